@@ -1,0 +1,59 @@
+import type { AdapterType, CasePlan, CheckId } from '../plan.ts';
+import type { Quantities } from '../quantity.ts';
+
+export interface Environment {
+  three: string;
+  browser: string;
+  adapter: {
+    type: AdapterType;
+    vendor: string;
+    architecture: string;
+    description: string;
+    features: string[];
+    limits: Record<string, number>;
+  };
+  width: number;
+  height: number;
+  dpr: number;
+}
+
+/**
+ * Why a capture fell short, and what that makes of the case:
+ * - `scene`: the user's scene or topology is wrong (exit 2).
+ * - `validation`: WebGPU reported a validation error (the case fails).
+ * - `unsupported`: this revision of three cannot do the topology (the case is skipped).
+ * - `no-webgpu`, `device-lost`, `blank`, `timeout`, `crash`, `unobservable`: inconclusive.
+ */
+export const PROBLEM_KINDS = [
+  'scene',
+  'validation',
+  'unsupported',
+  'no-webgpu',
+  'device-lost',
+  'blank',
+  'timeout',
+  'crash',
+  'unobservable',
+] as const;
+
+export interface Problem {
+  kind: (typeof PROBLEM_KINDS)[number];
+  /** The check whose capture met it. */
+  check?: CheckId;
+  message: string;
+  hint?: string;
+}
+
+/** All that was captured for one case. Pictures and logs lie beside it, named by the parts. */
+export interface CaseEvidence {
+  plan: CasePlan;
+  /** Null where no page got as far as a device. */
+  environment: Environment | null;
+  /** What was derived or assumed for the user, such as a sun for a glTF file that has none. */
+  notes: string[];
+  /** Numbers that the topology or the loader derived from the scene. */
+  setup: Quantities;
+  problems: Problem[];
+  /** One part for each check that was captured; the check's own schema reads it. */
+  parts: Partial<Record<CheckId, unknown>>;
+}

@@ -1,0 +1,41 @@
+export const VERDICTS = ['pass', 'warn', 'fail', 'inconclusive', 'skipped'] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const FINDING_KINDS = [
+  'acne',
+  'detachment',
+  'missing',
+  'stale',
+  'parity',
+  'seam',
+  'shimmer',
+  'leak',
+  'redraw',
+  'golden',
+  'budget',
+  'cache',
+  'setup',
+  'presentation',
+] as const;
+export type FindingKind = (typeof FINDING_KINDS)[number];
+
+export interface Finding {
+  /** `check/name`, such as `truth/detachment`. */
+  rule: string;
+  kind: FindingKind;
+  verdict: Verdict;
+  message: string;
+  /** What to change, in world units. */
+  hint: string;
+  light?: string;
+  /** The object at fault: the caster, where there is one. */
+  object?: string;
+  receiver?: string;
+  view?: string;
+  frame?: number;
+  /** The picture that shows where: a file name in the case's evidence folder. */
+  picture?: string;
+}
+
+/** What a check knows of a fault. Whether it fails is up to the gate on its metric. */
+export type Diagnosis = Omit<Finding, 'verdict'>;

@@ -1,0 +1,98 @@
+export const CHECK_IDS = [
+  'golden',
+  'shimmer',
+  'truth',
+  'trace',
+  'cache',
+  'resources',
+  'lifecycle',
+  'rules',
+  'presentation',
+] as const;
+export type CheckId = (typeof CHECK_IDS)[number];
+
+export const TOPOLOGY_KINDS = [
+  'as-authored',
+  'single',
+  'csm',
+  'tile',
+  'sun',
+  'clipmap',
+  'cascade-atlas',
+  'custom',
+] as const;
+export type TopologyKind = (typeof TOPOLOGY_KINDS)[number];
+
+export const FILTERS = ['basic', 'pcf', 'pcf-soft', 'vsm'] as const;
+export type Filter = (typeof FILTERS)[number];
+
+export type AdapterType = 'software' | 'hardware';
+export type Triple = [number, number, number];
+
+/** A topology with its labels resolved to plain numbers. The page derives whatever is absent from the scene. */
+export interface TopologyPlan {
+  kind: TopologyKind;
+  /** Name of the sun to change, in a scene that has several. */
+  light?: string;
+  filter?: Filter;
+  reversedDepth?: boolean;
+  mapSize?: number;
+  cascades?: number;
+  /** Tiles along each side. */
+  tiles?: number;
+  levels?: number;
+  distance?: number;
+  /** Filter radius in texels. */
+  radius?: number;
+  bias?: number;
+  normalBias?: number;
+  /** `custom`: absolute path of the module that attaches the node. */
+  module?: string;
+  /** `clipmap`, `cascade-atlas`, `custom`: further options, handed to the node as they are. */
+  options?: Record<string, unknown>;
+}
+
+/** A pose for the scene's camera, or the name of one of the scene's further `cameras`. */
+export type ViewPlan = { position: Triple; target: Triple; fov?: number } | { camera: string };
+
+/** A flight at constant speed through the poses, over the whole trace. It replaces the scene's `moveCamera`. */
+export type PathPlan = { position: Triple; target: Triple }[];
+
+export type AppStep = { click: string } | { press: string } | { waitFor: string } | { evaluate: string };
+
+/** How to reach and prepare a running app. */
+export interface AppPlan {
+  webServer?: { command: string; cwd: string };
+  steps?: AppStep[];
+  /** A JavaScript expression that is true once the app is ready. */
+  ready?: string;
+  /** Names that choose among several scenes or cameras. */
+  scene?: string;
+  camera?: string;
+}
+
+export type SourcePlan = { kind: 'module' | 'gltf'; path: string } | ({ kind: 'url'; url: string } & AppPlan);
+
+/** Everything that capture needs for one scene under one topology. */
+export interface CasePlan {
+  id: string;
+  scene: string;
+  topology: string;
+  source: SourcePlan;
+  topologyPlan: TopologyPlan;
+  target: { width: number; height: number; dpr: number; refreshHz: number };
+  /** Empty: the scene's own camera, as the view `default`, and each of its `cameras`. */
+  views: Record<string, ViewPlan>;
+  path?: PathPlan;
+  checks: CheckId[];
+  frames: number;
+  warmupFrames: number;
+  /** Sustained mode: the trace runs for this long in place of `frames`. */
+  sustainSeconds?: number;
+  seed: number;
+  adapter: AdapterType;
+  /** Folder of the `three` package to use. Absent: the scene's own, else shadowcheck's. */
+  threePath?: string;
+  /** The longest that one call into the page may take. */
+  timeoutSeconds: number;
+}

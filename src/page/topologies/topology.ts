@@ -1,0 +1,27 @@
+import type { DirectionalLight, WebGPURenderer } from 'three/webgpu';
+import type { TopologyPlan } from '../../model/plan.ts';
+import type { BuiltScene, SetupLog } from '../harness/scene-module.ts';
+
+/** The default export of a `custom` topology's module. */
+export type AttachCustom = (context: {
+  renderer: WebGPURenderer;
+  scene: BuiltScene['scene'];
+  camera: BuiltScene['camera'];
+  light: DirectionalLight;
+  options: Record<string, unknown>;
+}) => unknown;
+
+export interface TopologyContext {
+  renderer: WebGPURenderer;
+  built: BuiltScene;
+  plan: TopologyPlan;
+  log: SetupLog;
+  /** Present for the kind `custom`. */
+  attachCustom?: AttachCustom;
+}
+
+export interface AppliedTopology {
+  /** Runs each frame, after the scene's `update` and before it renders. */
+  beforeRender?(): void;
+  dispose?(): void;
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { provenanceSchema } from './provenance.ts';
+import { labelSchema, verdictSchema } from './result-schemas.ts';
+
+const auditEntrySchema = z.object({
+  /** A path in the config, such as `target.width`, or a metric id. */
+  name: z.string(),
+  /** The case that it belongs to. Absent: the config, its defaults or a built-in gate. */
+  case: z.string().optional(),
+  /** Null only where stored evidence holds an unlabelled number, which is a `problem`. */
+  label: labelSchema.nullable(),
+  value: z.number().nullable(),
+  unit: z.string(),
+  /** Authored and Gated: the reason. Derived: what it is. Measured: the probe. */
+  source: z.string(),
+  /** Why the value is null. */
+  reason: z.string().optional(),
+  formula: z.string().optional(),
+  inputs: z.record(z.string(), z.number()).optional(),
+  provenance: provenanceSchema.optional(),
+  /** Gated: which way the value bounds its metric, and how a case fared against it. */
+  bound: z.enum(['max', 'min', 'tolerance']).optional(),
+  margin: z.number().nullable().optional(),
+  verdict: verdictSchema.optional(),
+  /** Gated: it was declared otherwise when the evidence was captured. */
+  edited: z.boolean().optional(),
+  /** Why this entry fails the audit. */
+  problem: z.string().optional(),
+});
+export type AuditEntry = z.infer<typeof auditEntrySchema>;
+
+/** Every consequential number, and whether each is what its label says. It does not judge the shadows. */
+export const auditSchema = z.object({
+  verdict: z.enum(['pass', 'fail']),
+  entries: z.array(auditEntrySchema),
+});
+export type Audit = z.infer<typeof auditSchema>;

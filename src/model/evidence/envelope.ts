@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { type CasePlan, CHECK_IDS, FILTERS, TOPOLOGY_KINDS } from '../plan.ts';
+import { quantitiesSchema } from '../result-schemas.ts';
+import { type CaseEvidence, type Environment, PROBLEM_KINDS } from './case.ts';
+
+export const adapterTypeSchema = z.enum(['software', 'hardware']);
+export const checkIdSchema = z.enum(CHECK_IDS);
+
+const triple = z.tuple([z.number(), z.number(), z.number()]);
+export const poseSchema = z.strictObject({ position: triple, target: triple });
+export const viewSchema = z.union([
+  poseSchema.extend({ fov: z.number().gt(0).lt(180).optional() }),
+  z.strictObject({ camera: z.string() }),
+]);
+
+export const environmentSchema = z.looseObject({
+  three: z.string(),
+  browser: z.string(),
+  adapter: z.looseObject({
+    type: adapterTypeSchema,
+    vendor: z.string(),
+    architecture: z.string(),
+    description: z.string(),
+    features: z.array(z.string()),
+    limits: z.record(z.string(), z.number()),
+  }),
+  width: z.number(),
+  height: z.number(),
+  dpr: z.number(),
+}) as z.ZodType<Environment>;
+
+/** Checks what judging relies on. Whatever only capture reads passes through. */
+export const casePlanSchema: z.ZodType<CasePlan> = z.looseObject({
+  id: z.string(),
+  scene: z.string(),
+  topology: z.string(),
+  source: z.union([
+    z.looseObject({ kind: z.enum(['module', 'gltf']), path: z.string() }),
+    z.looseObject({ kind: z.literal('url'), url: z.string() }),
+  ]),
+  topologyPlan: z.looseObject({ kind: z.enum(TOPOLOGY_KINDS), filter: z.enum(FILTERS).optional() }),
+  target: z.object({ width: z.number(), height: z.number(), dpr: z.number(), refreshHz: z.number() }),
+  views: z.record(z.string(), viewSchema),
+  path: z.array(poseSchema).optional(),
+  checks: z.array(checkIdSchema),
+  frames: z.number(),
+  warmupFrames: z.number(),
+  seed: z.number(),
+  adapter: adapterTypeSchema,
+  timeoutSeconds: z.number(),
+});
+
+export const caseEvidenceSchema: z.ZodType<CaseEvidence> = z.looseObject({
+  plan: casePlanSchema,
+  environment: environmentSchema.nullable(),
+  notes: z.array(z.string()),
+  setup: quantitiesSchema,
+  problems: z.array(
+    z.object({
+      kind: z.enum(PROBLEM_KINDS),
+      check: checkIdSchema.optional(),
+      message: z.string(),
+      hint: z.string().optional(),
+    }),
+  ),
+  parts: z.partialRecord(checkIdSchema, z.unknown()),
+});

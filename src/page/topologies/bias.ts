@@ -1,0 +1,72 @@
+import type { LightShadow, OrthographicCamera } from 'three/webgpu';
+import type { Filter, TopologyPlan } from '../../model/plan.ts';
+import { authoredQuantity, derivedQuantity } from '../../model/quantity.ts';
+import type { SetupLog } from '../harness/scene-module.ts';
+
+/** How far from its centre each filter reads with a weight that shows: `perRadius * radius + fixed` texels. */
+const REACH: Record<Filter, { perRadius: number; fixed: number }> = {
+  basic: { perRadius: 0, fixed: 1 },
+  pcf: { perRadius: 0.95, fixed: 1.15 },
+  'pcf-soft': { perRadius: 0, fixed: 2.3 },
+  vsm: { perRadius: 0.5, fixed: 1 },
+};
+
+/** Covers shading normals that lean away from the surface, which the normal offset follows. */
+const DEPTH_BIAS_TEXELS = 0.25;
+
+/** VSM keeps depth in half floats, which round twice by up to this share of the range. */
+const HALF_FLOAT_STEP = 2 ** -11;
+
+export type BiasSettings = Pick<TopologyPlan, 'bias' | 'normalBias'> & { filter: Filter };
+
+export function reachTexels(filter: Filter, radius: number): number {
+  return REACH[filter].perRadius * radius + REACH[filter].fixed;
+}
+
+const rounding = (filter: Filter): number => (filter === 'vsm' ? 2 * HALF_FLOAT_STEP : 0);
+
+/**
+ * Biases one orthographic map. A tap `r` from the centre meets the receiver's own plane up to `r tan θ` nearer to the
+ * light, and an offset `b` along the normal clears it by `b / cos θ`: so `b = r` suffices at every angle.
+ */
+export function biasMap(shadow: LightShadow, texelMetres: number, spanMetres: number, settings: BiasSettings): void {
+  const { filter } = settings;
+  shadow.normalBias = settings.normalBias ?? reachTexels(filter, shadow.radius) * texelMetres;
+  shadow.bias = settings.bias ?? -((DEPTH_BIAS_TEXELS * texelMetres) / spanMetres + rounding(filter));
+}
+
+/** Records the texel and biases of a map that `biasMap` has set, under ids that start with `prefix`. */
+export function logMap(
+  log: SetupLog,
+  prefix: string,
+  shadow: LightShadow,
+  camera: OrthographicCamera,
+  settings: BiasSettings,
+  mapSize: number = shadow.mapSize.width,
+): void {
+  const width = camera.right - camera.left;
+  const texel = width / mapSize;
+  const span = camera.far - camera.near;
+  const { filter } = settings;
+  log.numbers[`${prefix}.texel`] = derivedQuantity(texel, 'm', 'the fitted map', 'width / mapSize', { width, mapSize });
+  log.numbers[`${prefix}.normalBias`] =
+    settings.normalBias === undefined
+      ? derivedQuantity(
+          reachTexels(filter, shadow.radius) * texel,
+          'm',
+          `the reach of the ${filter} filter`,
+          '(perRadius * radius + fixed) * texel',
+          { ...REACH[filter], radius: shadow.radius, texel },
+        )
+      : authoredQuantity(settings.normalBias, 'm', 'the config');
+  log.numbers[`${prefix}.bias`] =
+    settings.bias === undefined
+      ? derivedQuantity(
+          -((DEPTH_BIAS_TEXELS * texel) / span + rounding(filter)),
+          'depth',
+          'a share of a texel over the depth range',
+          '0 - texels * texel / span - rounding',
+          { texels: DEPTH_BIAS_TEXELS, texel, span, rounding: rounding(filter) },
+        )
+      : authoredQuantity(settings.bias, 'depth', 'the config');
+}

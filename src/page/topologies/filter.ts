@@ -1,0 +1,31 @@
+import {
+  BasicShadowMap,
+  PCFShadowMap,
+  PCFSoftShadowMap,
+  REVISION,
+  type ShadowMapType,
+  VSMShadowMap,
+  type WebGPURenderer,
+} from 'three/webgpu';
+import { FILTERS, type Filter } from '../../model/plan.ts';
+import { PageProblem } from '../probes/page-problem.ts';
+
+export const revision = Number.parseInt(REVISION, 10);
+
+const SHADOW_TYPES: Record<Filter, ShadowMapType> = {
+  basic: BasicShadowMap,
+  pcf: PCFShadowMap,
+  'pcf-soft': PCFSoftShadowMap,
+  vsm: VSMShadowMap,
+};
+
+/** Selects `filter`, if the plan names one, and returns the filter that will run. */
+export function selectFilter(renderer: WebGPURenderer, filter: Filter | undefined): Filter {
+  const hasPcfSoft = revision < 186;
+  if (filter === 'pcf-soft' && !hasPcfSoft) {
+    throw new PageProblem('unsupported', `three r${revision} has no PCFSoft filter: r186 removed it.`, "Use 'pcf'.");
+  }
+  if (filter) renderer.shadowMap.type = SHADOW_TYPES[filter];
+  const selected = FILTERS.find((name) => SHADOW_TYPES[name] === renderer.shadowMap.type) ?? 'pcf';
+  return selected === 'pcf-soft' && !hasPcfSoft ? 'pcf' : selected;
+}

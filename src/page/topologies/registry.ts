@@ -1,0 +1,34 @@
+import type { TopologyKind } from '../../model/plan.ts';
+import { PageProblem } from '../probes/page-problem.ts';
+import { applyAsAuthored } from './as-authored.ts';
+import { applyCsm } from './csm.ts';
+import { applyCustom } from './custom.ts';
+import { selectFilter } from './filter.ts';
+import { applySingle } from './single.ts';
+import { applySun } from './sun.ts';
+import type { KindContext } from './sun-rig.ts';
+import { applyTile } from './tile.ts';
+import type { AppliedTopology, TopologyContext } from './topology.ts';
+
+type ApplyKind = (context: KindContext) => AppliedTopology | Promise<AppliedTopology>;
+
+const KINDS: Partial<Record<TopologyKind, ApplyKind>> = {
+  'as-authored': applyAsAuthored,
+  single: applySingle,
+  csm: applyCsm,
+  tile: applyTile,
+  sun: applySun,
+  custom: applyCustom,
+};
+
+/** Selects the plan's filter and sets up its topology. Call it before the scene's first render. */
+export async function applyTopology(context: TopologyContext): Promise<AppliedTopology> {
+  const { renderer, plan } = context;
+  const apply = KINDS[plan.kind];
+  if (!apply) throw new PageProblem('unsupported', `This build has no topology "${plan.kind}".`);
+  const largest = (renderer.backend as unknown as { device: GPUDevice }).device.limits.maxTextureDimension2D;
+  if (plan.mapSize !== undefined && plan.mapSize > largest) {
+    throw new PageProblem('scene', `The map size ${plan.mapSize} is over this device's limit of ${largest} texels.`);
+  }
+  return apply({ ...context, filter: selectFilter(renderer, plan.filter) });
+}

@@ -1,0 +1,121 @@
+import { UsageError } from '../errors.ts';
+import { formatNumber } from '../format-amount.ts';
+import { evaluateFormula, type Scope } from '../formula.ts';
+import { describeProvenance } from '../provenance.ts';
+import type { Quantities, Quantity } from '../quantity.ts';
+import { type Amount, ANY_UNIT, dimensionName, inBaseUnits, isPlain, parseAmount, toUnit } from '../units.ts';
+import { ConfigError, type ConfigPath, pathText, refuseAt } from './issues.ts';
+import type { Labelled } from './labels.ts';
+
+/** What one place in the config accepts. */
+export interface NumberRule {
+  unit: string;
+  min?: number;
+  max?: number;
+  integer?: boolean;
+}
+
+interface Declaration {
+  path: ConfigPath;
+  number: Labelled;
+  rule: NumberRule;
+}
+
+interface Resolved {
+  quantity: Quantity;
+  amount: Amount;
+}
+
+/** The groups whose members any formula may name without their prefix. */
+const GLOBAL_GROUPS = ['quantities', 'target'];
+
+/** Why `value` breaks the rule, as the rest of a sentence; null if it does not. */
+export function ruleFault(value: number, { min = -Infinity, max = Infinity, integer }: NumberRule): string | null {
+  if (value > max) return `is ${value}; the limit is ${formatNumber(max)}.`;
+  if (value < min) return `is ${value}; it must be at least ${min}.`;
+  return integer && !Number.isInteger(value) ? `is ${value}; it must be a whole number.` : null;
+}
+
+/** Runs `read`, and gives an error of units or formulas the place and text that it is about. */
+export function readAt<Value>(path: ConfigPath, text: string | number, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof ConfigError || !(error instanceof UsageError)) throw error;
+    return refuseAt(path, `(${JSON.stringify(text)}) ${error.message}`);
+  }
+}
+
+/** The labelled numbers of a config. All are declared first and resolved on demand, so formulas may name any. */
+export class ConfigNumbers {
+  readonly #declared = new Map<string, Declaration>();
+  readonly #resolved = new Map<string, Resolved>();
+  readonly #resolving: string[] = [];
+
+  /** Returns a getter, to be called once everything is declared. */
+  declare(path: ConfigPath, number: Labelled, rule: NumberRule): () => Quantity {
+    const name = pathText(path);
+    this.#declared.set(name, { path, number, rule });
+    return () => this.#resolve(name).quantity;
+  }
+
+  /** Every declared number, by its path. */
+  all(): Quantities {
+    return Object.fromEntries([...this.#declared.keys()].map((name) => [name, this.#resolve(name).quantity]));
+  }
+
+  #resolve(name: string): Resolved {
+    const known = this.#resolved.get(name);
+    if (known) return known;
+    const declaration = this.#declared.get(name) as Declaration;
+    if (this.#resolving.includes(name)) {
+      const cycle = [...this.#resolving.slice(this.#resolving.indexOf(name)), name].join(' -> ');
+      refuseAt(declaration.path, `depends on itself. Break the cycle: ${cycle}.`);
+    }
+    this.#resolving.push(name);
+    const resolved = this.#evaluate(declaration);
+    this.#resolving.pop();
+    this.#resolved.set(name, resolved);
+    return resolved;
+  }
+
+  /** A name is a sibling, a global quantity or a whole path, in that order. */
+  #scope(owner: ConfigPath): Scope {
+    const declarations = [...this.#declared];
+    const members = (group: string): [string, string][] =>
+      declarations
+        .filter(([, { path }]) => pathText(path.slice(0, -1)) === group)
+        .map(([name, { path }]) => [String(path.at(-1)), name]);
+    const siblings = members(pathText(owner.slice(0, -1))).filter(([, name]) => name !== pathText(owner));
+    const wholePaths = declarations.map(([name]): [string, string] => [name, name]);
+    const paths = new Map([...wholePaths, ...GLOBAL_GROUPS.flatMap(members), ...siblings]);
+    return { names: [...paths.keys()], get: (name) => this.#resolve(paths.get(name) as string).amount };
+  }
+
+  #evaluate({ path, number, rule }: Declaration): Resolved {
+    const read = (text: string | number): Amount => readAt(path, text, () => parseAmount(text, rule.unit));
+    const text = number.label === 'Derived' ? number.formula : number.value;
+    const { amount, inputs } =
+      number.label === 'Derived'
+        ? readAt(path, text, () => evaluateFormula(number.formula, this.#scope(path)))
+        : { amount: read(text), inputs: undefined };
+    const value = readAt(path, text, () => toUnit(amount, rule.unit));
+    const fault = ruleFault(value, rule);
+    if (fault) refuseAt(path, fault);
+
+    const unit = rule.unit === ANY_UNIT ? dimensionName(amount.dimension) : rule.unit;
+    const quantity: Quantity = { label: number.label, value, unit, source: number.why ?? 'the config' };
+    if (number.label === 'Measured') quantity.source = describeProvenance(number);
+    if (number.label === 'Derived') {
+      const stated = number.value;
+      const expected = stated === undefined ? value : readAt(path, stated, () => toUnit(read(stated), rule.unit));
+      // A person writes about three digits of what they expect.
+      if (Math.abs(expected - value) > 5e-3 * Math.abs(value)) {
+        refuseAt(path, `does not recompute: its formula gives ${value}, not ${stated}.`);
+      }
+      const scale = isPlain(amount) ? 1 : inBaseUnits(1, unit).value;
+      Object.assign(quantity, { formula: scale === 1 ? text : `(${text}) / ${scale}`, inputs });
+    }
+    return { quantity, amount: isPlain(amount) ? inBaseUnits(value, unit) : amount };
+  }
+}

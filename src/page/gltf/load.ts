@@ -1,4 +1,13 @@
-import { type Camera, Color, type Material, type Mesh, Scene, type SkinnedMesh, type Texture } from 'three/webgpu';
+import {
+  type Camera,
+  Color,
+  type Material,
+  type Mesh,
+  Scene,
+  type SkinnedMesh,
+  type Texture,
+  Vector3,
+} from 'three/webgpu';
 import type { BuiltScene, SceneContext, SetupLog } from '../harness/scene-module.ts';
 import { PageProblem } from '../probes/page-problem.ts';
 import { biasMap } from '../topologies/bias.ts';
@@ -53,7 +62,8 @@ export async function loadGltf(url: string, { renderer }: SceneContext, log: Set
 
   const [ownCamera, ...further] = model.getObjectsByProperty('isCamera', true) as Camera[];
   const { width, height } = renderer.domElement;
-  const camera = ownCamera ?? deriveCamera(bounds, width / height, log);
+  const toSun = sun.getWorldPosition(new Vector3()).sub(sun.target.getWorldPosition(new Vector3())).normalize();
+  const camera = ownCamera ?? deriveCamera(model, bounds, toSun, width / height, log);
 
   const ownShadow = sun.shadow;
   ownShadow.mapSize.setScalar(OWN_MAP_SIZE);

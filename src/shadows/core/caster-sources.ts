@@ -1,0 +1,153 @@
+import {
+  Box3,
+  type BufferAttribute,
+  type BufferGeometry,
+  DynamicDrawUsage,
+  type InterleavedBufferAttribute,
+  type Material,
+  type Texture,
+} from 'three/webgpu';
+import { Snapshot } from './snapshot.ts';
+
+/** What three's shadow pass reads of a material, beyond the base class. */
+interface CasterMaterial extends Material {
+  map?: Texture | null;
+  alphaMap?: Texture | null;
+  displacementMap?: Texture | null;
+  displacementScale?: number;
+  displacementBias?: number;
+}
+
+const MOVING_NODES = ['positionNode', 'castShadowPositionNode', 'vertexNode', 'depthNode'];
+const CUTTING_NODES = ['maskNode', 'maskShadowNode', 'castShadowNode'];
+const SHADOW_NODES = [...MOVING_NODES, ...CUTTING_NODES];
+
+/** Notes an attribute's content. Returns whether the GPU writes it, out of the CPU's sight. */
+export function noteAttribute(snapshot: Snapshot, attribute: BufferAttribute | InterleavedBufferAttribute): boolean {
+  const buffer = 'isInterleavedBufferAttribute' in attribute ? attribute.data : attribute;
+  snapshot.note(attribute).note(buffer.version);
+  // three uploads such a buffer on every frame, so an app need not raise its version.
+  if (buffer.usage === DynamicDrawUsage) {
+    const { array } = buffer;
+    const words = new Int32Array(array.buffer, array.byteOffset & ~3, array.byteLength >> 2);
+    let hash = 0;
+    for (let i = 0; i < words.length; i++) hash = Math.imul(hash ^ words[i], 0x01000193) ^ (hash >>> 15);
+    snapshot.note(hash);
+  }
+  return 'isStorageBufferAttribute' in attribute || 'isStorageInstancedBufferAttribute' in attribute;
+}
+
+function noteTexture(snapshot: Snapshot, texture: Texture | null | undefined): boolean {
+  snapshot.note(texture);
+  if (!texture) return false;
+  const { offset, repeat, center } = texture;
+  snapshot.note(texture.version).note(texture.rotation).note(texture.channel);
+  snapshot.note(offset.x).note(offset.y).note(repeat.x).note(repeat.y).note(center.x).note(center.y);
+  if (!texture.matrixAutoUpdate) for (const element of texture.matrix.elements) snapshot.note(element);
+  return texture.isRenderTargetTexture || 'isVideoTexture' in texture || 'isStorageTexture' in texture;
+}
+
+/** A geometry or material, examined once a scan however many casters share it. */
+abstract class Source {
+  /** Rises whenever the depth that it draws may have changed. */
+  revision = 0;
+  /** It can change with no sign on the CPU. */
+  volatile = false;
+  protected readonly snapshot = new Snapshot();
+  private scan = -1;
+
+  refresh(scan: number): number {
+    if (this.scan !== scan) {
+      this.scan = scan;
+      this.examine();
+      if (this.snapshot.changed()) this.revision++;
+    }
+    return this.revision;
+  }
+
+  protected abstract examine(): void;
+}
+
+export class GeometrySource extends Source {
+  readonly geometry: BufferGeometry;
+  private readonly box = new Box3();
+  private boxRevision = -1;
+
+  constructor(geometry: BufferGeometry) {
+    super();
+    this.geometry = geometry;
+  }
+
+  /** Measured here, since `geometry.boundingBox` goes stale when an app edits vertices. Includes morph targets. */
+  get boundsLocal(): Box3 {
+    if (this.boxRevision !== this.revision) {
+      this.boxRevision = this.revision;
+      const authored = this.geometry.boundingBox;
+      this.geometry.boundingBox = this.box.makeEmpty();
+      this.geometry.computeBoundingBox();
+      this.geometry.boundingBox = authored;
+    }
+    return this.box;
+  }
+
+  protected examine(): void {
+    const { geometry, snapshot } = this;
+    this.volatile = Boolean(geometry.indirect);
+    for (const name in geometry.attributes) {
+      if (noteAttribute(snapshot, geometry.attributes[name])) this.volatile = true;
+    }
+    if (geometry.index) noteAttribute(snapshot, geometry.index);
+    snapshot.note(geometry.drawRange.start).note(geometry.drawRange.count).note(Reflect.get(geometry, 'instanceCount'));
+    for (const group of geometry.groups) snapshot.note(group.start).note(group.count).note(group.materialIndex);
+  }
+}
+
+export class MaterialSource extends Source {
+  readonly material: CasterMaterial;
+  /** A shader moves its vertices. */
+  deforms = false;
+  /** The farthest that a displacement map moves a vertex, in local units. */
+  displacement = 0;
+
+  constructor(material: Material) {
+    super();
+    this.material = material;
+  }
+
+  protected examine(): void {
+    const { material, snapshot } = this;
+    const has = (name: string): boolean => Boolean(Reflect.get(material, name));
+    snapshot.note(material.version).note(material.visible).note(material.side).note(material.shadowSide);
+    snapshot.note(material.alphaTest).note(material.allowOverride);
+    for (const name of SHADOW_NODES) snapshot.note(Reflect.get(material, name));
+    this.deforms = MOVING_NODES.some(has);
+    this.volatile = this.deforms || CUTTING_NODES.some(has);
+
+    if (material.alphaTest > 0) {
+      const live = [noteTexture(snapshot, material.map), noteTexture(snapshot, material.alphaMap)];
+      if (live.includes(true) || has('colorNode')) this.volatile = true;
+    }
+    const { displacementMap, displacementScale = 0, displacementBias = 0 } = material;
+    if (noteTexture(snapshot, displacementMap)) this.volatile = true;
+    if (displacementMap) snapshot.note(displacementScale).note(displacementBias);
+    this.displacement = displacementMap ? Math.abs(displacementScale) + Math.abs(displacementBias) : 0;
+  }
+}
+
+/** One record for each geometry and material, for as long as the app keeps it. */
+export class Sources {
+  private readonly geometries = new WeakMap<BufferGeometry, GeometrySource>();
+  private readonly materials = new WeakMap<Material, MaterialSource>();
+
+  ofGeometry(geometry: BufferGeometry): GeometrySource {
+    const source = this.geometries.get(geometry) ?? new GeometrySource(geometry);
+    this.geometries.set(geometry, source);
+    return source;
+  }
+
+  ofMaterial(material: Material): MaterialSource {
+    const source = this.materials.get(material) ?? new MaterialSource(material);
+    this.materials.set(material, source);
+    return source;
+  }
+}

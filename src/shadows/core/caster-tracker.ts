@@ -1,0 +1,168 @@
+import type { Box3, Camera, LOD, Mesh, Object3D, Vector3 } from 'three/webgpu';
+import { Caster, type CasterCause } from './caster.ts';
+import { Sources } from './caster-sources.ts';
+
+/** `static` promises that nothing in a subtree changes; `dynamic` keeps a subtree out of the cache. */
+export type CasterHint = 'static' | 'dynamic' | 'auto';
+
+/** Hiding an object, a switch of LOD and turning `castShadow` off are all removals. */
+export type ChangeCause = CasterCause | 'arrival' | 'removal' | 'settled' | 'hint';
+
+export interface CasterState {
+  bounds: Box3;
+  dynamic: boolean;
+  layersMask: number;
+}
+
+export interface CasterChange {
+  caster: Caster;
+  cause: ChangeCause;
+  before: CasterState | null;
+  after: CasterState | null;
+}
+
+/** The casters under one root, in the order of the last walk: an unchanged scene needs no look-ups. */
+interface Scope {
+  casters: Caster[];
+  stale: boolean;
+  seenAt: number;
+}
+
+const stateOf = ({ bounds, dynamic, layersMask }: Caster): CasterState => ({ bounds, dynamic, layersMask });
+const isDrawable = (object: Object3D): object is Mesh =>
+  'isMesh' in object || 'isLine' in object || 'isPoints' in object;
+
+/** Finds a scene's casters, and what has changed about them since the last scan. */
+export class CasterTracker {
+  readonly casters = new Map<Object3D, Caster>();
+  readonly dynamic = new Set<Caster>();
+  private readonly sources = new Sources();
+  private readonly hints = new WeakMap<Object3D, CasterHint>();
+  private readonly generations = new WeakMap<Object3D, number>();
+  private readonly chunks = new Map<Object3D, Scope>();
+  private readonly root: Scope = { casters: [], stale: true, seenAt: -1 };
+  private readonly settleScans: number;
+  private readonly accepts: (object: Object3D) => boolean;
+  private anyHints = false;
+  private scanId = 0;
+  private cursor = 0;
+  private changes: CasterChange[] = [];
+  private displaced: Caster[] = [];
+
+  /**
+   * @param settleScans A caster that changes twice within this many scans is dynamic, until it rests for as many.
+   * @param accepts Returns false for a subtree that never casts.
+   */
+  constructor(settleScans: number, accepts: (object: Object3D) => boolean = () => true) {
+    this.settleScans = settleScans;
+    this.accepts = accepts;
+  }
+
+  hint(object: Object3D, hint: CasterHint): void {
+    this.anyHints = true;
+    this.hints.set(object, hint);
+    for (let above: Object3D | null = object; above; above = above.parent) this.reopen(above);
+  }
+
+  /** Makes `root` static, and looks into it again whenever `generation` differs from the last one given. */
+  setChunk(root: Object3D, generation: number): void {
+    if (this.hints.get(root) === 'static' && this.generations.get(root) === generation) return;
+    this.generations.set(root, generation);
+    this.hint(root, 'static');
+  }
+
+  /** World matrices must be current. `camera` chooses the levels of detail. */
+  scan(scene: Object3D, camera: Camera): CasterChange[] {
+    this.scanId++;
+    this.changes = [];
+    this.walkScope(this.root, [scene], 'auto', camera);
+    for (const [object, chunk] of this.chunks) {
+      if (chunk.seenAt === this.scanId) continue;
+      this.displaced = this.displaced.concat(chunk.casters);
+      this.chunks.delete(object);
+    }
+    for (const caster of this.displaced) if (caster.seenAt !== this.scanId) this.remove(caster);
+    this.displaced = [];
+    // Those left are inside static subtrees, and dynamic by their nature or their own hint.
+    for (const caster of this.dynamic) if (caster.seenAt !== this.scanId) this.examine(caster, 'dynamic');
+    return this.changes;
+  }
+
+  rebase(offset: Vector3): void {
+    for (const caster of this.casters.values()) caster.rebase(offset);
+  }
+
+  private reopen(object: Object3D): void {
+    const chunk = this.chunks.get(object);
+    if (chunk) chunk.stale = true;
+  }
+
+  private walkScope(scope: Scope, objects: Object3D[], hint: CasterHint, camera: Camera): void {
+    const outerCursor = this.cursor;
+    this.cursor = 0;
+    for (const object of objects) this.walk(object, scope, hint, camera);
+    for (const caster of scope.casters.splice(this.cursor)) this.displaced.push(caster);
+    scope.stale = false;
+    this.cursor = outerCursor;
+  }
+
+  private walk(object: Object3D, scope: Scope, inherited: CasterHint, camera: Camera): void {
+    if (!object.visible || !this.accepts(object)) return;
+    const hint = (this.anyHints && this.hints.get(object)) || inherited;
+    if (hint === 'static' && scope === this.root) {
+      const chunk = this.chunks.get(object) ?? { casters: [], stale: true, seenAt: -1 };
+      this.chunks.set(object, chunk);
+      chunk.seenAt = this.scanId;
+      if (chunk.stale) this.walkScope(chunk, [object], hint, camera);
+      return;
+    }
+    if (object.castShadow) this.visit(object, scope, hint);
+    const { children } = object;
+    if (children.length === 0) return;
+    if ('isLOD' in object && (object as LOD).autoUpdate) (object as LOD).update(camera);
+    for (let i = 0; i < children.length; i++) this.walk(children[i], scope, hint, camera);
+  }
+
+  private visit(object: Object3D, scope: Scope, hint: CasterHint): void {
+    let caster: Caster | undefined = scope.casters[this.cursor];
+    if (caster?.object !== object) {
+      if (!isDrawable(object)) return;
+      if (caster) this.displaced.push(caster);
+      caster = this.casters.get(object) ?? new Caster(object, this.sources);
+      this.casters.set(object, caster);
+      scope.casters[this.cursor] = caster;
+    }
+    this.cursor++;
+    this.examine(caster, hint);
+  }
+
+  private examine(caster: Caster, hint: CasterHint): void {
+    const { scanId } = this;
+    const arrived = caster.seenAt < 0;
+    const { layersMask } = caster;
+    caster.seenAt = scanId;
+    const seen = caster.inspect(scanId, this.sources);
+    if (!seen && !caster.dynamic && !caster.volatile && hint !== 'dynamic') return;
+
+    const cause = seen ?? (caster.volatile && hint !== 'static' ? 'deformation' : null);
+    // One edit is repaired in the cache; only a second one soon after is worth an overlay.
+    const restless = scanId - caster.changedAt <= this.settleScans && (cause !== null || caster.dynamic);
+    const dynamic = hint === 'dynamic' || caster.animated || (hint === 'auto' && (caster.volatile || restless));
+    if (!cause && dynamic === caster.dynamic) return;
+
+    const before = arrived ? null : { ...stateOf(caster), layersMask };
+    if (cause && !arrived) caster.changedAt = scanId;
+    if (seen) caster.measure();
+    caster.dynamic = dynamic;
+    if (dynamic) this.dynamic.add(caster);
+    else this.dynamic.delete(caster);
+    const reclassified = dynamic ? 'hint' : 'settled';
+    this.changes.push({ caster, cause: arrived ? 'arrival' : (cause ?? reclassified), before, after: stateOf(caster) });
+  }
+
+  private remove(caster: Caster): void {
+    if (!this.casters.delete(caster.object)) return;
+    this.dynamic.delete(caster);
+    this.changes.push({ caster, cause: 'removal', before: stateOf(caster), after: null });
+  }
+}

@@ -1,0 +1,122 @@
+import { Box3, type Material, type Mesh, Vector3 } from 'three/webgpu';
+import { isBatched, isInstanced, isSkinned, notePose, posedBounds } from './caster-pose.ts';
+import type { GeometrySource, MaterialSource, Sources } from './caster-sources.ts';
+import { Snapshot } from './snapshot.ts';
+
+export type CasterCause = 'transform' | 'geometry' | 'material' | 'layers' | 'instances' | 'deformation';
+
+/** Above float64 rounding after a rebase, and far below any texel. */
+const STILL_METRES = 1e-7;
+
+const local = new Box3();
+const size = new Vector3();
+
+/** What is remembered of one shadow-casting mesh, line or point cloud, to tell when its shadow changes. */
+export class Caster {
+  readonly object: Mesh;
+  /** In world space; infinite where a shader places the vertices and the app has turned culling off. */
+  bounds = new Box3();
+  layersMask = 0;
+  /** It belongs in an overlay, not in a cache. */
+  dynamic = false;
+  /** A shader or the GPU can change it with no sign on the CPU. */
+  volatile = false;
+  seenAt = -1;
+  changedAt = -Infinity;
+
+  private readonly matrix = new Array<number>(16).fill(0.5);
+  private readonly pose: Snapshot | null;
+  private geometry: GeometrySource;
+  private materials: MaterialSource[] = [];
+  private geometryRevision = -1;
+  private materialRevisions = -1;
+
+  constructor(object: Mesh, sources: Sources) {
+    this.object = object;
+    this.geometry = sources.ofGeometry(object.geometry);
+    this.pose = this.animated || isInstanced(object) || isBatched(object) ? new Snapshot() : null;
+  }
+
+  get animated(): boolean {
+    return isSkinned(this.object) || Boolean(this.object.morphTargetInfluences?.length);
+  }
+
+  /** Compares the object with what was remembered, and remembers it anew. Runs for every caster on every frame. */
+  inspect(scan: number, sources: Sources): CasterCause | null {
+    const { object } = this;
+    let cause: CasterCause | null = null;
+    if (this.layersMask !== object.layers.mask) {
+      this.layersMask = object.layers.mask;
+      cause = 'layers';
+    }
+    if (this.materialsChanged(scan, sources)) cause = 'material';
+    if (this.geometry.geometry !== object.geometry) {
+      this.geometry = sources.ofGeometry(object.geometry);
+      this.geometryRevision = -1;
+    }
+    if (this.geometryRevision !== this.geometry.refresh(scan)) {
+      this.geometryRevision = this.geometry.revision;
+      cause = 'geometry';
+    }
+    if (cause) this.volatile = this.geometry.volatile || this.materials.some((source) => source.volatile);
+    if (this.pose) {
+      if (notePose(this.pose, object)) this.volatile = true;
+      if (this.pose.changed()) cause = this.animated ? 'deformation' : 'instances';
+    } else if (object.morphTargetInfluences) {
+      // Morph targets that came after the first look have no snapshot to be compared with.
+      this.volatile = true;
+    }
+    return this.moved() ? 'transform' : cause;
+  }
+
+  /** Replaces `bounds`, so that a change can keep the old box. */
+  measure(): void {
+    local.copy(this.geometry.boundsLocal);
+    local.expandByScalar(Math.max(0, ...this.materials.map((source) => source.displacement)));
+    const shaderPlaced =
+      this.geometry.volatile ||
+      this.materials.some((source) => source.deforms) ||
+      (isInstanced(this.object) && 'isStorageInstancedBufferAttribute' in this.object.instanceMatrix);
+    if (shaderPlaced && !this.object.frustumCulled) {
+      this.bounds = new Box3(new Vector3().setScalar(-Infinity), new Vector3().setScalar(Infinity));
+      return;
+    }
+    if (shaderPlaced) {
+      // The sphere that three culls by is the app's word on where a shader may put the vertices.
+      const { boundingSphere } = this.object.geometry;
+      if (boundingSphere) local.union(boundingSphere.getBoundingBox(new Box3()));
+      local.expandByScalar(local.getSize(size).length() / 2);
+    }
+    this.bounds = posedBounds(this.object, local, new Box3());
+    if (Number.isNaN(this.bounds.getSize(size).length())) this.bounds.makeEmpty();
+  }
+
+  /** Follows a world whose coordinates have all had `offset` subtracted. */
+  rebase(offset: Vector3): void {
+    this.bounds = this.bounds.clone().translate(size.copy(offset).negate());
+    for (let axis = 0; axis < 3; axis++) this.matrix[12 + axis] -= offset.getComponent(axis);
+  }
+
+  private moved(): boolean {
+    const now = this.object.matrixWorld.elements;
+    const then = this.matrix;
+    let drift = 0;
+    for (let i = 0; i < 15; i++) drift += Math.abs(now[i] - then[i]);
+    if (drift <= STILL_METRES) return false;
+    for (let i = 0; i < 15; i++) then[i] = now[i];
+    return true;
+  }
+
+  private materialsChanged(scan: number, sources: Sources): boolean {
+    const current: Material | Material[] = this.object.material;
+    const same = Array.isArray(current)
+      ? current.length === this.materials.length && current.every((each, i) => each === this.materials[i].material)
+      : this.materials.length === 1 && this.materials[0].material === current;
+    if (!same) this.materials = [current].flat().flatMap((material) => (material ? sources.ofMaterial(material) : []));
+    let revisions = 0;
+    for (let i = 0; i < this.materials.length; i++) revisions += this.materials[i].refresh(scan);
+    const changed = !same || revisions !== this.materialRevisions;
+    this.materialRevisions = revisions;
+    return changed;
+  }
+}

@@ -1,0 +1,66 @@
+import type { Light } from 'three/webgpu';
+import type { Rect } from './rect.ts';
+
+/** `[x0, y0, x1, y1]`, half open, in texels of the level's grid. */
+export type Region = [number, number, number, number];
+
+export const regionOf = ({ x0, y0, x1, y1 }: Rect): Region => [x0, y0, x1, y1];
+
+/** The map that an event speaks of: a clipmap level, a cascade or a cube face. */
+interface MapEvent {
+  view: string;
+  level: number;
+  /** Absent: the map itself. An overlay holds the level's moving casters. */
+  overlay?: boolean;
+  reason: string;
+  /** The newest change to casters or light that the event takes into account. */
+  contentEpoch: number;
+}
+
+/** docs/commit-log.md says what each event promises. */
+export type CacheEvent = MapEvent &
+  (
+    | { type: 'cache/desired'; region: Region; coverageEpoch: number }
+    | { type: 'cache/invalidated'; region: Region | null }
+    | { type: 'cache/rendered'; region: Region; draws: number }
+    | {
+        type: 'cache/committed';
+        /** All that receivers may now sample. Null withdraws the map. */
+        region: Region | null;
+        /** Light space, from the anchor. Absent for a perspective map. */
+        centreMetres?: [number, number];
+        texelMetres?: number;
+      }
+  );
+
+export type CacheRecord = CacheEvent & { light: string; frame: number };
+export type CacheListener = (record: CacheRecord) => void;
+
+interface Harness {
+  __SHADOWCHECK__?: { emit(record: object): void };
+}
+
+/** Hands a light's cache events to the app's listener and to shadowcheck, whichever is there. */
+export class CommitLog {
+  listener: CacheListener | undefined;
+  frame = 0;
+  private readonly light: Light;
+
+  constructor(light: Light, listener?: CacheListener) {
+    this.light = light;
+    this.listener = listener;
+  }
+
+  /** `describe` runs only when somebody listens. */
+  emit(describe: () => CacheEvent): void {
+    const harness = (globalThis as Harness).__SHADOWCHECK__;
+    if (!this.listener && !harness) return;
+    const record = {
+      ...describe(),
+      light: `${this.light.name || this.light.type}#${this.light.id}`,
+      frame: this.frame,
+    };
+    this.listener?.(record);
+    harness?.emit(record);
+  }
+}

@@ -1,0 +1,206 @@
+import { positionGeometry, vec4 } from 'three/tsl';
+import {
+  type BatchedMesh,
+  type BufferGeometry,
+  type Camera,
+  type GeometryGroup,
+  type Material,
+  Mesh,
+  NodeMaterial,
+  type Object3D,
+  PlaneGeometry,
+  type Renderer,
+  type RenderTarget,
+  Scene,
+  type Texture,
+} from 'three/webgpu';
+import { isBatched } from './caster-pose.ts';
+import type { Rect } from './rect.ts';
+import { createShadowMaterial, ShadowMaterials } from './shadow-materials.ts';
+
+/** One GPU pass. */
+export interface DepthPass {
+  target: RenderTarget;
+  layer?: number;
+  camera: Camera;
+  casters: readonly { object: Mesh }[];
+  /** The texels that the camera's frustum maps to. Default: the whole layer. */
+  viewport?: Rect;
+  /** The texels to clear and draw; the rest keep their depth. Default: the viewport. */
+  region?: Rect;
+  /** Sees the region alone, so that a BatchedMesh draws only the instances there. Default: `camera`. */
+  cullCamera?: Camera;
+}
+
+interface ClippingContext {
+  getGroupContext(group: Object3D): ClippingContext;
+}
+
+type DrawObject = (
+  object: Object3D,
+  scene: Scene,
+  camera: Camera,
+  geometry: BufferGeometry,
+  material: Material,
+  group: GeometryGroup | null,
+  lights: unknown,
+  clipping: ClippingContext,
+) => void;
+
+/** The same on r185 to r188. */
+interface RendererInternals {
+  _currentRenderContext: unknown;
+  _currentRenderBundle: unknown;
+  backend: { updateViewport(context: unknown): void; updateScissor(context: unknown): void };
+  renderObject: DrawObject;
+  setRenderObjectFunction(draw: DrawObject): void;
+}
+
+function clippingOf(object: Object3D | null, outermost: ClippingContext): ClippingContext {
+  if (!object) return outermost;
+  const context = clippingOf(object.parent, outermost);
+  return 'isClippingGroup' in object && Reflect.get(object, 'enabled') ? context.getGroupContext(object) : context;
+}
+
+/**
+ * Draws chosen casters into a region of a depth target. three would walk and cull the whole scene for that, so it
+ * is given a stand-in scene of one quad, and the casters are drawn from that quad's render-object call.
+ */
+export class DepthDrawer {
+  private readonly scene = new Scene();
+  private readonly eraser = new Mesh(new PlaneGeometry(2, 2), new NodeMaterial());
+  private readonly plainOverride = createShadowMaterial();
+  private readonly materials = new ShadowMaterials();
+  private readonly cleared = new WeakSet<RenderTarget>();
+  private readonly batches = new Set<BatchedMesh>();
+  private passes = 0;
+
+  constructor(name: string) {
+    this.scene.name = name;
+    this.scene.add(this.eraser);
+    this.eraser.frustumCulled = false;
+    this.eraser.layers.enableAll();
+    Object.assign(this.eraser.material, { name: 'ShadowEraser', depthTest: false, allowOverride: false, fog: false });
+  }
+
+  /** Returns the number of objects drawn, the eraser included. */
+  draw(renderer: Renderer, pass: DepthPass): number {
+    const { target, camera } = pass;
+    const whole = { x0: 0, y0: 0, x1: target.width, y1: target.height };
+    const { viewport = whole, region = viewport } = pass;
+    target.viewport.set(viewport.x0, viewport.y0, viewport.x1 - viewport.x0, viewport.y1 - viewport.y0);
+    target.scissor.set(region.x0, region.y0, region.x1 - region.x0, region.y1 - region.y0);
+    // A clear ignores the scissor. A new target is cleared anyway, or three would add a pass of its own to do so.
+    const clears = !this.cleared.has(target) || (target.scissor.z === whole.x1 && target.scissor.w === whole.y1);
+    this.cleared.add(target);
+    this.eraser.material.vertexNode ??= vec4(positionGeometry.xy, renderer.reversedDepthBuffer ? 0 : 1, 1);
+    this.scene.overrideMaterial = this.plainOverride;
+    this.passes++;
+
+    let draws = 0;
+    const internals = renderer as unknown as RendererInternals;
+    const restore = this.borrow(renderer, clears);
+    renderer.setRenderTarget(target, pass.layer ?? 0);
+    internals.setRenderObjectFunction((eraser, scene, _camera, geometry, material, _group, lights, clipping) => {
+      // Set directly: the scissor switch differs by revision, and r185 drops a rectangle that equals the canvas's.
+      internals.backend.updateViewport(internals._currentRenderContext);
+      internals.backend.updateScissor(internals._currentRenderContext);
+      if (!clears) {
+        internals.renderObject(eraser, scene, camera, geometry, material, null, lights, clipping);
+        draws++;
+      }
+      for (const { object } of pass.casters) draws += this.drawCaster(renderer, pass, object, lights, clipping);
+    });
+    try {
+      renderer.render(this.scene, camera);
+    } finally {
+      restore();
+    }
+    return draws;
+  }
+
+  /** Call after an update's passes: a BatchedMesh keeps one draw list, which the enclosing render may be using. */
+  finish(renderer: Renderer, scene: Scene, viewCamera: Camera): void {
+    for (const batch of this.batches) {
+      batch.onBeforeRender(
+        renderer as never,
+        scene,
+        viewCamera,
+        batch.geometry,
+        batch.material as Material,
+        null as never,
+      );
+      renderer.initTexture(Reflect.get(batch, '_indirectTexture') as Texture);
+    }
+    this.batches.clear();
+  }
+
+  dispose(): void {
+    this.materials.dispose();
+    this.plainOverride.dispose();
+    this.eraser.material.dispose();
+    this.eraser.geometry.dispose();
+  }
+
+  private drawCaster(
+    renderer: Renderer,
+    pass: DepthPass,
+    object: Mesh,
+    lights: unknown,
+    outer: ClippingContext,
+  ): number {
+    const { scene } = this;
+    const { camera, cullCamera = camera } = pass;
+    const { geometry, material, onBeforeRender } = object;
+    const clipping = clippingOf(object.parent, outer);
+    const parts: [Material | undefined, GeometryGroup | null][] = Array.isArray(material)
+      ? geometry.groups.map((group) => [material[group.materialIndex ?? 0], group])
+      : [[material, null]];
+    if (isBatched(object)) {
+      this.batches.add(object);
+      object.onBeforeRender = (by, within, _camera, ...rest): void =>
+        onBeforeRender.call(object, by, within, cullCamera, ...rest);
+    }
+    let draws = 0;
+    for (const [source, group] of parts) {
+      if (!source?.visible) continue;
+      const override = this.materials.overrideFor(source, this.passes);
+      scene.overrideMaterial = override;
+      const hookArguments = [renderer, object, camera, cullCamera, geometry, override, group];
+      Reflect.apply(object.onBeforeShadow, object, hookArguments);
+      (renderer as unknown as RendererInternals).renderObject(
+        object,
+        scene,
+        camera,
+        geometry,
+        source,
+        group,
+        lights,
+        clipping,
+      );
+      Reflect.apply(object.onAfterShadow, object, hookArguments);
+      draws++;
+    }
+    if (isBatched(object)) object.onBeforeRender = onBeforeRender;
+    return draws;
+  }
+
+  /** Puts the renderer into the state that a depth pass needs, and returns the way back. */
+  private borrow(renderer: Renderer, clears: boolean): () => void {
+    const { autoClear, autoClearDepth, opaque } = renderer;
+    const { _currentRenderBundle } = renderer as unknown as RendererInternals;
+    const target = renderer.getRenderTarget();
+    const [layer, mip] = [renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel()];
+    const [mrt, drawObject, xr] = [renderer.getMRT(), renderer.getRenderObjectFunction(), renderer.xr.enabled];
+    Object.assign(renderer, { autoClear: clears, autoClearDepth: true, opaque: true, _currentRenderBundle: null });
+    renderer.setMRT(null);
+    renderer.xr.enabled = false;
+    return () => {
+      Object.assign(renderer, { autoClear, autoClearDepth, opaque, _currentRenderBundle });
+      renderer.setRenderTarget(target, layer, mip);
+      renderer.setRenderObjectFunction(drawObject);
+      renderer.setMRT(mrt);
+      renderer.xr.enabled = xr;
+    };
+  }
+}

@@ -3,6 +3,7 @@ import type { CaseEvidence, Environment } from '../model/evidence/case.ts';
 import type { Diagnosis, Finding, FindingKind } from '../model/finding.ts';
 import type { Image, Picture } from '../model/image.ts';
 import type { CheckId } from '../model/plan.ts';
+import type { LimitProfile } from '../model/profile.ts';
 import type { Quantities } from '../model/quantity.ts';
 
 export interface MetricInfo {
@@ -31,6 +32,8 @@ export interface CheckContext {
   /** Reads a PNG or a text file that lies beside the evidence. */
   image(file: string): Image;
   text(file: string): string;
+  /** The device limits that the config holds the scene to, in place of the device's own. */
+  profile: LimitProfile | null;
   /** Null until the case has been approved on this adapter. */
   baseline: Baseline | null;
   /** Whether the config waives `rule` for any of these names. A waived fault stays out of the metrics. */

@@ -1,0 +1,26 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** shadowcheck's own `src`, which ships in the package. */
+export const SOURCE_ROOT = fileURLToPath(new URL('../../../src', import.meta.url));
+
+/** three does not export its package.json, so its folder is looked for where Node would look. */
+function threeFrom(file: string): string | undefined {
+  const folders = createRequire(file).resolve.paths('three') ?? [];
+  const found = folders.map((folder) => join(folder, 'three')).find((path) => existsSync(join(path, 'package.json')));
+  return found && realpathSync(found);
+}
+
+/** The scene's own three, else shadowcheck's. */
+export const threeFolderFor = (scenePath: string): string | undefined =>
+  threeFrom(scenePath) ?? threeFrom(join(SOURCE_ROOT, 'index.ts'));
+
+/** The nearest folder at or above the file that has a package.json. */
+export function projectFolderOf(file: string): string | undefined {
+  for (let folder = dirname(file); folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, 'package.json'))) return folder;
+  }
+  return undefined;
+}

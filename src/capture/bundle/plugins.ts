@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { dirname, extname, join, resolve } from 'node:path';
+import type { Loader, Plugin } from 'esbuild';
+import { urlOfFile } from '../server.ts';
+import { SOURCE_ROOT } from './packages.ts';
+
+const THREE_ENTRIES: Record<string, string> = {
+  three: 'build/three.module.js',
+  'three/webgpu': 'build/three.webgpu.js',
+  'three/tsl': 'build/three.tsl.js',
+  'three/addons': 'examples/jsm/Addons.js',
+};
+const OPTIONAL = 'shadowcheck:optional/';
+const ASSET =
+  /\.(png|jpe?g|webp|avif|gif|svg|ktx2|basis|hdr|exr|glb|gltf|bin|drc|fbx|obj|mtl|ply|stl|wasm|cube|3dl|mp4|webm|ttf|woff2?)$|\?url$/i;
+
+/** Every import of three, from any package, gets the one copy in `threeFolder`. */
+export function oneThree(threeFolder: string): Plugin {
+  const fileOf = (specifier: string): string | undefined => {
+    const inner =
+      THREE_ENTRIES[specifier] ?? specifier.replace('three/addons/', 'three/examples/jsm/').slice('three/'.length);
+    return [inner, `${inner}.js`].map((path) => join(threeFolder, path)).find(existsSync);
+  };
+  return {
+    name: 'one-three',
+    setup(build) {
+      build.onResolve({ filter: /^three(\/|$)/ }, ({ path }) => {
+        const file = fileOf(path);
+        return file ? { path: file } : { errors: [{ text: `"${path}" is not in the three at ${threeFolder}` }] };
+      });
+      // An addon that only later revisions have is an empty module on the others.
+      build.onResolve({ filter: new RegExp(`^${OPTIONAL}`) }, ({ path }) => {
+        const file = fileOf(path.slice(OPTIONAL.length));
+        return file ? { path: file } : { path, namespace: 'absent' };
+      });
+      build.onLoad({ filter: /^/, namespace: 'absent' }, () => ({ contents: 'module.exports = {};' }));
+    },
+  };
+}
+
+export const ownPackage: Plugin = {
+  name: 'shadowcheck',
+  setup(build) {
+    build.onResolve({ filter: /^shadowcheck\/shadows$/ }, () => ({ path: join(SOURCE_ROOT, 'shadows/index.ts') }));
+  },
+};
+
+/** An imported asset is its URL, and `import.meta.url` is each file's own. Whatever they name joins `assets`. */
+export function assetUrls(assets: Set<string>): Plugin {
+  const urlExpression = (file: string): string => `(location.origin + ${JSON.stringify(urlOfFile(file))})`;
+  return {
+    name: 'asset-urls',
+    setup(build) {
+      build.onResolve({ filter: ASSET }, async ({ path, resolveDir, kind, pluginData }) => {
+        if (pluginData) return undefined;
+        const found = await build.resolve(path.replace(/\?url$/, ''), { resolveDir, kind, pluginData: true });
+        return found.errors.length > 0 ? { errors: found.errors } : { path: found.path, namespace: 'asset' };
+      });
+      build.onLoad({ filter: /^/, namespace: 'asset' }, ({ path }) => {
+        assets.add(path);
+        return { contents: `export default ${urlExpression(path)};` };
+      });
+      build.onLoad({ filter: /\.m?[jt]sx?$/i, namespace: 'file' }, async ({ path }) => {
+        const source = await readFile(path, 'utf8');
+        for (const [, , relative] of source.matchAll(/new URL\(\s*(['"`])([^'"`$]+)\1\s*,\s*import\.meta\.url/g)) {
+          assets.add(resolve(dirname(path), relative));
+        }
+        const loader = extname(path).toLowerCase().replace(/^\.m?/, '') as Loader;
+        return { contents: source.replaceAll('import.meta.url', () => urlExpression(path)), loader };
+      });
+    },
+  };
+}

@@ -1,0 +1,83 @@
+import { basename, join, resolve } from 'node:path';
+import { type BuildFailure, build, type Message } from 'esbuild';
+import type { CasePlan } from '../../model/plan.ts';
+import { urlOfFile } from '../server.ts';
+import { CaptureProblem } from '../step.ts';
+import { SOURCE_ROOT, threeFolderFor } from './packages.ts';
+import { assetUrls, oneThree, ownPackage } from './plugins.ts';
+
+export interface SceneBundle {
+  code: string;
+  /** Its sources are relative to the working directory. */
+  sourceMap: string;
+  threeFolder: string;
+  /** Absolute paths of the modules in it, and of the assets that they name. */
+  inputs: string[];
+  assets: string[];
+}
+
+export type FileSource = Extract<CasePlan['source'], { path: string }>;
+
+const text = JSON.stringify;
+const page = (path: string): string => text(join(SOURCE_ROOT, 'page', path));
+const importFunction = (path: string, example: string): string =>
+  `defaultFunction(await import(${text(path)}), ${text(basename(path))}, ${text(example)})`;
+
+function entryCode({ kind, path }: FileSource, customModule: string | undefined): string {
+  const scene =
+    kind === 'gltf'
+      ? `const { loadGltf } = await import(${page('gltf/load.ts')});
+         const source = { build: (context, log) => loadGltf(${text(urlOfFile(path))}, context, log) };`
+      : `const factory = ${importFunction(path, 'export default function ({ renderer }) { return { scene, camera }; }')};
+         const { rendererOptions } = { ...(await import(${text(path)})) };
+         const source = { rendererOptions, build: (context) => factory(context) };`;
+  const attach = customModule && importFunction(customModule, 'export default function ({ light }) { … }');
+  return `import { defaultFunction } from ${page('harness/exports.ts')};
+    import { offerStage } from ${page('harness/module-stage.ts')};
+    offerStage(async () => { ${scene} return { ...source, attachCustom: ${attach} }; });`;
+}
+
+function describe({ text: message, location }: Message): string {
+  if (!location || location.file === '<stdin>') return message;
+  return `${location.file}:${location.line}:${location.column + 1}: ${message}`;
+}
+
+/** The scene, the harness and one copy of three, as one module. */
+export async function bundleScene(plan: CasePlan, source: FileSource): Promise<SceneBundle> {
+  const threeFolder = plan.threePath ?? threeFolderFor(source.path);
+  if (!threeFolder)
+    throw new CaptureProblem({ kind: 'scene', message: 'three is not installed.', hint: 'Run `npm install three`.' });
+  const assets = new Set<string>();
+  try {
+    const { outputFiles, metafile } = await build({
+      stdin: { contents: entryCode(source, plan.topologyPlan.module), resolveDir: SOURCE_ROOT },
+      plugins: [oneThree(threeFolder), ownPackage, assetUrls(assets)],
+      loader: { '.wgsl': 'text', '.glsl': 'text', '.css': 'empty' },
+      define: { 'process.env.NODE_ENV': '"production"', 'import.meta.env': '{"BASE_URL":"/"}' },
+      bundle: true,
+      format: 'esm',
+      target: 'esnext',
+      minifyWhitespace: true,
+      outfile: 'scene.js',
+      sourcemap: 'external',
+      sourcesContent: false,
+      metafile: true,
+      write: false,
+      logLevel: 'silent',
+    });
+    const output = (suffix: string): string => outputFiles.find(({ path }) => path.endsWith(suffix))?.text ?? '';
+    const inputs = Object.keys(metafile.inputs).filter((input) => !/^(<stdin>|asset:|absent:)/.test(input));
+    return {
+      code: output('.js'),
+      sourceMap: output('.map'),
+      threeFolder,
+      inputs: inputs.map((input) => resolve(input)),
+      assets: [...assets],
+    };
+  } catch (error) {
+    const { errors } = error as Partial<BuildFailure>;
+    if (!errors) throw error;
+    const hint = 'Correct that line, or install the package that it imports.';
+    throw new CaptureProblem({ kind: 'scene', message: errors.slice(0, 5).map(describe).join('\n'), hint });
+  }
+}

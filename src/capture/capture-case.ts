@@ -1,0 +1,114 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Browser } from 'puppeteer-core';
+import type { CaseEvidence, Problem } from '../model/evidence/case.ts';
+import { type CasePlan, CHECK_IDS, type CheckId } from '../model/plan.ts';
+import type { ProbeNeeds } from '../model/probe.ts';
+import { reachApp } from './app/open-app.ts';
+import { encodePng } from './encode-png.ts';
+import { PageSession, type SessionObserver } from './session.ts';
+import { type PageSource, serveFile } from './site.ts';
+import { CaptureProblem } from './step.ts';
+import { captureSteps } from './steps/registry.ts';
+
+export interface CaptureOptions {
+  /** Where the case's pictures and logs go. */
+  directory: string;
+  onProgress?(step: string): void;
+}
+
+/** These would meet every further check in the same way, a timeout at the same cost. */
+const ENDS_THE_CASE: Problem['kind'][] = ['scene', 'unsupported', 'no-webgpu', 'timeout', 'crash'];
+/** One broken resource makes every later command invalid too. */
+const MAX_VALIDATION_ERRORS = 3;
+
+class CaseCapture {
+  readonly evidence: CaseEvidence;
+  private readonly browser: Browser;
+  private readonly directory: string;
+  private isSilent = false;
+
+  constructor(browser: Browser, plan: CasePlan, directory: string) {
+    this.browser = browser;
+    this.directory = directory;
+    this.evidence = { plan, environment: null, notes: [], setup: {}, problems: [], parts: {} };
+  }
+
+  /** Anything but a `CaptureProblem`, such as a full disk, is no fact about the scene and goes on up. */
+  record(error: unknown, check?: CheckId): Problem {
+    if (!(error instanceof CaptureProblem)) throw error;
+    const problem = ENDS_THE_CASE.includes(error.problem.kind) ? error.problem : { ...error.problem, check };
+    this.evidence.problems.push(problem);
+    return problem;
+  }
+
+  async capture(check: CheckId, source: PageSource): Promise<void> {
+    const { plan } = this.evidence;
+    const sessions: PageSession[] = [];
+    const save = (file: string, data: Uint8Array | string): Promise<void> =>
+      writeFile(join(this.directory, file), data);
+    const open = async (needs: ProbeNeeds = {}): Promise<PageSession> => {
+      const session = new PageSession({ ...needs, plan }, source, this.observer(check));
+      sessions.push(session);
+      await session.open(this.browser);
+      const { environment, notes, numbers } = session.facts;
+      this.evidence.environment ??= { ...environment, browser: await this.browser.version() };
+      for (const note of notes) this.note(note);
+      Object.assign(this.evidence.setup, numbers);
+      return session;
+    };
+    try {
+      this.evidence.parts[check] = await captureSteps[check]({
+        plan,
+        open,
+        mayEmitRecords: () => !this.isSilent,
+        saveImage: (file, image) => save(file, encodePng(image)),
+        saveText: save,
+      });
+    } finally {
+      await Promise.all(sessions.map((session) => session.close()));
+    }
+  }
+
+  private note(text: string): void {
+    if (!this.evidence.notes.includes(text)) this.evidence.notes.push(text);
+  }
+
+  private observer(check: CheckId): SessionObserver {
+    const { problems, plan } = this.evidence;
+    const problem = (found: Problem): void => {
+      const alike = problems.filter(({ kind }) => kind === found.kind);
+      if (alike.length < MAX_VALIDATION_ERRORS && alike.every(({ message }) => message !== found.message)) {
+        problems.push({ ...found, check });
+      }
+    };
+    return {
+      problem,
+      note: (text) => this.note(text),
+      outcome: ({ validationErrors, framesRendered, recordsEmitted }) => {
+        for (const message of validationErrors) problem({ kind: 'validation', message });
+        if (framesRendered >= plan.warmupFrames + plan.frames) this.isSilent = recordsEmitted === 0;
+      },
+    };
+  }
+}
+
+/** Runs one case's checks, each in a fresh page. What goes wrong in the scene or the browser becomes evidence too. */
+export async function captureCase(browser: Browser, plan: CasePlan, options: CaptureOptions): Promise<CaseEvidence> {
+  const capture = new CaseCapture(browser, plan, options.directory);
+  await mkdir(options.directory, { recursive: true });
+  let source: PageSource | undefined;
+  try {
+    source = await (plan.source.kind === 'url' ? reachApp(plan, plan.source) : serveFile(plan, plan.source));
+    for (const check of CHECK_IDS.filter((id) => plan.checks.includes(id))) {
+      options.onProgress?.(check);
+      const problem = await capture.capture(check, source).catch((error) => capture.record(error, check));
+      if (problem && ENDS_THE_CASE.includes(problem.kind)) break;
+    }
+  } catch (error) {
+    capture.record(error);
+  } finally {
+    await source?.close();
+  }
+  return capture.evidence;
+}

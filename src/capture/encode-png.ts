@@ -1,0 +1,8 @@
+import { PNG } from 'pngjs';
+import type { Image } from '../model/image.ts';
+
+export function encodePng({ width, height, data }: Image): Buffer {
+  const png = new PNG({ width, height });
+  png.data.set(data);
+  return PNG.sync.write(png, { filterType: 4 });
+}

@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { realpath } from 'node:fs/promises';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import sirv from 'sirv';
+
+export const SCENE_SCRIPT = '/shadowcheck-scene.js';
+const FILES = '/files';
+
+/** Files keep their absolute paths in URLs, so that a relative URL means what it means on disk. */
+export const urlOfFile = (file: string): string => FILES + pathToFileURL(file).pathname;
+
+export interface Site {
+  script: string;
+  /** The page's own folder, against which relative URLs resolve. */
+  pageFolder: string;
+  /** Nothing outside these files and folders is served. */
+  roots: string[];
+  /** Folders for other URL prefixes, tried in order. */
+  mounts: [prefix: string, folder: string][];
+}
+
+export interface SceneServer {
+  pageUrl: string;
+  /** The file that a URL of this server asks for. */
+  fileOf(url: string): string | undefined;
+  close(): void;
+}
+
+const PAGE = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><body style="margin:0"><script type="module" src="${SCENE_SCRIPT}"></script>`;
+
+function isServable(file: string, root: string): boolean {
+  const inner = relative(root, file);
+  return !isAbsolute(inner) && !inner.split(sep).some((part) => part.startsWith('.'));
+}
+
+function candidatesFor(pathname: string, { mounts }: Site): string[] {
+  if (pathname.startsWith(`${FILES}/`)) return [fileURLToPath(`file://${pathname.slice(FILES.length)}`)];
+  return mounts.flatMap(([prefix, folder]) =>
+    pathname.startsWith(prefix) ? join(folder, decodeURIComponent(pathname.slice(prefix.length))) : [],
+  );
+}
+
+/** Serves one scene on loopback. */
+export async function serveScene(site: Site): Promise<SceneServer> {
+  const real = (path: string): Promise<string | null> => realpath(path).catch(() => null);
+  const roots = (await Promise.all(site.roots.map(real))).filter((root) => root !== null);
+  const pagePath = urlOfFile(join(site.pageFolder, `${randomUUID()}.html`));
+  let host = '';
+
+  async function respond(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
+    // A page elsewhere could reach this port under a name of its own that it has pointed at loopback.
+    if (request.headers.host !== host) return response.writeHead(403).end();
+    const { pathname } = new URL(request.url ?? '/', `http://${host}`);
+    // With these, `performance.now()` steps by 5 µs and not by 100.
+    response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
+    response.setHeader('Cross-Origin-Embedder-Policy', 'credentialless');
+    if (pathname === pagePath) return response.writeHead(200, { 'Content-Type': 'text/html' }).end(PAGE);
+    if (pathname === SCENE_SCRIPT)
+      return response.writeHead(200, { 'Content-Type': 'text/javascript' }).end(site.script);
+    for (const candidate of candidatesFor(pathname, site)) {
+      const file = await real(candidate);
+      if (!file || !roots.some((root) => isServable(file, root))) continue;
+      request.url = `/${encodeURI(basename(file))}`;
+      return sirv(dirname(file), { dev: true, extensions: [] })(request, response);
+    }
+    return response.writeHead(404).end();
+  }
+
+  const server = createServer((request, response) =>
+    respond(request, response).catch(() => response.writeHead(400).end()),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return {
+    pageUrl: `http://${host}${pagePath}`,
+    fileOf: (url) => (new URL(url).host === host ? candidatesFor(new URL(url).pathname, site)[0] : undefined),
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { dirname, join, relative } from 'node:path';
+import type { Page } from 'puppeteer-core';
+import type { Problem } from '../model/evidence/case.ts';
+import type { CasePlan } from '../model/plan.ts';
+import { stackLocator } from './bundle/locate.ts';
+import { projectFolderOf } from './bundle/packages.ts';
+import { bundleScene, type FileSource } from './bundle/scene-bundle.ts';
+import { serveScene } from './server.ts';
+
+/** Where a case's pages come from: our own server for a file, or the user's for an app. */
+export interface PageSource {
+  /** Navigates a page that has the probes, and prepares it up to the point at which its stage can open. */
+  load(page: Page): Promise<void>;
+  locate(stack: string): string[];
+  /** What it means for the case that this request failed, if anything. */
+  failedRequest(url: string): Problem | null;
+  /** Whether an exception that nothing catches makes the scene wrong. Otherwise it is only noted. */
+  failsOnUncaught: boolean;
+  close(): void | Promise<void>;
+}
+
+export async function serveFile(plan: CasePlan, source: FileSource): Promise<PageSource> {
+  const bundle = await bundleScene(plan, source);
+  const pageFolder = dirname(source.path);
+  const project = projectFolderOf(source.path) ?? pageFolder;
+  const addons = join(bundle.threeFolder, 'examples/jsm');
+  // A model names its textures and buffers by paths beside itself.
+  const assetRoots = bundle.assets.map((asset) => (/\.(gltf|glb|obj|mtl|fbx)$/i.test(asset) ? dirname(asset) : asset));
+  const server = await serveScene({
+    script: bundle.code,
+    pageFolder,
+    roots: [pageFolder, project, addons, ...assetRoots],
+    mounts: [
+      ['/three/examples/jsm/', addons],
+      ['/', join(project, 'public')],
+      ['/', project],
+    ],
+  });
+  return {
+    load: async (page) => void (await page.goto(server.pageUrl, { timeout: 0 })),
+    locate: stackLocator(bundle),
+    failedRequest(url) {
+      const file = server.fileOf(url);
+      return {
+        kind: 'scene',
+        message: `The scene asks for ${file ? relative('', file) : url}, which could not be loaded.`,
+        hint: 'Correct the path. Files are served from the folder of the scene and of its package.json, never dotfiles.',
+      };
+    },
+    failsOnUncaught: true,
+    close: server.close,
+  };
+}

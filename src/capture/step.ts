@@ -1,0 +1,37 @@
+import type { Problem } from '../model/evidence/case.ts';
+import type { Image } from '../model/image.ts';
+import type { CasePlan } from '../model/plan.ts';
+import type { ProbeNeeds } from '../model/probe.ts';
+
+/** One page with the case's scene built in it. */
+export interface Session {
+  readonly views: string[];
+  /** Runs an export of `page/steps/`, such as `golden.captureView`. Typed arrays may travel both ways. */
+  call<Result>(step: string, ...args: unknown[]): Promise<Result>;
+  /** Rewrites a stack from this page to name the scene's own files and lines, innermost first. */
+  locate(stack: string): string[];
+  close(): Promise<void>;
+}
+
+export interface CaptureContext {
+  plan: CasePlan;
+  /** A fresh page, so that no check sees state that another left behind. It is closed when the step ends. */
+  open(needs?: ProbeNeeds): Promise<Session>;
+  /** False once an earlier page of this case has rendered a whole trace without emitting a single record. */
+  mayEmitRecords(): boolean;
+  saveImage(file: string, image: Image): Promise<void>;
+  saveText(file: string, text: string): Promise<void>;
+}
+
+/** Gathers one check's part of the evidence. */
+export type CaptureStep = (context: CaptureContext) => Promise<unknown>;
+
+/** Ends a step with a reason that belongs in the report. */
+export class CaptureProblem extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem) {
+    super(problem.message);
+    this.problem = problem;
+  }
+}

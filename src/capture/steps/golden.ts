@@ -1,0 +1,20 @@
+import type { GoldenPart, GoldenPictures } from '../../model/evidence/golden.ts';
+import type { Image } from '../../model/image.ts';
+import { slug } from '../../model/slug.ts';
+import type { CaptureContext } from '../step.ts';
+
+export async function captureGolden({ open, saveImage }: CaptureContext): Promise<GoldenPart> {
+  const session = await open({ replay: true });
+  const shots: GoldenPart['shots'] = [];
+  for (const view of session.views) {
+    const save = async (buffer: 'shaded' | 'visibility', image: Image, index: number): Promise<void> => {
+      const file = `${slug(view)}.${buffer}${index > 0 ? `-${index + 1}` : ''}.png`;
+      await saveImage(file, image);
+      shots.push({ view, buffer, file });
+    };
+    const { shaded, visibility } = await session.call<GoldenPictures>('golden.captureView', view);
+    await save('shaded', shaded, 0);
+    for (const [index, image] of visibility.entries()) await save('visibility', image, index);
+  }
+  return { files: shots.map(({ file }) => file), shots };
+}

@@ -1,0 +1,23 @@
+import type { CheckId } from '../../model/plan.ts';
+import type { CaptureStep } from '../step.ts';
+import { captureCache } from './cache.ts';
+import { captureGolden } from './golden.ts';
+import { captureLifecycle } from './lifecycle.ts';
+import { capturePresentation } from './presentation.ts';
+import { captureResources } from './resources.ts';
+import { captureRules } from './rules.ts';
+import { captureShimmer } from './shimmer.ts';
+import { captureTrace } from './trace.ts';
+import { captureTruth } from './truth.ts';
+
+export const captureSteps: Record<CheckId, CaptureStep> = {
+  golden: captureGolden,
+  shimmer: captureShimmer,
+  truth: captureTruth,
+  trace: captureTrace,
+  cache: captureCache,
+  resources: captureResources,
+  lifecycle: captureLifecycle,
+  rules: captureRules,
+  presentation: capturePresentation,
+};

@@ -1,0 +1,23 @@
+import pixelmatch from 'pixelmatch';
+import type { Image } from '../../model/image.ts';
+
+/** Visibility has no texture or tone curve to excuse a difference, and a shadow that fades by a tenth must show. */
+const THRESHOLDS = { shaded: 0.05, visibility: 0.03 };
+
+export function compareImages(
+  approved: Image,
+  actual: Image,
+  buffer: keyof typeof THRESHOLDS,
+): { ratio: number; diff: Image } {
+  const { width, height } = actual;
+  const diff = { width, height, data: new Uint8Array(width * height * 4) };
+  // Shadow edges look like anti-aliasing to pixelmatch, so such pixels are counted.
+  const options = {
+    threshold: THRESHOLDS[buffer],
+    includeAA: true,
+    alpha: 0.25,
+    diffColor: [213, 94, 0] as [number, number, number],
+    diffColorAlt: [0, 114, 178] as [number, number, number],
+  };
+  return { ratio: pixelmatch(approved.data, actual.data, diff.data, width, height, options) / (width * height), diff };
+}

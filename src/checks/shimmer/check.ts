@@ -1,0 +1,11 @@
+import { z } from 'zod';
+import type { Check } from '../check.ts';
+
+export const shimmerCheck: Check = {
+  id: 'shimmer',
+  description: 'Not built yet.',
+  schema: z.unknown(),
+  metrics: {},
+  rules: {},
+  judge: () => ({ skipped: 'This check is not built yet.' }),
+};

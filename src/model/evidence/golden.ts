@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import type { Image } from '../image.ts';
+import { fileNameSchema } from '../result-schemas.ts';
+
+/** What the page hands over for one view. */
+export interface GoldenPictures {
+  shaded: Image;
+  /** One for every three lights. */
+  visibility: Image[];
+}
+
+export const goldenPartSchema = z.object({
+  /** What `approve` copies. */
+  files: z.array(fileNameSchema),
+  shots: z.array(z.object({ view: z.string(), buffer: z.enum(['shaded', 'visibility']), file: fileNameSchema })),
+});
+export type GoldenPart = z.infer<typeof goldenPartSchema>;

@@ -1,0 +1,153 @@
+import { type Camera, DefaultLoadingManager, PCFShadowMap, WebGPURenderer } from 'three/webgpu';
+import { PageProblem } from '../probes/page-problem.ts';
+import { probeHost, type Stage } from '../probes/stage.ts';
+import { setAspect } from '../probes/three/projection.ts';
+import { applyTopology } from '../topologies/registry.ts';
+import type { AppliedTopology, AttachCustom } from '../topologies/topology.ts';
+import type { BuiltScene, SceneContext, SetupLog, Tick } from './scene-module.ts';
+
+export interface SceneSource {
+  rendererOptions?: ConstructorParameters<typeof WebGPURenderer>[0];
+  build(context: SceneContext, log: SetupLog): BuiltScene | Promise<BuiltScene>;
+  attachCustom?: AttachCustom;
+}
+
+/** Scenes often start a texture loading and return at once; a frame taken before it arrives would be a matter of luck. */
+function trackLoads(): () => Promise<void> {
+  const { itemStart, itemEnd } = DefaultLoadingManager;
+  let pending = 0;
+  DefaultLoadingManager.itemStart = (url) => {
+    pending++;
+    itemStart(url);
+  };
+  DefaultLoadingManager.itemEnd = (url) => {
+    pending--;
+    itemEnd(url);
+  };
+  return async () => {
+    while (pending > 0) await new Promise((resolve) => setTimeout(resolve, 5));
+  };
+}
+
+function asScene<Result>(work: () => Result): Result {
+  probeHost().drawRandomFrom('scene');
+  try {
+    return work();
+  } finally {
+    probeHost().drawRandomFrom('renderer');
+  }
+}
+
+class ModuleStage implements Stage {
+  readonly renderer: WebGPURenderer;
+  log: SetupLog = { notes: [], numbers: {} };
+  recreate?: () => Promise<void>;
+  private readonly source: SceneSource;
+  private readonly loadsDone: () => Promise<void>;
+  private built!: BuiltScene;
+  private topology: AppliedTopology = {};
+
+  constructor(renderer: WebGPURenderer, source: SceneSource, loadsDone: () => Promise<void>) {
+    this.renderer = renderer;
+    this.source = source;
+    this.loadsDone = loadsDone;
+  }
+
+  get scene(): BuiltScene['scene'] {
+    return this.built.scene;
+  }
+
+  get camera(): Camera {
+    return this.built.camera;
+  }
+
+  get cameras(): Record<string, Camera> {
+    return this.built.cameras ?? {};
+  }
+
+  get keepsHistory(): boolean {
+    return this.built.render !== undefined;
+  }
+
+  async build(): Promise<void> {
+    const host = probeHost();
+    const { target, topologyPlan: plan } = host.options.plan;
+    const { renderer } = this;
+    const log: SetupLog = { notes: [], numbers: {} };
+    host.drawRandomFrom('scene');
+    const built = await this.source.build({ renderer, emit: host.emit }, log);
+    await this.loadsDone();
+    host.drawRandomFrom('renderer');
+    if (!built?.scene?.isScene || !built.camera?.isCamera) {
+      const lacking = built?.scene?.isScene ? 'camera' : 'scene';
+      const hint = 'End the default export with `return { scene, camera }`.';
+      throw new PageProblem('scene', `The scene module returned no \`${lacking}\`.`, hint);
+    }
+    this.built = built;
+    this.log = log;
+    this.resize(target.width, target.height);
+    if (plan.kind !== 'as-authored') {
+      // A topology is fitted to the scene as the first frame will find it.
+      this.moveCamera({ time: 0, frame: 0 });
+      asScene(() => built.update?.({ time: 0, frame: 0 }));
+    }
+    this.topology = await applyTopology({ renderer, built, plan, log, attachCustom: this.source.attachCustom });
+    if (built.dispose) this.recreate = () => this.rebuild();
+  }
+
+  moveCamera(tick: Tick): void {
+    asScene(() => this.built.moveCamera?.(tick));
+  }
+
+  draw(tick: Tick, animationFrame: () => void, camera: Camera): void {
+    animationFrame();
+    asScene(() => this.built.update?.(tick));
+    this.topology.beforeRender?.();
+    if (this.built.render) this.built.render();
+    else this.renderer.render(this.scene, camera);
+  }
+
+  resize(width: number, height: number): void {
+    this.renderer.setSize(width, height);
+    setAspect(this.camera, this.scene, width / height);
+    if (this.keepsHistory) return;
+    for (const camera of Object.values(this.cameras)) setAspect(camera, this.scene, width / height);
+  }
+
+  private async rebuild(): Promise<void> {
+    this.topology.dispose?.();
+    this.built.dispose?.();
+    await probeHost().withAnimationFrames(() => this.build());
+  }
+}
+
+async function createRenderer(options: SceneSource['rendererOptions']): Promise<WebGPURenderer> {
+  const { target, topologyPlan } = probeHost().options.plan;
+  const reversedDepthBuffer = topologyPlan.reversedDepth ?? options?.reversedDepthBuffer;
+  const renderer = new WebGPURenderer({ ...options, reversedDepthBuffer });
+  await renderer.init().catch((error: Error) => {
+    throw new PageProblem('no-webgpu', `The renderer did not start: ${error.message}`, 'Run `shadowcheck doctor`.');
+  });
+  probeHost().adopt(renderer);
+  renderer.setPixelRatio(target.dpr);
+  renderer.setSize(target.width, target.height);
+  renderer.shadowMap.enabled = true;
+  renderer.shadowMap.type = PCFShadowMap;
+  document.body.append(renderer.domElement);
+  return renderer;
+}
+
+/** The entry point of a scene's bundle. `load` imports the user's code, so that what it throws can be reported. */
+export function offerStage(load: () => Promise<SceneSource>): void {
+  const host = probeHost();
+  host.openStage = () =>
+    host.withAnimationFrames(async () => {
+      const loadsDone = trackLoads();
+      host.drawRandomFrom('scene');
+      const source = await load();
+      host.drawRandomFrom('renderer');
+      const stage = new ModuleStage(await createRenderer(source.rendererOptions), source, loadsDone);
+      await stage.build();
+      return stage;
+    });
+}

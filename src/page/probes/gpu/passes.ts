@@ -1,0 +1,86 @@
+import { intercept, Signal } from '../intercept.ts';
+import { isProbing } from './device.ts';
+import { attachTally, DrawTally, type Rectangle, tallyOf, watchDraws } from './draws.ts';
+import { type ViewInfo, viewInfo } from './resources.ts';
+
+export interface Attachment extends ViewInfo {
+  isDepth: boolean;
+  cleared: boolean;
+}
+
+/** One backend render pass. */
+export class Pass extends DrawTally {
+  /** Its place among all the page's passes. */
+  readonly index: number;
+  readonly attachments: Attachment[];
+  viewport: Rectangle;
+  scissor: Rectangle;
+  /** A listener of `passBegun` may set these; they are added to the pass's descriptor. */
+  queries?: Pick<GPURenderPassDescriptor, 'timestampWrites' | 'occlusionQuerySet'>;
+
+  constructor(index: number, descriptor: GPURenderPassDescriptor) {
+    super();
+    this.index = index;
+    this.attachments = [...descriptor.colorAttachments].flatMap((colour) =>
+      colour ? { ...viewInfo(colour.view), isDepth: false, cleared: colour.loadOp === 'clear' } : [],
+    );
+    const depth = descriptor.depthStencilAttachment;
+    if (depth)
+      this.attachments.push({ ...viewInfo(depth.view), isDepth: true, cleared: depth.depthLoadOp === 'clear' });
+    this.viewport = this.scissor = [0, 0, this.attachments[0]?.info.width ?? 0, this.attachments[0]?.info.height ?? 0];
+  }
+}
+
+export const passBegun = new Signal<[Pass]>();
+/** Sent just before the pass's encoder ends, when its counts are final. */
+export const passEnded = new Signal<[Pass, GPURenderPassEncoder]>();
+
+let count = 0;
+export const passCount = (): number => count;
+
+export function watchPasses(keepCommands: boolean): void {
+  const passEncoder = GPURenderPassEncoder.prototype;
+  const passOf = (encoder: GPURenderPassEncoder): Pass | undefined => tallyOf(encoder) as Pass | undefined;
+  watchDraws(passEncoder, keepCommands);
+  watchDraws(GPURenderBundleEncoder.prototype, keepCommands);
+
+  intercept(GPUCommandEncoder.prototype, 'beginRenderPass', (original, [descriptor]) => {
+    if (isProbing()) return original(descriptor);
+    const pass = new Pass(count++, descriptor);
+    passBegun.send(pass);
+    const encoder = original(pass.queries ? { ...descriptor, ...pass.queries } : descriptor);
+    attachTally(encoder, pass);
+    return encoder;
+  });
+  intercept(passEncoder, 'setViewport', (original, args, encoder) => {
+    const pass = passOf(encoder);
+    if (pass) pass.viewport = args.slice(0, 4) as Rectangle;
+    return original(...args);
+  });
+  intercept(passEncoder, 'setScissorRect', (original, args, encoder) => {
+    const pass = passOf(encoder);
+    if (pass) pass.scissor = args;
+    return original(...args);
+  });
+  intercept(passEncoder, 'executeBundles', (original, [bundles], encoder) => {
+    const pass = passOf(encoder);
+    for (const bundle of bundles) pass?.addBundle(tallyOf(bundle) ?? new DrawTally());
+    return original(pass?.skipped ? [] : bundles);
+  });
+  intercept(passEncoder, 'end', (original, _, encoder) => {
+    const pass = passOf(encoder);
+    if (pass) passEnded.send(pass, encoder);
+    return original();
+  });
+
+  intercept(GPUDevice.prototype, 'createRenderBundleEncoder', (original, args) => {
+    const encoder = original(...args);
+    attachTally(encoder, new DrawTally());
+    return encoder;
+  });
+  intercept(GPURenderBundleEncoder.prototype, 'finish', (original, args, encoder) => {
+    const bundle = original(...args);
+    attachTally(bundle, tallyOf(encoder));
+    return bundle;
+  });
+}

@@ -1,0 +1,39 @@
+import type { Aim, Director } from './director.ts';
+import { PageProblem } from './page-problem.ts';
+import { areShadowsHeld, callBegun, callEnded, type RenderCall, withShadowsHeld } from './three/render-calls.ts';
+
+/**
+ * Renders one frame and hands its main render call to `read` the moment that it ends. Post-processing may draw the
+ * scene more than once; the last call is the one that counts.
+ */
+export async function observeFrame<Reading>(
+  director: Director,
+  frame: number,
+  aim: Aim,
+  read: (call: RenderCall) => Promise<Reading>,
+): Promise<Reading> {
+  const readings: Promise<Reading>[] = [];
+  const stop = callEnded.listen((call) => {
+    if (!areShadowsHeld() && director.isMainCall(call)) readings.push(read(call));
+  });
+  try {
+    director.draw(frame, aim);
+  } finally {
+    stop();
+  }
+  const [done] = await Promise.all([Promise.all(readings), director.settle()]);
+  if (done.length === 0) throw new PageProblem('blank', `Frame ${frame} did not render the scene through its camera.`);
+  return done[done.length - 1];
+}
+
+/** Repeats a call that has just ended, with no shadow updated and no pixel written, for the draws that it records. */
+export function renderHeld({ renderer, scene, camera }: RenderCall): RenderCall {
+  const calls: RenderCall[] = [];
+  const stop = callBegun.listen((call) => calls.push(call));
+  try {
+    withShadowsHeld(() => renderer.render(scene, camera));
+  } finally {
+    stop();
+  }
+  return calls[0];
+}

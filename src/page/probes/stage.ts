@@ -1,0 +1,45 @@
+import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
+import type { ProbeOptions } from '../../model/probe.ts';
+import type { SetupLog, Tick } from '../harness/scene-module.ts';
+import type { withAnimationFrames } from './clock.ts';
+import type { drawRandomFrom } from './random.ts';
+
+/** What the checks drive: a scene module under our loop, or an app under its own. */
+export interface Stage {
+  readonly renderer: WebGPURenderer;
+  readonly scene: Scene;
+  readonly camera: Camera;
+  readonly cameras: Record<string, Camera>;
+  readonly log: SetupLog;
+  /** Whether a frame may depend on the pixels of earlier ones, as under temporal post-processing. */
+  readonly keepsHistory: boolean;
+  /** Moves the camera along the scene's own path, if it has one. */
+  moveCamera(tick: Tick): void;
+  /**
+   * Updates and renders one frame. The stage calls `animationFrame` once, which sets the clock and runs the page's
+   * animation callbacks. It renders through `camera` where it has the choice.
+   */
+  draw(tick: Tick, animationFrame: () => void, camera: Camera): void;
+  /** In CSS pixels. */
+  resize(width: number, height: number): void | Promise<void>;
+  /** Disposes the scene and builds it again on the same renderer. Absent where the scene has no way to dispose. */
+  recreate?(): Promise<void>;
+}
+
+/** The probes as a scene's bundle sees them, at `globalThis.__SHADOWCHECK__`. */
+export interface ProbeHost {
+  options: ProbeOptions;
+  /** Set by a scene's bundle. */
+  openStage?(): Promise<Stage>;
+  emit(record: object): void;
+  /** Counts what `work` draws, and its time, as this light's shadow work. */
+  asShadowWork<Result>(light: object, work: () => Result): Result;
+  /** Follows an initialised renderer; throws unless its backend is WebGPU. */
+  adopt(renderer: WebGPURenderer): void;
+  drawRandomFrom: typeof drawRandomFrom;
+  withAnimationFrames: typeof withAnimationFrames;
+  /** Node's way in: runs a step by name, with JSON in and JSON out. */
+  call(name: string, args: string): Promise<string>;
+}
+
+export const probeHost = (): ProbeHost => Reflect.get(globalThis, '__SHADOWCHECK__');

@@ -1,0 +1,54 @@
+import type { Camera, Light, LightShadow, Material, Mesh, Object3D, WebGPURenderer } from 'three/webgpu';
+
+// The private parts of three that the probes rely on. They are the same on r185 to r188, and minifiers keep their names.
+
+export type ShadowLight = Light & { shadow: LightShadow; target?: Object3D };
+
+export interface LiveNode {
+  isAnalyticLightNode?: boolean;
+  isShadowBaseNode?: boolean;
+  isContactDepthNode?: boolean;
+  light?: ShadowLight;
+  shadow?: LightShadow;
+  build(builder: NodeBuilder, output?: string | null): unknown;
+  getNodeType(builder: NodeBuilder): string;
+}
+
+export interface LightNode extends LiveNode {
+  light: ShadowLight;
+  shadowNode: LiveNode | null;
+  setupShadow(builder: NodeBuilder): void;
+}
+
+export interface NodeBuilder {
+  buildStage: string | null;
+  shaderStage: string | null;
+  material: (Material & { receivedShadowNode?: unknown }) | null;
+  updateNodes: LiveNode[];
+  addNode(node: LiveNode): void;
+  build(): unknown;
+}
+
+export interface RenderObject {
+  object: Mesh;
+  material: Material;
+  camera: Camera;
+  getNodeBuilderState(): { updateNodes: LiveNode[] };
+}
+
+export interface NodeFrame {
+  frameId: number;
+  updateBeforeNode(node: LiveNode): void;
+}
+
+export interface Backend {
+  isWebGPUBackend?: boolean;
+  device: GPUDevice;
+  draw(renderObject: RenderObject, info: unknown): void;
+  createNodeBuilder(object: Object3D | null, renderer: unknown): NodeBuilder;
+}
+
+export const backendOf = (renderer: WebGPURenderer): Backend => renderer.backend as unknown as Backend;
+
+export const nodeFrameOf = (renderer: WebGPURenderer): NodeFrame =>
+  (renderer as unknown as { _nodes: { nodeFrame: NodeFrame } })._nodes.nodeFrame;

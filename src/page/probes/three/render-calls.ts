@@ -1,0 +1,137 @@
+import type { Camera, LightShadow, RenderTarget, Scene, WebGPURenderer } from 'three/webgpu';
+import type { ProbeNeeds } from '../../../model/probe.ts';
+import { realNow } from '../clock.ts';
+import { drawing } from '../gpu/draws.ts';
+import { type Pass, passBegun } from '../gpu/passes.ts';
+import { intercept, Signal } from '../intercept.ts';
+import { backendOf, type LiveNode, nodeFrameOf, type ShadowLight } from './internals.ts';
+import { lightOwning, watchShadowTerms } from './shadow-terms.ts';
+
+/** Why the renderer is working: for a light's maps, for the contact march's depth, or for the picture. */
+export interface Purpose {
+  role: 'shadow' | 'contact' | 'picture';
+  /** Unknown for a map that is drawn outside any node's update. */
+  light?: ShadowLight;
+  /** The settings of the map being drawn: a cascade has its own. */
+  shadow?: LightShadow;
+}
+
+/** One `renderer.render()`, with the passes that it began itself. */
+export interface RenderCall extends Purpose {
+  renderer: WebGPURenderer;
+  scene: Scene;
+  camera: Camera;
+  target: RenderTarget | null;
+  passes: Pass[];
+}
+
+export const callBegun = new Signal<[RenderCall]>();
+/** Sent while the call's target is still set and its uniforms are still on the GPU. */
+export const callEnded = new Signal<[RenderCall]>();
+/** Real milliseconds of each outermost stretch of shadow or contact work: change detection, culling and encoding. */
+export const shadowWorkDone = new Signal<[Purpose, number]>();
+
+const PICTURE: Purpose = { role: 'picture' };
+const passContexts = new WeakMap<Pass, { purpose: Purpose; call: RenderCall | null }>();
+const watched = new WeakSet<WebGPURenderer>();
+let purpose = PICTURE;
+let call: RenderCall | null = null;
+let holding = false;
+
+export const currentPurpose = (): Purpose => purpose;
+export const purposeOf = (pass: Pass): Purpose => passContexts.get(pass)?.purpose ?? PICTURE;
+/** Null for a pass outside any render call, such as a bare clear. */
+export const callOf = (pass: Pass): RenderCall | null => passContexts.get(pass)?.call ?? null;
+
+passBegun.listen((pass) => {
+  const ownCall = call?.role === purpose.role ? call : null;
+  passContexts.set(pass, { purpose, call: ownCall });
+  ownCall?.passes.push(pass);
+});
+
+function serve<Result>(next: Purpose, work: () => Result): Result {
+  const outer = purpose;
+  const startMs = realNow();
+  purpose = next;
+  try {
+    return work();
+  } finally {
+    purpose = outer;
+    if (outer.role === 'picture' && next.role !== 'picture') shadowWorkDone.send(next, realNow() - startMs);
+  }
+}
+
+/** A cache may draw its maps ahead of the frame, outside any node's update; its target gives it away. */
+function purposeOfTarget(renderer: WebGPURenderer, scene?: Scene): Purpose {
+  if (purpose.role !== 'picture') return purpose;
+  const comparesDepth = Boolean(renderer.getRenderTarget()?.depthTexture?.compareFunction);
+  const override = scene?.overrideMaterial as { isShadowPassMaterial?: boolean } | null | undefined;
+  return comparesDepth || override?.isShadowPassMaterial ? { role: 'shadow' } : PICTURE;
+}
+
+function purposeOfNode(node: LiveNode): Purpose | null {
+  const light = lightOwning(node);
+  if (node.isContactDepthNode) return { role: 'contact', light };
+  const updatesShadow = node.isShadowBaseNode || (light && purpose.role === 'picture');
+  return updatesShadow ? { role: 'shadow', light: light ?? node.light, shadow: node.shadow } : null;
+}
+
+/** Counts `work` as this light's shadow work. For a node that updates itself ahead of the frame. */
+export function asShadowWork<Result>(light: ShadowLight, work: () => Result): Result {
+  return serve({ role: 'shadow', light }, work);
+}
+
+/** Renders with every shadow map, and the matrices that sample it, left as they are. */
+export function withShadowsHeld<Result>(work: () => Result): Result {
+  holding = true;
+  try {
+    return work();
+  } finally {
+    holding = false;
+  }
+}
+
+export const areShadowsHeld = (): boolean => holding;
+
+/** Starts to follow an initialised renderer. It must not have built a material yet. */
+export function watchRenderer(renderer: WebGPURenderer, needs: ProbeNeeds): void {
+  if (watched.has(renderer)) return;
+  watched.add(renderer);
+  const backend = backendOf(renderer);
+  watchShadowTerms(backend, needs);
+
+  const nodeFrame = nodeFrameOf(renderer);
+  const updateBeforeNode = nodeFrame.updateBeforeNode.bind(nodeFrame);
+  const updatedIn = new WeakMap<LiveNode, RenderCall | null>();
+  nodeFrame.updateBeforeNode = (node) => {
+    const next = purposeOfNode(node);
+    if (holding && next?.role === 'shadow') return;
+    // three asks once for every object drawn, and a shadow node acts on the first; reading the clock for each would show.
+    if (!next || (node.isShadowBaseNode && updatedIn.get(node) === call)) return updateBeforeNode(node);
+    updatedIn.set(node, call);
+    serve(next, () => updateBeforeNode(node));
+  };
+
+  intercept(renderer, 'clear', (original, args) => serve(purposeOfTarget(renderer), () => original(...args)));
+  intercept(renderer, 'render', (original, [object, camera]) => {
+    const scene = object as Scene;
+    const next = purposeOfTarget(renderer, scene);
+    const outer = call;
+    const own: RenderCall = { ...next, renderer, scene, camera, target: renderer.getRenderTarget(), passes: [] };
+    call = own;
+    try {
+      callBegun.send(own);
+      serve(next, () => original(scene, camera));
+      callEnded.send(own);
+    } finally {
+      call = outer;
+    }
+  });
+
+  if (!needs.replay) return;
+  intercept(backend, 'draw', (original, args) => {
+    drawing.owner = args[0];
+    original(...args);
+    drawing.owner = null;
+  });
+}

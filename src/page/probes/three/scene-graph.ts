@@ -1,0 +1,37 @@
+import type { Mesh, Object3D } from 'three/webgpu';
+import type { ShadowLight } from './internals.ts';
+
+export function shadowLightsOf(scene: Object3D): ShadowLight[] {
+  const lights: ShadowLight[] = [];
+  scene.traverseVisible((object) => {
+    const light = object as ShadowLight;
+    if (light.isLight && light.castShadow && light.shadow) lights.push(light);
+  });
+  return lights;
+}
+
+export function castersOf(scene: Object3D): Mesh[] {
+  const casters: Mesh[] = [];
+  scene.traverseVisible((object) => {
+    if ((object as Mesh).isMesh && object.castShadow) casters.push(object as Mesh);
+  });
+  return casters;
+}
+
+/** The object's own name; else what it is, where it is, and the named group that holds it. */
+export function nameOf(object: Object3D): string {
+  if (object.name) return object.name;
+  const { elements } = object.matrixWorld;
+  const place = [elements[12], elements[13], elements[14]].map((value) => Number(value.toPrecision(3))).join(', ');
+  const shape = (object as Mesh).geometry?.type.replace(/(Buffer)?Geometry$/, '');
+  const what = shape ? `${shape} ${object.type}` : object.type;
+  const [group] = groupNamesOf(object);
+  return `${what} at (${place})${group ? ` in ${group}` : ''}`;
+}
+
+/** The names of its ancestors, nearest first. A waiver for a group covers all that it holds. */
+export function groupNamesOf(object: Object3D): string[] {
+  const names: string[] = [];
+  for (let parent = object.parent; parent?.parent; parent = parent.parent) if (parent.name) names.push(parent.name);
+  return names;
+}

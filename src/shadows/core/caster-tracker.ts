@@ -71,6 +71,17 @@ export class CasterTracker {
     this.hint(root, 'static');
   }
 
+  reopenChunks(): void {
+    for (const chunk of this.chunks.values()) chunk.stale = true;
+  }
+
+  /** Lets go of every object. The next scan finds them all anew. */
+  clear(): void {
+    for (const collection of [this.casters, this.dynamic, this.chunks]) collection.clear();
+    this.root.casters = [];
+    this.changes = [];
+  }
+
   /** World matrices must be current. `camera` chooses the levels of detail. */
   scan(scene: Object3D, camera: Camera): CasterChange[] {
     this.scanId++;

@@ -20,6 +20,8 @@ export function createDepthTarget(name: string, size: number, layers = 1): Depth
   const depthTexture = new DepthTexture(size, size, FloatType);
   depthTexture.image.depth = layers;
   Object.assign(depthTexture, { name, isArrayTexture: layers > 1 });
+  // r185 tells cached bind groups apart by a weak hash of their textures' ids and the sum of their versions.
+  depthTexture.version = depthTexture.id * 1024;
   for (const texture of target.textures) texture.name = `${name} (unused colour)`;
   return Object.assign(target, { depthTexture });
 }

@@ -1,5 +1,5 @@
-import { renderGroup, texture, wgslFn } from 'three/tsl';
-import type { Camera, DepthTexture, Node } from 'three/webgpu';
+import { uniform, wgslFn } from 'three/tsl';
+import { BackSide, FrontSide, type Node } from 'three/webgpu';
 
 /** The farthest that the filter reads from its centre, in texels. */
 export const filterSupportTexels = (radiusTexels: number): number => Math.max(radiusTexels, 0.5) * (4 / 3) + 0.5;
@@ -8,21 +8,12 @@ export const filterSupportTexels = (radiusTexels: number): number => Math.max(ra
 export const depthBiasMetres = (texelMetres: number, spanMetres: number): number =>
   0.5 * texelMetres + spanMetres * 2 ** -21;
 
-/**
- * A binding whose texture depends on the camera. It lives in the render group, since three does not revisit the
- * bindings of an object that has not changed. `idle` must be a texture that no other binding uses.
- */
-export function depthBinding(idle: DepthTexture, textureFor: (camera: Camera) => DepthTexture | undefined): Node {
-  const node = texture(idle).setGroup(renderGroup);
-  // Both hooks are the texture node's own, which would otherwise tie it to an object and to its first texture.
-  return Object.assign(node, {
-    getUniformHash: () => idle.uuid,
-    getUpdateType: () => 'render',
-    update: ({ camera }: { camera: Camera }) => {
-      node.value = textureFor(camera) ?? idle;
-    },
-  });
-}
+/** 1 if the faces of this receiver that the light reaches are in the map. By default three draws the far faces. */
+const drawsLitFaces = uniform(0).onObjectUpdate(({ object, material }) => {
+  const farFacesOnly =
+    material?.shadowSide === BackSide || (material?.shadowSide === null && material.side === FrontSide);
+  return object?.castShadow && !farFacesOnly ? 1 : 0;
+});
 
 export interface FilterInputs {
   map: Node;
@@ -51,14 +42,15 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
     `${options.reversed ? '1.0 - ' : ''}textureLoad(${map}, ${texel}, ${options.array ? 'layer, ' : ''}0)`;
   const filter = wgslFn(`
     fn shadowFilter${options.array ? 'Array' : ''}(
-      map: ${type}, overlay: ${type}, layer: i32, position: vec3f, normal: vec3f, corner: vec2f, kernel: vec4f
+      map: ${type}, overlay: ${type}, layer: i32, position: vec3f, normal: vec3f, corner: vec2f, kernel: vec4f,
+      selfInMap: f32
     ) -> f32 {
       let radius = max(kernel.x, 0.5);
       let texelDepth = kernel.y;
       let size = vec2f(textureDimensions(map));
       let slope = -normal.xy * select(1.0, -1.0, normal.z < 0.0) / max(abs(normal.z), 0.03) * texelDepth;
       // The rasteriser snaps vertices to a fraction of a texel, which shifts a steep plane's depth.
-      let bias = kernel.z + (abs(slope.x) + abs(slope.y)) * 0.125;
+      let snapError = (abs(slope.x) + abs(slope.y)) / 16.0;
       // A wide kernel reads one texel of each block.
       let stride = ceil(radius / 3.0);
       let low = position.xy - radius;
@@ -66,8 +58,8 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
       let first = floor((low + corner) / stride) * stride - corner;
 
       var lit = 0.0;
-      var litUnbiased = 0.0;
-      var touching = 0.0;
+      var doubtful = 0.0;
+      var blockedNearby = 0.0;
       for (var y = first.y; y < high.y; y += stride) {
         for (var x = first.x; x < high.x; x += stride) {
           let block = vec2f(x, y);
@@ -77,17 +69,18 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
           let stored = texel + corner;
           var depth = ${load('map', 'vec2i(stored - select(vec2f(0.0), size, stored >= size))')};
           if (kernel.w > 0.0) { depth = min(depth, ${load('overlay', 'vec2i(texel)')}); }
-          let plane = position.z + min(dot(slope, texel + 0.5 - position.xy), 0.0);
-          let gap = select(plane - bias - depth, -1.0, depth >= 1.0);
+          let rise = dot(slope, texel + 0.5 - position.xy);
+          let gap = select(position.z + min(rise, 0.0) - kernel.z - snapError - depth, -1.0, depth >= 1.0);
+          let limit = position.z + select(rise + snapError + texelDepth / 32.0, 0.0, selfInMap > 0.0);
           lit += select(0.0, weight, gap <= 0.0);
-          litUnbiased += select(0.0, weight, gap <= 0.0 && position.z <= depth);
-          touching += select(0.0, weight, gap > 0.0 && gap < 8.0 * texelDepth);
+          doubtful += select(0.0, weight, gap <= 0.0 && depth < min(limit, 1.0));
+          blockedNearby += select(0.0, weight, gap > 0.0 && (selfInMap == 0.0 || gap < 8.0 * texelDepth));
         }
       }
-      // three draws casters' back faces, so the underside of a standing object lies in the receiver's plane and
-      // would pass for the receiver. Beside a blocker that close, bias would open a gap of light at the contact.
+      // Depth in the receiver's plane is either the receiver, or the underside of something that stands on it.
+      // Beside a blocker it is taken for the latter; otherwise a gap of light would open at every contact.
       let total = 4.0 * radius * radius;
-      return saturate(mix(lit, litUnbiased, saturate(8.0 * touching / total)) / total);
+      return saturate((lit - doubtful * saturate(32.0 * blockedNearby / total)) / total);
     }`);
-  return (inputs) => filter({ ...inputs }) as Node<'float'>;
+  return (inputs) => filter({ ...inputs, selfInMap: drawsLitFaces }) as Node<'float'>;
 }

@@ -25,11 +25,3 @@ export const isPrecompiling = (renderer: Renderer): boolean =>
 /** The layers that cast, by three's rule: the shadow camera's if any but layer 0 is on, else the view's. */
 export const casterLayers = (shadow: LightShadow, viewCamera: Camera): number =>
   (shadow.camera.layers.mask & ~1) === 0 ? viewCamera.layers.mask : shadow.camera.layers.mask;
-
-/** Call before `node` is attached. The value that means "no custom node" differs by revision, so it is kept. */
-export function rememberShadowNode(shadow: LightShadow, node: object): () => void {
-  const previous: unknown = Reflect.get(shadow, 'shadowNode');
-  return () => {
-    if (Reflect.get(shadow, 'shadowNode') === node) Reflect.set(shadow, 'shadowNode', previous);
-  };
-}

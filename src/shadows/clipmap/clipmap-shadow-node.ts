@@ -1,0 +1,178 @@
+import { Fn, float, mix } from 'three/tsl';
+import {
+  BasicShadowMap,
+  type Box3,
+  type Camera,
+  type DirectionalLight,
+  type Node,
+  type NodeBuilder,
+  type NodeFrame,
+  type NodeMaterial,
+  type Object3D,
+  type Renderer,
+  type Scene,
+  ShadowBaseNode,
+  type Vector2,
+  type Vector3,
+} from 'three/webgpu';
+import { Attachment } from '../core/attachment.ts';
+import type { CasterHint } from '../core/caster-tracker.ts';
+import type { CacheListener } from '../core/commit-log.ts';
+import { assertSupported, isPrecompiling } from '../core/host.ts';
+import type { ShadowDescription } from '../description.ts';
+import { ClipmapCache } from './clipmap-cache.ts';
+import { describeLevels } from './describe.ts';
+import type { Softness } from './kernel.ts';
+import { type ClipmapOptions, type ClipmapSettings, refuse, resolveOptions } from './options.ts';
+import { Sampling, shadowUniform } from './sampling.ts';
+import type { ClipmapStatus, ClipmapUpdate } from './status.ts';
+
+/**
+ * Sun shadows from nested, cached levels that follow the camera. Only newly exposed strips, changed regions and
+ * moving casters are drawn. Attach it before the first render.
+ *
+ * @example
+ * sun.shadow.shadowNode = new ClipmapShadowNode(sun, { distance: 500 });
+ */
+export class ClipmapShadowNode extends ShadowBaseNode {
+  static get type(): string {
+    return 'ClipmapShadowNode';
+  }
+
+  readonly isClipmapShadowNode = true;
+  /** False: rendering draws no maps, and the owner calls `updateView` for each camera beforehand. */
+  autoUpdate = true;
+  readonly #sun: DirectionalLight;
+  readonly #cache: ClipmapCache;
+  readonly #sampling: Sampling;
+  readonly #attachment: Attachment;
+  readonly #authoredMapSize: Vector2;
+  #disposed = false;
+
+  constructor(light: DirectionalLight, options: ClipmapOptions) {
+    if (!light?.isDirectionalLight)
+      refuse(`the first argument must be a DirectionalLight, not ${light?.type ?? light}.`);
+    const settings = Object.freeze(resolveOptions(options));
+    super(light);
+    this.#sun = light;
+    this.#cache = new ClipmapCache(light, settings);
+    const viewOf = (camera: Camera) => this.#cache.views.get(camera);
+    this.#sampling = new Sampling(settings, light.shadow, viewOf, () => this.#softness());
+    this.#attachment = new Attachment(light, this);
+    this.#authoredMapSize = light.shadow.mapSize.clone();
+    light.shadow.mapSize.setScalar(settings.mapSize);
+  }
+
+  /** The options, with defaults and derived values filled in. */
+  get settings(): Readonly<ClipmapSettings> {
+    return this.#cache.settings;
+  }
+
+  /** Receives the commit log. */
+  get onRecord(): CacheListener | undefined {
+    return this.#cache.log.listener;
+  }
+
+  set onRecord(listener: CacheListener | undefined) {
+    this.#cache.log.listener = listener;
+  }
+
+  /**
+   * Redraws what lies in a world-space box, or everything, before it is next sampled; static subtrees are looked
+   * into again. With `moversOnly`, just the overlay there is redrawn.
+   */
+  invalidate(bounds?: Box3, { moversOnly = false } = {}): void {
+    if (bounds && !bounds.isBox3) refuse('invalidate() takes a Box3 in world space, or nothing.');
+    if (bounds?.isEmpty()) return;
+    const change = { bounds: bounds?.clone() ?? null, reason: 'explicit', layersMask: -1 };
+    if (!moversOnly) this.#cache.content.tracker.reopenChunks();
+    this.#cache.content.epoch++;
+    this.#cache.broadcast((moversOnly ? [true] : [false, true]).map((overlay) => ({ ...change, overlay })));
+  }
+
+  /** `static`: the subtree is cached and no longer watched. `dynamic`: it stays in the overlay. `auto`: the default. */
+  hint(object: Object3D, hint: CasterHint): void {
+    if (!['static', 'dynamic', 'auto'].includes(hint)) refuse(`a hint is "static", "dynamic" or "auto", not ${hint}.`);
+    this.#cache.content.tracker.hint(object, hint);
+  }
+
+  /** A static subtree that is looked into again whenever `generation` differs from the last one given. */
+  setChunk(root: Object3D, generation: number): void {
+    this.#cache.content.tracker.setChunk(root, generation);
+  }
+
+  /** Call when `offset` has been subtracted from every world position. Nothing is redrawn. */
+  rebase(offset: Vector3): void {
+    this.#cache.rebase(offset);
+  }
+
+  /** Forgets every map and caster. A new renderer, as after device loss, gets new maps without this. */
+  rebuild(): void {
+    this.#cache.release('rebuild');
+    this.#cache.content.clear();
+  }
+
+  /** Frees the textures of a camera that will not be drawn again. */
+  releaseView(camera: Camera): void {
+    this.#cache.drop(camera, 'released');
+  }
+
+  /** Brings one camera's maps up to date now, outside a render. */
+  updateView(renderer: Renderer, scene: Scene, camera: Camera): ClipmapUpdate {
+    if (this.#disposed) refuse('updateView() was called after dispose().');
+    if (scene.matrixWorldAutoUpdate) scene.updateMatrixWorld();
+    camera.updateWorldMatrix(true, false);
+    return this.#cache.update(renderer, scene, camera);
+  }
+
+  /** Null until the camera has had an update. */
+  status(camera: Camera): ClipmapStatus | null {
+    return this.#cache.views.get(camera)?.status ?? null;
+  }
+
+  describeShadow(camera: Camera): ShadowDescription {
+    const view = this.#cache.views.get(camera);
+    const { distance, fade } = this.settings;
+    const maps = view ? describeLevels(view, this.#softness(), this.#sun.shadow.normalBias, fade) : [];
+    return { kind: 'clipmap', distanceMetres: distance, maps };
+  }
+
+  override setup(builder: NodeBuilder): Node | null {
+    if (!builder.renderer.shadowMap.enabled) return null;
+    this.#attachment.noteBuild(builder);
+    this.#sampling.watch(builder);
+    return Fn(() => {
+      if (this.#disposed) return float(1);
+      this.setupShadowPosition(builder);
+      const shadow = mix(1, this.#sampling.visibility(builder), shadowUniform('intensity', this.#sun.shadow)).toVar();
+      const { receivedShadowNode } = builder.material as NodeMaterial;
+      return receivedShadowNode ? (receivedShadowNode as (shadow: Node) => Node)(shadow) : shadow;
+    })();
+  }
+
+  override updateBefore({ renderer, scene, camera, renderId }: NodeFrame): boolean | undefined {
+    if (!renderer || !scene || !camera || this.#disposed || isPrecompiling(renderer)) return false;
+    assertSupported('ClipmapShadowNode', renderer);
+    // three calls again when a nested render, such as a mirror's, has come in between.
+    if (!this.autoUpdate || this.#cache.views.get(camera)?.renderId === renderId) return;
+    this.#cache.update(renderer, scene, camera);
+    Object.assign(this.#cache.views.get(camera) ?? {}, { renderId });
+  }
+
+  /** Frees everything, and gives the light back the shadow and the map size that it had. */
+  override dispose(): void {
+    this.#cache.release('disposed');
+    this.#sampling.dispose();
+    if (this.#disposed || this.#attachment.suspended) return;
+    this.#disposed = true;
+    this.#cache.content.clear();
+    if (this.#attachment.detach()) this.#sun.shadow.mapSize.copy(this.#authoredMapSize);
+    super.dispose();
+  }
+
+  #softness(): Softness {
+    const { softness, radius } = this.settings;
+    const hard = this.#cache.painter?.renderer.shadowMap.type === BasicShadowMap;
+    return { metres: softness, texels: radius ?? (hard ? 0 : this.#sun.shadow.radius) };
+  }
+}

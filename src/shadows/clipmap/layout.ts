@@ -1,0 +1,68 @@
+import type { Camera } from 'three/webgpu';
+import type { LightBasis } from '../core/light-basis.ts';
+import { inflate, intersection, type Rect } from '../core/rect.ts';
+import { coveringTexels, type DepthRange, snap, steadySize } from '../core/snapping.ts';
+import { viewSlice } from '../core/view-slice.ts';
+import type { ClipmapSettings, MapGrid } from './options.ts';
+
+/** What one camera asks of one level. */
+export interface LevelLayout {
+  /** Receivers use the level up to this view depth. */
+  reachMetres: number;
+  texelMetres: number;
+  /** Where the window would ideally be centred, in texels from the anchor. */
+  centreTexels: [number, number];
+  /** The pages that the level's receivers can sample. */
+  needed: Rect;
+  receiverDepth: DepthRange;
+}
+
+/**
+ * Level k holds the bounding sphere of the frustum up to its reach, and the last level reaches the shadow distance.
+ * Each slice starts at the camera, so a level serves all the receivers of the finer ones, and the sphere's
+ * size does not depend on where the camera looks.
+ */
+export function layOut(camera: Camera, basis: LightBasis, settings: ClipmapSettings, grid: MapGrid): LevelLayout[] {
+  const { near = 0, far = Infinity } = camera as { near?: number; far?: number };
+  const fadedOut = settings.distance / (1 - settings.fade);
+  const usableTexels = grid.size - 2 * (grid.pageTexels + grid.borderTexels);
+  return Array.from({ length: settings.levels }, (_, level) => {
+    const isLast = level === settings.levels - 1;
+    const reachMetres = isLast ? fadedOut : Math.min(settings.distance, far) / 2 ** (settings.levels - 1 - level);
+    const slice = viewSlice(camera, basis, Math.min(near, 0), Math.min(reachMetres, far));
+    const texelMetres = steadySize((2 * slice.radiusMetres) / usableTexels);
+    return {
+      reachMetres,
+      texelMetres,
+      centreTexels: [slice.centreLight.x / texelMetres, slice.centreLight.y / texelMetres],
+      needed: coveringTexels(inflate(slice.bounds, grid.borderTexels * texelMetres), texelMetres, grid.pageTexels),
+      receiverDepth: slice.bounds,
+    };
+  });
+}
+
+/** The window stays put until the centre is a page away, so a camera that trembles at a page's edge draws nothing. */
+export function followWindow(current: Rect | null, [x, y]: [number, number], grid: MapGrid): Rect {
+  const half = grid.size / 2;
+  const follow = (corner: number | undefined, centre: number): number =>
+    corner !== undefined && Math.abs(corner + half - centre) < grid.pageTexels
+      ? corner
+      : snap(centre, grid.pageTexels) - half;
+  const [x0, y0] = [follow(current?.x0, x), follow(current?.y0, y)];
+  return { x0, y0, x1: x0 + grid.size, y1: y0 + grid.size };
+}
+
+/**
+ * Texel (x, y) of the endless grid is stored at (x mod size, y mod size). Splits a region where it wraps: each
+ * piece lies in one `tile`, a whole map's worth of the grid.
+ */
+export function splitAtWrap(region: Rect, size: number): { piece: Rect; tile: Rect }[] {
+  const pieces = [];
+  for (let y0 = Math.floor(region.y0 / size) * size; y0 < region.y1; y0 += size) {
+    for (let x0 = Math.floor(region.x0 / size) * size; x0 < region.x1; x0 += size) {
+      const tile = { x0, y0, x1: x0 + size, y1: y0 + size };
+      pieces.push({ piece: intersection(region, tile) as Rect, tile });
+    }
+  }
+  return pieces;
+}

@@ -1,0 +1,114 @@
+import type { CacheListener } from '../core/commit-log.ts';
+import { filterSupportTexels } from '../core/filter.ts';
+
+export interface ClipmapOptions {
+  /** The view depth up to which shadows are unfaded, in metres. */
+  distance: number;
+  /** Texels along a level's side, a multiple of 64. It is written to `light.shadow.mapSize`, which is then followed. */
+  mapSize?: number;
+  /** Each level reaches twice as far as the one before. Default: enough for the first to end within 16 m; at least 4. */
+  levels?: number;
+  /** Filter radius in texels, so that softness grows with the level. Default: follows `light.shadow.radius`. */
+  radius?: number;
+  /** Filter radius in metres, the same in every level that can resolve it. Replaces `radius`. */
+  softness?: number;
+  /** The share of a level's reach over which it fades into the next. */
+  fade?: number;
+  /** One array texture and one or two lookups, or a texture for each level, all of them sampled. */
+  path?: 'array' | 'portable';
+  /** Draws an update may spend on finer levels that receivers need now. The rest fall through to coarser ones. */
+  correctionDraws?: number;
+  /** Draws an update may spend on coverage that no receiver needs yet. */
+  prefetchDraws?: number;
+  /** Updates after which waiting work is done whatever the budget. */
+  maxAge?: number;
+  /** Updates that a moving caster must rest for before it returns to the cache. */
+  settleFrames?: number;
+  /** Degrees that the sun may turn before the cache is redrawn. */
+  lightTolerance?: number;
+  /** Cameras that keep a cache at one time. A further one takes over from the least recently used. */
+  maxViews?: number;
+  /** Receives the commit log. */
+  onRecord?: CacheListener;
+}
+
+type Unset = 'radius' | 'softness' | 'onRecord';
+export type ClipmapSettings = Required<Omit<ClipmapOptions, Unset>> & Pick<ClipmapOptions, Unset>;
+
+const DEFAULTS = {
+  mapSize: 1024,
+  fade: 0.1,
+  path: 'array',
+  correctionDraws: 4096,
+  prefetchDraws: 128,
+  maxAge: 8,
+  settleFrames: 30,
+  lightTolerance: 0.001,
+  maxViews: 4,
+} as const;
+
+const FIRST_REACH_METRES = 16;
+const MAX_LEVELS = 12;
+/** Map and overlay bind a texture a level each, and WebGPU promises a shader only 16. */
+const MAX_PORTABLE_LEVELS = 6;
+
+export function refuse(problem: string): never {
+  throw new RangeError(`ClipmapShadowNode: ${problem}`);
+}
+
+/** How a map's side is spent. */
+export interface MapGrid {
+  size: number;
+  /** Windows move, and strips are drawn, in steps of this many texels. */
+  pageTexels: number;
+  /** Kept around the receivers for the filter and the normal offset. */
+  borderTexels: number;
+  /** The widest filter that the border holds. */
+  maxRadiusTexels: number;
+}
+
+export function mapGrid(size: number, radiusTexels: number): MapGrid {
+  if (!Number.isInteger(size / 64) || size < 64) refuse(`mapSize must be a multiple of 64, not ${size}.`);
+  const pageTexels = Math.max(size / 64, 4);
+  // In a fade the finer level matches the coarser one's softness, which is twice as many of its own texels.
+  const maxRadiusTexels = Math.max(Math.ceil(2 * radiusTexels), size / 128, 2);
+  const borderTexels = Math.ceil(filterSupportTexels(maxRadiusTexels)) + 2;
+  if (pageTexels + borderTexels > size / 4) {
+    refuse(
+      `levels of ${size} texels cannot nest: a filter radius of ${radiusTexels.toFixed(1)} texels and the snap offset ` +
+        `need ${pageTexels + borderTexels} at each edge, over a quarter of the map. Raise mapSize or soften less.`,
+    );
+  }
+  return { size, pageTexels, borderTexels, maxRadiusTexels };
+}
+
+export function resolveOptions(options: ClipmapOptions): ClipmapSettings {
+  const known = [...Object.keys(DEFAULTS), 'distance', 'levels', 'radius', 'softness', 'onRecord'];
+  const given = Object.entries(options ?? {}).filter(([, value]) => value !== undefined);
+  for (const [name] of given)
+    if (!known.includes(name)) refuse(`unknown option "${name}". Known: ${known.join(', ')}.`);
+  const chosen = { ...DEFAULTS, ...(Object.fromEntries(given) as unknown as ClipmapOptions) };
+
+  const mostLevels = chosen.path === 'portable' ? MAX_PORTABLE_LEVELS : MAX_LEVELS;
+  const derivedLevels = Math.ceil(Math.log2(chosen.distance / FIRST_REACH_METRES)) + 1;
+  const settings = { levels: Math.min(Math.max(derivedLevels, 4), mostLevels), ...chosen };
+
+  const demand = (name: keyof ClipmapSettings, wanted: string, holds: (value: number) => boolean): void => {
+    const value = settings[name];
+    if (typeof value !== 'number' || !holds(value)) refuse(`${name} must be ${wanted}, not ${String(value)}.`);
+  };
+  demand('distance', 'a positive number of metres', (value) => value > 0 && Number.isFinite(value));
+  if (!['array', 'portable'].includes(settings.path))
+    refuse(`path must be "array" or "portable", not ${settings.path}.`);
+  demand('levels', `a whole number from 1 to ${mostLevels}`, (n) => Number.isInteger(n) && n >= 1 && n <= mostLevels);
+  demand('fade', 'from 0 to 0.5, for a fade to lie within one level', (value) => value >= 0 && value <= 0.5);
+  for (const name of ['correctionDraws', 'prefetchDraws', 'maxAge', 'lightTolerance', 'radius', 'softness'] as const) {
+    if (settings[name] !== undefined) demand(name, '0 or more', (value) => value >= 0);
+  }
+  for (const name of ['settleFrames', 'maxViews', 'mapSize'] as const) demand(name, '1 or more', (value) => value >= 1);
+  if (settings.radius !== undefined && settings.softness !== undefined) {
+    refuse('give radius (texels) or softness (metres), not both.');
+  }
+  mapGrid(settings.mapSize, settings.radius ?? 0);
+  return settings;
+}

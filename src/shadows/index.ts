@@ -1,0 +1,6 @@
+export { ClipmapShadowNode } from './clipmap/clipmap-shadow-node.ts';
+export type { ClipmapOptions } from './clipmap/options.ts';
+export type { ClipmapCommit, ClipmapStatus, ClipmapUpdate } from './clipmap/status.ts';
+export type { CasterHint } from './core/caster-tracker.ts';
+export type { CacheListener, CacheRecord } from './core/commit-log.ts';
+export type { MapDescription, ShadowDescription } from './description.ts';

@@ -1,5 +1,21 @@
+import type { CacheChunk, CachePart } from '../../model/evidence/cache.ts';
 import type { CaptureContext } from '../step.ts';
 
-export async function captureCache(_context: CaptureContext): Promise<object> {
-  return {};
+const FRAMES_PER_CALL = 20;
+const FILES = { records: 'commit-log.jsonl', frames: 'shadow-passes.jsonl' };
+
+const jsonLines = (rows: object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+
+export async function captureCache({ plan, open, saveText, mayEmitRecords }: CaptureContext): Promise<CachePart> {
+  if (!mayEmitRecords()) return { log: null };
+  const session = await open();
+  const chunks: CacheChunk[] = [];
+  for (let from = -plan.warmupFrames; from < plan.frames; from += FRAMES_PER_CALL) {
+    chunks.push(await session.call('cache.runFrames', from, Math.min(from + FRAMES_PER_CALL, plan.frames)));
+  }
+  const records = chunks.flatMap((chunk) => chunk.records);
+  if (records.length === 0) return { log: null };
+  await saveText(FILES.records, jsonLines(records));
+  await saveText(FILES.frames, jsonLines(chunks.flatMap((chunk) => chunk.frames)));
+  return { log: { ...FILES, unwatchedPasses: chunks[0].passesBefore } };
 }

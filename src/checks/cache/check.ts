@@ -1,11 +1,81 @@
-import { z } from 'zod';
-import type { Check } from '../check.ts';
+import type { CacheDetails } from '../../model/details/cache.ts';
+import {
+  type CachePart,
+  cachePartSchema,
+  cacheRecordSchema,
+  observedFrameSchema,
+  sightingSchema,
+} from '../../model/evidence/cache.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Check, CheckContext, CheckResult } from '../check.ts';
+import { type Audit, auditLog, nameOfMap } from './audit.ts';
+import { type Fault, INVARIANTS } from './faults.ts';
+import { METRICS, measure, unmeasured } from './measures.ts';
+import { readLines } from './read-log.ts';
 
-export const cacheCheck: Check = {
+const loggedRecordSchema = cacheRecordSchema.and(sightingSchema);
+
+function unjudged(message: string, hint: string): CheckResult {
+  const finding: Finding = { rule: 'cache/unreadable', kind: 'cache', verdict: 'inconclusive', message, hint };
+  return { findings: [finding], numbers: unmeasured('there is no readable commit log') };
+}
+
+/** One finding for each rule and light: a broken cache repeats its fault on every frame and level. */
+function findingsOf(faults: Fault[], { waived }: CheckContext): Finding[] {
+  const firsts = new Map<string, { fault: Fault; repeats: number }>();
+  for (const fault of faults) {
+    const key = `${fault.rule} ${fault.light}`;
+    const first = firsts.get(key);
+    if (first) first.repeats++;
+    else if (!waived(fault.rule, [fault.light, fault.light.replace(/#\d+$/, '')]))
+      firsts.set(key, { fault, repeats: 0 });
+  }
+  return [...firsts.values()].map(({ fault: { rule, light, map, frame, what }, repeats }) => {
+    const { kind, hint } = INVARIANTS[rule];
+    const message = `${map} ${what}${frame < 0 ? ', during warm-up' : ''}.${repeats > 0 ? ` ${repeats} more like it.` : ''}`;
+    return { rule, kind, verdict: 'fail', message, hint, light, frame: Math.max(frame, 0) };
+  });
+}
+
+function timelineOf({ maps }: Audit, frames: number): CacheDetails {
+  const lanes = maps.map((map) => ({ name: nameOfMap(map), commits: map.commits.filter(({ frame }) => frame >= 0) }));
+  return { frames, lanes: lanes.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true })) };
+}
+
+function judge({ log }: CachePart, context: CheckContext): CheckResult {
+  const { plan } = context.evidence;
+  if (!log) {
+    if (!['clipmap', 'cascade-atlas'].includes(plan.topologyPlan.kind))
+      return { skipped: 'No shadow here keeps a commit log.' };
+    return unjudged('The cached shadow never updated.', 'Check that the camera sees an object with receiveShadow on.');
+  }
+  const records = readLines(context.text(log.records), loggedRecordSchema);
+  const frames = readLines(context.text(log.frames), observedFrameSchema);
+  // With a record missing, those after it would be blamed for faults that they do not have.
+  for (const [file, { errors, rows }] of [[log.records, records] as const, [log.frames, frames] as const]) {
+    if (errors.length === 0 && rows.length > 0) continue;
+    const more = errors.length > 1 ? ` ${errors.length - 1} more lines are unreadable.` : '';
+    return unjudged(`${file}, ${errors[0] ?? 'empty'}.${more}`, 'Emit records as docs/commit-log.md describes them.');
+  }
+  const audit = auditLog(records.rows, frames.rows, log.unwatchedPasses);
+  return {
+    ...measure(audit, plan.frames),
+    findings: findingsOf(audit.faults, context),
+    details: timelineOf(audit, plan.frames),
+  };
+}
+
+export const cacheCheck: Check<CachePart> = {
   id: 'cache',
-  description: 'Not built yet.',
-  schema: z.unknown(),
-  metrics: {},
-  rules: {},
-  judge: () => ({ skipped: 'This check is not built yet.' }),
+  description: "Holds a shadow cache's commit log against the GPU passes that were seen, and measures reuse and debt.",
+  schema: cachePartSchema,
+  metrics: METRICS,
+  rules: {
+    ...INVARIANTS,
+    'cache/starvation': { kind: 'cache', description: 'A map is owed work and gets none for too long.' },
+    'cache/debt': { kind: 'cache', description: 'The cache stays too far behind its desired coverage.' },
+    'cache/invalid-coverage': { kind: 'cache', description: 'Receivers too often find their map missing or invalid.' },
+    'cache/unreadable': { kind: 'cache', description: 'The commit log is absent, or does not fit its schema.' },
+  },
+  judge,
 };

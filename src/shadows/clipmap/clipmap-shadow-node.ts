@@ -17,7 +17,7 @@ import {
 } from 'three/webgpu';
 import { Attachment } from '../core/attachment.ts';
 import type { CasterHint } from '../core/caster-tracker.ts';
-import type { CacheListener } from '../core/commit-log.ts';
+import { asShadowWork, type CacheListener } from '../core/commit-log.ts';
 import { assertSupported, isPrecompiling } from '../core/host.ts';
 import type { ShadowDescription } from '../description.ts';
 import { ClipmapCache } from './clipmap-cache.ts';
@@ -122,7 +122,7 @@ export class ClipmapShadowNode extends ShadowBaseNode {
     if (this.#disposed) refuse('updateView() was called after dispose().');
     if (scene.matrixWorldAutoUpdate) scene.updateMatrixWorld();
     camera.updateWorldMatrix(true, false);
-    return this.#cache.update(renderer, scene, camera);
+    return asShadowWork(this.#sun, () => this.#cache.update(renderer, scene, camera));
   }
 
   /** Null until the camera has had an update. */

@@ -156,10 +156,12 @@ export class ViewCache {
     const regridded = wholesale || (level.texelMetres !== layout.texelMetres && 'projection');
     const window = followWindow(regridded ? null : level.window, layout.centreTexels, this.grid);
     const moved = regridded || !sameRect(window, level.window);
+    const needed = intersection(layout.needed, window) as Rect;
+    const asksAnew = moved || !sameRect(needed, level.needed);
     level.reachMetres = layout.reachMetres;
     level.texelMetres = layout.texelMetres;
     level.window = window;
-    level.needed = intersection(layout.needed, window) as Rect;
+    level.needed = needed;
 
     // Casters beyond the deepest receiver shade nothing; every caster towards the light can.
     const guardMetres = DEPTH_GUARD_WINDOWS * this.storage.size * level.texelMetres;
@@ -174,10 +176,15 @@ export class ViewCache {
       level.age = 0;
       log.emit(() => ({ type: 'cache/invalidated', ...this.event(level, reason), region: null }));
     }
-    if (moved) {
-      const coverageEpoch = ++this.desiredCoverageEpoch;
-      const region = regionOf(window);
-      log.emit(() => ({ type: 'cache/desired', ...this.event(level, regridded || 'camera'), region, coverageEpoch }));
+    if (moved) this.desiredCoverageEpoch++;
+    if (asksAnew) {
+      log.emit(() => ({
+        type: 'cache/desired',
+        ...this.event(level, regridded || 'camera'),
+        region: regionOf(window),
+        needed: regionOf(needed),
+        coverageEpoch: this.desiredCoverageEpoch,
+      }));
     }
     return Boolean(reason);
   }

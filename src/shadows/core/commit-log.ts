@@ -20,8 +20,8 @@ interface MapEvent {
 /** docs/commit-log.md says what each event promises. */
 export type CacheEvent = MapEvent &
   (
-    | { type: 'cache/desired'; region: Region; coverageEpoch: number }
-    | { type: 'cache/invalidated'; region: Region | null }
+    | { type: 'cache/desired'; region: Region; needed?: Region; coverageEpoch: number }
+    | { type: 'cache/invalidated'; region: Region | null; deferred?: boolean }
     | { type: 'cache/rendered'; region: Region; draws: number }
     | {
         type: 'cache/committed';
@@ -37,7 +37,13 @@ export type CacheRecord = CacheEvent & { light: string; frame: number };
 export type CacheListener = (record: CacheRecord) => void;
 
 interface Harness {
-  __SHADOWCHECK__?: { emit(record: object): void };
+  __SHADOWCHECK__?: { emit(record: object): void; asShadowWork?<Result>(light: Light, work: () => Result): Result };
+}
+
+/** Lets shadowcheck, if it is watching, count work done outside a render hook as this light's. */
+export function asShadowWork<Result>(light: Light, work: () => Result): Result {
+  const harness = (globalThis as Harness).__SHADOWCHECK__;
+  return harness?.asShadowWork ? harness.asShadowWork(light, work) : work();
 }
 
 /** Hands a light's cache events to the app's listener and to shadowcheck, whichever is there. */

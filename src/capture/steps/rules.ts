@@ -1,5 +1,15 @@
+import type { RulesEvidence } from '../../model/evidence/rules.ts';
 import type { CaptureContext } from '../step.ts';
 
-export async function captureRules(_context: CaptureContext): Promise<object> {
-  return {};
+/** Keeps each call into the page well inside its time limit. */
+const FRAMES_PER_CALL = 20;
+
+export async function captureRules({ plan, open }: CaptureContext): Promise<RulesEvidence> {
+  const session = await open({ replay: true });
+  await session.call('rules.warmUp');
+  for (let from = 0; from < plan.frames; from += FRAMES_PER_CALL) {
+    await session.call('rules.runFrames', from, Math.min(plan.frames, from + FRAMES_PER_CALL));
+  }
+  for (const view of session.views) await session.call('rules.visitView', view);
+  return session.call<RulesEvidence>('rules.evidence');
 }

@@ -1,11 +1,48 @@
-import { z } from 'zod';
-import type { Check } from '../check.ts';
+import { type RulesEvidence, rulesEvidenceSchema } from '../../model/evidence/rules.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Check, CheckContext } from '../check.ts';
+import { RULES } from './registry.ts';
+import type { Facts, Rule } from './rule.ts';
 
-export const rulesCheck: Check = {
+const holdsOn = ({ from = 0, until = Infinity }: Rule, revision: number): boolean =>
+  from <= revision && revision <= until;
+
+function revisionsOf({ from, until }: Rule): string {
+  if (until !== undefined) return ` Up to r${until}.`;
+  return from === undefined ? '' : ` From r${from}.`;
+}
+
+/** A trap shows at many moments. It is reported once for each light or mesh: where it first fails, else first warns. */
+function findingsOf(rule: Rule, facts: Facts, { waived }: CheckContext): Finding[] {
+  const id = `rules/${rule.id}`;
+  const bySubject = new Map<string | undefined, Finding>();
+  for (const { groups = [], ...fault } of rule.find(facts)) {
+    if (waived(id, [fault.light, fault.object, fault.receiver, ...groups])) continue;
+    const subject = fault.light ?? fault.object;
+    const known = bySubject.get(subject);
+    if (known && (known.verdict === 'fail' || fault.verdict === 'warn')) continue;
+    bySubject.set(subject, { rule: id, kind: rule.kind ?? 'setup', ...fault });
+  }
+  return [...bySubject.values()];
+}
+
+export const rulesCheck: Check<RulesEvidence> = {
   id: 'rules',
-  description: 'Not built yet.',
-  schema: z.unknown(),
+  description: "Reads the live scene for the known traps of three's shadows, each on the revisions where it holds.",
+  schema: rulesEvidenceSchema,
   metrics: {},
-  rules: {},
-  judge: () => ({ skipped: 'This check is not built yet.' }),
+  rules: Object.fromEntries(
+    RULES.map((rule) => [
+      `rules/${rule.id}`,
+      { kind: rule.kind ?? 'setup', description: rule.description + revisionsOf(rule) },
+    ]),
+  ),
+  judge(part, context) {
+    const { environment, plan, problems } = context.evidence;
+    const revision = Number.parseInt(environment?.three ?? '', 10);
+    const hasValidationErrors = problems.some(({ kind }) => kind === 'validation');
+    const facts = { ...part, revision, hasValidationErrors, topology: plan.topologyPlan.kind };
+    const applicable = RULES.filter((rule) => holdsOn(rule, revision));
+    return { findings: applicable.flatMap((rule) => findingsOf(rule, facts, context)) };
+  },
 };

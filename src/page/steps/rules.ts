@@ -1,1 +1,16 @@
-export {};
+import type { RulesEvidence } from '../../model/evidence/rules.ts';
+import type { Director } from '../probes/director.ts';
+import { RulesRecorder } from '../rules/recorder.ts';
+
+let recorder: RulesRecorder;
+
+export function warmUp(director: Director): Promise<void> {
+  recorder = new RulesRecorder(director);
+  return recorder.warmUp();
+}
+
+export const runFrames = (_: Director, from: number, to: number): Promise<void> => recorder.runFrames(from, to);
+
+export const visitView = (_: Director, view: string): Promise<void> => recorder.visitView(view);
+
+export const evidence = (): RulesEvidence => recorder.evidence;

@@ -1,12 +1,13 @@
 import { CSMShadowNode } from 'three/addons/csm/CSMShadowNode.js';
-import { type Camera, DirectionalLight, type PerspectiveCamera, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { type Camera, DirectionalLight, Vector3, type WebGPURenderer } from 'three/webgpu';
 import { biasMap, logMap, reachTexels } from './bias.ts';
 import { depthRange, measureScene } from './scene-bounds.ts';
-import { shadowDistance } from './shadow-distance.ts';
+import { followedDistance } from './shadow-distance.ts';
 import { biasSettings, type KindContext, type NodeShadow, planned, prepareCamera, takeOverSun } from './sun-rig.ts';
 import type { AppliedTopology } from './topology.ts';
 
 interface CsmInternals {
+  camera: Camera;
   maxFar: number;
   lightMargin: number;
   lights: DirectionalLight[];
@@ -21,7 +22,6 @@ interface CsmInternals {
 export function applyCsm(context: KindContext): AppliedTopology {
   const { renderer, built, log, filter } = context;
   const { scene } = built;
-  const camera = built.camera as PerspectiveCamera;
   const sun = takeOverSun(context);
   const cascades = planned(context, 'cascades', 4, 'with practical splits, each texel is about twice the one before');
   const mapSize = planned(context, 'mapSize', 1024, 'four such maps hold as many texels as one of 2048');
@@ -31,20 +31,22 @@ export function applyCsm(context: KindContext): AppliedTopology {
   const standIn = Object.assign(new DirectionalLight(), { shadow: sun.shadow, parent: scene, name: sun.name });
   const node = new CSMShadowNode(standIn, { cascades }) as unknown as CsmInternals;
   (sun.shadow as NodeShadow).shadowNode = node;
-  prepareCamera(context, camera);
-  node._init({ camera, renderer });
+  prepareCamera(context, built.camera);
+  node._init({ camera: built.camera, renderer });
   for (const cascade of node.lights) prepareCamera(context, cascade.shadow.camera);
 
-  const distanceFor = shadowDistance(context);
+  const distanceFor = followedDistance(context);
   const settings = biasSettings(context);
   // The node fits each slice exactly: snapping, the normal offset and the filter all read beyond that.
   const growth = mapSize / (mapSize - 2 * (1 + 2 * reachTexels(filter, sun.shadow.radius)));
 
-  const beforeRender = () => {
+  const beforeRender = (camera = built.camera) => {
+    prepareCamera(context, camera);
+    node.camera = camera;
     const bounds = measureScene(scene, sun);
     camera.updateWorldMatrix(true, false);
     standIn.position.setFromMatrixColumn(bounds.lightToWorld, 2);
-    node.maxFar = distanceFor(bounds);
+    node.maxFar = distanceFor(bounds, camera);
     node.lightMargin = node.maxFar;
     node.updateFrustums();
     for (const { shadow } of node.lights) {

@@ -24,7 +24,7 @@ export async function applyCustom(context: KindContext): Promise<AppliedTopology
   const returned = await attachCustom({ renderer, scene, camera, light, options: plan.options ?? {} });
   const hooks = returned as AppliedTopology | undefined;
   return {
-    beforeRender: () => hooks?.beforeRender?.(),
+    beforeRender: (viewCamera) => hooks?.beforeRender?.(viewCamera),
     dispose() {
       if (hooks?.dispose) hooks.dispose();
       else (shadow as NodeShadow).shadowNode?.dispose();

@@ -1,6 +1,7 @@
 import type { TopologyKind } from '../../model/plan.ts';
 import { PageProblem } from '../probes/page-problem.ts';
 import { applyAsAuthored } from './as-authored.ts';
+import { applyClipmap } from './clipmap.ts';
 import { applyCsm } from './csm.ts';
 import { applyCustom } from './custom.ts';
 import { selectFilter } from './filter.ts';
@@ -18,6 +19,7 @@ const KINDS: Partial<Record<TopologyKind, ApplyKind>> = {
   csm: applyCsm,
   tile: applyTile,
   sun: applySun,
+  clipmap: applyClipmap,
   custom: applyCustom,
 };
 

@@ -1,6 +1,7 @@
-import { type PerspectiveCamera, Vector3 } from 'three/webgpu';
+import { type Camera, type DirectionalLight, type PerspectiveCamera, Vector3 } from 'three/webgpu';
 import { authoredQuantity, derivedQuantity } from '../../model/quantity.ts';
-import { type SceneBounds, shadowedBox } from './scene-bounds.ts';
+import { probeHost } from '../probes/stage.ts';
+import { measureScene, type SceneBounds, shadowedBox } from './scene-bounds.ts';
 import type { TopologyContext } from './topology.ts';
 
 /** A change of distance resizes every texel, so there is room for the camera to move before the next one. */
@@ -8,38 +9,50 @@ const HEADROOM = 1.2;
 /** A move of this share of the distance within one frame is a cut to another view. */
 const CUT_SHARE = 0.05;
 
+const eyeOf = (camera: Camera): Vector3 => camera.getWorldPosition(new Vector3());
+
 /** How far from `eye` the farthest point lies on which a shadow can fall. */
 function reachMetres(bounds: SceneBounds, eye: Vector3): number {
   const { min, max } = shadowedBox(bounds);
   return max.sub(eye).max(min.sub(eye).negate()).length();
 }
 
+/** The plan's distance, else the one that covers `reach`. The first of a case is recorded. */
+function distanceFor({ plan, log }: TopologyContext, reach: number, cameraFar: number): number {
+  const distance = plan.distance ?? Math.min(cameraFar, HEADROOM * reach);
+  const inputs = { cameraFar, headroom: HEADROOM, reach };
+  log.numbers['topology.distance'] ??=
+    plan.distance === undefined
+      ? derivedQuantity(distance, 'm', 'the farthest shadow in sight', 'min(cameraFar, headroom * reach)', inputs)
+      : authoredQuantity(distance, 'm', 'the config');
+  return distance;
+}
+
 /**
- * The view depth that cascades must cover: the plan's, else as far as the camera can see a shadow. It holds steady
- * until the camera cuts to another view or a shadow comes to lie beyond it. Call the result each frame.
+ * The view depth that cascades must cover: as far as the camera can see a shadow. It holds steady until the camera
+ * cuts to another view or a shadow comes to lie beyond it. Call the result each frame.
  */
-export function shadowDistance({ plan, built, log }: TopologyContext): (bounds: SceneBounds) => number {
-  const { distance: authored } = plan;
-  if (authored !== undefined) {
-    log.numbers['topology.distance'] = authoredQuantity(authored, 'm', 'the config');
-    return () => authored;
-  }
-  const camera = built.camera as PerspectiveCamera;
+export function followedDistance(context: TopologyContext): (bounds: SceneBounds, camera: Camera) => number {
   const lastEye = new Vector3();
-  let covered = 0;
-  return (bounds) => {
-    const eye = camera.getWorldPosition(new Vector3());
-    const reach = Math.max(reachMetres(bounds, eye), 2 * camera.near);
-    if (reach > covered || eye.distanceTo(lastEye) > CUT_SHARE * covered) covered = HEADROOM * reach;
+  let held = 0;
+  return (bounds, camera) => {
+    const { near, far } = camera as PerspectiveCamera;
+    const eye = eyeOf(camera);
+    const reach = Math.max(reachMetres(bounds, eye), 2 * near);
+    if (reach > HEADROOM * held || eye.distanceTo(lastEye) > CUT_SHARE * held) held = reach;
     lastEye.copy(eye);
-    const distance = Math.min(camera.far, covered);
-    log.numbers['topology.distance'] ??= derivedQuantity(
-      distance,
-      'm',
-      'the farthest shadow from the first view',
-      'min(cameraFar, headroom * reach)',
-      { cameraFar: camera.far, headroom: HEADROOM, reach },
-    );
-    return distance;
+    return distanceFor(context, held, far);
   };
+}
+
+/** For a node whose distance is set once: as far as a shadow can be seen from any of the case's views or its path. */
+export function fixedDistance(context: TopologyContext, sun: DirectionalLight): number {
+  const { scene, camera, cameras = {} } = context.built;
+  const { views, path = [] } = probeHost().options.plan;
+  const lenses = [camera, ...Object.values(cameras)] as PerspectiveCamera[];
+  const poses = [...Object.values(views), ...path].filter((view) => 'position' in view);
+  const eyes = [...lenses.map(eyeOf), ...poses.map(({ position }) => new Vector3(...position))];
+  const bounds = measureScene(scene, sun);
+  const reach = Math.max(...eyes.map((eye) => reachMetres(bounds, eye)));
+  return distanceFor(context, reach, Math.max(...lenses.map(({ far }) => far)));
 }

@@ -86,7 +86,9 @@ export function inheritIntent({ plan, log }: KindContext, authored: LightShadow,
 
 /** The renderer does this at a camera's first use, which is too late for a projection that set-up reads. */
 export function prepareCamera({ renderer }: TopologyContext, camera: Camera): void {
-  Object.assign(camera, { coordinateSystem: renderer.coordinateSystem, _reversedDepth: renderer.reversedDepthBuffer });
+  const { coordinateSystem, reversedDepthBuffer } = renderer;
+  if (camera.coordinateSystem === coordinateSystem && camera.reversedDepth === reversedDepthBuffer) return;
+  Object.assign(camera, { coordinateSystem, _reversedDepth: reversedDepthBuffer });
   (camera as Camera & { updateProjectionMatrix(): void }).updateProjectionMatrix();
 }
 

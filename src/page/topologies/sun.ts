@@ -16,7 +16,7 @@ import { biasMap, logMap, reachTexels } from './bias.ts';
 import { depthSpan } from './bounded-fit.ts';
 import { revision } from './filter.ts';
 import { measureScene } from './scene-bounds.ts';
-import { shadowDistance } from './shadow-distance.ts';
+import { followedDistance } from './shadow-distance.ts';
 import { biasSettings, findSun, inheritIntent, type KindContext, planned, prepareCamera } from './sun-rig.ts';
 import type { AppliedTopology } from './topology.ts';
 
@@ -83,31 +83,30 @@ export function applySun(context: KindContext): AppliedTopology {
     return {};
   }
   const source = found as DirectionalLight;
-  const camera = built.camera as PerspectiveCamera;
   const { shadow } = light;
   const mapSize = planned(context, 'mapSize', 1024, "three's default for each of the two cascades");
   shadow.mapSize.setScalar(mapSize);
   inheritIntent(context, source.shadow, shadow);
   prepareCamera(context, shadow.camera);
-  prepareCamera(context, camera);
   Object.assign(light, { name: source.name, castShadow: true, color: source.color, layers: source.layers });
   Object.assign(source, { visible: false, castShadow: false });
   built.scene.add(light);
 
-  const distanceFor = shadowDistance(context);
+  const distanceFor = followedDistance(context);
   const settings = biasSettings(context);
   const setFarBias = plan.bias === undefined ? farCascadeBias(shadow) : undefined;
   const insetMapSize = mapSize - 2 * (Math.ceil(shadow.radius) + 1);
   const texelMetres = (cascade: number) => (2 * shadow.getCamera(cascade).right) / insetMapSize;
 
-  const beforeRender = () => {
+  const beforeRender = (camera = built.camera) => {
+    prepareCamera(context, camera);
     const bounds = measureScene(built.scene, source);
     light.position.setFromMatrixColumn(bounds.lightToWorld, 2);
     light.intensity = source.intensity;
     light.updateMatrixWorld();
     camera.updateWorldMatrix(true, false);
-    shadow.camera.near = camera.near;
-    shadow.camera.far = distanceFor(bounds) / (1 - FADE_SHARE);
+    shadow.camera.near = (camera as PerspectiveCamera).near;
+    shadow.camera.far = distanceFor(bounds, camera) / (1 - FADE_SHARE);
     shadow.updateMatrices(light, camera);
     biasMap(shadow, texelMetres(0), depthSpan(shadow.getCamera(0)), settings);
     setFarBias?.(light.position, reachTexels(filter, shadow.radius) * texelMetres(1));

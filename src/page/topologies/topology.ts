@@ -1,4 +1,4 @@
-import type { DirectionalLight, WebGPURenderer } from 'three/webgpu';
+import type { Camera, DirectionalLight, WebGPURenderer } from 'three/webgpu';
 import type { TopologyPlan } from '../../model/plan.ts';
 import type { BuiltScene, SetupLog } from '../harness/scene-module.ts';
 
@@ -21,7 +21,7 @@ export interface TopologyContext {
 }
 
 export interface AppliedTopology {
-  /** Runs each frame, after the scene's `update` and before it renders. */
-  beforeRender?(): void;
+  /** Runs each frame, after the scene's `update` and before it renders through `camera` (by default its own). */
+  beforeRender?(camera?: Camera): void;
   dispose?(): void;
 }

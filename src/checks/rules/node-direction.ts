@@ -1,0 +1,17 @@
+import { eachLight, figure, type Rule } from './rule.ts';
+
+/** About the width of the sun's own disc. */
+const TOLERATED_DEGREES = 0.5;
+
+export const nodeDirection: Rule = {
+  id: 'node-direction',
+  description: 'CSM or Tile under a transformed parent: its maps are drawn from the wrong direction.',
+  find: eachLight(
+    ({ partsTurnedDegrees, built }) =>
+      partsTurnedDegrees > TOLERATED_DEGREES && {
+        verdict: 'fail',
+        message: `Its ${built === 'csm' ? 'cascades' : 'tiles'} are drawn ${figure(partsTurnedDegrees)}° off its own direction: the node mixes up local and world positions.`,
+        hint: 'Make the light and its target direct children of the scene.',
+      },
+  ),
+};

@@ -1,0 +1,16 @@
+import type { Rule } from './rule.ts';
+
+export const readback: Rule = {
+  id: 'readback',
+  description: 'The frame loop reads data back from the GPU.',
+  find: ({ readback, frames }) =>
+    readback.frames < Math.max(2, frames / 4)
+      ? []
+      : [
+          {
+            verdict: 'warn',
+            message: `The page read ${readback.bytes} bytes back from the GPU, in ${readback.frames} of ${frames} frames.`,
+            hint: 'A result arrives at least 1 frame late, and waiting for it stalls the frame. Keep dirty state on the CPU, and read back only on demand.',
+          },
+        ],
+};

@@ -1,0 +1,17 @@
+import { eachHistory, isOurSetUp, type Rule } from './rule.ts';
+
+export const redraw: Rule = {
+  id: 'redraw',
+  description: 'Maps are drawn again though no caster and no map has changed.',
+  kind: 'redraw',
+  find: eachHistory(
+    ({ idleRedraws, idleDraws }, facts) =>
+      !isOurSetUp(facts) &&
+      idleRedraws > 1 &&
+      idleRedraws >= facts.frames / 2 && {
+        verdict: 'warn',
+        message: `Its maps were drawn in ${idleRedraws} of ${facts.frames} frames in which nothing had changed: ${idleDraws} draws for the same result.`,
+        hint: 'Set `shadow.autoUpdate = false`, and `shadow.needsUpdate = true` when a caster or the light moves; or use ClipmapShadowNode, which notices by itself.',
+      },
+  ),
+};

@@ -1,0 +1,83 @@
+import type {
+  LightFacts,
+  LightHistory,
+  MeshFacts,
+  Moment,
+  RulesEvidence,
+  Shortfall,
+} from '../../model/evidence/rules.ts';
+import type { Finding, FindingKind } from '../../model/finding.ts';
+import type { TopologyKind } from '../../model/plan.ts';
+
+export interface Facts extends RulesEvidence {
+  revision: number;
+  topology: TopologyKind;
+  /** Whether WebGPU or TSL reported an error in any check of the case. */
+  hasValidationErrors: boolean;
+}
+
+/** It fails if it breaks this scene's picture. Waste, and a defect that the scene does not trigger, warn. */
+export interface Fault extends Omit<Finding, 'rule' | 'kind' | 'verdict'> {
+  verdict: 'fail' | 'warn';
+  /** Further names that a waiver may give. */
+  groups?: string[];
+}
+
+export interface Rule {
+  /** Without the check's prefix. Its fixture is `fixtures/rules/<id>.js`. */
+  id: string;
+  /** `setup` unless given. */
+  kind?: FindingKind;
+  description: string;
+  /** The revisions of three on which it holds, both included. An absent end is open. */
+  from?: number;
+  until?: number;
+  find(facts: Facts): Fault[];
+}
+
+type Judge<Subject> = (subject: Subject, facts: Facts, moment: Moment) => Fault | undefined | false;
+
+export const eachLight =
+  (judge: Judge<LightFacts>): Rule['find'] =>
+  (facts) =>
+    facts.moments.flatMap((moment) =>
+      moment.lights.flatMap((light) => {
+        const fault = judge(light, facts, moment);
+        return fault ? { light: light.name, view: moment.view, frame: moment.frame, ...fault } : [];
+      }),
+    );
+
+export const eachMesh =
+  (trait: MeshFacts['trait'], judge: (mesh: MeshFacts, lights: LightFacts[]) => Fault): Rule['find'] =>
+  ({ moments }) =>
+    moments.flatMap(({ meshes, lights, view, frame }) =>
+      meshes
+        .filter((mesh) => mesh.trait === trait)
+        .map((mesh) => ({ object: mesh.name, groups: mesh.groups, view, frame, ...judge(mesh, lights) })),
+    );
+
+export const eachHistory =
+  (judge: (history: LightHistory, facts: Facts) => Fault | undefined | false): Rule['find'] =>
+  (facts) =>
+    facts.histories.flatMap((history) => {
+      const fault = judge(history, facts);
+      return fault ? { light: history.name, ...fault } : [];
+    });
+
+/** shadowcheck sets these kinds up itself and works around their stock defects: advice on them is not the user's to take. */
+export const isOurSetUp = ({ topology }: Facts): boolean => ['single', 'csm', 'tile', 'sun'].includes(topology);
+
+export const transmitsColour = ({ renderer }: Facts, { meshes }: Moment): boolean =>
+  renderer.transmitted && meshes.some(({ trait }) => trait === 'transmits-colour');
+
+/** Casters are tested as boxes, so a sample or two may be a corner that the shape does not fill. */
+const SHOWING_SHARE = 0.002;
+
+export const shows = ({ pixels }: Shortfall, sampledPixels: number): boolean =>
+  pixels > 2 && pixels >= SHOWING_SHARE * sampledPixels;
+
+export const figure = (value: number): string => String(Number(value.toPrecision(3)));
+export const percent = (part: number, whole: number): string => `${figure((100 * part) / whole)}%`;
+export const dimensions = ([width, height]: [number, number]): string => `${width}x${height}`;
+export const texelMetres = ({ extentMetres, mapSize }: LightFacts['shadow']): number =>
+  (extentMetres?.[0] ?? 0) / mapSize[0];

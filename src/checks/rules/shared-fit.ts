@@ -1,0 +1,21 @@
+import { eachHistory, type Rule } from './rule.ts';
+
+export const sharedFit: Rule = {
+  id: 'shared-fit',
+  description: 'Several cameras draw the scene with maps that were fitted for one.',
+  find: eachHistory(
+    ({ sharedFit }, { revision }) =>
+      sharedFit && {
+        verdict: sharedFit.isOnScreen ? 'fail' : 'warn',
+        object: sharedFit.camera,
+        message:
+          sharedFit.cause === 'csm'
+            ? `"${sharedFit.camera}" draws the scene with cascades that stay fitted to the first camera that rendered.`
+            : `The light was moved for "${sharedFit.camera}", but r${revision} had drawn its map for this frame already.`,
+        hint:
+          sharedFit.cause === 'csm'
+            ? 'Use a node that fits each camera, such as ClipmapShadowNode or SunLight (r186), or 1 map that holds both views.'
+            : 'Fit 1 map to both views, or use r186 or later, which draws a plain map for each camera.',
+      },
+  ),
+};

@@ -1,0 +1,27 @@
+import { authoredQuantity } from '../../model/quantity.ts';
+import { ClipmapShadowNode } from '../../shadows/index.ts';
+import { PageProblem } from '../probes/page-problem.ts';
+import { fixedDistance } from './shadow-distance.ts';
+import { type KindContext, type NodeShadow, planned, takeOverSun } from './sun-rig.ts';
+import type { AppliedTopology } from './topology.ts';
+
+/** The cached clipmap of `shadowcheck/shadows`, which fits and biases itself. */
+export function applyClipmap(context: KindContext): AppliedTopology {
+  const { renderer, plan, log, filter } = context;
+  if (filter === 'vsm' || renderer.shadowMap.transmitted) {
+    const what = filter === 'vsm' ? 'VSM' : 'transmitted colour';
+    throw new PageProblem('unsupported', `ClipmapShadowNode caches depth alone, and cannot do ${what}.`);
+  }
+  const sun = takeOverSun(context);
+  sun.shadow.normalBias = plan.normalBias ?? 0;
+  const node = new ClipmapShadowNode(sun, {
+    distance: fixedDistance(context, sun),
+    mapSize: planned(context, 'mapSize', 1024, 'the size of a cascade of `csm`'),
+    levels: plan.levels,
+    ...plan.options,
+  });
+  (sun.shadow as NodeShadow).shadowNode = node;
+  const source = plan.levels === undefined ? "the node's default for this distance" : 'the config';
+  log.numbers['topology.levels'] = authoredQuantity(node.settings.levels, 'levels', source);
+  return { dispose: () => node.dispose() };
+}

@@ -50,7 +50,6 @@ type DrawObject = (
 /** The same on r185 to r188. */
 interface RendererInternals {
   _currentRenderContext: unknown;
-  _currentRenderBundle: unknown;
   backend: { updateViewport(context: unknown): void; updateScissor(context: unknown): void };
   renderObject: DrawObject;
   setRenderObjectFunction(draw: DrawObject): void;
@@ -187,16 +186,22 @@ export class DepthDrawer {
 
   /** Puts the renderer into the state that a depth pass needs, and returns the way back. */
   private borrow(renderer: Renderer, clears: boolean): () => void {
-    const { autoClear, autoClearDepth, opaque } = renderer;
-    const { _currentRenderBundle } = renderer as unknown as RendererInternals;
+    const needed = {
+      autoClear: clears,
+      autoClearDepth: true,
+      opaque: true,
+      logarithmicDepthBuffer: false,
+      _currentRenderBundle: null,
+    };
+    const found = Object.fromEntries(Object.keys(needed).map((name) => [name, Reflect.get(renderer, name)]));
     const target = renderer.getRenderTarget();
     const [layer, mip] = [renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel()];
     const [mrt, drawObject, xr] = [renderer.getMRT(), renderer.getRenderObjectFunction(), renderer.xr.enabled];
-    Object.assign(renderer, { autoClear: clears, autoClearDepth: true, opaque: true, _currentRenderBundle: null });
+    Object.assign(renderer, needed);
     renderer.setMRT(null);
     renderer.xr.enabled = false;
     return () => {
-      Object.assign(renderer, { autoClear, autoClearDepth, opaque, _currentRenderBundle });
+      Object.assign(renderer, found);
       renderer.setRenderTarget(target, layer, mip);
       renderer.setRenderObjectFunction(drawObject);
       renderer.setMRT(mrt);

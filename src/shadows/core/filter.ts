@@ -15,6 +15,9 @@ const drawsLitFaces = uniform(0).onObjectUpdate(({ object, material }) => {
   return object?.castShadow && !farFacesOnly ? 1 : 0;
 });
 
+/** Two lights in one shader must share a function, or it is declared twice. */
+const filters = new Map<string, ReturnType<typeof wgslFn>>();
+
 export interface FilterInputs {
   map: Node;
   /** Moving casters, on the same texel grid and depth range. */
@@ -40,7 +43,7 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
   const type = options.array ? 'texture_depth_2d_array' : 'texture_depth_2d';
   const load = (map: string, texel: string): string =>
     `${options.reversed ? '1.0 - ' : ''}textureLoad(${map}, ${texel}, ${options.array ? 'layer, ' : ''}0)`;
-  const filter = wgslFn(`
+  const code = `
     fn shadowFilter${options.array ? 'Array' : ''}(
       map: ${type}, overlay: ${type}, layer: i32, position: vec3f, normal: vec3f, corner: vec2f, kernel: vec4f,
       selfInMap: f32
@@ -81,6 +84,8 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
       // Beside a blocker it is taken for the latter; otherwise a gap of light would open at every contact.
       let total = 4.0 * radius * radius;
       return saturate((lit - doubtful * saturate(32.0 * blockedNearby / total)) / total);
-    }`);
+    }`;
+  const filter = filters.get(code) ?? wgslFn(code);
+  filters.set(code, filter);
   return (inputs) => filter({ ...inputs, selfInMap: drawsLitFaces }) as Node<'float'>;
 }

@@ -1,0 +1,110 @@
+import type { Verdict } from '../model/finding.ts';
+import { formatAmount } from '../model/format-amount.ts';
+import type { CaseReport, Report } from '../model/report.ts';
+import type { Upgrade } from '../model/upgrade.ts';
+import { worstFirst } from '../model/verdict.ts';
+import { markdownCode, markdownTable, markdownText } from './markdown-text.ts';
+import type { Reporter } from './reporter.ts';
+import {
+  allFindings,
+  counted,
+  describeRun,
+  describeWhereabouts,
+  findingTitle,
+  headline,
+  needsAttention,
+  type PlacedFinding,
+} from './wording.ts';
+
+const MARKS: Record<Verdict, string> = { fail: '❌', inconclusive: '❔', warn: '⚠️', pass: '✅', skipped: '➖' };
+const COLUMNS = {
+  'truth.errorRatio': 'Truth error',
+  'shimmer.ratio': 'Shimmer',
+  'shadow.draws.mean': 'Shadow draws',
+  'shadow.bytes': 'Shadow bytes',
+};
+
+// Four lists of this length stay under the 65,536 characters that GitHub allows a comment.
+const LIST_CHARACTERS = 14_000;
+const TEXT_CHARACTERS = 700;
+
+const clipped = (text: string): string =>
+  text.length > TEXT_CHARACTERS ? `${[...text].slice(0, TEXT_CHARACTERS).join('')}…` : text;
+const prose = (text: string): string => markdownText(clipped(text));
+
+/** As many whole lines as fit, and a count of the rest. */
+function fitted(lines: string[], noun: string): string {
+  let room = LIST_CHARACTERS;
+  const kept = lines.filter((line) => {
+    room -= line.length + 1;
+    return room >= 0;
+  });
+  const rest = lines.length - kept.length;
+  return kept.join('\n') + (rest > 0 ? `\n\n…and ${counted(rest, `more ${noun}`)} in index.html.` : '');
+}
+
+const fittedTable = (header: string[], rows: string[][], noun: string): string =>
+  rows.length === 0 ? '' : fitted(markdownTable(header, rows).split('\n'), noun);
+
+function findingItem({ finding, owner }: PlacedFinding): string {
+  const place = owner ? ` in **${prose(owner.id)}**` : '';
+  const where = describeWhereabouts(finding);
+  return [
+    `- ${MARKS[finding.verdict]} **${findingTitle(finding)}**${place} (${prose(finding.rule)})${where && `: ${prose(where)}`}`,
+    prose(finding.message),
+    finding.hint && `**What to do:** ${prose(finding.hint)}`,
+  ]
+    .filter(Boolean)
+    .join('<br>');
+}
+
+function caseTable(cases: CaseReport[]): string {
+  const columns = Object.entries(COLUMNS).filter(([metric]) => cases.some(({ numbers }) => metric in numbers));
+  const rows = cases
+    .toSorted(worstFirst)
+    .map(({ id, verdict, numbers }) => [
+      id,
+      `${MARKS[verdict]} ${verdict}`,
+      ...columns.map(([metric]) => (numbers[metric] ? formatAmount(numbers[metric].value, numbers[metric].unit) : '')),
+    ]);
+  return fittedTable(['Case', 'Verdict', ...columns.map(([, title]) => title)], rows, 'case');
+}
+
+const upgradeRow = ({ scene, topology, from, to, pixels, newFaults, fixedFaults, numbers }: Upgrade): string[] => [
+  `${scene}/${topology}`,
+  `r${from.three} → r${to.three}`,
+  pixels.length > 0 ? formatAmount(Math.max(...pixels.map(({ diffRatio }) => diffRatio)), 'ratio') : 'not compared',
+  ...[newFaults, fixedFaults].map((faults) => [...new Set(faults.map(({ rule }) => rule))].join(', ')),
+  String(numbers.length),
+];
+
+/** The report for a pull request: the verdict, what broke and what to do, then every case. */
+export function renderSummary(report: Report): string {
+  const { cases, comparisons = [], upgrades = [], approveCommand } = report;
+  const sections = [
+    `## ${MARKS[report.verdict]} shadowcheck: ${headline(report)}`,
+    prose(describeRun(report).join(' · ')),
+    fitted(
+      allFindings(report)
+        .filter(({ finding }) => needsAttention(finding))
+        .map(findingItem),
+      'finding',
+    ),
+    approveCommand && `If the new pictures and measurements are right:\n\n${markdownCode(approveCommand, 'sh')}`,
+    fittedTable(
+      ['Scene', 'Recommended', 'Why'],
+      comparisons.map(({ scene, recommended, reason }) => [scene, recommended ?? 'none', reason]),
+      'scene',
+    ),
+    fittedTable(
+      ['Case', 'three', 'Pixels changed', 'New faults', 'Fixed', 'Numbers changed'],
+      upgrades.map(upgradeRow),
+      'upgrade',
+    ),
+    cases.length > 0 &&
+      `<details><summary>${counted(cases.length, 'case')}</summary>\n\n${caseTable(cases)}\n\n</details>`,
+  ];
+  return `${sections.filter(Boolean).join('\n\n')}\n`;
+}
+
+export const summaryReporter: Reporter = { file: 'summary.md', render: renderSummary };

@@ -1,0 +1,46 @@
+import type { Quantity } from '../../../model/quantity.ts';
+import type { CaseReport } from '../../../model/report.ts';
+import { counted } from '../../wording.ts';
+import { el } from '../dom.ts';
+import { grouped } from '../grouped.ts';
+import { labelBadge } from '../widgets/badges.ts';
+import { amount, origin } from '../widgets/origin.ts';
+import { disclosure } from '../widgets/section.ts';
+import { table } from '../widgets/table.ts';
+
+const KEY_FIGURES = {
+  'truth.errorRatio': 'Truth error',
+  'shimmer.ratio': 'Shimmer',
+  'golden.diffRatio': 'Baseline diff',
+  'shadow.draws.mean': 'Shadow draws',
+  'shadow.passes.mean': 'Shadow passes',
+  'shadow.bytes': 'Shadow memory',
+};
+
+/** The few figures that tell one topology from another. */
+export function keyFigures({ numbers }: CaseReport): HTMLElement | null {
+  const figures = Object.entries(KEY_FIGURES)
+    .filter(([metric]) => metric in numbers)
+    .map(([metric, title]) => el('div', {}, el('dt', {}, title), el('dd', {}, amount(numbers[metric]))));
+  return figures.length > 0 ? el('dl', { class: 'card figures' }, figures) : null;
+}
+
+/** Every number of a case, folded by the first word of its id. */
+export function numberTables({ numbers, provenance }: CaseReport): HTMLElement | null {
+  const families = grouped(Object.entries(numbers), ([metric]) => metric.split('.')[0]);
+  const numberTable = (rows: [string, Quantity][]): HTMLElement | null =>
+    table(rows, [
+      { title: 'Metric', kind: 'name', cell: ([metric]) => metric },
+      { title: 'Value', kind: 'number', cell: ([, number]) => amount(number) },
+      { title: 'Label', cell: ([, { label }]) => labelBadge(label) },
+      {
+        title: 'Source',
+        kind: 'prose',
+        cell: ([, number]) => origin(number, number.label === 'Measured' ? provenance : null),
+      },
+    ]);
+  const folds = [...families].map(([family, rows]) =>
+    disclosure([family, el('span', { class: 'muted' }, counted(rows.length, 'number'))], () => numberTable(rows)),
+  );
+  return folds.length > 0 ? el('div', { class: 'card folds' }, folds) : null;
+}

@@ -1,0 +1,75 @@
+import type { Audit, AuditEntry } from '../../../model/audit.ts';
+import { formatAmount } from '../../../model/format-amount.ts';
+import type { Label } from '../../../model/quantity.ts';
+import { counted } from '../../wording.ts';
+import { type Child, el, fill } from '../dom.ts';
+import { currentRoute, linkTo } from '../route.ts';
+import { labelBadge, verdictBadge } from '../widgets/badges.ts';
+import { choice } from '../widgets/choice.ts';
+import { origin } from '../widgets/origin.ts';
+import { matchesSearch, searchBox } from '../widgets/search-box.ts';
+import { pageHead } from '../widgets/section.ts';
+import { table } from '../widgets/table.ts';
+
+const LABELS: Label[] = ['Authored', 'Derived', 'Measured', 'Gated'];
+const BOUND_SIGNS = { max: '≤ ', min: '≥ ', tolerance: '± ' };
+
+function explanation(entry: AuditEntry): Child {
+  const { problem, verdict, margin, unit, edited } = entry;
+  return [
+    problem && el('p', {}, verdictBadge('fail', problem)),
+    origin(entry, entry.provenance),
+    verdict &&
+      el('p', {}, verdictBadge(verdict), typeof margin === 'number' && ` margin ${formatAmount(margin, unit)}`),
+    edited && el('p', {}, verdictBadge('warn', 'edited after the capture')),
+  ];
+}
+
+const auditTable = (entries: AuditEntry[]): HTMLElement | null =>
+  table(entries, [
+    { title: 'Number', kind: 'name', cell: ({ name }) => name },
+    {
+      title: 'Of',
+      cell: (entry) => (entry.case ? el('a', { href: linkTo({ case: entry.case }) }, entry.case) : 'config'),
+    },
+    {
+      title: 'Value',
+      kind: 'number',
+      cell: ({ bound, value, unit }) => [bound && BOUND_SIGNS[bound], formatAmount(value, unit)],
+    },
+    { title: 'Label', cell: ({ label }) => labelBadge(label) },
+    { title: 'Source', kind: 'prose', cell: explanation },
+  ]);
+
+/** Every consequential number, those that fail the audit first. */
+export function auditPage({ verdict, entries }: Audit): Child {
+  const problems = entries.filter(({ problem }) => problem);
+  const ordered = [...problems, ...entries.filter(({ problem }) => !problem)];
+  const results = el('div', {});
+  let wanted: Label | undefined;
+
+  function showResults(): void {
+    const { search } = currentRoute();
+    const matching = ordered.filter(
+      (entry) => (!wanted || entry.label === wanted) && matchesSearch(search, [entry.name, entry.case, entry.source]),
+    );
+    fill(results, auditTable(matching) ?? el('p', { class: 'card empty' }, 'No number matches.'));
+  }
+
+  const options = [undefined, ...LABELS].map((label) => ({
+    label: [label ?? 'all', el('b', {}, String(entries.filter((entry) => !label || entry.label === label).length))],
+    choose(): void {
+      wanted = label;
+      showResults();
+    },
+  }));
+  const title =
+    verdict === 'pass'
+      ? 'Every number is what its label says'
+      : `${counted(problems.length, 'number')} failed the audit`;
+  return [
+    pageHead(verdict, title, ['The audit checks labels, formulas and provenance. It does not judge the shadows.']),
+    el('div', { class: 'filters', role: 'search' }, choice('Label', options), searchBox('Search numbers', showResults)),
+    results,
+  ];
+}

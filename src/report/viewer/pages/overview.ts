@@ -1,0 +1,59 @@
+import type { Report } from '../../../model/report.ts';
+import { allFindings, describeRun, headline, needsAttention, type PlacedFinding } from '../../wording.ts';
+import { type Child, el, fill } from '../dom.ts';
+import { findingThumbnail } from '../pictures/album.ts';
+import { currentRoute, linkTo, linkToFinding } from '../route.ts';
+import { approval } from '../widgets/copyable.ts';
+import { findingCard } from '../widgets/finding-card.ts';
+import { paged } from '../widgets/paged.ts';
+import { pageHead, section } from '../widgets/section.ts';
+import { caseMatches, filterBar, findingMatches } from './filters.ts';
+import { caseGrid } from './grid.ts';
+
+const FINDINGS_PER_PAGE = 8;
+
+function findingRow(placed: PlacedFinding): HTMLElement {
+  const { owner } = placed;
+  const picture = findingThumbnail(placed);
+  return el(
+    'div',
+    { class: 'card finding-row' },
+    findingCard(placed, owner && el('a', { class: 'case-link', href: linkTo({ case: owner.id }) }, owner.id)),
+    picture && el('a', { href: linkToFinding(placed), tabindex: -1 }, picture),
+  );
+}
+
+function findingList(findings: PlacedFinding[]): Child {
+  if (findings.length === 0) return null;
+  const list = el('div', { class: 'stack' });
+  return [list, paged(list, findings, FINDINGS_PER_PAGE, findingRow)];
+}
+
+/** The verdict, what broke, and every case. What is said of the run as a whole stays on top under any filter. */
+export function overviewPage(report: Report): Child {
+  const findings = allFindings(report).filter(({ finding }) => needsAttention(finding));
+  const results = el('div', {});
+
+  function showResults(): void {
+    const route = currentRoute();
+    const matching = findings.filter((placed) => placed.owner && findingMatches(placed, route));
+    const [warnings, faults] = [true, false].map((warns) =>
+      matching.filter(({ finding }) => (finding.verdict === 'warn') === warns),
+    );
+    const grid = caseGrid(report.cases.filter((owner) => caseMatches(owner, route)));
+    fill(
+      results,
+      section('What broke', findingList(faults), faults.length > 0 && approval(report.approveCommand)),
+      section('Cases', grid ?? el('p', { class: 'card empty' }, 'No case matches.')),
+      section('Warnings', findingList(warnings)),
+    );
+  }
+
+  const captured = new Date(report.capturedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  return [
+    pageHead(report.verdict, headline(report), [...describeRun(report), captured, `exit ${report.exitCode}`]),
+    section('The run', findingList(findings.filter(({ owner }) => !owner))),
+    filterBar(report, showResults),
+    results,
+  ];
+}

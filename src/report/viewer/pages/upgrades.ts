@@ -1,0 +1,82 @@
+import type { Finding } from '../../../model/finding.ts';
+import { formatAmount } from '../../../model/format-amount.ts';
+import type { CaseReport } from '../../../model/report.ts';
+import type { Upgrade } from '../../../model/upgrade.ts';
+import { type Child, el } from '../dom.ts';
+import { pictureUrl, type Shown } from '../pictures/album.ts';
+import { gallery } from '../pictures/gallery.ts';
+import { linkTo } from '../route.ts';
+import { verdictBadge } from '../widgets/badges.ts';
+import { pageHead, section } from '../widgets/section.ts';
+import { table } from '../widgets/table.ts';
+
+const sideLink = (side: Upgrade['from']): HTMLElement =>
+  el('a', { href: linkTo({ case: side.case }) }, verdictBadge(side.verdict, `r${side.three}`));
+
+const faultList = (faults: Finding[]): string => [...new Set(faults.map(({ rule }) => rule))].join(', ') || '–';
+
+const largestChange = ({ pixels }: Upgrade): string =>
+  pixels.length > 0 ? formatAmount(Math.max(...pixels.map(({ diffRatio }) => diffRatio)), 'ratio') : 'not compared';
+
+/** Each picture that changed, with the older revision as its baseline. */
+function changedAlbums({ from, to, pixels }: Upgrade, cases: CaseReport[]): Shown[][] {
+  const [before, after] = [from, to].map((side) => cases.find(({ id }) => id === side.case));
+  if (!before || !after) return [];
+  return pixels
+    .filter(({ diffRatio }) => diffRatio > 0)
+    .map(({ file, diff, diffRatio }) => {
+      const caption = `${formatAmount(diffRatio, 'ratio')} of the pixels differ between r${from.three} (baseline) and r${to.three} (actual).`;
+      const shown = (role: Shown['role'], owner: CaseReport, name: string): Shown => {
+        return { role, file: name, url: pictureUrl(owner, name), group: file, caption };
+      };
+      return [
+        shown('baseline', before, file),
+        shown('actual', after, file),
+        ...(diff ? [shown('diff', after, diff)] : []),
+      ];
+    });
+}
+
+function changes(upgrade: Upgrade, cases: CaseReport[]): Child {
+  const { scene, topology, from, to, newFaults, fixedFaults } = upgrade;
+  const faults = [
+    ...newFaults.map((finding) => ({ finding, change: verdictBadge(finding.verdict, 'new') })),
+    ...fixedFaults.map((finding) => ({ finding, change: verdictBadge('pass', 'fixed') })),
+  ];
+  return section(
+    `${scene}/${topology}: r${from.three} to r${to.three}`,
+    table(faults, [
+      { title: 'Fault', cell: ({ change }) => change },
+      { title: 'Rule', kind: 'name', cell: ({ finding }) => finding.rule },
+      { title: 'Finding', kind: 'prose', cell: ({ finding }) => finding.message },
+    ]),
+    gallery(changedAlbums(upgrade, cases)),
+    table(upgrade.numbers, [
+      { title: 'Metric', kind: 'name', cell: ({ metric }) => metric },
+      { title: `r${from.three}`, kind: 'number', cell: (row) => formatAmount(row.from, row.unit) },
+      { title: `r${to.three}`, kind: 'number', cell: (row) => formatAmount(row.to, row.unit) },
+      {
+        title: 'Change',
+        kind: 'number',
+        cell: (row) =>
+          row.from !== 0 &&
+          (row.to > row.from ? '+' : '') + formatAmount((row.to - row.from) / Math.abs(row.from), 'ratio'),
+      },
+    ]),
+  );
+}
+
+/** What changed from one revision of three to another, in pixels, faults and cost. */
+export const upgradesPage = (upgrades: Upgrade[], cases: CaseReport[]): Child => [
+  pageHead(null, 'What an upgrade changes', ['Each revision of three is held against the first that --three names.']),
+  table(upgrades, [
+    { title: 'Case', kind: 'name', cell: ({ scene, topology }) => `${scene}/${topology}` },
+    { title: 'From', cell: ({ from }) => sideLink(from) },
+    { title: 'To', cell: ({ to }) => sideLink(to) },
+    { title: 'Pixels changed', kind: 'number', cell: largestChange },
+    { title: 'Numbers changed', kind: 'number', cell: ({ numbers }) => String(numbers.length) },
+    { title: 'New faults', cell: ({ newFaults }) => faultList(newFaults) },
+    { title: 'Fixed faults', cell: ({ fixedFaults }) => faultList(fixedFaults) },
+  ]),
+  upgrades.map((upgrade) => changes(upgrade, cases)),
+];

@@ -1,0 +1,32 @@
+import type { Picture } from '../../../model/image.ts';
+import type { CaseReport } from '../../../model/report.ts';
+import type { PlacedFinding } from '../../wording.ts';
+import { el } from '../dom.ts';
+import { grouped } from '../grouped.ts';
+
+/** A picture and the address of its file. */
+export type Shown = Picture & { url: string };
+
+/** It starts at the report and every part is encoded, so no name can point it at a host. */
+export const pictureUrl = ({ folder }: CaseReport, file: string): string =>
+  ['.', ...folder.split('/'), file].map(encodeURIComponent).join('/');
+
+/** A case's pictures, in the groups that belong together. */
+export const albumsOf = (owner: CaseReport): Shown[][] => [
+  ...grouped(
+    owner.pictures.map((picture) => ({ ...picture, url: pictureUrl(owner, picture.file) })),
+    ({ group }) => group,
+  ).values(),
+];
+
+export const albumHolding = (albums: Shown[][], file: string | undefined): Shown[] | undefined =>
+  albums.find((album) => album.some((picture) => picture.file === file));
+
+/** The picture that says most about its album. */
+export const coverOf = (album: Shown[]): Shown =>
+  album.find(({ role }) => ['diff', 'truth-overlay', 'shimmer-heat'].includes(role)) ?? album[0];
+
+export const thumbnail = (url: string, alt: string): HTMLImageElement => el('img', { loading: 'lazy', src: url, alt });
+
+export const findingThumbnail = ({ finding, owner }: PlacedFinding): HTMLImageElement | null =>
+  owner && finding.picture ? thumbnail(pictureUrl(owner, finding.picture), `Where ${finding.rule} was seen`) : null;

@@ -1,0 +1,42 @@
+import type { Picture } from '../../../model/image.ts';
+import type { Shown } from './album.ts';
+
+const ROLE_NAMES: Record<Picture['role'], string> = {
+  actual: 'Actual',
+  baseline: 'Baseline',
+  diff: 'Diff',
+  'truth-overlay': 'Overlay',
+  'shimmer-heat': 'Heat map',
+  'shimmer-frame': 'Frame',
+  'shadow-map': 'Map',
+  'cascade-tint': 'Cascades',
+  other: 'Picture',
+};
+
+/** One way to look at an album: a `still` picture, two under a `slider`, or several that `play` in turn. */
+export interface Mode {
+  name: string;
+  kind: 'still' | 'slider' | 'play';
+  pictures: Shown[];
+}
+
+/** Its role's name, numbered if the album has several of that role. */
+export function pictureName(picture: Shown, album: Shown[]): string {
+  const alike = album.filter(({ role }) => role === picture.role);
+  return ROLE_NAMES[picture.role] + (alike.length > 1 ? ` ${alike.indexOf(picture) + 1}` : '');
+}
+
+export function modesOf(album: Shown[]): Mode[] {
+  const [baseline, actual, overlay] = ['baseline', 'actual', 'truth-overlay'].map((wanted) =>
+    album.find(({ role }) => role === wanted),
+  );
+  const frames = album.filter(({ role }) => role === 'shimmer-frame');
+  const modes = album
+    .filter((picture) => !frames.includes(picture))
+    .map((picture): Mode => ({ name: pictureName(picture, album), kind: 'still', pictures: [picture] }));
+  const pair = actual && ((baseline && [baseline, actual]) ?? (overlay && [actual, overlay]));
+  if (pair)
+    modes.push({ name: 'Slider', kind: 'slider', pictures: pair }, { name: 'Blink', kind: 'play', pictures: pair });
+  if (frames.length > 0) modes.push({ name: 'Flipbook', kind: 'play', pictures: frames });
+  return modes;
+}

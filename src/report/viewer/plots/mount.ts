@@ -1,0 +1,61 @@
+import uPlot from 'uplot';
+import { formatAmount } from '../../../model/format-amount.ts';
+import { el } from '../dom.ts';
+import { GRID_COLOUR, INK_COLOUR } from './palette.ts';
+
+const FONT = '11px system-ui, sans-serif';
+const BYTE_STEPS = Array.from({ length: 40 }, (_, power) => 2 ** power);
+
+export const axis = (options: uPlot.Axis = {}): uPlot.Axis => ({
+  stroke: INK_COLOUR,
+  font: FONT,
+  labelFont: FONT,
+  grid: { stroke: GRID_COLOUR, width: 1 },
+  ticks: { show: false },
+  ...options,
+});
+
+export const amountAxis = (unit: string, options: uPlot.Axis = {}): uPlot.Axis =>
+  axis({
+    values: (_, ticks) => ticks.map((tick) => formatAmount(tick, unit.includes('/') ? '' : unit)),
+    ...(unit === 'bytes' && { incrs: BYTE_STEPS }),
+    ...options,
+  });
+
+/** Draws in CSS pixels from the top left corner of the plotting area, which is what `valToPos` gives. */
+export const painter =
+  (paint: (context: CanvasRenderingContext2D, plot: uPlot, widthPixels: number, heightPixels: number) => void) =>
+  (plot: uPlot): void => {
+    const { ctx, bbox } = plot;
+    ctx.save();
+    ctx.setTransform(uPlot.pxRatio, 0, 0, uPlot.pxRatio, bbox.left, bbox.top);
+    Object.assign(ctx, { font: FONT, lineWidth: 1, textAlign: 'left', textBaseline: 'middle' });
+    paint(ctx, plot, bbox.width / uPlot.pxRatio, bbox.height / uPlot.pxRatio);
+    ctx.restore();
+  };
+
+const plots = new Map<Element, uPlot>();
+const resizer = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) {
+    const plot = plots.get(target);
+    if (contentRect.width > 0) plot?.setSize({ width: contentRect.width, height: plot.height });
+  }
+});
+
+/** A plot that takes the width of its place in the page. */
+export function mountPlot(name: string, options: Omit<uPlot.Options, 'width'>, data: uPlot.AlignedData): HTMLElement {
+  const holder = el('div', { class: 'plot', role: 'group', 'aria-label': name });
+  plots.set(holder, new uPlot({ width: 300, ...options }, data, holder));
+  resizer.observe(holder);
+  return holder;
+}
+
+/** uPlot keeps every plot in lists of its own, so those that have left the page must be told. */
+export function removePlots(): void {
+  for (const [holder, plot] of plots) {
+    if (holder.isConnected) continue;
+    resizer.unobserve(holder);
+    plot.destroy();
+    plots.delete(holder);
+  }
+}

@@ -1,0 +1,25 @@
+import type { Verdict } from '../../../model/finding.ts';
+import { type Child, el } from '../dom.ts';
+import { facts, verdictMark } from './badges.ts';
+
+/** Null where there is nothing to show. */
+export function section(title: string, ...children: Child[]): HTMLElement | null {
+  const element = el('section', { 'aria-label': title }, el('h2', {}, title), children);
+  return element.childNodes.length > 1 ? element : null;
+}
+
+/** Content that is made only when somebody asks to see it. */
+export function disclosure(summary: Child, content: () => Child): HTMLDetailsElement {
+  const element = el('details', {}, el('summary', {}, summary));
+  element.addEventListener('toggle', () => element.append(el('div', {}, content())), { once: true });
+  return element;
+}
+
+export const pageHead = (verdict: Verdict | null, title: string, about: Child[], aside?: Child): HTMLElement =>
+  el(
+    'header',
+    { class: 'page-head' },
+    verdict && verdictMark(verdict),
+    el('div', {}, el('h1', {}, title), facts(about)),
+    aside,
+  );

@@ -1,0 +1,93 @@
+// What every report says in the same words. The viewer bundles this file, so it imports no schema and nothing of Node.
+import type { Environment } from '../model/evidence/case.ts';
+import type { Finding, FindingKind, Verdict } from '../model/finding.ts';
+import type { CaseReport, Report } from '../model/report.ts';
+import { worstFirst } from '../model/verdict.ts';
+
+const FAULT_TITLES: Record<FindingKind, string> = {
+  acne: 'Shadow acne',
+  detachment: 'Detached shadow',
+  missing: 'Missing shadow',
+  stale: 'Stale shadow',
+  parity: 'Shadow unlike its caster',
+  seam: 'Visible seam',
+  shimmer: 'Shimmering edges',
+  leak: 'GPU memory leak',
+  redraw: 'Needless redraw',
+  golden: 'Differs from the baseline',
+  budget: 'Budget',
+  cache: 'Cache fault',
+  setup: 'Setup',
+  presentation: 'Presentation fault',
+};
+
+/** Only a failure or a warning claims that a fault of its kind was seen. */
+export function findingTitle({ kind, verdict }: Finding): string {
+  if (verdict === 'fail' || verdict === 'warn') return FAULT_TITLES[kind];
+  return verdict === 'inconclusive' ? 'Could not be judged' : 'Not counted';
+}
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** A finding, its case (null for the run as a whole) and its place in that one's list. */
+export interface PlacedFinding {
+  finding: Finding;
+  owner: CaseReport | null;
+  index: number;
+}
+
+export const findingsOf = (owner: CaseReport): PlacedFinding[] =>
+  owner.findings.map((finding, index) => ({ finding, owner, index }));
+
+/** Worst first; among equals, those about the whole run come before those of a case. */
+export const allFindings = (report: Report): PlacedFinding[] =>
+  [
+    ...report.findings.map((finding, index): PlacedFinding => ({ finding, owner: null, index })),
+    ...report.cases.flatMap(findingsOf),
+  ].sort((a, b) => worstFirst(a.finding, b.finding));
+
+export const needsAttention = ({ verdict }: { verdict: Verdict }): boolean =>
+  verdict !== 'pass' && verdict !== 'skipped';
+
+/** The names that locate a finding, each after what it is. */
+export const whereabouts = (finding: Finding): [string, string][] =>
+  (['object', 'receiver', 'light', 'view', 'frame'] as const).flatMap((key) =>
+    finding[key] === undefined ? [] : [[key, String(finding[key])]],
+  );
+
+export const describeWhereabouts = (finding: Finding): string =>
+  whereabouts(finding)
+    .map((pair) => pair.join(' '))
+    .join(', ');
+
+/** A whole finding as plain text. */
+export const describeFinding = (finding: Finding): string =>
+  [finding.message, describeWhereabouts(finding), finding.hint && `What to do: ${finding.hint}`]
+    .filter(Boolean)
+    .join('\n');
+
+/** The run's verdict in a few words. A run can fall short though no case does, as when a shard is missing. */
+export function headline({ cases, verdict }: Report): string {
+  const count = cases.filter((judged) => judged.verdict === verdict).length;
+  if (count === 0) return verdict === 'fail' ? 'The run failed' : 'The run is inconclusive';
+  const share = count === cases.length ? counted(count, 'case') : `${count} of ${counted(cases.length, 'case')}`;
+  if (verdict === 'inconclusive') return `${share} could not be judged`;
+  return `${share} ${verdict === 'fail' ? 'failed' : 'passed'}`;
+}
+
+const describeEnvironment = ({ three, adapter, width, height, dpr }: Environment): string[] => [
+  `three r${three}`,
+  adapter.type === 'software' ? 'software adapter' : adapter.description || `${adapter.vendor} ${adapter.architecture}`,
+  `${width}×${height}${dpr === 1 ? '' : ` at DPR ${dpr}`}`,
+];
+
+/** Every revision, adapter and size that these cases ran on, each once. */
+export function describeEnvironments(cases: CaseReport[]): string[] {
+  const described = cases.flatMap(({ environment }) => (environment ? [describeEnvironment(environment)] : []));
+  return (described[0] ?? []).map((_, column) => [...new Set(described.map((facts) => facts[column]))].join(', '));
+}
+
+export const describeRun = ({ cases, shard }: Report): string[] => [
+  ...(shard ? [`shard ${shard.index} of ${shard.count}`] : []),
+  ...describeEnvironments(cases),
+];

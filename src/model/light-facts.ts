@@ -1,4 +1,5 @@
 import type { Triple } from './plan.ts';
+import type { Surface } from './surface.ts';
 import { dot, length, type Matrix, minus, rowAt, scaled } from './vector.ts';
 
 /** One shadow map as receivers sample it: a whole map, a cascade, a tile, a level or a cube face. */
@@ -17,6 +18,8 @@ export interface MapFacts {
   viewDepthMetres?: [number, number];
   /** The share of its range over which it fades into the next map. */
   fade?: number;
+  /** Frames since it was drawn. Absent for a cache, whose regions each have their own age. */
+  ageFrames?: number;
 }
 
 export interface LightFacts {
@@ -83,4 +86,20 @@ export function mapIndexAt({ maps }: LightFacts, point: Triple, viewDepth: numbe
     const range = map.viewDepthMetres;
     return range ? viewDepth >= range[0] && viewDepth <= range[1] : isWithinSides(map, point);
   });
+}
+
+/** Light that grazes a surface more flatly than this adds too little to show, and any map is wrong about it. */
+const LEAST_COSINE = 0.12;
+
+/** The irradiance that the light gives the pixel if nothing is in the way; 0 where it only grazes. */
+export function shareOfLight(light: LightFacts, surface: Surface, pixel: number): number {
+  const { direction, distance } = rayToLight(light, surface.positionAt(pixel));
+  const cosine = dot(surface.shadingNormalAt(pixel), direction);
+  if (Math.min(cosine, dot(surface.faceNormalAt(pixel), direction)) < LEAST_COSINE) return 0;
+  if (light.type === 'directional') return light.power * cosine;
+  const saturate = (value: number): number => Math.min(1, Math.max(0, value));
+  const window = light.range > 0 ? saturate(1 - (distance / light.range) ** 4) ** 2 : 1;
+  const [outer, inner] = light.cone ?? [-2, -2];
+  const edge = saturate((dot(direction, light.towardsLight) - outer) / Math.max(inner - outer, Number.EPSILON));
+  return (light.power * cosine * window * edge * edge * (3 - 2 * edge)) / Math.max(distance ** light.decay, 0.01);
 }

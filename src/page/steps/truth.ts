@@ -1,1 +1,28 @@
-export {};
+import type { TruthSample } from '../../model/truth-sample.ts';
+import type { Aim, Director } from '../probes/director.ts';
+import { observeFrame } from '../probes/observe.ts';
+import type { CasterGeometry } from '../truth/caster-geometry.ts';
+import { ShadowHistory } from '../truth/shadow-history.ts';
+import { takeSample } from '../truth/take-sample.ts';
+
+let history: ShadowHistory;
+let geometry: CasterGeometry | undefined;
+
+export async function warmUp(director: Director, aim: Aim): Promise<void> {
+  history ??= new ShadowHistory(director);
+  director.rasterise = 'shadows';
+  await director.warmUp(aim);
+}
+
+export const advance = (director: Director, frame: number): Promise<void> => director.frame(frame, 'path');
+
+export async function sample(director: Director, frame: number, aim: Aim): Promise<TruthSample> {
+  geometry?.dispose();
+  const taken = await observeFrame(director, frame, aim, (call) => takeSample(call, history));
+  geometry = taken.geometry;
+  return taken.sample;
+}
+
+/** About the last sample; no frame may have run since. */
+export const opacities = (_: Director, questions: Uint32Array): Promise<Float32Array> | undefined =>
+  geometry?.opacities(questions);

@@ -21,6 +21,9 @@ export interface SurfaceReading {
 const replayerFor = perDevice((device) => new Replayer(device, [], surfaceVariant));
 const floatBits = (values: number[]): Uint32Array => new Uint32Array(new Float32Array(values).buffer);
 
+export const blankView = (): PageProblem =>
+  new PageProblem('blank', 'The camera sees no object.', 'Aim the view at the scene.');
+
 /** The call's draws of scene objects, without the output pass that follows them. */
 export const sceneDrawsOf = ({ passes, camera }: RenderCall): OwnedCommand[] =>
   passes
@@ -47,7 +50,7 @@ export async function readSurface(call: RenderCall, lights: ShadowLight[]): Prom
   const { device } = backendOf(call.renderer);
   const draws = sceneDrawsOf(call).filter(showsSurface);
   const pass = call.passes.find(({ commands }) => commands.includes(draws[0]));
-  if (!pass) throw new PageProblem('blank', 'The camera sees no object.', 'Aim the view at the scene.');
+  if (!pass) throw blankView();
   const { width, height } = pass.attachments[0].info;
   const { viewport } = pass;
   const projection = call.camera.projectionMatrix.toArray();

@@ -1,8 +1,18 @@
-import type { Camera, LightShadow, PerspectiveCamera, SpotLight, Vector2, Vector4, WebGPURenderer } from 'three/webgpu';
+import type {
+  Camera,
+  Light,
+  LightShadow,
+  PerspectiveCamera,
+  SpotLight,
+  Vector2,
+  Vector4,
+  WebGPURenderer,
+} from 'three/webgpu';
 import { type LightFacts, type MapFacts, metresPerDepth } from '../../../model/light-facts.ts';
 import type { Triple } from '../../../model/plan.ts';
 import { minus, moved, unit } from '../../../model/vector.ts';
 import type { ShadowDescription } from '../../../shadows/description.ts';
+import { timeline } from '../records.ts';
 import { type DrawnMap, drawnMapsOf } from './drawn-maps.ts';
 import type { ShadowLight } from './internals.ts';
 import { nameOf } from './scene-graph.ts';
@@ -36,6 +46,9 @@ const placeOf = ({ matrixWorld: { elements } }: { matrixWorld: Camera['matrix'] 
   elements[14],
 ];
 
+export const powerOf = ({ intensity, color: { r, g, b } }: Light): number =>
+  intensity * (0.2126 * r + 0.7152 * g + 0.0722 * b);
+
 function supportTexels(filter: LightFacts['filter'], radius: number): number {
   if (filter === 'basic') return BILINEAR_TEXELS / 2;
   if (filter === 'pcf-soft') return 2 * BILINEAR_TEXELS;
@@ -68,6 +81,7 @@ function observedLayout(light: ShadowLight, node: KnownNode, renderer: WebGPURen
       ),
       depthBias: shadow.biasNode ? null : -shadow.bias,
       normalBiasMetres: shadow.normalBias,
+      ageFrames: timeline.serial - drawn.serial,
     };
   };
   const drawn = drawnMapsOf(light);
@@ -134,14 +148,13 @@ export function describeLight(light: ShadowLight, renderer: WebGPURenderer, came
     ? claimedLayout(node.describeShadow(camera), moved(position, towardsLight, -1), towardsLight)
     : observedLayout(light, node, renderer);
   const { angle = 0, penumbra = 0 } = spot;
-  const { r, g, b } = light.color;
   return {
     name: light.name || (type === 'directional' ? light.type : nameOf(light)),
     type,
     filter: node.describeShadow ? 'custom' : filterOf(light.shadow, light, renderer),
     position,
     towardsLight,
-    power: light.intensity * (0.2126 * r + 0.7152 * g + 0.0722 * b),
+    power: powerOf(light),
     range: spot.distance ?? 0,
     decay: spot.decay ?? 0,
     cone: spot.isSpotLight ? [Math.cos(angle), Math.cos(angle * (1 - penumbra))] : undefined,

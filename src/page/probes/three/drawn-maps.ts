@@ -1,4 +1,5 @@
 import type { ArrayCamera, Camera, LightShadow, Scene } from 'three/webgpu';
+import { timeline } from '../records.ts';
 import type { ShadowLight } from './internals.ts';
 import { callEnded, type RenderCall } from './render-calls.ts';
 import { shadowLightsOf } from './scene-graph.ts';
@@ -12,6 +13,7 @@ export interface DrawnMap {
   width: number;
   height: number;
   layersMask: number;
+  serial: number;
 }
 
 /** A cache that draws strips makes a new view each time; the oldest say least about it. */
@@ -43,7 +45,14 @@ export function watchDrawnMaps(sceneOf: () => Scene): void {
     const { layer } = pass.attachments[pass.attachments.length - 1];
     const [x, y, width, height] = pass.viewport;
     for (const camera of (call.camera as ArrayCamera).cameras ?? [call.camera]) {
-      const map = { camera, shadow: call.shadow, width, height, layersMask: camera.layers.mask };
+      const map = {
+        camera,
+        shadow: call.shadow,
+        width,
+        height,
+        layersMask: camera.layers.mask,
+        serial: timeline.serial,
+      };
       maps.set(`${camera.id} ${layer} ${x} ${y}`, { ...map, worldToClip: worldToClipOf(camera) });
     }
     for (const key of [...maps.keys()].slice(0, -MAX_MAPS)) maps.delete(key);

@@ -1,0 +1,57 @@
+import type { Mesh, Object3D } from 'three/webgpu';
+import type { Director } from '../probes/director.ts';
+import { timeline } from '../probes/records.ts';
+import { CasterHistory } from '../probes/three/caster-history.ts';
+import { lightOfCall } from '../probes/three/drawn-maps.ts';
+import type { ShadowLight } from '../probes/three/internals.ts';
+import { areShadowsHeld, callEnded } from '../probes/three/render-calls.ts';
+import { shadowLightsOf } from '../probes/three/scene-graph.ts';
+
+interface LightPast {
+  pose?: string;
+  movedAt?: number;
+  drawnAt: WeakMap<Object3D, number>;
+}
+
+/** What changed and what was drawn into the maps, frame by frame. It explains errors; it has no say in finding them. */
+export class ShadowHistory {
+  readonly casters = new CasterHistory();
+  private readonly lights = new WeakMap<ShadowLight, LightPast>();
+
+  constructor(director: Director) {
+    callEnded.listen((call) => {
+      const light = call.role === 'shadow' && lightOfCall(call, director.stage.scene);
+      if (light) {
+        const { drawnAt } = this.pastOf(light);
+        for (const { commands } of call.passes)
+          for (const { owner } of commands) if (owner) drawnAt.set(owner.object, timeline.serial);
+      } else if (director.isMainCall(call) && !areShadowsHeld()) {
+        this.casters.look(call.scene, timeline.serial);
+        for (const each of shadowLightsOf(call.scene)) this.lookAt(each);
+      }
+    });
+  }
+
+  drawnAgo(mesh: Mesh, light: ShadowLight): number | null {
+    const serial = this.pastOf(light).drawnAt.get(mesh);
+    return serial === undefined ? null : timeline.serial - serial;
+  }
+
+  movedAgo(light: ShadowLight): number | undefined {
+    const { movedAt } = this.pastOf(light);
+    return movedAt === undefined ? undefined : timeline.serial - movedAt;
+  }
+
+  private lookAt(light: ShadowLight): void {
+    const past = this.pastOf(light);
+    const pose = [light, light.target].map((object) => object?.matrixWorld.elements.slice(12, 15)).join();
+    if (past.pose !== undefined && past.pose !== pose) past.movedAt = timeline.serial;
+    past.pose = pose;
+  }
+
+  private pastOf(light: ShadowLight): LightPast {
+    const past = this.lights.get(light) ?? { drawnAt: new WeakMap() };
+    this.lights.set(light, past);
+    return past;
+  }
+}

@@ -1,1 +1,33 @@
-export {};
+import type { Inventory, MapPreview } from '../../model/evidence/resources.ts';
+import { realNow } from '../probes/clock.ts';
+import type { Director } from '../probes/director.ts';
+import { discardRecords } from '../probes/records.ts';
+import { InventoryKeeper } from '../probes/workload/inventory.ts';
+import { previewMaps } from '../probes/workload/previews.ts';
+
+const CALL_MS = 1000;
+
+let keeper: InventoryKeeper;
+let nextFrame = 0;
+
+/** Only the warm-up's maps are rasterised, for their previews. */
+export async function start(director: Director): Promise<MapPreview[]> {
+  discardRecords();
+  keeper = new InventoryKeeper();
+  director.rasterise = 'shadows';
+  await director.warmUp('path');
+  keeper.noteFrame();
+  director.rasterise = 'nothing';
+  return previewMaps(director.device, director.stage.renderer.reversedDepthBuffer);
+}
+
+/** Runs more of the path, since a target may be allocated anywhere along it. Null until the path has ended. */
+export async function advance(director: Director): Promise<Inventory | null> {
+  const untilMs = realNow() + CALL_MS;
+  while (nextFrame < director.plan.frames) {
+    if (realNow() > untilMs) return null;
+    await director.frame(nextFrame++, 'path');
+    keeper.noteFrame();
+  }
+  return keeper.inventory;
+}

@@ -1,1 +1,29 @@
-export {};
+import type { TraceBatch, WorkSample } from '../../model/evidence/trace.ts';
+import type { Director } from '../probes/director.ts';
+import { describeStage } from '../probes/environment.ts';
+import { keepCommands } from '../probes/gpu/draws.ts';
+import { discardRecords } from '../probes/records.ts';
+import { PacedTrace } from '../probes/workload/paced-trace.ts';
+
+let trace: PacedTrace | undefined;
+
+export async function warmUp(director: Director): Promise<void> {
+  discardRecords();
+  await director.warmUp('path');
+}
+
+/** The first call starts the timed frames. */
+export function take(director: Director): Promise<TraceBatch> {
+  if (!trace) {
+    keepCommands(false);
+    // A GPU works on one frame while the CPU encodes the next. A software adapter would take the CPU's cores to do so.
+    const isSoftware = describeStage(director).environment.adapter.type === 'software';
+    trace = new PacedTrace(director, isSoftware ? 1 : 2);
+  }
+  return trace.take();
+}
+
+export async function sample(_director: Director, _firstFrame: number): Promise<WorkSample> {
+  keepCommands(true);
+  return { frames: [], raster: 'not sampled', receivers: 'not sampled', maps: [] };
+}

@@ -1,6 +1,6 @@
 import { intercept, Signal } from '../intercept.ts';
 import { isProbing } from './device.ts';
-import { attachTally, DrawTally, type Rectangle, tallyOf, watchDraws } from './draws.ts';
+import { attachTally, DrawTally, keepCommands, type Rectangle, tallyOf, watchDraws } from './draws.ts';
 import { type ViewInfo, viewInfo } from './resources.ts';
 
 export interface Attachment extends ViewInfo {
@@ -8,19 +8,31 @@ export interface Attachment extends ViewInfo {
   cleared: boolean;
 }
 
+/** A listener of `computeBegun` may ask for timestamps. */
+export interface ComputePass {
+  device?: GPUDevice;
+  queries?: Pick<GPUComputePassDescriptor, 'timestampWrites'>;
+}
+
+const devices = new WeakMap<GPUCommandEncoder, GPUDevice>();
+
 /** One backend render pass. */
 export class Pass extends DrawTally {
   /** Its place among all the page's passes. */
   readonly index: number;
+  readonly commandEncoder: GPUCommandEncoder;
+  readonly device?: GPUDevice;
   readonly attachments: Attachment[];
   viewport: Rectangle;
   scissor: Rectangle;
   /** A listener of `passBegun` may set these; they are added to the pass's descriptor. */
   queries?: Pick<GPURenderPassDescriptor, 'timestampWrites' | 'occlusionQuerySet'>;
 
-  constructor(index: number, descriptor: GPURenderPassDescriptor) {
+  constructor(index: number, descriptor: GPURenderPassDescriptor, commandEncoder: GPUCommandEncoder) {
     super();
     this.index = index;
+    this.commandEncoder = commandEncoder;
+    this.device = devices.get(commandEncoder);
     this.attachments = [...descriptor.colorAttachments].flatMap((colour) =>
       colour ? { ...viewInfo(colour.view), isDepth: false, cleared: colour.loadOp === 'clear' } : [],
     );
@@ -34,19 +46,33 @@ export class Pass extends DrawTally {
 export const passBegun = new Signal<[Pass]>();
 /** Sent just before the pass's encoder ends, when its counts are final. */
 export const passEnded = new Signal<[Pass, GPURenderPassEncoder]>();
+/** Sent just after, when its command encoder takes copies again. */
+export const passClosed = new Signal<[Pass]>();
+export const computeBegun = new Signal<[ComputePass]>();
 
 let count = 0;
 export const passCount = (): number => count;
 
-export function watchPasses(keepCommands: boolean): void {
+export function watchPasses(forReplay: boolean): void {
   const passEncoder = GPURenderPassEncoder.prototype;
   const passOf = (encoder: GPURenderPassEncoder): Pass | undefined => tallyOf(encoder) as Pass | undefined;
-  watchDraws(passEncoder, keepCommands);
-  watchDraws(GPURenderBundleEncoder.prototype, keepCommands);
+  watchDraws(passEncoder);
+  watchDraws(GPURenderBundleEncoder.prototype);
+  keepCommands(forReplay);
 
-  intercept(GPUCommandEncoder.prototype, 'beginRenderPass', (original, [descriptor]) => {
+  intercept(GPUDevice.prototype, 'createCommandEncoder', (original, args, device) => {
+    const encoder = original(...args);
+    devices.set(encoder, device);
+    return encoder;
+  });
+  intercept(GPUCommandEncoder.prototype, 'beginComputePass', (original, [descriptor], commandEncoder) => {
+    const pass: ComputePass = { device: devices.get(commandEncoder) };
+    if (!isProbing()) computeBegun.send(pass);
+    return original({ ...descriptor, ...pass.queries });
+  });
+  intercept(GPUCommandEncoder.prototype, 'beginRenderPass', (original, [descriptor], commandEncoder) => {
     if (isProbing()) return original(descriptor);
-    const pass = new Pass(count++, descriptor);
+    const pass = new Pass(count++, descriptor, commandEncoder);
     passBegun.send(pass);
     const encoder = original(pass.queries ? { ...descriptor, ...pass.queries } : descriptor);
     attachTally(encoder, pass);
@@ -70,7 +96,9 @@ export function watchPasses(keepCommands: boolean): void {
   intercept(passEncoder, 'end', (original, _, encoder) => {
     const pass = passOf(encoder);
     if (pass) passEnded.send(pass, encoder);
-    return original();
+    original();
+    if (pass) passClosed.send(pass);
+    return undefined;
   });
 
   intercept(GPUDevice.prototype, 'createRenderBundleEncoder', (original, args) => {

@@ -16,6 +16,7 @@ export interface TextureInfo extends Allocation {
   height: number;
   layers: number;
   samples: number;
+  dimension: GPUTextureDimension;
 }
 
 export interface BufferInfo extends Allocation {
@@ -34,20 +35,21 @@ export interface ViewInfo {
 /** Created and not yet destroyed. What is only dropped stays here: when the collector frees it is not ours to know. */
 export const liveResources = new Set<ResourceInfo>();
 export const resourceCreated = new Signal<[ResourceInfo]>();
+export const textureCopied = new Signal<[source: ViewInfo, destination: ViewInfo]>();
 
 const infos = new WeakMap<GPUTexture | GPUBuffer, ResourceInfo>();
 const views = new WeakMap<GPUTextureView, ViewInfo>();
 let nextId = 0;
 
 function describeTexture(texture: GPUTexture): TextureInfo {
-  const { format, width, height, depthOrArrayLayers: layers, sampleCount: samples, label } = texture;
+  const { format, width, height, depthOrArrayLayers: layers, sampleCount: samples, dimension, label } = texture;
   let texels = 0;
   for (let mip = 0; mip < texture.mipLevelCount; mip++) {
-    const depth = texture.dimension === '3d' ? Math.max(1, layers >> mip) : layers;
+    const depth = dimension === '3d' ? Math.max(1, layers >> mip) : layers;
     texels += Math.max(1, width >> mip) * Math.max(1, height >> mip) * depth;
   }
   const bytes = Math.ceil(texels * samples * bytesPerTexel(format));
-  return { kind: 'texture', id: nextId++, label, bytes, format, width, height, layers, samples };
+  return { kind: 'texture', id: nextId++, label, bytes, format, width, height, layers, samples, dimension };
 }
 
 export function watchResources(withStacks: boolean): void {
@@ -76,6 +78,10 @@ export function watchResources(withStacks: boolean): void {
   });
   intercept(GPUTexture.prototype, 'destroy', release);
   intercept(GPUBuffer.prototype, 'destroy', release);
+  intercept(GPUCommandEncoder.prototype, 'copyTextureToTexture', (original, args) => {
+    if (!isProbing()) textureCopied.send(viewInfo(args[0].texture), viewInfo(args[1].texture));
+    return original(...args);
+  });
   intercept(GPUTexture.prototype, 'createView', (original, [descriptor], texture) => {
     const view = original(descriptor);
     views.set(view, { ...viewInfo(texture), layer: descriptor?.baseArrayLayer ?? 0 });

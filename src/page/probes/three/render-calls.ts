@@ -23,6 +23,8 @@ export interface RenderCall extends Purpose {
   camera: Camera;
   target: RenderTarget | null;
   passes: Pass[];
+  /** Real milliseconds from the start of its first pass to its submission. What it spent before that was traversal. */
+  encodeMs: number;
 }
 
 export const callBegun = new Signal<[RenderCall]>();
@@ -93,6 +95,24 @@ export function withShadowsHeld<Result>(work: () => Result): Result {
 
 export const areShadowsHeld = (): boolean => holding;
 
+interface EncodingBackend {
+  beginRender(context: unknown): void;
+  finishRender(context: unknown): void;
+}
+
+function timeEncoding(backend: EncodingBackend): void {
+  const startsMs: number[] = [];
+  intercept(backend, 'beginRender', (original, args) => {
+    startsMs.push(realNow());
+    original(...args);
+  });
+  intercept(backend, 'finishRender', (original, args) => {
+    original(...args);
+    const startMs = startsMs.pop();
+    if (call && startMs !== undefined) call.encodeMs += realNow() - startMs;
+  });
+}
+
 /** Starts to follow an initialised renderer. It must not have built a material yet. */
 export function watchRenderer(renderer: WebGPURenderer, needs: ProbeNeeds): void {
   if (watched.has(renderer)) return;
@@ -117,7 +137,15 @@ export function watchRenderer(renderer: WebGPURenderer, needs: ProbeNeeds): void
     const scene = object as Scene;
     const next = purposeOfTarget(renderer, scene);
     const outer = call;
-    const own: RenderCall = { ...next, renderer, scene, camera, target: renderer.getRenderTarget(), passes: [] };
+    const own: RenderCall = {
+      ...next,
+      renderer,
+      scene,
+      camera,
+      target: renderer.getRenderTarget(),
+      passes: [],
+      encodeMs: 0,
+    };
     call = own;
     try {
       callBegun.send(own);
@@ -128,10 +156,14 @@ export function watchRenderer(renderer: WebGPURenderer, needs: ProbeNeeds): void
     }
   });
 
+  timeEncoding(backend as unknown as EncodingBackend);
+
   if (!needs.replay) return;
-  intercept(backend, 'draw', (original, args) => {
-    drawing.owner = args[0];
-    original(...args);
+  // This runs for every draw of a timed frame, and `intercept` would allocate for each.
+  const draw = backend.draw.bind(backend);
+  backend.draw = (owner, info) => {
+    drawing.owner = owner;
+    draw(owner, info);
     drawing.owner = null;
-  });
+  };
 }

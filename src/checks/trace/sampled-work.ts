@@ -1,0 +1,88 @@
+import type { RasterWork, TracePart, WorkSample } from '../../model/evidence/trace.ts';
+import {
+  derivedQuantity,
+  measuredQuantity,
+  type Quantities,
+  type Quantity,
+  unavailableQuantity,
+} from '../../model/quantity.ts';
+import type { MetricInfo } from '../check.ts';
+
+const FRAGMENTS = 'fragments/frame';
+
+export const sampledMetrics: Record<string, MetricInfo> = {
+  'shadow.coveredSamples': { unit: 'texels/frame', description: 'Depth texels that at least one caster covers.' },
+  'shadow.fragments': { unit: FRAGMENTS, description: 'Fragments rasterised into maps, before the depth test.' },
+  'shadow.overdraw': { unit: 'fragments/texel', description: 'Fragments for each covered texel.' },
+  'shadow.alphaFragments': { unit: FRAGMENTS, description: 'Those fragments that run a shader which can discard.' },
+  'shadow.discardedFragments': { unit: FRAGMENTS, description: 'Those that it discards.' },
+  'shadow.receiverPixels': { unit: 'pixels/frame', description: 'Pixels whose visible surface evaluates a shadow.' },
+  'shadow.filterOps': { unit: 'reads/frame', description: 'Reads of shadow maps by those pixels.' },
+};
+
+const sourceOf = (frames: number[]): string =>
+  `the draws of untimed frame${frames.length > 1 ? 's' : ''} ${frames.join(', ')}, run again with counters`;
+
+/** The raster work of these views in the mean sampled frame. */
+export function rasterQuantities(
+  { raster, frames }: WorkSample,
+  viewKeys: string[],
+): Record<keyof RasterWork | 'overdraw', Quantity> {
+  const source = sourceOf(frames);
+  const mean = (name: keyof RasterWork): Quantity => {
+    const { unit } = sampledMetrics[`shadow.${name}`];
+    if (typeof raster === 'string') return unavailableQuantity(unit, source, raster);
+    return measuredQuantity(
+      viewKeys.reduce((total, key) => total + (raster[key]?.[name] ?? 0), 0) / frames.length,
+      unit,
+      source,
+    );
+  };
+  const [covered, all] = [mean('coveredSamples'), mean('fragments')];
+  const [coveredSamples, fragments] = [covered.value, all.value ?? 0];
+  const { unit } = sampledMetrics['shadow.overdraw'];
+  return {
+    coveredSamples: covered,
+    fragments: all,
+    overdraw: coveredSamples
+      ? derivedQuantity(fragments / coveredSamples, unit, source, 'fragments / coveredSamples', {
+          fragments,
+          coveredSamples,
+        })
+      : unavailableQuantity(unit, source, covered.reason ?? 'no caster was drawn in those frames'),
+    alphaFragments: mean('alphaFragments'),
+    discardedFragments: mean('discardedFragments'),
+  };
+}
+
+function receiverQuantities({ receivers, frames, maps }: WorkSample): Quantities {
+  const source = sourceOf(frames.slice(-1));
+  if (typeof receivers === 'string') {
+    return {
+      'shadow.receiverPixels': unavailableQuantity('pixels/frame', source, receivers),
+      'shadow.filterOps': unavailableQuantity('reads/frame', source, receivers),
+    };
+  }
+  const { receiverPixels, depthReads } = receivers;
+  const vsmLights = new Set(maps.filter(({ filter }) => filter === 'vsm').map(({ light }) => light)).size;
+  return {
+    'shadow.receiverPixels': measuredQuantity(receiverPixels, 'pixels/frame', source),
+    'shadow.filterOps':
+      vsmLights === 0
+        ? measuredQuantity(depthReads, 'reads/frame', source)
+        : derivedQuantity(
+            depthReads + vsmLights * receiverPixels,
+            'reads/frame',
+            `${source}; VSM reads one colour texel for each light`,
+            'depthReads + vsmLights * receiverPixels',
+            { depthReads, vsmLights, receiverPixels },
+          ),
+  };
+}
+
+export function sampledNumbers({ sample, views }: TracePart): Quantities {
+  const contact = new Set(views.filter(({ role }) => role === 'contact').map(({ key }) => key));
+  const keys = typeof sample.raster === 'string' ? [] : Object.keys(sample.raster).filter((key) => !contact.has(key));
+  const raster = Object.entries(rasterQuantities(sample, keys)).map(([name, quantity]) => [`shadow.${name}`, quantity]);
+  return { ...Object.fromEntries(raster), ...receiverQuantities(sample) };
+}

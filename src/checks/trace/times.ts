@@ -1,0 +1,150 @@
+import type { TraceDetails } from '../../model/details/trace.ts';
+import type { CaseEvidence } from '../../model/evidence/case.ts';
+import type { Round, TracePart } from '../../model/evidence/trace.ts';
+import type { Diagnosis } from '../../model/finding.ts';
+import { formatAmount } from '../../model/format-amount.ts';
+import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/quantity.ts';
+import { TIME_SERIES, type TimeSeries } from '../../model/workload.ts';
+import type { MetricInfo } from '../check.ts';
+import { medianOf, quantileEstimator } from './quantiles.ts';
+import { findSpikes, periodOf, type Spike } from './spikes.ts';
+
+const CPU = 'performance.now() on the main thread';
+const GPU = 'timestamp queries: the time that at least one pass was running';
+
+const TIMES: Record<TimeSeries, [what: string, source: string]> = {
+  'frame.cpu': ["CPU time of the scene's update and render", CPU],
+  'frame.gpu': ['GPU time of all passes', GPU],
+  'frame.presented': ['Time from one frame on the display to the next', 'animation frame times of a paced canvas'],
+  'shadow.cpu': ['CPU time of shadow updates', CPU],
+  'shadow.cpu.traversal': ['The part of it spent on change detection, culling and sorting', CPU],
+  'shadow.cpu.encode': ['The part of it spent on encoding and submitting passes', CPU],
+  'shadow.gpu': ['GPU time of shadow passes', GPU],
+  'contact.cpu': ["CPU time of the contact march's depth", CPU],
+  'contact.gpu': ["GPU time of the contact march's depth", GPU],
+};
+
+const QUANTILES = { p50: 0.5, p95: 0.95, p99: 0.99 };
+const SPIKING: TimeSeries[] = ['frame.cpu', 'frame.gpu', 'frame.presented', 'shadow.cpu', 'shadow.gpu'];
+/** A spike is at least this share of the frame allowance, or a fast scene's jitter would count. */
+const SPIKE_ALLOWANCE_SHARE = 0.25;
+/** The frames that have no timestamps may be just the slow ones, so more than a stray few void the series. */
+const MAX_MISSING_SHARE = 0.01;
+/** Every display reaches this, so a longer interval says only that the machine was busy. */
+const LEAST_DISPLAY_HZ = 60;
+
+export const timeMetrics: Record<string, MetricInfo> = Object.fromEntries(
+  TIME_SERIES.flatMap((series) => {
+    const [what] = TIMES[series];
+    const metric = (suffix: string, unit: string, description: string): [string, MetricInfo] => [
+      `${series}.${suffix}`,
+      { unit, description, timed: true },
+    ];
+    return [
+      ...Object.entries(QUANTILES).map(([name, share]) =>
+        metric(name, 'ms', `${what}: the ${share * 100}th percentile.`),
+      ),
+      metric('max', 'ms', `${what}: the worst frame.`),
+      ...(SPIKING.includes(series) ? [metric('spikeShare', 'ratio', `${what}: the share of frames that spike.`)] : []),
+    ];
+  }),
+);
+
+/** The frames of one round that are judged. */
+export interface Stretch {
+  round: Round;
+  from: number;
+  isSteady: boolean;
+}
+
+export function timeSource(source: string, { environment }: CaseEvidence): string {
+  return environment?.adapter.type === 'hardware' ? source : `${source}; software adapter`;
+}
+
+function whyUnavailable(
+  series: TimeSeries,
+  values: (number | null)[],
+  part: TracePart,
+  { plan, environment }: CaseEvidence,
+): string | null {
+  const missing = values.filter((value) => value === null).length;
+  if (values.length === 0) return 'no frame was timed';
+  if (missing > values.length * MAX_MISSING_SHARE) {
+    return environment?.adapter.features.includes('timestamp-query')
+      ? `the driver gave no valid timestamps in ${missing} of ${values.length} frames`
+      : 'the adapter has no timestamp-query';
+  }
+  const displayHz = Math.max(LEAST_DISPLAY_HZ, 1000 / (part.displayIntervalMs ?? Number.POSITIVE_INFINITY));
+  return series === 'frame.presented' && plan.target.refreshHz > displayHz * 1.05
+    ? `the display refreshes at ${Math.round(displayHz)} Hz, and cannot show the target's ${plan.target.refreshHz} Hz`
+    : null;
+}
+
+function diagnoseSpikes(series: TimeSeries, spikes: Spike[], { round }: Stretch, usualMs: number): Diagnosis[] {
+  if (spikes.length === 0) return [];
+  const worst = spikes.reduce((a, b) => (b.value > a.value ? b : a));
+  const period = periodOf(spikes);
+  const when = `${spikes.length} frame${spikes.length > 1 ? 's' : ''}${period ? `, every ${period} frames` : ''}`;
+  const message = `${series} spikes in ${when}: ${formatAmount(worst.value, 'ms')} at frame ${worst.frame}, where the median is ${formatAmount(usualMs, 'ms')}.`;
+  const draws = round['shadow.draws'].map((count) => count ?? 0);
+  const [drawn, usual] = [medianOf(spikes.map(({ frame }) => draws[frame])), medianOf(draws)];
+  const hint =
+    drawn > 2 * usual
+      ? `Those frames make ${drawn} shadow draws, and others ${usual}: spread the redraws over several frames.`
+      : 'Shadow draws do not rise in those frames: look for shader builds, uploads, garbage collection or work in `update`.';
+  return [{ rule: 'trace/spike', kind: 'budget', message, hint, frame: worst.frame }];
+}
+
+export interface JudgedTimes {
+  numbers: Quantities;
+  diagnoses: Record<string, Diagnosis[]>;
+  /** Of the first round, which is the one that reports draw. */
+  spikes: TraceDetails['spikes'];
+}
+
+export function judgeTimes(part: TracePart, stretches: Stretch[], evidence: CaseEvidence): JudgedTimes {
+  const judged: JudgedTimes = { numbers: {}, diagnoses: {}, spikes: [] };
+  const { numbers, diagnoses } = judged;
+  const minSpikeMs = (SPIKE_ALLOWANCE_SHARE * 1000) / evidence.plan.target.refreshHz;
+  const isSteady = stretches.every((stretch) => stretch.isSteady);
+  for (const series of TIME_SERIES) {
+    const source = timeSource(TIMES[series][1], evidence);
+    const columns = stretches.map(({ round, from }) => round[series].slice(from));
+    const reason = whyUnavailable(series, columns.flat(), part, evidence);
+    if (reason) {
+      for (const suffix of [...Object.keys(QUANTILES), 'max', 'spikeShare']) {
+        const metric = timeMetrics[`${series}.${suffix}`];
+        if (metric) numbers[`${series}.${suffix}`] = unavailableQuantity(metric.unit, source, reason);
+      }
+      continue;
+    }
+    const runs = columns.map((column) => column.filter((value) => value !== null));
+    const values = runs.flat();
+    const samples = values.length;
+    const estimate = quantileEstimator(runs);
+    for (const [name, share] of Object.entries(QUANTILES)) {
+      const { value, interval } = estimate(share);
+      // A trace that is still drifting bounds nothing of the state in which it will settle.
+      numbers[`${series}.${name}`] = {
+        ...measuredQuantity(value, 'ms', source),
+        samples,
+        interval: isSteady ? interval : [null, null],
+      };
+    }
+    numbers[`${series}.max`] = {
+      ...measuredQuantity(
+        values.reduce((a, b) => Math.max(a, b)),
+        'ms',
+        source,
+      ),
+      samples,
+    };
+    if (!SPIKING.includes(series)) continue;
+    const spikes = columns.map((column, index) => findSpikes(column, minSpikeMs, stretches[index].from));
+    numbers[`${series}.spikeShare`] = { ...measuredQuantity(spikes.flat().length / samples, 'ratio', source), samples };
+    const most = spikes.reduce((best, own, index) => (own.length > spikes[best].length ? index : best), 0);
+    diagnoses[`${series}.spikeShare`] = diagnoseSpikes(series, spikes[most], stretches[most], medianOf(values));
+    judged.spikes.push(...spikes[0].map((spike) => ({ series, ...spike })));
+  }
+  return judged;
+}

@@ -1,0 +1,22 @@
+import type { Quantities } from '../quantity.ts';
+
+export interface TraceRow {
+  name: string;
+  light?: string;
+  numbers: Quantities;
+}
+
+/** The `trace` check's series and tables, for reports. */
+export interface TraceDetails {
+  /** Frame numbers. A long trace is thinned to the first frame of each stretch, which stands for its maximum. */
+  frames: number[];
+  /** By the stem of the metric ids, such as `frame.cpu`. A series that is unavailable is left out. */
+  series: Record<string, { unit: string; values: (number | null)[] }>;
+  spikes: { series: string; frame: number; value: number }[];
+  /** Sustained mode: the first frame of the window that was judged. */
+  judgedFromFrame?: number;
+  /** One row for each shadow view: its work. */
+  views: TraceRow[];
+  /** One row for each map that receivers sample: its texel, filter support and bias in world units. */
+  maps: TraceRow[];
+}

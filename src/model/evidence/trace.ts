@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { COUNT_NAMES, type FrameRow, SCOPES, SERIES } from '../workload.ts';
+
+/** One figure over many frames: its sum over the first `summedFrames` of them, and its largest value in any. */
+const totalSchema = z.object({ sum: z.number(), max: z.number(), worstFrame: z.number() });
+export type Total = z.infer<typeof totalSchema>;
+
+const totalsSchema = z.record(z.enum(COUNT_NAMES), totalSchema);
+export type Totals = z.infer<typeof totalsSchema>;
+
+const viewSchema = z.object({
+  key: z.string(),
+  name: z.string(),
+  light: z.string().optional(),
+  role: z.enum(['shadow', 'contact']),
+  totals: totalsSchema,
+  /** Milliseconds over the same frames as the totals. Null where any of them could not be observed. */
+  gpuMs: z.number().nullable(),
+  traversalMs: z.number().nullable(),
+  encodeMs: z.number().nullable(),
+});
+export type ViewWork = z.infer<typeof viewSchema>;
+
+const rasterSchema = z.object({
+  coveredSamples: z.number(),
+  fragments: z.number(),
+  alphaFragments: z.number(),
+  discardedFragments: z.number(),
+});
+export type RasterWork = z.infer<typeof rasterSchema>;
+
+const receiversSchema = z.object({
+  pixels: z.number(),
+  receiverPixels: z.number(),
+  /** Shadow terms evaluated: one for each light at each receiver pixel. */
+  terms: z.number(),
+  depthReads: z.number(),
+});
+export type ReceiverWork = z.infer<typeof receiversSchema>;
+
+const mapSchema = z.object({
+  name: z.string(),
+  light: z.string(),
+  filter: z.string(),
+  width: z.number(),
+  height: z.number(),
+  /** For a spot or point light: how far from it the figures hold. */
+  atMetres: z.number().optional(),
+  widthMetres: z.number(),
+  heightMetres: z.number(),
+  supportTexels: z.number(),
+  depthBias: z.number().nullable(),
+  metresPerDepth: z.number(),
+  normalBiasMetres: z.number(),
+});
+export type MapFootprint = z.infer<typeof mapSchema>;
+
+/** What a few untimed frames show when their draws are run again with counters. */
+const sampleSchema = z.object({
+  frames: z.array(z.number()),
+  /** By view key, summed over the frames; or why it could not be read. */
+  raster: z.union([z.record(z.string(), rasterSchema), z.string()]),
+  receivers: z.union([receiversSchema, z.string()]),
+  maps: z.array(mapSchema),
+});
+export type WorkSample = z.infer<typeof sampleSchema>;
+
+const roundSchema = z.record(z.enum(SERIES), z.array(z.number().nullable()));
+/** One run of the frames: a column for each series. */
+export type Round = z.infer<typeof roundSchema>;
+
+export const tracePartSchema = z.object({
+  rounds: z.array(roundSchema).min(1),
+  summedFrames: z.number().positive(),
+  totals: z.record(z.enum(SCOPES), totalsSchema),
+  views: z.array(viewSchema),
+  /** Indirect draws whose arguments could not be read, so that their triangles are unknown. */
+  unreadDraws: z.record(z.enum(SCOPES), z.number()),
+  /** The shortest interval between the display's frames, idle or not. */
+  displayIntervalMs: z.number().nullable(),
+  sample: sampleSchema,
+});
+export type TracePart = z.infer<typeof tracePartSchema>;
+
+export type TraceSummary = Omit<TracePart, 'rounds' | 'sample'>;
+
+/** The frames that the page has finished since it was last asked. The summary comes with the last of them. */
+export interface TraceBatch {
+  rows: FrameRow[];
+  summary?: TraceSummary;
+}

@@ -1,0 +1,48 @@
+// The names that the page, the evidence and the checks share. No zod here, since the probes import it.
+
+export const COUNT_NAMES = [
+  'calls',
+  'views',
+  'passes',
+  'clears',
+  'blurPasses',
+  'draws',
+  'bundles',
+  'indirectDraws',
+  'instancedDraws',
+  'alphaDraws',
+  'triangles',
+  'alphaTriangles',
+  'vertices',
+] as const;
+export type CountName = (typeof COUNT_NAMES)[number];
+
+/** Whose work is counted. The frame's includes the other two. */
+export const SCOPES = ['shadow', 'contact', 'frame'] as const;
+export type Scope = (typeof SCOPES)[number];
+
+/** In milliseconds. Each is the stem of its metric ids. */
+export const TIME_SERIES = [
+  'frame.cpu',
+  'frame.gpu',
+  'frame.presented',
+  'shadow.cpu',
+  'shadow.cpu.traversal',
+  'shadow.cpu.encode',
+  'shadow.gpu',
+  'contact.cpu',
+  'contact.gpu',
+] as const;
+export type TimeSeries = (typeof TIME_SERIES)[number];
+
+/** What is kept of every frame. `elapsed` is the time in milliseconds from the first frame's start to this one's. */
+export const SERIES = [...TIME_SERIES, 'shadow.draws', 'frame.draws', 'elapsed'] as const;
+export type Series = (typeof SERIES)[number];
+
+/** Null is a time that could not be observed. */
+export type FrameRow = Record<Series, number | null>;
+
+export const recordOf = <Key extends string, Value>(
+  keys: readonly Key[],
+  make: (key: Key) => Value,
+): Record<Key, Value> => Object.fromEntries(keys.map((key) => [key, make(key)])) as Record<Key, Value>;

@@ -6,6 +6,7 @@ import {
   type Material,
   type Matrix4,
   type Mesh,
+  type MeshStandardMaterial,
   type NodeMaterial,
   type SkinnedMesh,
   Vector3,
@@ -51,6 +52,15 @@ function localBox(mesh: Mesh): Box3 {
   return instanced.boundingBox as Box3;
 }
 
+/** How far a vertex may lie outside the geometry's box, which holds no more than one morph target at a time. */
+function swing(mesh: Mesh): number {
+  const { displacementMap, displacementScale, displacementBias } = mesh.material as MeshStandardMaterial;
+  const displacement = displacementMap ? Math.abs(displacementScale) + Math.abs(displacementBias) : 0;
+  const stacksMorphs = (mesh.morphTargetInfluences?.length ?? 0) > 1;
+  if (!stacksMorphs && !isShaderDeformed(mesh)) return displacement;
+  return displacement + DEFORMATION_SHARE * geometryBox(mesh).getSize(point).length();
+}
+
 /** The farthest that a vertex lies from its nearest joint. Joints turn rigidly, so one pose bounds them all. */
 function skinReach(mesh: SkinnedMesh): number {
   const known = skinReaches.get(mesh);
@@ -83,7 +93,5 @@ export function meshBox(mesh: Mesh): { box: Box3; toWorld: Matrix4 | null } {
     for (const bone of skinned.skeleton.bones) padded.expandByPoint(point.setFromMatrixPosition(bone.matrixWorld));
     return { box: padded.expandByScalar(reach), toWorld: null };
   }
-  if (!isShaderDeformed(mesh)) return { box: localBox(mesh), toWorld: mesh.matrixWorld };
-  const swing = DEFORMATION_SHARE * geometryBox(mesh).getSize(point).length();
-  return { box: padded.copy(localBox(mesh)).expandByScalar(swing), toWorld: mesh.matrixWorld };
+  return { box: padded.copy(localBox(mesh)).expandByScalar(swing(mesh)), toWorld: mesh.matrixWorld };
 }

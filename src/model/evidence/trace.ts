@@ -30,10 +30,7 @@ const rasterSchema = z.object({
 export type RasterWork = z.infer<typeof rasterSchema>;
 
 const receiversSchema = z.object({
-  pixels: z.number(),
   receiverPixels: z.number(),
-  /** Shadow terms evaluated: one for each light at each receiver pixel. */
-  terms: z.number(),
   depthReads: z.number(),
 });
 export type ReceiverWork = z.infer<typeof receiversSchema>;

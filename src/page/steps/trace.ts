@@ -4,6 +4,7 @@ import { describeStage } from '../probes/environment.ts';
 import { keepCommands } from '../probes/gpu/draws.ts';
 import { discardRecords } from '../probes/records.ts';
 import { PacedTrace } from '../probes/workload/paced-trace.ts';
+import { sampleWork } from '../probes/workload/work-sample.ts';
 
 let trace: PacedTrace | undefined;
 
@@ -23,7 +24,8 @@ export function take(director: Director): Promise<TraceBatch> {
   return trace.take();
 }
 
-export async function sample(_director: Director, _firstFrame: number): Promise<WorkSample> {
+export function sample(director: Director, frames: number[]): Promise<WorkSample> {
   keepCommands(true);
-  return { frames: [], raster: 'not sampled', receivers: 'not sampled', maps: [] };
+  director.rasterise = 'shadows';
+  return sampleWork(director, frames);
 }

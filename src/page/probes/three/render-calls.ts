@@ -32,6 +32,8 @@ export const callBegun = new Signal<[RenderCall]>();
 export const callEnded = new Signal<[RenderCall]>();
 /** Real milliseconds of each outermost stretch of shadow or contact work: change detection, culling and encoding. */
 export const shadowWorkDone = new Signal<[Purpose, number]>();
+/** Real milliseconds that the harness took within a frame. */
+export const harnessWorkDone = new Signal<[number]>();
 
 const PICTURE: Purpose = { role: 'picture' };
 const passContexts = new WeakMap<Pass, { purpose: Purpose; call: RenderCall | null }>();
@@ -81,6 +83,13 @@ function purposeOfNode(node: LiveNode): Purpose | null {
 /** Counts `work` as this light's shadow work. For a node that updates itself ahead of the frame. */
 export function asShadowWork<Result>(light: ShadowLight, work: () => Result): Result {
   return serve({ role: 'shadow', light }, work);
+}
+
+/** Keeps `work` out of the frame's CPU time. For what the harness does and a user's app would not. */
+export function asHarnessWork(work: () => void): void {
+  const startMs = realNow();
+  work();
+  harnessWorkDone.send(realNow() - startMs);
 }
 
 /** Renders with every shadow map, and the matrices that sample it, left as they are. */

@@ -4,6 +4,7 @@ import {
   callBegun,
   callEnded,
   currentPurpose,
+  harnessWorkDone,
   type Purpose,
   type RenderCall,
   shadowWorkDone,
@@ -73,6 +74,9 @@ export class FrameMeter {
       }),
       callBegun.listen((call) => frame.calls.set(call, realNow())),
       callEnded.listen((call) => frame.calls.set(call, realNow() - (frame.calls.get(call) ?? 0))),
+      harnessWorkDone.listen((ms) => {
+        frame.cpuMs -= ms;
+      }),
       shadowWorkDone.listen(({ role }, ms) => {
         frame.workMs[role] += ms;
       }),
@@ -80,7 +84,8 @@ export class FrameMeter {
     try {
       const startMs = realNow();
       draw();
-      frame.cpuMs = realNow() - startMs;
+      const tookMs = realNow() - startMs;
+      frame.cpuMs += tookMs;
     } finally {
       for (const stop of stops) stop();
     }

@@ -1,3 +1,4 @@
+export * from './cascade-atlas/index.ts';
 export { ClipmapShadowNode } from './clipmap/clipmap-shadow-node.ts';
 export type { ClipmapOptions } from './clipmap/options.ts';
 export type { ClipmapCommit, ClipmapStatus, ClipmapUpdate } from './clipmap/status.ts';

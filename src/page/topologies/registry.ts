@@ -1,6 +1,7 @@
 import type { TopologyKind } from '../../model/plan.ts';
 import { PageProblem } from '../probes/page-problem.ts';
 import { applyAsAuthored } from './as-authored.ts';
+import { applyCascadeAtlas } from './cascade-atlas.ts';
 import { applyClipmap } from './clipmap.ts';
 import { applyCsm } from './csm.ts';
 import { applyCustom } from './custom.ts';
@@ -20,6 +21,7 @@ const KINDS: Partial<Record<TopologyKind, ApplyKind>> = {
   tile: applyTile,
   sun: applySun,
   clipmap: applyClipmap,
+  'cascade-atlas': applyCascadeAtlas,
   custom: applyCustom,
 };
 

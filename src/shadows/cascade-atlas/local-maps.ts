@@ -1,0 +1,164 @@
+import { vec2, vec3, vec4 } from 'three/tsl';
+import { type Camera, type Node, Vector3 } from 'three/webgpu';
+import { depthBinding } from '../core/depth-binding.ts';
+import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
+import { filterSupportTexels } from '../core/filter.ts';
+import { LightBasis } from '../core/light-basis.ts';
+import { Snapshot } from '../core/snapshot.ts';
+import type { ShadowDescription } from '../description.ts';
+import { Bias, largestBias } from './bias.ts';
+import { type Pyramid, perspectiveLens } from './lens.ts';
+import type { Job, LightMaps, MapSample, Owner } from './light-maps.ts';
+import { type GridPose, LoggedMap } from './logged-map.ts';
+import type { Change } from './scene-watch.ts';
+import type { MapPoint } from './soft-filter.ts';
+import { fromSurface, matrixUniform, type Surface, vectorUniform } from './surface.ts';
+
+interface LocalPose extends GridPose {
+  /** The light's own space, the same for all of its faces. */
+  basis: LightBasis;
+  pyramid: Pyramid;
+}
+
+/** A receiver in the light's own space, after the normal offset. */
+export interface LocalPoint {
+  position: Node<'vec3'>;
+  normal: Node<'vec3'>;
+  grazing: Node<'float'>;
+}
+
+/** Where a light points and what its maps see. */
+export interface Aim {
+  forward: Vector3;
+  /** The way that each map looks. */
+  faces: Vector3[];
+  pyramid: Pyramid;
+}
+
+/** The perspective maps of a light that has a position. No camera has a say in them, so all cameras share them. */
+export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
+  protected readonly owner: OfOwner;
+  protected readonly binding: Node;
+  /** near, far, focal length in texels, and size: 0 while nothing is committed. */
+  protected readonly pyramid = vectorUniform(() => {
+    const { near = 1, far = 2, focalTexels = 1, size = 0 } = this.committed?.pyramid ?? {};
+    return [near, far, focalTexels, size];
+  });
+  private readonly toLight = matrixUniform(
+    (camera) => this.committed && fromSurface(this.committed.basis.worldToLight(), camera),
+  );
+  private readonly bias = new Bias(() => this.owner.settings);
+  private readonly kind: string;
+  private readonly idle: DepthTarget;
+  private readonly lastAim = new Snapshot();
+  private target: DepthTarget | undefined;
+  /** One job: faces that were drawn from different places would not meet. */
+  private maps: LoggedMap<LocalPose>[] = [];
+
+  constructor(owner: OfOwner, kind: string, faces: number) {
+    this.owner = owner;
+    this.kind = kind;
+    this.idle = createDepthTarget('CascadeAtlasShadowIdle', 1, faces);
+    this.binding = depthBinding(this.idle.depthTexture, () => this.target?.depthTexture);
+  }
+
+  protected abstract aim(): Aim;
+  protected abstract visibility(point: LocalPoint, reversed: boolean): Node<'float'>;
+  /** The depth of a position of the light's space, in the map that holds it. */
+  protected abstract depthOf(position: Node<'vec3'>): Node<'float'>;
+
+  private get committed(): LocalPose | null | undefined {
+    return this.maps[0]?.committed;
+  }
+
+  notice(change: Change): void {
+    for (const map of this.maps) map.notice(change);
+  }
+
+  plan(): Job[] {
+    const { light, log, mapSize } = this.owner;
+    const { forward, faces, pyramid } = this.aim();
+    const position = new Vector3().setFromMatrixPosition(light.matrixWorld);
+    for (const value of [...position, ...forward, ...Object.values(pyramid)]) this.lastAim.note(value);
+    if (!this.lastAim.changed() && this.target) return [this.maps];
+
+    const reason = this.target ? 'light' : 'first';
+    if (!this.target) {
+      const target = createDepthTarget(`CascadeAtlasShadow (${this.kind})`, mapSize, faces.length);
+      this.maps = faces.map((_, layer) => new LoggedMap({ target, layer, x: 0, y: 0 }, log, 'all', layer));
+      this.target = target;
+    }
+    const basis = new LightBasis(forward, position);
+    this.notice({ bounds: null, layersMask: -1, reason });
+    for (const [index, map] of this.maps.entries()) {
+      const lens = perspectiveLens(new LightBasis(faces[index], position), pyramid);
+      map.want({ lens, region: lens.whole, basis, pyramid }, reason);
+    }
+    return [this.maps];
+  }
+
+  sample(surface: Surface, reversed: boolean): MapSample {
+    const position = this.toLight.mul(vec4(surface.position, 1)).xyz.toVar();
+    const normal = this.toLight.mul(vec4(surface.normal, 0)).xyz.toVar();
+    const ray = position.normalize().toVar();
+    const grazing = normal.dot(ray).abs().oneMinus().toVar();
+    const texelMetres = this.depthOf(position).max(0).div(this.pyramid.z).toVar();
+    const lifted = position.add(normal.mul(this.bias.normalMetres(grazing, texelMetres))).toVar();
+    return {
+      visibility: this.visibility({ position: lifted, normal, grazing }, reversed),
+      towardsLight: this.toLight.transpose().mul(vec4(ray.negate(), 0)).xyz,
+      texelMetres,
+    };
+  }
+
+  storageOf(): object | undefined {
+    return this.target;
+  }
+
+  describe(_camera: Camera): ShadowDescription {
+    const { settings, radiusTexels } = this.owner;
+    const maps = this.maps.flatMap(({ committed }, index) => {
+      if (!committed) return [];
+      const { far, near, focalTexels, size } = committed.pyramid;
+      return {
+        name: this.maps.length > 1 ? `face ${index + 1}` : 'map',
+        worldToClip: committed.lens.worldToClip.toArray(),
+        width: size,
+        height: size,
+        supportTexels: this.supportTexels(radiusTexels),
+        // What the footprint adds grows with a receiver's distance, so this is the bias at no more than the far plane.
+        ...largestBias(settings, far / focalTexels, far - near),
+      };
+    });
+    return { kind: this.kind, maps };
+  }
+
+  release(reason: string): void {
+    for (const map of this.maps) map.withdraw(reason, this.owner.contentEpoch);
+    this.maps = [];
+    this.target?.dispose();
+    this.target = undefined;
+    this.idle.depthTexture.dispose();
+  }
+
+  protected supportTexels(radiusTexels: number): number {
+    return filterSupportTexels(radiusTexels);
+  }
+
+  /** Projects a point that is given along one map's axes. Metres become depth by the projection's derivative there. */
+  protected project({ position, normal, grazing }: LocalPoint): MapPoint {
+    const { x: near, y: far, z: focalTexels, w: size } = this.pyramid;
+    const z = position.z.max(near).toVar();
+    const scale = far.div(far.sub(near));
+    const depthPerMetre = scale.mul(near).div(z.mul(z)).toVar();
+    const texelMetres = z.div(focalTexels).toVar();
+    const spanMetres = position.length().div(z).div(depthPerMetre);
+    return {
+      position: vec3(position.xy.div(texelMetres).add(vec2(size.div(2))), scale.mul(near.div(z).oneMinus())).toVar(),
+      // A plane stays a plane under the projection; this is its normal there.
+      normal: vec3(normal.xy, normal.dot(position).div(z)).toVar(),
+      texelDepth: depthPerMetre.mul(texelMetres).toVar(),
+      bias: this.bias.depth(grazing, texelMetres, spanMetres).toVar(),
+    };
+  }
+}

@@ -1,0 +1,85 @@
+import { float, int, vec4, wgslFn } from 'three/tsl';
+import { MathUtils, type Node } from 'three/webgpu';
+import { createFilter, filterSupportTexels } from '../core/filter.ts';
+import type { Owner } from './light-maps.ts';
+import { vectorUniform } from './surface.ts';
+
+/** A receiver as one map sees it. */
+export interface MapPoint {
+  /** x and y in texels from the map's corner, z from 0 (nearest to the light) to 1. */
+  position: Node<'vec3'>;
+  /** The receiver's plane, in a space where a texel is as deep as it is wide. */
+  normal: Node<'vec3'>;
+  /** That depth, and the bias, in the units of z. */
+  texelDepth: Node<'float'>;
+  bias: Node<'float'>;
+}
+
+/**
+ * The radius that the blockers near a receiver call for: their mean distance from it, times the light's spread.
+ * Taps are whole texels of the map, weighted by their area under the kernel, so the answer is continuous.
+ */
+const blockerSearch = (reversed: boolean) =>
+  wgslFn(`
+  fn shadowPenumbra(
+    map: texture_depth_2d, position: vec3f, normal: vec3f, corner: vec2f, texelDepth: f32, bias: f32, kernel: vec2f
+  ) -> f32 {
+    let radius = kernel.x;
+    if (kernel.y == 0.0 || radius <= 0.5) { return radius; }
+    let slope = -normal.xy * select(1.0, -1.0, normal.z < 0.0) / max(abs(normal.z), 0.03) * texelDepth;
+    let clearance = position.z - bias - (abs(slope.x) + abs(slope.y)) / 16.0;
+    let stride = min(ceil(radius / 2.0), 4.0);
+    let low = position.xy - radius;
+    let high = position.xy + radius;
+    let first = floor(low / stride) * stride;
+    var blockers = vec2f(0.0);
+    for (var y = first.y; y < high.y; y += stride) {
+      for (var x = first.x; x < high.x; x += stride) {
+        let block = vec2f(x, y);
+        let covered = min(block + stride, high) - max(block, low);
+        let texel = block + floor(stride * 0.5);
+        let depth = ${reversed ? '1.0 - ' : ''}textureLoad(map, vec2i(texel + corner), 0);
+        let gap = clearance + min(dot(slope, texel + 0.5 - position.xy), 0.0) - depth;
+        if (gap > 0.0 && depth < 1.0) { blockers += covered.x * covered.y * vec2f(gap + bias, 1.0); }
+      }
+    }
+    return clamp(blockers.x / max(blockers.y, 1e-6) / texelDepth * kernel.y, 0.5, radius);
+  }`);
+
+/** One of each, since a shader with several lights may declare a function only once. */
+const SEARCHES = [blockerSearch(false), blockerSearch(true)];
+
+/** PCF whose kernel widens with the blockers' distance, up to the authored radius. */
+export class SoftFilter {
+  private readonly kernel: Node<'vec4'>;
+
+  constructor(owner: Owner) {
+    this.kernel = vectorUniform(() => [
+      owner.radiusTexels,
+      Math.tan(MathUtils.degToRad(owner.settings.lightAngle) / 2),
+      filterSupportTexels(owner.radiusTexels),
+    ]);
+  }
+
+  /** Whether every tap around `position` lies within a map of this size. */
+  fits(position: Node<'vec3'>, size: Node<'float'>): Node<'bool'> {
+    const clearance = position.xy.min(size.sub(position.xy)).toVar();
+    return clearance.x.min(clearance.y).greaterThan(this.kernel.z);
+  }
+
+  /** 1 where the light arrives. `corner` is where the map lies in the texture `map`. */
+  visibility(map: Node, corner: Node<'vec2'>, point: MapPoint, reversed: boolean): Node<'float'> {
+    const { position, normal, texelDepth, bias } = point;
+    const search = SEARCHES[Number(reversed)]({ map, corner, ...point, kernel: this.kernel.xy });
+    const kernel = vec4(float(search as Node<'float'>), texelDepth, bias, 0);
+    return createFilter({ array: false, reversed })({
+      map,
+      overlay: map,
+      layer: int(0),
+      position,
+      normal,
+      corner,
+      kernel,
+    });
+  }
+}

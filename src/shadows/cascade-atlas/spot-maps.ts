@@ -1,0 +1,47 @@
+import { float, If, vec2 } from 'three/tsl';
+import { MathUtils, type Node, type SpotLight, Vector3, WebGPUCoordinateSystem } from 'three/webgpu';
+import { borderTexels } from './footprint.ts';
+import type { Owner } from './light-maps.ts';
+import { type Aim, LocalMaps, type LocalPoint } from './local-maps.ts';
+import { SoftFilter } from './soft-filter.ts';
+
+/** A flat map cannot hold a half space. */
+const WIDEST_TANGENT = Math.tan(MathUtils.degToRad(85));
+
+/** A spot light's one map. */
+export class SpotMaps extends LocalMaps<Owner<SpotLight>> {
+  private readonly filter = new SoftFilter(this.owner);
+
+  constructor(owner: Owner<SpotLight>) {
+    super(owner, 'cached-spot', 1);
+  }
+
+  protected aim(): Aim {
+    const { light, mapSize: size, radiusTexels } = this.owner;
+    const { camera } = light.shadow;
+    light.target.updateWorldMatrix(true, false);
+    // A projected texture reads the shadow's own matrix, which three leaves to the shadow node to keep up to date.
+    camera.coordinateSystem = WebGPUCoordinateSystem;
+    light.shadow.updateMatrices(light);
+    // The corners of a projector's rectangle lie outside the cone of its angle.
+    const diagonal = 'isProjectorLight' in light ? Math.hypot(1, camera.aspect) : 1;
+    const tangent = Math.min(Math.tan(MathUtils.degToRad(Math.min(camera.fov, 179)) / 2) * diagonal, WIDEST_TANGENT);
+    const focalTexels = (size / 2 - borderTexels(radiusTexels)) / tangent;
+    const forward = camera.getWorldDirection(new Vector3());
+    return { forward, faces: [forward], pyramid: { near: camera.near, far: camera.far, focalTexels, size } };
+  }
+
+  protected depthOf(position: Node<'vec3'>): Node<'float'> {
+    return position.z;
+  }
+
+  protected visibility(local: LocalPoint, reversed: boolean): Node<'float'> {
+    const { x: near, w: size } = this.pyramid;
+    const point = this.project(local);
+    const visibility = float(1).toVar();
+    If(local.position.z.greaterThan(near).and(this.filter.fits(point.position, size)), () => {
+      visibility.assign(this.filter.visibility(this.binding, vec2(0), point, reversed));
+    });
+    return visibility;
+  }
+}

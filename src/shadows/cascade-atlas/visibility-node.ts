@@ -1,0 +1,206 @@
+import { Fn, float, If, mix, vec3 } from 'three/tsl';
+import {
+  type Camera,
+  type Node,
+  type NodeBuilder,
+  type NodeFrame,
+  type NodeMaterial,
+  ShadowBaseNode,
+  type Vector2,
+} from 'three/webgpu';
+import { Attachment } from '../core/attachment.ts';
+import { type CacheListener, CommitLog } from '../core/commit-log.ts';
+import { rebindOnChange } from '../core/depth-binding.ts';
+import { isPrecompiling } from '../core/host.ts';
+import type { ShadowDescription } from '../description.ts';
+import { ContactDepthNode } from './contact-depth-node.ts';
+import type { LightMaps, Owner, ShadowLight } from './light-maps.ts';
+import {
+  checkedMapSize,
+  resolveSettings,
+  type Schema,
+  savedOptions,
+  saveOptions,
+  type VisibilitySettings,
+} from './settings.ts';
+import { formatStatus, type ShadowStatus } from './status.ts';
+import { createSurface, vectorUniform } from './surface.ts';
+import { Updater } from './updater.ts';
+
+/** Options that are not settings of the node's own. */
+export interface NodeOptions {
+  /** Texels along a map's side. It is written to `light.shadow.mapSize`, which is then followed. */
+  mapSize?: number;
+  /** The largest filter radius, in texels. It is written to `light.shadow.radius`, which is then followed. */
+  radius?: number;
+  /** Receives the commit log. */
+  onRecord?: CacheListener;
+}
+
+/** What makes one kind of node. */
+export interface NodeKind<OfLight extends ShadowLight, Settings> {
+  name: string;
+  lightType: 'DirectionalLight' | 'SpotLight' | 'PointLight';
+  /** The status line's word for its maps. */
+  noun: string;
+  /** Absent: the light's own. */
+  mapSize?: number;
+  schema: Schema<Settings>;
+  createMaps(owner: Owner<OfLight, Settings>): LightMaps;
+}
+
+let unshadowed = false;
+
+/** Runs `capture`, such as an environment probe's renders, with these nodes' shadows off. No map is touched. */
+export function withoutShadows<Result>(capture: () => Result): Result {
+  const outer = unshadowed;
+  unshadowed = true;
+  try {
+    return capture();
+  } finally {
+    unshadowed = outer;
+  }
+}
+
+/** One light's visibility term: its maps times the contact march. */
+export class VisibilityNode<OfLight extends ShadowLight, Settings extends VisibilitySettings> extends ShadowBaseNode {
+  /** View state. It takes effect at the next render, is never saved, and dirties no map. Only cascades have a tint. */
+  readonly view = { tint: false, contact: true };
+  readonly #kind: NodeKind<OfLight, Settings>;
+  readonly #owner: Owner<OfLight, Settings>;
+  readonly #maps: LightMaps;
+  readonly #updater: Updater;
+  readonly #attachment: Attachment;
+  readonly #authored: { mapSize: Vector2; radius: number };
+  readonly #surface = createSurface();
+  /** The shadow's intensity, the tint's, and the length of the contact march. */
+  readonly #controls = vectorUniform((camera) => {
+    if (unshadowed) return [];
+    const hasDepth = this.#updater.workshop?.contactDepth.lensOf(camera);
+    return [this.#owner.light.shadow.intensity, Number(this.view.tint), hasDepth ? this.#contactMetres() : 0];
+  });
+  readonly #contact = new ContactDepthNode(this.#controls.z, (frame) => {
+    if (!this.#mayDraw(frame)) return false;
+    if (this.#contactMetres() > 0) this.#updater.updateContact(frame);
+  });
+  #options: object;
+  #disposed = false;
+
+  constructor(kind: NodeKind<OfLight, Settings>, light: OfLight, options?: NodeOptions) {
+    if (!light || !(`is${kind.lightType}` in light)) {
+      throw new TypeError(`${kind.name}: the first argument must be a ${kind.lightType}, not ${light?.type ?? light}.`);
+    }
+    const { shadow } = light;
+    const saved = options ? undefined : savedOptions(light);
+    const { mapSize = saved ? undefined : kind.mapSize, radius = shadow.radius, onRecord, ...rest } = options ?? {};
+    const settings = resolveSettings(kind.name, kind.schema, saved ?? rest);
+    if (mapSize !== undefined) checkedMapSize(kind.name, mapSize);
+    if (!(radius >= 0)) throw new RangeError(`${kind.name}: radius must be 0 or more texels, not ${radius}.`);
+    super(light);
+
+    this.#kind = kind;
+    this.#options = saved ?? rest;
+    this.#owner = {
+      light,
+      settings,
+      log: new CommitLog(light, onRecord),
+      mapSize: 0,
+      radiusTexels: 0,
+      contentEpoch: 0,
+    };
+    this.#maps = kind.createMaps(this.#owner);
+    this.#updater = new Updater(kind.name, this.#owner, this.#maps);
+    this.#attachment = new Attachment(light, this);
+    this.#authored = { mapSize: shadow.mapSize.clone(), radius: shadow.radius };
+    if (mapSize !== undefined) shadow.mapSize.setScalar(mapSize);
+    shadow.radius = radius;
+    saveOptions(light, this.#options);
+  }
+
+  /** The options, with defaults filled in. */
+  get settings(): Readonly<Settings> {
+    return this.#owner.settings;
+  }
+
+  /** Changes settings, here and in what the light saves. If one is refused, none changes. */
+  configure(changes: Partial<Settings>): void {
+    const options = { ...this.#options, ...changes };
+    this.#owner.settings = resolveSettings(this.#kind.name, this.#kind.schema, options);
+    this.#options = options;
+    saveOptions(this.#owner.light, options);
+  }
+
+  status(): ShadowStatus {
+    const { settings, radiusTexels, light } = this.#owner;
+    const { work, render } = this.#updater;
+    return {
+      ...work,
+      filter: settings.lightAngle > 0 && radiusTexels > 0.5 && !('isPointLight' in light) ? 'PCSS' : 'PCF',
+      radiusTexels,
+      contactMetres: this.#contactMetres(),
+      contactPasses: render?.contact?.passes ?? 0,
+      contactDraws: render?.contact?.draws ?? 0,
+    };
+  }
+
+  statusLine(): string {
+    return formatStatus(this.#kind.noun, this.status());
+  }
+
+  describeShadow(camera: Camera): ShadowDescription {
+    return this.#maps.describe(camera);
+  }
+
+  override setup(builder: NodeBuilder): Node | null {
+    const { renderer } = builder;
+    if (!renderer.shadowMap.enabled || this.#disposed) return float(1);
+    this.#attachment.noteBuild(builder);
+    const { contactDepth, contactMarch } = this.#updater.join(renderer);
+    rebindOnChange(builder, (camera) => this.#maps.storageOf(camera));
+    rebindOnChange(builder, (camera) => contactDepth.targetOf(camera));
+    // Ahead of the contact node, so that looking for changes is timed with the maps.
+    (builder as unknown as { addSequentialNode(node: Node): void }).addSequentialNode(this);
+
+    return Fn(() => {
+      this.setupShadowPosition(builder);
+      const surface = this.#surface(builder);
+      const sample = this.#maps.sample(surface, renderer.reversedDepthBuffer);
+      const visibility = sample.visibility.toVar();
+      const marchMetres = float(this.#contact as unknown as Node<'float'>).toVar();
+      If(marchMetres.greaterThan(0).and(visibility.greaterThan(0)), () => {
+        visibility.mulAssign(contactMarch.visibility(surface, sample, marchMetres));
+      });
+      const shadow = mix(1, visibility, this.#controls.x).toVar();
+      const { receivedShadowNode } = builder.material as NodeMaterial;
+      const term = receivedShadowNode ? (receivedShadowNode as (shadow: Node) => Node)(shadow) : shadow;
+      return sample.tint ? vec3(term as Node<'vec3'>).mul(mix(vec3(1), sample.tint, this.#controls.y)) : term;
+    })();
+  }
+
+  override updateBefore(frame: NodeFrame): boolean | undefined {
+    if (!this.#mayDraw(frame)) return false;
+    this.#updater.updateMaps(frame);
+  }
+
+  /** Frees everything, and gives the light back the shadow, map size and radius that it had. */
+  override dispose(): void {
+    this.#updater.release('disposed');
+    if (this.#disposed || this.#attachment.suspended) return;
+    this.#disposed = true;
+    const { light } = this.#owner;
+    if (savedOptions(light) === this.#options) saveOptions(light, undefined);
+    if (this.#attachment.detach()) {
+      light.shadow.mapSize.copy(this.#authored.mapSize);
+      light.shadow.radius = this.#authored.radius;
+    }
+    super.dispose();
+  }
+
+  #contactMetres(): number {
+    return this.view.contact ? this.settings.contactDistance : 0;
+  }
+
+  #mayDraw({ renderer, scene, camera }: NodeFrame): boolean {
+    return Boolean(renderer && scene && camera && !isPrecompiling(renderer)) && !this.#disposed && !unshadowed;
+  }
+}

@@ -6,7 +6,6 @@ import { casePage } from './pages/case.ts';
 import { comparePage } from './pages/compare.ts';
 import { overviewPage } from './pages/overview.ts';
 import { upgradesPage } from './pages/upgrades.ts';
-import { removePlots } from './plots/mount.ts';
 import { currentRoute, linkTo } from './route.ts';
 import { listenForShortcuts, revealFinding, shortcutList } from './shortcuts.ts';
 import { pageHead } from './widgets/section.ts';
@@ -37,7 +36,6 @@ function showRoute(): void {
   const owner = cases.find(({ id }) => id === route.case);
   const content = owner ? casePage(owner, cases) : page && pages.get(page)?.();
   fill(main, content ?? pageHead(null, 'Not in this report', [route.case ?? page]));
-  removePlots();
   for (const tab of tabs) tab.ariaCurrent = tab.textContent === page ? 'page' : null;
   main.focus({ preventScroll: true });
   scrollTo(0, 0);

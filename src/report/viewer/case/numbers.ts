@@ -5,7 +5,7 @@ import { el } from '../dom.ts';
 import { grouped } from '../grouped.ts';
 import { labelBadge } from '../widgets/badges.ts';
 import { amount, origin } from '../widgets/origin.ts';
-import { disclosure } from '../widgets/section.ts';
+import { folds } from '../widgets/section.ts';
 import { table } from '../widgets/table.ts';
 
 const KEY_FIGURES = {
@@ -39,8 +39,11 @@ export function numberTables({ numbers, provenance }: CaseReport): HTMLElement |
         cell: ([, number]) => origin(number, number.label === 'Measured' ? provenance : null),
       },
     ]);
-  const folds = [...families].map(([family, rows]) =>
-    disclosure([family, el('span', { class: 'muted' }, counted(rows.length, 'number'))], () => numberTable(rows)),
+  return folds(
+    [...families].map(([title, rows]) => ({
+      title,
+      size: counted(rows.length, 'number'),
+      content: () => numberTable(rows),
+    })),
   );
-  return folds.length > 0 ? el('div', { class: 'card folds' }, folds) : null;
 }

@@ -2,7 +2,9 @@ import type { CaseReport } from '../../../model/report.ts';
 import { describeEnvironments } from '../../wording.ts';
 import { budgetTable } from '../case/budgets.ts';
 import { caseFindings } from '../case/findings.ts';
+import { framePlots } from '../case/frames.ts';
 import { keyFigures, numberTables } from '../case/numbers.ts';
+import { workloadSections } from '../case/workload.ts';
 import { type Child, el } from '../dom.ts';
 import { albumsOf } from '../pictures/album.ts';
 import { gallery } from '../pictures/gallery.ts';
@@ -44,7 +46,9 @@ export function casePage(owner: CaseReport, cases: CaseReport[]): Child {
     section('Findings', caseFindings(owner), approval(owner.approveCommand)),
     keyFigures(owner),
     section('Pictures', gallery(otherAlbums)),
+    section('Frames', framePlots(owner)),
     section('Budgets', budgetTable(owner.budgets)),
+    workloadSections(owner),
     section('Numbers', numberTables(owner)),
     section('Notes', notesOf(owner)),
   ];

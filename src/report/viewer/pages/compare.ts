@@ -1,5 +1,6 @@
 import type { Candidate, Comparison } from '../../../model/comparison.ts';
 import { COMPARISON_COLUMNS } from '../../../model/comparison.ts';
+import { bareAmount } from '../bare-amount.ts';
 import { type Child, el } from '../dom.ts';
 import { qualityCostPlot } from '../plots/quality-cost.ts';
 import { linkTo } from '../route.ts';
@@ -22,7 +23,7 @@ function comparisonView(comparison: Comparison): Child {
     ({ metric, title }): Column<Candidate> => ({
       title,
       kind: 'number',
-      cell: ({ numbers }) => amount(numbers[metric]),
+      cell: ({ numbers }) => amount(numbers[metric], bareAmount),
     }),
   );
   const plot = qualityCostPlot(comparison);

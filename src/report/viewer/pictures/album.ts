@@ -11,11 +11,11 @@ export type Shown = Picture & { url: string };
 export const pictureUrl = ({ folder }: CaseReport, file: string): string =>
   ['.', ...folder.split('/'), file].map(encodeURIComponent).join('/');
 
-/** A case's pictures, in the groups that belong together. */
+/** A case's pictures, in the groups that belong together. Shadow maps do not line up, so each stands alone. */
 export const albumsOf = (owner: CaseReport): Shown[][] => [
   ...grouped(
     owner.pictures.map((picture) => ({ ...picture, url: pictureUrl(owner, picture.file) })),
-    ({ group }) => group,
+    ({ group, role, file }) => (role === 'shadow-map' ? file : group),
   ).values(),
 ];
 

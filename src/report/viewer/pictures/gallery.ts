@@ -8,7 +8,7 @@ export function gallery(albums: Shown[][]): HTMLElement | null {
   if (albums.length === 0) return null;
   const holder = el('div', {});
   const options = albums.map((album) => ({
-    label: [thumbnail(coverOf(album).url, ''), el('span', {}, album[0].group)],
+    label: [thumbnail(coverOf(album).url, ''), el('span', {}, coverOf(album).caption)],
     choose: () => fill(holder, pictureViewer(album)),
   }));
   return el('div', { class: 'card gallery' }, holder, el('div', { class: 'albums' }, choice('Pictures', options)));

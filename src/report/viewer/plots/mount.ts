@@ -1,5 +1,5 @@
 import uPlot from 'uplot';
-import { formatAmount } from '../../../model/format-amount.ts';
+import { bareAmount } from '../bare-amount.ts';
 import { el } from '../dom.ts';
 import { GRID_COLOUR, INK_COLOUR } from './palette.ts';
 
@@ -17,7 +17,7 @@ export const axis = (options: uPlot.Axis = {}): uPlot.Axis => ({
 
 export const amountAxis = (unit: string, options: uPlot.Axis = {}): uPlot.Axis =>
   axis({
-    values: (_, ticks) => ticks.map((tick) => formatAmount(tick, unit.includes('/') ? '' : unit)),
+    values: (_, ticks) => ticks.map((tick) => bareAmount(tick, unit)),
     ...(unit === 'bytes' && { incrs: BYTE_STEPS }),
     ...options,
   });
@@ -38,7 +38,13 @@ const plots = new Map<Element, uPlot>();
 const resizer = new ResizeObserver((entries) => {
   for (const { target, contentRect } of entries) {
     const plot = plots.get(target);
-    if (contentRect.width > 0) plot?.setSize({ width: contentRect.width, height: plot.height });
+    if (target.isConnected) plot?.setSize({ width: contentRect.width, height: plot.height });
+    else {
+      // Leaving the page is a resize too. uPlot keeps every plot in lists of its own until it is destroyed.
+      resizer.unobserve(target);
+      plots.delete(target);
+      plot?.destroy();
+    }
   }
 });
 
@@ -48,14 +54,4 @@ export function mountPlot(name: string, options: Omit<uPlot.Options, 'width'>, d
   plots.set(holder, new uPlot({ width: 300, ...options }, data, holder));
   resizer.observe(holder);
   return holder;
-}
-
-/** uPlot keeps every plot in lists of its own, so those that have left the page must be told. */
-export function removePlots(): void {
-  for (const [holder, plot] of plots) {
-    if (holder.isConnected) continue;
-    resizer.unobserve(holder);
-    plot.destroy();
-    plots.delete(holder);
-  }
 }

@@ -35,8 +35,8 @@ export function origin(number: Explained, provenance?: Provenance | null): Child
 }
 
 /** A value in a table cell that has no room for its origin, which becomes the tooltip. */
-export function amount(number: Quantity | undefined): Child {
+export function amount(number: Quantity | undefined, format = formatAmount): Child {
   if (!number) return el('span', { class: 'muted' }, '–');
   const title = `${number.label}: ${number.reason ?? number.formula ?? number.source}`;
-  return el('span', { title, class: number.value === null ? 'muted' : null }, formatAmount(number.value, number.unit));
+  return el('span', { title, class: number.value === null ? 'muted' : null }, format(number.value, number.unit));
 }

@@ -23,3 +23,11 @@ export const pageHead = (verdict: Verdict | null, title: string, about: Child[],
     el('div', {}, el('h1', {}, title), facts(about)),
     aside,
   );
+
+/** A list of closed tables, each with a word on how much it holds. */
+export function folds(items: { title: string; size: string; content(): Child }[]): HTMLElement | null {
+  const closed = items.map(({ title, size, content }) =>
+    disclosure([title, el('span', { class: 'muted' }, size)], content),
+  );
+  return closed.length > 0 ? el('div', { class: 'card folds' }, closed) : null;
+}

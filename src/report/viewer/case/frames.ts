@@ -1,0 +1,44 @@
+import type { CacheDetails } from '../../../model/details/cache.ts';
+import type { TraceDetails } from '../../../model/details/trace.ts';
+import type { CaseReport } from '../../../model/report.ts';
+import { type Child, el, fill } from '../dom.ts';
+import { grouped } from '../grouped.ts';
+import { seriesPlot } from '../plots/series.ts';
+import { commitTimeline } from '../plots/timeline.ts';
+import { choice } from '../widgets/choice.ts';
+
+/** Times come one family at once (the frame's, the shadows'); counts are always there to explain them. */
+function tracePlots(trace: TraceDetails, owner: CaseReport): Child {
+  const stems = Object.keys(trace.series);
+  const times = stems.filter((stem) => trace.series[stem].unit === 'ms');
+  const plotsOf = (own: string[]): Child => own.map((stem) => seriesPlot(stem, trace, owner));
+  const holder = el('div', { class: 'stack' });
+  const options = [...grouped(times, (stem) => stem.split('.')[0])].map(([family, own]) => ({
+    label: `${family} times`,
+    choose: () => fill(holder, plotsOf(own)),
+  }));
+  const remarks = [
+    owner.environment?.adapter.type === 'software' && 'Timed on a software adapter: this says nothing of a GPU.',
+    trace.judgedFromFrame ? 'The shaded frames came before the window that was judged.' : null,
+    'Drag to zoom; double-click to return.',
+  ];
+  const note = el('p', { class: 'readout' }, remarks.filter(Boolean).join(' '));
+  return [
+    options.length > 0 && [el('header', {}, choice('Times', options), note), holder],
+    plotsOf(stems.filter((stem) => !times.includes(stem))),
+  ];
+}
+
+/** All that was recorded frame by frame, on one axis. */
+export function framePlots(owner: CaseReport): HTMLElement | null {
+  const trace = owner.details.trace as TraceDetails | undefined;
+  const cache = owner.details.cache as CacheDetails | undefined;
+  const faultFrames = owner.findings.flatMap(({ kind, frame }) => (kind === 'cache' ? (frame ?? []) : []));
+  const plots = el(
+    'div',
+    { class: 'card plots' },
+    trace && tracePlots(trace, owner),
+    cache && cache.lanes.length > 0 && commitTimeline(cache, faultFrames, trace?.frames.at(-1)),
+  );
+  return plots.hasChildNodes() ? plots : null;
+}

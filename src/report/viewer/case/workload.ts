@@ -1,0 +1,84 @@
+import type { LayoutRow, LimitRow, ResourcesDetails, TargetRow } from '../../../model/details/resources.ts';
+import type { TraceDetails, TraceRow } from '../../../model/details/trace.ts';
+import { formatAmount, formatNumber } from '../../../model/format-amount.ts';
+import type { CaseReport } from '../../../model/report.ts';
+import { counted } from '../../wording.ts';
+import { bareAmount } from '../bare-amount.ts';
+import type { Child } from '../dom.ts';
+import { meter } from '../widgets/meter.ts';
+import { amount } from '../widgets/origin.ts';
+import { folds, section } from '../widgets/section.ts';
+import { type Column, table } from '../widgets/table.ts';
+
+/** `alphaDraws` as `Alpha draws`. */
+const titleOf = (key: string): string =>
+  key
+    .replace(/^(cpu|gpu)$|^./, (start) => start.toUpperCase())
+    .replace(/(?<=[a-z])[A-Z]/g, (initial) => ` ${initial.toLowerCase()}`);
+
+/** A column for each number that the rows have. */
+function rowTable(rows: TraceRow[]): Child {
+  const keys = [...new Set(rows.flatMap(({ numbers }) => Object.keys(numbers)))];
+  const numberColumn = (key: string): Column<TraceRow> => ({
+    title: titleOf(key),
+    kind: 'number',
+    cell: ({ numbers }) => amount(numbers[key], bareAmount),
+  });
+  return table(rows, [
+    { title: 'Name', kind: 'name', cell: ({ name }) => name },
+    { title: 'Light', kind: 'name', cell: ({ light }) => light },
+    ...keys.map(numberColumn),
+  ]);
+}
+
+const targetTable = (targets: TargetRow[]): Child =>
+  table(targets, [
+    { title: 'Target', kind: 'name', cell: ({ name }) => name },
+    { title: 'Light', kind: 'name', cell: ({ light }) => light },
+    { title: 'For', cell: ({ role }) => role },
+    { title: 'Format', kind: 'name', cell: ({ format }) => format },
+    { title: 'Size', kind: 'number', cell: ({ width, height }) => `${width}×${height}` },
+    { title: 'Layers', kind: 'number', cell: ({ layers }) => String(layers) },
+    { title: 'Bytes', kind: 'number', cell: ({ bytes }) => formatAmount(bytes, 'bytes') },
+  ]);
+
+const limitTable = (limits: LimitRow[]): Child =>
+  table(limits, [
+    { title: 'Limit', kind: 'name', cell: ({ name }) => name },
+    { title: 'Used', kind: 'number', cell: ({ used, limit }) => `${formatNumber(used)} of ${formatNumber(limit)}` },
+    { title: 'Share', cell: ({ used, limit }) => meter(used, limit, used > limit ? 'fail' : 'pass') },
+    { title: 'Set by', cell: ({ source }) => source },
+  ]);
+
+const bindingTable = ({ bindings }: LayoutRow): Child =>
+  table(bindings, [
+    { title: 'Group', cell: ({ group }) => String(group) },
+    { title: 'Binding', cell: ({ binding }) => String(binding) },
+    { title: 'Kind', cell: ({ kind }) => kind },
+    { title: 'Stages', cell: ({ stages }) => stages.join(', ') },
+  ]);
+
+/** What each shadow view draws, and what the shadows allocate and bind. */
+export function workloadSections({ details }: CaseReport): Child {
+  const trace = details.trace as TraceDetails | undefined;
+  const resources = details.resources as ResourcesDetails | undefined;
+  return [
+    trace && [
+      section('Work of each shadow view, per frame', rowTable(trace.views)),
+      section('Texel, filter and bias of each map', rowTable(trace.maps)),
+    ],
+    resources && [
+      section('Resources', targetTable(resources.targets), limitTable(resources.limits)),
+      section(
+        'Bind layouts',
+        folds(
+          resources.layouts.map((layout) => ({
+            title: layout.pipeline,
+            size: counted(layout.bindings.length, 'binding'),
+            content: () => bindingTable(layout),
+          })),
+        ),
+      ),
+    ],
+  ];
+}

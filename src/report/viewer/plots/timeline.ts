@@ -1,0 +1,71 @@
+import type { CacheDetails } from '../../../model/details/cache.ts';
+import { counted } from '../../wording.ts';
+import { type Child, el, fill } from '../dom.ts';
+import { legend } from '../widgets/badges.ts';
+import { frameAxis, frameScale, LEFT_AXIS_PIXELS, overFrames } from './frame-axis.ts';
+import { axis, mountPlot, painter } from './mount.ts';
+import { FAULT_COLOUR, GRID_COLOUR, INK_COLOUR, seriesColour } from './palette.ts';
+
+const LANE_PIXELS = 24;
+const AXIS_AND_PADDING_PIXELS = 34;
+const LEAST_BAR_PIXELS = 5;
+
+/**
+ * A lane for each level, and in it a bar for each commit: its colour is the reason and its height the draws.
+ * The axis ends at `lastFrame`, so that it can match the plots above it.
+ */
+export function commitTimeline({ frames, lanes }: CacheDetails, faultFrames: number[], lastFrame = frames - 1): Child {
+  const commits = lanes.flatMap((lane) => lane.commits);
+  const reasons = [...new Set(commits.map(({ reason }) => reason))].sort();
+  const mostDraws = commits.reduce((most, { draws }) => Math.max(most, draws), 1);
+  const readout = el('p', { class: 'readout' });
+
+  const drawLanes = painter((context, plot, width, height) => {
+    const xOf = (frame: number): number => plot.valToPos(frame, 'x');
+    const inView = (frame: number): boolean => xOf(frame) >= 0 && xOf(frame) <= width;
+    const barWidth = Math.min(12, Math.max(1, (xOf(1) - xOf(0)) * 0.8));
+    for (const [row, lane] of lanes.entries()) {
+      const floor = (row + 1) * LANE_PIXELS;
+      context.fillStyle = GRID_COLOUR;
+      context.fillRect(0, floor, width, 1);
+      context.fillStyle = INK_COLOUR;
+      context.fillText(lane.name, width + 8, floor - LANE_PIXELS / 3, plot.width - LEFT_AXIS_PIXELS - width - 8);
+      for (const { frame, reason, draws } of lane.commits.filter((commit) => inView(commit.frame))) {
+        const barHeight = LEAST_BAR_PIXELS + (LANE_PIXELS - LEAST_BAR_PIXELS - 3) * (draws / mostDraws);
+        context.fillStyle = seriesColour(reasons.indexOf(reason));
+        context.fillRect(xOf(frame) - barWidth / 2, floor - barHeight, barWidth, barHeight);
+      }
+    }
+    context.fillStyle = FAULT_COLOUR;
+    for (const frame of faultFrames.filter(inView)) context.fillRect(xOf(frame) - 1, -8, 2, height + 8);
+  });
+
+  function describeFrame(frame: number | null | undefined): string {
+    if (typeof frame !== 'number') return `${counted(commits.length, 'commit')} in ${counted(frames, 'frame')}`;
+    const committed = lanes.flatMap(({ name, commits: own }) =>
+      own
+        .filter((commit) => commit.frame === frame)
+        .map(({ reason, draws }) => `${name}: ${reason}, ${counted(draws, 'draw')}`),
+    );
+    return `Frame ${frame}: ${committed.join(' · ') || 'no commit'}`;
+  }
+
+  fill(readout, describeFrame(null));
+  const frameNumbers = Array.from({ length: lastFrame + 1 }, (_, frame) => frame);
+  const plot = mountPlot(
+    'Cache commits',
+    {
+      ...overFrames(),
+      height: lanes.length * LANE_PIXELS + AXIS_AND_PADDING_PIXELS,
+      legend: { show: false },
+      scales: { x: frameScale, y: { range: [0, 1] } },
+      axes: [frameAxis(), axis({ size: LEFT_AXIS_PIXELS, splits: () => [] })],
+      series: [{}, {}],
+      hooks: { draw: [drawLanes], setCursor: [({ cursor }) => fill(readout, describeFrame(cursor.idx))] },
+    },
+    [frameNumbers, frameNumbers.map(() => null)],
+  );
+  const key = reasons.map((meaning, index) => ({ colour: seriesColour(index), meaning }));
+  if (faultFrames.length > 0) key.push({ colour: FAULT_COLOUR, meaning: 'a finding' });
+  return [el('header', {}, el('h3', {}, 'Cache commits'), legend(key)), plot, readout];
+}

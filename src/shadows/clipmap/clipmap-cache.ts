@@ -9,7 +9,7 @@ import { Storage } from './storage.ts';
 import { type Shared, ViewCache } from './view-cache.ts';
 
 /** A camera that sits out this many updates gives its textures back. */
-const IDLE_UPDATES = 1024;
+const IDLE_UPDATES = 600;
 
 /** One light's caches, one for each camera, and the GPU resources behind them. */
 export class ClipmapCache implements Shared {
@@ -29,7 +29,7 @@ export class ClipmapCache implements Shared {
     this.log = new CommitLog(light, settings.onRecord);
   }
 
-  update(renderer: Renderer, scene: Scene, camera: Camera): ClipmapUpdate {
+  update(renderer: Renderer, scene: Scene, camera: Camera, renderId = -1): ClipmapUpdate {
     assertSupported('ClipmapShadowNode', renderer);
     if (this.painter?.renderer !== renderer) this.release('renderer');
     this.painter ??= new Painter(renderer);
@@ -38,10 +38,17 @@ export class ClipmapCache implements Shared {
 
     const view = this.viewFor(camera, renderer);
     view.usedAt = ++this.updates;
+    view.renderId = renderId;
     const update = view.update(camera, casterLayers(this.light.shadow, camera), this.painter);
     this.painter.drawer.finish(renderer, scene, camera);
     for (const [other, { usedAt }] of this.views) if (this.updates - usedAt > IDLE_UPDATES) this.drop(other, 'idle');
     return update;
+  }
+
+  /** three runs a render's hook again when a nested render, such as a mirror's, has come in between. */
+  updateOnce(renderer: Renderer, scene: Scene, camera: Camera, renderId: number): void {
+    if (this.painter?.renderer === renderer && this.views.get(camera)?.renderId === renderId) return;
+    this.update(renderer, scene, camera, renderId);
   }
 
   broadcast(invalidations: Invalidation[]): void {

@@ -153,10 +153,7 @@ export class ClipmapShadowNode extends ShadowBaseNode {
   override updateBefore({ renderer, scene, camera, renderId }: NodeFrame): boolean | undefined {
     if (!renderer || !scene || !camera || this.#disposed || isPrecompiling(renderer)) return false;
     assertSupported('ClipmapShadowNode', renderer);
-    // three calls again when a nested render, such as a mirror's, has come in between.
-    if (!this.autoUpdate || this.#cache.views.get(camera)?.renderId === renderId) return;
-    this.#cache.update(renderer, scene, camera);
-    Object.assign(this.#cache.views.get(camera) ?? {}, { renderId });
+    if (this.autoUpdate) this.#cache.updateOnce(renderer, scene, camera, renderId);
   }
 
   /** Frees everything, and gives the light back the shadow and the map size that it had. */

@@ -39,7 +39,6 @@ export class Content {
   /** Catches up with the scene. A change of basis is not listed: each cache compares its own. */
   refresh(scene: Object3D, camera: Camera): Invalidation[] {
     const changes = this.tracker.scan(scene, camera);
-    this.light.target.updateWorldMatrix(true, false);
     const turned = sunDirection(this.light, this.direction).distanceTo(this.basis.forward) > this.toleranceRadians;
     if (turned) {
       this.basis = new LightBasis(this.direction, this.basis.anchor);

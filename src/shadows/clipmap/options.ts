@@ -44,7 +44,7 @@ const DEFAULTS = {
   maxAge: 8,
   settleFrames: 30,
   lightTolerance: 0.001,
-  maxViews: 4,
+  maxViews: 8,
 } as const;
 
 const FIRST_REACH_METRES = 16;

@@ -165,9 +165,9 @@ export class ViewCache {
 
     // Casters beyond the deepest receiver shade nothing; every caster towards the light can.
     const guardMetres = DEPTH_GUARD_WINDOWS * this.storage.size * level.texelMetres;
-    const { near, far } = layout.receiverDepth;
-    const nearest = content.nearestBefore(near - guardMetres / 2, level.footprintOf(window));
-    const depth = fitDepth(regridded ? null : level.depth, { near: Math.min(near, nearest), far }, guardMetres);
+    const lookedUpTo = layout.receiverDepth.near - guardMetres / 2;
+    const near = Math.min(lookedUpTo, content.nearestBefore(lookedUpTo, level.footprintOf(window)));
+    const depth = fitDepth(regridded ? null : level.depth, { near, far: layout.receiverDepth.far }, guardMetres);
     const reason = regridded || (depth !== level.depth && 'depth');
     level.depth = depth;
     if (reason) {

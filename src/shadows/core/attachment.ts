@@ -6,6 +6,9 @@ interface LightNode {
   shadowColorNode: Node | null;
 }
 
+/** What each detached node had replaced, for a successor that was created while it was still attached. */
+const predecessors = new WeakMap<object, unknown>();
+
 /** A custom shadow node's hold on its light, and the way to let go. Create it before the node is assigned. */
 export class Attachment {
   private readonly light: Light & { shadow: LightShadow };
@@ -40,8 +43,11 @@ export class Attachment {
     // The version of the renderer's context is part of every material's cache key; the shadow node is not.
     if (this.renderer) this.renderer.contextNode.needsUpdate = true;
     this.renderer = undefined;
+    let { previous } = this;
+    while (predecessors.has(previous as object)) previous = predecessors.get(previous as object);
+    predecessors.set(this.node, previous);
     const current = Reflect.get(this.light.shadow, 'shadowNode');
-    if (current === this.node) Reflect.set(this.light.shadow, 'shadowNode', this.previous);
-    return current === this.node || current === this.previous;
+    if (current === this.node) Reflect.set(this.light.shadow, 'shadowNode', previous);
+    return current === this.node || current === previous;
   }
 }

@@ -5,8 +5,10 @@ import {
   DynamicDrawUsage,
   type InterleavedBufferAttribute,
   type Material,
+  type Node,
   type Texture,
 } from 'three/webgpu';
+import { inputsOf } from './node-inputs.ts';
 import { Snapshot } from './snapshot.ts';
 
 /** What three's shadow pass reads of a material, beyond the base class. */
@@ -20,7 +22,6 @@ interface CasterMaterial extends Material {
 
 const MOVING_NODES = ['positionNode', 'castShadowPositionNode', 'vertexNode', 'depthNode'];
 const CUTTING_NODES = ['maskNode', 'maskShadowNode', 'castShadowNode'];
-const SHADOW_NODES = [...MOVING_NODES, ...CUTTING_NODES];
 
 /** Notes an attribute's content. Returns whether the GPU writes it, out of the CPU's sight. */
 export function noteAttribute(snapshot: Snapshot, attribute: BufferAttribute | InterleavedBufferAttribute): boolean {
@@ -108,6 +109,8 @@ export class MaterialSource extends Source {
   deforms = false;
   /** The farthest that a displacement map moves a vertex, in local units. */
   displacement = 0;
+  private readonly cutters = new Snapshot();
+  private cutterInputs: { value: unknown }[] | null = [];
 
   constructor(material: Material) {
     super();
@@ -116,21 +119,35 @@ export class MaterialSource extends Source {
 
   protected examine(): void {
     const { material, snapshot } = this;
-    const has = (name: string): boolean => Boolean(Reflect.get(material, name));
+    const nodesOf = (names: string[]): Node[] => names.flatMap((name) => Reflect.get(material, name) ?? []);
     snapshot.note(material.version).note(material.visible).note(material.side).note(material.shadowSide);
     snapshot.note(material.alphaTest).note(material.allowOverride);
-    for (const name of SHADOW_NODES) snapshot.note(Reflect.get(material, name));
-    this.deforms = MOVING_NODES.some(has);
-    this.volatile = this.deforms || CUTTING_NODES.some(has);
+    const movers = nodesOf(MOVING_NODES);
+    const cutters = nodesOf(material.alphaTest > 0 ? [...CUTTING_NODES, 'colorNode'] : CUTTING_NODES);
+    for (const node of [...movers, ...cutters]) snapshot.note(node);
+    this.deforms = movers.length > 0;
+    this.volatile = !this.noteCutters(cutters) || this.deforms;
 
-    if (material.alphaTest > 0) {
-      const live = [noteTexture(snapshot, material.map), noteTexture(snapshot, material.alphaMap)];
-      if (live.includes(true) || has('colorNode')) this.volatile = true;
+    for (const map of material.alphaTest > 0 ? [material.map, material.alphaMap] : []) {
+      if (noteTexture(snapshot, map)) this.volatile = true;
     }
     const { displacementMap, displacementScale = 0, displacementBias = 0 } = material;
     if (noteTexture(snapshot, displacementMap)) this.volatile = true;
     if (displacementMap) snapshot.note(displacementScale).note(displacementBias);
     this.displacement = displacementMap ? Math.abs(displacementScale) + Math.abs(displacementBias) : 0;
+  }
+
+  /** Notes what the nodes that cut holes read. Returns false if that cannot be known. */
+  private noteCutters(nodes: Node[]): boolean {
+    for (const node of nodes) this.cutters.note(node);
+    if (this.cutters.changed()) this.cutterInputs = inputsOf(nodes);
+    let known = this.cutterInputs !== null;
+    for (const { value } of this.cutterInputs ?? []) {
+      const { isTexture, toArray } = Object(value) as { isTexture?: boolean; toArray?(): number[] };
+      if (isTexture) known = !noteTexture(this.snapshot, value as Texture) && known;
+      else for (const part of toArray?.call(value) ?? [value]) this.snapshot.note(part);
+    }
+    return known;
   }
 }
 

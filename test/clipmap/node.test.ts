@@ -1,0 +1,105 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { openBrowser } from './browser.ts';
+
+let browser: Awaited<ReturnType<typeof openBrowser>>;
+beforeAll(async () => {
+  browser = await openBrowser(new URL('./scenarios.js', import.meta.url));
+});
+afterAll(() => browser.close());
+
+/** The rays skip each shadow's outermost pixel; a coarse texel can still reach a few beyond it. */
+function expectRightShadows({ shadowed, wrong }, name) {
+  expect(shadowed, name).toBeGreaterThan(30);
+  expect(wrong / shadowed, name).toBeLessThan(0.025);
+}
+
+describe('ClipmapShadowNode', () => {
+  it.each([
+    [185, false, 'array'],
+    [185, true, 'portable'],
+    [186, true, 'array'],
+    [187, false, 'array'],
+    [188, false, 'portable'],
+    [188, true, 'array'],
+  ])('agrees with rays through its whole life on r%i, reversed %s, %s path', async (revision, reversed, path) => {
+    const { stages, ...facts } = await browser.call(revision, 'life', { reversed, options: { path } });
+    for (const [stage, verdict] of Object.entries(stages)) expectRightShadows(verdict, stage);
+    expect(facts).toEqual({
+      stillDraws: 0,
+      settledDraws: 0,
+      sizes: [320],
+      stillAttached: true,
+      liveTextures: 0,
+      restored: true,
+    });
+  });
+
+  it('notices every dirty cause by itself, and redraws for nothing else', async () => {
+    const { results, idle } = await browser.call(185, 'causes');
+    for (const [cause, { changed, stale, drawsAfter }] of Object.entries(results)) {
+      expect(changed, cause).toBeGreaterThan(100);
+      expect(stale, cause).toBe(0);
+      expect(drawsAfter > 0, cause).toBe(['shader position', 'opaque shader mask'].includes(cause));
+    }
+    for (const [edit, draws] of Object.entries(idle)) expect(draws, edit).toBe(0);
+  });
+
+  it.each([
+    [186, false, [1, 2, 3]],
+    [187, true, [4, 5, 6]],
+  ])('equals a fresh cache after random moves and edits on r%i, reversed %s', async (revision, reversed, seeds) => {
+    const outcomes = await browser.call(revision, 'wander', { seeds, reversed });
+    for (const { seed, shadowed, stale } of outcomes) {
+      expect(shadowed, `seed ${seed}`).toBeGreaterThan(100);
+      expect(stale, `seed ${seed}`).toBe(0);
+    }
+    expect(outcomes.some(({ deferred }) => deferred > 0)).toBe(true);
+  });
+
+  it('is stable 100 km out, and draws nothing for a rebase', async () => {
+    const { rays, ...rest } = await browser.call(185, 'farFromOrigin');
+    expectRightShadows(rays, 'far out');
+    expect(rest).toEqual({ shimmer: [0, 0, 0, 0, 0, 0], rebaseDraws: 0, rebaseChanged: 0 });
+  });
+
+  it('falls through to a coarser level when overloaded, and recovers', async () => {
+    const { results, ...end } = await browser.call(188, 'overload');
+    for (const [shock, { during, invalidCoverage, later }] of Object.entries(results)) {
+      expectRightShadows(during, shock);
+      expect(invalidCoverage, shock).toBeGreaterThan(0.5);
+      expect(later, shock).toBe(0);
+    }
+    expect(end).toEqual({ finalDebt: 0, stale: 0 });
+  });
+
+  it('follows hints, chunk generations and explicit bounds', async () => {
+    expect(await browser.call(185, 'hints')).toEqual({
+      drawn: {
+        'edit in a chunk': [],
+        'same generation': [],
+        'next generation': ['map'],
+        'bounds far away': [],
+        bounds: ['map'],
+        'dynamic hint': ['map', 'overlay'],
+        'dynamic caster in a chunk': ['overlay'],
+        'chunk removed': [],
+        'chunk back': ['overlay'],
+      },
+      stale: 0,
+    });
+  });
+
+  it('is right with other options, cameras and renderers', async () => {
+    const results = await browser.call(185, 'surroundings');
+    for (const [setup, verdict] of Object.entries(results)) expectRightShadows(verdict, setup);
+  });
+
+  it('refuses what it cannot draw, and says why', async () => {
+    expect(await browser.call(185, 'refusals')).toEqual({
+      vsm: expect.stringContaining('VSM is not supported'),
+      transmitted: expect.stringContaining('transmitted colour is not supported'),
+      oblong: expect.stringContaining('256 x 128'),
+      soft: expect.stringContaining('cannot nest'),
+    });
+  });
+});

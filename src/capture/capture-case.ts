@@ -103,7 +103,12 @@ export async function captureCase(browser: Browser, plan: CasePlan, options: Cap
     for (const check of CHECK_IDS.filter((id) => plan.checks.includes(id))) {
       options.onProgress?.(check);
       const problem = await capture.capture(check, source).catch((error) => capture.record(error, check));
-      if (problem && ENDS_THE_CASE.includes(problem.kind)) break;
+      if (!problem || !ENDS_THE_CASE.includes(problem.kind)) continue;
+      // A scene that was built but throws while it renders may have met a trap that the rules can name.
+      const mayExplain = problem.kind === 'scene' && capture.evidence.environment && plan.checks.includes('rules');
+      if (mayExplain && check !== 'rules' && !capture.evidence.parts.rules)
+        await capture.capture('rules', source).catch(() => {});
+      break;
     }
   } catch (error) {
     capture.record(error);

@@ -47,8 +47,9 @@ export interface ReceiverDraw {
   object: number;
   /** By light: whether the author wants it shadowed, so that reading no shadow is a gap in the evidence. */
   expectsShadow: boolean[];
-  /** Which of its faces go into the maps; null if it is no caster. */
-  shadowSide: Side | null;
+  casts: boolean;
+  /** Whether the faces that the light falls on go into the maps, where they can shadow themselves. */
+  castsLitFaces: boolean;
   movesLookup: boolean;
 }
 

@@ -1,5 +1,85 @@
-import type { CaptureContext } from '../step.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { LightResult, TruthPart } from '../../model/evidence/truth.ts';
+import { slug } from '../../model/slug.ts';
+import { Surface } from '../../model/surface.ts';
+import type { TruthSample } from '../../model/truth-sample.ts';
+import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
 
-export async function captureTruth(_context: CaptureContext): Promise<object> {
-  return {};
+/** Early, late, and once between, since motion that repeats each second is back at its start by the last frame. */
+const sampledFrames = (frames: number): number[] =>
+  [2, Math.round(frames * 0.37), frames - 1].map((frame) => Math.min(frame, frames - 1));
+
+/** A frame in which nothing has moved would get the same verdict again. */
+const repeats = (sample: TruthSample, last: TruthSample | undefined): boolean =>
+  isDeepStrictEqual(sample.surface, last?.surface) &&
+  isDeepStrictEqual(sample.geometry, last?.geometry) &&
+  isDeepStrictEqual(
+    ...([sample, last].map((each) => each?.lights.map(({ position, towardsLight }) => [position, towardsLight])) as [
+      unknown,
+      unknown,
+    ]),
+  ) &&
+  sample.geometry.draws.every(({ opacity }) => opacity !== 'shader');
+
+async function examine(
+  context: CaptureContext,
+  session: Session,
+  sample: TruthSample,
+  stem: string,
+): Promise<LightResult[]> {
+  // three and its BVH take a while to load, and only this check needs them in Node.
+  const [{ Tracer }, { Reference }, { examineLight }] = await Promise.all([
+    import('../truth/tracer.ts'),
+    import('../truth/reference.ts'),
+    import('../truth/examine-light.ts'),
+  ]);
+  const surface = new Surface(sample.surface);
+  const tracer = new Tracer(sample.geometry, (questions) => session.call('truth.opacities', questions));
+  const results: LightResult[] = [];
+  for (const index of sample.lights.keys()) {
+    const reference = new Reference(sample, surface, tracer, index);
+    const { kind, distance } = context.plan.topologyPlan;
+    await reference.establish(kind === 'as-authored' || kind === 'custom' ? distance : undefined);
+    const { result, overlay, rendered } = await examineLight(reference);
+    const files = { overlay: `${stem}.truth-${index + 1}.png`, rendered: `${stem}.rendered-${index + 1}.png` };
+    await context.saveImage(files.overlay, overlay);
+    await context.saveImage(files.rendered, rendered);
+    results.push({ ...result, ...files });
+  }
+  return results;
+}
+
+export async function captureTruth(context: CaptureContext): Promise<TruthPart> {
+  const session = await context.open({ replay: true, plainShadows: true });
+  const samples: TruthPart['samples'] = [];
+  let last: TruthSample | undefined;
+
+  async function take(view: string, frame: number, aim: unknown, stem: string): Promise<void> {
+    const startMs = performance.now();
+    const sample = await session.call<TruthSample | null>('truth.sample', frame, aim);
+    if (!sample && aim !== 'path') {
+      throw new CaptureProblem({
+        kind: 'blank',
+        message: `View "${view}" shows no object.`,
+        hint: 'Aim it at the scene.',
+      });
+    }
+    if (!sample || repeats(sample, last)) return;
+    last = sample;
+    const lights = await examine(context, session, sample, stem);
+    const { width, height } = sample.surface;
+    samples.push({ view, frame, pixels: width * height, referenceMs: performance.now() - startMs, lights });
+  }
+
+  for (const view of session.views) {
+    await session.call('truth.warmUp', { view });
+    await take(view, 0, { view }, slug(view));
+  }
+  await session.call('truth.warmUp', 'path');
+  const sampled = sampledFrames(context.plan.frames);
+  for (let frame = 0; frame < context.plan.frames; frame++) {
+    if (sampled.includes(frame)) await take('path', frame, 'path', `path.frame-${frame}`);
+    else await session.call('truth.advance', frame);
+  }
+  return { samples };
 }

@@ -1,6 +1,8 @@
+import { Surface } from '../../model/surface.ts';
 import type { TruthSample } from '../../model/truth-sample.ts';
 import type { Aim, Director } from '../probes/director.ts';
 import { observeFrame } from '../probes/observe.ts';
+import { showsSurfaces } from '../probes/replay/read-surface.ts';
 import type { CasterGeometry } from '../truth/caster-geometry.ts';
 import { ShadowHistory } from '../truth/shadow-history.ts';
 import { takeSample } from '../truth/take-sample.ts';
@@ -16,11 +18,14 @@ export async function warmUp(director: Director, aim: Aim): Promise<void> {
 
 export const advance = (director: Director, frame: number): Promise<void> => director.frame(frame, 'path');
 
-export async function sample(director: Director, frame: number, aim: Aim): Promise<TruthSample> {
+/** Null if the camera sees nothing, as it may at some point of a path. */
+export async function sample(director: Director, frame: number, aim: Aim): Promise<TruthSample | null> {
   geometry?.dispose();
-  const taken = await observeFrame(director, frame, aim, (call) => takeSample(call, history));
-  geometry = taken.geometry;
-  return taken.sample;
+  const taken = await observeFrame(director, frame, aim, async (call) =>
+    showsSurfaces(call) ? takeSample(call, history) : null,
+  );
+  geometry = taken?.geometry;
+  return taken && !new Surface(taken.sample.surface).isEmpty ? taken.sample : null;
 }
 
 /** About the last sample; no frame may have run since. */

@@ -6,7 +6,7 @@ import type { AnyMaterial } from '../probes/three/caster-state.ts';
 import type { RenderCall } from '../probes/three/render-calls.ts';
 import { isClippedByHardware } from './caster-shaders.ts';
 
-const SIDES: Side[] = ['front', 'back', 'both'];
+export const SIDES: Side[] = ['front', 'back', 'both'];
 const OPPOSITE: Record<Side, Side> = { front: 'back', back: 'front', both: 'both' };
 const VSM_SHADOW_MAP = 3;
 const NORMAL_BLENDING = 1;
@@ -48,7 +48,7 @@ export function drawEveryCaster(call: RenderCall, shadowLayersMask: number): Own
     const seen = new Set<string>();
     return sceneDrawsOf(renderHeld(call)).filter(({ owner: { object, material }, pipeline, args }) => {
       // A transparent, double-sided material is drawn twice, a side at a time.
-      const key = `${object.id} ${material.id} ${args}`;
+      const key = `${object.id} ${material.uuid} ${args}`;
       const isTriangles = (pipeline.primitive.topology ?? 'triangle-list') === 'triangle-list';
       return isTriangles && entersMaps(object, call.renderer) && !seen.has(key) && seen.add(key);
     });

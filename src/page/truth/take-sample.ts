@@ -9,7 +9,7 @@ import { drawnMapsOf } from '../probes/three/drawn-maps.ts';
 import { backendOf, type ShadowLight } from '../probes/three/internals.ts';
 import type { RenderCall } from '../probes/three/render-calls.ts';
 import { groupNamesOf, nameOf, shadowLightsOf } from '../probes/three/scene-graph.ts';
-import { describeCaster, drawEveryCaster, entersMaps, shadowSideOf } from './caster-draws.ts';
+import { describeCaster, drawEveryCaster, entersMaps, SIDES, shadowSideOf } from './caster-draws.ts';
 import { CasterGeometry } from './caster-geometry.ts';
 import type { ShadowHistory } from './shadow-history.ts';
 
@@ -56,12 +56,14 @@ function describeReceiver(
 ): Omit<ReceiverDraw, 'object'> {
   const material: AnyMaterial = owner.material;
   const isUnlit = 'isMeshBasicMaterial' in material || 'isMeshBasicNodeMaterial' in material;
+  const casts = entersMaps(owner.object, renderer);
   const { updateNodes } = owner.getNodeBuilderState();
   const isLitBy = (light: ShadowLight): boolean =>
     updateNodes.some((node) => node.isAnalyticLightNode && node.light === light);
   return {
     expectsShadow: lights.map((light) => owner.object.receiveShadow && !isUnlit && isLitBy(light)),
-    shadowSide: entersMaps(owner.object, renderer) ? shadowSideOf(material, renderer) : null,
+    casts,
+    castsLitFaces: casts && ['both', SIDES[material.side]].includes(shadowSideOf(material, renderer)),
     movesLookup: Boolean(material.receivedShadowPositionNode),
   };
 }
@@ -79,7 +81,7 @@ function describeTruthLight(light: ShadowLight, { renderer, camera }: RenderCall
 function faintestLight({ scene, renderer }: RenderCall): number {
   let ambient = 0;
   scene.traverseVisible((object) => {
-    if ('isAmbientLight' in object || 'isHemisphereLight' in object) ambient += powerOf(object as Light);
+    if (['isAmbientLight', 'isHemisphereLight'].some((flag) => flag in object)) ambient += powerOf(object as Light);
   });
   const exposure = renderer.toneMapping ? renderer.toneMappingExposure : 1;
   return Math.max(FAINTEST_IN_THE_DARK / exposure, FAINTEST_BESIDE_AMBIENT * ambient);

@@ -36,6 +36,8 @@ function showsSurface({ pipeline: { depthStencil, writesColour } }: DrawCommand)
   return compare !== 'always' && compare !== 'never' && (writesColour || depthStencil?.depthWriteEnabled === true);
 }
 
+export const showsSurfaces = (call: RenderCall): boolean => sceneDrawsOf(call).some(showsSurface);
+
 /** A shadow catcher is faint exactly where it is lit. */
 const keepsFaintFragments = ({ pipeline, owner }: OwnedCommand): boolean => {
   const material = owner.material as Material & { isShadowMaterial?: boolean; isShadowNodeMaterial?: boolean };

@@ -15,7 +15,7 @@ import type { ShadowDescription } from '../../../shadows/description.ts';
 import { timeline } from '../records.ts';
 import { type DrawnMap, drawnMapsOf } from './drawn-maps.ts';
 import type { ShadowLight } from './internals.ts';
-import { nameOf } from './scene-graph.ts';
+import { lightNameOf } from './scene-graph.ts';
 import { builtShadowNode } from './shadow-terms.ts';
 
 /** The fields by which the stock nodes are told apart; their class names do not survive minifying. */
@@ -149,7 +149,7 @@ export function describeLight(light: ShadowLight, renderer: WebGPURenderer, came
     : observedLayout(light, node, renderer);
   const { angle = 0, penumbra = 0 } = spot;
   return {
-    name: light.name || (type === 'directional' ? light.type : nameOf(light)),
+    name: lightNameOf(light),
     type,
     filter: node.describeShadow ? 'custom' : filterOf(light.shadow, light, renderer),
     position,

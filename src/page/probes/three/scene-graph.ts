@@ -29,6 +29,10 @@ export function nameOf(object: Object3D): string {
   return `${what} at (${place})${group ? ` in ${group}` : ''}`;
 }
 
+/** A sun's position says nothing of which one it is, and changes if it follows the camera. */
+export const lightNameOf = (light: ShadowLight): string =>
+  light.name || ('isPointLight' in light || 'isSpotLight' in light ? nameOf(light) : light.type);
+
 /** The names of its ancestors, nearest first. A waiver for a group covers all that it holds. */
 export function groupNamesOf(object: Object3D): string[] {
   const names: string[] = [];

@@ -1,0 +1,92 @@
+import { clipOf, type MapFacts, metresPerDepth } from '../../model/light-facts.ts';
+import type { ObjectFacts } from '../../model/truth-sample.ts';
+import { passesThrough } from '../../model/vector.ts';
+import type { Reference } from './reference.ts';
+import { type Explanation, isNewerThanMap, mayLinger, staleLight } from './staleness.ts';
+import { MAX_BIAS_TEXELS, type Suspect } from './suspect.ts';
+import type { Trace } from './tracer.ts';
+
+/** One step of a 24-bit depth buffer, or of the half floats that a variance map keeps. */
+const depthStep = (filter: string): number => (filter === 'vsm' ? 2 ** -11 : 2 ** -23);
+
+/** Acne, if the receiver is in the map and its bias is less than the slope across the filter's support asks for. */
+function selfShadowing({ light, sample, surface }: Reference, suspect: Suspect, map: MapFacts): Explanation | null {
+  const { pixel, cosine, supportMetres, depthBiasMetres, ray } = suspect;
+  const receiver = sample.receivers[surface.drawAt(pixel)];
+  const clearance = depthBiasMetres + map.normalBiasMetres / cosine;
+  const slope = (supportMetres * Math.sqrt(1 - Math.min(1, cosine ** 2))) / cosine;
+  const rounding = depthStep(light.filter) * metresPerDepth(map, ray.origin, ray.direction);
+  const isShort = receiver.castsLitFaces ? clearance < slope + rounding : receiver.casts && clearance < 0;
+  return isShort
+    ? { cause: rounding > slope && clearance >= 0 ? 'acne/precision' : 'acne/bias', caster: receiver.object }
+    : null;
+}
+
+/** Says why pixels that should be lit are in shadow. */
+export function darkExplainer(reference: Reference): (suspect: Suspect, biased: Trace) => Explanation {
+  const { light, lightIndex, sample, surface } = reference;
+  // Only an object that changes, or that the shadow pass shapes its own way, can cast where it is not.
+  const doubtful = [...sample.objects.entries()].filter(
+    ([, object]) =>
+      object.drawnAgo[lightIndex] !== null &&
+      (object.changedAgo !== undefined || object.isShaderDriven || object.shapeTrap),
+  );
+
+  function ghostOf({ ray, reachMetres, trace, pixel }: Suspect, map: MapFacts): Explanation | null {
+    const over = (test: (object: ObjectFacts) => unknown, radii = 0): number | undefined =>
+      doubtful.find(
+        ([, object]) =>
+          test(object) &&
+          object.places.some((place) =>
+            passesThrough(ray.origin, ray.direction, place, reachMetres + radii * place.radius),
+          ),
+      )?.[0];
+    const blame = (cause: Explanation['cause'], caster: number | undefined): Explanation | null =>
+      caster === undefined ? null : { cause, caster };
+    const misshapen = over((object) => object.shapeTrap, 2);
+    const cut = trace.hole?.draw;
+    return (
+      blame(
+        'stale/caster',
+        over((object) => isNewerThanMap(object, map, lightIndex)),
+      ) ??
+      (cut ? blame(`parity/${sample.objects[cut.object].shapeTrap ?? cut.cutOut ?? 'alpha'}`, cut.object) : null) ??
+      (misshapen === undefined
+        ? null
+        : blame(`parity/${sample.objects[misshapen].shapeTrap ?? 'unseen'}`, misshapen)) ??
+      blame(
+        'stale/caster',
+        over((object) => mayLinger(object, map, light)),
+      ) ??
+      (sample.receivers[surface.drawAt(pixel)].movesLookup ? { cause: 'parity/receiver-position' } : null)
+    );
+  }
+
+  return (suspect, biased) => {
+    const { map, ray, pixel, texelMetres, cosine, reachMetres } = suspect;
+    const stale = staleLight(light, map);
+    if (stale || !map) return stale as Explanation;
+    if (light.reversedDepth && clipOf(map, ray.origin)[2] > 1) return { cause: 'missing/reversed-far' };
+    const acne = selfShadowing(reference, suspect, map);
+    // Acne is a stipple; a shadow that does not belong is solid.
+    if (acne && reference.seen[pixel] > 0.05) return acne;
+    const offset = Math.abs(map.normalBiasMetres);
+    const displaced: Explanation | null =
+      offset > MAX_BIAS_TEXELS * texelMetres
+        ? { cause: 'detachment/normal-bias', caster: biased.hit?.draw.object, gapMetres: offset / cosine }
+        : null;
+    if (displaced && biased.hit && biased.hit.draw.object !== reference.objectAt(pixel)) return displaced;
+    const known = ghostOf(suspect, map) ?? acne ?? displaced;
+    if (known) return known;
+    const deformed = doubtful.find(
+      ([, { isShaderDriven, shapeTrap, places }]) =>
+        shapeTrap ??
+        (isShaderDriven && places.some((place) => passesThrough(ray.origin, ray.direction, place, reachMetres))),
+    );
+    if (deformed) return { cause: `parity/${deformed[1].shapeTrap ?? 'deformation'}`, caster: deformed[0] };
+    const receiver = sample.receivers[surface.drawAt(pixel)];
+    return receiver.casts && reference.seen[pixel] > 0.05
+      ? { cause: 'acne/bias', caster: receiver.object }
+      : { cause: 'parity/unseen' };
+  };
+}

@@ -1,0 +1,106 @@
+import { clipOf } from '../../model/light-facts.ts';
+import type { Triple } from '../../model/plan.ts';
+import { cross, dot, length, minus, moved, rowAt, unit } from '../../model/vector.ts';
+import type { Reference } from './reference.ts';
+import type { Suspect } from './suspect.ts';
+import type { Hit, Ray } from './triangle-tree.ts';
+
+const RING_RAYS = 8;
+const MAX_TEXEL_RAYS = 25;
+
+/** From the pixel to the plane of its nearest blocker. */
+export function blockerClearance({ trace: { hit }, ray }: Suspect): number {
+  return hit ? hit.distance * Math.abs(dot(hit.normal, ray.direction)) : Number.POSITIVE_INFINITY;
+}
+
+/** One screen pixel of tolerance: truth itself changes within a pixel of here, on the same surface. */
+export function isBesideEdge(reference: Reference, { pixel, ray, normal, pixelMetres, reachMetres }: Suspect): boolean {
+  const { surface, truth } = reference;
+  const { width } = surface;
+  return [-1, 1, -width, width].some((step) => {
+    const other = pixel + step;
+    if (!reference.isChecked(other) || truth[other] === truth[pixel] || surface.drawAt(other) !== surface.drawAt(pixel))
+      return false;
+    const offset = minus(surface.positionAt(other), ray.origin);
+    return Math.abs(dot(offset, normal)) < pixelMetres || length(offset) < reachMetres;
+  });
+}
+
+/** A ray through `point`, slid along the light until it starts on the receiver's plane. */
+function rayOnReceiver(reference: Reference, suspect: Suspect, point: Triple): Ray {
+  const { ray, normal, cosine, reachMetres, pixel } = suspect;
+  const origin = moved(point, ray.direction, -dot(minus(point, ray.origin), normal) / cosine);
+  const receiver = reference.objectAt(pixel);
+  // Where the receiver is hollow its plane runs beneath it, and the receiver must not excuse its own acne.
+  const isOwnSurface = (hit: Hit): boolean =>
+    hit.draw.object === receiver && Math.abs(dot(hit.normal, normal)) > 0.9 && hit.distance * cosine < reachMetres / 4;
+  return reference.rayFrom(origin, isOwnSurface);
+}
+
+function ringRays(reference: Reference, suspect: Suspect, shareOfReach: number): Ray[] {
+  const { ray, reachMetres, pixel } = suspect;
+  const across = unit(cross(ray.direction, Math.abs(ray.direction[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0]));
+  const up = cross(ray.direction, across);
+  return Array.from({ length: RING_RAYS }, (_, index) => {
+    const angle = (2 * Math.PI * (index + (pixel + shareOfReach) * 0.618)) / RING_RAYS;
+    const radius = reachMetres * shareOfReach;
+    return rayOnReceiver(
+      reference,
+      suspect,
+      moved(moved(ray.origin, across, radius * Math.cos(angle)), up, radius * Math.sin(angle)),
+    );
+  });
+}
+
+/** A wire, or a gap, that is thinner than a texel fills a whole one if it crosses its centre. Rings would miss it. */
+function texelRays(reference: Reference, suspect: Suspect): Ray[] {
+  const { map, lookup, ray, contactMetres } = suspect;
+  if (!map || !suspect.isCovered) return [];
+  const centre = length(minus(lookup, ray.origin)) <= contactMetres ? lookup : ray.origin;
+  const m = map.worldToClip;
+  const clip = clipOf(map, centre);
+  const axes = [map.width, map.height].map((size, row) => {
+    const axis: Triple = [m[row], m[row + 4], m[row + 8]];
+    const texels = ((clip[row] + 1) * size) / 2;
+    return {
+      axis,
+      perTexel: (2 * rowAt(m, 3, centre)) / size / dot(axis, axis),
+      toCentre: Math.floor(texels) + 0.5 - texels,
+    };
+  });
+  const stride = Math.ceil((2 * map.supportTexels) / Math.sqrt(MAX_TEXEL_RAYS));
+  const most = Math.ceil(map.supportTexels / stride) * stride;
+  const rays: Ray[] = [];
+  for (let x = -most; x <= most; x += stride) {
+    for (let y = -most; y <= most; y += stride) {
+      const [u, v] = [x + axes[0].toCentre, y + axes[1].toCentre];
+      if (Math.hypot(u, v) > map.supportTexels) continue;
+      const point = moved(moved(centre, axes[0].axis, u * axes[0].perTexel), axes[1].axis, v * axes[1].perTexel);
+      rays.push(rayOnReceiver(reference, suspect, point));
+    }
+  }
+  return rays;
+}
+
+async function withoutDissent(
+  reference: Reference,
+  suspects: Suspect[],
+  raysOf: (suspect: Suspect) => Ray[],
+): Promise<Suspect[]> {
+  const rays = suspects.map(raysOf);
+  const traces = await reference.tracer.trace(rays.flat());
+  let next = 0;
+  return suspects.filter((suspect, index) => {
+    const own = traces.slice(next, next + rays[index].length);
+    next += own.length;
+    return own.every(({ state }) => state === suspect.trace.state);
+  });
+}
+
+/** The suspects that no filter, texel or permitted bias can explain: truth is the same everywhere within their reach. */
+export async function beyondTolerance(reference: Reference, suspects: Suspect[]): Promise<Suspect[]> {
+  let left = suspects.filter((suspect) => blockerClearance(suspect) > suspect.contactMetres);
+  left = await withoutDissent(reference, left, (suspect) => ringRays(reference, suspect, 1));
+  left = await withoutDissent(reference, left, (suspect) => ringRays(reference, suspect, 0.5));
+  return withoutDissent(reference, left, (suspect) => texelRays(reference, suspect));
+}

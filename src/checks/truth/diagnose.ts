@@ -1,0 +1,57 @@
+import { type Fault, kindOf, type LightResult, type TruthPart } from '../../model/evidence/truth.ts';
+import type { Diagnosis } from '../../model/finding.ts';
+import { formatAmount } from '../../model/format-amount.ts';
+import { ADVISERS } from './advice.ts';
+
+export type Sample = TruthPart['samples'][number];
+
+/** All that one cause spoils, for one light in one frame. */
+export interface Sighting {
+  sample: Sample;
+  light: LightResult;
+  /** Largest first. */
+  faults: Fault[];
+  ratio: number;
+}
+
+/** A light that reaches few pixels would turn a speck into a large share, so at least this much of the picture counts. */
+const LEAST_PICTURE_SHARE = 0.25;
+
+export const ratioOf = (faults: Fault[], { checked }: LightResult, { pixels }: Sample): number =>
+  faults.reduce((sum, fault) => sum + fault.pixels, 0) / Math.max(checked, LEAST_PICTURE_SHARE * pixels);
+
+function combinedNeeds(faults: Fault[]): Fault['needs'] {
+  const union = (axis: keyof Fault['needs']): [number, number] => [
+    faults.reduce((least, { needs }) => Math.min(least, needs[axis][0]), Number.POSITIVE_INFINITY),
+    faults.reduce((most, { needs }) => Math.max(most, needs[axis][1]), Number.NEGATIVE_INFINITY),
+  ];
+  return { x: union('x'), y: union('y'), depthMetres: union('depthMetres') };
+}
+
+/** One finding for all sightings of a cause under a light: it shows the worst, and its hint covers them all. */
+export function diagnose(sightings: Sighting[]): Diagnosis & { ratio: number } {
+  const [{ sample, light, faults, ratio }] = sightings.toSorted((a, b) => b.ratio - a.ratio);
+  const [largest] = faults;
+  const { cause, caster, receiver } = largest;
+  const kind = kindOf(cause);
+  const { problem, hint } = ADVISERS[cause](
+    { ...largest, needs: combinedNeeds(sightings.flatMap((each) => each.faults)) },
+    light,
+  );
+  const others = new Set(faults.map((fault) => (fault.caster ?? fault.receiver).name)).size - 1;
+  const where = caster && caster.name !== receiver.name ? `, on ${receiver.name}` : '';
+  const alike = others > 0 ? ` The same holds for ${others} other object${others === 1 ? '' : 's'}.` : '';
+  return {
+    ratio,
+    rule: `truth/${kind}`,
+    kind,
+    message: `${(caster ?? receiver).name} ${problem} (${formatAmount(ratio, 'ratio')} of what ${light.name} lights${where}).${alike}`,
+    hint,
+    light: light.name,
+    object: (caster ?? receiver).name,
+    receiver: receiver.name,
+    view: sample.view,
+    frame: sample.frame,
+    picture: light.overlay,
+  };
+}

@@ -1,0 +1,80 @@
+import { FAULT_KINDS, type FaultKind } from '../../model/evidence/truth.ts';
+import type { MetricInfo, RuleInfo } from '../check.ts';
+
+const KINDS: Record<FaultKind, { what: string; max: number; why: string }> = {
+  acne: {
+    what: 'A lit surface shadows itself',
+    max: 0.0025,
+    why: 'a few stray pixels on grazing faces go unseen; stripes do not',
+  },
+  detachment: {
+    what: 'Bias lifts or displaces a shadow by more than three texels',
+    max: 0.001,
+    why: 'a lifted contact makes an object float',
+  },
+  missing: {
+    what: 'A shadow is absent: outside the map, clipped, culled, on another layer or cast by a culled side',
+    max: 0.001,
+    why: 'one small caster without its shadow shows',
+  },
+  stale: {
+    what: 'A caster or the light changed and the map did not',
+    max: 0.0005,
+    why: 'a shadow that is left behind shows at any size',
+  },
+  parity: { what: "A caster's shadow is not its visible shape", max: 0.001, why: 'one card that casts a slab shows' },
+  seam: {
+    what: 'Visibility or softness jumps at the border between two maps',
+    max: 0.001,
+    why: 'a line that travels with the camera draws the eye',
+  },
+};
+
+export const metricOf = (kind: FaultKind): string => `truth.${kind}Ratio`;
+
+/** Beyond this share, too little was checked to call the rest a pass. */
+export const MAX_UNCHECKED = 0.25;
+/** Beyond this error, the tolerance that a map's texels earn it hides shadows that are mostly blur. */
+export const COARSE_ERROR = 0.1;
+
+export const metrics: Record<string, MetricInfo> = {
+  ...Object.fromEntries(
+    FAULT_KINDS.map((kind) => {
+      const { what, max, why } = KINDS[kind];
+      return [
+        metricOf(kind),
+        {
+          unit: 'ratio',
+          description: `${what}: share of checked pixels, in the worst frame and light.`,
+          gate: { max, why },
+        },
+      ];
+    }),
+  ),
+  'truth.errorRatio': {
+    unit: 'ratio',
+    description: 'Mean difference between rendered and traced visibility, with no tolerance.',
+  },
+  'truth.uncheckedRatio': {
+    unit: 'ratio',
+    description: 'Share of lit receiver pixels whose truth could not be established.',
+  },
+  'truth.contactGap': {
+    unit: 'm',
+    description: 'Width of the lit strip at the feet of casters, tolerated or not (90th percentile, worst frame).',
+  },
+  'truth.referenceTime': {
+    unit: 'ms',
+    description: 'Time to read, trace and examine one frame (median).',
+    timed: true,
+  },
+};
+
+export const rules: Record<string, RuleInfo> = {
+  ...Object.fromEntries(FAULT_KINDS.map((kind) => [`truth/${kind}`, { kind, description: `${KINDS[kind].what}.` }])),
+  'truth/unchecked': { kind: 'setup', description: 'Too few pixels could be held against the reference.' },
+  'truth/coarse': {
+    kind: 'setup',
+    description: 'The shadows are within tolerance only because their texels are huge.',
+  },
+};

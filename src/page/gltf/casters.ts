@@ -1,4 +1,4 @@
-import { texture } from 'three/tsl';
+import { float, texture, vertexColor } from 'three/tsl';
 import { DoubleSide, type Mesh, type MeshPhysicalMaterial, type Object3D } from 'three/webgpu';
 import type { SetupLog } from '../harness/scene-module.ts';
 
@@ -12,13 +12,14 @@ const isClear = (material: MeshPhysicalMaterial): boolean =>
   (material.transparent && material.opacity < BLOCKING_ALPHA) ||
   material.opacity < material.alphaTest;
 
-/** three's shadow pass knows neither blending nor the base colour's alpha factor, and draws only back faces. */
+/** three's shadow pass draws only back faces, and of a surface's alpha it tests the texture's alone. */
 function castVisibleShape(material: MeshPhysicalMaterial): void {
   material.shadowSide = DoubleSide;
   const threshold = material.transparent ? BLOCKING_ALPHA : material.alphaTest;
-  if (material.map && (material.transparent || (threshold > 0 && material.opacity < 1))) {
-    Object.assign(material, { maskShadowNode: texture(material.map).a.greaterThan(threshold / material.opacity) });
-  }
+  const { map, opacity, vertexColors, transparent } = material;
+  if (threshold === 0 || !(transparent || vertexColors || opacity < 1)) return;
+  const alpha = (map ? texture(map).a : float(1)).mul(vertexColors ? vertexColor().a : 1).mul(opacity);
+  Object.assign(material, { maskShadowNode: alpha.greaterThanEqual(threshold) });
 }
 
 /** glTF says nothing of shadows: every mesh receives them, and casts them unless it is clear. */

@@ -46,11 +46,10 @@ function nameCameras(cameras: Camera[]): Record<string, Camera> {
 export async function loadGltf(url: string, { renderer }: SceneContext, log: SetupLog): Promise<BuiltScene> {
   const gltf = await parseGltf(url, renderer);
   const model = gltf.scene;
-  const playback = model && playAnimations(gltf, log);
-  if (!playback || playback.bounds.isEmpty()) {
+  if (!model?.getObjectByProperty('isMesh', true)) {
     throw new PageProblem('scene', 'The glTF file has no mesh in its default scene.');
   }
-  const { bounds, seek } = playback;
+  const { bounds, seek } = playAnimations(gltf, log);
   prepareCasters(model, log);
 
   const scene = new Scene();

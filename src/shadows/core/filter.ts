@@ -9,7 +9,7 @@ export const depthBiasMetres = (texelMetres: number, spanMetres: number): number
   0.5 * texelMetres + spanMetres * 2 ** -21;
 
 /** 1 if the faces of this receiver that the light reaches are in the map. By default three draws the far faces. */
-const drawsLitFaces = uniform(0).onObjectUpdate(({ object, material }) => {
+export const drawsLitFaces = uniform(0).onObjectUpdate(({ object, material }) => {
   const farFacesOnly =
     material?.shadowSide === BackSide || (material?.shadowSide === null && material.side === FrontSide);
   return object?.castShadow && !farFacesOnly ? 1 : 0;

@@ -2,11 +2,11 @@ import { vec2, vec3, vec4 } from 'three/tsl';
 import { type Camera, type Node, Vector3 } from 'three/webgpu';
 import { depthBinding } from '../core/depth-binding.ts';
 import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
-import { filterSupportTexels } from '../core/filter.ts';
+import { drawsLitFaces, filterSupportTexels } from '../core/filter.ts';
 import { LightBasis } from '../core/light-basis.ts';
 import { Snapshot } from '../core/snapshot.ts';
 import type { ShadowDescription } from '../description.ts';
-import { Bias, largestBias } from './bias.ts';
+import { Bias } from './bias.ts';
 import { type Pyramid, perspectiveLens } from './lens.ts';
 import type { Job, LightMaps, MapSample, Owner } from './light-maps.ts';
 import { type GridPose, LoggedMap } from './logged-map.ts';
@@ -34,6 +34,12 @@ export interface Aim {
   faces: Vector3[];
   pyramid: Pyramid;
 }
+
+/**
+ * A triangle that reaches behind the light, such as a wide floor, is extrapolated from snapped vertices, so its depth
+ * can be off by most of a texel. A receiver that is in the map itself is lifted by this much.
+ */
+const CLIPPED_FACE_TEXELS = 1;
 
 /** The perspective maps of a light that has a position. No camera has a say in them, so all cameras share them. */
 export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
@@ -103,7 +109,8 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
     const ray = position.normalize().toVar();
     const grazing = normal.dot(ray).abs().oneMinus().toVar();
     const texelMetres = this.depthOf(position).max(0).div(this.pyramid.z).toVar();
-    const lifted = position.add(normal.mul(this.bias.normalMetres(grazing, texelMetres))).toVar();
+    const clearance = texelMetres.mul(CLIPPED_FACE_TEXELS).mul(drawsLitFaces);
+    const lifted = position.add(normal.mul(this.bias.normalMetres(grazing, texelMetres).max(clearance))).toVar();
     return {
       visibility: this.visibility({ position: lifted, normal, grazing }, reversed),
       towardsLight: this.toLight.transpose().mul(vec4(ray.negate(), 0)).xyz,
@@ -119,15 +126,16 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
     const { settings, radiusTexels } = this.owner;
     const maps = this.maps.flatMap(({ committed }, index) => {
       if (!committed) return [];
-      const { far, near, focalTexels, size } = committed.pyramid;
+      const { size } = committed.pyramid;
       return {
         name: this.maps.length > 1 ? `face ${index + 1}` : 'map',
         worldToClip: committed.lens.worldToClip.toArray(),
         width: size,
         height: size,
         supportTexels: this.supportTexels(radiusTexels),
-        // What the footprint adds grows with a receiver's distance, so this is the bias at no more than the far plane.
-        ...largestBias(settings, far / focalTexels, far - near),
+        // As authored: what a texel's footprint adds or caps depends on the receiver's distance.
+        depthBiasMetres: settings.depthBias + settings.slopeBias,
+        normalBiasMetres: settings.normalBias,
       };
     });
     return { kind: this.kind, maps };

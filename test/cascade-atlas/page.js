@@ -1,0 +1,3 @@
+export * from './correctness.page.js';
+export * from './policy.page.js';
+export * from './softness.page.js';

@@ -1,5 +1,31 @@
-import type { CaptureContext } from '../step.ts';
+import type { LifecyclePart, Loop, Survivors } from '../../model/evidence/lifecycle.ts';
+import type { CaptureContext, Session } from '../step.ts';
 
-export async function captureLifecycle(_context: CaptureContext): Promise<object> {
-  return {};
+/** A pool that fills for a few seconds is no leak, so growth must last through all of these laps. */
+const LAPS: Record<Loop, number> = { trace: 8, resize: 3, recreate: 3 };
+/** The laps over which growth is then measured. */
+const MEASURED_LAPS = 2;
+
+async function runLoop(session: Session, loop: Loop, turns: number): Promise<LifecyclePart['loops'][number]> {
+  const peakBytes = [await session.call<number>('lifecycle.endLap')];
+  for (let lap = 0; lap < LAPS[loop]; lap++) {
+    let peak = 0;
+    for (let turn = 0; turn < turns; turn++) peak = Math.max(peak, await session.call<number>('lifecycle.turn', loop));
+    await session.call('lifecycle.endLap');
+    peakBytes.push(peak);
+    // The first rebuild also drops whatever the trace had gathered, so it says nothing yet.
+    if (peak <= peakBytes[lap] && (loop !== 'recreate' || lap > 0))
+      return { loop, framesPerLap: turns, peakBytes, growing: [] };
+  }
+  const grown = await session.call<(Survivors & { stack?: string })[]>('lifecycle.growth', MEASURED_LAPS);
+  const growing = grown.map(({ stack, ...survivors }) => ({ ...survivors, place: session.locate(stack ?? '')[0] }));
+  return { loop, framesPerLap: turns, peakBytes, growing };
+}
+
+export async function captureLifecycle({ open, plan }: CaptureContext): Promise<LifecyclePart> {
+  const session = await open({ stacks: true });
+  const { canRecreate } = await session.call<{ canRecreate: boolean }>('lifecycle.begin');
+  const loops = [await runLoop(session, 'trace', plan.frames), await runLoop(session, 'resize', 1)];
+  if (canRecreate) loops.push(await runLoop(session, 'recreate', 1));
+  return { loops };
 }

@@ -79,6 +79,12 @@ export class Director {
     }
   }
 
+  /** Call it after the stage has been built anew, with another camera. */
+  restart(): void {
+    this.camera = this.stage.camera;
+    this.isPinned = false;
+  }
+
   /** Waits for the GPU, which also lets the page's promises and error events run. */
   async settle(): Promise<void> {
     await this.device.queue.onSubmittedWorkDone().catch(() => {});

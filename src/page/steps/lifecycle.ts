@@ -1,1 +1,84 @@
-export {};
+import type { Loop } from '../../model/evidence/lifecycle.ts';
+import { type Growth, Ledger } from '../lifecycle/ledger.ts';
+import type { Director } from '../probes/director.ts';
+import { liveResources, type ResourceInfo } from '../probes/gpu/resources.ts';
+import { discardRecords } from '../probes/records.ts';
+import { type Pose, poseOf } from '../probes/three/camera-pin.ts';
+
+/** A new target or map may be allocated a frame after the one that asks for it. */
+const SETTLING_FRAMES = 2;
+
+let ledger: Ledger;
+let nextFrame = 0;
+const poses: Pose[] = [];
+const snapshots: ResourceInfo[][] = [];
+
+function liveBytes(): number {
+  let bytes = 0;
+  for (const info of liveResources) bytes += info.bytes;
+  return bytes;
+}
+
+export async function begin(director: Director): Promise<{ canRecreate: boolean }> {
+  Reflect.set(Error, 'stackTraceLimit', 50);
+  discardRecords();
+  ledger = new Ledger(director.stage.renderer);
+  director.rasterise = 'nothing';
+  await director.warmUp('path');
+  return { canRecreate: director.stage.recreate !== undefined };
+}
+
+/**
+ * Time runs on, but after the first lap the camera flies the same path back and forth: what three allocates for
+ * objects as they first come into view then stops, and only a leak goes on.
+ */
+async function traceFrame(director: Director): Promise<void> {
+  const { frames } = director.plan;
+  const frame = nextFrame++;
+  const along = frame % (2 * frames);
+  await director.frame(
+    frame,
+    frame < frames ? 'path' : { pose: poses[along < frames ? along : 2 * frames - 1 - along] },
+  );
+  if (frame < frames) poses.push(poseOf(director.camera));
+}
+
+async function settle(director: Director): Promise<void> {
+  for (let repeat = 0; repeat < SETTLING_FRAMES; repeat++) await director.frame(nextFrame, 'path');
+}
+
+async function resizeAndBack(director: Director): Promise<void> {
+  const { width, height } = director.plan.target;
+  for (const scale of [0.75, 1]) {
+    await director.stage.resize(Math.ceil(width * scale), Math.ceil(height * scale));
+    await settle(director);
+  }
+}
+
+async function recreate(director: Director): Promise<void> {
+  await director.stage.recreate?.();
+  director.restart();
+  nextFrame = 0;
+  await settle(director);
+}
+
+const TURNS: Record<Loop, (director: Director) => Promise<void>> = {
+  trace: traceFrame,
+  resize: resizeAndBack,
+  recreate,
+};
+
+/** Runs one frame of the trace, or one whole cycle of the others. Returns the bytes alive after it. */
+export async function turn(director: Director, loop: Loop): Promise<number> {
+  await TURNS[loop](director);
+  return liveBytes();
+}
+
+/** Notes what is alive at the end of a lap. */
+export function endLap(): number {
+  snapshots.push([...liveResources]);
+  return liveBytes();
+}
+
+export const growth = (_: Director, laps: number): Growth[] =>
+  ledger.growthSince(snapshots[snapshots.length - 1 - laps], laps);

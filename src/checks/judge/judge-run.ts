@@ -1,0 +1,24 @@
+import type { Finding } from '../../model/finding.ts';
+import type { CaseReport, Report } from '../../model/report.ts';
+import { combineVerdicts } from '../../model/verdict.ts';
+import { WRONG_INPUT_RULES } from './problems.ts';
+
+const NOTHING_MEASURED: Finding = {
+  rule: 'run/nothing-measured',
+  kind: 'setup',
+  verdict: 'inconclusive',
+  message: 'The run measured nothing: it had no case, or every check was skipped.',
+  hint: 'Widen --check or --topology, or use fewer shards.',
+};
+
+/** The verdict and exit code of a run. Wrong input (2) wins over a violated gate (1), and that over doubt (3). */
+export function judgeRun(
+  cases: Pick<CaseReport, 'verdict' | 'findings'>[],
+  runFindings: Finding[],
+): Pick<Report, 'verdict' | 'exitCode' | 'findings'> {
+  const findings = combineVerdicts(cases) === 'skipped' ? [...runFindings, NOTHING_MEASURED] : runFindings;
+  const verdict = combineVerdicts([...cases, ...findings]);
+  const wrongInput = cases.some((judged) => judged.findings.some(({ rule }) => WRONG_INPUT_RULES.includes(rule)));
+  if (wrongInput) return { verdict, exitCode: 2, findings };
+  return { verdict, exitCode: verdict === 'fail' ? 1 : verdict === 'pass' ? 0 : 3, findings };
+}

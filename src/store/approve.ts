@@ -1,0 +1,79 @@
+import { readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import type { BaselineRecord } from '../model/baseline.ts';
+import { UsageError } from '../model/errors.ts';
+import type { Environment } from '../model/evidence/case.ts';
+import { caseFolder } from '../model/manifest.ts';
+import type { AdapterType } from '../model/plan.ts';
+import { deviceFolder, holdsRecord, RECORD_FILE, readRecord } from './baselines.ts';
+import { readInput } from './input-file.ts';
+import { readPng } from './png.ts';
+import { NewerFormatError, storedJson } from './stored-json.ts';
+import { editAtomically } from './swap.ts';
+
+/** What one case of a run adds to the baselines. What it lacks, such as pictures, stays as it was approved before. */
+export interface Approval {
+  record: BaselineRecord;
+  environment: Environment;
+  /** Where the record's pictures are now. */
+  evidenceDirectory: string;
+}
+
+/** Approving is how a damaged record is repaired, so here it counts as absent. */
+function soundRecord(folder: string): BaselineRecord | undefined {
+  try {
+    return holdsRecord(folder) ? readRecord(folder) : undefined;
+  } catch (error) {
+    if (error instanceof NewerFormatError || !(error instanceof UsageError)) throw error;
+    return undefined;
+  }
+}
+
+function removeFiles(folder: string, files: string[] = []): void {
+  for (const file of files) rmSync(join(folder, file), { force: true });
+}
+
+async function writeApproval(typeFolder: string, { record, environment, evidenceDirectory }: Approval): Promise<void> {
+  const folder = join(typeFolder, deviceFolder(environment), caseFolder(record, record.revision));
+  const earlier = soundRecord(folder);
+  await mkdir(folder, { recursive: true });
+  if (record.pictures) removeFiles(folder, earlier?.pictures?.files);
+  for (const file of record.pictures?.files ?? []) {
+    // Decoding refuses a picture that was cut short on its way here.
+    readPng(join(evidenceDirectory, file));
+    await writeFile(join(folder, file), readInput(join(evidenceDirectory, file)));
+  }
+  const measurements = { ...earlier?.measurements, ...record.measurements };
+  await writeFile(
+    join(folder, RECORD_FILE),
+    storedJson({ ...record, pictures: record.pictures ?? earlier?.pictures, measurements }),
+  );
+}
+
+function prune(typeFolder: string, isOrphan: (record: BaselineRecord) => boolean): BaselineRecord[] {
+  const records = readdirSync(typeFolder, { recursive: true, encoding: 'utf8' }).filter(
+    (file) => basename(file) === RECORD_FILE,
+  );
+  return records.flatMap((file) => {
+    let folder = join(typeFolder, dirname(file));
+    const record = soundRecord(folder);
+    if (!record || !isOrphan(record)) return [];
+    removeFiles(folder, [RECORD_FILE, ...(record.pictures?.files ?? [])]);
+    for (; folder !== typeFolder && readdirSync(folder).length === 0; folder = dirname(folder)) rmdirSync(folder);
+    return [record];
+  });
+}
+
+/** Applies all of the approvals and the pruning, or none. Returns the records that were pruned. */
+export function writeBaselines(
+  root: string,
+  type: AdapterType,
+  approvals: Approval[],
+  isOrphan?: (record: BaselineRecord) => boolean,
+): Promise<BaselineRecord[]> {
+  return editAtomically(join(root, type), async (copy) => {
+    for (const approval of approvals) await writeApproval(copy, approval);
+    return isOrphan ? prune(copy, isOrphan) : [];
+  });
+}

@@ -1,0 +1,53 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Baseline } from '../checks/check.ts';
+import { type BaselineRecord, baselineRecordSchema, type Measurement } from '../model/baseline.ts';
+import type { Environment } from '../model/evidence/case.ts';
+import { caseFolder, type PlannedCase } from '../model/manifest.ts';
+import type { AdapterType } from '../model/plan.ts';
+import { deviceName } from '../model/provenance.ts';
+import { slug } from '../model/slug.ts';
+import { readPng } from './png.ts';
+import { readStored } from './stored-json.ts';
+import { currentVersion } from './swap.ts';
+
+export const RECORD_FILE = 'baseline.json';
+
+/** Within an adapter type's folder. Every software adapter draws the same pixels; each card has its own. */
+export const deviceFolder = (environment: Environment): string =>
+  environment.adapter.type === 'software' ? '' : slug(deviceName(environment));
+
+export const readRecord = (folder: string): BaselineRecord =>
+  readStored(join(folder, RECORD_FILE), baselineRecordSchema, 'Restore it from version control, or approve this run.');
+
+export const holdsRecord = (folder: string): boolean => existsSync(join(folder, RECORD_FILE));
+
+function deviceFolders(typeFolder: string, type: AdapterType): string[] {
+  if (type === 'software') return [''];
+  return existsSync(typeFolder) ? readdirSync(typeFolder).sort() : [];
+}
+
+export interface Approvals {
+  baseline: Baseline | null;
+  /** From every device of this adapter type. */
+  measurements: Measurement[];
+}
+
+/** What is approved for a case. A revision with no baseline of its own is held against the plain one. */
+export function readApprovals(root: string, { plan, revision }: PlannedCase, environment: Environment): Approvals {
+  const typeFolder = currentVersion(join(root, environment.adapter.type));
+  const approvals: Approvals = { baseline: null, measurements: [] };
+  for (const device of deviceFolders(typeFolder, environment.adapter.type)) {
+    const folder = [caseFolder(plan, revision), caseFolder(plan)]
+      .map((name) => join(typeFolder, device, name))
+      .find(holdsRecord);
+    if (!folder) continue;
+    const { pictures, measurements } = readRecord(folder);
+    approvals.measurements.push(...Object.values(measurements));
+    if (pictures && device === deviceFolder(environment)) {
+      const { three, browser, files } = pictures;
+      approvals.baseline = { environment: { three, browser }, files, image: (file) => readPng(join(folder, file)) };
+    }
+  }
+  return approvals;
+}

@@ -1,0 +1,72 @@
+import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { UsageError } from '../model/errors.ts';
+import type { CaseEvidence } from '../model/evidence/case.ts';
+import { caseEvidenceSchema } from '../model/evidence/envelope.ts';
+import { type Manifest, manifestSchema } from '../model/manifest.ts';
+import { type Report, reportSchema } from '../model/report.ts';
+import { fileNameSchema } from '../model/result-schemas.ts';
+import { shownPath } from './input-file.ts';
+import { readStored, storedJson } from './stored-json.ts';
+
+export const MANIFEST_FILE = 'run.json';
+export const REPORT_FILE = 'report.json';
+export const EVIDENCE_FILE = 'evidence.json';
+
+const REMEDY = 'Run again.';
+
+const storedEvidenceSchema = z.object({
+  /** The fingerprint of the run, so that a case copied in from another is noticed. */
+  run: z.string(),
+  /** The pictures and logs that capture wrote beside this file. */
+  files: z.array(fileNameSchema),
+  evidence: caseEvidenceSchema,
+});
+export type StoredEvidence = z.infer<typeof storedEvidenceSchema>;
+
+/** Completes a folder into which capture, and nothing else, has written. */
+export function writeEvidence(directory: string, run: string, evidence: CaseEvidence): void {
+  const stored: StoredEvidence = { run, files: readdirSync(directory).sort(), evidence };
+  writeFileSync(join(directory, EVIDENCE_FILE), storedJson(stored, 0));
+}
+
+/** The evidence of one case of a run; null where the folder lacks it, or any file that belongs to it. */
+export function readEvidence(directory: string, run: string): StoredEvidence | null {
+  const path = join(directory, EVIDENCE_FILE);
+  if (!existsSync(path)) return null;
+  const stored = readStored(path, storedEvidenceSchema, REMEDY);
+  return stored.run === run && stored.files.every((file) => existsSync(join(directory, file))) ? stored : null;
+}
+
+export interface RunFolder {
+  directory: string;
+  name: string;
+  manifest: Manifest;
+}
+
+export const holdsRun = (directory: string): boolean => existsSync(join(directory, MANIFEST_FILE));
+
+export const readRunFolder = (directory: string): RunFolder => ({
+  directory,
+  name: shownPath(directory),
+  manifest: readStored(join(directory, MANIFEST_FILE), manifestSchema, REMEDY),
+});
+
+export const readReport = (directory: string): Report => readStored(join(directory, REPORT_FILE), reportSchema, REMEDY);
+
+/** The run in a folder or else those in its subfolders, which is how CI services unpack several artifacts. */
+export function findRunFolders(directory: string): RunFolder[] {
+  if (holdsRun(directory)) return [readRunFolder(directory)];
+  if (!existsSync(directory)) return [];
+  if (!statSync(directory).isDirectory()) {
+    throw new UsageError(
+      `${shownPath(directory)} is a file. Give the folder that holds ${MANIFEST_FILE}; unpack an archive first.`,
+    );
+  }
+  const children = readdirSync(directory).sort();
+  return children
+    .map((name) => join(directory, name))
+    .filter(holdsRun)
+    .map(readRunFolder);
+}

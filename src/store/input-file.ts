@@ -1,0 +1,42 @@
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { isAbsolute, relative, sep } from 'node:path';
+import { messageOf, UsageError } from '../model/errors.ts';
+
+const LFS_SIGNATURE = 'version https://git-lfs';
+
+export const portablePath = (path: string, from: string): string => relative(from, path).split(sep).join('/');
+
+/** A path as a message shows it: from the working directory if it lies within, else whole. */
+export function shownPath(path: string): string {
+  const near = relative(process.cwd(), path);
+  return near.startsWith('..') || isAbsolute(near) ? path : near || '.';
+}
+
+function readStart(path: string, length: number): Buffer {
+  const descriptor = openSync(path, 'r');
+  try {
+    const start = Buffer.alloc(length);
+    return start.subarray(0, readSync(descriptor, start));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Reads a file that a user supplied or stored, or its first `length` bytes. Any trouble is a `UsageError`. */
+export function readInput(path: string, length?: number): Buffer {
+  let bytes: Buffer;
+  try {
+    bytes = length === undefined ? readFileSync(path) : readStart(path, length);
+  } catch (error) {
+    const absent = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    throw new UsageError(`${shownPath(path)} ${absent ? 'does not exist.' : `cannot be read: ${messageOf(error)}`}`);
+  }
+  if (bytes.toString('latin1', 0, LFS_SIGNATURE.length) === LFS_SIGNATURE) {
+    throw new UsageError(
+      `${shownPath(path)} is a Git LFS pointer, not the file itself. Run \`git lfs pull\`; on GitHub Actions, give the checkout step \`lfs: true\`.`,
+    );
+  }
+  return bytes;
+}
+
+export const readText = (path: string): string => new TextDecoder().decode(readInput(path));

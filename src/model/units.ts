@@ -29,6 +29,8 @@ export const UNITS: ReadonlyMap<string, Amount> = new Map([
 /** Stands for the unit of a node's option, which shadowcheck does not know: any amount is given in base units. */
 export const ANY_UNIT = '*';
 
+const COUNTS = ['px', 'texels', 'Hz', 'frames', 'draws', 'triangles', 'passes'];
+
 const AMOUNT = /^([+-]?(?:\d{1,3}(?:,\d{3})+(?:\.\d*)?|\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*([\p{L}%][\p{L}/]*)?$/iu;
 
 export const plain = (value: number): Amount => ({ value, dimension: PLAIN });
@@ -67,7 +69,7 @@ export function parseAmount(text: string | number, unit: string): Amount {
 
 function withUnit(value: number, name: string, unit: string): Amount {
   if (UNITS.has(name)) return inBaseUnits(value, name);
-  if (name === unit || name === unit.split('/')[0]) return plain(value);
+  if (name === unit || name === unit.split('/')[0] || (unit === ANY_UNIT && COUNTS.includes(name))) return plain(value);
   if (name !== '%') throw new UsageError(`has the unknown unit "${name}". ${suggest(name, [...UNITS.keys(), unit])}`);
   if (unit === 'ratio' || unit === ANY_UNIT) return plain(value / 100);
   throw new UsageError(`is a percentage, where ${unit || 'a plain number'} is needed.`);

@@ -27,7 +27,8 @@ export type StoredEvidence = z.infer<typeof storedEvidenceSchema>;
 
 /** Completes a folder into which capture, and nothing else, has written. */
 export function writeEvidence(directory: string, run: string, evidence: CaseEvidence): void {
-  const stored: StoredEvidence = { run, files: readdirSync(directory).sort(), evidence };
+  const files = readdirSync(directory).filter((file) => file !== EVIDENCE_FILE);
+  const stored: StoredEvidence = { run, files, evidence };
   writeFileSync(join(directory, EVIDENCE_FILE), storedJson(stored, 0));
 }
 

@@ -1,6 +1,7 @@
-import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { messageOf, UsageError } from '../model/errors.ts';
+import { formatAmount } from '../model/format-amount.ts';
 
 const LFS_SIGNATURE = 'version https://git-lfs';
 
@@ -40,3 +41,14 @@ export function readInput(path: string, length?: number): Buffer {
 }
 
 export const readText = (path: string): string => new TextDecoder().decode(readInput(path));
+
+/** Refuses, without reading it whole, a file that is absent, a Git LFS pointer or larger than `maxBytes`. */
+export function assertSizeWithin(path: string, maxBytes: number): void {
+  readInput(path, LFS_SIGNATURE.length);
+  const { size } = statSync(path);
+  if (size > maxBytes) {
+    throw new UsageError(
+      `${shownPath(path)} is ${formatAmount(size, 'bytes')}; the limit is ${formatAmount(maxBytes, 'bytes')}.`,
+    );
+  }
+}

@@ -4,6 +4,7 @@ import { evaluateFormula, type Scope } from '../formula.ts';
 import { describeProvenance } from '../provenance.ts';
 import type { Quantities, Quantity } from '../quantity.ts';
 import { type Amount, ANY_UNIT, dimensionName, inBaseUnits, isPlain, parseAmount, toUnit } from '../units.ts';
+import { authored } from './helpers.ts';
 import { ConfigError, type ConfigPath, pathText, refuseAt } from './issues.ts';
 import type { Labelled } from './labels.ts';
 
@@ -52,11 +53,28 @@ export class ConfigNumbers {
   readonly #resolved = new Map<string, Resolved>();
   readonly #resolving: string[] = [];
 
-  /** Returns a getter, to be called once everything is declared. */
-  declare(path: ConfigPath, number: Labelled, rule: NumberRule): () => Quantity {
-    const name = pathText(path);
-    this.#declared.set(name, { path, number, rule });
-    return () => this.#resolve(name).quantity;
+  /** Returns a getter, to be called once everything is declared. A bare amount counts as Authored. */
+  declare(path: ConfigPath, number: Labelled | number | string, rule: NumberRule): () => number {
+    const labelled = typeof number === 'object' ? number : authored(number);
+    this.#declared.set(pathText(path), { path, number: labelled, rule });
+    return () => this.quantity(path).value as number;
+  }
+
+  /** Declares each key of `owner` that has a rule and a value. */
+  declareEach<Key extends string>(
+    path: ConfigPath,
+    owner: { [key in NoInfer<Key>]?: Labelled | number | string },
+    rules: Record<Key, NumberRule>,
+  ): () => Partial<Record<Key, number>> {
+    const getters = (Object.keys(rules) as Key[]).flatMap((key) => {
+      const number = owner[key];
+      return number === undefined ? [] : [[key, this.declare([...path, key], number, rules[key])] as const];
+    });
+    return () => Object.fromEntries(getters.map(([key, get]) => [key, get()])) as Partial<Record<Key, number>>;
+  }
+
+  quantity(path: ConfigPath): Quantity {
+    return this.#resolve(pathText(path)).quantity;
   }
 
   /** Every declared number, by its path. */

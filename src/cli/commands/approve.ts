@@ -1,0 +1,133 @@
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { endsCase, problemsOf } from '../../checks/judge/problems.ts';
+import { mergeShards } from '../../checks/judge/shards.ts';
+import type { BaselineRecord } from '../../model/baseline.ts';
+import { UsageError } from '../../model/errors.ts';
+import { casesOfShards, evidenceFolder, type Manifest, type PlannedCase } from '../../model/manifest.ts';
+import { provenanceOf } from '../../model/provenance.ts';
+import type { CaseReport } from '../../model/report.ts';
+import { fileNameSchema } from '../../model/result-schemas.ts';
+import { suggest } from '../../model/suggest.ts';
+import { colours, counted, terminalLines, terminalText } from '../../report/terminal/text.ts';
+import { type Approval, writeBaselines } from '../../store/approve.ts';
+import { findRunFolders, type RunFolder, readEvidence, readReport } from '../../store/evidence.ts';
+import { shownPath } from '../../store/input-file.ts';
+import { catalog } from '../catalog.ts';
+import { DEFAULT_BASELINES, DEFAULT_OUT, type RunOptions } from '../options.ts';
+import { noRunIn } from '../pipeline/saved-run.ts';
+
+type Outcome = { id: string } & ({ approval: Approval; faults: number } | { refusal: string } | { skipped: true });
+
+const goldenPartSchema = z.object({ files: z.array(fileNameSchema) });
+
+function measuredValues({ numbers }: CaseReport, metrics: string[]): Record<string, number> {
+  const known = metrics.flatMap((metric) => {
+    const value = numbers[metric]?.value ?? null;
+    return value === null ? [] : [[metric, value]];
+  });
+  return Object.fromEntries(known);
+}
+
+function prepare(planned: PlannedCase, { directory, manifest }: RunFolder, judged?: CaseReport): Outcome {
+  const { id, scene, topology } = planned.plan;
+  if (judged?.verdict === 'skipped') return { id, skipped: true };
+  const evidenceDirectory = join(directory, evidenceFolder(planned));
+  const evidence = readEvidence(evidenceDirectory, manifest.fingerprint)?.evidence;
+  if (!evidence || !judged) return { id, refusal: 'Its evidence is missing or incomplete.' };
+  const problem = problemsOf(evidence).find((met) => endsCase(met) || met.kind === 'validation');
+  const { environment, parts } = evidence;
+  if (problem || !environment) return { id, refusal: problem?.message ?? 'It never reached a device.' };
+
+  const origin = {
+    provenance: provenanceOf(evidence.plan, environment),
+    three: environment.three,
+    browser: environment.browser,
+  };
+  // A golden's own numbers say how far the old baseline was, which means nothing once it is replaced.
+  const measurements = catalog.checks
+    .filter((check) => check.id !== 'golden')
+    .map((check) => [check.id, { ...origin, values: measuredValues(judged, Object.keys(check.metrics)) }] as const)
+    .filter(([, { values }]) => Object.keys(values).length > 0);
+  const pictures = parts.golden === undefined ? undefined : { ...origin, ...goldenPartSchema.parse(parts.golden) };
+  const record = {
+    scene,
+    topology,
+    revision: planned.revision,
+    pictures,
+    measurements: Object.fromEntries(measurements),
+  };
+  const faults = judged.findings.filter(
+    ({ verdict, kind, rule }) => verdict === 'fail' && !['golden', 'budget'].includes(kind) && rule !== 'judge/input',
+  );
+  return { id, approval: { record, environment, evidenceDirectory }, faults: faults.length };
+}
+
+/** A filter that is exactly a case id or a scene name means only that; any other is a part of ids. */
+function matcher(filter: string | undefined, { cases }: Manifest): (id: string, scene: string) => boolean {
+  if (filter === undefined) return () => true;
+  const exact = (id: string, scene: string): boolean => id === filter || scene === filter;
+  return cases.some(({ plan }) => exact(plan.id, plan.scene)) ? exact : (id) => id.includes(filter);
+}
+
+/** A run of a few scenes must not make orphans of the rest, so the config's cases count as well as the run's. */
+function orphanTest(
+  { cases, config }: Manifest,
+  matches: ReturnType<typeof matcher>,
+): (record: BaselineRecord) => boolean {
+  if (!config)
+    throw new UsageError(
+      '--prune needs a run that had a config: without one, every other baseline would be an orphan.',
+    );
+  const wanted = [...config.cases, ...cases.map(({ plan }) => plan)];
+  return ({ scene, topology }) =>
+    matches(`${scene}/${topology}`, scene) &&
+    !wanted.some((kept) => kept.scene === scene && kept.topology === topology);
+}
+
+function outcomeLine(outcome: Outcome): string {
+  const id = terminalText(outcome.id);
+  if ('skipped' in outcome) return colours.dim(`skipped  ${id}`);
+  if ('refusal' in outcome) return `${colours.red('refused')}  ${id}\n${terminalLines(outcome.refusal, '  ')}`;
+  const pictures = counted(outcome.approval.record.pictures?.files.length ?? 0, 'picture');
+  const warning =
+    outcome.faults > 0 ? colours.yellow(`; approving does not settle its ${counted(outcome.faults, 'fault')}`) : '';
+  return `${colours.green('approved')} ${id}: ${pictures} and its measurements${warning}`;
+}
+
+export async function approveCommand(
+  filter: string | undefined,
+  options: RunOptions & { prune?: boolean },
+): Promise<number> {
+  const out = resolve(options.out ?? DEFAULT_OUT);
+  const folders = findRunFolders(out);
+  if (folders.length === 0) throw noRunIn([out]);
+  const { manifest, findings } = mergeShards(folders);
+  const mixed = findings.find(({ rule }) => rule !== 'shard/missing');
+  if (mixed) throw new UsageError(`${mixed.message} Choose one folder with --out.`);
+
+  const matches = matcher(filter, manifest);
+  const outcomes = folders.flatMap((folder) => {
+    const judged = new Map(readReport(folder.directory).cases.map((report) => [report.id, report]));
+    const chosen = casesOfShards(folder.manifest).filter(({ plan }) => matches(plan.id, plan.scene));
+    return chosen.map((planned) => prepare(planned, folder, judged.get(planned.plan.id)));
+  });
+  if (filter !== undefined && outcomes.length === 0 && !options.prune) {
+    const ids = casesOfShards(manifest).map(({ plan }) => plan.id);
+    throw new UsageError(`No case of the last run matches "${filter}". ${suggest(filter, ids)}`);
+  }
+
+  const approvals = outcomes.flatMap((outcome) => ('approval' in outcome ? outcome.approval : []));
+  const root = resolve(options.baselines ?? DEFAULT_BASELINES);
+  const isOrphan = options.prune ? orphanTest(manifest, matches) : undefined;
+  const pruned =
+    approvals.length > 0 || isOrphan
+      ? await writeBaselines(root, manifest.cases[0].plan.adapter, approvals, isOrphan)
+      : [];
+
+  for (const outcome of outcomes) console.log(outcomeLine(outcome));
+  for (const { scene, topology } of pruned) console.log(`pruned   ${terminalText(`${scene}/${topology}`)}`);
+  console.log(`${counted(approvals.length, 'case')} approved in ${terminalText(shownPath(root))}.`);
+  const incomplete = outcomes.some((outcome) => 'refusal' in outcome) || approvals.length + pruned.length === 0;
+  return incomplete ? 3 : 0;
+}

@@ -1,0 +1,10 @@
+import { resolve } from 'node:path';
+import type { RunOptions } from '../options.ts';
+import { conclude, outDirectory } from '../pipeline/conclude.ts';
+import { loadSavedRun } from '../pipeline/saved-run.ts';
+import { present } from '../present.ts';
+
+export async function reportCommand(directories: string[], options: RunOptions): Promise<number> {
+  const folders = directories.length > 0 ? directories.map((directory) => resolve(directory)) : [outDirectory(options)];
+  return present(await conclude(await loadSavedRun(folders, options), options), options);
+}

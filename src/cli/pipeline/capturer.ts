@@ -1,0 +1,84 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { BrowserSession } from '../../capture/browser/session.ts';
+import { captureCase } from '../../capture/capture-case.ts';
+import { endsCase } from '../../checks/judge/problems.ts';
+import type { CaseEvidence } from '../../model/evidence/case.ts';
+import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/manifest.ts';
+import { readEvidence, writeEvidence } from '../../store/evidence.ts';
+import type { RunOptions } from '../options.ts';
+import { parseWorkers } from '../plan/flags.ts';
+import { mergeEvidence } from './merge-evidence.ts';
+import { type CaptureJob, schedule } from './schedule.ts';
+
+/** After these, a hung page or a dead GPU process could spoil the next case. */
+const SPOILS_BROWSER = ['timeout', 'crash', 'device-lost'];
+
+/** Captures cases into a folder, with browsers that stay warm until `close`. */
+export class Capturer {
+  readonly #options: RunOptions;
+  readonly #directory: string;
+  readonly #sessions: BrowserSession[];
+
+  constructor(options: RunOptions, directory: string) {
+    this.#options = options;
+    this.#directory = directory;
+    const launch = { browser: options.browser, adapter: options.adapter ?? 'software' };
+    this.#sessions = Array.from({ length: parseWorkers(options.workers) }, () => new BrowserSession(launch));
+  }
+
+  async capture(manifest: Manifest, cases: PlannedCase[]): Promise<void> {
+    const { signal, onProgress } = this.#options;
+    const { parallel, alone } = schedule(manifest.command, cases, this.#sessions.length);
+    const total = parallel.length + alone.length;
+    let done = 0;
+
+    const work = async (session: BrowserSession, queue: CaptureJob[]): Promise<void> => {
+      for (let job = queue.shift(); job; job = queue.shift()) {
+        const { id } = job.planned.plan;
+        await this.#visit(session, job, manifest.fingerprint, (step) => onProgress?.({ done, total, case: id, step }));
+        onProgress?.({ done: ++done, total, case: id, step: null });
+      }
+    };
+
+    for (const planned of cases)
+      rmSync(join(this.#directory, evidenceFolder(planned)), { recursive: true, force: true });
+    // Closing the browser is what makes a call that hangs in the page return.
+    const abort = (): Promise<void> => this.close();
+    signal?.addEventListener('abort', abort);
+    try {
+      const outcomes = await Promise.allSettled(this.#sessions.map((session) => work(session, parallel)));
+      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+      await work(this.#sessions[0], alone);
+    } finally {
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  /** Between visits a case's evidence waits on the disk, so that memory does not grow with the number of cases. */
+  async #visit(
+    session: BrowserSession,
+    { planned, checks }: CaptureJob,
+    run: string,
+    onProgress: (step: string) => void,
+  ): Promise<void> {
+    const { signal } = this.#options;
+    const directory = join(this.#directory, evidenceFolder(planned));
+    mkdirSync(directory, { recursive: true });
+    const earlier: CaseEvidence | undefined = readEvidence(directory, run)?.evidence;
+    if (earlier?.problems.some(endsCase)) return;
+
+    signal?.throwIfAborted();
+    onProgress('starting');
+    const browser = await session.browser();
+    signal?.throwIfAborted();
+    const evidence = await captureCase(browser, { ...planned.plan, checks }, { directory, onProgress });
+    signal?.throwIfAborted();
+    writeEvidence(directory, run, mergeEvidence(planned.plan, earlier ? [earlier, evidence] : [evidence]));
+    if (evidence.problems.some(({ kind }) => SPOILS_BROWSER.includes(kind))) await session.close();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#sessions.map((session) => session.close()));
+  }
+}

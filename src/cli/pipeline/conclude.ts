@@ -1,0 +1,69 @@
+import { resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { judgeRun } from '../../checks/judge/judge-run.ts';
+import type { Finding } from '../../model/finding.ts';
+import type { Gates } from '../../model/gates.ts';
+import type { Manifest, PlannedCase } from '../../model/manifest.ts';
+import type { Quantities } from '../../model/quantity.ts';
+import { type CaseReport, REPORT_VERSION, type Report } from '../../model/report.ts';
+import { reporters } from '../../report/registry.ts';
+import { MANIFEST_FILE, REPORT_FILE } from '../../store/evidence.ts';
+import { assertWritable, type Output, publish } from '../../store/output.ts';
+import { withScratch } from '../../store/scratch.ts';
+import { storedJson } from '../../store/stored-json.ts';
+import { DEFAULT_OUT, type RunOptions } from '../options.ts';
+import { VERSION } from '../package.ts';
+import { approveCommand } from './approve-command.ts';
+import { type Judging, judgeSavedCase } from './judge-saved-case.ts';
+
+/** Evidence on the disk, and what to judge it under. */
+export interface SavedRun {
+  manifest: Manifest;
+  /** The cases to report, each with the run folder that holds it, or null. */
+  cases: { planned: PlannedCase; directory: string | null }[];
+  gates: Gates;
+  numbers: Quantities;
+  findings: Finding[];
+  shard?: Report['shard'];
+}
+
+export const outDirectory = (options: RunOptions): string => resolve(options.out ?? DEFAULT_OUT);
+
+/** Refuses an output folder before the capture, not after it. */
+export const assertOutputWritable = (options: RunOptions): void =>
+  assertWritable(outDirectory(options), [MANIFEST_FILE, REPORT_FILE, ...reporters.map(({ file }) => file)]);
+
+export async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
+  const cases: CaseReport[] = [];
+  for (const { planned, directory } of run.cases) {
+    cases.push(judgeSavedCase(planned, directory, judging));
+    // Lets Ctrl-C in.
+    await setImmediate(undefined, { signal: judging.options.signal });
+  }
+  return {
+    schemaVersion: REPORT_VERSION,
+    ...judgeRun(cases, run.findings),
+    shadowcheck: VERSION,
+    capturedAt: run.manifest.capturedAt,
+    environment: cases.find(({ environment }) => environment)?.environment ?? null,
+    shard: run.shard,
+    cases,
+    approveCommand: cases.some((judged) => judged.approveCommand) ? approveCommand(judging.options) : undefined,
+  };
+}
+
+/** Judges saved evidence and writes the output folder: the evidence, `report.json` and every other report. */
+export function conclude(run: SavedRun, options: RunOptions): Promise<Report> {
+  return withScratch(async (scratch) => {
+    const judging: Judging = { manifest: run.manifest, gates: run.gates, options, scratch, copies: new Map() };
+    const report = await judgeSavedRun(run, judging);
+    const context = { outDirectory: outDirectory(options) };
+    const texts: Output['texts'] = new Map();
+    texts.set(REPORT_FILE, () => storedJson(report));
+    // Written after the evidence and the report: a folder that has a manifest is whole.
+    texts.set(MANIFEST_FILE, () => storedJson(run.manifest));
+    for (const reporter of reporters) texts.set(reporter.file, () => reporter.render(report, context));
+    await publish(context.outDirectory, { copies: judging.copies, texts }, 'replace');
+    return report;
+  });
+}

@@ -1,0 +1,117 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { awaitsApproval } from '../../checks/judge/budget.ts';
+import { type JudgedCase, judgeCase, unjudgedCase } from '../../checks/judge/judge-case.ts';
+import { UsageError } from '../../model/errors.ts';
+import type { CaseEvidence } from '../../model/evidence/case.ts';
+import type { Finding } from '../../model/finding.ts';
+import { type Gates, NO_GATES } from '../../model/gates.ts';
+import type { Image } from '../../model/image.ts';
+import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/manifest.ts';
+import type { CaseReport } from '../../model/report.ts';
+import { fileNameSchema } from '../../model/result-schemas.ts';
+import { type Approvals, readApprovals } from '../../store/baselines.ts';
+import { EVIDENCE_FILE, readEvidence } from '../../store/evidence.ts';
+import { readText } from '../../store/input-file.ts';
+import { readPng, writePng } from '../../store/png.ts';
+import { catalog } from '../catalog.ts';
+import { DEFAULT_BASELINES, type RunOptions } from '../options.ts';
+import { approveCommand } from './approve-command.ts';
+
+export interface Judging {
+  manifest: Manifest;
+  /** The gates to judge under; the manifest has those of the capture. */
+  gates: Gates;
+  options: RunOptions;
+  /** For the pictures that judging makes. */
+  scratch: string;
+  /** Filled with every file that the report needs: where it goes in the output, and where it is now. */
+  copies: Map<string, string>;
+}
+
+const NO_EVIDENCE: Finding = {
+  rule: 'judge/no-evidence',
+  kind: 'setup',
+  verdict: 'inconclusive',
+  message: 'The evidence of this case is missing or incomplete.',
+  hint: 'Give `report` the whole output folder of every shard.',
+};
+
+export function keepPicture({ scratch, copies }: Judging, folder: string, file: string, image: Image): void {
+  const path = join(scratch, folder, fileNameSchema.parse(file));
+  mkdirSync(join(scratch, folder), { recursive: true });
+  writePng(path, image);
+  copies.set(`${folder}/${file}`, path);
+}
+
+/** A damaged baseline is wrong input, but the case is judged without it, so that `approve` can replace it. */
+function approvalsOf(
+  planned: PlannedCase,
+  { environment }: CaseEvidence,
+  root: string,
+): Approvals & { fault?: Finding } {
+  const none = { baseline: null, measurements: [] };
+  try {
+    return environment ? readApprovals(root, planned, environment) : none;
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    return {
+      ...none,
+      fault: {
+        rule: 'judge/input',
+        kind: 'setup',
+        verdict: 'fail',
+        message: error.message,
+        hint: 'Restore the file, or replace it.',
+      },
+    };
+  }
+}
+
+function judgeFolder(planned: PlannedCase, directory: string, judging: Judging): JudgedCase {
+  const stored = readEvidence(directory, judging.manifest.fingerprint);
+  if (stored?.evidence.plan.id !== planned.plan.id) return unjudgedCase(NO_EVIDENCE);
+  const { evidence, files } = stored;
+  for (const file of [EVIDENCE_FILE, ...files])
+    judging.copies.set(`${evidenceFolder(planned)}/${file}`, join(directory, file));
+
+  const beside = (file: string): string => join(directory, fileNameSchema.parse(file));
+  const { fault, ...approvals } = approvalsOf(planned, evidence, judging.options.baselines ?? DEFAULT_BASELINES);
+  const judged = judgeCase(
+    {
+      evidence,
+      image: (file) => readPng(beside(file)),
+      text: (file) => readText(beside(file)),
+      ...approvals,
+      gates: planned.configured ? judging.gates : NO_GATES,
+      capturedGates: judging.manifest.gates,
+    },
+    catalog,
+  );
+  return fault ? { ...judged, verdict: 'fail', findings: [fault, ...judged.findings] } : judged;
+}
+
+/** Judges one case from the run folder that holds it; null for a case whose shard is missing. */
+export function judgeSavedCase(planned: PlannedCase, runDirectory: string | null, judging: Judging): CaseReport {
+  const { id, scene, topology, topologyPlan } = planned.plan;
+  const folder = evidenceFolder(planned);
+  const { verdict, pictures, ...judged } = runDirectory
+    ? judgeFolder(planned, join(runDirectory, folder), judging)
+    : unjudgedCase(NO_EVIDENCE);
+  for (const { file, image } of pictures) if (image) keepPicture(judging, folder, file, image);
+  const goldenOpen = judged.findings.some(
+    (finding) => finding.kind === 'golden' && finding.verdict !== 'pass' && finding.verdict !== 'skipped',
+  );
+  return {
+    id,
+    scene,
+    topology,
+    kind: topologyPlan.kind,
+    source: planned.source,
+    verdict,
+    folder,
+    ...judged,
+    pictures: pictures.map(({ image: _, ...picture }) => picture),
+    approveCommand: goldenOpen || judged.budgets.some(awaitsApproval) ? approveCommand(judging.options, id) : undefined,
+  };
+}

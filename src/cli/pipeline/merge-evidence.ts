@@ -1,0 +1,18 @@
+import type { CaseEvidence } from '../../model/evidence/case.ts';
+import type { CasePlan } from '../../model/plan.ts';
+
+const distinct = <Item>(items: Item[]): Item[] => [
+  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
+];
+
+/** The evidence of one case from several visits to it. Traces of several rounds are pooled. */
+export function mergeEvidence(plan: CasePlan, visits: CaseEvidence[]): CaseEvidence {
+  return {
+    plan,
+    environment: visits.find(({ environment }) => environment)?.environment ?? null,
+    notes: distinct(visits.flatMap(({ notes }) => notes)),
+    setup: Object.assign({}, ...visits.map(({ setup }) => setup)),
+    problems: distinct(visits.flatMap(({ problems }) => problems)),
+    parts: Object.assign({}, ...visits.map(({ parts }) => parts)),
+  };
+}

@@ -1,0 +1,60 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { editFindings } from '../../checks/judge/edits.ts';
+import { mergeShards } from '../../checks/judge/shards.ts';
+import { UnavailableError, UsageError } from '../../model/errors.ts';
+import type { Finding } from '../../model/finding.ts';
+import { type Manifest, shardOf } from '../../model/manifest.ts';
+import { findRunFolders, MANIFEST_FILE } from '../../store/evidence.ts';
+import { shownPath } from '../../store/input-file.ts';
+import { loadSettings } from '../config/load.ts';
+import { findConfig } from '../config/read.ts';
+import type { RunOptions } from '../options.ts';
+import type { SavedRun } from './conclude.ts';
+
+/** The config to judge under. A checkout may not have the one of the capture; then the saved gates stand. */
+function currentConfig({ config }: Manifest, flag?: string): string | null {
+  if (flag !== undefined || config === null) return flag === undefined ? null : resolve(flag);
+  return existsSync(config.file) ? resolve(config.file) : findConfig();
+}
+
+const holdsNoRun = (directory: string): string =>
+  `${shownPath(directory)} holds no run: there is no ${MANIFEST_FILE} in it.`;
+
+export function noRunIn(directories: string[]): Error {
+  const message = `${directories.map(holdsNoRun).join('\n')}\nCapture one with: npx shadowcheck run`;
+  return directories.some((directory) => existsSync(directory))
+    ? new UnavailableError(message)
+    : new UsageError(message);
+}
+
+/** Merges the shards in some folders, to be judged under the config as it is now. */
+export async function loadSavedRun(directories: string[], options: RunOptions): Promise<SavedRun> {
+  const found = directories.map(findRunFolders);
+  if (found.flat().length === 0) throw noRunIn(directories);
+  const { manifest, owners, findings } = mergeShards(found.flat());
+  const empty = directories
+    .filter((_, index) => found[index].length === 0)
+    .map(
+      (directory): Finding => ({
+        rule: 'shard/missing',
+        kind: 'setup',
+        verdict: 'inconclusive',
+        message: holdsNoRun(directory),
+        hint: 'See whether its job failed before it wrote anything.',
+      }),
+    );
+
+  const config = currentConfig(manifest, options.config);
+  const { gates, numbers } = config ? await loadSettings(config, manifest.size) : manifest;
+  const cases = manifest.cases.map((planned, position) => ({
+    planned: { ...planned, configured: planned.configured || options.config !== undefined },
+    directory: owners.get(shardOf(position, manifest.shards.count))?.directory ?? null,
+  }));
+  const edits = cases.some(({ planned }) => planned.configured) ? editFindings(gates, manifest.gates) : [];
+  // The evidence was captured with the old numbers; only those that gates read take effect now.
+  const gateNumbers = (all: typeof numbers, wanted: boolean) =>
+    Object.entries(all).filter(([path]) => /^(budgets|profile|quantities)\b/.test(path) === wanted);
+  const inForce = Object.fromEntries([...gateNumbers(manifest.numbers, false), ...gateNumbers(numbers, true)]);
+  return { manifest, cases, gates, numbers: inForce, findings: [...empty, ...findings, ...edits] };
+}

@@ -1,0 +1,107 @@
+import { UsageError } from '../../model/errors.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { Manifest, PlannedCase } from '../../model/manifest.ts';
+import { type CasePlan, CHECK_IDS, type CheckId, TOPOLOGY_KINDS, type TopologyPlan } from '../../model/plan.ts';
+import type { SceneSettings, Settings } from '../config/resolve.ts';
+import type { RunOptions } from '../options.ts';
+import { choice } from './flags.ts';
+import type { InstalledThree } from './revisions.ts';
+import { type SelectedScene, selectScenes, sourceText } from './scenes.ts';
+
+/** What `compare` tries where neither the flags nor the scene name several topologies. */
+const COMPARED_KINDS = ['single', 'csm', 'tile', 'sun', 'cascade-atlas', 'clipmap'];
+const COMPARED_CHECKS: CheckId[] = ['shimmer', 'truth', 'trace', 'cache', 'resources'];
+
+export const ownTopologies = ({ topologies, source }: SceneSettings): string[] =>
+  topologies ?? [source.kind === 'gltf' ? 'single' : 'as-authored'];
+
+function topologyPlanOf(name: string, { topologies }: Settings): TopologyPlan {
+  const configured = topologies.get(name);
+  if (configured) return configured;
+  choice('--topology', name, [...topologies.keys(), ...TOPOLOGY_KINDS]);
+  if (name === 'custom') {
+    throw new UsageError(
+      "The topology custom needs a module. Define it in the config: topologies: { mine: { kind: 'custom', module: './node.js' } }",
+    );
+  }
+  return { kind: name as TopologyPlan['kind'] };
+}
+
+/** A kind that `compare` adds takes the filter and light of the scene's own topology, so that only the kind differs. */
+function topologiesOf(
+  scene: SelectedScene,
+  command: Manifest['command'],
+  options: RunOptions,
+  settings: Settings,
+): [string, TopologyPlan][] {
+  const named = (names: string[]): [string, TopologyPlan][] =>
+    [...new Set(names)].map((name) => [name, topologyPlanOf(name, settings)]);
+  if (options.topology) return named(options.topology);
+  const own = named(ownTopologies(scene));
+  if (command === 'run' || own.length > 1) return own;
+  const [[ownName, { kind, filter, light }]] = own;
+  const others = named(COMPARED_KINDS.filter((name) => name !== kind && name !== ownName));
+  return [
+    ...(kind === 'as-authored' ? [] : own),
+    ...others.map(([name, plan]): [string, TopologyPlan] => [name, { filter, light, ...plan }]),
+  ];
+}
+
+function checksOf(scene: SelectedScene, command: Manifest['command'], options: RunOptions): CheckId[] {
+  const usual = scene.checks ?? CHECK_IDS.filter((id) => scene.inConfig || id !== 'golden');
+  const wanted =
+    options.check?.map((name) => choice('--check', name, CHECK_IDS)) ?? (command === 'run' ? usual : COMPARED_CHECKS);
+  return CHECK_IDS.filter((id) => wanted.includes(id));
+}
+
+function assertDistinct(cases: PlannedCase[]): void {
+  if (cases.length > LIMITS.cases)
+    throw new UsageError(`The run has ${cases.length} cases; the limit is ${LIMITS.cases}.`);
+  const ids = new Set<string>();
+  const repeated = cases.find(({ plan }) => ids.size === ids.add(plan.id).size);
+  if (repeated) throw new UsageError(`Two cases have the id "${repeated.plan.id}". Rename a scene or a topology.`);
+}
+
+/** Every scene under each of its topologies, on each revision. The order decides which shard gets a case. */
+export function planCases(
+  command: Manifest['command'],
+  options: RunOptions,
+  settings: Settings,
+  revisions: InstalledThree[],
+): PlannedCase[] {
+  const adapter = choice('--adapter', options.adapter ?? 'software', ['software', 'hardware'] as const);
+  const cases = selectScenes(options.scenes ?? [], settings).flatMap((scene) => {
+    const { name, inConfig, topologies: _, ...capture } = scene;
+    // An app brings its own copy of three.
+    const copies = scene.source.kind === 'url' || revisions.length === 0 ? [undefined] : revisions;
+    return topologiesOf(scene, command, options, settings).flatMap(([topology, topologyPlan]) => {
+      if (scene.source.kind === 'url' && topologyPlan.kind !== 'as-authored') {
+        throw new UsageError(
+          `${name} is a running app, which is checked as it ships: its only topology is as-authored, not ${topology}.`,
+        );
+      }
+      return copies.map((three): PlannedCase => {
+        const revision = copies.length > 1 ? three?.revision : undefined;
+        const plan: CasePlan = {
+          id: `${name}/${topology}${revision ? `@r${revision}` : ''}`,
+          scene: name,
+          topology,
+          ...capture,
+          topologyPlan,
+          target: settings.target,
+          checks: checksOf(scene, command, options),
+          adapter,
+          threePath: three?.directory,
+        };
+        return {
+          plan,
+          source: sourceText(scene.source),
+          revision,
+          configured: inConfig || options.config !== undefined,
+        };
+      });
+    });
+  });
+  assertDistinct(cases);
+  return cases;
+}

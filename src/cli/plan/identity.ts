@@ -1,0 +1,23 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { watchedFiles } from '../../capture/watched-files.ts';
+import type { Manifest } from '../../model/manifest.ts';
+
+const digest = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex');
+
+/** Fields that hold absolute paths, which differ between the machines of one run. */
+const LOCAL_FIELDS = ['path', 'module', 'cwd', 'threePath'];
+
+/** The same on every machine that captures a shard of one run: it covers the plan, the gates and the scenes' files. */
+export async function runFingerprint({ command, shadowcheck, cases, gates }: Manifest): Promise<string> {
+  const plans = cases.map(({ plan }) => plan);
+  const entries = new Map(plans.map((plan) => [JSON.stringify([plan.source, plan.topologyPlan.module]), plan]));
+  const files = new Set<string>();
+  for (const plan of entries.values()) for (const file of await watchedFiles(plan)) files.add(file);
+  const contents = [...files]
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
+    .map((file) => digest(readFileSync(file)));
+  const portable = (key: string, value: unknown): unknown =>
+    LOCAL_FIELDS.includes(key) && typeof value === 'string' ? undefined : value;
+  return digest(JSON.stringify([command, shadowcheck, plans, gates, contents.sort()], portable));
+}

@@ -1,0 +1,29 @@
+import type { Report } from '../model/report.ts';
+import { announcers } from '../report/registry.ts';
+import { progressDisplay } from '../report/terminal/progress.ts';
+import { caseSummaries, runSummary } from '../report/terminal/summary.ts';
+import { shownPath } from '../store/input-file.ts';
+import type { RunOptions } from './options.ts';
+import { outDirectory } from './pipeline/conclude.ts';
+
+/** Prints a report, tells the CI service, and returns the exit code. */
+export async function present(report: Report, options: RunOptions): Promise<number> {
+  const context = { outDirectory: outDirectory(options) };
+  const out = shownPath(context.outDirectory);
+  console.log([caseSummaries(report, out), runSummary(report, out)].filter(Boolean).join('\n\n'));
+  for (const announce of announcers) await announce(report, context);
+  return report.exitCode;
+}
+
+/** Runs `work` with progress on stderr, which keeps stdout for the result. */
+export async function withProgress<Result>(
+  options: RunOptions,
+  work: (options: RunOptions) => Promise<Result>,
+): Promise<Result> {
+  const display = progressDisplay(process.stderr);
+  try {
+    return await work({ ...options, onProgress: display.update });
+  } finally {
+    display.clear();
+  }
+}

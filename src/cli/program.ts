@@ -1,0 +1,107 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import type { RunOptions } from './options.ts';
+import { VERSION } from './package.ts';
+
+// Each command is imported when it is called, so that `--help` loads nothing but this file.
+
+function list(text: string, earlier: string[] = []): string[] {
+  const names = text.split(',').flatMap((name) => name.trim() || []);
+  if (names.length === 0) throw new InvalidArgumentError('Give names with commas between them.');
+  return [...earlier, ...names];
+}
+
+const FLAGS = {
+  config: () => new Option('--config <file>', 'config file (default: shadowcheck.config.{ts,js,mjs,json})'),
+  topology: () =>
+    new Option('--topology <a,b>', 'topologies of the config, or kinds such as single, csm, clipmap').argParser(list),
+  check: () => new Option('--check <a,b>', 'checks to run, such as golden, truth, shimmer, trace').argParser(list),
+  out: () => new Option('--out <dir>', 'folder of reports and evidence (default: reports)'),
+  baselines: () => new Option('--baselines <dir>', 'folder of approved pictures and measurements (default: baselines)'),
+  size: () => new Option('--size <WxH>', 'resolution (default: 640x360)'),
+  frames: () => new Option('--frames <n>', 'measured frames of the trace (default: 60)').argParser(Number),
+  sustain: () =>
+    new Option('--sustain <seconds>', 'trace for a duration, and judge its steady end')
+      .argParser(Number)
+      .conflicts('frames'),
+  timeout: () => new Option('--timeout <seconds>', 'longest call into the page (default: 60)').argParser(Number),
+  adapter: () => new Option('--adapter <type>', 'software or hardware (default: software)'),
+  browser: () => new Option('--browser <path|ws://…>', 'Chrome to start, or to connect to'),
+  shard: () => new Option('--shard <i/n>', 'only the i-th of n shares of the cases'),
+  workers: () => new Option('--workers <n>', 'browsers for untimed checks (default: 1)').argParser(Number),
+  three: () => new Option('--three <a,b>', 'installed revisions of three, such as 185,188').argParser(list),
+};
+type Flag = keyof typeof FLAGS;
+const ALL_FLAGS = Object.keys(FLAGS) as Flag[];
+
+const EXIT_CODES = `
+Exit codes:
+  0  pass
+  1  a gate is violated
+  2  wrong usage, config or scene
+  3  inconclusive, or no browser or WebGPU`;
+
+/** Parses the arguments, runs one command, and returns its exit code. */
+export async function runProgram(args: string[], signal: AbortSignal): Promise<number> {
+  let exitCode = 0;
+  const program = new Command('shadowcheck')
+    .description('Finds shadow faults in three.js WebGPU scenes, and fails CI on them.')
+    .version(VERSION)
+    .addHelpText('after', EXIT_CODES)
+    .exitOverride();
+
+  function command<Argument, Extra = object>(
+    usage: string,
+    description: string,
+    shown: Flag[],
+    action: (argument: Argument, options: RunOptions & Extra) => Promise<number>,
+  ): Command {
+    const added = program.command(usage).description(description);
+    // A script may pass one set of flags to every command; each ignores those that it has no use for.
+    for (const flag of ALL_FLAGS) added.addOption(FLAGS[flag]().hideHelp(!shown.includes(flag)));
+    return added.action(async () => {
+      exitCode = await action(added.processedArgs[0], { ...added.opts(), signal } as RunOptions & Extra);
+    });
+  }
+
+  command<string[], { watch?: boolean }>(
+    'run [scene...]',
+    'capture, judge and report; a scene is a name in the config, a file or a URL',
+    ALL_FLAGS,
+    async (scenes, options) => (await import('./commands/run.ts')).runCommand({ ...options, scenes }),
+  );
+
+  command<string | undefined, { prune?: boolean }>(
+    'approve [filter]',
+    "make the last run's pictures and measurements the baselines",
+    ['out', 'baselines'],
+    async (filter, options) => (await import('./commands/approve.ts')).approveCommand(filter, options),
+  ).option('--prune', 'drop the baselines of cases that the config no longer has');
+
+  command<string[]>(
+    'report [dir...]',
+    'judge saved evidence again, merging shards; needs no browser',
+    ['config', 'out', 'baselines'],
+    async (directories, options) => (await import('./commands/report.ts')).reportCommand(directories, options),
+  );
+
+  command<string | undefined, { json?: boolean }>(
+    'list [topic]',
+    'list the ids of cases, checks, metrics or rules',
+    ['config', 'topology', 'shard', 'three'],
+    async (topic, options) => (await import('./commands/list.ts')).listCommand(topic, options),
+  ).option('--json', 'print JSON');
+
+  command('doctor', 'say what this machine offers', ['config', 'adapter', 'browser'], async (_, options) =>
+    (await import('./commands/doctor.ts')).doctorCommand(options),
+  );
+
+  command<undefined, { force?: boolean }>(
+    'install-browser',
+    'install a headless Chrome, if there is none',
+    [],
+    async (_, options) => (await import('./commands/install-browser.ts')).installBrowserCommand(options),
+  ).option('--force', 'install one even if there is');
+
+  await program.parseAsync(args, { from: 'user' });
+  return exitCode;
+}

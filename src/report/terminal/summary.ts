@@ -1,0 +1,107 @@
+import { join } from 'node:path';
+import { type Finding, VERDICTS } from '../../model/finding.ts';
+import { formatAmount } from '../../model/format-amount.ts';
+import type { BudgetResult, CaseReport, Report } from '../../model/report.ts';
+import { worstFirst } from '../../model/verdict.ts';
+import { colours, counted, terminalLines, terminalText, verdictText } from './text.ts';
+
+const MAX_FINDINGS_SHOWN = 8;
+const INDENT = '  ';
+
+const HEADLINES = [
+  ['shadow.draws.mean', ''],
+  ['shadow.bytes', ''],
+  ['truth.errorRatio', 'truth error '],
+  ['shimmer.ratio', 'shimmer '],
+];
+
+function findingLines(finding: Finding, pictureFolder: string): string[] {
+  const { light, object, view, frame, picture } = finding;
+  const place = Object.entries({ light, object, view, frame }).flatMap(([key, value]) =>
+    value === undefined ? [] : `${key} ${value}`,
+  );
+  const deeper = INDENT.repeat(2);
+  return [
+    `${INDENT}${verdictText(finding.verdict)} ${colours.bold(terminalText(finding.rule))}  ${colours.dim(terminalText(place.join(', ')))}`.trimEnd(),
+    terminalLines(finding.message, deeper),
+    ...(finding.hint ? [colours.cyan(terminalLines(`Fix: ${finding.hint}`, deeper))] : []),
+    ...(picture ? [colours.dim(terminalLines(`See: ${join(pictureFolder, picture)}`, deeper))] : []),
+  ];
+}
+
+function budgetLine({ verdict, metric, value, bound, limit, unit, label, why }: BudgetResult): string {
+  const text = `${metric} ${formatAmount(value, unit)}, ${label} ${bound} ${formatAmount(limit, unit)}: ${why}`;
+  return `${INDENT}${verdictText(verdict)} ${terminalText(text)}`;
+}
+
+function caseLines(judged: CaseReport, out: string): string[] {
+  const headlines = HEADLINES.flatMap(([metric, title]) => {
+    const number = judged.numbers[metric];
+    return number && number.value !== null ? title + formatAmount(number.value, number.unit) : [];
+  });
+  const findings = judged.findings.filter(
+    ({ verdict }) => verdict !== 'pass' && (verdict !== 'skipped' || judged.verdict === 'skipped'),
+  );
+  const hidden = findings.length - MAX_FINDINGS_SHOWN;
+  // A budget that has a finding of its own needs no second line.
+  const budgets = judged.budgets.filter(
+    ({ verdict, metric }) => verdict === 'fail' && !findings.some(({ rule }) => rule === `budget/${metric}`),
+  );
+  const title = verdictText(judged.verdict, judged.verdict.toUpperCase());
+  return [
+    `${title} ${colours.bold(terminalText(judged.id))}  ${colours.dim(terminalText(headlines.join(', ')))}`.trimEnd(),
+    ...judged.notes.map((note) => colours.dim(terminalLines(`note ${note}`, INDENT))),
+    ...budgets.map(budgetLine),
+    ...findings.slice(0, MAX_FINDINGS_SHOWN).flatMap((finding) => findingLines(finding, join(out, judged.folder))),
+    ...(hidden > 0 ? [`${INDENT}… and ${counted(hidden, 'more finding')} in the report.`] : []),
+  ];
+}
+
+function environmentLine({ environment, cases }: Report): string[] {
+  if (!environment) return [];
+  const { browser, adapter, width, height, dpr } = environment;
+  const revisions = new Set(cases.flatMap((judged) => (judged.environment ? `r${judged.environment.three}` : [])));
+  const device =
+    adapter.type === 'software'
+      ? "software adapter (its times are not a GPU's)"
+      : adapter.description || adapter.vendor;
+  return [
+    colours.dim(
+      terminalText(`three ${[...revisions].join(', ')}; ${browser}; ${device}; ${width}x${height} at DPR ${dpr}`),
+    ),
+  ];
+}
+
+function tally({ cases, shard }: Report): string {
+  const counts = VERDICTS.map(
+    (verdict) => [verdict, cases.filter((judged) => judged.verdict === verdict).length] as const,
+  );
+  const warnings = cases.flatMap(({ findings }) => findings).filter(({ verdict }) => verdict === 'warn').length;
+  const skipped = cases
+    .flatMap(({ budgets }) => budgets)
+    .filter(({ verdict, builtIn }) => verdict === 'skipped' && !builtIn).length;
+  return [
+    `${counted(cases.length, 'case')}${shard ? ` of shard ${shard.index}/${shard.count}` : ''}`,
+    ...counts.flatMap(([verdict, count]) => (count > 0 ? `${count} ${verdict}` : [])),
+    ...(warnings > 0 ? [counted(warnings, 'warning')] : []),
+    ...(skipped > 0 ? [`${counted(skipped, 'budget')} skipped`] : []),
+  ].join(', ');
+}
+
+/** Cases with the worst last, where the eye lands. `out` is the output folder as the user would type it. */
+export const caseSummaries = (report: Report, out: string): string =>
+  report.cases
+    .toSorted((a, b) => worstFirst(b, a))
+    .flatMap((judged) => caseLines(judged, out))
+    .join('\n');
+
+/** The verdict of the run, and what to do next. */
+export function runSummary(report: Report, out: string): string {
+  return [
+    ...report.findings.flatMap((finding) => findingLines(finding, out)),
+    ...environmentLine(report),
+    `${colours.bold(verdictText(report.verdict, report.verdict.toUpperCase()))} ${tally(report)} (exit ${report.exitCode})`,
+    `Report: ${terminalText(join(out, 'index.html'))}`,
+    ...(report.approveCommand ? [`If the pictures and numbers are right: ${terminalText(report.approveCommand)}`] : []),
+  ].join('\n');
+}

@@ -11,3 +11,6 @@ for (const project of ['tsconfig.node.json', 'tsconfig.shadows.json']) {
 const bundler = new URL('dist/report/viewer-bundle.js', cwd);
 const viewer = await (await import(bundler)).viewerBundle();
 writeFileSync(bundler, `export const viewerBundle = async () => (${JSON.stringify(viewer)});\n`);
+
+const { configJsonSchema } = await import(new URL('dist/model/config/schema.js', cwd));
+writeFileSync(new URL('dist/config.schema.json', cwd), `${JSON.stringify(configJsonSchema(), null, 2)}\n`);

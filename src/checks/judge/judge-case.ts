@@ -47,7 +47,7 @@ function budgetFindings(budgets: BudgetResult[], { result, unjudged }: CheckOutc
   const explained = result.findings?.some(({ verdict }) => verdict === 'inconclusive');
   return budgets.flatMap((budget): Finding[] => {
     if (budget.verdict === 'inconclusive')
-      return unjudged || (explained && budget.builtIn) ? [] : [budgetFinding(budget)];
+      return unjudged || (explained && budget.value === null) ? [] : [budgetFinding(budget)];
     if (budget.verdict !== 'fail') return [];
     const faults = (result.diagnoses?.[budget.metric] ?? [])
       .map((diagnosis) => applyWaivers({ ...diagnosis, verdict: 'fail' }, waivers))

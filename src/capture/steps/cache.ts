@@ -1,12 +1,14 @@
 import type { CacheChunk, CachePart } from '../../model/evidence/cache.ts';
 import type { CaptureContext } from '../step.ts';
+import { captureTruth } from './truth.ts';
 
 const FRAMES_PER_CALL = 20;
 const FILES = { records: 'commit-log.jsonl', frames: 'shadow-passes.jsonl' };
 
 const jsonLines = (rows: object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 
-export async function captureCache({ plan, open, saveText, mayEmitRecords }: CaptureContext): Promise<CachePart> {
+export async function captureCache(context: CaptureContext): Promise<CachePart> {
+  const { plan, open, saveText, mayEmitRecords } = context;
   if (!mayEmitRecords()) return { log: null };
   const session = await open();
   const chunks: CacheChunk[] = [];
@@ -17,5 +19,7 @@ export async function captureCache({ plan, open, saveText, mayEmitRecords }: Cap
   if (records.length === 0) return { log: null };
   await saveText(FILES.records, jsonLines(records));
   await saveText(FILES.frames, jsonLines(chunks.flatMap((chunk) => chunk.frames)));
-  return { log: { ...FILES, unwatchedPasses: chunks[0].passesBefore } };
+  await session.close();
+  const truth = plan.checks.includes('truth') ? undefined : await captureTruth(context);
+  return { log: { ...FILES, unwatchedPasses: chunks[0].passesBefore }, truth };
 }

@@ -19,7 +19,7 @@ const drawn = (region, whole = region) => [pass(), rendered(region), committed(w
 const lines = (rows) => rows.map((row) => JSON.stringify(row)).join('\n');
 
 function judgeText(records, frames, plan = {}) {
-  const evidence = { plan: { frames: 1, topologyPlan: { kind: 'custom' }, ...plan } };
+  const evidence = { parts: {}, plan: { frames: 1, topologyPlan: { kind: 'custom' }, ...plan } };
   const context = { evidence, text: (file) => ({ records, frames })[file], waived: () => false };
   return cacheCheck.judge({ log: { records: 'records', frames: 'frames', unwatchedPasses: 0 } }, context);
 }

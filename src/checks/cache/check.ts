@@ -6,10 +6,12 @@ import {
   observedFrameSchema,
   sightingSchema,
 } from '../../model/evidence/cache.ts';
+import { truthPartSchema } from '../../model/evidence/truth.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Check, CheckContext, CheckResult } from '../check.ts';
+import { contradictions } from './against-truth.ts';
 import { type Audit, auditLog, nameOfMap } from './audit.ts';
-import { type Fault, INVARIANTS } from './faults.ts';
+import { bareName, type Fault, INVARIANTS } from './faults.ts';
 import { METRICS, measure, unmeasured } from './measures.ts';
 import { readLines } from './read-log.ts';
 
@@ -27,13 +29,13 @@ function findingsOf(faults: Fault[], { waived }: CheckContext): Finding[] {
     const key = `${fault.rule} ${fault.light}`;
     const first = firsts.get(key);
     if (first) first.repeats++;
-    else if (!waived(fault.rule, [fault.light, fault.light.replace(/#\d+$/, '')]))
+    else if (!waived(fault.rule, [fault.light, bareName(fault.light), fault.object]))
       firsts.set(key, { fault, repeats: 0 });
   }
-  return [...firsts.values()].map(({ fault: { rule, light, map, frame, what }, repeats }) => {
+  return [...firsts.values()].map(({ fault: { rule, light, map, frame, what, object }, repeats }) => {
     const { kind, hint } = INVARIANTS[rule];
     const message = `${map} ${what}${frame < 0 ? ', during warm-up' : ''}.${repeats > 0 ? ` ${repeats} more like it.` : ''}`;
-    return { rule, kind, verdict: 'fail', message, hint, light, frame: Math.max(frame, 0) };
+    return { rule, kind, verdict: 'fail', message, hint, light, object, frame: Math.max(frame, 0) };
   });
 }
 
@@ -42,8 +44,8 @@ function timelineOf({ maps }: Audit, frames: number): CacheDetails {
   return { frames, lanes: lanes.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true })) };
 }
 
-function judge({ log }: CachePart, context: CheckContext): CheckResult {
-  const { plan } = context.evidence;
+function judge({ log, truth }: CachePart, context: CheckContext): CheckResult {
+  const { plan, parts } = context.evidence;
   if (!log) {
     if (!['clipmap', 'cascade-atlas'].includes(plan.topologyPlan.kind))
       return { skipped: 'No shadow here keeps a commit log.' };
@@ -58,9 +60,11 @@ function judge({ log }: CachePart, context: CheckContext): CheckResult {
     return unjudged(`${file}, ${errors[0] ?? 'empty'}.${more}`, 'Emit records as docs/commit-log.md describes them.');
   }
   const audit = auditLog(records.rows, frames.rows, log.unwatchedPasses);
+  // Where truth could not be captured, the case has a problem of its own that says so.
+  const traced = truth ?? truthPartSchema.safeParse(parts.truth).data ?? { samples: [] };
   return {
     ...measure(audit, plan.frames),
-    findings: findingsOf(audit.faults, context),
+    findings: findingsOf([...audit.faults, ...contradictions(audit, traced)], context),
     details: timelineOf(audit, plan.frames),
   };
 }

@@ -37,4 +37,8 @@ export interface Fault {
   frame: number;
   /** Goes on from the map's name. */
   what: string;
+  object?: string;
 }
+
+/** A light's name without the `#id` that tells it from a namesake. */
+export const bareName = (light: string): string => light.replace(/#\d+$/, '');

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { fileNameSchema } from '../result-schemas.ts';
+import { truthPartSchema } from './truth.ts';
 
 /** `[x0, y0, x1, y1]`, half open, in whole texels of the level's grid. */
 export const regionSchema = z
@@ -79,6 +80,8 @@ export const cachePartSchema = z.object({
       unwatchedPasses: z.int(),
     })
     .nullable(),
+  /** Present only where the truth check did not run, and left no part of its own. */
+  truth: truthPartSchema.optional(),
 });
 export type CachePart = z.infer<typeof cachePartSchema>;
 

@@ -4,6 +4,9 @@ const BUSY_WAIT_READS = 20_000;
 
 export const realNow = performance.now.bind(performance);
 export const realAnimationFrame = requestAnimationFrame.bind(globalThis);
+const realTimeout = setTimeout.bind(globalThis);
+/** An app's `setTimeout` follows the page's clock, so the probes wait with this. */
+export const realPause = (ms: number): Promise<void> => new Promise((resolve) => realTimeout(resolve, ms));
 
 let nowMs = 0;
 let reads = 0;
@@ -30,14 +33,27 @@ export function installClock(): void {
   globalThis.cancelAnimationFrame = (id) => void requests.delete(id);
 }
 
-export function runAnimationFrame(timeMs: number): void {
+export const clockMs = (): number => nowMs;
+
+export function setClock(timeMs: number): void {
   nowMs = timeMs;
   reads = 0;
+}
+
+/** As in a browser, a callback that throws does not stop the others. The first error is thrown at the end. */
+export function runAnimationFrame(timeMs: number): void {
+  const errors: unknown[] = [];
+  setClock(timeMs);
   for (const id of [...requests.keys()]) {
     const callback = requests.get(id);
     requests.delete(id);
-    callback?.(timeMs);
+    try {
+      callback?.(timeMs);
+    } catch (error) {
+      errors.push(error);
+    }
   }
+  if (errors.length > 0) throw errors[0];
 }
 
 /** Keeps animation frames coming, with time stopped, while loading code may be waiting for one. */

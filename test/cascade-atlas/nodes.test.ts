@@ -34,6 +34,20 @@ describe('against traced rays', () => {
   });
 });
 
+test.each([
+  [185, false],
+  [188, true],
+])('r%i, reversed %s: the picture survives what apps do around the node', async (revision, reversed) => {
+  const { passesWhileCompiling, changed, shadowed, leaked } = await browser.call(revision, 'hosts', { reversed });
+  expect(Object.entries(changed).filter(([, pixels]) => pixels > 0)).toEqual([]);
+  expect(shadowed[0]).toBeGreaterThan(300);
+  expect({ passesWhileCompiling, unreceived: shadowed[1], leaked }).toEqual({
+    passesWhileCompiling: 0,
+    unreceived: 0,
+    leaked: 0,
+  });
+});
+
 test('100 km out, a wide kernel gives the same picture wherever the cascades sit', async () => {
   const { changedShare, placements } = await browser.call(185, 'shimmer', { origin: [1e5, 0, 1e5], radius: 8 });
   expect(placements).toBeGreaterThan(2);

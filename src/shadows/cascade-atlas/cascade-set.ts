@@ -27,13 +27,15 @@ export class Cascade extends LoggedMap<CascadePose> {
   /** No caster over the desired footprint is nearer to the light than this. */
   private nearestMetres = Infinity;
   private hasUnboundedCaster = false;
+  private castersUnknown = true;
 
   fit(camera: Camera, range: CascadeRange, basis: LightBasis, watch: SceneWatch, owner: SunOwner): void {
     const slice = viewSlice(camera, basis, range.from, range.to);
     const kept = this.desired?.basis === basis ? this.desired : null;
     const footprint = fitFootprint(kept, slice, owner.mapSize, borderTexels(owner.radiusTexels));
     const { region, texelMetres } = footprint;
-    if (footprint !== kept) {
+    if (footprint !== kept || this.castersUnknown) {
+      this.castersUnknown = false;
       this.nearestMetres = Infinity;
       this.hasUnboundedCaster = false;
       for (const { bounds } of watch.casters) if (!bounds.isEmpty()) this.reachFor(bounds, basis, footprint);
@@ -52,7 +54,8 @@ export class Cascade extends LoggedMap<CascadePose> {
 
   override notice(change: Change): void {
     super.notice(change);
-    if (change.bounds && this.desired) this.reachFor(change.bounds, this.desired.basis, this.desired);
+    if (!change.bounds) this.castersUnknown = true;
+    else if (this.desired) this.reachFor(change.bounds, this.desired.basis, this.desired);
   }
 
   private reasonFor(kept: CascadePose | null, footprint: Footprint): string {

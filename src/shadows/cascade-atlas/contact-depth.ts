@@ -5,7 +5,7 @@ import { CachedMap, type Pose } from './cached-map.ts';
 import { Lens } from './lens.ts';
 import type { Painter } from './painter.ts';
 import { type Change, SceneWatch, type Watcher } from './scene-watch.ts';
-import { ViewPool } from './view-pool.ts';
+import { type Viewer, ViewPool } from './view-pool.ts';
 
 /** A march of fewer pixels than this shows nothing, so casters beyond that depth are not drawn. */
 export const LEAST_MARCH_PIXELS = 2;
@@ -76,7 +76,8 @@ export class ContactDepth {
   }
 
   /** `watch` must have scanned for this render. Returns the draws, or null if there was no pass. */
-  update(camera: Camera, viewport: Vector4, needs: ContactNeeds, watch: SceneWatch, painter: Painter): number | null {
+  update(viewer: Viewer, viewport: Vector4, needs: ContactNeeds, watch: SceneWatch, painter: Painter): number | null {
+    const { camera } = viewer;
     const { z: width, w: height } = viewport;
     const lens = contactLens(camera, width, height, needs.distanceMetres);
     const fits = (target: DepthTarget): boolean => target.width === width && target.height === height;
@@ -84,7 +85,7 @@ export class ContactDepth {
     if (existing && !(lens && fits(existing))) this.views.drop(camera, 'resized');
     if (!lens) return null;
 
-    const view = this.views.use(camera, MAX_VIEWS, (evicted) => {
+    const view = this.views.use(viewer, MAX_VIEWS, (evicted) => {
       evicted?.watch?.leave(evicted);
       if (evicted && fits(evicted.target)) return new ContactView(evicted.target);
       evicted?.target.dispose();

@@ -29,7 +29,7 @@ const march = wgslFn(
     if (strength <= 0.0 || dot(normal, towardsLight) <= 0.0) { return 1.0; }
     let window = reach * ${WINDOW_SHARE};
     let clearance = min(0.5 * pixelMetres, 0.5 * window);
-    for (var step = 1; step <= ${STEPS}; step++) {
+    for (var step = 0; step <= ${STEPS}; step++) {
       let along = f32(step) / ${STEPS}.0;
       let point = position + normal * clearance * 0.5 + towardsLight * reach * along;
       let clip = projection * vec4f(point, 1.0);
@@ -42,6 +42,8 @@ const march = wgslFn(
       behind = max(behind, contactViewDepth(map, pixel + vec2f(0.0, 1.0), projection));
       behind = max(behind, contactViewDepth(map, pixel + 1.0, projection));
       let gap = -point.z - behind;
+      // A receiver that the depth hides, behind glass or inside a shadow proxy, can learn nothing from it.
+      if (gap > clearance && step == 0) { break; }
       if (gap > clearance && gap < window) { return 1.0 - strength * (1.0 - smoothstep(0.5, 1.0, along)); }
     }
     return 1.0;

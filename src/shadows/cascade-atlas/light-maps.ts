@@ -5,6 +5,7 @@ import type { LoggedMap } from './logged-map.ts';
 import type { SceneWatch, Watcher } from './scene-watch.ts';
 import type { VisibilitySettings } from './settings.ts';
 import type { Surface } from './surface.ts';
+import type { Viewer } from './view-pool.ts';
 
 export type ShadowLight = Light & { shadow: LightShadow };
 
@@ -38,7 +39,7 @@ export interface MapSample {
 /** All that differs between a sun, a spot light and a point light. */
 export interface LightMaps extends Watcher {
   /** Sets the pose that each of the camera's maps should have. Draws nothing. */
-  plan(camera: Camera, watch: SceneWatch): Job[];
+  plan(viewer: Viewer, watch: SceneWatch): Job[];
   /** Builds the receivers' shader, which reads committed state only. Call inside `Fn`. */
   sample(surface: Surface, reversed: boolean): MapSample;
   /** Differs whenever the camera's receivers must bind other textures. */

@@ -25,7 +25,7 @@ export interface CascadeSettings extends VisibilitySettings {
   cascades: number;
   /** The share of a cascade's range over which it blends into the next. */
   blend: number;
-  /** Cameras that keep an atlas at one time. A further one takes over from the least recently used. */
+  /** Cameras that keep an atlas at one time. A further one takes over another's. */
   maxViews: number;
 }
 

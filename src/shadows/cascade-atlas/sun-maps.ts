@@ -10,7 +10,7 @@ import { CascadeSet, type SunOwner } from './cascade-set.ts';
 import type { Job, LightMaps, MapSample } from './light-maps.ts';
 import type { Change, SceneWatch } from './scene-watch.ts';
 import type { Surface } from './surface.ts';
-import { ViewPool } from './view-pool.ts';
+import { type Viewer, ViewPool } from './view-pool.ts';
 
 /** Absorbs the rounding in a sun that follows the camera. */
 const STILL_RADIANS = 1e-8;
@@ -39,15 +39,16 @@ export class SunMaps implements LightMaps {
     });
   }
 
-  plan(camera: Camera, watch: SceneWatch): Job[] {
+  plan(viewer: Viewer, watch: SceneWatch): Job[] {
     const { owner } = this;
+    const { camera } = viewer;
     owner.light.target.updateWorldMatrix(true, false);
     const direction = sunDirection(owner.light);
     if (direction.distanceTo(this.basis.forward) > STILL_RADIANS) this.basis = new LightBasis(direction);
 
     const existing = this.sets.get(camera);
     if (existing && existing.cascades.length !== owner.settings.cascades) this.sets.drop(camera, 'cascade count');
-    const set = this.sets.use(camera, owner.settings.maxViews, (evicted) => {
+    const set = this.sets.use(viewer, owner.settings.maxViews, (evicted) => {
       evicted?.withdraw('evicted');
       return new CascadeSet(
         owner,

@@ -44,15 +44,13 @@ export class Updater {
   updateMaps(frame: NodeFrame): void {
     const startMs = performance.now();
     const { workshop, watch, render, camera } = this.visit(frame);
-    // three calls again when a nested render, such as a mirror's, has come in between.
-    if (this.render === render) return;
     this.render = render;
     const { renderer, painter } = workshop;
     this.followLight(renderer, watch);
 
     const work = { maps: 0, mapsUpdated: 0, mapsDeferred: 0, draws: 0, casters: watch.casterCount };
     const layersMasks = [casterLayers(this.owner.light.shadow, camera)];
-    for (const job of this.maps.plan(camera, watch)) {
+    for (const job of this.maps.plan(render, watch)) {
       work.maps += job.length;
       for (const map of job) map.setLayers(layersMasks, watch.casters);
       const pending = job.filter((map) => map.pending);
@@ -73,7 +71,7 @@ export class Updater {
     if (render.contact || 'isArrayCamera' in camera) return;
     const { renderer, painter, contactDepth } = workshop;
     const { viewportValue } = Reflect.get(renderer, '_currentRenderContext') as { viewportValue: Vector4 };
-    const draws = contactDepth.update(camera, viewportValue, workshop.contactNeeds(camera), watch, painter);
+    const draws = contactDepth.update(render, viewportValue, workshop.contactNeeds(camera), watch, painter);
     painter.drawer.finish(renderer, watch.scene as Scene, camera);
     render.contact = { passes: draws === null ? 0 : 1, draws: draws ?? 0 };
   }

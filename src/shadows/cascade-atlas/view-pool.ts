@@ -2,11 +2,19 @@ import type { Camera } from 'three/webgpu';
 
 /** A camera that sits out this many updates gives its textures back. */
 const IDLE_UPDATES = 1024;
+/** One that has sat out fewer than this many is taken to be drawn on every frame. */
+const RECENT_UPDATES = 16;
 
-/** State that is kept for each of the most recently drawn cameras. */
+/** A camera, and the number of renders that enclose its own. */
+export interface Viewer {
+  camera: Camera;
+  nesting: number;
+}
+
+/** State that is kept for each of a few cameras. */
 export class ViewPool<View> {
   /** Least recently used first. */
-  private readonly entries = new Map<Camera, { view: View; usedAt: number }>();
+  private readonly entries = new Map<Camera, { view: View; usedAt: number; nesting: number }>();
   private readonly retire: (view: View, reason: string) => void;
   private updates = 0;
 
@@ -22,14 +30,11 @@ export class ViewPool<View> {
     for (const { view } of this.entries.values()) visit(view);
   }
 
-  /**
-   * The camera's view. Over `limit`, `create` is handed the view that makes room, and takes over its textures:
-   * the render in progress may still refer to them.
-   */
-  use(camera: Camera, limit: number, create: (evicted: View | undefined) => View): View {
-    const view = this.get(camera) ?? create(this.entries.size >= limit ? this.takeOldest() : undefined);
+  /** The camera's view. Over `limit`, `create` is handed the view that makes room, to take over its textures. */
+  use({ camera, nesting }: Viewer, limit: number, create: (evicted: View | undefined) => View): View {
+    const view = this.get(camera) ?? create(this.entries.size >= limit ? this.evict(nesting) : undefined);
     this.entries.delete(camera);
-    this.entries.set(camera, { view, usedAt: ++this.updates });
+    this.entries.set(camera, { view, nesting, usedAt: ++this.updates });
     for (const [other, { usedAt }] of this.entries) if (this.updates - usedAt > IDLE_UPDATES) this.drop(other, 'idle');
     return view;
   }
@@ -44,9 +49,16 @@ export class ViewPool<View> {
     for (const camera of this.entries.keys()) this.drop(camera, reason);
   }
 
-  private takeOldest(): View {
-    const [[camera, { view }]] = this.entries;
-    this.entries.delete(camera);
-    return view;
+  /**
+   * A camera that has dropped out goes first. Among those in turn, such as a cube's six, the latest goes: the oldest
+   * is the next to be drawn. An enclosing render's never does, since its commands have yet to reach the GPU.
+   */
+  private evict(nesting: number): View | undefined {
+    const entries = [...this.entries];
+    const chosen =
+      entries.find(([, entry]) => this.updates - entry.usedAt > RECENT_UPDATES) ??
+      entries.findLast(([, entry]) => entry.nesting >= nesting);
+    if (chosen) this.entries.delete(chosen[0]);
+    return chosen?.[1].view;
   }
 }

@@ -5,9 +5,10 @@ import { ContactMarch } from './contact-march.ts';
 import type { Owner } from './light-maps.ts';
 import { Painter } from './painter.ts';
 import { PassBudget } from './pass-budget.ts';
+import type { Viewer } from './view-pool.ts';
 
 /** One `renderer.render()`. */
-export interface Render {
+export interface Render extends Viewer {
   id: number;
   /** The contact depth's work for it, once that has been seen to. */
   contact?: { passes: number; draws: number };
@@ -58,7 +59,7 @@ export class Workshop {
       this.renders.clear();
       this.budget.nextFrame();
     }
-    const render = { id: renderId };
+    const render = { id: renderId, camera, nesting: Reflect.get(this.renderer, '_callDepth') };
     this.renders.set(camera, render);
     return render;
   }

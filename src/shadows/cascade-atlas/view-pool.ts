@@ -13,7 +13,7 @@ export interface Viewer {
 
 /** State that is kept for each of a few cameras. */
 export class ViewPool<View> {
-  /** Least recently used first. */
+  /** In order of arrival. */
   private readonly entries = new Map<Camera, { view: View; usedAt: number; nesting: number }>();
   private readonly retire: (view: View, reason: string) => void;
   private updates = 0;
@@ -33,7 +33,6 @@ export class ViewPool<View> {
   /** The camera's view. Over `limit`, `create` is handed the view that makes room, to take over its textures. */
   use({ camera, nesting }: Viewer, limit: number, create: (evicted: View | undefined) => View): View {
     const view = this.get(camera) ?? create(this.entries.size >= limit ? this.evict(nesting) : undefined);
-    this.entries.delete(camera);
     this.entries.set(camera, { view, nesting, usedAt: ++this.updates });
     for (const [other, { usedAt }] of this.entries) if (this.updates - usedAt > IDLE_UPDATES) this.drop(other, 'idle');
     return view;
@@ -50,8 +49,8 @@ export class ViewPool<View> {
   }
 
   /**
-   * A camera that has dropped out goes first. Among those in turn, such as a cube's six, the latest goes: the oldest
-   * is the next to be drawn. An enclosing render's never does, since its commands have yet to reach the GPU.
+   * A camera that has dropped out goes first; else the newest, so that a cube's six share one place and leave the
+   * rest cached. An enclosing render's never does, since its commands have yet to reach the GPU.
    */
   private evict(nesting: number): View | undefined {
     const entries = [...this.entries];

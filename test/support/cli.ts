@@ -54,3 +54,12 @@ export function shadowcheck(cwd, args, env = {}) {
 
 export const caseOf = (report, scene) => report.cases.find((each) => each.scene === scene);
 export const failuresOf = (result) => result.findings.filter(({ verdict }) => verdict === 'fail');
+
+/** Runs scene modules, given by name as source text, in one browser. */
+export async function runScenes(sources, args, config = {}) {
+  const names = Object.keys(sources);
+  const scenes = Object.fromEntries(names.map((name) => [name, { source: `./${name}.js` }]));
+  const files = Object.fromEntries(names.map((name) => [`${name}.js`, sources[name]]));
+  const folder = project({ ...files, 'shadowcheck.config.json': { scenes, ...config } });
+  return { folder, ...(await shadowcheck(folder, ['run', ...args])) };
+}

@@ -82,7 +82,9 @@ function visibilityJump(reference: Reference, border: Border, errors: ShadowErro
       (pair) => truth[pair[0]] === truth[pair[1]] && isStep(pair[side], pair[1 - side]),
     );
     const alike = border.pairs.filter(([a, b]) => truth[a] === truth[b] && truth[a] === truth[steps[0]?.[0]]);
-    const endsHere = steps.length >= Math.max(LEAST_STEPS, 0.25 * alike.length);
+    // Acne on both sides has clean pixels beside spoilt ones too, but there the other side is as bad.
+    const beyond = alike.filter((pair) => spoilt.has(pair[1 - side]));
+    const endsHere = steps.length >= Math.max(LEAST_STEPS, 0.25 * alike.length, 4 * beyond.length);
     const neighbour = neighbourAt(reference, border.maps[1 - side], border.pairs[0][0]);
     const isPart = ({ suspect, cause }: ShadowError): boolean => {
       if (suspect.map !== map || !isInBand(reference, border, suspect.pixel)) return false;

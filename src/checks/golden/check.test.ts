@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { goldenCheck } from './check.ts';
+
+const part = { files: ['quay.visibility.png'], shots: [{ view: 'quay', buffer: 'visibility', file: 'quay.visibility.png' }] };
+
+function grey(size, dimmed = 0, level = 0) {
+  const data = new Uint8Array(size * size * 4).fill(255);
+  for (let pixel = 0; pixel < dimmed; pixel++) data.fill(level, pixel * 4, pixel * 4 + 3);
+  return { width: size, height: size, data };
+}
+
+const judge = (actual, three = '185') =>
+  goldenCheck.judge(part, {
+    evidence: { environment: { three, browser: 'Chrome/156' } },
+    image: () => actual,
+    baseline: { environment: { three: '185', browser: 'Chrome/156' }, files: part.files, image: () => grey(100) },
+  });
+
+test('a shadow that is only a tenth as dark still counts', () => {
+  expect(judge(grey(100, 20, 229)).numbers['golden.diffRatio'].value).toBe(0.002);
+});
+
+test('a difference says when three changed', () => {
+  expect(judge(grey(100, 20), '188').diagnoses['golden.diffRatio'][0].message).toMatch(/three from r185 to r188\.$/);
+  expect(judge(grey(100, 20)).diagnoses['golden.diffRatio'][0].message).not.toMatch(/three/);
+});
+
+test('another resolution cannot be compared', () => {
+  const { findings, numbers } = judge(grey(50));
+  expect(findings).toMatchObject([{ rule: 'golden/size', verdict: 'inconclusive' }]);
+  expect(numbers['golden.diffRatio'].value).toBeNull();
+});

@@ -1,0 +1,74 @@
+import { describe, expect, test } from 'vitest';
+import { AWKWARD } from '../fixtures/faults/awkward.js';
+import { FAULTS } from '../fixtures/faults/index.js';
+import { caseOf, failuresOf, fixture, runScenes, sceneCalling } from './support/cli.ts';
+
+const SMALL = ['--size', '320x180', '--frames', '5', '--check', 'truth'];
+const NAMES = Object.keys(FAULTS).filter((name) => !/^(shimmer|leak)/.test(name));
+
+/** The faulty scene with the hint's own code run on it, or its authored repair where the hint has none. */
+function repaired(name, hint) {
+  const statements = [...hint.matchAll(/`([^`]+)`/g)].map(([, code]) => code);
+  return `import * as THREE from 'three/webgpu';
+    import { buildFault } from ${JSON.stringify(fixture('faults/index.js'))};
+    export default (context) => {
+      const built = buildFault(context, ${JSON.stringify(name)}, ${statements.length > 0});
+      const { light, shadow, caster, group } = built;
+      const material = caster?.material;
+      ${statements.join(';\n')};
+      return built;
+    };`;
+}
+
+describe('faults under every type of light, at 0.01x to 100x', () => {
+  let faulty;
+
+  test('each fails with its own kind first, and names light, object, view and picture', async () => {
+    faulty = await runScenes(Object.fromEntries(NAMES.map((name) => [name, sceneCalling('faults/index.js', 'buildFault', name, true)])), SMALL);
+    expect(faulty.code).toBe(1);
+    for (const name of NAMES) {
+      const kinds = failuresOf(caseOf(faulty.report, name)).map(({ kind }) => kind);
+      expect.soft(kinds, name).toContain(name.split('-')[0]);
+    }
+    expect(failuresOf(caseOf(faulty.report, 'stale-removed-caster'))).toEqual([
+      expect.objectContaining({ rule: 'truth/stale', light: 'point light', object: 'crate', receiver: 'ground', view: 'path' }),
+    ]);
+  });
+
+  test('applying the hint repairs each', async () => {
+    const hintOf = (name) => failuresOf(caseOf(faulty.report, name)).find(({ kind }) => name.startsWith(kind)).hint;
+    const { code, report } = await runScenes(Object.fromEntries(NAMES.map((name) => [name, repaired(name, hintOf(name))])), SMALL);
+    for (const name of NAMES) expect.soft(failuresOf(caseOf(report, name)), name).toEqual([]);
+    expect(code).toBe(0);
+  });
+});
+
+test('scenes that are awkward but right raise no alarm', async () => {
+  const names = Object.keys(AWKWARD);
+  const sources = Object.fromEntries(names.map((name) => [name, sceneCalling('faults/awkward.js', 'buildAwkward', name)]));
+  const { code, report } = await runScenes(sources, ['--size', '320x180', '--frames', '1', '--check', 'truth']);
+  for (const name of names) expect.soft(caseOf(report, name).findings, name).toEqual([]);
+  expect(code).toBe(0);
+  expect(caseOf(report, 'authored-intent').numbers['truth.uncheckedRatio'].value).toBeGreaterThan(0.01);
+  expect(caseOf(report, 'cut-outs').numbers['truth.uncheckedRatio'].value).toBe(0);
+});
+
+test('too much that cannot be checked is inconclusive, and a waiver excuses only the object that it names', async () => {
+  const glass = `import * as THREE from 'three/webgpu';
+    import { bench, clay } from ${JSON.stringify(fixture('faults/bench.js'))};
+    export default () => {
+      const set = bench();
+      set.put('roof', new THREE.BoxGeometry(14, 0.1, 14), [-4, 5, -2], clay(0xffffff, { transparent: true, opacity: 0.3 }));
+      return set;
+    };`;
+  const stale = sceneCalling('faults/index.js', 'buildFault', 'stale-removed-caster', true);
+  const waivers = [
+    { rule: 'truth/stale', objects: ['crate'], scenes: ['waived'], why: 'it is swapped for debris' },
+    { rule: 'truth/stale', objects: ['ball'], scenes: ['unwaived'], why: 'another object' },
+  ];
+  const { report } = await runScenes({ glass, waived: stale, unwaived: stale }, SMALL, { waivers });
+  expect(caseOf(report, 'glass').verdict).toBe('inconclusive');
+  expect(caseOf(report, 'glass').findings.map(({ rule }) => rule)).toContain('truth/unchecked');
+  expect(caseOf(report, 'waived').verdict).toBe('pass');
+  expect(caseOf(report, 'unwaived').verdict).toBe('fail');
+});

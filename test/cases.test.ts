@@ -10,23 +10,36 @@ const kindOf = (name) => name.split('-')[0];
 const checkOf = (name) => ({ shimmer: 'shimmer', leak: 'lifecycle' })[kindOf(name)] ?? 'truth';
 
 const sceneOf = (name, faulty) =>
-  OWN.includes(name) ? sceneCalling('faults/index.js', 'buildFault', name, faulty) : sceneCalling(`cases/${name}.js`, 'build', faulty);
+  OWN.includes(name)
+    ? sceneCalling('faults/index.js', 'buildFault', name, faulty)
+    : sceneCalling(`cases/${name}.js`, 'build', faulty);
 
-test.each(['truth', 'shimmer', 'lifecycle'])('%s fails each fault with its kind, and passes each repair', async (check) => {
-  const names = [...REPORTED, ...OWN].filter((name) => checkOf(name) === check);
-  const sources = names.flatMap((name) => [
-    [name, sceneOf(name, true)],
-    [`${name}-repaired`, sceneOf(name, false)],
-  ]);
-  const { code, report } = await runScenes(Object.fromEntries(sources), ['--check', check, '--size', '320x180', '--frames', '6']);
-  expect(code).toBe(1);
-  for (const name of names) {
-    expect.soft([...new Set(failuresOf(caseOf(report, name)).map(({ kind }) => kind))], name).toEqual([kindOf(name)]);
-    expect.soft(caseOf(report, `${name}-repaired`).verdict, name).toMatch(/pass|warn/);
-  }
-  if (check === 'lifecycle') expect(failuresOf(caseOf(report, 'leak-rebuilt-geometry'))[0].object).toBe('ball');
-  if (check === 'shimmer') expect(caseOf(report, 'shimmer-follow-camera-repaired').numbers['shimmer.ratio'].value).toBeLessThan(0.0001);
-});
+test.each(['truth', 'shimmer', 'lifecycle'])(
+  '%s fails each fault with its kind, and passes each repair',
+  async (check) => {
+    const names = [...REPORTED, ...OWN].filter((name) => checkOf(name) === check);
+    const sources = names.flatMap((name) => [
+      [name, sceneOf(name, true)],
+      [`${name}-repaired`, sceneOf(name, false)],
+    ]);
+    const { code, report } = await runScenes(Object.fromEntries(sources), [
+      '--check',
+      check,
+      '--size',
+      '320x180',
+      '--frames',
+      '6',
+    ]);
+    expect(code).toBe(1);
+    for (const name of names) {
+      expect.soft([...new Set(failuresOf(caseOf(report, name)).map(({ kind }) => kind))], name).toEqual([kindOf(name)]);
+      expect.soft(caseOf(report, `${name}-repaired`).verdict, name).toMatch(/pass|warn/);
+    }
+    if (check === 'lifecycle') expect(failuresOf(caseOf(report, 'leak-rebuilt-geometry'))[0].object).toBe('ball');
+    if (check === 'shimmer')
+      expect(caseOf(report, 'shimmer-follow-camera-repaired').numbers['shimmer.ratio'].value).toBeLessThan(0.0001);
+  },
+);
 
 test('shimmer has no noise floor, and what moves on purpose is no shimmer', async () => {
   const awkward = (name) => sceneCalling('faults/awkward.js', 'buildAwkward', name);
@@ -38,6 +51,7 @@ test('shimmer has no noise floor, and what moves on purpose is no shimmer', asyn
   };
   const { code, report } = await runScenes(sources, ['--check', 'shimmer', '--size', '320x180']);
   expect(code).toBe(0);
-  for (const name of Object.keys(sources)) expect.soft(caseOf(report, name).numbers['shimmer.ratio'].value, name).toBe(0);
+  for (const name of Object.keys(sources))
+    expect.soft(caseOf(report, name).numbers['shimmer.ratio'].value, name).toBe(0);
   expect(caseOf(report, 'fixed').numbers['shimmer.roundingRatio'].value).toBe(0);
 });

@@ -15,7 +15,8 @@ const scene = (edit = '') => `import * as THREE from 'three/webgpu';
     return { ...set, update: () => pebbles[0].position.setY(0.5 + Math.sin(Date.now() + performance.now()) / 4) };
   };`;
 
-const countsOf = ({ numbers }) => Object.entries(numbers).filter(([id, { unit }]) => id.startsWith('shadow.') && unit !== 'ms');
+const countsOf = ({ numbers }) =>
+  Object.entries(numbers).filter(([id, { unit }]) => id.startsWith('shadow.') && unit !== 'ms');
 
 test('no baseline is inconclusive; approved pixels repeat exactly; one small lost shadow fails', async () => {
   const first = await runScenes({ yard: scene() }, ARGS);
@@ -40,7 +41,11 @@ test('no baseline is inconclusive; approved pixels repeat exactly; one small los
   const third = await shadowcheck(folder, ['run', ...ARGS]);
   expect(third.code).toBe(1);
   expect(third.report.cases[0].numbers['golden.diffRatio'].value).toBeLessThan(0.01);
-  expect(failuresOf(third.report.cases[0])[0]).toMatchObject({ kind: 'golden', view: 'default', picture: expect.stringMatching(/diff\.png$/) });
+  expect(failuresOf(third.report.cases[0])[0]).toMatchObject({
+    kind: 'golden',
+    view: 'default',
+    picture: expect.stringMatching(/diff\.png$/),
+  });
 });
 
 test('what goes wrong in a page ends its own case only, with the right verdict and cause', async () => {
@@ -58,12 +63,25 @@ test('what goes wrong in a page ends its own case only, with the right verdict a
     unexported: 'export const build = () => ({});',
     texture: scene("set.paint.map = new THREE.TextureLoader().load('./bricks.png')"),
   };
-  const { code, report, output } = await runScenes(sources, ['--size', '160x90', '--frames', '1', '--check', 'truth', '--timeout', '15']);
-  const said = (name) => caseOf(report, name).findings.map(({ message }) => message).join('\n');
+  const { code, report, output } = await runScenes(sources, [
+    '--size',
+    '160x90',
+    '--frames',
+    '1',
+    '--check',
+    'truth',
+    '--timeout',
+    '15',
+  ]);
+  const said = (name) =>
+    caseOf(report, name)
+      .findings.map(({ message }) => message)
+      .join('\n');
   expect(code).toBe(2);
   expect(caseOf(report, 'good').verdict).toBe('pass');
   expect(caseOf(report, 'invalid').verdict).toBe('fail');
-  for (const name of ['blank', 'webgl', 'lost', 'endless', 'pending']) expect.soft(caseOf(report, name).verdict, name).toBe('inconclusive');
+  for (const name of ['blank', 'webgl', 'lost', 'endless', 'pending'])
+    expect.soft(caseOf(report, name).verdict, name).toBe('inconclusive');
   expect.soft(said('webgl')).toMatch(/WebGL/);
   expect.soft(said('lost')).toMatch(/device was lost/);
   expect.soft(said('endless')).toMatch(/no progress in 15 s/);

@@ -21,23 +21,35 @@ function repaired(name, hint) {
 }
 
 describe('faults under every type of light, at 0.01x to 100x', () => {
-  let faulty;
+  let faulty = null;
 
   test('each fails with its own kind first, and names light, object, view and picture', async () => {
-    faulty = await runScenes(Object.fromEntries(NAMES.map((name) => [name, sceneCalling('faults/index.js', 'buildFault', name, true)])), SMALL);
+    faulty = await runScenes(
+      Object.fromEntries(NAMES.map((name) => [name, sceneCalling('faults/index.js', 'buildFault', name, true)])),
+      SMALL,
+    );
     expect(faulty.code).toBe(1);
     for (const name of NAMES) {
       const kinds = failuresOf(caseOf(faulty.report, name)).map(({ kind }) => kind);
       expect.soft(kinds, name).toContain(name.split('-')[0]);
     }
     expect(failuresOf(caseOf(faulty.report, 'stale-removed-caster'))).toEqual([
-      expect.objectContaining({ rule: 'truth/stale', light: 'point light', object: 'crate', receiver: 'ground', view: 'path' }),
+      expect.objectContaining({
+        rule: 'truth/stale',
+        light: 'point light',
+        object: 'crate',
+        receiver: 'ground',
+        view: 'path',
+      }),
     ]);
   });
 
   test('applying the hint repairs each', async () => {
     const hintOf = (name) => failuresOf(caseOf(faulty.report, name)).find(({ kind }) => name.startsWith(kind)).hint;
-    const { code, report } = await runScenes(Object.fromEntries(NAMES.map((name) => [name, repaired(name, hintOf(name))])), SMALL);
+    const { code, report } = await runScenes(
+      Object.fromEntries(NAMES.map((name) => [name, repaired(name, hintOf(name))])),
+      SMALL,
+    );
     for (const name of NAMES) expect.soft(failuresOf(caseOf(report, name)), name).toEqual([]);
     expect(code).toBe(0);
   });
@@ -45,7 +57,9 @@ describe('faults under every type of light, at 0.01x to 100x', () => {
 
 test('scenes that are awkward but right raise no alarm', async () => {
   const names = Object.keys(AWKWARD);
-  const sources = Object.fromEntries(names.map((name) => [name, sceneCalling('faults/awkward.js', 'buildAwkward', name)]));
+  const sources = Object.fromEntries(
+    names.map((name) => [name, sceneCalling('faults/awkward.js', 'buildAwkward', name)]),
+  );
   const { code, report } = await runScenes(sources, ['--size', '320x180', '--frames', '1', '--check', 'truth']);
   for (const name of names) expect.soft(caseOf(report, name).findings, name).toEqual([]);
   expect(code).toBe(0);

@@ -36,7 +36,14 @@ test('the visibility probe reads what the picture shows, for every topology and 
   };
   const scenes = { floor: { source: fixture('white-floor.js'), topologies: Object.keys(topologies) } };
   const folder = project({ 'custom.js': CUSTOM, 'shadowcheck.config.json': { scenes, topologies } });
-  const paths = ['--config', join(folder, 'shadowcheck.config.json'), '--out', join(folder, 'out'), '--baselines', join(folder, 'none')];
+  const paths = [
+    '--config',
+    join(folder, 'shadowcheck.config.json'),
+    '--out',
+    join(folder, 'out'),
+    '--baselines',
+    join(folder, 'none'),
+  ];
   await shadowcheck(ROOT, ['run', ...paths, '--three', REVISIONS.join(), '--check', 'golden', '--size', '200x112']);
   const { cases } = JSON.parse(readFileSync(join(folder, 'out/report.json'), 'utf8'));
   expect(cases).toHaveLength(32);
@@ -54,8 +61,24 @@ test('it reads a minified bundle that has its own three and its own loop', async
     document.body.append(renderer.domElement);
     const { scene, camera } = whiteFloor({ renderer });
     renderer.setAnimationLoop(() => renderer.render(scene, camera));`;
-  const [bundle] = buildSync({ stdin: { contents, resolveDir: fixture('') }, bundle: true, minify: true, format: 'esm', write: false }).outputFiles;
-  const folder = project({ 'app.js': bundle.text, 'index.html': '<body style="margin:0"><script type="module" src="app.js"></script>' });
-  const { report } = await shadowcheck(folder, ['run', await serveFolder(folder), '--check', 'golden', '--size', '200x112']);
+  const [bundle] = buildSync({
+    stdin: { contents, resolveDir: fixture('') },
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    write: false,
+  }).outputFiles;
+  const folder = project({
+    'app.js': bundle.text,
+    'index.html': '<body style="margin:0"><script type="module" src="app.js"></script>',
+  });
+  const { report } = await shadowcheck(folder, [
+    'run',
+    await serveFolder(folder),
+    '--check',
+    'golden',
+    '--size',
+    '200x112',
+  ]);
   expectAgreement(join(folder, 'reports'), report.cases[0]);
 });

@@ -25,6 +25,9 @@ test('it serves the files of its roots on loopback, whatever their names', async
   }
 });
 
-test.each(['.env', '/.env', '.git/config', '../private.txt', '/..%2Fprivate.txt', 'link.txt'])('it refuses %s', async (path) => {
-  expect((await get(path)).status).toBe(404);
-});
+test.each(['.env', '/.env', '.git/config', '../private.txt', '/..%2Fprivate.txt', 'link.txt'])(
+  'it refuses %s',
+  async (path) => {
+    expect((await get(path)).status).toBe(404);
+  },
+);

@@ -42,6 +42,8 @@ export function oneThree(threeFolder: string): Plugin {
 export const ownPackage: Plugin = {
   name: 'shadowcheck',
   setup(build) {
+    // In a page, the main entry point is its label helpers: the rest of it needs Node.
+    build.onResolve({ filter: /^shadowcheck$/ }, () => ({ path: join(SOURCE_ROOT, 'model/config/helpers.ts') }));
     build.onResolve({ filter: /^shadowcheck\/shadows$/ }, () => ({ path: join(SOURCE_ROOT, 'shadows/index.ts') }));
   },
 };

@@ -6,15 +6,20 @@ import type { CaptureContext } from '../step.ts';
 export async function captureGolden({ open, saveImage }: CaptureContext): Promise<GoldenPart> {
   const session = await open({ replay: true });
   const shots: GoldenPart['shots'] = [];
+  const tints: GoldenPart['tints'] = [];
   for (const view of session.views) {
     const save = async (buffer: 'shaded' | 'visibility', image: Image, index: number): Promise<void> => {
       const file = `${slug(view)}.${buffer}${index > 0 ? `-${index + 1}` : ''}.png`;
       await saveImage(file, image);
       shots.push({ view, buffer, file });
     };
-    const { shaded, visibility } = await session.call<GoldenPictures>('golden.captureView', view);
+    const { shaded, visibility, tint } = await session.call<GoldenPictures>('golden.captureView', view);
     await save('shaded', shaded, 0);
     for (const [index, image] of visibility.entries()) await save('visibility', image, index);
+    if (!tint) continue;
+    const file = `${slug(view)}.tint.png`;
+    await saveImage(file, tint);
+    tints.push({ view, file });
   }
-  return { files: shots.map(({ file }) => file), shots };
+  return { files: shots.map(({ file }) => file), shots, tints };
 }

@@ -9,17 +9,13 @@ import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
 const sampledFrames = (frames: number): number[] =>
   [2, Math.round(frames * 0.37), frames - 1].map((frame) => Math.min(frame, frames - 1));
 
-/** A frame in which nothing has moved would get the same verdict again. */
-const repeats = (sample: TruthSample, last: TruthSample | undefined): boolean =>
-  isDeepStrictEqual(sample.surface, last?.surface) &&
-  isDeepStrictEqual(sample.geometry, last?.geometry) &&
-  isDeepStrictEqual(
-    ...([sample, last].map((each) => each?.lights.map(({ position, towardsLight }) => [position, towardsLight])) as [
-      unknown,
-      unknown,
-    ]),
-  ) &&
-  sample.geometry.draws.every(({ opacity }) => opacity !== 'shader');
+/** All that a verdict depends on, unless a node cuts a caster out: only its shader knows whether that has changed. */
+function essenceOf({ surface, geometry, lights, objects }: TruthSample): unknown {
+  const isOpen = geometry.draws.some(
+    ({ cutOut, object }) => cutOut && (cutOut !== 'alpha' || objects[object].isShaderDriven),
+  );
+  return isOpen ? Symbol() : [surface, geometry, lights.map(({ position, towardsLight }) => [position, towardsLight])];
+}
 
 async function examine(
   context: CaptureContext,
@@ -52,7 +48,7 @@ async function examine(
 export async function captureTruth(context: CaptureContext): Promise<TruthPart> {
   const session = await context.open({ replay: true, plainShadows: true });
   const samples: TruthPart['samples'] = [];
-  let last: TruthSample | undefined;
+  let last: unknown;
 
   async function take(view: string, frame: number, aim: unknown, stem: string): Promise<void> {
     const startMs = performance.now();
@@ -64,8 +60,10 @@ export async function captureTruth(context: CaptureContext): Promise<TruthPart> 
         hint: 'Aim it at the scene.',
       });
     }
-    if (!sample || repeats(sample, last)) return;
-    last = sample;
+    if (!sample) return;
+    const essence = essenceOf(sample);
+    if (isDeepStrictEqual(essence, last)) return;
+    last = essence;
     const lights = await examine(context, session, sample, stem);
     const { width, height } = sample.surface;
     samples.push({ view, frame, pixels: width * height, referenceMs: performance.now() - startMs, lights });

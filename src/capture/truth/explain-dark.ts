@@ -2,7 +2,7 @@ import { clipOf, type MapFacts, metresPerDepth } from '../../model/light-facts.t
 import type { ObjectFacts } from '../../model/truth-sample.ts';
 import { passesThrough } from '../../model/vector.ts';
 import type { Reference } from './reference.ts';
-import { type Explanation, isNewerThanMap, mayLinger, staleLight } from './staleness.ts';
+import { type Explanation, isNewerThanMap, mayBeStale, staleLight } from './staleness.ts';
 import { MAX_BIAS_TEXELS, type Suspect } from './suspect.ts';
 import type { Trace } from './tracer.ts';
 
@@ -33,33 +33,25 @@ export function darkExplainer(reference: Reference): (suspect: Suspect, biased: 
   );
 
   function ghostOf({ ray, reachMetres, trace, pixel }: Suspect, map: MapFacts): Explanation | null {
-    const over = (test: (object: ObjectFacts) => unknown, radii = 0): number | undefined =>
-      doubtful.find(
-        ([, object]) =>
-          test(object) &&
-          object.places.some((place) =>
-            passesThrough(ray.origin, ray.direction, place, reachMetres + radii * place.radius),
-          ),
-      )?.[0];
-    const blame = (cause: Explanation['cause'], caster: number | undefined): Explanation | null =>
-      caster === undefined ? null : { cause, caster };
-    const misshapen = over((object) => object.shapeTrap, 2);
+    const isOver = ({ places }: ObjectFacts, radii: number): boolean =>
+      places.some((place) => passesThrough(ray.origin, ray.direction, place, reachMetres + radii * place.radius));
+    const changed = doubtful.find(([, object]) => isNewerThanMap(object, map, lightIndex) && isOver(object, 0));
+    if (changed) return { cause: 'stale/caster', caster: changed[0] };
+
     const cut = trace.hole?.draw;
-    return (
-      blame(
-        'stale/caster',
-        over((object) => isNewerThanMap(object, map, lightIndex)),
-      ) ??
-      (cut ? blame(`parity/${sample.objects[cut.object].shapeTrap ?? cut.cutOut ?? 'alpha'}`, cut.object) : null) ??
-      (misshapen === undefined
-        ? null
-        : blame(`parity/${sample.objects[misshapen].shapeTrap ?? 'unseen'}`, misshapen)) ??
-      blame(
-        'stale/caster',
-        over((object) => mayLinger(object, map, light)),
-      ) ??
-      (sample.receivers[surface.drawAt(pixel)].movesLookup ? { cause: 'parity/receiver-position' } : null)
+    const holed = cut && sample.objects[cut.object];
+    // Both passes obey a plain alpha test, so there an old map is the likelier cause.
+    if (holed && (holed.shapeTrap || cut.cutOut !== 'alpha' || !mayBeStale(holed, map, reference))) {
+      return { cause: `parity/${holed.shapeTrap ?? cut.cutOut ?? 'alpha'}`, caster: cut.object };
+    }
+    for (const [caster, object] of doubtful) {
+      if (object.shapeTrap && isOver(object, 2)) return { cause: `parity/${object.shapeTrap}`, caster };
+    }
+    const old = doubtful.find(
+      ([, object]) => mayBeStale(object, map, reference) && isOver(object, Number(object.isShaderDriven)),
     );
+    if (old) return { cause: 'stale/caster', caster: old[0] };
+    return sample.receivers[surface.drawAt(pixel)].movesLookup ? { cause: 'parity/receiver-position' } : null;
   }
 
   return (suspect, biased) => {

@@ -2,7 +2,7 @@ import type { Cause } from '../../model/evidence/truth.ts';
 import { clipOf, type MapFacts, metresPerDepth } from '../../model/light-facts.ts';
 import { length, minus } from '../../model/vector.ts';
 import type { Reference } from './reference.ts';
-import { type Explanation, isNewerThanMap, mayLinger, staleLight } from './staleness.ts';
+import { type Explanation, isNewerThanMap, mayBeStale, staleLight } from './staleness.ts';
 import { MAX_BIAS_TEXELS, type Suspect } from './suspect.ts';
 import type { Trace } from './tracer.ts';
 import { type Hit, litSideOf } from './triangle-tree.ts';
@@ -57,7 +57,7 @@ function despiteBlocker(
   if (isBiasedPast || (isLargeOffset && biased.state !== 'blocked')) return detachment(suspect, map, hit);
   if (object.shapeTrap) return { cause: `parity/${object.shapeTrap}`, caster };
   if (sample.receivers[surface.drawAt(pixel)].movesLookup) return { cause: 'parity/receiver-position', caster };
-  if (mayLinger(object, map, light)) return { cause: 'stale/caster', caster };
+  if (mayBeStale(object, map, reference)) return { cause: 'stale/caster', caster };
   const bound = object.cullSphere;
   if (bound && light.maps.length > 1 && length(minus(hit.point, bound.centre)) > bound.radius * 1.01)
     return { cause: 'missing/culled', caster };

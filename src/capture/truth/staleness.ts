@@ -3,6 +3,7 @@ import type { MapFacts } from '../../model/light-facts.ts';
 import type { Triple } from '../../model/plan.ts';
 import type { ObjectFacts, TruthLight } from '../../model/truth-sample.ts';
 import { dot, unit } from '../../model/vector.ts';
+import type { Reference } from './reference.ts';
 
 export interface Explanation {
   cause: Cause;
@@ -22,15 +23,21 @@ export function staleLight(light: TruthLight, map: MapFacts | undefined): Explan
   return hasTurned || hasMovedSince ? { cause: 'stale/light' } : null;
 }
 
-/** Whether the object has changed since the map last saw it. A shader may have changed it in any frame. */
-export function isNewerThanMap(object: ObjectFacts, map: MapFacts, lightIndex: number): boolean {
-  const changedAgo = object.isShaderDriven ? 0 : object.changedAgo;
-  if (changedAgo === undefined) return false;
-  const drawnAgo = object.drawnAgo[lightIndex];
-  // A cache that draws only some casters in a frame leaves the others as old as their own last draw.
-  return changedAgo < Math.max(map.ageFrames ?? drawnAgo ?? Number.POSITIVE_INFINITY, 0);
-}
+/** A cache that draws only some casters in a frame leaves each as old as its own last draw. */
+const ageOf = (object: ObjectFacts, map: MapFacts, lightIndex: number): number =>
+  map.ageFrames ?? object.drawnAgo[lightIndex] ?? Number.POSITIVE_INFINITY;
 
-/** A cache that redraws regions can draw a caster anew and still keep an old shadow of it, or only part of the new. */
-export const mayLinger = (object: ObjectFacts, map: MapFacts, light: TruthLight): boolean =>
-  object.changedAgo !== undefined && (map.ageFrames === undefined || light.topology === 'custom');
+/** Whether the object is known to have changed since the map last saw it. */
+export const isNewerThanMap = (object: ObjectFacts, map: MapFacts, lightIndex: number): boolean =>
+  object.changedAgo !== undefined && object.changedAgo < ageOf(object, map, lightIndex);
+
+/**
+ * The weaker case, for when nothing else explains an error: a shader may have changed the object since it was drawn,
+ * and a cache that redraws regions can draw a caster anew yet keep its old shadow.
+ */
+export function mayBeStale(object: ObjectFacts, map: MapFacts, { light, lightIndex }: Reference): boolean {
+  const isRegional = map.ageFrames === undefined || light.topology === 'custom';
+  return (
+    (object.isShaderDriven && ageOf(object, map, lightIndex) > 0) || (isRegional && object.changedAgo !== undefined)
+  );
+}

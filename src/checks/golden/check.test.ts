@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
 import { goldenCheck } from './check.ts';
 
-const part = { files: ['quay.visibility.png'], shots: [{ view: 'quay', buffer: 'visibility', file: 'quay.visibility.png' }] };
+const part = {
+  files: ['quay.visibility.png'],
+  shots: [{ view: 'quay', buffer: 'visibility', file: 'quay.visibility.png' }],
+};
 
 function grey(size, dimmed = 0, level = 0) {
   const data = new Uint8Array(size * size * 4).fill(255);

@@ -26,7 +26,7 @@ function unjudged(rule: string, shot: Shot, message: string): Finding {
   return { rule, kind: 'golden', verdict: 'inconclusive', message, hint, view: shot.view, picture: shot.file };
 }
 
-function judge({ shots }: GoldenPart, context: CheckContext): CheckResult {
+function judge({ shots, tints = [] }: GoldenPart, context: CheckContext): CheckResult {
   const { baseline } = context;
   const pictures: NonNullable<CheckResult['pictures']> = [];
   const findings: Finding[] = [];
@@ -56,6 +56,8 @@ function judge({ shots }: GoldenPart, context: CheckContext): CheckResult {
     pictures.push({ ...shown, file: file.replace(/png$/, 'baseline.png'), role: 'baseline', image: approved });
     pictures.push({ ...shown, file: picture, role: 'diff', image: diff });
   }
+  for (const { view, file } of tints)
+    pictures.push({ file, role: 'cascade-tint', group: file, caption: `Cascades of view "${view}"` });
   const worst = Math.max(0, ...changes.map(({ ratio }) => ratio));
   const largest = changes.filter(({ ratio }) => ratio > worst / 4).sort((a, b) => b.ratio - a.ratio);
   const diffRatio =

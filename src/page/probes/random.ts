@@ -1,4 +1,4 @@
-function stream(seed: number): () => number {
+export function stream(seed: number): () => number {
   let state = seed | 0;
   return () => {
     state = (state + 0x9e3779b9) | 0;

@@ -1,4 +1,4 @@
-import type { Mesh } from 'three/webgpu';
+import type { Matrix4, Mesh } from 'three/webgpu';
 import type { ShimmerPictures, ShimmerStep } from '../../model/evidence/shimmer.ts';
 import { Surface } from '../../model/surface.ts';
 import { paint, shadedBackdrop } from '../../model/surface-picture.ts';
@@ -44,6 +44,7 @@ export class ShimmerRun {
   private readonly history = new CasterHistory();
   private readonly wanderingLights = new Set<number>();
   private pose: Pose;
+  private projection?: Matrix4;
   private last!: Frame;
   private judged: number[][] = [];
   private texels: number[] = [];
@@ -136,9 +137,15 @@ export class ShimmerRun {
       const shadowLights = shadowLightsOf(call.scene);
       const lights = shadowLights.map((light) => describeLight(light, call.renderer, call.camera));
       const changedCasters = this.history.look(call.scene, timeline.serial);
+      // Temporal anti-aliasing jitters the projection, which would make each pixel show another point.
+      const { projectionMatrix } = call.camera;
+      const jittered = projectionMatrix.clone();
+      this.projection ??= jittered;
+      projectionMatrix.copy(this.projection);
       placeCamera(call.camera, this.base, true);
       const reading = readSurface(renderHeld(call), shadowLights);
       placeCamera(call.camera, this.pose, true);
+      projectionMatrix.copy(jittered);
       const { data, draws } = await reading;
       return { surface: new Surface(data), draws, lights, changedCasters };
     });

@@ -7,6 +7,7 @@ import { observeFrame } from '../probes/observe.ts';
 import { PageProblem } from '../probes/page-problem.ts';
 import { readSurface } from '../probes/replay/read-surface.ts';
 import { shadowLightsOf } from '../probes/three/scene-graph.ts';
+import { builtShadowNode } from '../probes/three/shadow-terms.ts';
 
 const LIGHTS_PER_PICTURE = 3;
 
@@ -27,6 +28,19 @@ function visibilityPicture(surface: Surface, firstLight: number, lightCount: num
 function isUniform({ data }: Image): boolean {
   const pixels = new Uint32Array(data.buffer);
   return pixels.every((pixel) => pixel === pixels[0]);
+}
+
+/** The view again with each cascade in its own colour, if a light's node can show that. */
+async function cascadeTint(director: Director, view: string): Promise<Image | undefined> {
+  const nodes = shadowLightsOf(director.stage.scene).map(
+    (light) => builtShadowNode(light) as { view?: { tint?: boolean } } | undefined,
+  );
+  const states = nodes.flatMap((node) => (node?.view?.tint === false ? node.view : []));
+  if (states.length === 0) return undefined;
+  for (const state of states) state.tint = true;
+  await director.frame(0, { view });
+  for (const state of states) state.tint = false;
+  return readCanvas(director.device, director.stage.renderer.domElement);
 }
 
 export async function captureView(director: Director, view: string): Promise<GoldenPictures> {
@@ -50,5 +64,5 @@ export async function captureView(director: Director, view: string): Promise<Gol
   const visibility = Array.from({ length: pictureCount }, (_, index) =>
     visibilityPicture(surface, index * LIGHTS_PER_PICTURE, lightCount),
   );
-  return { shaded, visibility };
+  return { shaded, visibility, tint: await cascadeTint(director, view) };
 }

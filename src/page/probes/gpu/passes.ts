@@ -53,6 +53,18 @@ export const computeBegun = new Signal<[ComputePass]>();
 let count = 0;
 export const passCount = (): number => count;
 
+/** Clearing a large map is most of what a skipped pass would cost in software. A transient attachment must be cleared. */
+function withoutClears(descriptor: GPURenderPassDescriptor): GPURenderPassDescriptor {
+  const { colorAttachments, depthStencilAttachment: depth } = descriptor;
+  return {
+    ...descriptor,
+    colorAttachments: [...colorAttachments].map((colour) =>
+      colour?.storeOp === 'store' ? { ...colour, loadOp: 'load' } : colour,
+    ),
+    depthStencilAttachment: depth?.depthStoreOp === 'store' ? { ...depth, depthLoadOp: 'load' } : depth,
+  };
+}
+
 export function watchPasses(forReplay: boolean): void {
   const passEncoder = GPURenderPassEncoder.prototype;
   const passOf = (encoder: GPURenderPassEncoder): Pass | undefined => tallyOf(encoder) as Pass | undefined;
@@ -74,7 +86,7 @@ export function watchPasses(forReplay: boolean): void {
     if (isProbing()) return original(descriptor);
     const pass = new Pass(count++, descriptor, commandEncoder);
     passBegun.send(pass);
-    const encoder = original(pass.queries ? { ...descriptor, ...pass.queries } : descriptor);
+    const encoder = original({ ...(pass.skipped ? withoutClears(descriptor) : descriptor), ...pass.queries });
     attachTally(encoder, pass);
     return encoder;
   });

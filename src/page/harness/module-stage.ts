@@ -102,7 +102,7 @@ class ModuleStage implements Stage {
   draw(tick: Tick, animationFrame: () => void, camera: Camera): void {
     animationFrame();
     asScene(() => this.built.update?.(tick));
-    this.topology.beforeRender?.(camera);
+    probeHost().asHarnessWork(() => this.topology.beforeRender?.(camera));
     if (this.built.render) this.built.render();
     else this.renderer.render(this.scene, camera);
   }

@@ -17,7 +17,7 @@ import { emit } from './records.ts';
 import type { ProbeHost } from './stage.ts';
 import { watchDrawnMaps } from './three/drawn-maps.ts';
 import { backendOf, nodeFrameOf, type ShadowLight } from './three/internals.ts';
-import { asShadowWork, watchRenderer } from './three/render-calls.ts';
+import { asHarnessWork, asShadowWork, watchRenderer } from './three/render-calls.ts';
 
 /** Node declares this ahead of the bundle, which runs before any script of the page. */
 declare const probeOptions: ProbeOptions;
@@ -56,6 +56,7 @@ const host: ProbeHost = {
   options: probeOptions,
   emit,
   asShadowWork: (light, work) => asShadowWork(light as ShadowLight, work),
+  asHarnessWork,
   adopt,
   drawRandomFrom,
   withAnimationFrames,

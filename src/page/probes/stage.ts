@@ -34,6 +34,8 @@ export interface ProbeHost {
   emit(record: object): void;
   /** Counts what `work` draws, and its time, as this light's shadow work. */
   asShadowWork<Result>(light: object, work: () => Result): Result;
+  /** Keeps `work` out of the frame's CPU time. */
+  asHarnessWork(work: () => void): void;
   /** Follows an initialised renderer; throws unless its backend is WebGPU. */
   adopt(renderer: WebGPURenderer): void;
   drawRandomFrom: typeof drawRandomFrom;

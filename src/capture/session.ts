@@ -56,10 +56,11 @@ export class PageSession implements Session {
   async open(browser: Browser): Promise<void> {
     const script = await probeScript(this.options);
     await this.bounded('Loading the page', async () => {
-      // A context of its own keeps one check's storage and cookies from the next.
-      const context = await browser.createBrowserContext();
-      this.closeContext = () => context.close();
-      const page = await context.newPage();
+      // A context of its own keeps one check's storage and cookies from the next. A phone's Chrome may refuse one.
+      const context = await browser.createBrowserContext().catch(() => null);
+      if (context) this.closeContext = () => context.close();
+      const page = await (context ?? browser).newPage();
+      this.closeContext ??= () => page.close();
       this.page = page;
       this.listenTo(page);
       const { width, height, dpr } = this.options.plan.target;

@@ -5,6 +5,7 @@ import type { CasePlan } from '../model/plan.ts';
 import { stackLocator } from './bundle/locate.ts';
 import { projectFolderOf } from './bundle/packages.ts';
 import { bundleScene, type FileSource } from './bundle/scene-bundle.ts';
+import { relayRequests } from './relay.ts';
 import { serveScene } from './server.ts';
 
 /** Where a case's pages come from: our own server for a file, or the user's for an app. */
@@ -37,7 +38,11 @@ export async function serveFile(plan: CasePlan, source: FileSource): Promise<Pag
     ],
   });
   return {
-    load: async (page) => void (await page.goto(server.pageUrl, { timeout: 0 })),
+    async load(page) {
+      const isRemote = page.browser().process() === null;
+      if (isRemote) await relayRequests(page, server.pageUrl);
+      await page.goto(server.pageUrl, { timeout: 0 });
+    },
     locate: stackLocator(bundle),
     failedRequest(url) {
       const file = server.fileOf(url);

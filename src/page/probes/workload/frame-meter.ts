@@ -10,7 +10,8 @@ import {
   shadowWorkDone,
 } from '../three/render-calls.ts';
 import { copyIndirectDraws } from './indirect-draws.ts';
-import { PassTimer, type Span } from './pass-timer.ts';
+import { PassTimer } from './pass-timer.ts';
+import type { Span } from './spans.ts';
 import { type ShadowView, viewOf } from './views.ts';
 
 type Role = Purpose['role'];

@@ -3,7 +3,7 @@ import { COUNT_NAMES, type CountName, type FrameRow, recordOf, SCOPES, type Scop
 import type { Pass } from '../gpu/passes.ts';
 import { callOf, type RenderCall } from '../three/render-calls.ts';
 import type { MeteredFrame, MeteredPass } from './frame-meter.ts';
-import { coveredMs } from './pass-timer.ts';
+import { coveredMs } from './spans.ts';
 
 /** A scene that makes new targets all the time would otherwise grow the table with every frame. */
 const MAX_VIEWS = 256;

@@ -1,7 +1,5 @@
 import { probe } from '../gpu/device.ts';
-
-/** Milliseconds on the GPU's clock, from an origin that one frame's spans share. */
-export type Span = [beginMs: number, endMs: number];
+import type { Span } from './spans.ts';
 
 const PASSES_PER_SHEET = 64;
 const BYTES_PER_PASS = 16;
@@ -11,17 +9,6 @@ interface Sheet {
   querySet: GPUQuerySet;
   resolved: GPUBuffer;
   staging: GPUBuffer;
-}
-
-/** The time that at least one of the spans covers. Passes overlap on a real GPU, and it idles between submissions. */
-export function coveredMs(spans: Span[]): number {
-  let total = 0;
-  let reachedMs = Number.NEGATIVE_INFINITY;
-  for (const [beginMs, endMs] of spans.toSorted((a, b) => a[0] - b[0])) {
-    total += Math.max(0, endMs - Math.max(beginMs, reachedMs));
-    reachedMs = Math.max(reachedMs, endMs);
-  }
-  return total;
 }
 
 /**

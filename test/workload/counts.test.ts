@@ -1,0 +1,139 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PNG } from 'pngjs';
+import { describe, expect, it } from 'vitest';
+import { REVISIONS, sceneCalling } from '../support/cli.ts';
+import { measure, valuesOf } from './measure.ts';
+
+const plates = (options = {}) => sceneCalling('workload/plates.js', 'buildPlates', options);
+
+const TEXELS = 64 * 64;
+const TEXELS_PER_SQUARE_METRE = 64;
+const PIXELS = 32 * 18;
+// Two stacked plates, three instances, the cut-out, and five indirect instances, at two triangles each.
+const DRAWS = 5;
+const TRIANGLES = 2 * (2 + 3 + 1 + 5);
+
+describe.each(REVISIONS)('the plates on r%s', (revision) => {
+  const colourBytes = revision < '188' ? 4 : 0;
+
+  it('counts one map as worked out by hand', async () => {
+    const { values, trace, resources, directory } = await measure(plates(), { revision });
+    expect(values).toMatchObject({
+      'shadow.calls.mean': 1,
+      'shadow.views.mean': 1,
+      'shadow.passes.mean': 1,
+      'shadow.clears.mean': 1,
+      'shadow.blurPasses.max': 0,
+      'shadow.draws.mean': DRAWS,
+      'shadow.draws.max': DRAWS,
+      'shadow.indirectDraws.mean': 1,
+      'shadow.instancedDraws.mean': 2,
+      'shadow.alphaDraws.mean': 1,
+      'shadow.alphaTriangles.mean': 2,
+      'shadow.triangles.mean': TRIANGLES,
+      'shadow.vertices.mean': 3 * TRIANGLES,
+      'shadow.coveredSamples': (4 + 3 + 4 + 1) * TEXELS_PER_SQUARE_METRE,
+      'shadow.fragments': (8 + 3 + 4 + 5) * TEXELS_PER_SQUARE_METRE,
+      'shadow.overdraw': 20 / 12,
+      'shadow.alphaFragments': 4 * TEXELS_PER_SQUARE_METRE,
+      'shadow.discardedFragments': 2 * TEXELS_PER_SQUARE_METRE,
+      'shadow.receiverPixels': PIXELS,
+      'shadow.filterOps': 5 * PIXELS,
+      'shadow.bytes': TEXELS * (4 + colourBytes),
+      'shadow.nominalBytes': TEXELS * (4 + colourBytes),
+      'shadow.depthBytes': TEXELS * 4,
+      'contact.passes.max': 0,
+      'contact.bytes': 0,
+      'bind.depthTextures': 1,
+      'bind.textureSize': 64,
+      // The wall, and the quad that tone-maps it on to the canvas.
+      'frame.draws.mean': DRAWS + 2,
+    });
+    expect(valuesOf(trace.details.maps[0].numbers)).toEqual({
+      texelWidth: expect.closeTo(8 / 64, 9),
+      filterSupport: expect.closeTo((1 + Math.SQRT2) / 8, 9),
+      depthBias: expect.closeTo(0.001 * 20, 9),
+      normalBias: 0.02,
+    });
+
+    const { series } = trace.details;
+    for (const frame of [0, 1]) {
+      const ms = (name) => series[name].values[frame];
+      for (const name of ['shadow.gpu', 'shadow.cpu.encode', 'frame.presented']) expect(ms(name)).toBeGreaterThan(0);
+      expect(ms('shadow.gpu')).toBeLessThan(ms('frame.gpu'));
+      expect(ms('shadow.cpu')).toBeLessThan(ms('frame.cpu'));
+    }
+
+    const preview = PNG.sync.read(readFileSync(join(directory, resources.pictures[0].file)));
+    const drawnTexels = preview.data.filter((value, at) => at % 4 === 0 && value < 255).length;
+    expect(drawnTexels).toBe((4 + 3 + 2 + 1) * TEXELS_PER_SQUARE_METRE);
+  });
+
+  it("keeps Tile's one call apart from its four views and passes", async () => {
+    const { values, trace } = await measure(plates({ node: 'tile' }), { revision });
+    expect(values).toMatchObject({
+      'shadow.calls.mean': 1,
+      'shadow.views.mean': 4,
+      'shadow.passes.mean': 4,
+      'shadow.bundles.mean': 4,
+      'shadow.draws.mean': 4 * DRAWS,
+      'shadow.triangles.mean': 4 * TRIANGLES,
+      'shadow.coveredSamples': 12 * 4 * TEXELS_PER_SQUARE_METRE,
+      'shadow.bytes': 4 * TEXELS * (revision < '187' ? 5 : 4),
+      'bind.depthTextures': 1,
+      'bind.arrayLayers': 4,
+    });
+    // Each tile holds one kind of plate: 1, 3, 4 and 4 square metres.
+    const covered = trace.details.views.map(
+      ({ numbers }) => numbers.coveredSamples.value / (4 * TEXELS_PER_SQUARE_METRE),
+    );
+    expect(covered.sort()).toEqual([1, 3, 4, 4]);
+  });
+
+  it("counts VSM's blur passes, targets and receiver draws", async () => {
+    const { values } = await measure(plates({ vsm: true }), { revision });
+    expect(values).toMatchObject({
+      'shadow.views.mean': 1,
+      'shadow.passes.mean': 3,
+      'shadow.blurPasses.mean': 2,
+      'shadow.draws.mean': DRAWS + 1 + 2,
+      'shadow.filterOps': PIXELS,
+      'shadow.bytes': TEXELS * (4 + colourBytes + 2 * 4),
+    });
+  });
+
+  it('counts a call, a view and a texture for each cascade', async () => {
+    const { values } = await measure(plates({ node: 'csm' }), { revision });
+    expect(values).toMatchObject({
+      'shadow.calls.mean': 3,
+      'shadow.views.mean': 3,
+      'shadow.draws.mean': 3 * 2,
+      'shadow.bytes': 3 * TEXELS * (4 + colourBytes),
+      'bind.depthTextures': 3,
+    });
+  });
+});
+
+it("gives a point light's six faces, with their texels at the casters' distance", async () => {
+  const { values, trace, resources } = await measure(plates({ bulb: true }));
+  expect(values).toMatchObject({
+    'shadow.views.mean': 6,
+    'shadow.draws.mean': 6 * 2,
+    'shadow.depthBytes': 6 * TEXELS * 4,
+  });
+  expect(resources.pictures).toHaveLength(6);
+  const widths = trace.details.maps.map(({ numbers }) => numbers.texelWidth.value);
+  expect(widths).toEqual(Array(6).fill(expect.closeTo((2 * Math.hypot(2, 2, 7)) / 64, 9)));
+});
+
+it('finds the peak of a target that exists for one frame of the path', async () => {
+  const scene = `${plates().replace('export default', 'const build =')}
+export default (context) => {
+  const built = build(context);
+  const { shadow } = built.scene.getObjectByName('sun');
+  return { ...built, update: ({ frame }) => shadow.mapSize.setScalar(frame === 3 ? 128 : 64) };
+};`;
+  const { values } = await measure(scene, { revision: '188', checks: ['resources'], frames: 6 });
+  expect(values).toMatchObject({ 'shadow.bytes': 128 * 128 * 4, 'shadow.targets': 1, 'bind.textureSize': 128 });
+});

@@ -1,5 +1,5 @@
 import type { Triple } from './plan.ts';
-import { length, type Matrix, rotated, transformed, unit } from './vector.ts';
+import { dot, length, type Matrix, minus, rotated, transformed, unit } from './vector.ts';
 
 export const LIGHTS_PER_LAYER = 4;
 
@@ -89,6 +89,12 @@ export class Surface {
     return (
       (2 * this.worldScale * (this.isPerspective ? this.depthAt(pixel) : 1)) / Math.abs(projection[5] * viewport[3])
     );
+  }
+
+  /** Whether two neighbouring pixels show one unbroken surface. */
+  areJoined(pixel: number, other: number): boolean {
+    const rise = dot(minus(this.positionAt(other), this.positionAt(pixel)), this.faceNormalAt(pixel));
+    return Math.abs(rise) < this.pixelWidthAt(pixel) && Math.abs((pixel % this.width) - (other % this.width)) <= 1;
   }
 
   get isEmpty(): boolean {

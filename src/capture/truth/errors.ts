@@ -1,5 +1,4 @@
 import type { Fault } from '../../model/evidence/truth.ts';
-import type { MapFacts } from '../../model/light-facts.ts';
 import { darkExplainer } from './explain-dark.ts';
 import { explainLit } from './explain-lit.ts';
 import { BLOCKED, type Reference } from './reference.ts';
@@ -25,11 +24,11 @@ export const isWrong = (reference: Reference, pixel: number): boolean =>
   reference.errorAt(pixel) > (reference.truth[pixel] === BLOCKED ? LEAST_FALSE_LIGHT : LEAST_FALSE_DARK);
 
 /** The wrong pixels that are more than one screen pixel from a true edge. */
-export function suspectsAmong(reference: Reference, pixels: Iterable<number>, asMap?: MapFacts): Suspect[] {
-  const wrong = [...pixels].filter((pixel) => isWrong(reference, pixel));
-  return wrong
-    .map((pixel) => suspectAt(reference, pixel, asMap))
-    .filter((suspect) => !isBesideEdge(reference, suspect));
+export function findSuspects(reference: Reference): Suspect[] {
+  const wrong = [...reference.traces.keys()].filter(
+    (pixel) => isWrong(reference, pixel) && !isBesideEdge(reference, pixel),
+  );
+  return wrong.map((pixel) => suspectAt(reference, pixel));
 }
 
 export async function confirm(reference: Reference, suspects: Suspect[]): Promise<Examined[]> {
@@ -48,11 +47,9 @@ export async function confirm(reference: Reference, suspects: Suspect[]): Promis
     examined.pixels.push(pixel);
     blocks.set(key, examined);
   }
-  const confirmed = new Set(
-    await beyondTolerance(
-      reference,
-      [...blocks.values()].map(({ suspect }) => suspect),
-    ),
+  const confirmed = await beyondTolerance(
+    reference,
+    [...blocks.values()].map(({ suspect }) => suspect),
   );
   return [...blocks.values()].filter(({ suspect }) => confirmed.has(suspect));
 }

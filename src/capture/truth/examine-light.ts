@@ -2,7 +2,7 @@ import { quantile } from 'simple-statistics';
 import { kindOf, type LightResult, OVERLAY_COLOURS } from '../../model/evidence/truth.ts';
 import type { Image } from '../../model/image.ts';
 import { paint, shadedBackdrop } from '../../model/surface-picture.ts';
-import { confirm, explain, type ShadowError, suspectsAmong } from './errors.ts';
+import { confirm, explain, findSuspects, type ShadowError } from './errors.ts';
 import { groupFaults } from './faults.ts';
 import { type Reference, UNCHECKED } from './reference.ts';
 import { withSeams } from './seams.ts';
@@ -40,8 +40,8 @@ function overlayOn(rendered: Image, { truth }: Reference, errors: ShadowError[])
 
 /** Holds one light's rendered visibility against an established reference, and explains what differs. */
 export async function examineLight(reference: Reference): Promise<Examination> {
-  const suspects = suspectsAmong(reference, reference.traces.keys());
-  const errors = await withSeams(reference, await explain(reference, await confirm(reference, suspects)));
+  const suspects = findSuspects(reference);
+  const errors = withSeams(reference, await explain(reference, await confirm(reference, suspects)));
   let [checked, unchecked, error] = [0, 0, 0];
   for (const [pixel, state] of reference.truth.entries()) {
     if (state === UNCHECKED) unchecked++;

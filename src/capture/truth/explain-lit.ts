@@ -88,3 +88,13 @@ export function explainLit(reference: Reference, suspect: Suspect, biased: Trace
   const { hit, absence } = lost ?? blockers[0];
   return explained === undefined ? { cause: absence as Cause, caster: hit.draw.object, point: hit.point } : explained;
 }
+
+/** Whether none of the pixel's blockers can be in the map at all. No filter or texel size excuses that. */
+export function hasNoBlockerInMap(reference: Reference, suspect: Suspect): boolean {
+  const { map, ray, isCovered } = suspect;
+  if (!map) return false;
+  if (!isCovered || clipOf(map, ray.origin)[2] > 1) return true;
+  // A cache may leave out what is smaller than a texel, and a caster may have moved by less than one.
+  const doubtful = [null, 'stale/caster', ...(map.ageFrames === undefined ? ['missing/culled'] : [])];
+  return reference.tracer.crossings(ray).every((hit) => !doubtful.includes(absenceOf(reference, suspect, map, hit)));
+}

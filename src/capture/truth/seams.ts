@@ -1,7 +1,10 @@
+import { quantile } from 'simple-statistics';
+import type { Cause } from '../../model/evidence/truth.ts';
 import { isWithinSides, type MapFacts, texelWidthAt } from '../../model/light-facts.ts';
-import { dot, minus } from '../../model/vector.ts';
-import { confirm, isWrong, type ShadowError, suspectsAmong } from './errors.ts';
-import type { Reference } from './reference.ts';
+import { isWrong, type ShadowError } from './errors.ts';
+import { BLOCKED, type Reference } from './reference.ts';
+import { suspectAt } from './suspect.ts';
+import { isBesideEdge } from './tolerance.ts';
 
 /** The usual splits give neighbours two to four times each other's texel, which nobody notices. A fade hides more. */
 const MAX_SOFTNESS_RATIO = { hard: 5, faded: 8 };
@@ -9,6 +12,7 @@ const LEAST_FADE = 0.05;
 /** The band on each side of a border in which the eye compares the two maps, as a factor of its depth or extent. */
 const BAND = 1.6;
 const LEAST_STEPS = 12;
+const LEAST_PALING = 0.15;
 
 /** Neighbouring pixels of one surface that sample different maps, the finer map's pixel first. */
 interface Border {
@@ -22,8 +26,7 @@ function findBorders(reference: Reference, mapIndices: Int16Array): Border[] {
   for (let pixel = 0; pixel < surface.pixels; pixel++) {
     for (const other of [pixel + 1, pixel + surface.width]) {
       if (!(mapIndices[pixel] >= 0 && mapIndices[other] >= 0) || mapIndices[pixel] === mapIndices[other]) continue;
-      const rise = dot(minus(surface.positionAt(other), surface.positionAt(pixel)), surface.faceNormalAt(pixel));
-      if (Math.abs(rise) > surface.pixelWidthAt(pixel) || other % surface.width < pixel % surface.width) continue;
+      if (!surface.areJoined(pixel, other)) continue;
       const pair: [number, number] = mapIndices[pixel] < mapIndices[other] ? [pixel, other] : [other, pixel];
       const [first, second] = pair.map((each) => mapIndices[each]);
       const border = borders.get(`${first} ${second}`) ?? { maps: [light.maps[first], light.maps[second]], pairs: [] };
@@ -50,26 +53,49 @@ function neighbourAt({ surface }: Reference, map: MapFacts, pixel: number): Shad
   };
 }
 
-/** Where one map is far coarser than its neighbour, its pixels near the border are held to the neighbour's tolerance. */
-async function softnessJump(reference: Reference, border: Border, mapIndices: Int16Array): Promise<ShadowError[]> {
-  const [onBorder] = border.pairs[0];
-  const point = reference.surface.positionAt(onBorder);
-  const blur = (map: MapFacts): number => map.supportTexels * texelWidthAt(map, point);
-  const [fine, coarse] = border.maps.toSorted((a, b) => blur(a) - blur(b));
-  if (blur(coarse) / blur(fine) <= MAX_SOFTNESS_RATIO[(fine.fade ?? 0) >= LEAST_FADE ? 'faded' : 'hard']) return [];
-  const near = [...reference.traces.keys()].filter((pixel) => isInBand(reference, border, pixel));
-  const on = (map: MapFacts): number[] => near.filter((pixel) => reference.light.maps[mapIndices[pixel]] === map);
+/** The checked pixels on each side of a border, near it. */
+function bandsOf(reference: Reference, border: Border, mapIndices: Int16Array): number[][] {
+  return border.maps.map((map) => {
+    const index = reference.light.maps.indexOf(map);
+    const pixels: number[] = [];
+    for (let pixel = 0; pixel < mapIndices.length; pixel++) {
+      if (mapIndices[pixel] === index && isInBand(reference, border, pixel)) pixels.push(pixel);
+    }
+    return pixels;
+  });
+}
+
+/** Every pixel on one side of a border that differs from truth, whatever its own map's tolerance. */
+function seamOn(reference: Reference, border: Border, side: number, band: number[], cause: Cause): ShadowError[] {
+  const neighbour = neighbourAt(reference, border.maps[1 - side], border.pairs[0][0]);
+  const wrong = band.filter((pixel) => reference.traces.has(pixel) && !isBesideEdge(reference, pixel));
+  return wrong.map((pixel) => ({ suspect: suspectAt(reference, pixel), pixels: [pixel], cause, neighbour }));
+}
+
+function softnessJump(reference: Reference, border: Border, bands: () => number[][]): ShadowError[] {
+  const point = reference.surface.positionAt(border.pairs[0][0]);
+  const blurs = border.maps.map((map) => map.supportTexels * texelWidthAt(map, point));
+  const [fine, coarse] = blurs[0] < blurs[1] ? [0, 1] : [1, 0];
+  if (blurs[coarse] / blurs[fine] <= MAX_SOFTNESS_RATIO[(border.maps[fine].fade ?? 0) >= LEAST_FADE ? 'faded' : 'hard'])
+    return [];
   // With no edge on the crisp side there is nothing to compare the blur with.
-  if (on(fine).length === 0) return [];
-  const blurred = await confirm(reference, suspectsAmong(reference, on(coarse), fine));
-  const asCoarse = { map: coarse, texelMetres: texelWidthAt(coarse, point) };
-  const neighbour = neighbourAt(reference, fine, onBorder);
-  return blurred.map(({ suspect, pixels }) => ({
-    suspect: { ...suspect, ...asCoarse },
-    pixels,
-    cause: 'seam/softness',
-    neighbour,
-  }));
+  const hasEdge = bands()[fine].some((pixel) => isBesideEdge(reference, pixel));
+  return hasEdge ? seamOn(reference, border, coarse, bands()[coarse], 'seam/softness') : [];
+}
+
+/** Blur lightens a thin shadow unevenly. Shadows that all stop at one level of grey are paler than their neighbours'. */
+function depthJump(reference: Reference, border: Border, bands: () => number[][]): ShadowError[] {
+  const { truth, seen } = reference;
+  const crossing = border.pairs.filter(([a, b]) => truth[a] === BLOCKED && truth[b] === BLOCKED);
+  if (!crossing.some(([a, b]) => Math.abs(seen[a] - seen[b]) > LEAST_PALING)) return [];
+  const levels = bands().map((band) => band.filter((pixel) => truth[pixel] === BLOCKED).map((pixel) => seen[pixel]));
+  if (levels.some(({ length }) => length < LEAST_STEPS)) return [];
+  return [0, 1].flatMap((side) => {
+    const [darkest, common] = quantile(levels[side], [0.05, 0.4]);
+    const isPale =
+      darkest - quantile(levels[1 - side], 0.05) > LEAST_PALING && common - darkest < 0.02 && common < 0.99;
+    return isPale ? seamOn(reference, border, side, bands()[side], 'seam/visibility') : [];
+  });
 }
 
 /** Errors that end exactly at a border, or that hug it, show as a line whatever else causes them. */
@@ -98,16 +124,22 @@ function visibilityJump(reference: Reference, border: Border, errors: ShadowErro
 }
 
 /** The errors with their seams added. A seam is the better name for those that had no other explanation. */
-export async function withSeams(reference: Reference, errors: ShadowError[]): Promise<ShadowError[]> {
+export function withSeams(reference: Reference, errors: ShadowError[]): ShadowError[] {
   if (reference.light.maps.length < 2) return errors;
   const mapIndices = Int16Array.from(reference.truth, (_, pixel) =>
     reference.isChecked(pixel) ? reference.mapIndexAt(pixel) : -1,
   );
   const seams = new Map<number, ShadowError>();
   for (const border of findBorders(reference, mapIndices)) {
+    let known: number[][] | undefined;
+    const bands = (): number[][] => {
+      known ??= bandsOf(reference, border, mapIndices);
+      return known;
+    };
     const found = [
       ...visibilityJump(reference, border, errors),
-      ...(await softnessJump(reference, border, mapIndices)),
+      ...depthJump(reference, border, bands),
+      ...softnessJump(reference, border, bands),
     ];
     for (const seam of found) seams.set(seam.suspect.pixel, seam);
   }

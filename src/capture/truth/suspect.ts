@@ -57,14 +57,13 @@ function fadesInto(reference: Reference, map: MapFacts, pixel: number, point: Tr
   return isFading ? maps[maps.indexOf(map) + 1] : undefined;
 }
 
-/** `asMap` judges the pixel as if it sampled that map. */
-export function suspectAt(reference: Reference, pixel: number, asMap?: MapFacts): Suspect {
+export function suspectAt(reference: Reference, pixel: number): Suspect {
   const { surface, light } = reference;
   const ray = reference.rayFrom(reference.originAt(pixel));
   const point = ray.origin;
   const normal = surface.faceNormalAt(pixel);
-  const map = asMap ?? sampledMap(reference, pixel, point);
-  const coarsest = (map && !asMap && fadesInto(reference, map, pixel, point)) || map;
+  const map = sampledMap(reference, pixel, point);
+  const coarsest = (map && fadesInto(reference, map, pixel, point)) || map;
   const texelMetres = map ? texelWidthAt(map, point) : 0;
   const coarsestTexel = coarsest ? texelWidthAt(coarsest, point) : 0;
   const isPenumbra = reference.seen[pixel] > 0.01 && reference.seen[pixel] < 0.99;

@@ -1,6 +1,7 @@
 import { clipOf } from '../../model/light-facts.ts';
 import type { Triple } from '../../model/plan.ts';
 import { cross, dot, length, minus, moved, rowAt, unit } from '../../model/vector.ts';
+import { hasNoBlockerInMap } from './explain-lit.ts';
 import type { Reference } from './reference.ts';
 import type { Suspect } from './suspect.ts';
 import type { Hit, Ray } from './triangle-tree.ts';
@@ -14,15 +15,11 @@ export function blockerClearance({ trace: { hit }, ray }: Suspect): number {
 }
 
 /** One screen pixel of tolerance: truth itself changes within a pixel of here, on the same surface. */
-export function isBesideEdge(reference: Reference, { pixel, ray, normal, pixelMetres, reachMetres }: Suspect): boolean {
+export function isBesideEdge(reference: Reference, pixel: number): boolean {
   const { surface, truth } = reference;
-  const { width } = surface;
-  return [-1, 1, -width, width].some((step) => {
+  return [-1, 1, -surface.width, surface.width].some((step) => {
     const other = pixel + step;
-    if (!reference.isChecked(other) || truth[other] === truth[pixel] || surface.drawAt(other) !== surface.drawAt(pixel))
-      return false;
-    const offset = minus(surface.positionAt(other), ray.origin);
-    return Math.abs(dot(offset, normal)) < pixelMetres || length(offset) < reachMetres;
+    return reference.isChecked(other) && truth[other] !== truth[pixel] && surface.areJoined(pixel, other);
   });
 }
 
@@ -82,10 +79,12 @@ function texelRays(reference: Reference, suspect: Suspect): Ray[] {
   return rays;
 }
 
+/** The suspects for which at most `allowed` of their rays, as a share, find otherwise than their own. */
 async function withoutDissent(
   reference: Reference,
   suspects: Suspect[],
   raysOf: (suspect: Suspect) => Ray[],
+  allowed = 0,
 ): Promise<Suspect[]> {
   const rays = suspects.map(raysOf);
   const traces = await reference.tracer.trace(rays.flat());
@@ -93,14 +92,30 @@ async function withoutDissent(
   return suspects.filter((suspect, index) => {
     const own = traces.slice(next, next + rays[index].length);
     next += own.length;
-    return own.every(({ state }) => state === suspect.trace.state);
+    return own.filter(({ state }) => state !== suspect.trace.state).length <= allowed * own.length;
   });
 }
 
-/** The suspects that no filter, texel or permitted bias can explain: truth is the same everywhere within their reach. */
-export async function beyondTolerance(reference: Reference, suspects: Suspect[]): Promise<Suspect[]> {
-  let left = suspects.filter((suspect) => blockerClearance(suspect) > suspect.contactMetres);
+/** The suspects that no filter, texel or permitted bias can explain. */
+export async function beyondTolerance(reference: Reference, suspects: Suspect[]): Promise<Set<Suspect>> {
+  const { seen } = reference;
+  const apart = suspects.filter((suspect) => blockerClearance(suspect) > suspect.contactMetres);
+  // Thin shadows and fine holes lie wholly within reach of their edges, and would escape the general test below.
+  const absent = apart.filter((suspect) => seen[suspect.pixel] > 0.99 && hasNoBlockerInMap(reference, suspect));
+  const isSolidOverHole = ({ pixel, trace }: Suspect): boolean =>
+    seen[pixel] < 0.01 && (trace.hole?.draw.cutOut ?? 'alpha') !== 'alpha';
+  const filled = await withoutDissent(
+    reference,
+    apart.filter(isSolidOverHole),
+    (suspect) => texelRays(reference, suspect),
+    0.4,
+  );
+
+  // In general, truth must be the same everywhere within the suspect's reach.
+  const certain = new Set([...absent, ...filled]);
+  let left = apart.filter((suspect) => !certain.has(suspect));
   left = await withoutDissent(reference, left, (suspect) => ringRays(reference, suspect, 1));
   left = await withoutDissent(reference, left, (suspect) => ringRays(reference, suspect, 0.5));
-  return withoutDissent(reference, left, (suspect) => texelRays(reference, suspect));
+  left = await withoutDissent(reference, left, (suspect) => texelRays(reference, suspect));
+  return new Set([...certain, ...left]);
 }

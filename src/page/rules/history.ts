@@ -4,9 +4,8 @@ import type { Director } from '../probes/director.ts';
 import { lightOfCall } from '../probes/three/drawn-maps.ts';
 import type { ShadowLight } from '../probes/three/internals.ts';
 import { callEnded, type RenderCall } from '../probes/three/render-calls.ts';
-import { nameOf, shadowLightsOf } from '../probes/three/scene-graph.ts';
+import { lightNameOf, nameOf, shadowLightsOf } from '../probes/three/scene-graph.ts';
 import { areEqual, type CasterState, casterState } from './caster-state.ts';
-import { lightNameOf } from './light-facts.ts';
 import { builtNodeOf, shadowOf, type TileNode } from './stock-nodes.ts';
 
 /** What is remembered of a light from one frame to the next. */

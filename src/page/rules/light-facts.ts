@@ -2,17 +2,13 @@ import type { Object3D, OrthographicCamera, Vector3 } from 'three/webgpu';
 import type { LightFacts, ShadowSettings } from '../../model/evidence/rules.ts';
 import type { Director } from '../probes/director.ts';
 import type { ShadowLight } from '../probes/three/internals.ts';
-import { castersOf, nameOf } from '../probes/three/scene-graph.ts';
+import { castersOf, lightNameOf, nameOf } from '../probes/three/scene-graph.ts';
 import { type BuiltNode, builtNodeOf, type CsmNode, shadowOf, type TileNode } from './stock-nodes.ts';
 
 const UNSIGNED_BYTE_TYPE = 1009;
 const NAMES_KEPT = 3;
 
 const placeOf = (object: Object3D): Vector3 => object.position.clone().setFromMatrixPosition(object.matrixWorld);
-
-/** A directional light has no place, and one that follows the camera would change its name each frame. */
-export const lightNameOf = (light: ShadowLight): string =>
-  light.name || (['point', 'spot'].includes(typeOf(light)) ? nameOf(light) : light.type);
 
 function typeOf(light: ShadowLight): LightFacts['type'] {
   if ('isSunLight' in light) return 'sun';

@@ -2,10 +2,18 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { describe, expect, it } from 'vitest';
-import { REVISIONS, sceneCalling } from '../support/cli.ts';
+import { fixture, REVISIONS, sceneCalling } from '../support/cli.ts';
 import { measure, valuesOf } from './measure.ts';
 
 const plates = (options = {}) => sceneCalling('workload/plates.js', 'buildPlates', options);
+
+/** The plates, with `change` as the body of a function of `built` and `sun` that returns further hooks. */
+const changedPlates = (change, imports = '') => `${imports}
+import { buildPlates } from ${JSON.stringify(fixture('workload/plates.js'))};
+export default (context) => {
+  const built = buildPlates(context);
+  return { ...built, ...((built, sun) => { ${change} })(built, built.scene.getObjectByName('sun')) };
+};`;
 
 const TEXELS = 64 * 64;
 const TEXELS_PER_SQUARE_METRE = 64;
@@ -128,12 +136,31 @@ it("gives a point light's six faces, with their texels at the casters' distance"
 });
 
 it('finds the peak of a target that exists for one frame of the path', async () => {
-  const scene = `${plates().replace('export default', 'const build =')}
-export default (context) => {
-  const built = build(context);
-  const { shadow } = built.scene.getObjectByName('sun');
-  return { ...built, update: ({ frame }) => shadow.mapSize.setScalar(frame === 3 ? 128 : 64) };
-};`;
+  const scene = changedPlates(
+    'return { update: ({ frame }) => sun.shadow.mapSize.setScalar(frame === 3 ? 128 : 64) };',
+  );
   const { values } = await measure(scene, { revision: '188', checks: ['resources'], frames: 6 });
   expect(values).toMatchObject({ 'shadow.bytes': 128 * 128 * 4, 'shadow.targets': 1, 'bind.textureSize': 128 });
+});
+
+it("reports the contact march's depth apart from the maps", async () => {
+  const scene = changedPlates(
+    `sun.shadow.shadowNode = new CascadeAtlasShadowNode(sun, { distance: 20, mapSize: 64 });
+    built.camera.far = 20;
+    built.camera.updateProjectionMatrix();
+    return { moveCamera: ({ frame }) => built.camera.position.set(0.01 + 1e-4 * frame, 0.01, 12) };`,
+    "import { CascadeAtlasShadowNode } from 'shadowcheck/shadows';",
+  );
+  const { values, trace } = await measure(scene, { revision: '188', frames: 3 });
+  expect(values).toMatchObject({
+    'contact.passes.max': 1,
+    'contact.bytes': PIXELS * 4,
+    'shadow.bytes': 4 * TEXELS * 4,
+  });
+  expect(values['contact.draws.max']).toBeGreaterThanOrEqual(DRAWS);
+  // The picture is the plates, the wall and the output quad.
+  expect(values['frame.draws.mean'] - values['shadow.draws.mean'] - values['contact.draws.mean']).toBeCloseTo(
+    DRAWS + 2,
+  );
+  expect(trace.details.series).toHaveProperty(['contact.gpu']);
 });

@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser } from 'puppeteer-core';
 import { afterAll, beforeAll, expect } from 'vitest';
@@ -31,7 +32,7 @@ export async function measure(scene, { revision = '185', ...plan } = {}) {
       warmupFrames: 3,
       seed: 1,
       adapter: 'software',
-      threePath: threeFolder(revision),
+      threePath: realpathSync(threeFolder(revision)),
       timeoutSeconds: 300,
       ...plan,
     },

@@ -133,10 +133,12 @@ export function watchRenderer(renderer: WebGPURenderer, needs: ProbeNeeds): void
   const updateBeforeNode = nodeFrame.updateBeforeNode.bind(nodeFrame);
   const updatedIn = new WeakMap<LiveNode, RenderCall | null>();
   nodeFrame.updateBeforeNode = (node) => {
+    // three asks once for every object drawn, and these nodes act on the first; reading the clock for each would show.
+    const actsOnce = node.isShadowBaseNode || node.isContactDepthNode;
+    if (actsOnce && !holding && updatedIn.get(node) === call) return updateBeforeNode(node);
     const next = purposeOfNode(node);
-    if (holding && next?.role === 'shadow') return;
-    // three asks once for every object drawn, and a shadow node acts on the first; reading the clock for each would show.
-    if (!next || (node.isShadowBaseNode && updatedIn.get(node) === call)) return updateBeforeNode(node);
+    if (!next) return updateBeforeNode(node);
+    if (holding && next.role === 'shadow') return;
     updatedIn.set(node, call);
     serve(next, () => updateBeforeNode(node));
   };

@@ -10,16 +10,13 @@ const GLB_HEADER_BYTES = 12;
 
 const fileName = (url: string): string => decodeURIComponent(url.slice(url.lastIndexOf('/') + 1));
 
-/** The loader's own errors for these files speak of JSON syntax and array lengths, not of the cause. */
-function refuseIncompleteFile(bytes: ArrayBuffer, name: string): void {
-  const start = new TextDecoder().decode(bytes.slice(0, 64));
-  if (start.startsWith('version https://git-lfs')) {
-    throw new PageProblem('scene', `${name} is a Git LFS pointer, not the model.`, 'Run `git lfs pull`.');
-  }
+/** The loader's own errors for a truncated file speak of JSON syntax and array lengths, not of the cause. */
+function refuseTruncatedFile(bytes: ArrayBuffer, name: string): void {
   if (bytes.byteLength < GLB_HEADER_BYTES) {
     throw new PageProblem('scene', `${name} is truncated: it has only ${bytes.byteLength} bytes.`);
   }
-  const declared = start.startsWith('glTF') ? new DataView(bytes).getUint32(8, true) : 0;
+  const isBinary = new TextDecoder().decode(bytes.slice(0, 4)) === 'glTF';
+  const declared = isBinary ? new DataView(bytes).getUint32(8, true) : 0;
   if (bytes.byteLength < declared) {
     throw new PageProblem('scene', `${name} is truncated: it has ${bytes.byteLength} of its ${declared} bytes.`);
   }
@@ -66,7 +63,7 @@ export async function parseGltf(url: string, renderer: WebGPURenderer): Promise<
   const response = await fetch(url);
   if (!response.ok) throw new PageProblem('scene', `${name} could not be read (HTTP ${response.status}).`);
   const bytes = await response.arrayBuffer();
-  refuseIncompleteFile(bytes, name);
+  refuseTruncatedFile(bytes, name);
 
   const manager = new LoadingManager();
   const draco = new DRACOLoader(manager).setDecoderPath(`${DECODERS}draco/gltf/`);

@@ -1,5 +1,6 @@
 import { TileShadowNode } from 'three/addons/tsl/shadows/TileShadowNode.js';
-import type { Camera, DirectionalLight } from 'three/webgpu';
+import * as TSL from 'three/tsl';
+import type { Camera, DirectionalLight, Material } from 'three/webgpu';
 import { PageProblem } from '../probes/page-problem.ts';
 import { biasMap, logMap } from './bias.ts';
 import { boundedFit, boundedMapSize, depthSpan } from './bounded-fit.ts';
@@ -13,6 +14,12 @@ interface TileInternals {
   _shadowNodes: { dispose(): void }[];
   init(builder: unknown): void;
   dispose(): void;
+  disposeShadowMaterial?(): void;
+}
+
+interface RendererInternals {
+  _renderContexts: { _renderContexts: Record<string, object> };
+  backend: { get(context: object): { layerDescriptors?: unknown } };
 }
 
 function refuseBrokenCombinations({ renderer, filter }: KindContext): void {
@@ -22,6 +29,14 @@ function refuseBrokenCombinations({ renderer, filter }: KindContext): void {
   if (filter === 'vsm') refuse('VSM', "Use the filter 'pcf'.");
   if (renderer.reversedDepthBuffer && revision < 187) refuse('reversed depth', 'Use normal depth, or r187 or later.');
   if (renderer.shadowMap.transmitted && revision < 188) refuse('transmitted colour', 'Use r188 or later.');
+}
+
+/** Before r187 the node keeps its depth material, and the backend would draw the next node's tiles into the old array. */
+function releaseLeftovers({ renderer }: KindContext, node: TileInternals, sun: DirectionalLight): void {
+  if (node.disposeShadowMaterial) node.disposeShadowMaterial();
+  else (Reflect.get(TSL, 'getShadowMaterial') as (light: DirectionalLight) => Material)(sun).dispose();
+  const { _renderContexts: contexts, backend } = renderer as unknown as RendererInternals;
+  for (const context of Object.values(contexts._renderContexts)) backend.get(context).layerDescriptors = undefined;
 }
 
 /** The map of `single`, split into layers of one array. */
@@ -62,6 +77,7 @@ export function applyTile(context: KindContext): AppliedTopology {
       for (const tile of node._shadowNodes) tile.dispose();
       node.dispose();
       sun.dispose();
+      if (revision < 187) releaseLeftovers(context, node, sun);
     },
   };
 }

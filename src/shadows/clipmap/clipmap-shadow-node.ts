@@ -42,6 +42,8 @@ export class ClipmapShadowNode extends ShadowBaseNode {
   readonly isClipmapShadowNode = true;
   /** False: rendering draws no maps, and the owner calls `updateView` for each camera beforehand. */
   autoUpdate = true;
+  /** While it returns true for a camera, `updateView` leaves that camera's maps alone, and changes wait. */
+  isLeased: ((camera: Camera) => boolean) | undefined;
   readonly #sun: DirectionalLight;
   readonly #cache: ClipmapCache;
   readonly #sampling: Sampling;
@@ -120,6 +122,8 @@ export class ClipmapShadowNode extends ShadowBaseNode {
   /** Brings one camera's maps up to date now, outside a render. */
   updateView(renderer: Renderer, scene: Scene, camera: Camera): ClipmapUpdate {
     if (this.#disposed) refuse('updateView() was called after dispose().');
+    const held = this.isLeased?.(camera) && this.status(camera);
+    if (held) return { ...held, commits: [], changedBounds: [], changedEverywhere: false };
     if (scene.matrixWorldAutoUpdate) scene.updateMatrixWorld();
     camera.updateWorldMatrix(true, false);
     return asShadowWork(this.#sun, () => this.#cache.update(renderer, scene, camera));

@@ -1,0 +1,3 @@
+import { buildCityFlight } from '../../fixtures/city-flight.js';
+
+export default () => ({ ...buildCityFlight(), moveCamera() {} });

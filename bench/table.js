@@ -1,0 +1,65 @@
+// What the benchmarks share: their flags, one run of a config, and a table of figures against targets.
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { run } from '../dist/index.js';
+import { formatAmount, formatNumber } from '../dist/model/format-amount.js';
+
+/** Runs `configFor(frames)` once. `figure(scene, topology, metric)` is a quantity of that run. */
+export async function runBenchmark(name, configFor) {
+  const { values } = parseArgs({
+    options: {
+      adapter: { type: 'string', default: 'software' },
+      size: { type: 'string', default: '320x180' },
+      frames: { type: 'string', default: '600' },
+      out: { type: 'string', default: join('reports', `bench-${name}`) },
+      browser: { type: 'string' },
+    },
+  });
+  const { frames, out, ...options } = values;
+  const config = join(out, 'shadowcheck.config.json');
+  await mkdir(out, { recursive: true });
+  await writeFile(config, JSON.stringify(configFor(Number(frames)), null, 2));
+  const onProgress = ({ case: id, step }) => step && console.error(`${id}: ${step}`);
+  const report = await run({ ...options, config, out: join(out, 'report'), onProgress });
+  const figure = (scene, topology, metric) => {
+    const { numbers } = report.cases.find((each) => each.scene === scene && each.topology === topology);
+    return numbers[metric] ?? { value: null, unit: '' };
+  };
+  return { report, figure, out };
+}
+
+/** A row has a `name`, `ours` and `theirs`, and as its target a `maxRatio` of the two or a `max` of ours. */
+function judged({ name, ours, theirs, maxRatio, max, needsGpu }, onGpu) {
+  const known = ours.value !== null && (onGpu || !needsGpu);
+  const ratio = known && theirs?.value ? ours.value / theirs.value : null;
+  const figure = maxRatio === undefined ? (known ? ours.value : null) : ratio;
+  const shown = (quantity) => (quantity && (onGpu || !needsGpu) ? quantity.value : null);
+  const met = figure === null ? null : figure <= (maxRatio ?? max);
+  return { name, unit: ours.unit, ours: shown(ours), theirs: shown(theirs), ratio, maxRatio, max, met };
+}
+
+/** Prints the table as Markdown, saves it as that and as JSON, and fails the process if a target is missed. */
+export async function publish({ report, out }, [ourName, theirName], rows) {
+  const { adapter, three, browser, width, height } = report.environment;
+  const results = rows.map((row) => judged(row, adapter.type === 'hardware'));
+  const lines = results.map(({ name, unit, ours, theirs, ratio, maxRatio, max, met }) => [
+    name,
+    formatAmount(ours, unit),
+    theirs === null ? '' : formatAmount(theirs, unit),
+    ratio === null ? '' : formatNumber(ratio),
+    maxRatio === undefined ? `≤ ${formatAmount(max, unit)}` : `ratio ≤ ${maxRatio}`,
+    { true: 'met', false: '**missed**', null: 'not measured' }[met],
+  ]);
+  const header = ['', ourName, theirName, 'Ratio', 'Target', ''];
+  const markdown = [
+    `${adapter.description || adapter.architecture} (${adapter.type}), ${width}x${height}, three r${three}, ${browser}`,
+    '',
+    ...[header, header.map(() => '---'), ...lines].map((cells) => `| ${cells.join(' | ')} |`),
+    '',
+  ].join('\n');
+  await writeFile(join(out, 'table.md'), markdown);
+  await writeFile(join(out, 'table.json'), JSON.stringify({ environment: report.environment, rows: results }, null, 2));
+  console.log(markdown);
+  if (results.some(({ met }) => met === false)) process.exitCode = 1;
+}

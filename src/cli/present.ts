@@ -1,7 +1,9 @@
 import type { Report } from '../model/report.ts';
 import { announcers } from '../report/registry.ts';
+import { comparisonSummary } from '../report/terminal/comparison.ts';
 import { progressDisplay } from '../report/terminal/progress.ts';
 import { caseSummaries, runSummary } from '../report/terminal/summary.ts';
+import { upgradeSummary } from '../report/terminal/upgrade.ts';
 import { shownPath } from '../store/input-file.ts';
 import type { RunOptions } from './options.ts';
 import { outDirectory } from './pipeline/conclude.ts';
@@ -10,7 +12,13 @@ import { outDirectory } from './pipeline/conclude.ts';
 export async function present(report: Report, options: RunOptions): Promise<number> {
   const context = { outDirectory: outDirectory(options) };
   const out = shownPath(context.outDirectory);
-  console.log([caseSummaries(report, out), runSummary(report, out)].filter(Boolean).join('\n\n'));
+  const sections = [
+    caseSummaries(report, out),
+    ...(report.comparisons ?? []).map(comparisonSummary),
+    ...(report.upgrades ?? []).map(upgradeSummary),
+    runSummary(report, out),
+  ];
+  console.log(sections.filter(Boolean).join('\n\n'));
   for (const announce of announcers) await announce(report, context);
   return report.exitCode;
 }

@@ -67,7 +67,17 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
     'run [scene...]',
     'capture, judge and report; a scene is a name in the config, a file or a URL',
     ALL_FLAGS,
-    async (scenes, options) => (await import('./commands/run.ts')).runCommand({ ...options, scenes }),
+    async (scenes, options) =>
+      options.watch
+        ? (await import('./commands/watch.ts')).watchCommand({ ...options, scenes })
+        : (await import('./commands/run.ts')).runCommand({ ...options, scenes }),
+  ).option('--watch', 'run the affected cases again on every save');
+
+  command<string[]>(
+    'compare [scene...]',
+    'run a scene under each topology, and recommend one',
+    ALL_FLAGS.filter((flag) => flag !== 'shard'),
+    async (scenes, options) => (await import('./commands/compare.ts')).compareCommand({ ...options, scenes }),
   );
 
   command<string | undefined, { prune?: boolean }>(
@@ -76,6 +86,13 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
     ['out', 'baselines'],
     async (filter, options) => (await import('./commands/approve.ts')).approveCommand(filter, options),
   ).option('--prune', 'drop the baselines of cases that the config no longer has');
+
+  command<undefined, { format?: string }>(
+    'audit',
+    'list every consequential number with its label, unit and source',
+    ['config', 'out'],
+    async (_, options) => (await import('./commands/audit.ts')).auditCommand(options),
+  ).option('--format <format>', 'terminal, markdown or json (default: terminal)');
 
   command<string[]>(
     'report [dir...]',
@@ -90,6 +107,10 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
     ['config', 'topology', 'shard', 'three'],
     async (topic, options) => (await import('./commands/list.ts')).listCommand(topic, options),
   ).option('--json', 'print JSON');
+
+  command<string[]>('init [scene...]', 'write a starter config and a GitHub workflow', [], async (scenes) =>
+    (await import('./commands/init.ts')).initCommand(scenes),
+  );
 
   command('doctor', 'say what this machine offers', ['config', 'adapter', 'browser'], async (_, options) =>
     (await import('./commands/doctor.ts')).doctorCommand(options),

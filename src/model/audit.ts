@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { budgetResultSchema } from './budget-result.ts';
 import { provenanceSchema } from './provenance.ts';
 import { labelSchema, verdictSchema } from './result-schemas.ts';
 
@@ -35,3 +36,22 @@ export const auditSchema = z.object({
   entries: z.array(auditEntrySchema),
 });
 export type Audit = z.infer<typeof auditSchema>;
+
+const auditedNumberSchema = z.preprocess(
+  (number) => (typeof number === 'number' ? { value: number } : number),
+  auditEntrySchema.pick({ value: true, reason: true, formula: true, inputs: true }).extend({
+    label: labelSchema.nullable().catch(null),
+    unit: z.string().catch(''),
+    source: z.string().catch(''),
+  }),
+);
+export type AuditedNumber = z.infer<typeof auditedNumberSchema>;
+
+/** A case of a saved report. A missing label or provenance is what the audit looks for, so it is no read error. */
+export const auditedCaseSchema = z.object({
+  id: z.string(),
+  provenance: provenanceSchema.nullable().catch(null),
+  numbers: z.record(z.string(), auditedNumberSchema),
+  budgets: z.array(budgetResultSchema),
+});
+export type AuditedCase = z.infer<typeof auditedCaseSchema>;

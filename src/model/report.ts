@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { auditSchema } from './audit.ts';
+import { budgetResultSchema } from './budget-result.ts';
 import { comparisonSchema } from './comparison.ts';
 import { checkIdSchema, environmentSchema } from './evidence/envelope.ts';
 import { TOPOLOGY_KINDS } from './plan.ts';
@@ -9,31 +10,7 @@ import { upgradeSchema } from './upgrade.ts';
 
 export const REPORT_VERSION = 1;
 
-const budgetResultSchema = z.object({
-  label: z.enum(['Gated', 'Measured']),
-  metric: z.string(),
-  unit: z.string(),
-  bound: z.enum(['max', 'min']),
-  /** In `unit`. Measured: the approved value plus its tolerance, or null while nothing is approved. */
-  limit: z.number().nullable(),
-  value: z.number().nullable(),
-  /** The room left before the limit, in `unit`: negative when the budget is violated. */
-  margin: z.number().nullable(),
-  why: z.string(),
-  verdict: verdictSchema,
-  /** Why it is skipped or inconclusive, or what else a reader should know. */
-  reason: z.string().optional(),
-  builtIn: z.boolean(),
-  /** A Derived limit. */
-  formula: z.string().optional(),
-  inputs: z.record(z.string(), z.number()).optional(),
-  /** A Measured budget: the approved value, and the tolerance as a person would write it. */
-  approved: z.number().optional(),
-  tolerance: z.string().optional(),
-  /** It was declared otherwise when the evidence was captured. */
-  edited: z.boolean().optional(),
-});
-export type BudgetResult = z.infer<typeof budgetResultSchema>;
+export type { BudgetResult } from './budget-result.ts';
 
 const checkStatusSchema = z.object({ id: checkIdSchema, verdict: verdictSchema, reason: z.string().optional() });
 export type CheckStatus = z.infer<typeof checkStatusSchema>;
@@ -87,6 +64,7 @@ export const reportSchema = z.object({
   approveCommand: z.string().optional(),
   comparisons: z.array(comparisonSchema).optional(),
   upgrades: z.array(upgradeSchema).optional(),
+  /** The config's numbers and gates, and those of cases that fail the audit. `shadowcheck audit` lists all. */
   audit: auditSchema.optional(),
 });
 

@@ -1,4 +1,5 @@
-import type { Finding } from '../../model/finding.ts';
+import type { Comparison } from '../../model/comparison.ts';
+import type { Finding, Verdict } from '../../model/finding.ts';
 import type { CaseReport, Report } from '../../model/report.ts';
 import { combineVerdicts } from '../../model/verdict.ts';
 import { WRONG_INPUT_RULES } from './problems.ts';
@@ -11,14 +12,21 @@ const NOTHING_MEASURED: Finding = {
   hint: 'Widen --check or --topology, or use fewer shards.',
 };
 
+/** Losers are expected in a comparison: it fails only when it has nothing to recommend. */
+function comparisonVerdict({ recommended, candidates }: Comparison): { verdict: Verdict } {
+  if (recommended !== null) return { verdict: 'pass' };
+  return { verdict: combineVerdicts(candidates) === 'fail' ? 'fail' : 'inconclusive' };
+}
+
 /** The verdict and exit code of a run. Wrong input (2) wins over a violated gate (1), and that over doubt (3). */
 export function judgeRun(
   cases: Pick<CaseReport, 'verdict' | 'findings'>[],
   runFindings: Finding[],
+  comparisons?: Comparison[],
 ): Pick<Report, 'verdict' | 'exitCode' | 'findings'> {
   const findings = combineVerdicts(cases) === 'skipped' ? [...runFindings, NOTHING_MEASURED] : runFindings;
-  const verdict = combineVerdicts([...cases, ...findings]);
+  const verdict = combineVerdicts([...(comparisons?.map(comparisonVerdict) ?? cases), ...findings]);
   const wrongInput = cases.some((judged) => judged.findings.some(({ rule }) => WRONG_INPUT_RULES.includes(rule)));
-  if (wrongInput) return { verdict, exitCode: 2, findings };
+  if (wrongInput) return { verdict: 'fail', exitCode: 2, findings };
   return { verdict, exitCode: verdict === 'fail' ? 1 : verdict === 'pass' ? 0 : 3, findings };
 }

@@ -1,20 +1,25 @@
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { auditOf } from '../../checks/audit/audit.ts';
+import { compareScenes } from '../../checks/compare/comparison.ts';
 import { judgeRun } from '../../checks/judge/judge-run.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Gates } from '../../model/gates.ts';
 import type { Manifest, PlannedCase } from '../../model/manifest.ts';
 import type { Quantities } from '../../model/quantity.ts';
 import { type CaseReport, REPORT_VERSION, type Report } from '../../model/report.ts';
+import { decisionMarkdown } from '../../report/decision.ts';
 import { reporters } from '../../report/registry.ts';
 import { MANIFEST_FILE, REPORT_FILE } from '../../store/evidence.ts';
 import { assertWritable, type Output, publish } from '../../store/output.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { storedJson } from '../../store/stored-json.ts';
+import { catalog } from '../catalog.ts';
 import { DEFAULT_OUT, type RunOptions } from '../options.ts';
 import { VERSION } from '../package.ts';
 import { approveCommand } from './approve-command.ts';
 import { type Judging, judgeSavedCase } from './judge-saved-case.ts';
+import { upgradesOf } from './upgrades.ts';
 
 /** Evidence on the disk, and what to judge it under. */
 export interface SavedRun {
@@ -33,22 +38,29 @@ export const outDirectory = (options: RunOptions): string => resolve(options.out
 export const assertOutputWritable = (options: RunOptions): void =>
   assertWritable(outDirectory(options), [MANIFEST_FILE, REPORT_FILE, ...reporters.map(({ file }) => file)]);
 
-export async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
+async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
   const cases: CaseReport[] = [];
   for (const { planned, directory } of run.cases) {
     cases.push(judgeSavedCase(planned, directory, judging));
     // Lets Ctrl-C in.
     await setImmediate(undefined, { signal: judging.options.signal });
   }
+  const planned = run.cases.map((saved) => saved.planned);
+  const comparisons = run.manifest.command === 'compare' ? compareScenes(planned, cases) : undefined;
+  const audit = auditOf({ ...run, capturedGates: run.manifest.gates, cases, compared: Boolean(comparisons) }, catalog);
   return {
     schemaVersion: REPORT_VERSION,
-    ...judgeRun(cases, run.findings),
+    ...judgeRun(cases, run.findings, comparisons),
     shadowcheck: VERSION,
     capturedAt: run.manifest.capturedAt,
     environment: cases.find(({ environment }) => environment)?.environment ?? null,
     shard: run.shard,
     cases,
     approveCommand: cases.some((judged) => judged.approveCommand) ? approveCommand(judging.options) : undefined,
+    comparisons,
+    upgrades: planned.some(({ revision }) => revision) ? upgradesOf(planned, cases, judging) : undefined,
+    // Each case already holds its own numbers and budgets.
+    audit: { ...audit, entries: audit.entries.filter((entry) => entry.case === undefined || entry.problem) },
   };
 }
 
@@ -63,6 +75,11 @@ export function conclude(run: SavedRun, options: RunOptions): Promise<Report> {
     // Written after the evidence and the report: a folder that has a manifest is whole.
     texts.set(MANIFEST_FILE, () => storedJson(run.manifest));
     for (const reporter of reporters) texts.set(reporter.file, () => reporter.render(report, context));
+    const { comparisons } = report;
+    if (comparisons) {
+      texts.set('decision.json', () => storedJson({ comparisons }));
+      texts.set('decision.md', () => comparisons.map(decisionMarkdown).join('\n'));
+    }
     await publish(context.outDirectory, { copies: judging.copies, texts }, 'replace');
     return report;
   });

@@ -1,5 +1,7 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { encodePng } from '../../capture/encode-png.ts';
+import { undecidedCache } from '../../checks/compare/undecided-cache.ts';
 import { awaitsApproval } from '../../checks/judge/budget.ts';
 import { type JudgedCase, judgeCase, unjudgedCase } from '../../checks/judge/judge-case.ts';
 import { UsageError } from '../../model/errors.ts';
@@ -11,9 +13,10 @@ import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/man
 import type { CaseReport } from '../../model/report.ts';
 import { fileNameSchema } from '../../model/result-schemas.ts';
 import { type Approvals, readApprovals } from '../../store/baselines.ts';
+import { readDecision } from '../../store/decisions.ts';
 import { EVIDENCE_FILE, readEvidence } from '../../store/evidence.ts';
 import { readText } from '../../store/input-file.ts';
-import { readPng, writePng } from '../../store/png.ts';
+import { readPng } from '../../store/png.ts';
 import { catalog } from '../catalog.ts';
 import { DEFAULT_BASELINES, type RunOptions } from '../options.ts';
 import { approveCommand } from './approve-command.ts';
@@ -40,7 +43,7 @@ const NO_EVIDENCE: Finding = {
 export function keepPicture({ scratch, copies }: Judging, folder: string, file: string, image: Image): void {
   const path = join(scratch, folder, fileNameSchema.parse(file));
   mkdirSync(join(scratch, folder), { recursive: true });
-  writePng(path, image);
+  writeFileSync(path, encodePng(image));
   copies.set(`${folder}/${file}`, path);
 }
 
@@ -68,6 +71,17 @@ function approvalsOf(
   }
 }
 
+/** A Measured budget guards one topology against its own past, so it cannot rank it against others. */
+const gatesInForce = ({ manifest, gates }: Judging): Gates =>
+  manifest.command === 'compare'
+    ? { ...gates, budgets: gates.budgets.filter(({ label }) => label === 'Gated') }
+    : gates;
+
+function cacheWarnings({ plan, configured }: PlannedCase, { manifest, options }: Judging): Finding[] {
+  if (!configured || manifest.command !== 'run' || plan.topologyPlan.kind !== 'clipmap') return [];
+  return undecidedCache(plan.scene, readDecision(options.baselines ?? DEFAULT_BASELINES, plan.scene));
+}
+
 function judgeFolder(planned: PlannedCase, directory: string, judging: Judging): JudgedCase {
   const stored = readEvidence(directory, judging.manifest.fingerprint);
   if (stored?.evidence.plan.id !== planned.plan.id) return unjudgedCase(NO_EVIDENCE);
@@ -83,12 +97,13 @@ function judgeFolder(planned: PlannedCase, directory: string, judging: Judging):
       image: (file) => readPng(beside(file)),
       text: (file) => readText(beside(file)),
       ...approvals,
-      gates: planned.configured ? judging.gates : NO_GATES,
+      gates: planned.configured ? gatesInForce(judging) : NO_GATES,
       capturedGates: judging.manifest.gates,
     },
     catalog,
   );
-  return fault ? { ...judged, verdict: 'fail', findings: [fault, ...judged.findings] } : judged;
+  const findings = [...(fault ? [fault] : []), ...judged.findings, ...cacheWarnings(planned, judging)];
+  return { ...judged, verdict: fault ? 'fail' : judged.verdict, findings };
 }
 
 /** Judges one case from the run folder that holds it; null for a case whose shard is missing. */

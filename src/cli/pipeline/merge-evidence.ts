@@ -1,3 +1,4 @@
+import { poolTraceParts } from '../../checks/trace/pool.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import type { CasePlan } from '../../model/plan.ts';
 
@@ -7,12 +8,14 @@ const distinct = <Item>(items: Item[]): Item[] => [
 
 /** The evidence of one case from several visits to it. Traces of several rounds are pooled. */
 export function mergeEvidence(plan: CasePlan, visits: CaseEvidence[]): CaseEvidence {
+  const traces = visits.flatMap(({ parts }) => parts.trace ?? []);
+  const pooled = traces.length > 1 ? { trace: poolTraceParts(traces) } : {};
   return {
     plan,
     environment: visits.find(({ environment }) => environment)?.environment ?? null,
     notes: distinct(visits.flatMap(({ notes }) => notes)),
     setup: Object.assign({}, ...visits.map(({ setup }) => setup)),
     problems: distinct(visits.flatMap(({ problems }) => problems)),
-    parts: Object.assign({}, ...visits.map(({ parts }) => parts)),
+    parts: Object.assign({}, ...visits.map(({ parts }) => parts), pooled),
   };
 }

@@ -5,6 +5,7 @@ import { mergeShards } from '../../checks/judge/shards.ts';
 import { UnavailableError, UsageError } from '../../model/errors.ts';
 import type { Finding } from '../../model/finding.ts';
 import { type Manifest, shardOf } from '../../model/manifest.ts';
+import type { Quantities } from '../../model/quantity.ts';
 import { findRunFolders, MANIFEST_FILE } from '../../store/evidence.ts';
 import { shownPath } from '../../store/input-file.ts';
 import { loadSettings } from '../config/load.ts';
@@ -14,8 +15,30 @@ import type { SavedRun } from './conclude.ts';
 
 /** The config to judge under. A checkout may not have the one of the capture; then the saved gates stand. */
 function currentConfig({ config }: Manifest, flag?: string): string | null {
-  if (flag !== undefined || config === null) return flag === undefined ? null : resolve(flag);
+  if (flag !== undefined) return resolve(flag);
+  if (config === null) return null;
   return existsSync(config.file) ? resolve(config.file) : findConfig();
+}
+
+/** The numbers that gates read. An edit to any other takes effect only at the next capture. */
+const GATE_NUMBER = /^(budgets|profile|quantities)\b/;
+
+const numbersOf = (numbers: Quantities, ofGates: boolean): Quantities =>
+  Object.fromEntries(Object.entries(numbers).filter(([path]) => GATE_NUMBER.test(path) === ofGates));
+
+/** The gates of a saved run as the config declares them now, and a warning if that is not as they were. */
+export async function gatesNow(
+  manifest: Manifest,
+  flag?: string,
+): Promise<Pick<SavedRun, 'gates' | 'numbers'> & { edits: Finding[] }> {
+  const config = currentConfig(manifest, flag);
+  const { gates, numbers } = config ? await loadSettings(config, manifest.size) : manifest;
+  const applied = flag !== undefined || manifest.cases.some(({ configured }) => configured);
+  return {
+    gates,
+    numbers: { ...numbersOf(manifest.numbers, false), ...numbersOf(numbers, true) },
+    edits: applied ? editFindings(gates, manifest.gates) : [],
+  };
 }
 
 const holdsNoRun = (directory: string): string =>
@@ -45,16 +68,10 @@ export async function loadSavedRun(directories: string[], options: RunOptions): 
       }),
     );
 
-  const config = currentConfig(manifest, options.config);
-  const { gates, numbers } = config ? await loadSettings(config, manifest.size) : manifest;
   const cases = manifest.cases.map((planned, position) => ({
     planned: { ...planned, configured: planned.configured || options.config !== undefined },
     directory: owners.get(shardOf(position, manifest.shards.count))?.directory ?? null,
   }));
-  const edits = cases.some(({ planned }) => planned.configured) ? editFindings(gates, manifest.gates) : [];
-  // The evidence was captured with the old numbers; only those that gates read take effect now.
-  const gateNumbers = (all: typeof numbers, wanted: boolean) =>
-    Object.entries(all).filter(([path]) => /^(budgets|profile|quantities)\b/.test(path) === wanted);
-  const inForce = Object.fromEntries([...gateNumbers(manifest.numbers, false), ...gateNumbers(numbers, true)]);
-  return { manifest, cases, gates, numbers: inForce, findings: [...empty, ...findings, ...edits] };
+  const { edits, ...inForce } = await gatesNow(manifest, options.config);
+  return { manifest, cases, ...inForce, findings: [...empty, ...findings, ...edits] };
 }

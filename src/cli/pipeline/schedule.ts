@@ -19,9 +19,13 @@ const TIMED_CHECKS: CheckId[] = ['trace', 'resources', 'cache', 'presentation'];
 
 export const COMPARE_ROUNDS = 3;
 
+/** Revisions are compared by their golden pictures, whether or not those are held against baselines. */
+const checksToCapture = ({ plan, revision }: PlannedCase): CheckId[] =>
+  revision ? [...new Set<CheckId>(['golden', ...plan.checks])] : plan.checks;
+
 const jobs = (cases: PlannedCase[], wanted: (check: CheckId) => boolean): CaptureJob[] =>
   cases
-    .map((planned) => ({ planned, checks: planned.plan.checks.filter(wanted) }))
+    .map((planned) => ({ planned, checks: checksToCapture(planned).filter(wanted) }))
     .filter(({ checks }) => checks.length > 0);
 
 /** Each round starts further along a scene's topologies, so that a machine that drifts hits all of them alike. */

@@ -1,5 +1,5 @@
 import type { Candidate, Comparison } from '../../../model/comparison.ts';
-import { COMPARISON_COLUMNS } from '../../../model/comparison.ts';
+import { COMPARISON_COLUMNS } from '../../../model/comparison-columns.ts';
 import { bareAmount } from '../bare-amount.ts';
 import { type Child, el } from '../dom.ts';
 import { qualityCostPlot } from '../plots/quality-cost.ts';

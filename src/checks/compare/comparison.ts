@@ -1,0 +1,58 @@
+import type { Comparison } from '../../model/comparison.ts';
+import { COMPARISON_COLUMNS } from '../../model/comparison-columns.ts';
+import type { PlannedCase } from '../../model/manifest.ts';
+import type { CaseReport } from '../../model/report.ts';
+import { bottleneckOf } from './bottleneck.ts';
+import { COST_METRIC, costsOf } from './cost.ts';
+import { decide } from './decide.ts';
+
+/** JSON, which a config of any syntax accepts. A topology that the config already defines is only named. */
+function configToPaste({ plan, source }: PlannedCase): string {
+  const { scene, topology, topologyPlan } = plan;
+  const { kind, filter, light, ...others } = topologyPlan;
+  const isBareKind = topology === kind && Object.values(others).every((value) => value === undefined);
+  const topologies = isBareKind ? { [topology]: { kind, filter, light } } : undefined;
+  return JSON.stringify({ scenes: { [scene]: { source, topologies: [topology] } }, topologies }, null, 2);
+}
+
+function compareScene(planned: PlannedCase[], cases: CaseReport[]): Comparison {
+  const costs = costsOf(cases);
+  const contenders = cases.map((judged, index) => ({ ...judged, cost: costs[index] }));
+  const { winner, reason, reasons } = decide(contenders);
+  const candidates = contenders.map((contender, index) => {
+    const { id, topology, kind, verdict, numbers, cost } = contender;
+    const columns = COMPARISON_COLUMNS.flatMap(({ metric }) => (numbers[metric] ? [[metric, numbers[metric]]] : []));
+    const shown = Object.fromEntries(cost ? [...columns, [COST_METRIC, cost]] : columns);
+    return {
+      case: id,
+      topology,
+      kind,
+      verdict,
+      numbers: shown,
+      bottleneck: bottleneckOf(contender),
+      reason: reasons[index],
+    };
+  });
+  const chosen =
+    winner && planned.find(({ plan }) => plan.scene === cases[0].scene && plan.topology === winner.topology);
+  return {
+    scene: cases[0].scene,
+    provenance: cases.find(({ provenance }) => provenance)?.provenance ?? null,
+    candidates,
+    costMetric: COST_METRIC,
+    recommended: winner?.topology ?? null,
+    reason,
+    config: chosen ? configToPaste(chosen) : null,
+  };
+}
+
+/** One comparison for each scene. */
+export function compareScenes(planned: PlannedCase[], cases: CaseReport[]): Comparison[] {
+  const scenes = [...new Set(cases.map(({ scene }) => scene))];
+  return scenes.map((scene) =>
+    compareScene(
+      planned,
+      cases.filter((judged) => judged.scene === scene),
+    ),
+  );
+}

@@ -1,0 +1,66 @@
+import { authoredQuantity, derivedQuantity, type Quantities, type Quantity } from '../../model/quantity.ts';
+import type { CaseReport } from '../../model/report.ts';
+
+export const COST_METRIC = 'compare.cost';
+
+export const TRIANGLES_PER_DRAW = 10_000;
+export const TIE_SHARE = 0.1;
+export const TIE_DRAWS = 100;
+export const TIE_MS = 0.5;
+export const MIN_REUSE = 0.1;
+
+/** The numbers behind a decision, for the audit. */
+export const DECISION_NUMBERS: Quantities = {
+  'compare.trianglesPerDraw': authoredQuantity(
+    TRIANGLES_PER_DRAW,
+    'count',
+    'a GPU draws about this many while three.js submits one draw',
+  ),
+  'compare.tieShare': authoredQuantity(TIE_SHARE, 'ratio', 'a smaller saving does not pay for a more complex topology'),
+  'compare.tieDraws': authoredQuantity(TIE_DRAWS, 'draws/frame', 'so few draws are a small part of any frame'),
+  'compare.tieTime': authoredQuantity(TIE_MS, 'ms', 'so little time is a small part of any frame'),
+  'compare.minReuse': authoredQuantity(MIN_REUSE, 'ratio', 'a cache that keeps less is not what made the saving'),
+};
+
+function frameTime({ 'frame.cpu.p50': cpu, 'frame.gpu.p50': gpu }: Quantities): Quantity | null {
+  if (typeof cpu?.value !== 'number' || typeof gpu?.value !== 'number') return null;
+  const slower = cpu.value > gpu.value ? cpu : gpu;
+  const source = 'median frame: CPU and GPU overlap, so the slower sets the pace';
+  const inputs = { cpu: cpu.value, gpu: gpu.value };
+  return {
+    ...derivedQuantity(Math.max(cpu.value, gpu.value), 'ms', source, 'max(cpu, gpu)', inputs),
+    interval: slower.interval,
+  };
+}
+
+function submittedWork(numbers: Quantities): Quantity | null {
+  const [draws, triangles] = [numbers['shadow.draws.mean']?.value, numbers['shadow.triangles.mean']?.value];
+  if (typeof draws !== 'number' || typeof triangles !== 'number') return null;
+  const inputs = { draws, triangles, trianglesPerDraw: TRIANGLES_PER_DRAW };
+  const source = 'shadow draws, with triangles counted as draws; unlike a software time, it holds on any card';
+  return derivedQuantity(
+    draws + triangles / TRIANGLES_PER_DRAW,
+    'draws/frame',
+    source,
+    'draws + triangles / trianglesPerDraw',
+    inputs,
+  );
+}
+
+/** What each case costs, all on one scale: frame time on a real GPU that has timestamps, else submitted work. */
+export function costsOf(cases: Pick<CaseReport, 'numbers' | 'environment'>[]): (Quantity | null)[] {
+  const work = cases.map(({ numbers }) => submittedWork(numbers));
+  const times = cases.map(({ numbers, environment }) =>
+    environment?.adapter.type === 'hardware' ? frameTime(numbers) : null,
+  );
+  return times.some(Boolean) && work.every((cost, index) => !cost || times[index]) ? times : work;
+}
+
+/** Whether `a` is cheaper than `b` by enough to matter, and beyond the doubt of either measurement. */
+export function clearlyCheaper(a: Quantity, b: Quantity): boolean {
+  if (a.value === null || b.value === null) return false;
+  const saving = b.value - a.value;
+  const apart =
+    (a.interval ? (a.interval[1] ?? Infinity) : a.value) < (b.interval ? (b.interval[0] ?? -Infinity) : b.value);
+  return apart && saving > TIE_SHARE * b.value && saving > (a.unit === 'ms' ? TIE_MS : TIE_DRAWS);
+}

@@ -1,0 +1,53 @@
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { type AuditInput, auditOf } from '../../checks/audit/audit.ts';
+import { auditedCaseSchema } from '../../model/audit.ts';
+import { UsageError } from '../../model/errors.ts';
+import { auditMarkdown, auditTerminal } from '../../report/audit.ts';
+import { holdsRun, REPORT_FILE, readRunFolder } from '../../store/evidence.ts';
+import { publish } from '../../store/output.ts';
+import { readStored, storedJson } from '../../store/stored-json.ts';
+import { catalog } from '../catalog.ts';
+import { loadSettings } from '../config/load.ts';
+import { findConfig } from '../config/read.ts';
+import { DEFAULT_OUT, type RunOptions } from '../options.ts';
+import { gatesNow } from '../pipeline/saved-run.ts';
+import { choice } from '../plan/flags.ts';
+
+type Subject = AuditInput & { warnings: string[] };
+
+async function lastRun(out: string, configFlag?: string): Promise<Subject> {
+  const { manifest } = readRunFolder(out);
+  const { cases } = readStored(join(out, REPORT_FILE), z.object({ cases: z.array(auditedCaseSchema) }), 'Run again.');
+  const { gates, numbers, edits } = await gatesNow(manifest, configFlag);
+  const warnings = edits.map(
+    ({ message }) => `${message} \`shadowcheck report\` judges the evidence under the new ones.`,
+  );
+  return { gates, numbers, capturedGates: manifest.gates, cases, compared: manifest.command === 'compare', warnings };
+}
+
+async function configAlone(configFlag?: string): Promise<Subject> {
+  const file = findConfig(configFlag);
+  if (file === null) throw new UsageError('There is neither a shadowcheck.config nor a run here to audit.');
+  const warnings = ['Nothing has been captured, so there are no measurements or margins yet.'];
+  return { ...(await loadSettings(file)), capturedGates: null, cases: [], compared: false, warnings };
+}
+
+export async function auditCommand(options: RunOptions & { format?: string }): Promise<number> {
+  const format = choice('--format', options.format ?? 'terminal', ['terminal', 'markdown', 'json'] as const);
+  const out = resolve(options.out ?? DEFAULT_OUT);
+  const { warnings, ...input } = await (holdsRun(out) ? lastRun(out, options.config) : configAlone(options.config));
+  const audit = auditOf(input, catalog);
+  const render = {
+    terminal: () => auditTerminal(audit, warnings),
+    markdown: () => auditMarkdown(audit, warnings),
+    json: () => storedJson({ ...audit, warnings }),
+  };
+  const texts = new Map([
+    ['audit.md', render.markdown],
+    ['audit.json', render.json],
+  ]);
+  await publish(out, { copies: new Map(), texts }, 'add');
+  console.log(render[format]().trimEnd());
+  return audit.verdict === 'pass' ? 0 : 1;
+}

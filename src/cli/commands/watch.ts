@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import { watchedFiles } from '../../capture/watched-files.ts';
+import { UsageError } from '../../model/errors.ts';
+import { casesOfShards, type PlannedCase } from '../../model/manifest.ts';
+import { withScratch } from '../../store/scratch.ts';
+import { findConfig } from '../config/read.ts';
+import { reportFailure } from '../failure.ts';
+import type { RunOptions } from '../options.ts';
+import { Capturer } from '../pipeline/capturer.ts';
+import { conclude } from '../pipeline/conclude.ts';
+import { FileWatcher } from '../pipeline/file-watcher.ts';
+import { capturedRun, prepareRun } from '../pipeline/run.ts';
+import { present, withProgress } from '../present.ts';
+
+/** The evidence of a watch, kept between rounds so that only what a save affects is captured again. */
+class Watch {
+  readonly #options: RunOptions;
+  readonly #directory: string;
+  readonly #capturer: Capturer;
+  readonly #watcher = new FileWatcher();
+  readonly #fingerprint = randomUUID();
+  /** By case id: the plan whose evidence is on the disk and current, and the files that it came from. */
+  readonly #captured = new Map<string, { plan: string; files: string[] }>();
+
+  constructor(options: RunOptions, directory: string) {
+    this.#options = options;
+    this.#directory = directory;
+    this.#capturer = new Capturer(options, directory);
+  }
+
+  async #round(): Promise<void> {
+    const manifest = { ...(await prepareRun('run', this.#options)), fingerprint: this.#fingerprint };
+    const outdated = ({ plan }: PlannedCase): boolean => this.#captured.get(plan.id)?.plan !== JSON.stringify(plan);
+    const affected = casesOfShards(manifest).filter(outdated);
+    const files: string[][] = [];
+    for (const { plan } of affected) files.push(await watchedFiles(plan));
+    // Watching starts before capturing, so that a save during the capture is not missed.
+    this.#watcher.add(files.flat());
+    await this.#capturer.capture(manifest, affected);
+    for (const [index, { plan }] of affected.entries())
+      this.#captured.set(plan.id, { plan: JSON.stringify(plan), files: files[index] });
+    await present(await conclude(capturedRun(manifest, this.#directory), this.#options), this.#options);
+  }
+
+  /** Ends only by throwing: on a signal, or when the first round cannot even be planned. */
+  async run(): Promise<never> {
+    const { signal, config } = this.#options;
+    try {
+      this.#watcher.add([findConfig(config) ?? []].flat());
+      await this.#round();
+      for (;;) {
+        console.log('\nWatching for changes. Ctrl-C ends it.');
+        const changed = await this.#watcher.changes(signal);
+        for (const [id, { files }] of this.#captured)
+          if (files.some((file) => changed.includes(file))) this.#captured.delete(id);
+        await this.#round().catch((error) => signal?.aborted || reportFailure(error));
+        signal?.throwIfAborted();
+      }
+    } finally {
+      this.#watcher.close();
+      await this.#capturer.close();
+    }
+  }
+}
+
+export function watchCommand(options: RunOptions): Promise<number> {
+  if (options.shard !== undefined) throw new UsageError('--watch cannot use --shard. Name the scenes to watch.');
+  return withProgress(options, (shown) => withScratch((directory) => new Watch(shown, directory).run()));
+}

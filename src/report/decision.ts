@@ -1,0 +1,51 @@
+import type { Comparison } from '../model/comparison.ts';
+import { COMPARISON_COLUMNS } from '../model/comparison-columns.ts';
+import { formatAmount } from '../model/format-amount.ts';
+import { describeProvenance } from '../model/provenance.ts';
+import { markdownCode, markdownTable, markdownText } from './markdown-text.ts';
+
+export type Table = [header: string[], rows: string[][]];
+
+/** Quality against cost, a row for each topology. */
+export function comparisonTable({ candidates, costMetric }: Comparison): Table {
+  const columns = [...COMPARISON_COLUMNS, { metric: costMetric, title: 'Cost' }];
+  const rows = candidates.map(({ topology, verdict, numbers }) => [
+    topology,
+    verdict,
+    ...columns.map(({ metric }) =>
+      numbers[metric] ? formatAmount(numbers[metric].value, numbers[metric].unit.replace(/^draws\/frame$/, '')) : '-',
+    ),
+  ]);
+  return [['Topology', 'Verdict', ...columns.map(({ title }) => title)], rows];
+}
+
+/** Where the table was measured and what its cost means. */
+export function comparisonNotes({ provenance, candidates, costMetric }: Comparison): string[] {
+  const cost = candidates.map(({ numbers }) => numbers[costMetric]).find(Boolean);
+  return [
+    ...(provenance ? [`Measured on ${describeProvenance(provenance)}.`] : []),
+    ...(provenance?.device === 'software'
+      ? ["These are software times: they are not a GPU's, and they rank nothing."]
+      : []),
+    ...(cost ? [`Cost is ${cost.formula}, in ${cost.unit}: ${cost.source}.`] : []),
+  ];
+}
+
+export function decisionMarkdown(comparison: Comparison): string {
+  const { scene, recommended, reason, candidates, config } = comparison;
+  const verdicts = candidates.map(({ topology, reason, bottleneck }) => [
+    topology,
+    reason,
+    `${bottleneck.kind}: ${bottleneck.evidence}`,
+    bottleneck.remedy,
+  ]);
+  const blocks = [
+    `# Shadow topology for ${markdownText(scene)}: ${markdownText(recommended ?? 'none')}`,
+    markdownText(reason),
+    markdownTable(...comparisonTable(comparison)),
+    markdownText(comparisonNotes(comparison).join(' ')),
+    markdownTable(['Topology', 'Decision', 'Bottleneck', 'Remedy'], verdicts),
+    ...(config ? ['Merge this into the config:', markdownCode(config, 'json')] : []),
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}

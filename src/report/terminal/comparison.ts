@@ -1,0 +1,22 @@
+import type { Comparison } from '../../model/comparison.ts';
+import { comparisonNotes, comparisonTable } from '../decision.ts';
+import { colours, terminalLines, terminalTable, terminalText } from './text.ts';
+
+export function comparisonSummary(comparison: Comparison): string {
+  const { scene, recommended, reason, candidates, config } = comparison;
+  const verdicts = candidates.flatMap(({ topology, verdict, reason, bottleneck }) => [
+    terminalText(`${topology}: ${reason}`),
+    ...(verdict === 'skipped'
+      ? []
+      : [colours.dim(terminalText(`  Bottleneck: ${bottleneck.kind} (${bottleneck.evidence}). ${bottleneck.remedy}`))]),
+  ]);
+  return [
+    terminalTable(...comparisonTable(comparison)),
+    ...comparisonNotes(comparison).map((note) => colours.dim(terminalText(note))),
+    '',
+    ...verdicts,
+    '',
+    colours.bold(terminalText(`Recommended for ${scene}: ${recommended ?? 'none'}. ${reason}`)),
+    ...(config ? [terminalLines(config, '  ')] : []),
+  ].join('\n');
+}

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -10,7 +10,7 @@ export const REVISIONS = ['185', '186', '187', '188'];
 
 export const fixture = (path) => join(ROOT, 'fixtures', path);
 export const threeFolder = (revision) =>
-  join(ROOT, 'node_modules', revision === '185' ? 'three' : `three-r${revision}`);
+  realpathSync(join(ROOT, 'node_modules', revision === '185' ? 'three' : `three-r${revision}`));
 
 const folders = [];
 afterAll(() => {

@@ -79,7 +79,7 @@ const IN_COLOUR =
   'Move the cut-out into maskNode, or into the alpha of colorNode with an alphaTest: both passes obey those.';
 const lifted = ({ gapMetres }: Fault): string => `has a shadow that starts ${metres(gapMetres)} away from it`;
 
-export const ADVISERS: Record<Cause, Adviser> = {
+const ADVISERS: Record<Cause, Adviser> = {
   'acne/bias': (fault, light) => {
     const wrongSign =
       (fault.depthBias ?? 0) < 0
@@ -212,3 +212,17 @@ export const ADVISERS: Record<Cause, Adviser> = {
     hint: `Give ${map} the same intensity, casters and depth range as its neighbour, a bias for its own texels, and a border as wide as the filter.`,
   }),
 };
+
+/** The nodes of `shadowcheck/shadows` take their bias as options, in metres, and ignore the light's. */
+const BIASED_IN_METRES = ['clipmap', 'cascade-atlas', 'cached-spot', 'cached-point'];
+
+export function advise(fault: Fault, light: LightResult): Advice {
+  const advice = ADVISERS[fault.cause](fault, light);
+  const isAcne = fault.cause === 'acne/bias';
+  if (!BIASED_IN_METRES.includes(light.topology) || !(isAcne || fault.cause.startsWith('detachment'))) return advice;
+  const sizes = `Texels of ${fault.map} are ${metres(fault.texelMetres)}, which asks for about ${metres(fittingNormalBias(fault))} along the normal.`;
+  return {
+    ...advice,
+    hint: `${sizes} ${isAcne ? 'Raise' : 'Lower'} the node's bias options, or leave them at their defaults.`,
+  };
+}

@@ -1,7 +1,7 @@
 import { type Fault, kindOf, type LightResult, type TruthPart } from '../../model/evidence/truth.ts';
 import type { Diagnosis } from '../../model/finding.ts';
 import { formatAmount } from '../../model/format-amount.ts';
-import { ADVISERS } from './advice.ts';
+import { advise } from './advice.ts';
 
 export type Sample = TruthPart['samples'][number];
 
@@ -34,7 +34,7 @@ export function diagnose(sightings: Sighting[]): Diagnosis & { ratio: number } {
   const [largest] = faults;
   const { cause, caster, receiver } = largest;
   const kind = kindOf(cause);
-  const { problem, hint } = ADVISERS[cause](
+  const { problem, hint } = advise(
     { ...largest, needs: combinedNeeds(sightings.flatMap((each) => each.faults)) },
     light,
   );

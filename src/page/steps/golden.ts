@@ -33,9 +33,9 @@ function isUniform({ data }: Image): boolean {
 /** The view again with each cascade in its own colour, if a light's node can show that. */
 async function cascadeTint(director: Director, view: string): Promise<Image | undefined> {
   const nodes = shadowLightsOf(director.stage.scene).map(
-    (light) => builtShadowNode(light) as { view?: { tint?: boolean } } | undefined,
+    (light) => builtShadowNode(light) as { isCascadeAtlasShadowNode?: true; view: { tint: boolean } } | undefined,
   );
-  const states = nodes.flatMap((node) => (node?.view?.tint === false ? node.view : []));
+  const states = nodes.flatMap((node) => (node?.isCascadeAtlasShadowNode ? node.view : []));
   if (states.length === 0) return undefined;
   for (const state of states) state.tint = true;
   await director.frame(0, { view });

@@ -65,6 +65,14 @@ function cutOutOf(material: AnyMaterial, mesh: Mesh, { pipeline }: OwnedCommand)
   return pipeline.blends && material.alphaTest === 0 && !material.maskNode ? 'blend' : 'alpha';
 }
 
+/** Whether an editor's helpers cast is up to the shadow node. */
+const isGizmo = (object: Object3D | null): boolean =>
+  object !== null &&
+  (object.type.endsWith('Helper') ||
+    'isTransformControlsRoot' in object ||
+    object.userData.gizmo === true ||
+    isGizmo(object.parent));
+
 const discards = new WeakMap<object, boolean>();
 
 export function describeCaster(
@@ -78,6 +86,7 @@ export function describeCaster(
   // The author has said what its shadow is to be, or has made something through which light partly passes.
   const isUnknown =
     !owner.object.castShadow ||
+    isGizmo(owner.object) ||
     !owner.object.layers.test(camera.layers) ||
     material.castShadowNode ||
     material.alphaHash ||

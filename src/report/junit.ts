@@ -8,8 +8,12 @@ import { describeFinding } from './wording.ts';
 // Its types declare a default export that the CommonJS file does not have.
 const junit: Builder = createRequire(import.meta.url)('junit-report-builder');
 
+/** The builder guards only the first `]]>` of a CDATA section, so a word joiner parts each one. */
 const listed = (findings: Finding[]): string =>
-  findings.map((finding) => `${finding.verdict} ${finding.rule}: ${describeFinding(finding)}`).join('\n\n');
+  findings
+    .map((finding) => `${finding.verdict} ${finding.rule}: ${describeFinding(finding)}`)
+    .join('\n\n')
+    .replaceAll(']]>', ']]\u2060>');
 
 /** Inconclusive is an error and never a skip, since CI services show a skip as green. */
 function record(test: TestCase, verdict: Verdict, findings: Finding[]): void {

@@ -1,13 +1,13 @@
 import { oneLine } from './one-line.ts';
 
 // Markup, HTML and entities, table borders, maths, and what would start a list or a heading at the head of a line.
-const MARKUP = /[\\`*_[\]<>&|~$#]|^[-+=]|(?<=^\d+)[.)](?= |$)/g;
+const MARKUP = /[\\`*_[\]<>&|~$#]|(?<=^\s*)[-+=]|(?<=^\s*\d+)[.)](?= |$)/g;
 // GitHub makes mentions, issue links, emoji and autolinks after it has undone the escapes. A word joiner stops them.
 const LINK_TRIGGER = /@(?=\w)|#(?=\d)|:(?=\/\/|[\w+-]+:)|\bwww(?=\.)/gi;
 
 /** Text that reads the same once rendered as GitHub's Markdown, on one line, also in a table cell. */
 export const markdownText = (text: string): string =>
-  oneLine(text).trim().replace(LINK_TRIGGER, '$&\u2060').replace(MARKUP, '\\$&');
+  oneLine(text).replace(LINK_TRIGGER, '$&\u2060').replace(MARKUP, '\\$&');
 
 /** A table of plain text: it escapes every cell. */
 export function markdownTable(header: string[], rows: string[][]): string {

@@ -4,6 +4,7 @@ import type { CaseReport, Report } from '../model/report.ts';
 import type { Upgrade } from '../model/upgrade.ts';
 import { worstFirst } from '../model/verdict.ts';
 import { markdownCode, markdownTable, markdownText } from './markdown-text.ts';
+import { oneLine } from './one-line.ts';
 import type { Reporter } from './reporter.ts';
 import {
   allFindings,
@@ -11,6 +12,7 @@ import {
   describeRun,
   describeWhereabouts,
   findingTitle,
+  formatHint,
   headline,
   needsAttention,
   type PlacedFinding,
@@ -28,8 +30,7 @@ const COLUMNS = {
 const LIST_CHARACTERS = 14_000;
 const TEXT_CHARACTERS = 700;
 
-const clipped = (text: string): string =>
-  text.length > TEXT_CHARACTERS ? `${[...text].slice(0, TEXT_CHARACTERS).join('')}…` : text;
+const clipped = (text: string): string => (text.length > TEXT_CHARACTERS ? `${text.slice(0, TEXT_CHARACTERS)}…` : text);
 const prose = (text: string): string => markdownText(clipped(text));
 
 /** As many whole lines as fit, and a count of the rest. */
@@ -48,11 +49,12 @@ const fittedTable = (header: string[], rows: string[][], noun: string): string =
 
 function findingItem({ finding, owner }: PlacedFinding): string {
   const place = owner ? ` in **${prose(owner.id)}**` : '';
+  const hint = formatHint(clipped(finding.hint), markdownText, (code) => `\`${oneLine(code)}\``);
   const where = describeWhereabouts(finding);
   return [
     `- ${MARKS[finding.verdict]} **${findingTitle(finding)}**${place} (${prose(finding.rule)})${where && `: ${prose(where)}`}`,
     prose(finding.message),
-    finding.hint && `**What to do:** ${prose(finding.hint)}`,
+    finding.hint && `**What to do:** ${hint.join('')}`,
   ]
     .filter(Boolean)
     .join('<br>');

@@ -15,14 +15,23 @@ const FAULT_TITLES: Record<FindingKind, string> = {
   leak: 'GPU memory leak',
   redraw: 'Needless redraw',
   golden: 'Differs from the baseline',
-  budget: 'Budget',
+  budget: 'Budget violated',
   cache: 'Cache fault',
-  setup: 'Setup',
+  setup: 'Setup fault',
   presentation: 'Presentation fault',
 };
 
+const RULE_TITLES = new Map([
+  ['capture/scene', 'Broken scene'],
+  ['golden/no-baseline', 'No baseline yet'],
+  ['budget/edited', 'Budgets edited after the capture'],
+]);
+
 /** Only a failure or a warning claims that a fault of its kind was seen. */
-export function findingTitle({ kind, verdict }: Finding): string {
+export function findingTitle({ rule, kind, verdict }: Finding): string {
+  const own = RULE_TITLES.get(rule);
+  if (own) return own;
+  if (verdict === 'warn' && kind === 'budget') return 'Budget warning';
   if (verdict === 'fail' || verdict === 'warn') return FAULT_TITLES[kind];
   return verdict === 'inconclusive' ? 'Could not be judged' : 'Not counted';
 }
@@ -59,6 +68,10 @@ export const describeWhereabouts = (finding: Finding): string =>
   whereabouts(finding)
     .map((pair) => pair.join(' '))
     .join(', ');
+
+/** Hints put code between backticks. Formats each stretch of code, and each stretch of prose, in order. */
+export const formatHint = <Part>(hint: string, prose: (text: string) => Part, code: (text: string) => Part): Part[] =>
+  hint.split(/(?<!`)`([^`]+)`(?!`)/).map((text, index) => (index % 2 === 1 ? code(text) : prose(text)));
 
 /** A whole finding as plain text. */
 export const describeFinding = (finding: Finding): string =>

@@ -17,7 +17,7 @@ const cases = report.cases.toSorted(worstFirst);
 const pages = new Map<string, () => Child>([['overview', () => overviewPage(report)]]);
 if (comparisons?.length) pages.set('compare', () => comparePage(comparisons));
 if (upgrades?.length) pages.set('upgrades', () => upgradesPage(upgrades, cases));
-if (audit) pages.set('audit', () => auditPage(audit));
+if (audit) pages.set('audit', () => auditPage(audit, cases));
 
 const tabs = [...pages.keys()].map((page) =>
   el('a', { href: linkTo({ page }), 'aria-keyshortcuts': page === 'overview' ? 'o' : null }, page),

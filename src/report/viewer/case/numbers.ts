@@ -1,6 +1,7 @@
 import type { Quantity } from '../../../model/quantity.ts';
 import type { CaseReport } from '../../../model/report.ts';
 import { counted } from '../../wording.ts';
+import { bareAmount } from '../bare-amount.ts';
 import { el } from '../dom.ts';
 import { grouped } from '../grouped.ts';
 import { labelBadge } from '../widgets/badges.ts';
@@ -12,8 +13,8 @@ const KEY_FIGURES = {
   'truth.errorRatio': 'Truth error',
   'shimmer.ratio': 'Shimmer',
   'golden.diffRatio': 'Baseline diff',
-  'shadow.draws.mean': 'Shadow draws',
-  'shadow.passes.mean': 'Shadow passes',
+  'shadow.draws.mean': 'Shadow draws a frame',
+  'shadow.passes.mean': 'Shadow passes a frame',
   'shadow.bytes': 'Shadow memory',
 };
 
@@ -21,7 +22,7 @@ const KEY_FIGURES = {
 export function keyFigures({ numbers }: CaseReport): HTMLElement | null {
   const figures = Object.entries(KEY_FIGURES)
     .filter(([metric]) => metric in numbers)
-    .map(([metric, title]) => el('div', {}, el('dt', {}, title), el('dd', {}, amount(numbers[metric]))));
+    .map(([metric, title]) => el('div', {}, el('dt', {}, title), el('dd', {}, amount(numbers[metric], bareAmount))));
   return figures.length > 0 ? el('dl', { class: 'card figures' }, figures) : null;
 }
 

@@ -17,7 +17,7 @@ const titleOf = (key: string): string =>
     .replace(/(?<=[a-z])[A-Z]/g, (initial) => ` ${initial.toLowerCase()}`);
 
 /** A column for each number that the rows have. */
-function rowTable(rows: TraceRow[]): Child {
+function rowTable(rows: TraceRow[], subject: string): Child {
   const keys = [...new Set(rows.flatMap(({ numbers }) => Object.keys(numbers)))];
   const numberColumn = (key: string): Column<TraceRow> => ({
     title: titleOf(key),
@@ -25,7 +25,7 @@ function rowTable(rows: TraceRow[]): Child {
     cell: ({ numbers }) => amount(numbers[key], bareAmount),
   });
   return table(rows, [
-    { title: 'Name', kind: 'name', cell: ({ name }) => name },
+    { title: subject, kind: 'name', cell: ({ name }) => name },
     { title: 'Light', kind: 'name', cell: ({ light }) => light },
     ...keys.map(numberColumn),
   ]);
@@ -64,8 +64,8 @@ export function workloadSections({ details }: CaseReport): Child {
   const resources = details.resources as ResourcesDetails | undefined;
   return [
     trace && [
-      section('Work of each shadow view, per frame', rowTable(trace.views)),
-      section('Texel, filter and bias of each map', rowTable(trace.maps)),
+      section('Shadow views', rowTable(trace.views, 'View, mean frame')),
+      section('Shadow maps', rowTable(trace.maps, 'Map')),
     ],
     resources && [
       section('Resources', targetTable(resources.targets), limitTable(resources.limits)),

@@ -1,6 +1,7 @@
 import type { Audit, AuditEntry } from '../../../model/audit.ts';
 import { formatAmount } from '../../../model/format-amount.ts';
 import type { Label } from '../../../model/quantity.ts';
+import type { CaseReport } from '../../../model/report.ts';
 import { counted } from '../../wording.ts';
 import { type Child, el, fill } from '../dom.ts';
 import { currentRoute, linkTo } from '../route.ts';
@@ -41,10 +42,24 @@ const auditTable = (entries: AuditEntry[]): HTMLElement | null =>
     { title: 'Source', kind: 'prose', cell: explanation },
   ]);
 
+/** The report keeps a case's numbers in the case, and repeats in the audit only those that fail it. */
+function soundNumbers(cases: CaseReport[], problems: AuditEntry[]): AuditEntry[] {
+  return cases.flatMap(({ id, numbers, provenance }) =>
+    Object.entries(numbers)
+      .filter(([name]) => !problems.some((entry) => entry.case === id && entry.name === name))
+      .map(([name, number]) => ({
+        ...number,
+        name,
+        case: id,
+        provenance: (number.label === 'Measured' && provenance) || undefined,
+      })),
+  );
+}
+
 /** Every consequential number, those that fail the audit first. */
-export function auditPage({ verdict, entries }: Audit): Child {
+export function auditPage({ verdict, entries }: Audit, cases: CaseReport[]): Child {
   const problems = entries.filter(({ problem }) => problem);
-  const ordered = [...problems, ...entries.filter(({ problem }) => !problem)];
+  const ordered = [...problems, ...entries.filter(({ problem }) => !problem), ...soundNumbers(cases, problems)];
   const results = el('div', {});
   let wanted: Label | undefined;
 
@@ -57,7 +72,7 @@ export function auditPage({ verdict, entries }: Audit): Child {
   }
 
   const options = [undefined, ...LABELS].map((label) => ({
-    label: [label ?? 'all', el('b', {}, String(entries.filter((entry) => !label || entry.label === label).length))],
+    label: [label ?? 'all', el('b', {}, String(ordered.filter((entry) => !label || entry.label === label).length))],
     choose(): void {
       wanted = label;
       showResults();

@@ -5,7 +5,7 @@ import { caseFindings } from '../case/findings.ts';
 import { framePlots } from '../case/frames.ts';
 import { keyFigures, numberTables } from '../case/numbers.ts';
 import { workloadSections } from '../case/workload.ts';
-import { type Child, el } from '../dom.ts';
+import { button, type Child, el } from '../dom.ts';
 import { albumsOf } from '../pictures/album.ts';
 import { gallery } from '../pictures/gallery.ts';
 import { linkTo } from '../route.ts';
@@ -34,15 +34,22 @@ function notesOf({ notes, checks }: CaseReport): Child {
   return items.length > 0 && el('ul', { class: 'card notes' }, items);
 }
 
+function contentsOf(body: HTMLElement): HTMLElement {
+  const jumps = [...body.querySelectorAll('section')].map((part) =>
+    button(part.ariaLabel, () => part.scrollIntoView(), { class: 'quiet' }),
+  );
+  return el('nav', { class: 'contents', 'aria-label': 'On this page' }, jumps);
+}
+
 /** All that is known of one case. `cases` is the order in which Previous and Next walk. */
 export function casePage(owner: CaseReport, cases: CaseReport[]): Child {
   const checks = owner.checks.map(({ id, verdict, reason }) => el('li', { title: reason }, verdictBadge(verdict, id)));
   const exhibited = new Set(owner.findings.map(({ picture }) => picture));
   const otherAlbums = albumsOf(owner).filter((album) => !album.some(({ file }) => exhibited.has(file)));
   const about = [owner.source, ...describeEnvironments([owner]), owner.environment?.browser];
-  return [
-    pageHead(owner.verdict, owner.id, about, neighbours(owner, cases)),
-    el('ul', { class: 'checks', 'aria-label': 'Checks' }, checks),
+  const body = el(
+    'div',
+    {},
     section('Findings', caseFindings(owner), approval(owner.approveCommand)),
     keyFigures(owner),
     section('Pictures', gallery(otherAlbums)),
@@ -51,5 +58,11 @@ export function casePage(owner: CaseReport, cases: CaseReport[]): Child {
     workloadSections(owner),
     section('Numbers', numberTables(owner)),
     section('Notes', notesOf(owner)),
+  );
+  return [
+    pageHead(owner.verdict, owner.id, about, neighbours(owner, cases)),
+    el('ul', { class: 'checks', 'aria-label': 'Checks' }, checks),
+    contentsOf(body),
+    body,
   ];
 }

@@ -1,6 +1,5 @@
 import type { CaseReport } from '../../../model/report.ts';
 import { worstFirst } from '../../../model/verdict.ts';
-import { needsAttention } from '../../wording.ts';
 import { el } from '../dom.ts';
 import { grouped } from '../grouped.ts';
 import { pictureUrl, thumbnail } from '../pictures/album.ts';
@@ -11,8 +10,9 @@ import { verdictMark } from '../widgets/badges.ts';
 const columnOf = ({ id, scene }: CaseReport): string => id.slice(scene.length + 1);
 
 function tile(owner: CaseReport): HTMLElement {
-  const picture = owner.pictures.find(({ role }) => role === 'actual');
-  const kinds = [...new Set(owner.findings.filter(needsAttention).map(({ kind }) => kind))];
+  const picture = owner.pictures.find(({ role }) => role === 'actual') ?? owner.pictures.at(0);
+  const shown = owner.verdict === 'pass' ? 'warn' : owner.verdict;
+  const kinds = [...new Set(owner.findings.filter(({ verdict }) => verdict === shown).map(({ kind }) => kind))];
   return el(
     'a',
     {
@@ -26,11 +26,16 @@ function tile(owner: CaseReport): HTMLElement {
   );
 }
 
-/** Scenes down, the worst first, and topologies across. */
+/** Scenes down, the worst first, and topologies across. With one case a scene there is nothing to align, so they flow. */
 export function caseGrid(cases: CaseReport[]): HTMLElement | null {
   if (cases.length === 0) return null;
   const columns = [...new Set(cases.map(columnOf))];
-  const rows = [...grouped(cases.toSorted(worstFirst), ({ scene }) => scene)].map(([scene, own]) =>
+  const scenes = grouped(cases.toSorted(worstFirst), ({ scene }) => scene);
+  if (scenes.size === cases.length) {
+    const tiles = [...scenes.values()].map(([owner]) => el('li', {}, el('h3', {}, owner.id), tile(owner)));
+    return el('ul', { class: 'card tiles' }, tiles);
+  }
+  const rows = [...scenes].map(([scene, own]) =>
     el(
       'tr',
       {},

@@ -1,3 +1,4 @@
+import type { Verdict } from '../../../model/finding.ts';
 import type { Report } from '../../../model/report.ts';
 import { allFindings, describeRun, headline, needsAttention, type PlacedFinding } from '../../wording.ts';
 import { type Child, el, fill } from '../dom.ts';
@@ -10,7 +11,8 @@ import { pageHead, section } from '../widgets/section.ts';
 import { caseMatches, filterBar, findingMatches } from './filters.ts';
 import { caseGrid } from './grid.ts';
 
-const FINDINGS_PER_PAGE = 8;
+const FAILURES_PER_PAGE = 8;
+const OTHERS_PER_PAGE = 3;
 
 function findingRow(placed: PlacedFinding): HTMLElement {
   const { owner } = placed;
@@ -23,10 +25,10 @@ function findingRow(placed: PlacedFinding): HTMLElement {
   );
 }
 
-function findingList(findings: PlacedFinding[]): Child {
+function findingList(findings: PlacedFinding[], pageSize = FAILURES_PER_PAGE): Child {
   if (findings.length === 0) return null;
   const list = el('div', { class: 'stack' });
-  return [list, paged(list, findings, FINDINGS_PER_PAGE, findingRow)];
+  return [list, paged(list, findings, pageSize, findingRow)];
 }
 
 /** The verdict, what broke, and every case. What is said of the run as a whole stays on top under any filter. */
@@ -37,15 +39,19 @@ export function overviewPage(report: Report): Child {
   function showResults(): void {
     const route = currentRoute();
     const matching = findings.filter((placed) => placed.owner && findingMatches(placed, route));
-    const [warnings, faults] = [true, false].map((warns) =>
-      matching.filter(({ finding }) => (finding.verdict === 'warn') === warns),
-    );
+    const listOf = (verdict: Verdict, pageSize: number): Child =>
+      findingList(
+        matching.filter(({ finding }) => finding.verdict === verdict),
+        pageSize,
+      );
     const grid = caseGrid(report.cases.filter((owner) => caseMatches(owner, route)));
     fill(
       results,
-      section('What broke', findingList(faults), faults.length > 0 && approval(report.approveCommand)),
+      section('What broke', listOf('fail', FAILURES_PER_PAGE)),
+      section('What could not be judged', listOf('inconclusive', OTHERS_PER_PAGE)),
+      approval(report.approveCommand),
       section('Cases', grid ?? el('p', { class: 'card empty' }, 'No case matches.')),
-      section('Warnings', findingList(warnings)),
+      section('Warnings', listOf('warn', OTHERS_PER_PAGE)),
     );
   }
 

@@ -87,6 +87,7 @@ export function pictureViewer(album: Shown[], file = coverOf(album).file): HTMLE
   const modes = modesOf(album);
   const initial = modes.findIndex(({ pictures }) => pictures.some((picture) => picture.file === file));
   const options = modes.map((mode) => ({ label: mode.name, choose: () => show(mode) }));
-  const tools = el('div', { class: 'tools' }, choice('Picture', options, initial), playback, zoomControls(stage));
+  const modeChoice = choice('Picture', options, initial);
+  const tools = el('div', { class: 'tools' }, modes.length > 1 && modeChoice, playback, zoomControls(stage));
   return el('figure', { class: 'viewer' }, stage, tools, caption);
 }

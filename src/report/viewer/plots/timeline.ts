@@ -6,7 +6,8 @@ import { frameAxis, frameScale, LEFT_AXIS_PIXELS, overFrames } from './frame-axi
 import { axis, mountPlot, painter } from './mount.ts';
 import { FAULT_COLOUR, GRID_COLOUR, INK_COLOUR, seriesColour } from './palette.ts';
 
-const LANE_PIXELS = 24;
+const LANE_PIXELS = 38;
+const MOST_BAR_PIXELS = 20;
 const AXIS_AND_PADDING_PIXELS = 34;
 const LEAST_BAR_PIXELS = 5;
 
@@ -29,9 +30,9 @@ export function commitTimeline({ frames, lanes }: CacheDetails, faultFrames: num
       context.fillStyle = GRID_COLOUR;
       context.fillRect(0, floor, width, 1);
       context.fillStyle = INK_COLOUR;
-      context.fillText(lane.name, width + 8, floor - LANE_PIXELS / 3, plot.width - LEFT_AXIS_PIXELS - width - 8);
+      context.fillText(lane.name, 0, floor - MOST_BAR_PIXELS - 7, width);
       for (const { frame, reason, draws } of lane.commits.filter((commit) => inView(commit.frame))) {
-        const barHeight = LEAST_BAR_PIXELS + (LANE_PIXELS - LEAST_BAR_PIXELS - 3) * (draws / mostDraws);
+        const barHeight = LEAST_BAR_PIXELS + (MOST_BAR_PIXELS - LEAST_BAR_PIXELS) * (draws / mostDraws);
         context.fillStyle = seriesColour(reasons.indexOf(reason));
         context.fillRect(xOf(frame) - barWidth / 2, floor - barHeight, barWidth, barHeight);
       }

@@ -1,4 +1,4 @@
-import { findingTitle, type PlacedFinding, whereabouts } from '../../wording.ts';
+import { findingTitle, formatHint, type PlacedFinding, whereabouts } from '../../wording.ts';
 import { type Child, el } from '../dom.ts';
 import { linkToFinding } from '../route.ts';
 import { verdictMark } from './badges.ts';
@@ -7,6 +7,7 @@ import { verdictMark } from './badges.ts';
 export function findingCard(placed: PlacedFinding, aside: Child): HTMLElement {
   const { finding } = placed;
   const link = linkToFinding(placed);
+  const hint = formatHint<Child>(finding.hint, String, (code) => el('code', {}, code));
   const names = whereabouts(finding).map(([what, name]) => el('div', {}, el('dt', {}, what), el('dd', {}, name)));
   return el(
     'article',
@@ -21,6 +22,6 @@ export function findingCard(placed: PlacedFinding, aside: Child): HTMLElement {
     ),
     el('p', { class: 'message' }, finding.message),
     names.length > 0 && el('dl', { class: 'whereabouts' }, names),
-    finding.hint && el('p', { class: 'hint' }, el('strong', {}, 'What to do'), finding.hint),
+    finding.hint && el('p', { class: 'hint' }, el('strong', {}, 'What to do'), hint),
   );
 }

@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Browser } from 'puppeteer-core';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { launchBrowser } from '../../src/capture/browser/launch.ts';
+
+let browser: Browser;
+const pages = [];
+const troubles = [];
+
+beforeAll(async () => {
+  browser = await launchBrowser({ adapter: 'software' });
+});
+afterAll(() => browser?.close());
+afterEach(async () => {
+  await Promise.all(pages.splice(0).map((page) => page.close()));
+  expect(troubles.splice(0)).toEqual([]);
+});
+
+/** Opens a folder's index.html from the disk. An error in the page, or a request for anything but a file, fails the test. */
+export async function openReport(folder, hash = '') {
+  const page = await browser.newPage();
+  pages.push(page);
+  page.on('pageerror', (error) => troubles.push(error.message));
+  page.on('console', (message) => /Content Security Policy/.test(message.text()) && troubles.push(message.text()));
+  page.on('request', (request) => /^(file|data):/.test(request.url()) || troubles.push(request.url()));
+  await page.setViewport({ width: 1100, height: 800 });
+  await page.goto(pathToFileURL(join(folder, 'index.html')).href + hash);
+  return page;
+}
+
+export const textsOf = (page, selector) => page.$$eval(selector, (all) => all.map((each) => each.textContent));
+
+/** Presses the button that has this text, with the mouse. */
+export const press = (page, text) => page.click(`button::-p-text(${text})`);
+
+/** Does something that changes the address, and waits until the viewer has drawn the new page. */
+export async function navigate(page, act) {
+  await page.evaluate(() => {
+    window.navigated = new Promise((resolve) => addEventListener('hashchange', () => resolve(), { once: true }));
+  });
+  await act();
+  await page.evaluate(() => window.navigated);
+}

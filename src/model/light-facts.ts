@@ -37,6 +37,8 @@ export interface LightFacts {
   decay: number;
   /** Spot: cosines of the cone's edge, and of where its penumbra starts. */
   cone?: [outer: number, inner: number];
+  /** A projector lights only the rectangle of its map. */
+  isProjector: boolean;
   shadowIntensity: number;
   /** The view depth up to which the author wants shadows. */
   distanceMetres?: number;
@@ -93,7 +95,9 @@ const LEAST_COSINE = 0.12;
 
 /** The irradiance that the light gives the pixel if nothing is in the way; 0 where it only grazes. */
 export function shareOfLight(light: LightFacts, surface: Surface, pixel: number): number {
-  const { direction, distance } = rayToLight(light, surface.positionAt(pixel));
+  const point = surface.positionAt(pixel);
+  if (light.isProjector && !light.maps.some((map) => isWithinSides(map, point))) return 0;
+  const { direction, distance } = rayToLight(light, point);
   const cosine = dot(surface.shadingNormalAt(pixel), direction);
   if (Math.min(cosine, dot(surface.faceNormalAt(pixel), direction)) < LEAST_COSINE) return 0;
   if (light.type === 'directional') return light.power * cosine;

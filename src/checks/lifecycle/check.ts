@@ -24,9 +24,11 @@ const HINTS: Record<Survivors['sort'], string> = {
   texture: 'Call dispose() on each texture, render target and pass that is replaced, or resize the one that you have.',
   buffer:
     'Call dispose() on each geometry and instanced mesh that is replaced, or write into the attributes that you have.',
-  'uniform buffer': 'three frees these only when the material is disposed. Reuse meshes and lights where you can.',
+  'uniform buffer': 'Call dispose() on each material that is replaced, or change the one that you have.',
 };
 const STOCK_HINTS = {
+  uniforms:
+    'three keeps the uniforms of every mesh that it has drawn with a material. Reuse meshes and lights where you can.',
   csm: 'CSMShadowNode.dispose() keeps its maps. Dispose each entry of its _shadowNodes first.',
   geometry:
     'The geometry was disposed, but this three frees only the attributes that its first pass used. Reuse geometries, or upgrade.',
@@ -56,10 +58,13 @@ function judge({ loops }: LifecyclePart, { waived }: CheckContext): CheckResult 
   const findings: Finding[] = [];
   for (const result of loops) {
     const { loop } = result;
-    const growing = result.growing.filter(({ owner }) => !waived(`lifecycle/${loop}`, [owner]));
+    // The other loops render frames too, so what leaks with every frame shows in them all.
+    const isRepeat = ({ sort }: Survivors): boolean =>
+      loop !== 'trace' && loops[0].growing.some((each) => each.sort === sort && !each.stockDefect);
+    const growing = result.growing.filter((each) => !isRepeat(each) && !waived(`lifecycle/${loop}`, [each.owner]));
     // What three itself keeps is beyond the scene's reach; CSM's maps too, unless the scene's own frames replace it.
-    const isStock = ({ sort, stockDefect }: Survivors): boolean =>
-      sort === 'uniform buffer' || stockDefect === 'geometry' || (stockDefect === 'csm' && loop === 'recreate');
+    const isStock = ({ stockDefect }: Survivors): boolean =>
+      stockDefect === 'csm' ? loop === 'recreate' : stockDefect !== undefined;
     const leaks = growing.filter((survivors) => !isStock(survivors)).sort((a, b) => b.bytesPerLap - a.bytesPerLap);
     const bytes = leaks.reduce((sum, { bytesPerLap }) => sum + bytesPerLap, 0);
     numbers[metricOf(loop)] = measuredQuantity(bytes + (numbers[metricOf(loop)]?.value ?? 0), 'bytes', SOURCE);

@@ -10,8 +10,11 @@ const survivorsSchema = z.object({
   example: z.string(),
   /** The light, or the object being drawn, for which they were made. */
   owner: z.string().optional(),
-  /** three forgets these although told to free them: a CSM node's maps, or some attributes of a disposed geometry. */
-  stockDefect: z.enum(['csm', 'geometry']).optional(),
+  /**
+   * What three keeps although the scene has done its part: a disposed CSM node's maps, some attributes of a disposed
+   * geometry, and the uniforms of objects whose material is disposed or still in use.
+   */
+  stockDefect: z.enum(['csm', 'geometry', 'uniforms']).optional(),
   /** The scene's own line that was running, as `file:line:column`. */
   place: z.string().optional(),
   /** How many more, and how many more bytes, are alive after each lap. */

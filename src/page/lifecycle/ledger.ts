@@ -1,8 +1,9 @@
-import type { BufferGeometry, Object3D, WebGPURenderer } from 'three/webgpu';
+import type { BufferGeometry, Material, Mesh, Object3D, WebGPURenderer } from 'three/webgpu';
 import type { Survivors } from '../../model/evidence/lifecycle.ts';
 import { passBegun } from '../probes/gpu/passes.ts';
 import { liveResources, type ResourceInfo, resourceCreated } from '../probes/gpu/resources.ts';
 import { intercept } from '../probes/intercept.ts';
+import { materialsOf } from '../probes/three/caster-state.ts';
 import type { ShadowLight } from '../probes/three/internals.ts';
 import { purposeOf } from '../probes/three/render-calls.ts';
 import { lightNameOf, nameOf } from '../probes/three/scene-graph.ts';
@@ -13,8 +14,20 @@ export type Growth = Omit<Survivors, 'place'> & { stack?: string };
 interface Origin {
   object?: Object3D;
   geometry?: BufferGeometry;
+  material?: Material;
   isShadowMap?: boolean;
   light?: ShadowLight;
+}
+
+interface Pile {
+  stockDefect: Survivors['stockDefect'];
+  infos: Set<ResourceInfo>;
+}
+
+export function bytesOf(infos: Iterable<ResourceInfo>): number {
+  let bytes = 0;
+  for (const info of infos) bytes += info.bytes;
+  return bytes;
 }
 
 function sortOf(info: ResourceInfo, origin: Origin | undefined): Survivors['sort'] {
@@ -30,15 +43,18 @@ function exampleOf(info: ResourceInfo): string {
 /** Knows for whom each texture and buffer was made, and which sorts of them pile up. */
 export class Ledger {
   private readonly origins = new WeakMap<ResourceInfo, Origin>();
-  private readonly disposed = new WeakSet<BufferGeometry>();
+  private readonly stocks: Map<string, Pile>[] = [];
+  private readonly disposed = new WeakSet<object>();
 
   constructor(renderer: WebGPURenderer) {
     let drawing: Origin = {};
-    const noteDisposal = ({ target }: { target: BufferGeometry }): void => void this.disposed.add(target);
+    const noteDisposal = ({ target }: { target: object }): void => void this.disposed.add(target);
     intercept(renderer, 'renderObject', (original, args) => {
       const outer = drawing;
-      const [object, , , geometry] = args;
-      drawing = { object, geometry };
+      const [object, , , geometry, material] = args;
+      // The background and full-screen passes have materials that the scene cannot reach.
+      drawing = { object, geometry, material: object.parent ? material : undefined };
+      material.addEventListener('dispose', noteDisposal);
       geometry.addEventListener('dispose', noteDisposal);
       original(...args);
       drawing = outer;
@@ -51,38 +67,50 @@ export class Ledger {
     });
   }
 
-  /** What is alive now beyond `earlier`, by sort, over `laps` laps. What merely replaced something alike is no growth. */
-  growthSince(earlier: ResourceInfo[], laps: number): Growth[] {
-    const groups = new Map<string, { count: number; bytes: number; newest?: ResourceInfo }>();
-    const add = (info: ResourceInfo, sign: number): void => {
+  /** Notes what is alive now. It is sorted at once, as whether a thing has been disposed changes with time. */
+  takeStock(scene: Object3D): void {
+    const inUse = new Set<Material>();
+    scene.traverse((object) => {
+      for (const material of materialsOf(object as Mesh)) inUse.add(material);
+    });
+    const stock = new Map<string, Pile>();
+    for (const info of liveResources) {
       const origin = this.origins.get(info);
-      const key = [sortOf(info, origin), this.stockDefect(info, origin)].join();
-      const { count = 0, bytes = 0, newest } = groups.get(key) ?? {};
-      const isNew = sign > 0 && !old.has(info) && info.bytes >= (newest?.bytes ?? 0);
-      groups.set(key, { count: count + sign, bytes: bytes + sign * info.bytes, newest: isNew ? info : newest });
-    };
-    const old = new Set(earlier);
-    for (const info of earlier) add(info, -1);
-    for (const info of liveResources) add(info, 1);
-    return [...groups.values()].flatMap(({ count, bytes, newest }) => {
-      if (!newest || count < laps || bytes <= 0) return [];
-      const origin = this.origins.get(newest);
+      const stockDefect = this.stockDefect(info, origin, inUse);
+      const key = [sortOf(info, origin), stockDefect].join();
+      if (!stock.has(key)) stock.set(key, { stockDefect, infos: new Set() });
+      stock.get(key)?.infos.add(info);
+    }
+    this.stocks.push(stock);
+  }
+
+  /** The sorts that grew over the last `laps` stock-takings. What merely replaced something alike is no growth. */
+  growthOver(laps: number): Growth[] {
+    const [earlier, now] = [this.stocks.length - 1 - laps, this.stocks.length - 1].map((index) => this.stocks[index]);
+    return [...now].flatMap(([key, { stockDefect, infos }]) => {
+      const old = earlier.get(key)?.infos ?? new Set();
+      const [count, bytes] = [infos.size - old.size, bytesOf(infos) - bytesOf(old)];
+      if (count < laps || bytes <= 0) return [];
+      const [largest] = [...infos].filter((info) => !old.has(info)).sort((a, b) => b.bytes - a.bytes);
+      const origin = this.origins.get(largest);
       return {
-        sort: sortOf(newest, origin),
-        example: exampleOf(newest),
+        sort: sortOf(largest, origin),
+        example: exampleOf(largest),
         owner: origin?.light ? lightNameOf(origin.light) : origin?.object && nameOf(origin.object),
-        stockDefect: this.stockDefect(newest, origin),
-        stack: newest.stack,
+        stockDefect,
+        stack: largest.stack,
         countPerLap: count / laps,
         bytesPerLap: bytes / laps,
       };
     });
   }
 
-  private stockDefect(info: ResourceInfo, origin: Origin | undefined): Survivors['stockDefect'] {
-    if (origin?.light && '_cascades' in (builtShadowNode(origin.light) ?? {})) return 'csm';
-    return sortOf(info, origin) === 'buffer' && origin?.geometry && this.disposed.has(origin.geometry)
-      ? 'geometry'
-      : undefined;
+  private stockDefect(info: ResourceInfo, origin: Origin | undefined, inUse: Set<Material>): Survivors['stockDefect'] {
+    const { light, geometry, material } = origin ?? {};
+    const sort = sortOf(info, origin);
+    if (light && '_cascades' in (builtShadowNode(light) ?? {})) return 'csm';
+    if (sort === 'buffer' && geometry && this.disposed.has(geometry)) return 'geometry';
+    const isAbandoned = material && !this.disposed.has(material) && !inUse.has(material);
+    return sort === 'uniform buffer' && !isAbandoned ? 'uniforms' : undefined;
   }
 }

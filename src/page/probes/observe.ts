@@ -14,14 +14,14 @@ export async function observeFrame<Reading>(
 ): Promise<Reading> {
   const readings: Promise<Reading>[] = [];
   const stop = callEnded.listen((call) => {
-    if (!areShadowsHeld() && director.isMainCall(call)) readings.push(read(call));
+    if (areShadowsHeld() || !director.isMainCall(call)) return;
+    const reading = read(call);
+    // It is awaited below, once the frame has settled: `renderAsync` draws only after `draw` has returned.
+    reading.catch(() => {});
+    readings.push(reading);
   });
-  try {
-    director.draw(frame, aim);
-  } finally {
-    stop();
-  }
-  const [done] = await Promise.all([Promise.all(readings), director.settle()]);
+  await director.frame(frame, aim).finally(stop);
+  const done = await Promise.all(readings);
   if (done.length === 0) throw new PageProblem('blank', `Frame ${frame} did not render the scene through its camera.`);
   return done[done.length - 1];
 }

@@ -1,7 +1,7 @@
 import type { Loop } from '../../model/evidence/lifecycle.ts';
-import { type Growth, Ledger } from '../lifecycle/ledger.ts';
+import { bytesOf, type Growth, Ledger } from '../lifecycle/ledger.ts';
 import type { Director } from '../probes/director.ts';
-import { liveResources, type ResourceInfo } from '../probes/gpu/resources.ts';
+import { liveResources } from '../probes/gpu/resources.ts';
 import { discardRecords } from '../probes/records.ts';
 import { type Pose, poseOf } from '../probes/three/camera-pin.ts';
 
@@ -11,13 +11,6 @@ const SETTLING_FRAMES = 2;
 let ledger: Ledger;
 let nextFrame = 0;
 const poses: Pose[] = [];
-const snapshots: ResourceInfo[][] = [];
-
-function liveBytes(): number {
-  let bytes = 0;
-  for (const info of liveResources) bytes += info.bytes;
-  return bytes;
-}
 
 export async function begin(director: Director): Promise<{ canRecreate: boolean }> {
   Reflect.set(Error, 'stackTraceLimit', 50);
@@ -71,14 +64,13 @@ const TURNS: Record<Loop, (director: Director) => Promise<void>> = {
 /** Runs one frame of the trace, or one whole cycle of the others. Returns the bytes alive after it. */
 export async function turn(director: Director, loop: Loop): Promise<number> {
   await TURNS[loop](director);
-  return liveBytes();
+  return bytesOf(liveResources);
 }
 
 /** Notes what is alive at the end of a lap. */
-export function endLap(): number {
-  snapshots.push([...liveResources]);
-  return liveBytes();
+export function endLap({ stage }: Director): number {
+  ledger.takeStock(stage.scene);
+  return bytesOf(liveResources);
 }
 
-export const growth = (_: Director, laps: number): Growth[] =>
-  ledger.growthSince(snapshots[snapshots.length - 1 - laps], laps);
+export const growth = (_: Director, laps: number): Growth[] => ledger.growthOver(laps);

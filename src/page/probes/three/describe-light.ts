@@ -158,6 +158,7 @@ export function describeLight(light: ShadowLight, renderer: WebGPURenderer, came
     range: spot.distance ?? 0,
     decay: spot.decay ?? 0,
     cone: spot.isSpotLight ? [Math.cos(angle), Math.cos(angle * (1 - penumbra))] : undefined,
+    isProjector: 'aspect' in light,
     shadowIntensity: light.shadow.intensity,
     reversedDepth: renderer.reversedDepthBuffer,
     ...layout,

@@ -18,14 +18,17 @@ export interface Evaluation {
 export const MAX_FORMULA_LENGTH = 1000;
 
 // `48 MiB` is no expression until it is read as `(48 * MiB)`. The prefix keeps units apart from quantities.
-const UNIT_PREFIX = '$unit_';
+const UNIT_PREFIX = '_unit_';
 const LITERAL_WITH_UNIT = new RegExp(
   `(?<![\\w.])((?:\\d+\\.?\\d*|\\.\\d+)(?:e[+-]?\\d+)?)\\s*(${[...UNITS.keys()].join('|')})(?![\\w(])`,
   'g',
 );
 const PERCENTAGE = /(?<![\w.])(\d+\.?\d*|\.\d+)%(?!\s*[\w(.])/g;
 
-const CONSTANTS = new Map([['PI', plain(Math.PI)], ...UNITS]);
+const CONSTANTS = new Map([
+  ['PI', plain(Math.PI)],
+  ...[...UNITS].map(([name, one]) => [UNIT_PREFIX + name, one] as const),
+]);
 
 function refuse(message: string): never {
   throw new UsageError(message);
@@ -125,7 +128,7 @@ export function evaluateFormula(formula: string, scope: Scope): Evaluation {
 
   function read(name: string): Amount {
     if (!scope.names.includes(name)) {
-      const constant = CONSTANTS.get(name.replace(UNIT_PREFIX, ''));
+      const constant = CONSTANTS.get(name);
       return constant ?? refuse(`names the unknown quantity "${name}". ${suggest(name, scope.names)}`);
     }
     const amount = scope.get(name);

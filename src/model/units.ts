@@ -31,7 +31,7 @@ export const ANY_UNIT = '*';
 
 const COUNTS = ['px', 'texels', 'Hz', 'frames', 'draws', 'triangles', 'passes'];
 
-const AMOUNT = /^([+-]?(?:\d{1,3}(?:,\d{3})+(?:\.\d*)?|\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*([\p{L}%][\p{L}/]*)?$/iu;
+const AMOUNT = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)\s*([\p{L}%][\p{L}/]*)?$/iu;
 
 export const plain = (value: number): Amount => ({ value, dimension: PLAIN });
 export const sameDimension = (a: Dimension, b: Dimension): boolean => a.every((power, index) => power === b[index]);
@@ -55,13 +55,15 @@ export function toUnit(amount: Amount, unit: string): number {
 }
 
 /**
- * Reads `48 MiB`, `48MiB`, `0.5%`, `5,000 draws` or a number, for a place that is measured in `unit`.
+ * Reads `48 MiB`, `48MiB`, `0.5%`, `5000 draws` or a number, for a place that is measured in `unit`.
  * Messages go on from the text's name: "… is in ms, where bytes is needed."
  */
 export function parseAmount(text: string | number, unit: string): Amount {
   if (typeof text === 'number') return plain(text);
+  // `1,500` is a thousand times more in London than in Paris.
+  if (text.includes(',')) throw new UsageError('has a comma. Write decimals with a point, and thousands with nothing.');
   const [, digits, name] = AMOUNT.exec(text.trim()) ?? [];
-  const value = Number(digits?.replaceAll(',', ''));
+  const value = Number(digits);
   const amount = name === undefined ? plain(value) : withUnit(value, name, unit);
   if (!Number.isFinite(amount.value)) throw new UsageError('is not a number with a unit, such as "48 MiB" or "4 ms".');
   return amount;

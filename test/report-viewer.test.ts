@@ -190,6 +190,14 @@ test('a commit is drawn under the draws that it caused, and the cursor reads bot
   await page.mouse.move(x, above.y + 20);
   await page.waitForSelector('.readout::-p-text(Frame 15: level 0: scroll)');
   expect(await textsOf(page, '.readout')).toEqual(['frame 15: 40 draws/frame', 'Frame 15: level 0: scroll, 40 draws']);
+
+  // A drag over the last quarter of one plot zooms both, so that frame 17 is at their middle.
+  await page.mouse.down();
+  await page.mouse.move(above.x + above.width - 1, above.y + 20);
+  await page.mouse.up();
+  await page.mouse.move(below.x + below.width * 0.5, below.y + 10);
+  await page.waitForSelector('.readout::-p-text(Frame 17: no commit)');
+  expect((await textsOf(page, '.readout'))[0]).toBe('frame 17: 0 draws/frame');
 });
 
 test('a comparison names its choice, and an upgrade lays one revision over the other', async () => {

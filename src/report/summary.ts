@@ -9,11 +9,13 @@ import type { Reporter } from './reporter.ts';
 import {
   allFindings,
   counted,
+  describePixelChange,
   describeRun,
   describeWhereabouts,
   findingTitle,
   formatHint,
   headline,
+  listRules,
   needsAttention,
   type PlacedFinding,
 } from './wording.ts';
@@ -72,12 +74,13 @@ function caseTable(cases: CaseReport[]): string {
   return fittedTable(['Case', 'Verdict', ...columns.map(([, title]) => title)], rows, 'case');
 }
 
-const upgradeRow = ({ scene, topology, from, to, pixels, newFaults, fixedFaults, numbers }: Upgrade): string[] => [
-  `${scene}/${topology}`,
-  `r${from.three} → r${to.three}`,
-  pixels.length > 0 ? formatAmount(Math.max(...pixels.map(({ diffRatio }) => diffRatio)), 'ratio') : 'not compared',
-  ...[newFaults, fixedFaults].map((faults) => [...new Set(faults.map(({ rule }) => rule))].join(', ')),
-  String(numbers.length),
+const upgradeRow = (upgrade: Upgrade): string[] => [
+  `${upgrade.scene}/${upgrade.topology}`,
+  `r${upgrade.from.three} → r${upgrade.to.three}`,
+  describePixelChange(upgrade),
+  listRules(upgrade.newFaults),
+  listRules(upgrade.fixedFaults),
+  String(upgrade.numbers.length),
 ];
 
 /** The report for a pull request: the verdict, what broke and what to do, then every case. */

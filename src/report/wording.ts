@@ -1,7 +1,9 @@
 // What every report says in the same words. The viewer bundles this file, so it imports no schema and nothing of Node.
 import type { Environment } from '../model/evidence/case.ts';
 import type { Finding, FindingKind, Verdict } from '../model/finding.ts';
+import { formatAmount } from '../model/format-amount.ts';
 import type { CaseReport, Report } from '../model/report.ts';
+import type { Upgrade } from '../model/upgrade.ts';
 import { worstFirst } from '../model/verdict.ts';
 
 const FAULT_TITLES: Record<FindingKind, string> = {
@@ -99,6 +101,13 @@ export function describeEnvironments(cases: CaseReport[]): string[] {
   const described = cases.flatMap(({ environment }) => (environment ? [describeEnvironment(environment)] : []));
   return (described[0] ?? []).map((_, column) => [...new Set(described.map((facts) => facts[column]))].join(', '));
 }
+
+export const listRules = (findings: Finding[]): string =>
+  [...new Set(findings.map(({ rule }) => rule))].join(', ') || 'none';
+
+/** The largest share of any one picture that an upgrade changes. */
+export const describePixelChange = ({ pixels }: Upgrade): string =>
+  pixels.length > 0 ? formatAmount(Math.max(...pixels.map(({ diffRatio }) => diffRatio)), 'ratio') : 'not compared';
 
 export const describeRun = ({ cases, shard }: Report): string[] => [
   ...(shard ? [`shard ${shard.index} of ${shard.count}`] : []),

@@ -1,6 +1,7 @@
 import { formatAmount } from '../../../model/format-amount.ts';
 import type { BudgetResult } from '../../../model/report.ts';
 import { worstFirst } from '../../../model/verdict.ts';
+import { bareAmount } from '../bare-amount.ts';
 import { type Child, el } from '../dom.ts';
 import { labelBadge, verdictMark } from '../widgets/badges.ts';
 import { meter } from '../widgets/meter.ts';
@@ -32,6 +33,7 @@ export const budgetTable = (budgets: BudgetResult[]): HTMLElement | null =>
       cell: ({ value, unit, verdict }) => (verdict === 'skipped' ? '–' : formatAmount(value, unit)),
     },
     { title: 'Limit', kind: 'number', cell: limitOf },
+    { title: 'Margin', kind: 'number', cell: ({ margin, unit }) => (margin === null ? '–' : bareAmount(margin, unit)) },
     {
       title: 'Used',
       cell: ({ value, limit, bound, verdict }) =>

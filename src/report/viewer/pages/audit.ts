@@ -42,24 +42,37 @@ const auditTable = (entries: AuditEntry[]): HTMLElement | null =>
     { title: 'Source', kind: 'prose', cell: explanation },
   ]);
 
-/** The report keeps a case's numbers in the case, and repeats in the audit only those that fail it. */
-function soundNumbers(cases: CaseReport[], problems: AuditEntry[]): AuditEntry[] {
-  return cases.flatMap(({ id, numbers, provenance }) =>
-    Object.entries(numbers)
-      .filter(([name]) => !problems.some((entry) => entry.case === id && entry.name === name))
-      .map(([name, number]) => ({
-        ...number,
-        name,
-        case: id,
-        provenance: (number.label === 'Measured' && provenance) || undefined,
-      })),
+/** The report keeps a case's gates and numbers in the case, and repeats in the audit only those that fail it. */
+function soundEntries({ id, budgets, numbers, provenance }: CaseReport, problems: AuditEntry[]): AuditEntry[] {
+  const gates = budgets.map(
+    (budget): AuditEntry => ({
+      ...budget,
+      name: budget.metric,
+      case: id,
+      label: 'Gated',
+      value: budget.limit,
+      source: budget.why,
+    }),
   );
+  const measures = Object.entries(numbers)
+    .filter(([name]) => !problems.some((entry) => entry.case === id && entry.name === name))
+    .map(([name, number]) => ({
+      ...number,
+      name,
+      case: id,
+      provenance: (number.label === 'Measured' && provenance) || undefined,
+    }));
+  return [...gates, ...measures];
 }
 
 /** Every consequential number, those that fail the audit first. */
 export function auditPage({ verdict, entries }: Audit, cases: CaseReport[]): Child {
   const problems = entries.filter(({ problem }) => problem);
-  const ordered = [...problems, ...entries.filter(({ problem }) => !problem), ...soundNumbers(cases, problems)];
+  const ordered = [
+    ...problems,
+    ...entries.filter(({ problem }) => !problem),
+    ...cases.flatMap((owner) => soundEntries(owner, problems)),
+  ];
   const results = el('div', {});
   let wanted: Label | undefined;
 

@@ -1,7 +1,7 @@
-import type { Finding } from '../../../model/finding.ts';
 import { formatAmount } from '../../../model/format-amount.ts';
 import type { CaseReport } from '../../../model/report.ts';
 import type { Upgrade } from '../../../model/upgrade.ts';
+import { describePixelChange, listRules } from '../../wording.ts';
 import { type Child, el } from '../dom.ts';
 import { pictureUrl, type Shown } from '../pictures/album.ts';
 import { gallery } from '../pictures/gallery.ts';
@@ -12,11 +12,6 @@ import { table } from '../widgets/table.ts';
 
 const sideLink = (side: Upgrade['from']): HTMLElement =>
   el('a', { href: linkTo({ case: side.case }) }, verdictBadge(side.verdict, `r${side.three}`));
-
-const faultList = (faults: Finding[]): string => [...new Set(faults.map(({ rule }) => rule))].join(', ') || '–';
-
-const largestChange = ({ pixels }: Upgrade): string =>
-  pixels.length > 0 ? formatAmount(Math.max(...pixels.map(({ diffRatio }) => diffRatio)), 'ratio') : 'not compared';
 
 /** Each picture that changed, with the older revision as its baseline. */
 function changedAlbums({ from, to, pixels }: Upgrade, cases: CaseReport[]): Shown[][] {
@@ -73,10 +68,10 @@ export const upgradesPage = (upgrades: Upgrade[], cases: CaseReport[]): Child =>
     { title: 'Case', kind: 'name', cell: ({ scene, topology }) => `${scene}/${topology}` },
     { title: 'From', cell: ({ from }) => sideLink(from) },
     { title: 'To', cell: ({ to }) => sideLink(to) },
-    { title: 'Pixels changed', kind: 'number', cell: largestChange },
+    { title: 'Pixels changed', kind: 'number', cell: describePixelChange },
     { title: 'Numbers changed', kind: 'number', cell: ({ numbers }) => String(numbers.length) },
-    { title: 'New faults', cell: ({ newFaults }) => faultList(newFaults) },
-    { title: 'Fixed faults', cell: ({ fixedFaults }) => faultList(fixedFaults) },
+    { title: 'New faults', cell: ({ newFaults }) => listRules(newFaults) },
+    { title: 'Fixed faults', cell: ({ fixedFaults }) => listRules(fixedFaults) },
   ]),
   upgrades.map((upgrade) => changes(upgrade, cases)),
 ];

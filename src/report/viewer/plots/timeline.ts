@@ -6,7 +6,8 @@ import { frameAxis, frameScale, LEFT_AXIS_PIXELS, overFrames } from './frame-axi
 import { axis, mountPlot, painter } from './mount.ts';
 import { FAULT_COLOUR, GRID_COLOUR, INK_COLOUR, seriesColour } from './palette.ts';
 
-const LANE_PIXELS = 38;
+const LANE_PIXELS = 42;
+const LANE_GAP_PIXELS = 4;
 const MOST_BAR_PIXELS = 20;
 const AXIS_AND_PADDING_PIXELS = 34;
 const LEAST_BAR_PIXELS = 5;
@@ -28,9 +29,9 @@ export function commitTimeline({ frames, lanes }: CacheDetails, faultFrames: num
     for (const [row, lane] of lanes.entries()) {
       const floor = (row + 1) * LANE_PIXELS;
       context.fillStyle = GRID_COLOUR;
-      context.fillRect(0, floor, width, 1);
+      context.fillRect(0, floor, width, LANE_GAP_PIXELS - LANE_PIXELS);
       context.fillStyle = INK_COLOUR;
-      context.fillText(lane.name, 0, floor - MOST_BAR_PIXELS - 7, width);
+      context.fillText(lane.name, 6, floor - MOST_BAR_PIXELS - 8);
       for (const { frame, reason, draws } of lane.commits.filter((commit) => inView(commit.frame))) {
         const barHeight = LEAST_BAR_PIXELS + (MOST_BAR_PIXELS - LEAST_BAR_PIXELS) * (draws / mostDraws);
         context.fillStyle = seriesColour(reasons.indexOf(reason));

@@ -148,16 +148,20 @@ it("reports the contact march's depth apart from the maps", async () => {
     `sun.shadow.shadowNode = new CascadeAtlasShadowNode(sun, { distance: 20, mapSize: 64 });
     built.camera.far = 20;
     built.camera.updateProjectionMatrix();
-    return { moveCamera: ({ frame }) => built.camera.position.set(0.01 + 1e-4 * frame, 0.01, 12) };`,
+    return { moveCamera: ({ frame }) => built.camera.position.set(0.01 + 1e-4 * frame, 0.01, 8) };`,
     "import { CascadeAtlasShadowNode } from 'shadowcheck/shadows';",
   );
-  const { values, trace } = await measure(scene, { revision: '188', frames: 3 });
+  const { values, trace } = await measure(scene, {
+    revision: '188',
+    frames: 2,
+    target: { width: 320, height: 180, dpr: 1, refreshHz: 60 },
+  });
   expect(values).toMatchObject({
     'contact.passes.max': 1,
-    'contact.bytes': PIXELS * 4,
+    'contact.bytes': 320 * 180 * 4,
     'shadow.bytes': 4 * TEXELS * 4,
   });
-  expect(values['contact.draws.max']).toBeGreaterThanOrEqual(DRAWS);
+  expect(values['contact.draws.max']).toBe(DRAWS);
   // The picture is the plates, the wall and the output quad.
   expect(values['frame.draws.mean'] - values['shadow.draws.mean'] - values['contact.draws.mean']).toBeCloseTo(
     DRAWS + 2,

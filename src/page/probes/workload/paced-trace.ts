@@ -1,6 +1,6 @@
 import type { TraceBatch } from '../../../model/evidence/trace.ts';
 import type { FrameRow } from '../../../model/workload.ts';
-import { realAnimationFrame } from '../clock.ts';
+import { realAnimationFrame, realPause } from '../clock.ts';
 import type { Director } from '../director.ts';
 import { assertAlive } from '../gpu/device.ts';
 import { Signal } from '../intercept.ts';
@@ -40,7 +40,7 @@ export class PacedTrace {
     const progress = new Promise<void>((resolve) => {
       stop = this.rowAdded.listen(resolve);
     });
-    const pause = new Promise((resolve) => setTimeout(resolve, BATCH_MS));
+    const pause = realPause(BATCH_MS);
     await Promise.race([this.finished, Promise.all([progress, pause])]).finally(stop);
     const rows = this.rows.splice(0);
     return this.isDone

@@ -1,7 +1,9 @@
 import type { Browser, Page } from 'puppeteer-core';
+import { RELOADED } from '../model/app.ts';
 import { messageOf } from '../model/errors.ts';
 import type { Problem } from '../model/evidence/case.ts';
 import { ARRAY_TYPES, type CallOutcome, type PackedArray, type ProbeOptions, type StageFacts } from '../model/probe.ts';
+import { wasReplaced } from './app/app-page.ts';
 import { probeScript } from './bundle/probe-bundle.ts';
 import type { PageSource } from './site.ts';
 import { CaptureProblem, type Session } from './step.ts';
@@ -142,6 +144,7 @@ export class PageSession implements Session {
       return await Promise.race([this.broken, work()]);
     } catch (error) {
       if (error instanceof CaptureProblem) throw error;
+      if (wasReplaced(error)) throw new CaptureProblem({ kind: 'unobservable', message: RELOADED });
       throw new CaptureProblem({ kind: 'crash', message: `The browser stopped answering: ${messageOf(error)}` });
     } finally {
       clearTimeout(timer);

@@ -1,9 +1,59 @@
+import type { Page } from 'puppeteer-core';
+import { RESIZE_BINDING } from '../../model/app.ts';
+import { messageOf } from '../../model/errors.ts';
 import type { CasePlan } from '../../model/plan.ts';
+import { relayRequests } from '../relay.ts';
 import type { PageSource } from '../site.ts';
 import { CaptureProblem } from '../step.ts';
+import { AppPage } from './app-page.ts';
+import { placesIn } from './places.ts';
+import { awaitReadiness } from './readiness.ts';
+import { runSteps } from './set-up.ts';
+import { shareWebServer } from './web-server.ts';
 
 export type AppSource = Extract<CasePlan['source'], { kind: 'url' }>;
 
-export async function reachApp(_plan: CasePlan, _source: AppSource): Promise<PageSource> {
-  throw new CaptureProblem({ kind: 'unobservable', message: 'Running apps cannot be checked yet.' });
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+async function visit(page: Page, url: string): Promise<void> {
+  const refusal = (message: string, hint: string): CaptureProblem =>
+    new CaptureProblem({ kind: 'scene', message, hint });
+  let status = 0;
+  page.on('response', (response) => {
+    if (response.request().isNavigationRequest() && response.frame() === page.mainFrame()) status = response.status();
+  });
+  const error = await page.goto(url, { timeout: 0, waitUntil: 'domcontentloaded' }).then(() => null, messageOf);
+  if (status >= 400) throw refusal(`${url} answered with HTTP ${status}.`, 'Check the address.');
+  if (error === null) return;
+  const [code] = error.match(/net::\w+/) ?? [];
+  if (!code) throw new Error(error);
+  throw code === 'net::ERR_CONNECTION_REFUSED'
+    ? refusal(
+        `Nothing is listening at ${url}.`,
+        'Start the app first, or give its command as `webServer` in the config.',
+      )
+    : refusal(`Chrome could not open ${url}: ${code}.`, 'Check the address.');
+}
+
+/** Starts the app's server if the config asks for that. Each page is then taken through its steps until it is ready. */
+export async function reachApp({ target, timeoutSeconds }: CasePlan, source: AppSource): Promise<PageSource> {
+  const url = new URL(source.url);
+  const stopServer = source.webServer && (await shareWebServer(source.webServer, url, timeoutSeconds));
+  return {
+    async load(page) {
+      const app = new AppPage(page, timeoutSeconds);
+      await page.exposeFunction(RESIZE_BINDING, (width: number, height: number) =>
+        page.setViewport({ width, height, deviceScaleFactor: target.dpr }),
+      );
+      if (page.browser().process() === null && LOOPBACK.test(url.hostname)) await relayRequests(page, source.url);
+      await visit(page, source.url);
+      await runSteps(app, source.steps ?? []);
+      await awaitReadiness(app, source.ready);
+    },
+    locate: placesIn,
+    // An app may ask for much that its scene does not need. What three's loaders miss is reported on its own.
+    failedRequest: () => null,
+    failsOnUncaught: false,
+    close: async () => stopServer?.(),
+  };
 }

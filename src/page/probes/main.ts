@@ -1,7 +1,10 @@
-import type { WebGPURenderer } from 'three/webgpu';
+import type { Scene, WebGPURenderer } from 'three/webgpu';
+import { RELOADED } from '../../model/app.ts';
+import type { CheckId } from '../../model/plan.ts';
 import type { ProbeOptions, StageFacts } from '../../model/probe.ts';
-import { openApp, prepareForApp } from '../app/app-stage.ts';
+import { Loading } from '../app/loading.ts';
 import { findStep } from '../steps/registry.ts';
+import { watchShadowHistory } from '../truth/shadow-history.ts';
 import { answer } from './calls.ts';
 import { installClock, withAnimationFrames } from './clock.ts';
 import { Director } from './director.ts';
@@ -17,7 +20,7 @@ import { emit } from './records.ts';
 import type { ProbeHost } from './stage.ts';
 import { watchDrawnMaps } from './three/drawn-maps.ts';
 import { backendOf, nodeFrameOf, type ShadowLight } from './three/internals.ts';
-import { asHarnessWork, asShadowWork, watchRenderer } from './three/render-calls.ts';
+import { asHarnessWork, asShadowWork, callBegun, watchRenderer } from './three/render-calls.ts';
 
 /** Node declares this ahead of the bundle, which runs before any script of the page. */
 declare const probeOptions: ProbeOptions;
@@ -36,20 +39,36 @@ function adopt(renderer: WebGPURenderer): void {
 }
 
 async function open(): Promise<StageFacts> {
-  const stage = await (host.openStage ? host.openStage() : openApp(host));
+  if (!host.openStage) throw new PageProblem('scene', "The scene's script did not run.");
+  const stage = await host.openStage();
   nodeFrameOf(stage.renderer).frameId = FIRST_FRAME_ID;
   director = new Director(stage, probeOptions.plan);
-  if (probeOptions.replay) watchDrawnMaps(() => stage.scene);
   return describeStage(director);
 }
 
 async function runStep(name: string, args: unknown[]): Promise<unknown> {
+  if (!director) throw new PageProblem('unobservable', RELOADED);
   try {
-    return await findStep(name)(director, ...args);
+    const result = await findStep(name)(director, ...args);
+    director.stage.assertJudgeable?.(name.split('.')[0] as CheckId);
+    return result;
   } finally {
     // A lost device makes anything throw, and is the better explanation.
     assertAlive(director.device);
   }
+}
+
+/** A cached map may be drawn only once, before the stage opens. Until then, the scene is the one last drawn. */
+function watchMaps(): void {
+  let lastScene: Scene;
+  callBegun.listen(({ scene }) => {
+    if (scene.isScene || !lastScene) lastScene = scene;
+  });
+  const sceneOf = (): Scene => director?.stage.scene ?? lastScene;
+  watchDrawnMaps(sceneOf);
+  // The checks that read plain shadows are those that explain them, and time nothing.
+  if (probeOptions.plainShadows)
+    watchShadowHistory(sceneOf, (call) => director?.isMainCall(call) ?? call.role === 'picture');
 }
 
 const host: ProbeHost = {
@@ -73,4 +92,9 @@ if (navigator.gpu) {
   watchPasses(probeOptions.replay === true);
   if (!probeOptions.present) drawCanvasesOffscreen();
 }
-if (probeOptions.plan.source.kind === 'url') prepareForApp(host);
+if (probeOptions.replay) watchMaps();
+if (probeOptions.plan.source.kind === 'url') {
+  const loading = new Loading(host, probeOptions.plan.source);
+  host.app = loading;
+  host.openStage = () => loading.openStage();
+}

@@ -1,4 +1,6 @@
 import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
+import type { AppLoading } from '../../model/app.ts';
+import type { CheckId } from '../../model/plan.ts';
 import type { ProbeOptions } from '../../model/probe.ts';
 import type { SetupLog, Tick } from '../harness/scene-module.ts';
 import type { withAnimationFrames } from './clock.ts';
@@ -16,21 +18,24 @@ export interface Stage {
   /** Moves the camera along the scene's own path, if it has one. */
   moveCamera(tick: Tick): void;
   /**
-   * Updates and renders one frame. The stage calls `animationFrame` once, which sets the clock and runs the page's
-   * animation callbacks. It renders through `camera` where it has the choice.
+   * Updates and renders one frame. `animationFrame` sets the clock to the tick and runs the page's animation
+   * callbacks; a stage calls it once, or keeps the clock itself. It renders through `camera` where it has the choice.
    */
   draw(tick: Tick, animationFrame: () => void, camera: Camera): void;
   /** In CSS pixels. */
   resize(width: number, height: number): void | Promise<void>;
   /** Disposes the scene and builds it again on the same renderer. Absent where the scene has no way to dispose. */
   recreate?(): Promise<void>;
+  /** Throws the reason if the frames drawn so far cannot show what this check looks for. */
+  assertJudgeable?(check: CheckId): void;
 }
 
 /** The probes as a scene's bundle sees them, at `globalThis.__SHADOWCHECK__`. */
 export interface ProbeHost {
   options: ProbeOptions;
-  /** Set by a scene's bundle. */
+  /** Set by a scene's bundle, or for an app by the probes themselves. */
   openStage?(): Promise<Stage>;
+  app?: AppLoading;
   emit(record: object): void;
   /** Counts what `work` draws, and its time, as this light's shadow work. */
   asShadowWork<Result>(light: object, work: () => Result): Result;

@@ -4,14 +4,12 @@ import type { Aim, Director } from '../probes/director.ts';
 import { observeFrame } from '../probes/observe.ts';
 import { showsSurfaces } from '../probes/replay/read-surface.ts';
 import type { CasterGeometry } from '../truth/caster-geometry.ts';
-import { ShadowHistory } from '../truth/shadow-history.ts';
+import { shadowHistory } from '../truth/shadow-history.ts';
 import { takeSample } from '../truth/take-sample.ts';
 
-let history: ShadowHistory;
 let geometry: CasterGeometry | undefined;
 
 export async function warmUp(director: Director, aim: Aim): Promise<void> {
-  history ??= new ShadowHistory(director);
   director.rasterise = 'shadows';
   await director.warmUp(aim);
 }
@@ -22,7 +20,7 @@ export const advance = (director: Director, frame: number): Promise<void> => dir
 export async function sample(director: Director, frame: number, aim: Aim): Promise<TruthSample | null> {
   geometry?.dispose();
   const taken = await observeFrame(director, frame, aim, async (call) =>
-    showsSurfaces(call) ? takeSample(call, history) : null,
+    showsSurfaces(call) ? takeSample(call, shadowHistory()) : null,
   );
   geometry = taken?.geometry;
   return taken && !new Surface(taken.sample.surface).isEmpty ? taken.sample : null;

@@ -1,10 +1,9 @@
-import type { Mesh, Object3D } from 'three/webgpu';
-import type { Director } from '../probes/director.ts';
+import type { Mesh, Object3D, Scene } from 'three/webgpu';
 import { timeline } from '../probes/records.ts';
 import { CasterHistory } from '../probes/three/caster-history.ts';
 import { lightOfCall } from '../probes/three/drawn-maps.ts';
 import type { ShadowLight } from '../probes/three/internals.ts';
-import { areShadowsHeld, callEnded } from '../probes/three/render-calls.ts';
+import { areShadowsHeld, callEnded, type RenderCall } from '../probes/three/render-calls.ts';
 import { shadowLightsOf } from '../probes/three/scene-graph.ts';
 
 interface LightPast {
@@ -15,21 +14,29 @@ interface LightPast {
 
 /** What changed and what was drawn into the maps, frame by frame. It explains errors; it has no say in finding them. */
 export class ShadowHistory {
-  readonly casters = new CasterHistory();
+  private readonly sceneOf: () => Scene;
+  private readonly scenes = new WeakMap<Scene, CasterHistory>();
   private readonly lights = new WeakMap<ShadowLight, LightPast>();
 
-  constructor(director: Director) {
+  constructor(sceneOf: () => Scene, isMain: (call: RenderCall) => boolean) {
+    this.sceneOf = sceneOf;
     callEnded.listen((call) => {
-      const light = call.role === 'shadow' && lightOfCall(call, director.stage.scene);
+      const light = call.role === 'shadow' && lightOfCall(call, sceneOf());
       if (light) {
         const { drawnAt } = this.pastOf(light);
         for (const { commands } of call.passes)
           for (const { owner } of commands) if (owner) drawnAt.set(owner.object, timeline.serial);
-      } else if (director.isMainCall(call) && !areShadowsHeld()) {
+      } else if (call.scene === sceneOf() && isMain(call) && !areShadowsHeld()) {
         this.casters.look(call.scene, timeline.serial);
         for (const each of shadowLightsOf(call.scene)) this.lookAt(each);
       }
     });
+  }
+
+  get casters(): CasterHistory {
+    const casters = this.scenes.get(this.sceneOf()) ?? new CasterHistory();
+    this.scenes.set(this.sceneOf(), casters);
+    return casters;
   }
 
   drawnAgo(mesh: Mesh, light: ShadowLight): number | null {
@@ -55,3 +62,12 @@ export class ShadowHistory {
     return past;
   }
 }
+
+let history: ShadowHistory;
+
+/** Call it before the page's scripts run. */
+export function watchShadowHistory(sceneOf: () => Scene, isMain: (call: RenderCall) => boolean): void {
+  history = new ShadowHistory(sceneOf, isMain);
+}
+
+export const shadowHistory = (): ShadowHistory => history;

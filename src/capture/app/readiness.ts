@@ -1,0 +1,67 @@
+import { messageOf } from '../../model/errors.ts';
+import type { Problem } from '../../model/evidence/case.ts';
+import { CaptureProblem } from '../step.ts';
+import { type AppPage, wasReplaced } from './app-page.ts';
+import { placesIn } from './places.ts';
+
+/** How long a page may sit idle, with nothing to check in it, before that is taken as its answer. */
+const PATIENCE_MS = 8000;
+/** The same once it has thrown, or failed to load something: the cause is then known. */
+const PATIENCE_AFTER_ERROR_MS = 1000;
+
+const NOT_CALM: Problem = { kind: 'timeout', message: 'The app did not finish loading in time.' };
+
+/** An error or a missing file says more than the silence that follows from it. */
+function explained(obstacle: Problem, { errors: [error], traffic }: AppPage): Problem {
+  const [failure] = traffic.failures;
+  const [place] = placesIn(error?.stack ?? '');
+  const causes = [
+    error !== undefined && `It threw${place ? ` at ${place}` : ''}: ${messageOf(error).split('\n')[0]}`,
+    failure && `A request failed: ${failure}`,
+  ].filter(Boolean);
+  if (causes.length === 0) return obstacle;
+  const hint = 'Open the address in Chrome and look at its console.';
+  return { ...obstacle, message: [obstacle.message, ...causes].join('\n'), hint };
+}
+
+/** Until its globals exist, the expression may well throw. */
+async function unmetCondition({ page }: AppPage, ready: string): Promise<Problem | null> {
+  const outcome = await page
+    .evaluate(`(async () => Boolean(await (${ready.replace(/;\s*$/, '')}\n)))()`)
+    .catch((error) => {
+      if (wasReplaced(error)) throw error;
+      return error as Error;
+    });
+  if (outcome === true) return null;
+  const why = outcome instanceof Error ? `: it throws "${outcome.message.split('\n')[0]}"` : '';
+  const message = `The \`ready\` condition \`${ready}\` never became true${why}.`;
+  return { kind: 'scene', message, hint: 'Correct it, or raise `timeoutSeconds`.' };
+}
+
+/** Runs the app until it has loaded and draws a scene with shadows, and until `ready`, if given, is true. */
+export async function awaitReadiness(app: AppPage, ready: string | undefined): Promise<void> {
+  if (ready) {
+    await app.until(async () => {
+      if (app.status?.isHopeless && app.status.obstacle) throw new CaptureProblem(app.status.obstacle);
+      const unmet = await unmetCondition(app, ready);
+      return unmet && explained(unmet, app);
+    });
+    await app.disturb();
+  }
+  await app.until(() => {
+    const { status, errors, traffic, idleMs } = app;
+    if (!status?.obstacle) return status?.isCalm ? null : NOT_CALM;
+    if (status.isHopeless) throw new CaptureProblem(status.obstacle);
+    const problem = explained(status.obstacle, app);
+    const patienceMs = errors.length + traffic.failures.size > 0 ? PATIENCE_AFTER_ERROR_MS : PATIENCE_MS;
+    if (problem.kind !== 'timeout' && status.isCalm && idleMs > patienceMs) throw new CaptureProblem(problem);
+    return problem;
+  });
+  const [missing] = app.status?.failedLoads ?? [];
+  if (missing === undefined || ready) return;
+  throw new CaptureProblem({
+    kind: 'scene',
+    message: `The app could not load ${missing.slice(0, 200)}, so its scene is incomplete.`,
+    hint: 'Serve that file. If the app does without it, say with `ready` in the config when it can be checked.',
+  });
+}

@@ -1,0 +1,71 @@
+import type { KeyInput, Page } from 'puppeteer-core';
+import { messageOf } from '../../model/errors.ts';
+import type { Problem } from '../../model/evidence/case.ts';
+import type { AppStep } from '../../model/plan.ts';
+import { CaptureProblem } from '../step.ts';
+import { type AppPage, wasReplaced } from './app-page.ts';
+
+/** As much of an element as is read here; Node's code has no DOM types. */
+interface Clickable {
+  disabled?: boolean;
+  getBoundingClientRect(): { x: number; y: number; width: number; height: number };
+  getRootNode(): { elementFromPoint(x: number, y: number): unknown };
+  contains(other: unknown): boolean;
+  scrollIntoView(options: object): void;
+}
+
+/** What keeps a user from seeing the element, or from clicking it. */
+async function hindrance(page: Page, selector: string, mustTakeClicks: boolean): Promise<string | null> {
+  const element = await page.$(selector);
+  if (!element) return 'nothing matches the selector';
+  if (!(await element.isVisible())) return 'the element is hidden';
+  if (!mustTakeClicks) return null;
+  return element.evaluate((node) => {
+    const target = node as unknown as Clickable;
+    if (target.disabled) return 'the element is disabled';
+    target.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+    const { x, y, width, height } = target.getBoundingClientRect();
+    const onTop = target.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
+    return target.contains(onTop) ? null : 'another element covers it';
+  });
+}
+
+async function perform(app: AppPage, step: AppStep, failure: (reason: string) => Problem): Promise<void> {
+  const { page } = app;
+  if ('press' in step || 'evaluate' in step) {
+    await app.until(() => (app.status?.isCalm ? null : failure('the page never came to rest')));
+  }
+  if ('press' in step) return page.keyboard.press(step.press as KeyInput);
+  if ('evaluate' in step) {
+    // Its promise may wait for a timer or a frame, which come only while we step.
+    let isDone = false;
+    const done = page.evaluate(step.evaluate).catch((error) => wasReplaced(error) || Promise.reject(error));
+    const end = (): void => {
+      isDone = true;
+    };
+    done.then(end, end);
+    await app.until(() => (isDone ? null : failure('its promise never settled')));
+    return void (await done);
+  }
+  const selector = 'click' in step ? step.click : step.waitFor;
+  await app.until(async () => {
+    const reason = await hindrance(page, selector, 'click' in step);
+    return reason ? failure(reason) : null;
+  });
+  if ('click' in step) await page.click(selector);
+}
+
+/** Runs the config's `steps`. Each waits, with the app running, until it can be done. */
+export async function runSteps(app: AppPage, steps: AppStep[]): Promise<void> {
+  for (const [index, step] of steps.entries()) {
+    const failure = (reason: string): Problem => ({
+      kind: 'scene',
+      message: `Step ${index + 1}, ${JSON.stringify(step)}, failed: ${reason}.`,
+      hint: 'Correct `steps` in the config.',
+    });
+    await perform(app, step, failure).catch((error) => {
+      throw error instanceof CaptureProblem ? error : new CaptureProblem(failure(messageOf(error).split('\n')[0]));
+    });
+    await app.disturb();
+  }
+}

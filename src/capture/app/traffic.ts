@@ -1,0 +1,47 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import type { HTTPRequest, Page } from 'puppeteer-core';
+import { LONGEST_LOAD_MS } from '../../model/app.ts';
+
+const POLL_MS = 5;
+/** A script that has arrived is compiled on another thread before it can ask for more. */
+const AFTERMATH_MS = 60;
+/** These stay open, or end in a way that no frame depends on. */
+const BACKGROUND_TYPES = ['eventsource', 'websocket', 'media', 'ping'];
+
+/** A page's requests: which are under way, and which have failed. */
+export class Traffic {
+  /** Such as `HTTP 404 for http://localhost:5173/main.js`. */
+  readonly failures = new Set<string>();
+  private readonly deadlinesMs = new Map<HTTPRequest, number>();
+  private hasNews = false;
+
+  constructor(page: Page) {
+    const end = (request: HTTPRequest): void => {
+      if (this.deadlinesMs.delete(request)) this.hasNews = true;
+    };
+    const fail = (request: HTTPRequest, reason: string | undefined): void => {
+      if (reason !== 'net::ERR_ABORTED' && !request.url().endsWith('/favicon.ico'))
+        this.failures.add(`${reason} for ${request.url()}`);
+      end(request);
+    };
+    page.on('request', (request) => {
+      const isWatched = !BACKGROUND_TYPES.includes(request.resourceType()) && request.url().startsWith('http');
+      if (isWatched) this.deadlinesMs.set(request, performance.now() + LONGEST_LOAD_MS);
+    });
+    page.on('response', (response) => {
+      if (response.status() >= 400) fail(response.request(), `HTTP ${response.status()}`);
+      if (response.headers()['content-type']?.startsWith('text/event-stream')) end(response.request());
+    });
+    page.on('requestfinished', end);
+    page.on('requestfailed', (request) => fail(request, request.failure()?.errorText));
+  }
+
+  /** Waits until none is under way. True if any has ended since the last call. */
+  async finish(): Promise<boolean> {
+    while ([...this.deadlinesMs.values()].some((deadlineMs) => deadlineMs > performance.now())) await pause(POLL_MS);
+    if (!this.hasNews) return false;
+    this.hasNews = false;
+    await pause(AFTERMATH_MS);
+    return true;
+  }
+}

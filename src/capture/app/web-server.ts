@@ -1,0 +1,87 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { connect } from 'node:net';
+import { delimiter, join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { stripVTControlCharacters } from 'node:util';
+import type { AppPlan } from '../../model/plan.ts';
+import { CaptureProblem } from '../step.ts';
+
+type WebServer = NonNullable<AppPlan['webServer']>;
+type Stop = () => Promise<void>;
+
+const GUARD = fileURLToPath(new URL('server-guard.js', import.meta.url));
+const POLL_MS = 100;
+const CONNECT_MS = 2000;
+const OUTPUT_CHARACTERS = 800;
+
+async function isListening({ hostname, port, protocol }: URL): Promise<boolean> {
+  const socket = connect(Number(port || (protocol === 'https:' ? 443 : 80)), hostname.replace(/[[\]]/g, ''));
+  const connected = once(socket, 'connect', { signal: AbortSignal.timeout(CONNECT_MS) });
+  return connected.then(Boolean, () => false).finally(() => socket.destroy());
+}
+
+async function start({ command, cwd }: WebServer, url: URL, timeoutSeconds: number): Promise<Stop> {
+  if (await isListening(url)) return async () => {};
+  const refusal = (what: string, hint: string): CaptureProblem =>
+    new CaptureProblem({ kind: 'scene', message: `The webServer \`${command}\` ${what}`, hint });
+  if (!existsSync(cwd)) throw refusal(`is to run in ${cwd}, which does not exist.`, 'Correct its `cwd`.');
+
+  // As under `npm run`, the project's own tools are on the path. A dev server must not open a browser.
+  const env = { ...process.env, PATH: join(cwd, 'node_modules/.bin') + delimiter + process.env.PATH, BROWSER: 'none' };
+  const guard = spawn(process.execPath, [GUARD, command], { cwd, env, detached: true, windowsHide: true });
+  const exited = once(guard, 'exit');
+  let output = '';
+  const streams = [guard.stdout, guard.stderr];
+  for (const stream of streams)
+    stream.setEncoding('utf8').on('data', (text) => {
+      output = (output + text).slice(-OUTPUT_CHARACTERS);
+    });
+  const stop = async (): Promise<void> => {
+    guard.stdin.destroy();
+    await exited;
+    for (const stream of streams) stream.destroy();
+  };
+
+  const deadlineMs = performance.now() + timeoutSeconds * 1000;
+  while (!(await isListening(url))) {
+    const { exitCode } = guard;
+    await pause(POLL_MS);
+    if (exitCode === null && performance.now() < deadlineMs) continue;
+    await stop();
+    const printed = output.trim() && ` It printed:\n${stripVTControlCharacters(output).trim()}`;
+    throw exitCode === null
+      ? refusal(
+          `did not listen at ${url.origin} within ${timeoutSeconds} s.${printed}`,
+          "Make its port that of the scene's `source`, or raise `timeoutSeconds`.",
+        )
+      : refusal(`ended with code ${exitCode}.${printed}`, `Run it yourself in ${cwd}.`);
+  }
+  return stop;
+}
+
+const running = new Map<string, { users: number; started: Promise<Stop> }>();
+let stopping: Promise<unknown> = Promise.resolve();
+
+/** Makes sure that something listens at the URL. Cases that run side by side share a server; the last one stops it. */
+export async function shareWebServer(server: WebServer, url: URL, timeoutSeconds: number): Promise<Stop> {
+  // One that is on its way out still listens, and would be taken for the user's own.
+  const entry = running.get(url.origin) ?? {
+    users: 0,
+    started: stopping.then(() => start(server, url, timeoutSeconds)),
+  };
+  running.set(url.origin, entry);
+  entry.users++;
+  const stop = await entry.started.catch((error) => {
+    running.delete(url.origin);
+    throw error;
+  });
+  return async () => {
+    if (--entry.users > 0) return;
+    running.delete(url.origin);
+    stopping = Promise.all([stopping, stop()]);
+    await stopping;
+  };
+}

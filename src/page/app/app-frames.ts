@@ -1,0 +1,87 @@
+import { clockMs, runAnimationFrame } from '../probes/clock.ts';
+import { PageProblem } from '../probes/page-problem.ts';
+import { timeline } from '../probes/records.ts';
+import { fiberStateOf } from './controls.ts';
+import { type OuterCall, outerCallEnded, repeatFrom } from './outer-calls.ts';
+import { isView, type Sighting } from './sightings.ts';
+import { passTime } from './timers.ts';
+
+/**
+ * How an app comes to draw:
+ * - `steady`: in every animation frame, or on demand;
+ * - `late`: after an `await` in its loop, when the frame that we watch is over;
+ * - `capped`: only once enough time has passed since it last did.
+ */
+type Pace = 'steady' | 'late' | 'capped';
+
+/** The longest wait of an app that caps its frame rate. */
+const LONGEST_CAP_MS = 250;
+
+/** Gets one frame after another out of an app, by the means that run most of its own code. */
+export class AppFrames {
+  /** Whether a moved camera was ever drawn without the app's code having run for it. */
+  hasBypassedApp = false;
+  private readonly view: Sighting;
+  private readonly refreshMs: number;
+  private pace: Pace = 'steady';
+  private last: OuterCall;
+  private isDrawn = false;
+  private drewAnother = false;
+
+  constructor(view: Sighting, refreshHz: number) {
+    this.view = view;
+    this.refreshMs = 1000 / refreshHz;
+    this.last = view.drawnBy;
+    outerCallEnded.listen((outer) => {
+      if (outer.call.renderer !== view.renderer) return;
+      if (outer.pictures.some(({ scene, camera }) => scene === view.scene && camera === view.camera)) {
+        this.last = outer;
+        this.isDrawn = true;
+      } else {
+        this.drewAnother ||= outer.call.target === null && outer.pictures.some(isView);
+      }
+    });
+  }
+
+  async learnPace(finishWork: () => Promise<unknown>): Promise<void> {
+    this.isDrawn = false;
+    this.runFrame(0);
+    const wasPrompt = this.isDrawn;
+    await finishWork();
+    if (!wasPrompt && this.isDrawn) this.pace = 'late';
+    this.waitForCap();
+    if (!wasPrompt && this.isDrawn && this.pace !== 'late') this.pace = 'capped';
+    await finishWork();
+    timeline.serial++;
+  }
+
+  /** `reportMove` is given if we have moved the camera since the last frame. */
+  draw(elapsedMs: number, reportMove?: () => void): void {
+    this.isDrawn = this.drewAnother = false;
+    reportMove?.();
+    this.runFrame(elapsedMs);
+    if (this.pace === 'capped') this.waitForCap();
+    if (!this.isDrawn && reportMove && this.pace === 'steady') {
+      // Nearly every app that draws on demand does so when its window changes.
+      dispatchEvent(new Event('resize'));
+      if (!this.isDrawn) this.runFrame(0);
+    }
+    if (this.isDrawn) return;
+    if (this.drewAnother) {
+      const hint = 'Wait for the lasting view with `ready` or `steps` in the config.';
+      throw new PageProblem('unobservable', 'The app went on to another scene or camera during the check.', hint);
+    }
+    if (reportMove && this.pace !== 'late') this.hasBypassedApp = true;
+    repeatFrom(this.last);
+  }
+
+  private runFrame(elapsedMs: number): void {
+    passTime(clockMs() + elapsedMs);
+    fiberStateOf(this.view.scene)?.invalidate();
+    runAnimationFrame(clockMs());
+  }
+
+  private waitForCap(): void {
+    for (let ms = 0; !this.isDrawn && ms < LONGEST_CAP_MS; ms += this.refreshMs) this.runFrame(this.refreshMs);
+  }
+}

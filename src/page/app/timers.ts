@@ -1,0 +1,67 @@
+import { clockMs, setClock } from '../probes/clock.ts';
+
+/** A browser's own floor for timers that set timers. It also ends a chain of them on a stopped clock. */
+const NESTED_DELAY_MS = 4;
+
+interface Timer {
+  dueMs: number;
+  periodMs?: number;
+  run(): void;
+}
+
+const timers = new Map<number, Timer>();
+let nextId = 1;
+let isFiring = false;
+
+function schedule(handler: TimerHandler, delay: unknown, args: unknown[], repeats: boolean): number {
+  const delayMs = Math.max(Number(delay) | 0, isFiring || repeats ? NESTED_DELAY_MS : 0);
+  const run = (): void => (typeof handler === 'string' ? Function(handler) : handler).apply(globalThis, args);
+  timers.set(nextId, { dueMs: clockMs() + delayMs, periodMs: repeats ? delayMs : undefined, run });
+  return nextId++;
+}
+
+/** From now on `setTimeout` and `setInterval` follow the page's clock. */
+export function installTimers(): void {
+  const clear = (id: unknown): void => void timers.delete(Number(id));
+  Object.assign(globalThis, {
+    setTimeout: (handler: TimerHandler, delay: unknown, ...args: unknown[]) => schedule(handler, delay, args, false),
+    setInterval: (handler: TimerHandler, delay: unknown, ...args: unknown[]) => schedule(handler, delay, args, true),
+    clearTimeout: clear,
+    clearInterval: clear,
+  });
+}
+
+function fireEarliest(untilMs: number): boolean {
+  let earliest: [number, Timer] | undefined;
+  for (const entry of timers) if (!earliest || entry[1].dueMs < earliest[1].dueMs) earliest = entry;
+  if (!earliest || earliest[1].dueMs > untilMs) return false;
+  const [id, timer] = earliest;
+  setClock(Math.max(clockMs(), timer.dueMs));
+  if (timer.periodMs) timer.dueMs += timer.periodMs;
+  else timers.delete(id);
+  try {
+    timer.run();
+  } catch (error) {
+    reportError(error);
+  }
+  return true;
+}
+
+/** Moves the clock to `untilMs`, through every timer on the way. */
+export function passTime(untilMs: number): void {
+  isFiring = true;
+  while (fireEarliest(untilMs));
+  isFiring = false;
+  setClock(untilMs);
+}
+
+/** As `passTime`, but what each timer starts is finished before the next fires. */
+export async function passTimeSlowly(untilMs: number, finishWork: () => Promise<unknown>): Promise<void> {
+  isFiring = true;
+  while (fireEarliest(untilMs)) await finishWork();
+  isFiring = false;
+  setClock(untilMs);
+}
+
+export const hasTimeoutBefore = (timeMs: number): boolean =>
+  [...timers.values()].some(({ dueMs, periodMs }) => !periodMs && dueMs <= timeMs);

@@ -14,7 +14,7 @@ const CUSTOM = `import { shadow } from 'three/tsl';
 /** Holds the probe's picture against the shaded one on the floor, which is every pixel that is not red. */
 function expectAgreement(out, result) {
   const [shaded, visibility] = ['shaded', 'visibility'].map(
-    (buffer) => PNG.sync.read(readFileSync(join(out, result.evidence, `default.${buffer}.png`))).data,
+    (buffer) => PNG.sync.read(readFileSync(join(out, result.folder, `default.${buffer}.png`))).data,
   );
   let [floor, shadowed, worst] = [0, 0, 0];
   for (let at = 0; at < shaded.length; at += 4) {

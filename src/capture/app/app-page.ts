@@ -33,6 +33,11 @@ export class AppPage {
     this.timeoutMs = timeoutSeconds * 1000;
     this.deadlineMs = performance.now() + this.timeoutMs * TIMEOUT_SHARE;
     page.on('pageerror', (error) => this.errors.push(error as Error));
+    page.on('request', (request) => {
+      if (!request.isNavigationRequest() || request.frame() !== page.mainFrame()) return;
+      this.errors.length = 0;
+      this.traffic.failures.clear();
+    });
   }
 
   /** Real time since the page last loaded anything or was acted on. */

@@ -6,8 +6,8 @@ import { placesIn } from './places.ts';
 
 /** How long a page may sit idle, with nothing to check in it, before that is taken as its answer. */
 const PATIENCE_MS = 8000;
-/** The same once it has thrown, or failed to load something: the cause is then known. */
-const PATIENCE_AFTER_ERROR_MS = 1000;
+/** The same once the cause is known, as when it has thrown or failed to load something. */
+const PATIENCE_WITH_CAUSE_MS = 1000;
 
 const NOT_CALM: Problem = { kind: 'timeout', message: 'The app did not finish loading in time.' };
 
@@ -38,25 +38,28 @@ async function unmetCondition({ page }: AppPage, ready: string): Promise<Problem
   return { kind: 'scene', message, hint: 'Correct it, or raise `timeoutSeconds`.' };
 }
 
+/** Throws what keeps the app from being checked, once more waiting is unlikely to help. Until then, returns it. */
+function obstacleOf(app: AppPage): Problem | null {
+  const { status, errors, traffic, idleMs } = app;
+  if (!status?.obstacle) return status?.isCalm ? null : NOT_CALM;
+  const problem = status.isHopeless ? status.obstacle : explained(status.obstacle, app);
+  const isExplained = status.isHopeless || errors.length + traffic.failures.size > 0;
+  const patienceMs = isExplained ? PATIENCE_WITH_CAUSE_MS : PATIENCE_MS;
+  if (problem.kind !== 'timeout' && status.isCalm && idleMs > patienceMs) throw new CaptureProblem(problem);
+  return problem;
+}
+
 /** Runs the app until it has loaded and draws a scene with shadows, and until `ready`, if given, is true. */
 export async function awaitReadiness(app: AppPage, ready: string | undefined): Promise<void> {
   if (ready) {
     await app.until(async () => {
-      if (app.status?.isHopeless && app.status.obstacle) throw new CaptureProblem(app.status.obstacle);
+      if (app.status?.isHopeless) return obstacleOf(app);
       const unmet = await unmetCondition(app, ready);
       return unmet && explained(unmet, app);
     });
     await app.disturb();
   }
-  await app.until(() => {
-    const { status, errors, traffic, idleMs } = app;
-    if (!status?.obstacle) return status?.isCalm ? null : NOT_CALM;
-    if (status.isHopeless) throw new CaptureProblem(status.obstacle);
-    const problem = explained(status.obstacle, app);
-    const patienceMs = errors.length + traffic.failures.size > 0 ? PATIENCE_AFTER_ERROR_MS : PATIENCE_MS;
-    if (problem.kind !== 'timeout' && status.isCalm && idleMs > patienceMs) throw new CaptureProblem(problem);
-    return problem;
-  });
+  await app.until(() => obstacleOf(app));
   const [missing] = app.status?.failedLoads ?? [];
   if (missing === undefined || ready) return;
   throw new CaptureProblem({

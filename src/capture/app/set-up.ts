@@ -32,9 +32,8 @@ async function hindrance(page: Page, selector: string, mustTakeClicks: boolean):
 
 async function perform(app: AppPage, step: AppStep, failure: (reason: string) => Problem): Promise<void> {
   const { page } = app;
-  if ('press' in step || 'evaluate' in step) {
-    await app.until(() => (app.status?.isCalm ? null : failure('the page never came to rest')));
-  }
+  // A button is often there before its handler is.
+  await app.until(() => (app.status?.isCalm ? null : failure('the page never came to rest')));
   if ('press' in step) return page.keyboard.press(step.press as KeyInput);
   if ('evaluate' in step) {
     // Its promise may wait for a timer or a frame, which come only while we step.

@@ -3,13 +3,14 @@ import { PageProblem } from '../probes/page-problem.ts';
 import { timeline } from '../probes/records.ts';
 import { fiberStateOf } from './controls.ts';
 import { type OuterCall, outerCallEnded, repeatFrom } from './outer-calls.ts';
+import { nextTask, type PendingWork } from './pending-work.ts';
 import { isView, type Sighting } from './sightings.ts';
 import { passTime } from './timers.ts';
 
 /**
  * How an app comes to draw:
  * - `steady`: in every animation frame, or on demand;
- * - `late`: after an `await` in its loop, when the frame that we watch is over;
+ * - `late`: after an `await` in its loop;
  * - `capped`: only once enough time has passed since it last did.
  */
 type Pace = 'steady' | 'late' | 'capped';
@@ -23,12 +24,14 @@ export class AppFrames {
   hasBypassedApp = false;
   private readonly view: Sighting;
   private readonly refreshMs: number;
+  private readonly work: PendingWork;
   private pace: Pace = 'steady';
   private last: OuterCall;
   private isDrawn = false;
   private drewAnother = false;
 
-  constructor(view: Sighting, refreshHz: number) {
+  constructor(view: Sighting, refreshHz: number, work: PendingWork) {
+    this.work = work;
     this.view = view;
     this.refreshMs = 1000 / refreshHz;
     this.last = view.drawnBy;
@@ -43,35 +46,37 @@ export class AppFrames {
     });
   }
 
-  async learnPace(finishWork: () => Promise<unknown>): Promise<void> {
-    this.isDrawn = false;
+  async learnPace(): Promise<void> {
     this.runFrame(0);
     const wasPrompt = this.isDrawn;
-    await finishWork();
+    await this.work.finish();
     if (!wasPrompt && this.isDrawn) this.pace = 'late';
-    this.waitForCap();
-    if (!wasPrompt && this.isDrawn && this.pace !== 'late') this.pace = 'capped';
-    await finishWork();
+    if (!this.isDrawn) {
+      this.waitForCap();
+      if (this.isDrawn) this.pace = 'capped';
+    }
     timeline.serial++;
   }
 
   /** `reportMove` is given if we have moved the camera since the last frame. */
-  draw(elapsedMs: number, reportMove?: () => void): void {
+  async draw(elapsedMs: number, reportMove?: () => void): Promise<void> {
     this.isDrawn = this.drewAnother = false;
     reportMove?.();
     this.runFrame(elapsedMs);
     if (this.pace === 'capped') this.waitForCap();
-    if (!this.isDrawn && reportMove && this.pace === 'steady') {
+    if (!this.isDrawn && (this.pace === 'late' || reportMove)) await this.awaitLateDraw();
+    if (!this.isDrawn && reportMove) {
       // Nearly every app that draws on demand does so when its window changes.
       dispatchEvent(new Event('resize'));
       if (!this.isDrawn) this.runFrame(0);
+      await this.awaitLateDraw();
     }
     if (this.isDrawn) return;
     if (this.drewAnother) {
       const hint = 'Wait for the lasting view with `ready` or `steps` in the config.';
       throw new PageProblem('unobservable', 'The app went on to another scene or camera during the check.', hint);
     }
-    if (reportMove && this.pace !== 'late') this.hasBypassedApp = true;
+    if (reportMove) this.hasBypassedApp = true;
     repeatFrom(this.last);
   }
 
@@ -79,6 +84,11 @@ export class AppFrames {
     passTime(clockMs() + elapsedMs);
     fiberStateOf(this.view.scene)?.invalidate();
     runAnimationFrame(clockMs());
+  }
+
+  private async awaitLateDraw(): Promise<void> {
+    await nextTask();
+    if (!this.isDrawn) await this.work.finish();
   }
 
   private waitForCap(): void {

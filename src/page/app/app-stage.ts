@@ -9,7 +9,7 @@ import type { Stage } from '../probes/stage.ts';
 import { type Pose, poseOf } from '../probes/three/camera-pin.ts';
 import { nodeFrameOf } from '../probes/three/internals.ts';
 import { asHarnessWork } from '../probes/three/render-calls.ts';
-import { AppFrames } from './app-frames.ts';
+import type { AppFrames } from './app-frames.ts';
 import { type Controls, ControlsProxy } from './controls.ts';
 import type { Sighting } from './sightings.ts';
 import { passTimeSlowly } from './timers.ts';
@@ -34,18 +34,18 @@ export class AppStage implements Stage {
   readonly cameras: Record<string, Camera>;
   readonly keepsHistory: boolean;
   readonly log: SetupLog = { notes: [], numbers: {} };
-  readonly frames: AppFrames;
+  private readonly frames: AppFrames;
   private readonly plan: CasePlan;
   private readonly controls: ControlsProxy;
   private lastTime = 0;
   /** Where we held the camera in the last frame, if we did. */
   private heldAt?: Pose;
 
-  constructor(view: Sighting, plan: CasePlan, controls: Controls[], drawn: Sighting[]) {
+  constructor(view: Sighting, frames: AppFrames, plan: CasePlan, controls: Controls[], drawn: Sighting[]) {
     ({ renderer: this.renderer, scene: this.scene, camera: this.camera } = view);
     this.cameras = namedCameras(plan, view.scene, drawn);
     this.keepsHistory = view.isPostProcessed;
-    this.frames = new AppFrames(view, plan.target.refreshHz);
+    this.frames = frames;
     this.plan = plan;
     this.controls = new ControlsProxy(controls, view.camera);
   }
@@ -54,14 +54,14 @@ export class AppStage implements Stage {
   moveCamera(): void {}
 
   /** Where a check goes back to an earlier frame, the app's clock stands still: no app expects it to run backwards. */
-  draw(tick: Tick): void {
+  async draw(tick: Tick): Promise<void> {
     const elapsedMs = Math.max(0, tick.time - this.lastTime) * 1000;
     this.lastTime = tick.time;
     let hasMoved = false;
     asHarnessWork(() => {
       hasMoved = this.followPin(tick);
     });
-    this.frames.draw(elapsedMs, hasMoved ? () => this.reportMove() : undefined);
+    await this.frames.draw(elapsedMs, hasMoved ? () => this.reportMove() : undefined);
     if (!this.heldAt) this.controls.remember();
   }
 

@@ -71,10 +71,6 @@ export class Census {
       }
       return renderer;
     });
-    // three's own draws in a later microtask, when the frame that is being measured has ended.
-    intercept(renderer, 'renderAsync', async (original, args) =>
-      renderer.hasInitialized() ? renderer.render(...args) : original(...args),
-    );
   }
 
   /** A manager's count covers decoding and parsing too. */

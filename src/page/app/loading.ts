@@ -1,7 +1,7 @@
 import type { AppLoading, AppStatus } from '../../model/app.ts';
 import type { Problem } from '../../model/evidence/case.ts';
 import type { AppPlan } from '../../model/plan.ts';
-import { clockMs, runAnimationFrame } from '../probes/clock.ts';
+import { clockMs, realAnimationFrame, runAnimationFrame, wantsAnimationFrame } from '../probes/clock.ts';
 import { passBegun } from '../probes/gpu/passes.ts';
 import { PageProblem } from '../probes/page-problem.ts';
 import { installRandom } from '../probes/random.ts';
@@ -10,22 +10,29 @@ import type { ProbeHost, Stage } from '../probes/stage.ts';
 import { backendOf } from '../probes/three/internals.ts';
 import { callOf, purposeOf } from '../probes/three/render-calls.ts';
 import { castersOf } from '../probes/three/scene-graph.ts';
+import { AppFrames } from './app-frames.ts';
 import { AppStage } from './app-stage.ts';
 import { Census } from './census.ts';
 import { ControlsFinder } from './controls.ts';
 import { chooseView, unfitness } from './obstacles.ts';
-import { watchOuterCalls } from './outer-calls.ts';
+import { outerCallEnded, watchOuterCalls } from './outer-calls.ts';
 import { PendingWork } from './pending-work.ts';
 import { type Sighting, Sightings } from './sightings.ts';
-import { hasTimeoutBefore, installTimers, passTimeSlowly } from './timers.ts';
+import { hasTimerWithin, hastenTimers, installTimers, passTimeSlowly } from './timers.ts';
 
 /** Frames that must draw the same things before an app counts as loaded. */
 const CALM_FRAMES = 2;
-/** The page time that an app gets to come to rest. One that keeps changing is then taken as it is. */
-const SETTLING_MS = 5000;
-/** After this many frames at the refresh rate, an app is waiting for its clock, which then moves in long steps. */
+/** The frames that an app gets to come to rest. One that keeps changing is then taken as it is. */
+const SETTLING_FRAMES = 20;
+/** How far timers run ahead in each of them. */
+const TIMER_STEP_MS = 500;
+/** A page that still has nothing to show after this many frames is waiting for its clock, which then takes long steps. */
 const BRISK_FRAMES = 8;
 const LONG_STEP_MS = 200;
+/** A timer that is further off, such as a dev server's ping, is no part of loading. */
+const LONGEST_SPLASH_MS = 20_000;
+
+const STOPPED: Problem = { kind: 'scene', message: 'The app stopped at an error.' };
 
 const isProblem = (choice: Sighting | Problem): choice is Problem => 'kind' in choice;
 
@@ -38,9 +45,12 @@ export class Loading implements AppLoading {
   private readonly host: ProbeHost;
   private readonly plan: AppPlan;
   private readonly stopWatching: () => void;
-  private since = { timeMs: 0, frames: 0, calmFrames: 0 };
+  private since = { frames: 0, calmFrames: 0 };
   private contents = '';
+  private hasView = false;
   private hasShadows = false;
+  private draws = 0;
+  private hasThrownSinceDraw = false;
 
   constructor(host: ProbeHost, plan: AppPlan) {
     this.host = host;
@@ -48,6 +58,15 @@ export class Loading implements AppLoading {
     this.census = new Census(host, this.work);
     installTimers();
     watchOuterCalls();
+    outerCallEnded.listen(() => {
+      this.draws++;
+      this.hasThrownSinceDraw = false;
+    });
+    for (const type of ['error', 'unhandledrejection'])
+      addEventListener(type, (event) => {
+        // Such a rejection is the browser's refusal of sound, full screen or the like.
+        this.hasThrownSinceDraw ||= !((event as PromiseRejectionEvent).reason instanceof DOMException);
+      });
     this.stopWatching = passBegun.listen((pass) => {
       const { role } = purposeOf(pass);
       this.hasShadows ||= role === 'shadow';
@@ -66,34 +85,33 @@ export class Loading implements AppLoading {
   }
 
   disturb(): void {
-    this.since = { timeMs: clockMs(), frames: 0, calmFrames: 0 };
+    this.since = { frames: 0, calmFrames: 0 };
   }
 
   async step(): Promise<AppStatus> {
-    const { since, census } = this;
-    const stepMs = since.frames++ < BRISK_FRAMES ? 1000 / this.host.options.plan.target.refreshHz : LONG_STEP_MS;
-    await passTimeSlowly(clockMs() + stepMs, () => this.work.finish());
-    try {
-      runAnimationFrame(clockMs());
-    } catch (error) {
-      // Many a loop throws until its model has arrived.
-      reportError(error);
-    }
+    // A page that waits for something real gets no time, or its age at the check would depend on the machine.
+    if (this.hasView || wantsAnimationFrame() || hasTimerWithin(LONGEST_SPLASH_MS)) await this.runFrame();
+    // Resize observers, from which frameworks size the canvas, run with the browser's own frames.
+    await new Promise(realAnimationFrame);
     await this.work.finish();
-    timeline.serial++;
 
+    const { census } = this;
     const choice = this.choose();
-    if (!isProblem(choice)) await backendOf(choice.renderer).device.queue.onSubmittedWorkDone();
+    const obstacle = isProblem(choice) ? choice : null;
+    if (!obstacle && !this.hasView) this.disturb();
+    this.hasView ||= !obstacle;
     const contents = isProblem(choice) ? choice.message : `${choice.camera.id} ${castersOf(choice.scene).length}`;
+    const { since } = this;
     since.calmFrames = contents === this.contents ? since.calmFrames + 1 : 0;
     this.contents = contents;
-    const settledMs = since.timeMs + SETTLING_MS;
-    const isSettled = clockMs() >= settledMs;
-    const expectsMore = !this.plan.ready && (hasTimeoutBefore(settledMs) || !(isProblem(choice) || this.hasShadows));
+    if (!isProblem(choice)) await backendOf(choice.renderer).device.queue.onSubmittedWorkDone();
+
+    const framesLeft = SETTLING_FRAMES - since.frames;
+    const expectsMore = hasTimerWithin(framesLeft * TIMER_STEP_MS) || !(obstacle || this.hasShadows);
     return {
-      isCalm: isSettled || (since.calmFrames >= CALM_FRAMES && !expectsMore),
-      obstacle: isProblem(choice) ? choice : null,
-      isHopeless: isSettled && isProblem(choice) && choice.message === unfitness(census)?.message,
+      isCalm: framesLeft <= 0 || (since.calmFrames >= CALM_FRAMES && (!expectsMore || Boolean(this.plan.ready))),
+      obstacle,
+      isHopeless: obstacle !== null && obstacle.message === unfitness(census)?.message,
       failedLoads: [...census.failedLoads],
     };
   }
@@ -104,13 +122,34 @@ export class Loading implements AppLoading {
     if (isProblem(view)) throw new PageProblem(view.kind, view.message, view.hint);
     // However many numbers loading has used, the frames that are checked get the same ones.
     installRandom(host.options.plan.seed + 1);
-    const stage = new AppStage(view, host.options.plan, this.controls.stop(view), sightings.all);
+    const frames = new AppFrames(view, host.options.plan.target.refreshHz, this.work);
+    await frames.learnPace();
+    const stage = new AppStage(view, frames, host.options.plan, this.controls.stop(view), sightings.all);
     stage.log.notes.push(...this.notesOn(view));
-    await stage.frames.learnPace(() => this.work.finish());
     sightings.stop();
-    this.work.stop();
     this.stopWatching();
     return stage;
+  }
+
+  /** Timers run ahead of the clock: long frames would upset the physics and smoothing of a scene that is on show. */
+  private async runFrame(): Promise<void> {
+    const finishWork = (): Promise<boolean> => this.work.finish();
+    const refreshMs = 1000 / this.host.options.plan.target.refreshHz;
+    const { draws } = this;
+    const isBrisk = this.since.frames++ < BRISK_FRAMES || this.hasView;
+    await passTimeSlowly(clockMs() + (isBrisk ? refreshMs : LONG_STEP_MS), finishWork);
+    for (let ms = 0; ms < TIMER_STEP_MS && this.draws === draws; ms += refreshMs) {
+      hastenTimers(refreshMs);
+      await passTimeSlowly(clockMs(), finishWork);
+    }
+    try {
+      runAnimationFrame(clockMs());
+    } catch (error) {
+      // Many a loop throws until its model has arrived.
+      reportError(error);
+    }
+    await finishWork();
+    timeline.serial++;
   }
 
   private choose(): Sighting | Problem {
@@ -118,6 +157,7 @@ export class Loading implements AppLoading {
     const choice = chooseView(this.sightings, census, plan);
     const unfit = unfitness(census);
     if (unfit?.kind === 'scene' || (unfit && this.sightings.all.length === 0)) return unfit;
+    if (this.hasThrownSinceDraw && !isProblem(choice)) return STOPPED;
     if (plan.ready || census.loading.length === 0) return choice;
     const hint = 'Raise `timeoutSeconds`, or say with `ready` when the app can be checked without it.';
     return { kind: 'timeout', message: `The app is still loading ${census.loading[0].slice(0, 200)}.`, hint };

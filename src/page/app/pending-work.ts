@@ -25,7 +25,8 @@ const slowCalls = (): [owner: object | undefined, names: string[]][] => [
   [globalThis.GPUQueue?.prototype, ['onSubmittedWorkDone']],
 ];
 
-const nextTask = (): Promise<unknown> =>
+/** Also lets every promise run that waits for nothing real. */
+export const nextTask = (): Promise<unknown> =>
   new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = resolve;
@@ -33,13 +34,12 @@ const nextTask = (): Promise<unknown> =>
   });
 
 /**
- * What a loading page has under way. Its time stands still until all of it has ended, so the number of frames that an
+ * What a page has under way. While it loads, its time stands still until all of it has ended, so the number of frames that an
  * app sees before it is ready does not depend on the speed of the network or the machine.
  */
 export class PendingWork {
   private readonly deadlinesMs = new Map<unknown, number>();
   private readonly silentWorkers = new WeakSet<Worker>();
-  private isWatching = true;
 
   constructor() {
     for (const [owner, names] of slowCalls())
@@ -53,15 +53,11 @@ export class PendingWork {
   }
 
   begin(work: unknown, patienceMs = LONGEST_LOAD_MS): void {
-    if (this.isWatching) this.deadlinesMs.set(work, realNow() + patienceMs);
+    this.deadlinesMs.set(work, realNow() + patienceMs);
   }
 
   end(work: unknown): void {
     this.deadlinesMs.delete(work);
-  }
-
-  stop(): void {
-    this.isWatching = false;
   }
 
   /** True if there was anything to wait for. */
@@ -90,7 +86,6 @@ export class PendingWork {
   private watch(owner: Starters, name: string): void {
     intercept(owner, name, (original, args) => {
       const promise = original(...args);
-      if (!this.isWatching) return promise;
       this.begin(promise);
       return promise.finally(() => this.end(promise));
     });

@@ -2,6 +2,7 @@ import { clockMs, setClock } from '../probes/clock.ts';
 
 /** A browser's own floor for timers that set timers. It also ends a chain of them on a stopped clock. */
 const NESTED_DELAY_MS = 4;
+const IDLE_MS = 50;
 
 interface Timer {
   dueMs: number;
@@ -20,7 +21,7 @@ function schedule(handler: TimerHandler, delay: unknown, args: unknown[], repeat
   return nextId++;
 }
 
-/** From now on `setTimeout` and `setInterval` follow the page's clock. */
+/** From now on `setTimeout`, `setInterval` and idle callbacks follow the page's clock. */
 export function installTimers(): void {
   const clear = (id: unknown): void => void timers.delete(Number(id));
   Object.assign(globalThis, {
@@ -28,6 +29,12 @@ export function installTimers(): void {
     setInterval: (handler: TimerHandler, delay: unknown, ...args: unknown[]) => schedule(handler, delay, args, true),
     clearTimeout: clear,
     clearInterval: clear,
+    requestIdleCallback: (callback: IdleRequestCallback) => {
+      let leftMs = IDLE_MS;
+      // The clock stands still within a callback, so each look at the deadline must bring it nearer.
+      return schedule(callback, 1, [{ didTimeout: false, timeRemaining: () => Math.max(0, leftMs--) }], false);
+    },
+    cancelIdleCallback: clear,
   });
 }
 
@@ -37,7 +44,7 @@ function fireEarliest(untilMs: number): boolean {
   if (!earliest || earliest[1].dueMs > untilMs) return false;
   const [id, timer] = earliest;
   setClock(Math.max(clockMs(), timer.dueMs));
-  if (timer.periodMs) timer.dueMs += timer.periodMs;
+  if (timer.periodMs) timer.dueMs = clockMs() + timer.periodMs;
   else timers.delete(id);
   try {
     timer.run();
@@ -63,5 +70,10 @@ export async function passTimeSlowly(untilMs: number, finishWork: () => Promise<
   setClock(untilMs);
 }
 
-export const hasTimeoutBefore = (timeMs: number): boolean =>
-  [...timers.values()].some(({ dueMs, periodMs }) => !periodMs && dueMs <= timeMs);
+/** Brings every timer nearer and leaves the clock alone. */
+export function hastenTimers(ms: number): void {
+  for (const timer of timers.values()) timer.dueMs -= ms;
+}
+
+export const hasTimerWithin = (ms: number): boolean =>
+  [...timers.values()].some(({ dueMs }) => dueMs <= clockMs() + ms);

@@ -33,6 +33,8 @@ export function installClock(): void {
   globalThis.cancelAnimationFrame = (id) => void requests.delete(id);
 }
 
+export const wantsAnimationFrame = (): boolean => requests.size > 0;
+
 export const clockMs = (): number => nowMs;
 
 export function setClock(timeMs: number): void {

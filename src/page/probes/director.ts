@@ -66,14 +66,14 @@ export class Director {
     return role === 'picture' && scene === this.stage.scene && camera === this.camera && !scene.overrideMaterial;
   }
 
-  /** Poses the camera, updates and renders, all before it returns. */
-  draw(frame: number, aim: Aim): void {
+  /** Poses the camera, updates and renders: at once, unless the stage is an app whose loop awaits something. */
+  async draw(frame: number, aim: Aim): Promise<void> {
     const tick = this.tick(frame);
     if (aim === 'path') this.followPath(tick, this.plan.path);
     else if ('pose' in aim) this.pin(aim.pose);
     else this.showView(aim.view, tick);
     try {
-      this.stage.draw(tick, () => runAnimationFrame(tick.time * 1000), this.camera);
+      await this.stage.draw(tick, () => runAnimationFrame(tick.time * 1000), this.camera);
     } finally {
       timeline.serial++;
     }
@@ -92,7 +92,7 @@ export class Director {
   }
 
   async frame(frame: number, aim: Aim): Promise<void> {
-    this.draw(frame, aim);
+    await this.draw(frame, aim);
     await this.settle();
   }
 

@@ -21,7 +21,7 @@ export interface Stage {
    * Updates and renders one frame. `animationFrame` sets the clock to the tick and runs the page's animation
    * callbacks; a stage calls it once, or keeps the clock itself. It renders through `camera` where it has the choice.
    */
-  draw(tick: Tick, animationFrame: () => void, camera: Camera): void;
+  draw(tick: Tick, animationFrame: () => void, camera: Camera): void | Promise<void>;
   /** In CSS pixels. */
   resize(width: number, height: number): void | Promise<void>;
   /** Disposes the scene and builds it again on the same renderer. Absent where the scene has no way to dispose. */

@@ -46,8 +46,8 @@ export class FrameMeter {
     this.timer = device.features.has('timestamp-query') ? new PassTimer(device) : null;
   }
 
-  /** Calls `draw` at once, throwing what it throws, and resolves when the GPU has finished what it submitted. */
-  measure(draw: () => void): Promise<MeteredFrame> {
+  /** Resolves when `draw` has. `metered` follows when the GPU has finished what it submitted. */
+  async measure(draw: () => Promise<void>): Promise<{ metered: Promise<MeteredFrame> }> {
     const { device, timer } = this;
     const frame: MeteredFrame = {
       cpuMs: 0,
@@ -84,7 +84,7 @@ export class FrameMeter {
     ];
     try {
       const startMs = realNow();
-      draw();
+      await draw();
       const tookMs = realNow() - startMs;
       frame.cpuMs += tookMs;
     } finally {
@@ -93,7 +93,7 @@ export class FrameMeter {
 
     for (const metered of frame.passes)
       metered.view = metered.pass && metered.role !== 'picture' ? viewOf(metered.pass) : null;
-    return this.complete(frame, timed, indirect);
+    return { metered: this.complete(frame, timed, indirect) };
   }
 
   private async complete(

@@ -66,7 +66,7 @@ export class PacedTrace {
     let recorded: Promise<void> = Promise.resolve();
     for (let frame = 0; frame < frames || refreshMs - firstMs < sustainSeconds * 1000; frame++) {
       const elapsed = refreshMs - firstMs;
-      const metered = meter.measure(() => director.draw(frame, 'path'));
+      const { metered } = await meter.measure(() => director.draw(frame, 'path'));
       metered.catch(() => {});
       inFlight.push(metered);
       if (inFlight.length >= framesInFlight) await inFlight.shift();

@@ -5,8 +5,8 @@ import { parseArgs } from 'node:util';
 import { run } from '../dist/index.js';
 import { formatAmount, formatNumber } from '../dist/model/format-amount.js';
 
-/** Runs `configFor(frames)` once. `figure(scene, topology, metric)` is a quantity of that run. */
-export async function runBenchmark(name, configFor) {
+/** Runs `configFor(frames)` once, with further options of `run`. `figure(scene, topology, metric)` is a quantity of that run. */
+export async function runBenchmark(name, configFor, runOptions) {
   const { values } = parseArgs({
     options: {
       adapter: { type: 'string', default: 'software' },
@@ -21,7 +21,7 @@ export async function runBenchmark(name, configFor) {
   await mkdir(out, { recursive: true });
   await writeFile(config, JSON.stringify(configFor(Number(frames)), null, 2));
   const onProgress = ({ case: id, step }) => step && console.error(`${id}: ${step}`);
-  const report = await run({ ...options, config, out: join(out, 'report'), onProgress });
+  const report = await run({ ...runOptions, ...options, config, out: join(out, 'report'), onProgress });
   const figure = (scene, topology, metric) => {
     const { numbers } = report.cases.find((each) => each.scene === scene && each.topology === topology);
     return numbers[metric] ?? { value: null, unit: '' };
@@ -29,29 +29,30 @@ export async function runBenchmark(name, configFor) {
   return { report, figure, out };
 }
 
-/** A row has a `name`, `ours` and `theirs`, and as its target a `maxRatio` of the two or a `max` of ours. */
-function judged({ name, ours, theirs, maxRatio, max, needsGpu }, onGpu) {
+/** A row has a `name`, `ours`, `theirs` and `others`. Its target, if any, is a `maxRatio` of the first two or a `max` of ours. */
+function judged({ name, ours, theirs, others = [], maxRatio, max, needsGpu }, onGpu) {
   const known = ours.value !== null && (onGpu || !needsGpu);
   const ratio = known && theirs?.value ? ours.value / theirs.value : null;
   const figure = maxRatio === undefined ? (known ? ours.value : null) : ratio;
   const shown = (quantity) => (quantity && (onGpu || !needsGpu) ? quantity.value : null);
-  const met = figure === null ? null : figure <= (maxRatio ?? max);
-  return { name, unit: ours.unit, ours: shown(ours), theirs: shown(theirs), ratio, maxRatio, max, met };
+  const limit = maxRatio ?? max;
+  const met = limit === undefined ? undefined : figure === null ? null : figure <= limit;
+  const values = [ours, theirs, ...others].map(shown);
+  return { name, unit: ours.unit, values, ratio, maxRatio, max, met };
 }
 
 /** Prints the table as Markdown, saves it as that and as JSON, and fails the process if a target is missed. */
-export async function publish({ report, out }, [ourName, theirName], rows) {
+export async function publish({ report, out }, names, rows) {
   const { adapter, three, browser, width, height } = report.environment;
   const results = rows.map((row) => judged(row, adapter.type === 'hardware'));
-  const lines = results.map(({ name, unit, ours, theirs, ratio, maxRatio, max, met }) => [
+  const lines = results.map(({ name, unit, values, ratio, maxRatio, max, met }) => [
     name,
-    formatAmount(ours, unit),
-    theirs === null ? '' : formatAmount(theirs, unit),
+    ...names.map((_, column) => (Number.isFinite(values[column]) ? formatAmount(values[column], unit) : '')),
     ratio === null ? '' : formatNumber(ratio),
-    maxRatio === undefined ? `≤ ${formatAmount(max, unit)}` : `ratio ≤ ${maxRatio}`,
-    { true: 'met', false: '**missed**', null: 'not measured' }[met],
+    maxRatio ? `ratio ≤ ${maxRatio}` : max === undefined ? '' : `≤ ${formatAmount(max, unit)}`,
+    { true: 'met', false: '**missed**', null: 'not measured' }[met] ?? '',
   ]);
-  const header = ['', ourName, theirName, 'Ratio', 'Target', ''];
+  const header = ['', ...names, `Ratio to ${names[1]}`, 'Target', ''];
   const markdown = [
     `${adapter.description || adapter.architecture} (${adapter.type}), ${width}x${height}, three r${three}, ${browser}`,
     '',

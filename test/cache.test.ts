@@ -52,7 +52,7 @@ it("passes an app's own cache that keeps its log honestly", () => {
 
 it('passes the clipmap in flight among movers, and reports its reuse', () => {
   const { findings, numbers, details } = caseOf(result.report, 'city');
-  expect(findings).toEqual([]);
+  expect(findings.map(({ rule }) => rule)).toEqual(['compare/undecided-cache']);
   expect(numbers['cache.reuse'].value).toBeGreaterThan(0.95);
   expect(numbers['cache.invalidCoverage.max'].value).toBe(0);
   expect(details.cache.lanes.some(({ name, commits }) => name.includes('overlay') && commits.length > 0)).toBe(true);

@@ -64,6 +64,7 @@ test('the cascade tint is a picture of the report', async () => {
   const scenes = { lab: { source: fixture('lighting-lab.js'), topologies: ['small'], checks: ['golden'] } };
   const folder = project({ 'shadowcheck.config.json': { topologies, scenes } });
   const { report } = await shadowcheck(folder, ['run', '--size', '128x72']);
-  const tints = caseOf(report, 'lab').pictures.filter(({ role }) => role === 'cascade-tint');
-  expect(tints.map(({ file }) => existsSync(join(folder, 'reports', file)))).toEqual([true, true]);
+  const lab = caseOf(report, 'lab');
+  const tints = lab.pictures.filter(({ role }) => role === 'cascade-tint');
+  expect(tints.map(({ file }) => existsSync(join(folder, 'reports', lab.folder, file)))).toEqual([true, true]);
 });

@@ -11,6 +11,7 @@ const BROKEN = {
   blind: 'cache/stale-sampled',
   starved: 'cache/starvation',
   lagging: 'cache/debt',
+  withdrawn: 'cache/invalid-coverage',
 };
 const FOLLOWERS = ['none', ...Object.keys(BROKEN)];
 

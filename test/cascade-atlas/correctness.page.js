@@ -1,5 +1,5 @@
 import * as THREE from 'three/webgpu';
-import { gpu } from '../clipmap/rig.js';
+import { gpu } from '../support/node-rig.js';
 import { againstRays, changedPixels, createCourt, createViewer } from './stage.js';
 
 /** All three lights in one shader: the first frame, a partial redraw, a resize, and disposal. */

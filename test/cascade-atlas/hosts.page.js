@@ -1,6 +1,6 @@
 import { pass, reflector } from 'three/tsl';
 import * as THREE from 'three/webgpu';
-import { gpu } from '../clipmap/rig.js';
+import { gpu } from '../support/node-rig.js';
 import { changedPixels, createCourt, createViewer } from './stage.js';
 
 /** What apps do around a shadow node. Each entry is the pixels that differ from the plain picture. */

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { openBrowser } from '../clipmap/browser.ts';
+import { openBrowser } from '../support/node-browser.ts';
 
 const browser = await openBrowser(new URL('./page.js', import.meta.url));
 afterAll(() => browser.close());

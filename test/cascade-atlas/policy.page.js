@@ -1,6 +1,6 @@
 import * as THREE from 'three/webgpu';
 import { withoutShadows } from '../../src/shadows/index.ts';
-import { gpu, seeded } from '../clipmap/rig.js';
+import { gpu, seeded } from '../support/node-rig.js';
 import { changedPixels, createCourt, createViewer } from './stage.js';
 
 const ALL = { sun: {}, spot: {}, point: {} };

@@ -6,7 +6,7 @@ import {
   CascadeAtlasShadowNode,
   withoutShadows,
 } from '../../src/shadows/index.ts';
-import { createRig, seeded } from '../clipmap/rig.js';
+import { createRig, seeded } from '../support/node-rig.js';
 
 const CHANNELS = { sun: 0, spot: 1, point: 2 };
 const NODES = { sun: CascadeAtlasShadowNode, spot: CachedSpotShadowNode, point: CachedPointShadowNode };

@@ -2,8 +2,9 @@
 import { reflector } from 'three/tsl';
 import * as THREE from 'three/webgpu';
 import { ClipmapShadowNode } from '../../src/shadows/index.ts';
+import { createRig, differing, gpu, seeded } from '../support/node-rig.js';
 import { CHANGES, NON_CHANGES } from './edits.js';
-import { againstRays, createRig, createYard, differing, gpu, seeded } from './rig.js';
+import { againstRays, createYard } from './yard.js';
 
 const repeat = (times, step) => Array.from({ length: times }, (_, index) => step(index));
 const hero = (yard) => {

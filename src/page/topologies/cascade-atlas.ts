@@ -12,7 +12,7 @@ import {
   CachedSpotShadowNode,
   CascadeAtlasShadowNode,
 } from '../../shadows/index.ts';
-import { PageProblem } from '../probes/page-problem.ts';
+import { requireDepthOnly } from './depth-only.ts';
 import { fixedDistance } from './shadow-distance.ts';
 import { forgetBuiltShadow, type KindContext, type NodeShadow, planned, takeOverSun } from './sun-rig.ts';
 import type { AppliedTopology } from './topology.ts';
@@ -24,11 +24,8 @@ type Options = Record<string, unknown>;
  * and have no node of their own. A scene that has such lights needs no sun.
  */
 export function applyCascadeAtlas(context: KindContext): AppliedTopology {
-  const { renderer, built, plan, filter } = context;
-  if (filter === 'vsm' || renderer.shadowMap.transmitted) {
-    const what = filter === 'vsm' ? 'VSM' : 'transmitted colour';
-    throw new PageProblem('unsupported', `The cascade atlas keeps depth alone, and cannot do ${what}.`);
-  }
+  const { built, plan } = context;
+  requireDepthOnly(context, 'The cascade atlas');
   const { companions = true, ...given } = plan.options ?? {};
   const options: Options = { depthBias: plan.bias, normalBias: plan.normalBias, ...given };
 

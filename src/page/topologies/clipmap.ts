@@ -1,17 +1,14 @@
 import { authoredQuantity } from '../../model/quantity.ts';
 import { ClipmapShadowNode } from '../../shadows/index.ts';
-import { PageProblem } from '../probes/page-problem.ts';
+import { requireDepthOnly } from './depth-only.ts';
 import { fixedDistance } from './shadow-distance.ts';
 import { type KindContext, type NodeShadow, planned, takeOverSun } from './sun-rig.ts';
 import type { AppliedTopology } from './topology.ts';
 
 /** The cached clipmap of `shadowcheck/shadows`, which fits and biases itself. */
 export function applyClipmap(context: KindContext): AppliedTopology {
-  const { renderer, plan, log, filter } = context;
-  if (filter === 'vsm' || renderer.shadowMap.transmitted) {
-    const what = filter === 'vsm' ? 'VSM' : 'transmitted colour';
-    throw new PageProblem('unsupported', `ClipmapShadowNode caches depth alone, and cannot do ${what}.`);
-  }
+  const { plan, log } = context;
+  requireDepthOnly(context, 'The clipmap');
   const sun = takeOverSun(context);
   sun.shadow.normalBias = plan.normalBias ?? 0;
   const node = new ClipmapShadowNode(sun, {

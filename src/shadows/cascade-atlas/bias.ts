@@ -1,7 +1,7 @@
 import type { Node } from 'three/webgpu';
 import { depthBiasMetres } from '../core/filter.ts';
+import { vectorUniform } from '../core/uniforms.ts';
 import type { VisibilitySettings } from './settings.ts';
-import { vectorUniform } from './surface.ts';
 
 /** Stands for "no limit" in a float32 uniform. */
 const UNLIMITED_TEXELS = 1e9;

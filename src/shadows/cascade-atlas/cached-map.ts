@@ -1,8 +1,8 @@
 import type { Caster } from '../core/caster.ts';
+import { type Change, everywhere } from '../core/change.ts';
+import type { Lens } from '../core/lens.ts';
+import type { Painter, Slot } from '../core/painter.ts';
 import { hull, type Rect, sameRect } from '../core/rect.ts';
-import type { Lens } from './lens.ts';
-import type { Painter, Slot } from './painter.ts';
-import type { Change } from './scene-watch.ts';
 
 /** A lens, with whatever else its owner needs in order to sample the map. */
 export interface Pose {
@@ -47,7 +47,7 @@ export class CachedMap<MapPose extends Pose = Pose> {
     if (masks.join() === this.layersMasks.join()) return;
     for (const { bounds, layersMask } of casters) {
       const differs = admits(masks, layersMask) !== admits(this.layersMasks, layersMask);
-      if (differs && !bounds.isEmpty()) this.notice({ bounds, layersMask: -1, reason: 'layers' });
+      if (differs && !bounds.isEmpty()) this.notice({ ...everywhere('layers'), bounds });
     }
     this.layersMasks = masks;
   }

@@ -1,10 +1,11 @@
 import { float, If, vec3, vec4 } from 'three/tsl';
 import { type Camera, Matrix4, type Node } from 'three/webgpu';
+import { matrixUniform, vectorUniform } from '../core/uniforms.ts';
 import { Bias } from './bias.ts';
 import type { CascadePose, CascadeSet, SunOwner } from './cascade-set.ts';
 import type { MapSample } from './light-maps.ts';
 import { SoftFilter } from './soft-filter.ts';
-import { fromSurface, matrixUniform, type Surface, vectorUniform } from './surface.ts';
+import { fromSurface, type Surface } from './surface.ts';
 
 /** Finest first: red, green, blue, yellow. */
 const TINTS: [number, number, number][] = [

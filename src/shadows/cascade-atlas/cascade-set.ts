@@ -1,14 +1,16 @@
 import type { Box3, Camera, DirectionalLight, PerspectiveCamera } from 'three/webgpu';
+import { type Change, everywhere } from '../core/change.ts';
+import { logName } from '../core/commit-log.ts';
 import type { DepthTarget } from '../core/depth-target.ts';
+import { orthographicLens } from '../core/lens.ts';
 import type { LightBasis } from '../core/light-basis.ts';
 import { overlaps, scale } from '../core/rect.ts';
 import { type DepthRange, fitDepth } from '../core/snapping.ts';
 import { viewSlice } from '../core/view-slice.ts';
 import { borderTexels, type Footprint, fitFootprint } from './footprint.ts';
-import { orthographicLens } from './lens.ts';
 import type { Owner } from './light-maps.ts';
 import { type GridPose, LoggedMap } from './logged-map.ts';
-import type { Change, SceneWatch } from './scene-watch.ts';
+import type { SceneWatch } from './scene-watch.ts';
 import type { CascadeSettings } from './settings.ts';
 import { type CascadeRange, cascadeRanges } from './splits.ts';
 
@@ -47,7 +49,7 @@ export class Cascade extends LoggedMap<CascadePose> {
     if (depth === kept?.depth) return;
 
     const reason = this.reasonFor(kept, footprint);
-    if (reason !== 'footprint') super.notice({ bounds: null, layersMask: -1, reason });
+    if (reason !== 'footprint') super.notice(everywhere(reason));
     const lens = orthographicLens(basis, { ...scale(region, texelMetres), ...depth }, owner.mapSize);
     this.want({ lens, basis, depth, region, texelMetres }, reason);
   }
@@ -82,7 +84,7 @@ export class CascadeSet {
   constructor(owner: SunOwner, camera: Camera, atlas: DepthTarget) {
     this.owner = owner;
     this.atlas = atlas;
-    const view = `${camera.name || camera.type}#${camera.id}`;
+    const view = logName(camera);
     this.cascades = Array.from({ length: owner.settings.cascades }, (_, index) => {
       const slot = { target: atlas, layer: 0, x: (index & 1) * owner.mapSize, y: (index >> 1) * owner.mapSize };
       return new Cascade(slot, owner.log, view, index);

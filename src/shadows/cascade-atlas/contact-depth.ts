@@ -1,11 +1,12 @@
 import { type Camera, Matrix4, type PerspectiveCamera, type Vector4 } from 'three/webgpu';
+import type { Change } from '../core/change.ts';
 import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
+import { Lens } from '../core/lens.ts';
+import type { Painter } from '../core/painter.ts';
 import { Snapshot } from '../core/snapshot.ts';
+import { type Viewer, ViewPool } from '../core/view-pool.ts';
 import { CachedMap, type Pose } from './cached-map.ts';
-import { Lens } from './lens.ts';
-import type { Painter } from './painter.ts';
-import { type Change, SceneWatch, type Watcher } from './scene-watch.ts';
-import { type Viewer, ViewPool } from './view-pool.ts';
+import { SceneWatch, type Watcher } from './scene-watch.ts';
 
 /** A march of fewer pixels than this shows nothing, so casters beyond that depth are not drawn. */
 export const LEAST_MARCH_PIXELS = 2;
@@ -52,7 +53,7 @@ class ContactView implements Watcher {
 
   constructor(target: DepthTarget) {
     this.target = target;
-    this.map = new CachedMap({ target, layer: 0, x: 0, y: 0 });
+    this.map = new CachedMap({ target, layer: 0 });
   }
 
   notice(change: Change): void {

@@ -2,9 +2,10 @@ import { float, vec4, wgslFn } from 'three/tsl';
 import type { Node, Renderer } from 'three/webgpu';
 import { depthBinding } from '../core/depth-binding.ts';
 import { createDepthTarget } from '../core/depth-target.ts';
+import { matrixUniform } from '../core/uniforms.ts';
 import { type ContactDepth, LEAST_MARCH_PIXELS } from './contact-depth.ts';
 import type { MapSample } from './light-maps.ts';
-import { fromSurface, matrixUniform, type Surface } from './surface.ts';
+import { fromSurface, type Surface } from './surface.ts';
 
 const STEPS = 12;
 /** A surface stops the ray only this close in front of it, as a share of the march: two steps. */

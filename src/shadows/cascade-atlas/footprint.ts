@@ -26,7 +26,10 @@ export const borderTexels = (radiusTexels: number): number =>
  * for as long as it holds the slice itself, and is then centred again.
  */
 export function fitFootprint(current: Footprint | null, slice: ViewSlice, size: number, border: number): Footprint {
-  const texelMetres = steadySize((2 * slice.radiusMetres) / (size - 2 * (border + 1) - SNAP_TEXELS));
+  const texelMetres = steadySize(
+    (2 * slice.radiusMetres) / (size - 2 * (border + 1) - SNAP_TEXELS),
+    current?.texelMetres,
+  );
   const needed = inflate(coveringTexels(slice.bounds, texelMetres), border);
   if (current?.texelMetres === texelMetres && contains(current.region, needed)) return current;
   const corner = (centreMetres: number): number => snap(centreMetres / texelMetres - size / 2, SNAP_TEXELS);

@@ -1,11 +1,11 @@
 import type { Camera, Light, LightShadow, Node } from 'three/webgpu';
 import type { CommitLog } from '../core/commit-log.ts';
+import type { Viewer } from '../core/view-pool.ts';
 import type { ShadowDescription } from '../description.ts';
 import type { LoggedMap } from './logged-map.ts';
 import type { SceneWatch, Watcher } from './scene-watch.ts';
 import type { VisibilitySettings } from './settings.ts';
 import type { Surface } from './surface.ts';
-import type { Viewer } from './view-pool.ts';
 
 export type ShadowLight = Light & { shadow: LightShadow };
 

@@ -1,18 +1,19 @@
 import { vec2, vec3, vec4 } from 'three/tsl';
 import { type Camera, type Node, Vector3 } from 'three/webgpu';
+import { type Change, everywhere } from '../core/change.ts';
 import { depthBinding } from '../core/depth-binding.ts';
 import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
 import { drawsLitFaces, filterSupportTexels } from '../core/filter.ts';
+import { type Pyramid, perspectiveLens } from '../core/lens.ts';
 import { LightBasis } from '../core/light-basis.ts';
 import { Snapshot } from '../core/snapshot.ts';
+import { matrixUniform, vectorUniform } from '../core/uniforms.ts';
 import type { ShadowDescription } from '../description.ts';
 import { Bias } from './bias.ts';
-import { type Pyramid, perspectiveLens } from './lens.ts';
 import type { Job, LightMaps, MapSample, Owner } from './light-maps.ts';
 import { type GridPose, LoggedMap } from './logged-map.ts';
-import type { Change } from './scene-watch.ts';
 import type { MapPoint } from './soft-filter.ts';
-import { fromSurface, matrixUniform, type Surface, vectorUniform } from './surface.ts';
+import { fromSurface, type Surface } from './surface.ts';
 
 interface LocalPose extends GridPose {
   /** The light's own space, the same for all of its faces. */
@@ -91,11 +92,11 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
     const reason = this.target ? 'light' : 'first';
     if (!this.target) {
       const target = createDepthTarget(`CascadeAtlasShadow (${this.kind})`, mapSize, faces.length);
-      this.maps = faces.map((_, layer) => new LoggedMap({ target, layer, x: 0, y: 0 }, log, 'all', layer));
+      this.maps = faces.map((_, layer) => new LoggedMap({ target, layer }, log, 'all', layer));
       this.target = target;
     }
     const basis = new LightBasis(forward, position);
-    this.notice({ bounds: null, layersMask: -1, reason });
+    this.notice(everywhere(reason));
     for (const [index, map] of this.maps.entries()) {
       const lens = perspectiveLens(new LightBasis(faces[index], position), pyramid);
       map.want({ lens, region: lens.whole, basis, pyramid }, reason);

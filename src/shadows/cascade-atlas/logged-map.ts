@@ -1,7 +1,7 @@
 import { type CommitLog, regionOf } from '../core/commit-log.ts';
+import type { Painter, Slot } from '../core/painter.ts';
 import { type Rect, sameRect, translate } from '../core/rect.ts';
 import { CachedMap, type Pose } from './cached-map.ts';
-import type { Painter, Slot } from './painter.ts';
 import type { SceneWatch } from './scene-watch.ts';
 
 export interface GridPose extends Pose {
@@ -42,28 +42,14 @@ export class LoggedMap<MapPose extends GridPose = GridPose> extends CachedMap<Ma
     if (!painter) return 0;
 
     const { texels, draws } = this.redraw(painter, watch.casters);
-    log.emit(() => ({
-      type: 'cache/rendered',
-      ...event,
-      region: regionOf(translate(texels, region.x0, region.y0)),
-      draws,
-    }));
-    log.emit(() => ({
-      type: 'cache/committed',
-      ...event,
-      region: regionOf(region),
-      ...(texelMetres && {
-        texelMetres,
-        centreMetres: [((region.x0 + region.x1) / 2) * texelMetres, ((region.y0 + region.y1) / 2) * texelMetres],
-      }),
-    }));
+    log.rendered(event, translate(texels, region.x0, region.y0), draws);
+    log.committed(event, region, texelMetres);
     return draws;
   }
 
   /** Logs that receivers sample the map no longer. */
   withdraw(reason: string, contentEpoch: number): void {
-    if (this.committed)
-      this.log.emit(() => ({ type: 'cache/committed', ...this.name, reason, contentEpoch, region: null }));
+    if (this.committed) this.log.committed({ ...this.name, reason, contentEpoch }, null);
     this.committed = null;
   }
 }

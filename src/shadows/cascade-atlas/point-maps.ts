@@ -2,10 +2,10 @@ import { float, If, int, Loop, vec2, vec3, vec4, wgslFn } from 'three/tsl';
 import { type Node, type PointLight, Vector3 } from 'three/webgpu';
 import { createFilter, filterSupportTexels } from '../core/filter.ts';
 import { LightBasis } from '../core/light-basis.ts';
+import { vectorUniform } from '../core/uniforms.ts';
 import { borderTexels } from './footprint.ts';
 import type { Owner } from './light-maps.ts';
 import { type Aim, LocalMaps, type LocalPoint } from './local-maps.ts';
-import { vectorUniform } from './surface.ts';
 
 /** A point light's own space never turns. */
 const CUBE = new LightBasis(new Vector3(0, 0, 1));

@@ -1,14 +1,7 @@
-import type { Box3, Camera, Object3D } from 'three/webgpu';
+import type { Camera, Object3D, Scene } from 'three/webgpu';
 import type { Caster } from '../core/caster.ts';
 import { CasterTracker } from '../core/caster-tracker.ts';
-
-/** A place where shadow content has changed. */
-export interface Change {
-  /** In world space. Null: everywhere. */
-  bounds: Box3 | null;
-  layersMask: number;
-  reason: string;
-}
+import { type Change, everywhere, placesOf } from '../core/change.ts';
 
 export interface Watcher {
   notice(change: Change): void;
@@ -23,29 +16,29 @@ const isGizmo = (object: Flagged): boolean =>
   object.isViewHelper === true ||
   object.userData.gizmo === true;
 
-const watches = new WeakMap<Object3D, SceneWatch>();
+const watches = new WeakMap<Scene, SceneWatch>();
 
 /** One scene's casters. It is scanned once a render, however many lights watch it. */
 export class SceneWatch {
-  readonly scene: Object3D;
+  readonly scene: Scene;
   /** Rises with every scan that finds a change. */
   epoch = 0;
   private readonly tracker = new CasterTracker(0, (object) => !isGizmo(object));
   private readonly watchers = new Set<Watcher>();
   private scannedFor: object | undefined;
 
-  private constructor(scene: Object3D) {
+  private constructor(scene: Scene) {
     this.scene = scene;
   }
 
   /** Moves `watcher` from the watch that it has, if any, to this scene's. To it, everything is then new. */
-  static follow(scene: Object3D, watcher: Watcher, current: SceneWatch | undefined): SceneWatch {
+  static follow(scene: Scene, watcher: Watcher, current: SceneWatch | undefined): SceneWatch {
     if (current?.scene === scene) return current;
     current?.leave(watcher);
     const watch = watches.get(scene) ?? new SceneWatch(scene);
     watches.set(scene, watch);
     watch.watchers.add(watcher);
-    watcher.notice({ bounds: null, layersMask: -1, reason: 'scene' });
+    watcher.notice(everywhere('scene'));
     return watch;
   }
 
@@ -71,12 +64,6 @@ export class SceneWatch {
       .scan(this.scene, camera)
       .filter(({ cause }) => cause !== 'settled' && cause !== 'hint');
     if (changes.length > 0) this.epoch++;
-    for (const { cause, before, after } of changes) {
-      for (const state of [before, after]) {
-        if (!state || state.bounds.isEmpty()) continue;
-        const change = { bounds: state.bounds, layersMask: state.layersMask, reason: cause };
-        for (const watcher of this.watchers) watcher.notice(change);
-      }
-    }
+    for (const change of changes.flatMap(placesOf)) for (const watcher of this.watchers) watcher.notice(change);
   }
 }

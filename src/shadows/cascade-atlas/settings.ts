@@ -1,4 +1,5 @@
 import type { Light } from 'three/webgpu';
+import { applySchema, COUNT, DISTANCE, FADE, finite, METRES, or, type Schema } from '../core/schema.ts';
 
 /** What an author decides about one light's shadow. Map size, filter radius and intensity are on `light.shadow`. */
 export interface VisibilitySettings {
@@ -29,26 +30,26 @@ export interface CascadeSettings extends VisibilitySettings {
   maxViews: number;
 }
 
-type Rule = [wanted: string, holds: (value: number) => boolean];
-export type Schema<Settings> = { [Name in keyof Settings]: [fallback: number | undefined, rule: Rule] };
-
-const METRES: Rule = ['0 or more metres', (value) => value >= 0];
-const COUNT: Rule = ['a whole number, 1 or more', (value) => Number.isInteger(value) && value >= 1];
-
 export const VISIBILITY_SCHEMA: Schema<VisibilitySettings> = {
   depthBias: [0.002, METRES],
   slopeBias: [0.01, METRES],
   normalBias: [0.004, METRES],
-  maxBiasTexels: [2, ['0 or more texels, or null', (value) => value >= 0]],
-  lightAngle: [2, ['from 0 to 90 degrees', (value) => value >= 0 && value <= 90]],
+  maxBiasTexels: [
+    2,
+    or(
+      finite('0 or more texels, or null', (value) => value >= 0),
+      null,
+    ),
+  ],
+  lightAngle: [2, finite('from 0 to 90 degrees', (value) => value >= 0 && value <= 90)],
   contactDistance: [0.12, METRES],
   passBudget: [32, COUNT],
 };
 
 export const CASCADE_SCHEMA: Schema<CascadeSettings> = {
-  distance: [undefined, ['a positive number of metres', (value) => value > 0]],
-  cascades: [4, ['1, 2, 3 or 4', (value) => [1, 2, 3, 4].includes(value)]],
-  blend: [0.1, ['from 0 to 0.5', (value) => value >= 0 && value <= 0.5]],
+  distance: [undefined, DISTANCE],
+  cascades: [4, finite('1, 2, 3 or 4', (value) => [1, 2, 3, 4].includes(value))],
+  blend: [0.1, FADE],
   maxViews: [4, COUNT],
   ...VISIBILITY_SCHEMA,
 };
@@ -64,27 +65,15 @@ export function saveOptions(light: Light, options: object | undefined): void {
   else delete light.userData[USER_DATA_KEY];
 }
 
-/** Fills in defaults, and refuses what is unknown or out of range. `owner` names the node in the message. */
+/** A bias that is given holds as it is: the limit in texels then defaults to none. */
 export function resolveSettings<Settings>(
   owner: string,
   schema: Schema<Settings>,
   options: object,
 ): Readonly<Settings> {
-  const given = new Map<string, unknown>(Object.entries(options).filter(([, value]) => value !== undefined));
-  for (const name of given.keys()) {
-    if (!Object.hasOwn(schema, name)) {
-      throw new RangeError(`${owner}: unknown option "${name}". Known: ${Object.keys(schema).join(', ')}.`);
-    }
-  }
-  if (!given.has('maxBiasTexels') && BIASES.some((name) => given.has(name))) given.set('maxBiasTexels', null);
-
-  const entries = Object.entries<[number | undefined, Rule]>(schema).map(([name, [fallback, [wanted, holds]]]) => {
-    const value = given.has(name) ? given.get(name) : fallback;
-    const valid = value === null ? name === 'maxBiasTexels' : Number.isFinite(value) && holds(value as number);
-    if (!valid) throw new RangeError(`${owner}: ${name} must be ${wanted}, not ${String(value)}.`);
-    return [name, value];
-  });
-  return Object.freeze(Object.fromEntries(entries));
+  const isGiven = (name: string): boolean => Reflect.get(options, name) !== undefined;
+  const unlimited = !isGiven('maxBiasTexels') && BIASES.some(isGiven);
+  return applySchema(owner, schema, unlimited ? { ...options, maxBiasTexels: null } : options);
 }
 
 const MAP_SIZES = { least: 64, most: 4096 };

@@ -1,8 +1,8 @@
 import { float, int, vec4, wgslFn } from 'three/tsl';
 import { MathUtils, type Node } from 'three/webgpu';
 import { createFilter, filterSupportTexels } from '../core/filter.ts';
+import { vectorUniform } from '../core/uniforms.ts';
 import type { Owner } from './light-maps.ts';
-import { vectorUniform } from './surface.ts';
 
 /** A receiver as one map sees it. */
 export interface MapPoint {

@@ -19,7 +19,6 @@ export class SpotMaps extends LocalMaps<Owner<SpotLight>> {
   protected aim(): Aim {
     const { light, mapSize: size, radiusTexels } = this.owner;
     const { camera } = light.shadow;
-    light.target.updateWorldMatrix(true, false);
     // A projected texture reads the shadow's own matrix, which three leaves to the shadow node to keep up to date.
     camera.coordinateSystem = WebGPUCoordinateSystem;
     light.shadow.updateMatrices(light);

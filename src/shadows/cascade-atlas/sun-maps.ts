@@ -1,16 +1,17 @@
 import { type Camera, type Node, Vector3 } from 'three/webgpu';
+import type { Change } from '../core/change.ts';
 import { depthBinding } from '../core/depth-binding.ts';
 import { createDepthTarget } from '../core/depth-target.ts';
 import { filterSupportTexels } from '../core/filter.ts';
 import { LightBasis, sunDirection } from '../core/light-basis.ts';
+import { type Viewer, ViewPool } from '../core/view-pool.ts';
 import type { MapDescription, ShadowDescription } from '../description.ts';
 import { largestBias } from './bias.ts';
 import { CascadeSampling } from './cascade-sampling.ts';
 import { CascadeSet, type SunOwner } from './cascade-set.ts';
 import type { Job, LightMaps, MapSample } from './light-maps.ts';
-import type { Change, SceneWatch } from './scene-watch.ts';
+import type { SceneWatch } from './scene-watch.ts';
 import type { Surface } from './surface.ts';
-import { type Viewer, ViewPool } from './view-pool.ts';
 
 /** Absorbs the rounding in a sun that follows the camera. */
 const STILL_RADIANS = 1e-8;
@@ -34,15 +35,12 @@ export class SunMaps implements LightMaps {
   }
 
   notice(change: Change): void {
-    this.sets.forEach(({ cascades }) => {
-      for (const cascade of cascades) cascade.notice(change);
-    });
+    for (const { cascades } of this.sets.all) for (const cascade of cascades) cascade.notice(change);
   }
 
   plan(viewer: Viewer, watch: SceneWatch): Job[] {
     const { owner } = this;
     const { camera } = viewer;
-    owner.light.target.updateWorldMatrix(true, false);
     const direction = sunDirection(owner.light);
     if (direction.distanceTo(this.basis.forward) > STILL_RADIANS) this.basis = new LightBasis(direction);
 

@@ -1,5 +1,4 @@
-import { renderGroup, uniform } from 'three/tsl';
-import { type Camera, Matrix4, type Node, type NodeBuilder, Vector3, Vector4 } from 'three/webgpu';
+import { type Camera, type Matrix4, type Node, type NodeBuilder, Vector3 } from 'three/webgpu';
 import { LightBasis } from '../core/light-basis.ts';
 import { createReceiver } from '../core/receiver.ts';
 
@@ -27,23 +26,4 @@ export function createSurface(): (builder: NodeBuilder) => Surface {
 export function fromSurface(fromWorld: Matrix4, camera: Camera): Matrix4 {
   eye.setFromMatrixPosition(camera.matrixWorld);
   return fromWorld.multiply(AXES_TO_WORLD.clone().setPosition(eye));
-}
-
-/** A matrix that is computed afresh for each render's camera. It keeps its value while `compute` has none. */
-export function matrixUniform(compute: (camera: Camera) => Matrix4 | null | undefined): Node<'mat4'> {
-  const value = new Matrix4();
-  return uniform(value)
-    .setGroup(renderGroup)
-    .onRenderUpdate(({ camera }) => value.copy((camera && compute(camera)) ?? value));
-}
-
-/** Likewise for up to four numbers. */
-export function vectorUniform(compute: (camera: Camera) => number[]): Node<'vec4'> {
-  const value = new Vector4();
-  return uniform(value)
-    .setGroup(renderGroup)
-    .onRenderUpdate(({ camera }) => {
-      const [x = 0, y = 0, z = 0, w = 0] = camera ? compute(camera) : [];
-      return value.set(x, y, z, w);
-    });
 }

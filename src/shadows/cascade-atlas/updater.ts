@@ -1,5 +1,6 @@
-import { BasicShadowMap, type Camera, type NodeFrame, type Renderer, type Scene, type Vector4 } from 'three/webgpu';
-import { assertSupported, casterLayers } from '../core/host.ts';
+import { BasicShadowMap, type Camera, type Renderer, type Vector4 } from 'three/webgpu';
+import { everywhere } from '../core/change.ts';
+import { assertSupported, casterLayers, type RenderFrame } from '../core/host.ts';
 import { kernelRadiusTexels } from './footprint.ts';
 import type { LightMaps, Owner } from './light-maps.ts';
 import { SceneWatch } from './scene-watch.ts';
@@ -41,7 +42,7 @@ export class Updater {
     return this.workshop;
   }
 
-  updateMaps(frame: NodeFrame): void {
+  updateMaps(frame: RenderFrame): void {
     const startMs = performance.now();
     const { workshop, watch, render, camera } = this.visit(frame);
     this.render = render;
@@ -60,19 +61,19 @@ export class Updater {
       for (const map of pending) work.draws += map.settle(watch, granted ? painter : null);
       work[granted ? 'mapsUpdated' : 'mapsDeferred'] += pending.length;
     }
-    painter.drawer.finish(renderer, watch.scene as Scene, camera);
+    painter.finish(watch.scene, camera);
     this.work = { ...work, cpuRecordMs: performance.now() - startMs };
   }
 
   /** The first light of a render does this for all of them. */
-  updateContact(frame: NodeFrame): void {
+  updateContact(frame: RenderFrame): void {
     const { workshop, watch, render, camera } = this.visit(frame);
     // The eyes of an array camera have no one screen to march across.
     if (render.contact || 'isArrayCamera' in camera) return;
     const { renderer, painter, contactDepth } = workshop;
     const { viewportValue } = Reflect.get(renderer, '_currentRenderContext') as { viewportValue: Vector4 };
     const draws = contactDepth.update(render, viewportValue, workshop.contactNeeds(camera), watch, painter);
-    painter.drawer.finish(renderer, watch.scene as Scene, camera);
+    painter.finish(watch.scene, camera);
     render.contact = { passes: draws === null ? 0 : 1, draws: draws ?? 0 };
   }
 
@@ -85,8 +86,8 @@ export class Updater {
     this.watch = undefined;
   }
 
-  private visit(frame: NodeFrame): Visit {
-    const [renderer, scene, camera] = [frame.renderer as Renderer, frame.scene as Scene, frame.camera as Camera];
+  private visit(frame: RenderFrame): Visit {
+    const { renderer, scene, camera } = frame;
     assertSupported(this.name, renderer);
     const workshop = this.join(renderer);
     const render = workshop.renderOf(frame, camera);
@@ -105,7 +106,7 @@ export class Updater {
     if (mapSize !== owner.mapSize) maps.release('map size');
     owner.mapSize = mapSize;
     owner.radiusTexels = kernelRadiusTexels(renderer.shadowMap.type === BasicShadowMap ? 0 : shadow.radius, mapSize);
-    if (shadow.needsUpdate) maps.notice({ bounds: null, layersMask: -1, reason: 'explicit' });
+    if (shadow.needsUpdate) maps.notice(everywhere('explicit'));
     shadow.needsUpdate = false;
   }
 }

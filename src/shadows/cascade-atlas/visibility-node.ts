@@ -1,30 +1,18 @@
 import { Fn, float, If, mix, vec3 } from 'three/tsl';
-import {
-  type Camera,
-  type Node,
-  type NodeBuilder,
-  type NodeFrame,
-  type NodeMaterial,
-  ShadowBaseNode,
-  type Vector2,
-} from 'three/webgpu';
+import { type Camera, type Node, type NodeBuilder, type NodeFrame, ShadowBaseNode } from 'three/webgpu';
 import { Attachment } from '../core/attachment.ts';
 import { type CacheListener, CommitLog } from '../core/commit-log.ts';
 import { rebindOnChange } from '../core/depth-binding.ts';
-import { isPrecompiling } from '../core/host.ts';
+import type { RenderFrame } from '../core/host.ts';
+import { shadowTerm } from '../core/receiver.ts';
+import type { Schema } from '../core/schema.ts';
+import { vectorUniform } from '../core/uniforms.ts';
 import type { ShadowDescription } from '../description.ts';
 import { ContactDepthNode } from './contact-depth-node.ts';
 import type { LightMaps, Owner, ShadowLight } from './light-maps.ts';
-import {
-  checkedMapSize,
-  resolveSettings,
-  type Schema,
-  savedOptions,
-  saveOptions,
-  type VisibilitySettings,
-} from './settings.ts';
+import { checkedMapSize, resolveSettings, savedOptions, saveOptions, type VisibilitySettings } from './settings.ts';
 import { formatStatus, type ShadowStatus } from './status.ts';
-import { createSurface, vectorUniform } from './surface.ts';
+import { createSurface } from './surface.ts';
 import { Updater } from './updater.ts';
 
 /** Options that are not settings of the node's own. */
@@ -71,7 +59,6 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
   readonly #maps: LightMaps;
   readonly #updater: Updater;
   readonly #attachment: Attachment;
-  readonly #authored: { mapSize: Vector2; radius: number };
   readonly #surface = createSurface();
   /** The shadow's intensity, the tint's, and the length of the contact march. */
   readonly #controls = vectorUniform((camera) => {
@@ -84,18 +71,17 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
     if (this.#contactMetres() > 0) this.#updater.updateContact(frame);
   });
   #options: object;
-  #disposed = false;
 
   constructor(kind: NodeKind<OfLight, Settings>, light: OfLight, options?: NodeOptions) {
     if (!light || !(`is${kind.lightType}` in light)) {
       throw new TypeError(`${kind.name}: the first argument must be a ${kind.lightType}, not ${light?.type ?? light}.`);
     }
-    const { shadow } = light;
     const saved = options ? undefined : savedOptions(light);
-    const { mapSize = saved ? undefined : kind.mapSize, radius = shadow.radius, onRecord, ...rest } = options ?? {};
+    const { mapSize = saved ? undefined : kind.mapSize, radius, onRecord, ...rest } = options ?? {};
     const settings = resolveSettings(kind.name, kind.schema, saved ?? rest);
     if (mapSize !== undefined) checkedMapSize(kind.name, mapSize);
-    if (!(radius >= 0)) throw new RangeError(`${kind.name}: radius must be 0 or more texels, not ${radius}.`);
+    if (radius !== undefined && !(radius >= 0))
+      throw new RangeError(`${kind.name}: radius must be 0 or more texels, not ${radius}.`);
     super(light);
 
     this.#kind = kind;
@@ -110,10 +96,7 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
     };
     this.#maps = kind.createMaps(this.#owner);
     this.#updater = new Updater(kind.name, this.#owner, this.#maps);
-    this.#attachment = new Attachment(light, this);
-    this.#authored = { mapSize: shadow.mapSize.clone(), radius: shadow.radius };
-    if (mapSize !== undefined) shadow.mapSize.setScalar(mapSize);
-    shadow.radius = radius;
+    this.#attachment = new Attachment(light, this, { mapSize, radius });
     saveOptions(light, this.#options);
   }
 
@@ -153,7 +136,7 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
 
   override setup(builder: NodeBuilder): Node | null {
     const { renderer } = builder;
-    if (!renderer.shadowMap.enabled || this.#disposed) return float(1);
+    if (!renderer.shadowMap.enabled || this.#attachment.detached) return float(1);
     this.#attachment.noteBuild(builder);
     const { contactDepth, contactMarch } = this.#updater.join(renderer);
     rebindOnChange(builder, (camera) => this.#maps.storageOf(camera));
@@ -170,9 +153,7 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
       If(marchMetres.greaterThan(0).and(visibility.greaterThan(0)), () => {
         visibility.mulAssign(contactMarch.visibility(surface, sample, marchMetres));
       });
-      const shadow = mix(1, visibility, this.#controls.x).toVar();
-      const { receivedShadowNode } = builder.material as NodeMaterial;
-      const term = receivedShadowNode ? (receivedShadowNode as (shadow: Node) => Node)(shadow) : shadow;
+      const term = shadowTerm(builder, visibility, this.#controls.x);
       return sample.tint ? vec3(term as Node<'vec3'>).mul(mix(vec3(1), sample.tint, this.#controls.y)) : term;
     })();
   }
@@ -185,14 +166,9 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
   /** Frees everything, and gives the light back the shadow, map size and radius that it had. */
   override dispose(): void {
     this.#updater.release('disposed');
-    if (this.#disposed || this.#attachment.suspended) return;
-    this.#disposed = true;
+    if (!this.#attachment.detach()) return;
     const { light } = this.#owner;
     if (savedOptions(light) === this.#options) saveOptions(light, undefined);
-    if (this.#attachment.detach()) {
-      light.shadow.mapSize.copy(this.#authored.mapSize);
-      light.shadow.radius = this.#authored.radius;
-    }
     super.dispose();
   }
 
@@ -200,7 +176,7 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
     return this.view.contact ? this.settings.contactDistance : 0;
   }
 
-  #mayDraw({ renderer, scene, camera }: NodeFrame): boolean {
-    return Boolean(renderer && scene && camera && !isPrecompiling(renderer)) && !this.#disposed && !unshadowed;
+  #mayDraw(frame: NodeFrame): frame is RenderFrame {
+    return this.#attachment.mayDraw(frame) && !unshadowed;
   }
 }

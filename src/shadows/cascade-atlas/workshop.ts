@@ -1,11 +1,11 @@
 import type { Camera, NodeFrame, Renderer } from 'three/webgpu';
 import { casterLayers } from '../core/host.ts';
+import { Painter } from '../core/painter.ts';
+import { type Viewer, viewerOf } from '../core/view-pool.ts';
 import { ContactDepth, type ContactNeeds } from './contact-depth.ts';
 import { ContactMarch } from './contact-march.ts';
 import type { Owner } from './light-maps.ts';
-import { Painter } from './painter.ts';
 import { PassBudget } from './pass-budget.ts';
-import type { Viewer } from './view-pool.ts';
 
 /** One `renderer.render()`. */
 export interface Render extends Viewer {
@@ -29,7 +29,7 @@ export class Workshop {
 
   private constructor(renderer: Renderer) {
     this.renderer = renderer;
-    this.painter = new Painter(renderer);
+    this.painter = new Painter(renderer, 'Shadow Map / cascade atlas');
     this.contactMarch = new ContactMarch(this.contactDepth, renderer);
   }
 
@@ -47,7 +47,7 @@ export class Workshop {
     this.renders.clear();
     this.contactDepth.release();
     this.contactMarch.dispose();
-    this.painter.drawer.dispose();
+    this.painter.dispose();
   }
 
   /** A frame also ends when a camera comes round again: an offline loop never lets three count frames. */
@@ -59,7 +59,7 @@ export class Workshop {
       this.renders.clear();
       this.budget.nextFrame();
     }
-    const render = { id: renderId, camera, nesting: Reflect.get(this.renderer, '_callDepth') };
+    const render = { id: renderId, ...viewerOf(this.renderer, camera) };
     this.renders.set(camera, render);
     return render;
   }

@@ -1,4 +1,4 @@
-import { Fn, float, mix } from 'three/tsl';
+import { Fn, float } from 'three/tsl';
 import {
   BasicShadowMap,
   type Box3,
@@ -7,24 +7,23 @@ import {
   type Node,
   type NodeBuilder,
   type NodeFrame,
-  type NodeMaterial,
   type Object3D,
   type Renderer,
   type Scene,
   ShadowBaseNode,
-  type Vector2,
   type Vector3,
 } from 'three/webgpu';
 import { Attachment } from '../core/attachment.ts';
 import type { CasterHint } from '../core/caster-tracker.ts';
+import { everywhere } from '../core/change.ts';
 import { asShadowWork, type CacheListener } from '../core/commit-log.ts';
-import { assertSupported, isPrecompiling } from '../core/host.ts';
+import { assertSupported, type RenderFrame } from '../core/host.ts';
 import type { ShadowDescription } from '../description.ts';
 import { ClipmapCache } from './clipmap-cache.ts';
 import { describeLevels } from './describe.ts';
 import type { Softness } from './kernel.ts';
 import { type ClipmapOptions, type ClipmapSettings, refuse, resolveOptions } from './options.ts';
-import { Sampling, shadowUniform } from './sampling.ts';
+import { Sampling } from './sampling.ts';
 import type { ClipmapStatus, ClipmapUpdate } from './status.ts';
 
 /**
@@ -48,21 +47,17 @@ export class ClipmapShadowNode extends ShadowBaseNode {
   readonly #cache: ClipmapCache;
   readonly #sampling: Sampling;
   readonly #attachment: Attachment;
-  readonly #authoredMapSize: Vector2;
-  #disposed = false;
 
   constructor(light: DirectionalLight, options: ClipmapOptions) {
     if (!light?.isDirectionalLight)
       refuse(`the first argument must be a DirectionalLight, not ${light?.type ?? light}.`);
-    const settings = Object.freeze(resolveOptions(options));
+    const settings = resolveOptions(options);
     super(light);
     this.#sun = light;
     this.#cache = new ClipmapCache(light, settings);
     const viewOf = (camera: Camera) => this.#cache.views.get(camera);
     this.#sampling = new Sampling(settings, light.shadow, viewOf, () => this.#softness());
-    this.#attachment = new Attachment(light, this);
-    this.#authoredMapSize = light.shadow.mapSize.clone();
-    light.shadow.mapSize.setScalar(settings.mapSize);
+    this.#attachment = new Attachment(light, this, { mapSize: settings.mapSize });
   }
 
   /** The options, with defaults and derived values filled in. */
@@ -86,7 +81,7 @@ export class ClipmapShadowNode extends ShadowBaseNode {
   invalidate(bounds?: Box3, { moversOnly = false } = {}): void {
     if (bounds && !bounds.isBox3) refuse('invalidate() takes a Box3 in world space, or nothing.');
     if (bounds?.isEmpty()) return;
-    const change = { bounds: bounds?.clone() ?? null, reason: 'explicit', layersMask: -1 };
+    const change = { ...everywhere('explicit'), bounds: bounds?.clone() ?? null };
     if (!moversOnly) this.#cache.content.tracker.reopenChunks();
     this.#cache.content.epoch++;
     this.#cache.broadcast((moversOnly ? [true] : [false, true]).map((overlay) => ({ ...change, overlay })));
@@ -116,12 +111,12 @@ export class ClipmapShadowNode extends ShadowBaseNode {
 
   /** Frees the textures of a camera that will not be drawn again. */
   releaseView(camera: Camera): void {
-    this.#cache.drop(camera, 'released');
+    this.#cache.views.drop(camera, 'released');
   }
 
   /** Brings one camera's maps up to date now, outside a render. */
   updateView(renderer: Renderer, scene: Scene, camera: Camera): ClipmapUpdate {
-    if (this.#disposed) refuse('updateView() was called after dispose().');
+    if (this.#attachment.detached) refuse('updateView() was called after dispose().');
     const held = this.isLeased?.(camera) && this.status(camera);
     if (held) return { ...held, commits: [], changedBounds: [], changedEverywhere: false };
     if (scene.matrixWorldAutoUpdate) scene.updateMatrixWorld();
@@ -146,16 +141,15 @@ export class ClipmapShadowNode extends ShadowBaseNode {
     this.#attachment.noteBuild(builder);
     this.#sampling.watch(builder);
     return Fn(() => {
-      if (this.#disposed) return float(1);
+      if (this.#attachment.detached) return float(1);
       this.setupShadowPosition(builder);
-      const shadow = mix(1, this.#sampling.visibility(builder), shadowUniform('intensity', this.#sun.shadow)).toVar();
-      const { receivedShadowNode } = builder.material as NodeMaterial;
-      return receivedShadowNode ? (receivedShadowNode as (shadow: Node) => Node)(shadow) : shadow;
+      return this.#sampling.term(builder);
     })();
   }
 
-  override updateBefore({ renderer, scene, camera, renderId }: NodeFrame): boolean | undefined {
-    if (!renderer || !scene || !camera || this.#disposed || isPrecompiling(renderer)) return false;
+  override updateBefore(frame: NodeFrame): boolean | undefined {
+    if (!this.#attachment.mayDraw(frame)) return false;
+    const { renderer, scene, camera, renderId } = frame as RenderFrame;
     assertSupported('ClipmapShadowNode', renderer);
     if (this.autoUpdate) this.#cache.updateOnce(renderer, scene, camera, renderId);
   }
@@ -164,10 +158,8 @@ export class ClipmapShadowNode extends ShadowBaseNode {
   override dispose(): void {
     this.#cache.release('disposed');
     this.#sampling.dispose();
-    if (this.#disposed || this.#attachment.suspended) return;
-    this.#disposed = true;
+    if (!this.#attachment.detach()) return;
     this.#cache.content.clear();
-    if (this.#attachment.detach()) this.#sun.shadow.mapSize.copy(this.#authoredMapSize);
     super.dispose();
   }
 

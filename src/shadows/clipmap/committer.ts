@@ -1,20 +1,31 @@
-import { type CommitLog, regionOf } from '../core/commit-log.ts';
+import type { Caster } from '../core/caster.ts';
+import type { CommitLog, MapEvent } from '../core/commit-log.ts';
+import { orthographicLens } from '../core/lens.ts';
 import type { LightBasis } from '../core/light-basis.ts';
-import { type Rect, sameRect } from '../core/rect.ts';
+import type { Painter } from '../core/painter.ts';
+import { type Rect, sameRect, translate } from '../core/rect.ts';
 import type { Content } from './content.ts';
 import { splitAtWrap } from './layout.ts';
 import type { Level } from './level.ts';
-import type { Painter, Stroke } from './painter.ts';
 import type { LevelPlan } from './scheduler.ts';
 import type { ClipmapCommit } from './status.ts';
 import type { Storage } from './storage.ts';
 
 /** What a committer needs of the camera's cache. */
 interface Destination {
-  name: string;
   storage: Storage;
   basis: LightBasis;
   layersMask: number;
+  event(level: Level, reason: string, overlay: boolean): MapEvent;
+}
+
+/** One pass. */
+interface Stroke {
+  /** The map's worth of the level's grid that the texture stands for. */
+  tile: Rect;
+  piece: Rect;
+  casters: Caster[];
+  reason: string;
 }
 
 /** Carries out one update's plans. It alone publishes a level, and only after that level's passes. */
@@ -44,8 +55,6 @@ export class Committer {
     const strokes = plan.jobs.flatMap(({ region, kind }) =>
       splitAtWrap(region, this.view.storage.size).map((part) => ({
         ...part,
-        level,
-        overlay: false,
         casters: this.content.castersIn(level.footprintOf(part.piece), false, this.view.layersMask),
         reason: kind === 'expose' || kind === 'prefetch' ? kind : causes || kind,
       })),
@@ -66,47 +75,24 @@ export class Committer {
     if (region && casters.length > 0) {
       const { size } = this.view.storage;
       const tile = { ...region, x1: region.x0 + size, y1: region.y0 + size };
-      this.commit(level, true, region, 'movers', [
-        { level, overlay: true, tile, piece: tile, casters, reason: 'movers' },
-      ]);
+      this.commit(level, true, region, 'movers', [{ tile, piece: tile, casters, reason: 'movers' }]);
     } else if (level.committedOverlay) {
       this.commit(level, true, null, 'no movers');
     }
   }
 
-  private commit(
-    level: Level,
-    overlay: boolean,
-    region: Rect | null,
-    reason: string,
-    strokes: (Stroke & { reason: string })[] = [],
-  ): void {
-    const { name: view, storage, basis } = this.view;
-    const map = { view, level: level.index, ...(overlay && { overlay }), contentEpoch: this.content.epoch };
+  private commit(level: Level, overlay: boolean, region: Rect | null, reason: string, strokes: Stroke[] = []): void {
+    const { view, log } = this;
     let total = 0;
-    for (const stroke of strokes) {
-      const draws = this.painter.paint(storage, basis, stroke);
+    for (const { tile, piece, casters, reason: why } of strokes) {
+      const lens = orthographicLens(view.basis, level.boxOf(tile), view.storage.size);
+      const slot = view.storage.slot(level.index, overlay);
+      const draws = this.painter.paint(lens, translate(piece, -tile.x0, -tile.y0), slot, casters);
+      log.rendered(view.event(level, why, overlay), piece, draws);
       total += draws;
-      this.log.emit(() => ({
-        type: 'cache/rendered',
-        ...map,
-        reason: stroke.reason,
-        region: regionOf(stroke.piece),
-        draws,
-      }));
     }
     level[overlay ? 'committedOverlay' : 'committed'] = region;
-    const { texelMetres } = level;
-    this.log.emit(() => ({
-      type: 'cache/committed',
-      ...map,
-      reason,
-      region: region && regionOf(region),
-      ...(region && {
-        texelMetres,
-        centreMetres: [((region.x0 + region.x1) / 2) * texelMetres, ((region.y0 + region.y1) / 2) * texelMetres],
-      }),
-    }));
+    log.committed(view.event(level, reason, overlay), region, level.texelMetres);
     const regionsLight = strokes.map(({ piece }) => level.boxOf(piece));
     this.commits.push({ level: level.index, overlay, reason, regionsLight, draws: total });
   }

@@ -1,20 +1,11 @@
-import { type Box3, type Camera, type DirectionalLight, MathUtils, type Object3D, Vector3 } from 'three/webgpu';
+import { type Camera, type DirectionalLight, MathUtils, type Object3D, Vector3 } from 'three/webgpu';
 import type { Caster } from '../core/caster.ts';
 import { CasterTracker } from '../core/caster-tracker.ts';
+import { type Change, placesOf } from '../core/change.ts';
 import { LightBasis, type LightBounds, sunDirection } from '../core/light-basis.ts';
 import type { Rect } from '../core/rect.ts';
 import { SpatialIndex } from '../core/spatial-index.ts';
 import type { ClipmapSettings } from './options.ts';
-
-/** A place where shadow content has changed. */
-export interface Invalidation {
-  /** In world space. Null: everywhere. */
-  bounds: Box3 | null;
-  reason: string;
-  /** It concerns moving casters alone. */
-  overlay: boolean;
-  layersMask: number;
-}
 
 /** What every camera's cache is drawn from: the light's basis, and the casters as the light sees them. */
 export class Content {
@@ -37,29 +28,18 @@ export class Content {
   }
 
   /** Catches up with the scene. A change of basis is not listed: each cache compares its own. */
-  refresh(scene: Object3D, camera: Camera): Invalidation[] {
+  refresh(scene: Object3D, camera: Camera): Change[] {
     const changes = this.tracker.scan(scene, camera);
     const turned = sunDirection(this.light, this.direction).distanceTo(this.basis.forward) > this.toleranceRadians;
     if (turned) {
       this.basis = new LightBasis(this.direction, this.basis.anchor);
       this.reindex();
     }
-    const invalidations: Invalidation[] = [];
-    for (const { caster, cause, before, after } of changes) {
-      if (!turned) {
-        (before?.dynamic ? this.moving : this.cached).delete(caster);
-        if (after) this.place(caster);
-      }
-      for (const state of [before, after]) {
-        if (!state || state.bounds.isEmpty()) continue;
-        invalidations.push({
-          bounds: state.bounds,
-          reason: cause,
-          overlay: state.dynamic,
-          layersMask: state.layersMask,
-        });
-      }
+    for (const { caster, before, after } of turned ? [] : changes) {
+      (before?.dynamic ? this.moving : this.cached).delete(caster);
+      if (after) this.place(caster);
     }
+    const invalidations = changes.flatMap(placesOf);
     if (turned || invalidations.length > 0) this.epoch++;
     return invalidations;
   }

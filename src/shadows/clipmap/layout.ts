@@ -22,7 +22,13 @@ export interface LevelLayout {
  * Each slice starts at the camera, so a level serves all the receivers of the finer ones, and the sphere's
  * size does not depend on where the camera looks.
  */
-export function layOut(camera: Camera, basis: LightBasis, settings: ClipmapSettings, grid: MapGrid): LevelLayout[] {
+export function layOut(
+  camera: Camera,
+  basis: LightBasis,
+  settings: ClipmapSettings,
+  grid: MapGrid,
+  current: { texelMetres: number }[] = [],
+): LevelLayout[] {
   const { near = 0, far = Infinity } = camera as { near?: number; far?: number };
   const fadedOut = settings.distance / (1 - settings.fade);
   const usableTexels = grid.size - 2 * (grid.pageTexels + grid.borderTexels);
@@ -30,7 +36,7 @@ export function layOut(camera: Camera, basis: LightBasis, settings: ClipmapSetti
     const isLast = level === settings.levels - 1;
     const reachMetres = isLast ? fadedOut : Math.min(settings.distance, far) / 2 ** (settings.levels - 1 - level);
     const slice = viewSlice(camera, basis, Math.min(near, 0), Math.min(reachMetres, far));
-    const texelMetres = steadySize((2 * slice.radiusMetres) / usableTexels);
+    const texelMetres = steadySize((2 * slice.radiusMetres) / usableTexels, current[level]?.texelMetres);
     return {
       reachMetres,
       texelMetres,

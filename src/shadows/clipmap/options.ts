@@ -1,5 +1,6 @@
 import type { CacheListener } from '../core/commit-log.ts';
 import { filterSupportTexels } from '../core/filter.ts';
+import { applySchema, COUNT, DISTANCE, FADE, finite, METRES, or, type Schema } from '../core/schema.ts';
 
 export interface ClipmapOptions {
   /** The view depth up to which shadows are unfaded, in metres. */
@@ -26,7 +27,7 @@ export interface ClipmapOptions {
   settleFrames?: number;
   /** Degrees that the sun may turn before the cache is redrawn. */
   lightTolerance?: number;
-  /** Cameras that keep a cache at one time. A further one takes over from the least recently used. */
+  /** Cameras that keep a cache at one time. A further one takes over another's. */
   maxViews?: number;
   /** Receives the commit log. */
   onRecord?: CacheListener;
@@ -35,17 +36,25 @@ export interface ClipmapOptions {
 type Unset = 'radius' | 'softness' | 'onRecord';
 export type ClipmapSettings = Required<Omit<ClipmapOptions, Unset>> & Pick<ClipmapOptions, Unset>;
 
-const DEFAULTS = {
-  mapSize: 1024,
-  fade: 0.1,
-  path: 'array',
-  correctionDraws: 4096,
-  prefetchDraws: 128,
-  maxAge: 8,
-  settleFrames: 30,
-  lightTolerance: 0.001,
-  maxViews: 8,
-} as const;
+const AMOUNT = finite('0 or more', (value) => value >= 0);
+const BUDGET = or(AMOUNT, Infinity);
+
+const SCHEMA: Schema<Omit<ClipmapSettings, 'levels'> & Pick<ClipmapOptions, 'levels'>> = {
+  distance: [undefined, DISTANCE],
+  mapSize: [1024, COUNT],
+  levels: [undefined, or(COUNT, undefined)],
+  radius: [undefined, or(AMOUNT, undefined)],
+  softness: [undefined, or(METRES, undefined)],
+  fade: [0.1, FADE],
+  path: ['array', ['"array" or "portable"', (value) => value === 'array' || value === 'portable']],
+  correctionDraws: [4096, BUDGET],
+  prefetchDraws: [128, BUDGET],
+  maxAge: [8, BUDGET],
+  settleFrames: [30, or(COUNT, Infinity)],
+  lightTolerance: [0.001, AMOUNT],
+  maxViews: [8, COUNT],
+  onRecord: [undefined, or(['a function', (value) => typeof value === 'function'], undefined)],
+};
 
 const FIRST_REACH_METRES = 16;
 const MAX_LEVELS = 12;
@@ -82,33 +91,15 @@ export function mapGrid(size: number, radiusTexels: number): MapGrid {
   return { size, pageTexels, borderTexels, maxRadiusTexels };
 }
 
-export function resolveOptions(options: ClipmapOptions): ClipmapSettings {
-  const known = [...Object.keys(DEFAULTS), 'distance', 'levels', 'radius', 'softness', 'onRecord'];
-  const given = Object.entries(options ?? {}).filter(([, value]) => value !== undefined);
-  for (const [name] of given)
-    if (!known.includes(name)) refuse(`unknown option "${name}". Known: ${known.join(', ')}.`);
-  const chosen = { ...DEFAULTS, ...(Object.fromEntries(given) as unknown as ClipmapOptions) };
-
+export function resolveOptions(options: ClipmapOptions): Readonly<ClipmapSettings> {
+  const chosen = applySchema('ClipmapShadowNode', SCHEMA, options ?? {});
   const mostLevels = chosen.path === 'portable' ? MAX_PORTABLE_LEVELS : MAX_LEVELS;
   const derivedLevels = Math.ceil(Math.log2(chosen.distance / FIRST_REACH_METRES)) + 1;
-  const settings = { levels: Math.min(Math.max(derivedLevels, 4), mostLevels), ...chosen };
-
-  const demand = (name: keyof ClipmapSettings, wanted: string, holds: (value: number) => boolean): void => {
-    const value = settings[name];
-    if (typeof value !== 'number' || !holds(value)) refuse(`${name} must be ${wanted}, not ${String(value)}.`);
-  };
-  demand('distance', 'a positive number of metres', (value) => value > 0 && Number.isFinite(value));
-  if (!['array', 'portable'].includes(settings.path))
-    refuse(`path must be "array" or "portable", not ${settings.path}.`);
-  demand('levels', `a whole number from 1 to ${mostLevels}`, (n) => Number.isInteger(n) && n >= 1 && n <= mostLevels);
-  demand('fade', 'from 0 to 0.5, for a fade to lie within one level', (value) => value >= 0 && value <= 0.5);
-  for (const name of ['correctionDraws', 'prefetchDraws', 'maxAge', 'lightTolerance', 'radius', 'softness'] as const) {
-    if (settings[name] !== undefined) demand(name, '0 or more', (value) => value >= 0);
-  }
-  for (const name of ['settleFrames', 'maxViews', 'mapSize'] as const) demand(name, '1 or more', (value) => value >= 1);
-  if (settings.radius !== undefined && settings.softness !== undefined) {
+  const { levels = Math.min(Math.max(derivedLevels, 4), mostLevels) } = chosen;
+  if (levels > mostLevels) refuse(`levels must be from 1 to ${mostLevels} on the ${chosen.path} path, not ${levels}.`);
+  if (chosen.radius !== undefined && chosen.softness !== undefined) {
     refuse('give radius (texels) or softness (metres), not both.');
   }
-  mapGrid(settings.mapSize, settings.radius ?? 0);
-  return settings;
+  mapGrid(chosen.mapSize, chosen.radius ?? 0);
+  return Object.freeze({ ...chosen, levels });
 }

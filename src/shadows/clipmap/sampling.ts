@@ -1,9 +1,10 @@
-import { float, If, int, mix, reference, renderGroup, uniform, vec3, vec4 } from 'three/tsl';
+import { float, If, int, mix, vec3, vec4 } from 'three/tsl';
 import { type Camera, type LightShadow, Matrix4, type Node, type NodeBuilder, Vector3 } from 'three/webgpu';
 import { depthBinding, rebindOnChange } from '../core/depth-binding.ts';
 import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
 import { createFilter, depthBiasMetres, filterSupportTexels } from '../core/filter.ts';
-import { createReceiver } from '../core/receiver.ts';
+import { createReceiver, shadowTerm } from '../core/receiver.ts';
+import { matrixUniform, vectorUniform } from '../core/uniforms.ts';
 import { radiiTexels, type Softness } from './kernel.ts';
 import type { ClipmapSettings } from './options.ts';
 import { usesArray } from './storage.ts';
@@ -27,7 +28,8 @@ export class Sampling {
   private readonly levels: Node<'vec4'>[][];
   private readonly viewOf: (camera: Camera) => ViewCache | undefined;
   private readonly receiver: ReturnType<typeof createReceiver>;
-  private readonly normalBias: Node<'float'>;
+  /** The shadow's normal bias and intensity. */
+  private readonly controls: Node<'vec4'>;
 
   constructor(
     settings: ClipmapSettings,
@@ -38,7 +40,7 @@ export class Sampling {
     this.settings = settings;
     this.viewOf = viewOf;
     this.receiver = createReceiver((camera) => viewOf(camera)?.basis);
-    this.normalBias = shadowUniform('normalBias', shadow);
+    this.controls = vectorUniform(() => [shadow.normalBias, shadow.intensity]);
 
     const array = usesArray(settings);
     const bind = (slot: number, kind: 'maps' | 'overlays'): Node => {
@@ -53,23 +55,21 @@ export class Sampling {
 
     this.levels = Array.from({ length: settings.levels }, (_, index) => {
       const values = new Matrix4();
-      const packed = uniform(values)
-        .setGroup(renderGroup)
-        .onRenderUpdate(({ camera }) => {
-          const view = camera && viewOf(camera);
-          return values.fromArray(view ? pack(view, index, camera, softness()) : UNAVAILABLE);
-        });
+      const packed = matrixUniform((camera) => {
+        const view = viewOf(camera);
+        return values.fromArray(view ? pack(view, index, camera, softness()) : UNAVAILABLE);
+      });
       return [0, 1, 2, 3].map((column) => (packed as unknown as Columns).element(column));
     });
   }
 
-  /** 1 where the light arrives. Call inside `Fn`. */
-  visibility(builder: NodeBuilder): Node<'float'> {
+  /** The material's shadow term. Call inside `Fn`. */
+  term(builder: NodeBuilder): Node {
     const { fade } = this.settings;
     const array = usesArray(this.settings);
     const filter = createFilter({ array, reversed: builder.renderer.reversedDepthBuffer });
     const { positionLight, normalLight, viewDepth } = this.receiver(builder);
-    const lookup = positionLight.add(normalLight.mul(this.normalBias)).toVar();
+    const lookup = positionLight.add(normalLight.mul(this.controls.x)).toVar();
     // Finest first, each level takes a share of what is left: all of it, a part in its fade, none where it is invalid.
     const unclaimed = float(1).toVar();
     const shade = float(0).toVar();
@@ -107,7 +107,7 @@ export class Sampling {
       if (array) If(share.greaterThan(0), sample);
       else sample();
     });
-    return shade.oneMinus();
+    return shadowTerm(builder, shade.oneMinus(), this.controls.y);
   }
 
   /** Call from the node's `setup`. */
@@ -121,12 +121,6 @@ export class Sampling {
   dispose(): void {
     for (const { depthTexture } of this.idleTargets) depthTexture.dispose();
   }
-}
-
-export function shadowUniform(name: 'normalBias' | 'intensity', shadow: LightShadow): Node<'float'> {
-  return (reference(name, 'float', shadow) as unknown as { setGroup(group: Node): Node<'float'> }).setGroup(
-    renderGroup,
-  );
 }
 
 /** Positions are relative to the camera and the committed corner, and subtracted here, in float64. */

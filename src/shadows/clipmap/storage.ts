@@ -1,4 +1,5 @@
 import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
+import type { Slot } from '../core/painter.ts';
 import type { ClipmapSettings } from './options.ts';
 
 /** three treats a texture of one layer as no array, so a single level takes the portable path. */
@@ -17,7 +18,7 @@ export class Storage {
     this.maps = this.create('ClipmapShadowDepth');
   }
 
-  slot(level: number, overlay: boolean): { target: DepthTarget; layer: number } {
+  slot(level: number, overlay: boolean): Slot {
     if (overlay && this.overlays.length === 0) this.overlays = this.create('ClipmapShadowOverlay');
     const targets = overlay ? this.overlays : this.maps;
     return usesArray(this.settings) ? { target: targets[0], layer: level } : { target: targets[level], layer: 0 };

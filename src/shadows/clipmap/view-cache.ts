@@ -1,14 +1,15 @@
 import type { Box3, Camera, Vector3 } from 'three/webgpu';
-import { type CommitLog, regionOf } from '../core/commit-log.ts';
+import { type Change, everywhere } from '../core/change.ts';
+import { type CommitLog, type MapEvent, regionOf } from '../core/commit-log.ts';
 import type { LightBasis } from '../core/light-basis.ts';
+import type { Painter } from '../core/painter.ts';
 import { area, contains, intersection, type Rect, sameRect } from '../core/rect.ts';
 import { fitDepth } from '../core/snapping.ts';
 import { Committer } from './committer.ts';
-import type { Content, Invalidation } from './content.ts';
+import type { Content } from './content.ts';
 import { followWindow, type LevelLayout, layOut } from './layout.ts';
 import { Level } from './level.ts';
 import { type ClipmapSettings, type MapGrid, mapGrid, refuse } from './options.ts';
-import type { Painter } from './painter.ts';
 import { schedule } from './scheduler.ts';
 import type { ClipmapStatus, ClipmapUpdate } from './status.ts';
 import type { Storage } from './storage.ts';
@@ -35,11 +36,10 @@ export class ViewCache {
   grid: MapGrid;
   basis: LightBasis;
   layersMask = 0;
-  /** The node's count of updates when this camera last had one, and three's id of that render. */
-  usedAt = 0;
+  /** three's id of the render that this camera last had an update for. */
   renderId = -1;
   private readonly shared: Shared;
-  private pending: Invalidation[] = [];
+  private pending: Change[] = [];
   private committedEpoch = -1;
   private desiredCoverageEpoch = 0;
   private commitSerial = 0;
@@ -76,11 +76,8 @@ export class ViewCache {
   }
 
   /** Changes wait here until the camera is next drawn. */
-  receive(invalidations: Invalidation[]): void {
-    this.pending =
-      this.pending.length > MAX_PENDING
-        ? [{ bounds: null, reason: 'overflow', overlay: false, layersMask: -1 }]
-        : this.pending.concat(invalidations);
+  receive(invalidations: Change[]): void {
+    this.pending = this.pending.length > MAX_PENDING ? [everywhere('overflow')] : this.pending.concat(invalidations);
   }
 
   rebase(offset: Vector3): void {
@@ -124,12 +121,12 @@ export class ViewCache {
     for (const level of this.levels) {
       for (const overlay of [false, true]) {
         if (!(overlay ? level.committedOverlay : level.committed)) continue;
-        this.shared.log.emit(() => ({ type: 'cache/committed', ...this.event(level, reason, overlay), region: null }));
+        this.shared.log.committed(this.event(level, reason, overlay), null);
       }
     }
   }
 
-  private event(level: Level, reason: string, overlay = false) {
+  event(level: Level, reason: string, overlay = false): MapEvent {
     const contentEpoch = this.shared.content.epoch;
     return { view: this.name, level: level.index, ...(overlay && { overlay }), reason, contentEpoch };
   }
@@ -140,7 +137,7 @@ export class ViewCache {
     const { softness = 0, radius = 0 } = settings;
     for (let radiusTexels = radius; ; ) {
       this.grid = mapGrid(this.storage.size, radiusTexels);
-      const layouts = layOut(camera, content.basis, settings, this.grid);
+      const layouts = layOut(camera, content.basis, settings, this.grid, this.levels);
       const { texelMetres, centreTexels } = layouts[0];
       if (!Number.isFinite(texelMetres + centreTexels[0] + centreTexels[1])) {
         refuse(`the matrices of the camera or the light are not finite (view ${this.name}).`);

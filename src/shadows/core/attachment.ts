@@ -1,4 +1,5 @@
-import type { Light, LightShadow, Node, NodeBuilder, Renderer } from 'three/webgpu';
+import type { Light, LightShadow, Node, NodeBuilder, NodeFrame, Renderer, Vector2 } from 'three/webgpu';
+import { isPrecompiling } from './host.ts';
 
 /** three's node for a light. It keeps the first shadow node that it finds, for the light's whole life. */
 interface LightNode {
@@ -11,22 +12,29 @@ const predecessors = new WeakMap<object, unknown>();
 
 /** A custom shadow node's hold on its light, and the way to let go. Create it before the node is assigned. */
 export class Attachment {
+  detached = false;
   private readonly light: Light & { shadow: LightShadow };
   private readonly node: Node;
   /** What stands for "no custom node" differs by revision, so the old value is kept. */
   private readonly previous: unknown;
+  private readonly authored: { mapSize: Vector2; radius: number | undefined };
   private lightNode: LightNode | undefined;
   private renderer: Renderer | undefined;
 
-  constructor(light: Light & { shadow: LightShadow }, node: Node) {
+  /** The size and radius that are given are written to the light's shadow, until the node lets go. */
+  constructor(light: Light & { shadow: LightShadow }, node: Node, given: { mapSize?: number; radius?: number }) {
+    const { shadow } = light;
     this.light = light;
     this.node = node;
-    this.previous = Reflect.get(light.shadow, 'shadowNode');
+    this.previous = Reflect.get(shadow, 'shadowNode');
+    this.authored = { mapSize: shadow.mapSize.clone(), radius: given.radius === undefined ? undefined : shadow.radius };
+    if (given.mapSize !== undefined) shadow.mapSize.setScalar(given.mapSize);
+    shadow.radius = given.radius ?? shadow.radius;
   }
 
-  /** three disposes a shadow node, in mid-render, when `castShadow` goes off; it uses it again when that comes back on. */
-  get suspended(): boolean {
-    return !this.light.castShadow && Boolean(this.renderer && Reflect.get(this.renderer, '_currentRenderContext'));
+  /** Whether a render hook may draw maps. */
+  mayDraw({ renderer, scene, camera }: NodeFrame): boolean {
+    return Boolean(renderer && scene && camera && !isPrecompiling(renderer)) && !this.detached;
   }
 
   /** Call from the node's `setup`. */
@@ -36,8 +44,12 @@ export class Attachment {
     this.lightNode ??= [...built].find((each): each is LightNode => each.shadowNode === this.node);
   }
 
-  /** Makes materials build again without the node. Returns false if another node has taken its place already. */
+  /** Makes materials build again without the node, and restores the light. Returns false if this is no time to. */
   detach(): boolean {
+    // three disposes a shadow node, in mid-render, when `castShadow` goes off; it uses it again when that comes back on.
+    const suspended = !this.light.castShadow && this.renderer && Reflect.get(this.renderer, '_currentRenderContext');
+    if (this.detached || suspended) return false;
+    this.detached = true;
     if (this.lightNode?.shadowNode === this.node)
       Object.assign(this.lightNode, { shadowNode: null, shadowColorNode: null });
     // The version of the renderer's context is part of every material's cache key; the shadow node is not.
@@ -46,8 +58,11 @@ export class Attachment {
     let { previous } = this;
     while (predecessors.has(previous as object)) previous = predecessors.get(previous as object);
     predecessors.set(this.node, previous);
-    const current = Reflect.get(this.light.shadow, 'shadowNode');
-    if (current === this.node) Reflect.set(this.light.shadow, 'shadowNode', previous);
-    return current === this.node || current === previous;
+    const { shadow } = this.light;
+    if ([this.node, previous].includes(Reflect.get(shadow, 'shadowNode'))) {
+      Object.assign(shadow, { shadowNode: previous, radius: this.authored.radius ?? shadow.radius });
+      shadow.mapSize.copy(this.authored.mapSize);
+    }
+    return true;
   }
 }

@@ -1,13 +1,16 @@
-import type { Light } from 'three/webgpu';
-import type { Rect } from './rect.ts';
+import type { Light, Object3D } from 'three/webgpu';
+import { type Rect, scale } from './rect.ts';
 
 /** `[x0, y0, x1, y1]`, half open, in texels of the level's grid. */
 export type Region = [number, number, number, number];
 
 export const regionOf = ({ x0, y0, x1, y1 }: Rect): Region => [x0, y0, x1, y1];
 
+/** A light's or a camera's name in the log. */
+export const logName = ({ name, type, id }: Object3D): string => `${name || type}#${id}`;
+
 /** The map that an event speaks of: a clipmap level, a cascade or a cube face. */
-interface MapEvent {
+export interface MapEvent {
   view: string;
   level: number;
   /** Absent: the map itself. An overlay holds the level's moving casters. */
@@ -57,13 +60,27 @@ export class CommitLog {
     this.listener = listener;
   }
 
+  rendered(map: MapEvent, texels: Rect, draws: number): void {
+    this.emit(() => ({ type: 'cache/rendered', ...map, region: regionOf(texels), draws }));
+  }
+
+  /** A null region withdraws the map. `texelMetres` is given for a map that is snapped to a grid. */
+  committed(map: MapEvent, region: Rect | null, texelMetres?: number): void {
+    this.emit(() => {
+      const event = { type: 'cache/committed', ...map, region: region && regionOf(region) } as const;
+      if (!region || !texelMetres) return event;
+      const { x0, y0, x1, y1 } = scale(region, texelMetres);
+      return { ...event, texelMetres, centreMetres: [(x0 + x1) / 2, (y0 + y1) / 2] };
+    });
+  }
+
   /** `describe` runs only when somebody listens. */
   emit(describe: () => CacheEvent): void {
     const harness = (globalThis as Harness).__SHADOWCHECK__;
     if (!this.listener && !harness) return;
     const record = {
       ...describe(),
-      light: `${this.light.name || this.light.type}#${this.light.id}`,
+      light: logName(this.light),
       frame: this.frame,
     };
     this.listener?.(record);

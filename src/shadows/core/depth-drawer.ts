@@ -21,15 +21,15 @@ import { createShadowMaterial, ShadowMaterials } from './shadow-materials.ts';
 /** One GPU pass. */
 export interface DepthPass {
   target: RenderTarget;
-  layer?: number;
+  layer: number;
   camera: Camera;
   casters: readonly { object: Mesh }[];
-  /** The texels that the camera's frustum maps to. Default: the whole layer. */
-  viewport?: Rect;
-  /** The texels to clear and draw; the rest keep their depth. Default: the viewport. */
-  region?: Rect;
-  /** Sees the region alone, so that a BatchedMesh draws only the instances there. Default: `camera`. */
-  cullCamera?: Camera;
+  /** The texels that the camera's frustum maps to. */
+  viewport: Rect;
+  /** The texels to clear and draw; the rest keep their depth. */
+  region: Rect;
+  /** Sees the region alone, so that a BatchedMesh draws only the instances there. */
+  cullCamera: Camera;
 }
 
 interface ClippingContext {
@@ -84,13 +84,12 @@ export class DepthDrawer {
 
   /** Returns the number of objects drawn, the eraser included. */
   draw(renderer: Renderer, pass: DepthPass): number {
-    const { target, camera } = pass;
-    const whole = { x0: 0, y0: 0, x1: target.width, y1: target.height };
-    const { viewport = whole, region = viewport } = pass;
+    const { target, camera, viewport, region } = pass;
     target.viewport.set(viewport.x0, viewport.y0, viewport.x1 - viewport.x0, viewport.y1 - viewport.y0);
     target.scissor.set(region.x0, region.y0, region.x1 - region.x0, region.y1 - region.y0);
     // A clear ignores the scissor. A new target is cleared anyway, or three would add a pass of its own to do so.
-    const clears = !this.cleared.has(target) || (target.scissor.z === whole.x1 && target.scissor.w === whole.y1);
+    const clears =
+      !this.cleared.has(target) || (target.scissor.z === target.width && target.scissor.w === target.height);
     this.cleared.add(target);
     this.eraser.material.vertexNode ??= vec4(positionGeometry.xy, renderer.reversedDepthBuffer ? 0 : 1, 1);
     this.scene.overrideMaterial = this.plainOverride;
@@ -99,7 +98,7 @@ export class DepthDrawer {
     let draws = 0;
     const internals = renderer as unknown as RendererInternals;
     const restore = this.borrow(renderer, clears);
-    renderer.setRenderTarget(target, pass.layer ?? 0);
+    renderer.setRenderTarget(target, pass.layer);
     internals.setRenderObjectFunction((eraser, scene, _camera, geometry, material, _group, lights, clipping) => {
       // Set directly: the scissor switch differs by revision, and r185 drops a rectangle that equals the canvas's.
       internals.backend.updateViewport(internals._currentRenderContext);
@@ -149,7 +148,7 @@ export class DepthDrawer {
     outer: ClippingContext,
   ): number {
     const { scene } = this;
-    const { camera, cullCamera = camera } = pass;
+    const { camera, cullCamera } = pass;
     const { geometry, material, onBeforeRender } = object;
     const clipping = clippingOf(object.parent, outer);
     const parts: [Material | undefined, GeometryGroup | null][] = Array.isArray(material)

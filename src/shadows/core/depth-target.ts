@@ -1,13 +1,4 @@
-import {
-  DepthTexture,
-  FloatType,
-  type OrthographicCamera,
-  REVISION,
-  RedFormat,
-  RenderTarget,
-  Vector3,
-} from 'three/webgpu';
-import type { LightBasis, LightBounds } from './light-basis.ts';
+import { DepthTexture, FloatType, REVISION, RedFormat, RenderTarget } from 'three/webgpu';
 
 export type DepthTarget = RenderTarget & { depthTexture: DepthTexture };
 
@@ -24,19 +15,4 @@ export function createDepthTarget(name: string, size: number, layers = 1): Depth
   depthTexture.version = depthTexture.id * 1024;
   for (const texture of target.textures) texture.name = `${name} (unused colour)`;
   return Object.assign(target, { depthTexture });
-}
-
-const up = new Vector3();
-const back = new Vector3();
-
-/** Makes `camera` see exactly `box`. It stands in the middle, where float32 view coordinates are smallest. */
-export function aimCamera(camera: OrthographicCamera, basis: LightBasis, box: LightBounds): OrthographicCamera {
-  const [halfX, halfY, halfZ] = [(box.x1 - box.x0) / 2, (box.y1 - box.y0) / 2, (box.far - box.near) / 2];
-  Object.assign(camera, { left: -halfX, right: halfX, top: halfY, bottom: -halfY, near: -halfZ, far: halfZ });
-  basis.toWorld(camera.position.set(box.x0 + halfX, box.y0 + halfY, box.near + halfZ), camera.position);
-  camera.matrix.makeBasis(basis.right, up.copy(basis.down).negate(), back.copy(basis.forward).negate());
-  camera.quaternion.setFromRotationMatrix(camera.matrix);
-  camera.updateMatrixWorld();
-  camera.updateProjectionMatrix();
-  return camera;
 }

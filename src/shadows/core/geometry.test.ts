@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { Box3, OrthographicCamera, PerspectiveCamera, Vector3 } from 'three/webgpu';
+import { Box3, PerspectiveCamera, Vector3 } from 'three/webgpu';
 import { describe, expect, it } from 'vitest';
-import { aimCamera } from './depth-target.ts';
+import { orthographicLens } from './lens.ts';
 import { LightBasis } from './light-basis.ts';
 import { coalesce, contains, overlaps, scale } from './rect.ts';
 import { coveringTexels, fitDepth, snap, steadySize } from './snapping.ts';
@@ -34,10 +34,10 @@ describe('light basis', () => {
       return bounds.containsPoint(light.toLight(a.clone().lerp(b, share).setX(b.x)));
     }));
 
-  it("aims a camera so that a box's first corner is the map's first texel", () =>
+  it("aims a lens so that a box's first corner is the map's first texel", () =>
     holds(basis, rect(1000, 100), (light, box) => {
-      const camera = aimCamera(new OrthographicCamera(), light, { ...box, near: -5, far: 20 });
-      const clip = light.toWorld(new Vector3(box.x0, box.y0, 20)).project(camera);
+      const { worldToClip } = orthographicLens(light, { ...box, near: -5, far: 20 }, 64);
+      const clip = light.toWorld(new Vector3(box.x0, box.y0, 20)).applyMatrix4(worldToClip);
       return clip.distanceTo(new Vector3(-1, 1, 1)) < 1e-6;
     }));
 });
@@ -65,6 +65,13 @@ describe('snapping', () => {
       expect(contains(scale(texels, texel), metres)).toBe(true);
       expect(Object.values(texels).every((edge) => edge % block === 0)).toBe(true);
       expect((texels.x1 - texels.x0 - 2 * block) * texel).toBeLessThanOrEqual(metres.x1 - metres.x0);
+    }));
+
+  it('keeps one size under a projection that trembles, as under temporal anti-aliasing', () =>
+    holds(fc.integer({ min: -80, max: 80 }), (rung) => {
+      const [under, over] = [0.999, 1.001].map((share) => share * 2 ** (rung / 8));
+      const held = steadySize(over, steadySize(under));
+      return held >= over && steadySize(under, held) === held && steadySize(0.9 * under, held) < held;
     }));
 
   it('rounds a size up by less than a tenth', () =>

@@ -1,4 +1,7 @@
-import { type Camera, type LightShadow, type Renderer, VSMShadowMap } from 'three/webgpu';
+import { type Camera, type LightShadow, type NodeFrame, type Renderer, type Scene, VSMShadowMap } from 'three/webgpu';
+
+/** The frame that a render hook is given. */
+export type RenderFrame = NodeFrame & { renderer: Renderer; scene: Scene; camera: Camera };
 
 /** Refuses what a cache of depth alone would get wrong. `owner` names the node in the message. */
 export function assertSupported(owner: string, renderer: Renderer): void {

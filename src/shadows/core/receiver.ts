@@ -1,6 +1,7 @@
-import { positionView, positionWorld, renderGroup, uniform, vec4, wgslFn } from 'three/tsl';
-import { type Camera, Matrix4, type Node, type NodeBuilder, type NodeMaterial } from 'three/webgpu';
+import { mix, positionView, positionWorld, vec4, wgslFn } from 'three/tsl';
+import type { Camera, Node, NodeBuilder, NodeMaterial } from 'three/webgpu';
 import type { LightBasis } from './light-basis.ts';
+import { matrixUniform } from './uniforms.ts';
 
 /** A shaded point. The camera is the origin, so float32 is as exact 100 km out as at the world's origin. */
 export interface Receiver {
@@ -25,19 +26,9 @@ const faceNormal = wgslFn(`
 export function createReceiver(
   basisFor: (camera: Camera) => LightBasis | undefined,
 ): (builder: NodeBuilder) => Receiver {
-  const perRender = (write: (camera: Camera, matrix: Matrix4) => void): Node<'mat4'> => {
-    const matrix = new Matrix4();
-    return uniform(matrix)
-      .setGroup(renderGroup)
-      .onRenderUpdate(({ camera }) => {
-        if (camera) write(camera, matrix);
-        return matrix;
-      });
-  };
-  const viewToWorld = new Matrix4();
-  const worldToView = perRender((camera, matrix) => matrix.copy(camera.matrixWorldInverse));
-  const viewToLight = perRender((camera, matrix) =>
-    basisFor(camera)?.worldToLight(matrix).multiply(viewToWorld.copy(camera.matrixWorldInverse).invert()),
+  const worldToView = matrixUniform((camera) => camera.matrixWorldInverse);
+  const viewToLight = matrixUniform((camera) =>
+    basisFor(camera)?.worldToLight().multiply(camera.matrixWorldInverse.clone().invert()),
   );
 
   return (builder) => {
@@ -50,4 +41,11 @@ export function createReceiver(
     const normalLight = (faceNormal({ position: positionLight }) as Node<'vec3'>).toVar();
     return { positionLight, normalLight, viewDepth: inView.z.negate().toVar() };
   };
+}
+
+/** What a material gets: `visibility` at the shadow's intensity, through its `receivedShadowNode` if it has one. */
+export function shadowTerm(builder: NodeBuilder, visibility: Node<'float'>, intensity: Node<'float'>): Node {
+  const shadow = mix(1, visibility, intensity).toVar();
+  const { receivedShadowNode } = builder.material as NodeMaterial;
+  return receivedShadowNode ? (receivedShadowNode as (shadow: Node) => Node)(shadow) : shadow;
 }

@@ -12,10 +12,14 @@ export function coveringTexels(metres: Rect, texelMetres: number, blockTexels = 
 }
 
 const SIZES_PER_OCTAVE = 8;
+/** A size is kept until the need for it is this far below the next one down. */
+const SIZE_HYSTERESIS = 0.98;
 
-/** Rounds a size up to a fixed ladder, so that rounding noise or a slight zoom leaves a texel grid as it is. */
-export const steadySize = (metres: number): number =>
-  2 ** (Math.ceil(Math.log2(metres) * SIZES_PER_OCTAVE) / SIZES_PER_OCTAVE);
+/** Rounds a size up to a fixed ladder, so that a slight zoom or a jittered projection leaves a texel grid as it is. */
+export function steadySize(metres: number, current = 0): number {
+  if (metres <= current && metres > SIZE_HYSTERESIS * current * 2 ** (-1 / SIZES_PER_OCTAVE)) return current;
+  return 2 ** (Math.ceil(Math.log2(metres) * SIZES_PER_OCTAVE) / SIZES_PER_OCTAVE);
+}
 
 /** Metres along the light, from the anchor. */
 export interface DepthRange {

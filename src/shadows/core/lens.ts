@@ -1,8 +1,7 @@
 import { type Box3, Frustum, Matrix4, Vector3, Vector4, WebGPUCoordinateSystem } from 'three/webgpu';
-import type { LightBasis, LightBounds } from '../core/light-basis.ts';
-import { intersection, type Rect } from '../core/rect.ts';
-import type { DepthRange } from '../core/snapping.ts';
-import { coveringTexels } from '../core/snapping.ts';
+import type { LightBasis, LightBounds } from './light-basis.ts';
+import { intersection, type Rect } from './rect.ts';
+import { coveringTexels, type DepthRange } from './snapping.ts';
 
 const LIGHT_TO_VIEW = new Matrix4().makeScale(1, -1, -1);
 /** z becomes w - z: near is 1 and far is 0. */
@@ -17,6 +16,7 @@ export class Lens {
   readonly worldToClip: Matrix4;
   /** All of the map's texels. */
   readonly whole: Rect;
+  private wholeFrustum: Frustum | undefined;
 
   constructor(worldToView: Matrix4, projection: Matrix4, width: number, height = width) {
     this.worldToView = worldToView;
@@ -59,8 +59,6 @@ export class Lens {
     crop.multiply(this.projection);
     return reversed ? crop.premultiply(REVERSE_DEPTH) : crop;
   }
-
-  private wholeFrustum: Frustum | undefined;
 
   private buildFrustum(texels: Rect): Frustum {
     const worldToClip = this.projectionOf(texels, false).multiply(this.worldToView);

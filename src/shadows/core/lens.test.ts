@@ -1,7 +1,7 @@
 import { Box3, Vector3 } from 'three/webgpu';
 import { expect, test } from 'vitest';
-import { LightBasis } from '../core/light-basis.ts';
 import { perspectiveLens } from './lens.ts';
+import { LightBasis } from './light-basis.ts';
 
 const basis = new LightBasis(new Vector3(0, 0, -1), new Vector3(1e5, 0, 0));
 const lens = perspectiveLens(basis, { near: 1, far: 100, focalTexels: 50, size: 100 });

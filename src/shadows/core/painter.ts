@@ -1,15 +1,22 @@
-import { type Camera, OrthographicCamera, PerspectiveCamera, type Renderer, type RenderTarget } from 'three/webgpu';
-import type { Caster } from '../core/caster.ts';
-import { DepthDrawer } from '../core/depth-drawer.ts';
-import { type Rect, translate } from '../core/rect.ts';
+import {
+  type Camera,
+  OrthographicCamera,
+  PerspectiveCamera,
+  type Renderer,
+  type RenderTarget,
+  type Scene,
+} from 'three/webgpu';
+import type { Caster } from './caster.ts';
+import { DepthDrawer } from './depth-drawer.ts';
 import type { Lens } from './lens.ts';
+import { type Rect, translate } from './rect.ts';
 
 /** Where a map is stored: a layer, or a quadrant with its corner at x, y. */
 export interface Slot {
   target: RenderTarget;
   layer: number;
-  x: number;
-  y: number;
+  x?: number;
+  y?: number;
 }
 
 const cameraPair = (): Record<'orthographic' | 'perspective', Camera> => ({
@@ -19,17 +26,21 @@ const cameraPair = (): Record<'orthographic' | 'perspective', Camera> => ({
 
 /** Draws what a lens sees into a slot. */
 export class Painter {
-  readonly drawer = new DepthDrawer('CascadeAtlasShadow');
-  private readonly renderer: Renderer;
+  readonly renderer: Renderer;
+  private readonly drawer: DepthDrawer;
   private readonly drawing = cameraPair();
   private readonly culling = cameraPair();
 
-  constructor(renderer: Renderer) {
+  constructor(renderer: Renderer, name: string) {
     this.renderer = renderer;
+    this.drawer = new DepthDrawer(name);
   }
 
-  /** One pass, which replaces `texels` of the map. Returns its draws. */
-  paint(lens: Lens, texels: Rect, { target, layer, x, y }: Slot, candidates: Iterable<Caster>): number {
+  /**
+   * One pass, which replaces `texels` of the map. Returns its draws. The camera always sees the whole map, so a
+   * texel gets the same depth whichever region it is drawn with.
+   */
+  paint(lens: Lens, texels: Rect, { target, layer, x = 0, y = 0 }: Slot, candidates: Iterable<Caster>): number {
     const frustum = lens.frustumOf(texels);
     const casters: Caster[] = [];
     for (const caster of candidates) {
@@ -45,6 +56,15 @@ export class Painter {
       viewport: translate(lens.whole, x, y),
       region: translate(texels, x, y),
     });
+  }
+
+  /** Call after an update's passes. */
+  finish(scene: Scene, viewCamera: Camera): void {
+    this.drawer.finish(this.renderer, scene, viewCamera);
+  }
+
+  dispose(): void {
+    this.drawer.dispose();
   }
 
   private aim(camera: Camera, lens: Lens, texels: Rect): Camera {

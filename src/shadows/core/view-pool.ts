@@ -1,4 +1,4 @@
-import type { Camera } from 'three/webgpu';
+import type { Camera, Renderer } from 'three/webgpu';
 
 /** A camera that sits out this many updates gives its textures back. */
 const IDLE_UPDATES = 1024;
@@ -10,6 +10,11 @@ export interface Viewer {
   camera: Camera;
   nesting: number;
 }
+
+export const viewerOf = (renderer: Renderer, camera: Camera): Viewer => ({
+  camera,
+  nesting: Reflect.get(renderer, '_callDepth'),
+});
 
 /** State that is kept for each of a few cameras. */
 export class ViewPool<View> {
@@ -26,8 +31,8 @@ export class ViewPool<View> {
     return this.entries.get(camera)?.view;
   }
 
-  forEach(visit: (view: View) => void): void {
-    for (const { view } of this.entries.values()) visit(view);
+  get all(): View[] {
+    return Array.from(this.entries.values(), ({ view }) => view);
   }
 
   /** The camera's view. Over `limit`, `create` is handed the view that makes room, to take over its textures. */

@@ -31,7 +31,7 @@ function configFor(frames) {
       quality: scene(FLIGHT, 'city', KINDS, ['truth', 'shimmer'], 2),
       far: scene(source('scenes/city-far.js'), 'city', ours, ['shimmer'], 2),
       lab: scene(source('../fixtures/lighting-lab.js'), 'lab', KINDS, ['truth'], 2),
-      cycles: scene(source('../fixtures/lighting-lab.js'), 'lab', ours, ['lifecycle'], 30),
+      cycles: scene(source('scenes/city-rebuilt.js'), 'city', ours, ['lifecycle'], 30),
     },
   };
 }
@@ -40,8 +40,7 @@ const benchmark = await runBenchmark('cascade-atlas', configFor, { three: ['186'
 
 /** `stockScene` is where CSM and SunLight were measured; null if they were not. */
 function row(name, scene, metric, target = {}, stockScene = scene === 'flight' ? 'reference' : scene) {
-  const figure = (within, kind) =>
-    benchmark.figure(within, `${/lab|cycles/.test(scene) ? 'lab' : 'city'}-${kind}`, metric);
+  const figure = (within, kind) => benchmark.figure(within, `${scene === 'lab' ? 'lab' : 'city'}-${kind}`, metric);
   const [theirs, ...others] = stockScene ? KINDS.slice(1).map((kind) => figure(stockScene, kind)) : [];
   return { name, ours: figure(scene, KINDS[0]), theirs, others, ...target };
 }
@@ -50,7 +49,7 @@ await publish(
   benchmark,
   ['Cascade atlas', 'CSM', 'SunLight'],
   [
-    row('Shadow maps for the sun', 'flight', 'shadow.targets'),
+    row('Depth textures that a receiver binds', 'flight', 'bind.depthTextures'),
     row('Shadow draws, still camera and scene', 'still', 'shadow.draws.max', { max: 0 }, null),
     row('Contact draws, still camera and scene', 'still', 'contact.draws.max', { max: 0 }, null),
     row('Shadow draws, mean', 'flight', 'shadow.draws.mean', { maxRatio: 1 }),

@@ -1,6 +1,5 @@
 // The clipmap beside stock CSM (4 x 1024², 500 m) on the city flight, in one run. Build first.
 // node bench/clipmap.js --adapter hardware --size 1920x1080
-import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { authored } from '../dist/index.js';
 import { publish, runBenchmark } from './table.js';
@@ -29,7 +28,7 @@ function configFor(frames) {
   };
 }
 
-const benchmark = await runBenchmark('clipmap', configFor, { workers: Math.ceil(availableParallelism() / 4) });
+const benchmark = await runBenchmark('clipmap', configFor);
 const { figure } = benchmark;
 const row = (name, scene, metric, target, theirMetric = metric) => ({
   name,

@@ -1,5 +1,6 @@
 // What the benchmarks share: their flags, one run of a config, and a table of figures against targets.
 import { mkdir, writeFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { run } from '../dist/index.js';
@@ -21,7 +22,9 @@ export async function runBenchmark(name, configFor, runOptions) {
   await mkdir(out, { recursive: true });
   await writeFile(config, JSON.stringify(configFor(Number(frames)), null, 2));
   const onProgress = ({ case: id, step }) => step && console.error(`${id}: ${step}`);
-  const report = await run({ ...runOptions, ...options, config, out: join(out, 'report'), onProgress });
+  // Timed checks run alone, whatever the number of workers.
+  const workers = Math.ceil(availableParallelism() / 4);
+  const report = await run({ workers, ...runOptions, ...options, config, out: join(out, 'report'), onProgress });
   const figure = (scene, topology, metric) => {
     const { numbers } = report.cases.find((each) => each.scene === scene && each.topology === topology);
     return numbers[metric] ?? { value: null, unit: '' };
@@ -31,13 +34,11 @@ export async function runBenchmark(name, configFor, runOptions) {
 
 /** A row has a `name`, `ours`, `theirs` and `others`. Its target, if any, is a `maxRatio` of the first two or a `max` of ours. */
 function judged({ name, ours, theirs, others = [], maxRatio, max, needsGpu }, onGpu) {
-  const known = ours.value !== null && (onGpu || !needsGpu);
-  const ratio = known && theirs?.value ? ours.value / theirs.value : null;
-  const figure = maxRatio === undefined ? (known ? ours.value : null) : ratio;
-  const shown = (quantity) => (quantity && (onGpu || !needsGpu) ? quantity.value : null);
-  const limit = maxRatio ?? max;
-  const met = limit === undefined ? undefined : figure === null ? null : figure <= limit;
-  const values = [ours, theirs, ...others].map(shown);
+  const values = [ours, theirs, ...others].map((quantity) => (onGpu || !needsGpu ? (quantity?.value ?? null) : null));
+  const [our, their] = values;
+  const ratio = our !== null && their ? our / their : null;
+  const limit = maxRatio === undefined ? max : their === null ? null : maxRatio * their;
+  const met = limit === undefined ? undefined : our === null || limit === null ? null : our <= limit;
   return { name, unit: ours.unit, values, ratio, maxRatio, max, met };
 }
 

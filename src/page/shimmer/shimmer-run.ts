@@ -22,6 +22,7 @@ import {
   withoutRounding,
 } from './compare-frames.ts';
 import { afterMove, MOVES } from './motions.ts';
+import { PanClock } from './pan-clock.ts';
 
 type Frame = HeldFrame & { draws: OwnedCommand[]; changedCasters: Mesh[] };
 
@@ -41,6 +42,7 @@ function commonest<Value>(values: Value[]): Value | undefined {
 export class ShimmerRun {
   private readonly director: Director;
   private readonly base: Pose;
+  private readonly clock: PanClock;
   private readonly history = new CasterHistory();
   private readonly wanderingLights = new Set<number>();
   private pose: Pose;
@@ -57,10 +59,12 @@ export class ShimmerRun {
     this.director = director;
     this.base = poseOf(director.camera);
     this.pose = this.base;
+    this.clock = new PanClock(director);
   }
 
   /** Returns the number of lights. */
   async begin(): Promise<number> {
+    await this.clock.calibrate(this.base);
     const frame = await this.render();
     const { surface, lights } = frame;
     if (surface.isEmpty) throw blankView();
@@ -131,9 +135,10 @@ export class ShimmerRun {
     );
   }
 
-  private render(): Promise<Frame> {
-    const { director } = this;
-    return observeFrame(director, 0, { pose: this.pose }, async (call) => {
+  private async render(): Promise<Frame> {
+    const { director, clock } = this;
+    await clock.catchUp(this.pose);
+    return observeFrame(director, clock.frame, { pose: this.pose }, async (call) => {
       const shadowLights = shadowLightsOf(call.scene);
       const lights = shadowLights.map((light) => describeLight(light, call.renderer, call.camera));
       const changedCasters = this.history.look(call.scene, timeline.serial);

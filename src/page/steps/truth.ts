@@ -3,6 +3,7 @@ import type { TruthSample } from '../../model/truth-sample.ts';
 import type { Aim, Director } from '../probes/director.ts';
 import { observeFrame } from '../probes/observe.ts';
 import { showsSurfaces } from '../probes/replay/read-surface.ts';
+import { dropCalls } from '../probes/three/render-calls.ts';
 import type { CasterGeometry } from '../truth/caster-geometry.ts';
 import { shadowHistory } from '../truth/shadow-history.ts';
 import { takeSample } from '../truth/take-sample.ts';
@@ -19,9 +20,11 @@ export const advance = (director: Director, frame: number): Promise<void> => dir
 /** Null if the camera sees nothing, as it may at some point of a path. */
 export async function sample(director: Director, frame: number, aim: Aim): Promise<TruthSample | null> {
   geometry?.dispose();
-  const taken = await observeFrame(director, frame, aim, async (call) =>
-    showsSurfaces(call) ? takeSample(call, shadowHistory()) : null,
-  );
+  const taken = await observeFrame(director, frame, aim, async (call) => {
+    // The sample replays the call's draws after the frame, so no later view, such as a minimap, may change their uniforms.
+    dropCalls((later) => later.role === 'picture' && later.scene.isScene && !director.isMainCall(later));
+    return showsSurfaces(call) ? takeSample(call, shadowHistory()) : null;
+  }).finally(() => dropCalls(null));
   geometry = taken?.geometry;
   return taken && !new Surface(taken.sample.surface).isEmpty ? taken.sample : null;
 }

@@ -41,6 +41,7 @@ const watched = new WeakSet<WebGPURenderer>();
 let purpose = PICTURE;
 let call: RenderCall | null = null;
 let holding = false;
+let isDropped: ((call: RenderCall) => boolean) | null = null;
 
 export const currentPurpose = (): Purpose => purpose;
 export const purposeOf = (pass: Pass): Purpose => passContexts.get(pass)?.purpose ?? PICTURE;
@@ -104,6 +105,11 @@ export function withShadowsHeld<Result>(work: () => Result): Result {
 
 export const areShadowsHeld = (): boolean => holding;
 
+/** The calls that `which` picks do nothing, until it is replaced by null. */
+export function dropCalls(which: typeof isDropped): void {
+  isDropped = which;
+}
+
 interface EncodingBackend {
   beginRender(context: unknown): void;
   finishRender(context: unknown): void;
@@ -157,6 +163,7 @@ export function watchRenderer(renderer: WebGPURenderer, needs: ProbeNeeds): void
       passes: [],
       encodeMs: 0,
     };
+    if (isDropped?.(own)) return;
     call = own;
     try {
       callBegun.send(own);

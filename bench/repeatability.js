@@ -10,10 +10,10 @@ import { inRepository, lastReport, scratch, timedCli } from './support/timed-cli
 const [runs = '20', ...flags] = process.argv.slice(2);
 const out = join(scratch, 'reports');
 
-function factsOf({ id, verdict, numbers, pictures, evidence }) {
+function factsOf({ id, verdict, numbers, pictures, folder }) {
   const hashOf = (file) =>
     createHash('sha256')
-      .update(readFileSync(join(out, evidence, file)))
+      .update(readFileSync(join(out, folder, file)))
       .digest('hex');
   const counts = Object.entries(numbers).filter(
     ([metric, { unit }]) => !['ms', 's'].includes(unit) && !/\.(cpu|gpu|presented)\b/.test(metric),

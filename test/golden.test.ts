@@ -24,7 +24,7 @@ test('no baseline is inconclusive; approved pixels repeat exactly; one small los
   expect(first.output).toContain('shadowcheck approve');
   const { folder } = first;
   const picturesOf = ({ report }) => {
-    const evidence = join(folder, 'reports', report.cases[0].evidence);
+    const evidence = join(folder, 'reports', report.cases[0].folder);
     const files = readdirSync(evidence).filter((file) => /(shaded|visibility)\.png$/.test(file));
     return files.map((file) => readFileSync(join(evidence, file)));
   };

@@ -29,6 +29,7 @@ const HINTS: Record<Survivors['sort'], string> = {
 const STOCK_HINTS = {
   uniforms:
     'three keeps the uniforms of every mesh that it has drawn with a material. Reuse meshes and lights where you can.',
+  'own-mesh': "It belongs to a mesh that three makes for itself, such as a scene's background. Reuse the scene.",
   csm: 'CSMShadowNode.dispose() keeps its maps. Dispose each entry of its _shadowNodes first.',
   geometry:
     'The geometry was disposed, but this three frees only the attributes that its first pass used. Reuse geometries, or upgrade.',

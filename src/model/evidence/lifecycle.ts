@@ -14,7 +14,7 @@ const survivorsSchema = z.object({
    * What three keeps although the scene has done its part: a disposed CSM node's maps, some attributes of a disposed
    * geometry, and the uniforms of objects whose material is disposed or still in use.
    */
-  stockDefect: z.enum(['csm', 'geometry', 'uniforms']).optional(),
+  stockDefect: z.enum(['csm', 'geometry', 'uniforms', 'own-mesh']).optional(),
   /** The scene's own line that was running, as `file:line:column`. */
   place: z.string().optional(),
   /** How many more, and how many more bytes, are alive after each lap. */

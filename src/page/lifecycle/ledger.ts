@@ -86,12 +86,16 @@ export class Ledger {
 
   /** The sorts that grew over the last `laps` stock-takings. What merely replaced something alike is no growth. */
   growthOver(laps: number): Growth[] {
-    const [earlier, now] = [this.stocks.length - 1 - laps, this.stocks.length - 1].map((index) => this.stocks[index]);
+    const [earlier, previous, now] = [laps, 1, 0].map((ago) => this.stocks[this.stocks.length - 1 - ago]);
     return [...now].flatMap(([key, { stockDefect, infos }]) => {
       const old = earlier.get(key)?.infos ?? new Set();
       const [count, bytes] = [infos.size - old.size, bytesOf(infos) - bytesOf(old)];
       if (count < laps || bytes <= 0) return [];
-      const [largest] = [...infos].filter((info) => !old.has(info)).sort((a, b) => b.bytes - a.bytes);
+      // What the last lap made may still be in use, so one that has outlived a lap is the better example.
+      const hasLasted = (info: ResourceInfo): number => Number(previous.get(key)?.infos.has(info) ?? false);
+      const [largest] = [...infos]
+        .filter((info) => !old.has(info))
+        .sort((a, b) => hasLasted(b) - hasLasted(a) || b.bytes - a.bytes);
       const origin = this.origins.get(largest);
       return {
         sort: sortOf(largest, origin),
@@ -106,10 +110,11 @@ export class Ledger {
   }
 
   private stockDefect(info: ResourceInfo, origin: Origin | undefined, inUse: Set<Material>): Survivors['stockDefect'] {
-    const { light, geometry, material } = origin ?? {};
+    const { light, object, geometry, material } = origin ?? {};
     const sort = sortOf(info, origin);
     if (light && '_cascades' in (builtShadowNode(light) ?? {})) return 'csm';
     if (sort === 'buffer' && geometry && this.disposed.has(geometry)) return 'geometry';
+    if (sort === 'buffer' && geometry && !material && !object?.parent) return 'own-mesh';
     const isAbandoned = material && !this.disposed.has(material) && !inUse.has(material);
     return sort === 'uniform buffer' && !isAbandoned ? 'uniforms' : undefined;
   }

@@ -9,7 +9,7 @@ const root = join(outer, 'my scène');
 mkdirSync(join(root, '.git'), { recursive: true });
 for (const file of ['wall #1 50%.png', '.env', '.git/config', '../private.txt']) writeFileSync(join(root, file), file);
 symlinkSync(join(outer, 'private.txt'), join(root, 'link.txt'));
-const server = await serveScene({ script: '', pageFolder: root, roots: [root], mounts: [['/', root]] });
+const server = await serveScene({ scripts: {}, pageFolder: root, roots: [root], mounts: [['/', root]] });
 const get = (path) => fetch(new URL(path, server.pageUrl));
 
 afterAll(() => {

@@ -14,7 +14,8 @@ const FILES = '/files';
 export const urlOfFile = (file: string): string => FILES + pathToFileURL(file).pathname;
 
 export interface Site {
-  script: string;
+  /** By URL path. The page runs `SCENE_SCRIPT`. */
+  scripts: Record<string, string>;
   /** The page's own folder, against which relative URLs resolve. */
   pageFolder: string;
   /** Nothing outside these files and folders is served. */
@@ -59,8 +60,8 @@ export async function serveScene(site: Site): Promise<SceneServer> {
     response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
     response.setHeader('Cross-Origin-Embedder-Policy', 'credentialless');
     if (pathname === pagePath) return response.writeHead(200, { 'Content-Type': 'text/html' }).end(PAGE);
-    if (pathname === SCENE_SCRIPT)
-      return response.writeHead(200, { 'Content-Type': 'text/javascript' }).end(site.script);
+    if (Object.hasOwn(site.scripts, pathname))
+      return response.writeHead(200, { 'Content-Type': 'text/javascript' }).end(site.scripts[pathname]);
     for (const candidate of candidatesFor(pathname, site)) {
       const file = await real(candidate);
       if (!file || !roots.some((root) => isServable(file, root))) continue;

@@ -28,7 +28,7 @@ export async function serveFile(plan: CasePlan, source: FileSource): Promise<Pag
   // A model names its textures and buffers by paths beside itself.
   const assetRoots = bundle.assets.map((asset) => (/\.(gltf|glb|obj|mtl|fbx)$/i.test(asset) ? dirname(asset) : asset));
   const server = await serveScene({
-    script: bundle.code,
+    scripts: bundle.scripts,
     pageFolder,
     roots: [pageFolder, project, addons, ...assetRoots],
     mounts: [

@@ -4,22 +4,18 @@ import { dirname, extname, join, resolve } from 'node:path';
 import type { Loader, Plugin } from 'esbuild';
 import { urlOfFile } from '../server.ts';
 import { SOURCE_ROOT } from './packages.ts';
+import { THREE_ENTRIES, THREE_URL, type ThreeBundle } from './three-bundle.ts';
 
-const THREE_ENTRIES: Record<string, string> = {
-  three: 'build/three.module.js',
-  'three/webgpu': 'build/three.webgpu.js',
-  'three/tsl': 'build/three.tsl.js',
-  'three/addons': 'examples/jsm/Addons.js',
-};
+const ENTRIES: Record<string, string> = { ...THREE_ENTRIES, 'three/addons': 'examples/jsm/Addons.js' };
 const OPTIONAL = 'shadowcheck:optional/';
 const ASSET =
   /\.(png|jpe?g|webp|avif|gif|svg|ktx2|basis|hdr|exr|glb|gltf|bin|drc|fbx|obj|mtl|ply|stl|wasm|cube|3dl|mp4|webm|ttf|woff2?)$|\?url$/i;
 
 /** Every import of three, from any package, gets the one copy in `threeFolder`. */
-export function oneThree(threeFolder: string): Plugin {
+export function oneThree(threeFolder: string, { standIns }: ThreeBundle): Plugin {
   const fileOf = (specifier: string): string | undefined => {
     const inner =
-      THREE_ENTRIES[specifier] ?? specifier.replace('three/addons/', 'three/examples/jsm/').slice('three/'.length);
+      ENTRIES[specifier] ?? specifier.replace('three/addons/', 'three/examples/jsm/').slice('three/'.length);
     return [inner, `${inner}.js`].map((path) => join(threeFolder, path)).find(existsSync);
   };
   return {
@@ -29,6 +25,10 @@ export function oneThree(threeFolder: string): Plugin {
         const file = fileOf(path);
         return file ? { path: file } : { errors: [{ text: `"${path}" is not in the three at ${threeFolder}` }] };
       });
+      build.onLoad({ filter: /three\.\w+\.js$/ }, ({ path }) =>
+        standIns.has(path) ? { contents: standIns.get(path) } : undefined,
+      );
+      build.onResolve({ filter: new RegExp(`^${THREE_URL}`) }, () => ({ external: true }));
       // An addon that only later revisions have is an empty module on the others.
       build.onResolve({ filter: new RegExp(`^${OPTIONAL}`) }, ({ path }) => {
         const file = fileOf(path.slice(OPTIONAL.length));

@@ -1,13 +1,15 @@
 import { basename, join, resolve } from 'node:path';
 import { type BuildFailure, build, type Message } from 'esbuild';
 import type { CasePlan } from '../../model/plan.ts';
-import { urlOfFile } from '../server.ts';
+import { SCENE_SCRIPT, urlOfFile } from '../server.ts';
 import { CaptureProblem } from '../step.ts';
 import { SOURCE_ROOT, threeFolderFor } from './packages.ts';
 import { assetUrls, oneThree, ownPackage } from './plugins.ts';
+import { bundleThree } from './three-bundle.ts';
 
 export interface SceneBundle {
-  code: string;
+  /** By URL path: the scene's and three's. */
+  scripts: Record<string, string>;
   /** Its sources are relative to the working directory. */
   sourceMap: string;
   threeFolder: string;
@@ -42,16 +44,17 @@ function describe({ text: message, location }: Message): string {
   return `${location.file}:${location.line}:${location.column + 1}: ${message}`;
 }
 
-/** The scene, the harness and one copy of three, as one module. */
+/** The scene and the harness as one module, which imports one copy of three. */
 export async function bundleScene(plan: CasePlan, source: FileSource): Promise<SceneBundle> {
   const threeFolder = plan.threePath ?? threeFolderFor(source.path);
   if (!threeFolder)
     throw new CaptureProblem({ kind: 'scene', message: 'three is not installed.', hint: 'Run `npm install three`.' });
   const assets = new Set<string>();
   try {
+    const three = await bundleThree(threeFolder);
     const { outputFiles, metafile } = await build({
       stdin: { contents: entryCode(source, plan.topologyPlan.module), resolveDir: SOURCE_ROOT },
-      plugins: [oneThree(threeFolder), ownPackage, assetUrls(assets)],
+      plugins: [oneThree(threeFolder, three), ownPackage, assetUrls(assets)],
       loader: { '.wgsl': 'text', '.glsl': 'text', '.css': 'empty' },
       define: { 'process.env.NODE_ENV': '"production"', 'import.meta.env': '{"BASE_URL":"/"}' },
       bundle: true,
@@ -68,7 +71,7 @@ export async function bundleScene(plan: CasePlan, source: FileSource): Promise<S
     const output = (suffix: string): string => outputFiles.find(({ path }) => path.endsWith(suffix))?.text ?? '';
     const inputs = Object.keys(metafile.inputs).filter((input) => !/^(<stdin>|asset:|absent:)/.test(input));
     return {
-      code: output('.js'),
+      scripts: { ...three.scripts, [SCENE_SCRIPT]: output('.js') },
       sourceMap: output('.map'),
       threeFolder,
       inputs: inputs.map((input) => resolve(input)),

@@ -5,3 +5,4 @@ export type { ClipmapCommit, ClipmapStatus, ClipmapUpdate } from './clipmap/stat
 export type { CasterHint } from './core/caster-tracker.ts';
 export type { CacheListener, CacheRecord } from './core/commit-log.ts';
 export type { MapDescription, ShadowDescription } from './description.ts';
+export * from './presentation/index.ts';

@@ -1,0 +1,45 @@
+import type { Renderer } from 'three/webgpu';
+
+/** One device, for as long as it lasts. */
+export interface DeviceLife {
+  /** How many devices were lost before this one. */
+  readonly generation: number;
+  isLost: boolean;
+  /** Settles when all that is submitted by now has run, or the device is gone. */
+  queueDone(): Promise<void>;
+}
+
+/** Follows the renderer's device. three's own `onDeviceLost` stays silent for `device.destroy()`. */
+export class DeviceWatch {
+  private readonly lives = new WeakMap<GPUDevice, DeviceLife>();
+  private readonly onLoss: () => void;
+  private current: DeviceLife | undefined;
+
+  constructor(onLoss: () => void) {
+    this.onLoss = onLoss;
+  }
+
+  lifeOf(renderer: Renderer): DeviceLife {
+    const device: GPUDevice = Reflect.get(renderer.backend, 'device');
+    const known = this.lives.get(device);
+    if (known) return known;
+    // An app may bring its next renderer before word of the loss arrives; the old maps are gone either way.
+    if (this.current) this.lose(this.current);
+    const life: DeviceLife = {
+      generation: this.current ? this.current.generation + 1 : 0,
+      isLost: false,
+      // A lost device settles this promise too, so it proves completion only if the device is still there after it.
+      queueDone: () => device.queue.onSubmittedWorkDone().catch(() => this.lose(life)),
+    };
+    void device.lost.then(() => this.lose(life));
+    this.lives.set(device, life);
+    this.current = life;
+    return life;
+  }
+
+  private lose(life: DeviceLife): void {
+    if (life.isLost) return;
+    life.isLost = true;
+    this.onLoss();
+  }
+}

@@ -17,7 +17,8 @@ export interface ViewBinding {
 }
 
 /** What the views of one frame share. */
-export interface FrameContext extends Pick<ViewPreparationPublication, 'deviceLossGeneration' | 'lightBasis' | 'originShift'> {
+export interface FrameContext
+  extends Pick<ViewPreparationPublication, 'deviceLossGeneration' | 'lightBasis' | 'originShift'> {
   renderer: Renderer;
   scene: Scene;
   candidate: PhysicsPresentationCandidate;
@@ -42,6 +43,8 @@ export class BoundView {
   readonly camera: Camera;
   /** Leases whose consumers have not joined. While there is one, the maps are not written. */
   openLeases = 0;
+  /** An update met a lease, and waits for the next snapshot. */
+  hasDeferredUpdate = false;
   private readonly historyConsumers: string[];
   private readonly node: ClipmapShadowNode;
   private readonly projection = new Matrix4();
@@ -59,9 +62,10 @@ export class BoundView {
     this.historyConsumers = historyConsumers;
   }
 
-  /** Whether the node knows of content that the last publication did not. */
-  get hasNewerContent(): boolean {
-    return this.node.status(this.camera)?.contentEpoch !== this.published?.contentEpoch;
+  /** Answers an update that wants to write these maps. */
+  suppressesUpdate(): boolean {
+    this.hasDeferredUpdate ||= this.openLeases > 0;
+    return this.openLeases > 0;
   }
 
   /** The next publication covers the full frame. */
@@ -95,7 +99,7 @@ export class BoundView {
     if (problem) throw new Error(problem);
     const prior = node.status(camera);
     if (prior?.commitSerial !== this.published?.commitSerial) this.oweReset('the maps changed between snapshots');
-    const isDelayed = this.openLeases > 0 && prior;
+    const isDelayed = this.openLeases > 0 && prior !== null;
     this.delayFrames = isDelayed ? this.delayFrames + 1 : 0;
     if (this.delayFrames > context.maxDelayFrames)
       throw new Error(`its maps have been leased for ${this.delayFrames} frames: submit or finish() each frame`);
@@ -104,6 +108,7 @@ export class BoundView {
       : node.updateView(context.renderer, context.scene, camera);
     const preparation = this.describe(update, this.regionOf(update), cameraView, context);
     this.published = update;
+    this.hasDeferredUpdate = isDelayed;
     if (!isDelayed) this.owedReset = undefined;
     this.openLeases++;
     let [renders, draws] = [0, 0];
@@ -114,7 +119,10 @@ export class BoundView {
     return { view: this, preparation, commit: update.commits[0] && { shadowViewId: update.view, renders, draws } };
   }
 
-  private problemWith(cameraView: CameraViewPublication, { candidate, renderOrigin }: FrameContext): string | undefined {
+  private problemWith(
+    cameraView: CameraViewPublication,
+    { candidate, renderOrigin }: FrameContext,
+  ): string | undefined {
     const { camera } = this;
     const { x, y, z } = cameraView.renderOrigin;
     camera.updateWorldMatrix(true, false);
@@ -134,7 +142,8 @@ export class BoundView {
     this.sampling = sampling;
     if (this.owedReset) return fullFrame(this.owedReset);
     if (update.changedEverywhere) return fullFrame('the light or a level changed');
-    if (update.commitSerial === published?.commitSerial || update.committedEpoch === published?.committedEpoch) return null;
+    if (update.commitSerial === published?.commitSerial || update.committedEpoch === published?.committedEpoch)
+      return null;
     return regionBehind(update.changedBounds, update.basis, node.describeShadow(camera).maps, camera);
   }
 

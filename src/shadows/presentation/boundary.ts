@@ -1,4 +1,11 @@
-import { type DirectionalLight, MathUtils, type Object3D, type Renderer, type Scene, type Vector3Like } from 'three/webgpu';
+import {
+  type DirectionalLight,
+  MathUtils,
+  type Object3D,
+  type Renderer,
+  type Scene,
+  type Vector3Like,
+} from 'three/webgpu';
 import type { ClipmapShadowNode } from '../clipmap/clipmap-shadow-node.ts';
 import { assertSupported } from '../core/host.ts';
 import { BoundCasters } from './bound-casters.ts';
@@ -76,10 +83,10 @@ export class PresentationBoundary {
       for (const view of this.views) view.oweReset('the device was lost');
     });
     node.autoUpdate = false;
-    node.isLeased = (camera) => this.views.some((view) => view.camera === camera && view.openLeases > 0);
+    node.isLeased = (camera) => this.views.some((view) => view.camera === camera && view.suppressesUpdate());
   }
 
-  /** From now on the candidate's pair of this id poses the object. Its bounds are measured now. */
+  /** From now on the candidate's pair of this id poses the object. */
   bindCaster(bindingId: string, object: Object3D): void {
     this.casters.bind(bindingId, object);
   }
@@ -92,6 +99,7 @@ export class PresentationBoundary {
   bindView(binding: ViewBinding): void {
     const { targetId, viewId, camera } = binding;
     const { maxViews } = this.node.settings;
+    if (!targetId || !viewId) refuse('a view needs a targetId and a viewId.');
     if (!camera?.isCamera) refuse(`the view "${viewId}" needs a camera.`);
     if (this.viewOf(binding) || this.views.some((view) => view.camera === camera))
       refuse(`the view "${viewId}" of "${targetId}", or its camera, is bound already.`);
@@ -115,6 +123,7 @@ export class PresentationBoundary {
   /** Poses the casters, commits each view's maps and seals each target. A target that cannot be sealed fails alone. */
   prepare(inputs: FrameInputs): PresentationFrame {
     const { renderer, scene, candidate, lighting, rebase } = inputs;
+    if (candidate?.type !== 'presentation/candidate') refuse('prepare() needs a candidate from a CandidatePublisher.');
     const cameraViews = inputs.cameraViews ?? this.publishViews(candidate);
     this.assertUsable(inputs, cameraViews);
     for (const record of [rebase, candidate, lighting, ...cameraViews]) if (record) this.publish(record);
@@ -136,7 +145,9 @@ export class PresentationBoundary {
       maxDelayFrames: this.maxDelayFrames,
       deviceLossGeneration: device.generation,
       originShift: this.originShift,
-      lightBasis: lighting ? { kind: 'physical', lightingSnapshotId: lighting.lightingSnapshotId } : { kind: 'authored' },
+      lightBasis: lighting
+        ? { kind: 'physical', lightingSnapshotId: lighting.lightingSnapshotId }
+        : { kind: 'authored' },
     };
     const runs = new Map<string, TargetRun>();
     for (const cameraView of cameraViews) {
@@ -153,6 +164,7 @@ export class PresentationBoundary {
   dispose(): void {
     for (const id of this.casters.ids) this.casters.unbind(id);
     this.views = [];
+    this.devices.stop();
     this.node.autoUpdate = true;
     this.node.isLeased = undefined;
   }
@@ -162,10 +174,15 @@ export class PresentationBoundary {
   }
 
   /** Mistakes in the calling code throw. What can go wrong in one frame's data fails that frame instead. */
-  private assertUsable({ renderer, candidate, lighting }: FrameInputs, cameraViews: readonly CameraViewPublication[]): void {
+  private assertUsable(
+    { renderer, candidate, lighting, rebase }: FrameInputs,
+    cameraViews: readonly CameraViewPublication[],
+  ): void {
     assertSupported('PresentationBoundary', renderer);
     if (!renderer.initialized) refuse('await renderer.init() before the first frame.');
     if (cameraViews.length === 0) refuse('a frame needs a view. Call bindView() first.');
+    for (const { x, y, z } of [cameraViews[0].renderOrigin, rebase?.offset ?? ORIGIN])
+      if (!Number.isFinite(x + y + z)) refuse(`an origin or its offset must be finite, not (${x}, ${y}, ${z}).`);
     if (lighting && !this.light) refuse('a lighting snapshot needs the option lightSource.');
     if (this.last && candidate.presentationEpoch <= this.last.candidate.presentationEpoch)
       refuse(`${candidate.candidateId} is no newer than the last candidate. Publish one for each frame.`);
@@ -176,7 +193,8 @@ export class PresentationBoundary {
   private followOrigin(next: Placement, rebase: PhysicsOriginRebaseTransaction | undefined): void {
     const { node, last = next } = this;
     this.last = next;
-    const problem = last.candidate.physicsOriginEpoch !== next.candidate.physicsOriginEpoch && this.roundTrip(last, next, rebase);
+    const problem =
+      last.candidate.physicsOriginEpoch !== next.candidate.physicsOriginEpoch && this.roundTrip(last, next, rebase);
     const shift = shiftBetween(last, next, rebase);
     if (shift.lengthSq() > 0) {
       node.rebase(shift);
@@ -191,7 +209,8 @@ export class PresentationBoundary {
     for (const { camera } of this.views) {
       const basis = this.node.status(camera)?.basis;
       const toleranceMetres = ROUND_TRIP_TEXELS * Math.min(...this.node.describeShadow(camera).maps.map(texelMetresOf));
-      const problem = basis && problemWithRebase(last, next, rebase, { basis, bindingIds: this.casters.ids, toleranceMetres });
+      const problem =
+        basis && problemWithRebase(last, next, rebase, { basis, bindingIds: this.casters.ids, toleranceMetres });
       if (problem) return problem;
     }
   }

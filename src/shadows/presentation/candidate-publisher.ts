@@ -1,4 +1,4 @@
-import type { Vector3Like } from 'three/webgpu';
+import { Vector3, type Vector3Like } from 'three/webgpu';
 import type {
   PhysicsOriginRebaseTransaction,
   PhysicsPresentationCandidate,
@@ -59,7 +59,8 @@ export class CandidatePublisher {
    */
   rebase(
     offset: Vector3Like,
-    transform: (position: Vector3Like, bindingId: string) => Vector3Like | null,
+    transform: (position: Vector3Like, bindingId: string) => Vector3Like | null = (position) =>
+      new Vector3().subVectors(position, offset),
   ): PhysicsOriginRebaseTransaction {
     const transformedBindingIds: string[] = [];
     for (const [bindingId, state] of this.presented) {

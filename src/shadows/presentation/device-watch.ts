@@ -12,7 +12,7 @@ export interface DeviceLife {
 /** Follows the renderer's device. three's own `onDeviceLost` stays silent for `device.destroy()`. */
 export class DeviceWatch {
   private readonly lives = new WeakMap<GPUDevice, DeviceLife>();
-  private readonly onLoss: () => void;
+  private onLoss: (() => void) | undefined;
   private current: DeviceLife | undefined;
 
   constructor(onLoss: () => void) {
@@ -37,9 +37,14 @@ export class DeviceWatch {
     return life;
   }
 
+  /** `device.lost` keeps its listeners for the device's life, and must not keep the owner too. */
+  stop(): void {
+    this.onLoss = undefined;
+  }
+
   private lose(life: DeviceLife): void {
     if (life.isLost) return;
     life.isLost = true;
-    this.onLoss();
+    this.onLoss?.();
   }
 }

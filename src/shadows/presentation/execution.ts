@@ -18,7 +18,10 @@ export interface TargetRun {
   outcome?: ConsumerJoin['outcome'];
 }
 
-function executionOf({ targetId, views, snapshot, failure = '', outcome }: TargetRun, isLost: boolean): TargetExecution {
+function executionOf(
+  { targetId, views, snapshot, failure = '', outcome }: TargetRun,
+  isLost: boolean,
+): TargetExecution {
   const sealedStatus = outcome === 'submitted' ? 'completed' : 'cancelled';
   const status = isLost ? 'device-lost' : snapshot ? sealedStatus : 'failed';
   const actionResults: Record<string, 'executed' | 'cancelled'> = {};

@@ -53,7 +53,9 @@ export class PresentationFrame {
     if (!run.snapshot || this.device.isLost) return false;
     const views = Object.fromEntries(run.views.map(({ view, preparation }) => [view.viewId, preparation]));
     try {
-      draw({ snapshot: run.snapshot, views });
+      const result: unknown = draw({ snapshot: run.snapshot, views });
+      if (result instanceof Promise)
+        refuse('the function given to submit() must not be async: its lease ends as it returns.');
     } catch (error) {
       this.join(run, 'cancelled');
       throw error;
@@ -69,7 +71,7 @@ export class PresentationFrame {
     for (const run of this.runs) {
       this.join(run, 'cancelled');
       for (const { view, preparation } of run.views)
-        if (view.hasNewerContent) deferred.push(preparation.shadowViewPublicationRefs[0].shadowViewId);
+        if (view.hasDeferredUpdate) deferred.push(preparation.shadowViewPublicationRefs[0].shadowViewId);
     }
     const { candidate, runs, device } = this;
     this.execution = device.queueDone().then(() => this.publish(recordExecution(candidate, runs, device, deferred)));
@@ -85,6 +87,9 @@ export class PresentationFrame {
 
   private runOf(targetId: string): TargetRun {
     const run = this.runs.find((each) => each.targetId === targetId);
-    return run ?? refuse(`this frame has no target "${targetId}". It has: ${this.runs.map((each) => each.targetId).join(', ')}.`);
+    return (
+      run ??
+      refuse(`this frame has no target "${targetId}". It has: ${this.runs.map((each) => each.targetId).join(', ')}.`)
+    );
   }
 }

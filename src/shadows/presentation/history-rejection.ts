@@ -42,7 +42,7 @@ export class HistoryRejection {
       const inLight = this.renderToLight.mul(point).xyz.toVar();
       const margin = this.marginPlane.dot(point).max(this.leastMarginMetres).toVar();
       const rejected = float(this.everywhere).toVar();
-      Loop(this.count, ({ i }) => {
+      Loop({ start: 0, end: this.count }, ({ i }) => {
         const rectangle = rectangles.element(i);
         const beside = rectangle.xy.sub(inLight.xy).max(inLight.xy.sub(rectangle.zw));
         const outside = beside.x.max(beside.y).max(nears.element(i).sub(inLight.z));

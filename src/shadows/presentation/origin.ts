@@ -28,14 +28,14 @@ export function problemWithRebase(
   cache: { basis: LightBasis; bindingIds: string[]; toleranceMetres: number },
 ): string | undefined {
   const [from, to] = [before.candidate.physicsOriginEpoch, after.candidate.physicsOriginEpoch];
-  if (from === to) return undefined;
   if (rebase?.fromOriginEpoch !== from || rebase.toOriginEpoch !== to)
     return `no transaction leads from physics origin ${from} to ${to}`;
   if (!rebase.accepted) return `${rebase.transactionId} was not accepted`;
 
   const { basis, bindingIds, toleranceMetres } = cache;
   const rebasedBasis = new LightBasis(basis.forward, basis.anchor.clone().sub(shiftBetween(before, after, rebase)));
-  const pairsOf = ({ candidate }: Placement) => new Map(candidate.presentedStatePairs.map((pair) => [pair.bindingId, pair]));
+  const pairsOf = ({ candidate }: Placement) =>
+    new Map(candidate.presentedStatePairs.map((pair) => [pair.bindingId, pair]));
   const [oldPairs, newPairs] = [pairsOf(before), pairsOf(after)];
   const transformed = new Set(rebase.transformedBindingIds);
   for (const id of bindingIds) {

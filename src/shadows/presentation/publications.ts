@@ -75,8 +75,7 @@ export interface ResetDependency {
 }
 
 export type LightBasisDeclaration =
-  | { readonly kind: 'authored' }
-  | { readonly kind: 'physical'; readonly lightingSnapshotId: string };
+  { readonly kind: 'authored' } | { readonly kind: 'physical'; readonly lightingSnapshotId: string };
 
 export interface ViewPreparationPublication {
   readonly type: 'presentation/preparation';
@@ -139,7 +138,7 @@ export interface FrameExecutionRecord {
   readonly snapshotIds: readonly string[];
   readonly targetExecutions: readonly TargetExecution[];
   readonly cacheCommits: readonly CacheCommit[];
-  /** Views whose content changed after the seal. The next snapshot takes the change in. */
+  /** Views with an update that met a lease. The next snapshot takes the change in. */
   readonly deferredShadowViewIds: readonly string[];
   readonly leaseDispositionById: Readonly<Record<string, LeaseDisposition>>;
 }

@@ -35,13 +35,16 @@ export class SourcedLight {
   /** Turns the light to the snapshot's direction, or leaves it and returns why the snapshot is refused. */
   follow(lighting: LightingTransportSnapshot | undefined, candidate: PhysicsPresentationCandidate): string | undefined {
     if (!lighting) return 'the light has a physical source, and the frame has no lighting snapshot';
-    const problem = this.ofIdentity(lighting, candidate) ?? this.ofTime(lighting, candidate) ?? this.ofDirection(lighting);
+    const problem =
+      this.ofIdentity(lighting, candidate) ?? this.ofTime(lighting, candidate) ?? this.ofDirection(lighting);
     if (problem) return `the lighting snapshot ${lighting.lightingSnapshotId} ${problem}`;
     this.last = lighting;
     const { light } = this;
     const target = light.target.getWorldPosition(new Vector3());
     const distance = light.getWorldPosition(new Vector3()).distanceTo(target) || 1;
-    light.position.copy(target).addScaledVector(new Vector3().copy(lighting.sourceDirection.currentPresented), distance);
+    light.position
+      .copy(target)
+      .addScaledVector(new Vector3().copy(lighting.sourceDirection.currentPresented), distance);
     light.parent?.worldToLocal(light.position);
   }
 
@@ -64,7 +67,8 @@ export class SourcedLight {
     if (asked.clockId !== now.clockId || asked.seconds !== now.seconds)
       return `answers for ${asked.seconds} s of "${asked.clockId}", not ${now.seconds} s of "${now.clockId}"`;
     const isMapped = mapping?.fromClockId === actual.clockId && mapping.toClockId === now.clockId;
-    if (actual.clockId !== now.clockId && !isMapped) return `has no clock mapping from "${actual.clockId}" to "${now.clockId}"`;
+    if (actual.clockId !== now.clockId && !isMapped)
+      return `has no clock mapping from "${actual.clockId}" to "${now.clockId}"`;
     const stalenessSeconds = Math.abs(now.seconds - actual.seconds - (isMapped ? mapping.offsetSeconds : 0));
     if (!(stalenessSeconds <= this.source.maxStalenessSeconds))
       return `is ${stalenessSeconds} s stale, over the ${this.source.maxStalenessSeconds} s allowed`;

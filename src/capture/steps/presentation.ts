@@ -1,5 +1,51 @@
+import {
+  type Comparison,
+  type ComparisonPicture,
+  type FramePair,
+  logLineSchema,
+  type PresentationPart,
+} from '../../model/evidence/presentation.ts';
+import { choosePairs } from '../../model/frame-pairs.ts';
+import { PresentationLog } from '../../model/presentation-log.ts';
+import { slug } from '../../model/slug.ts';
 import type { CaptureContext } from '../step.ts';
 
-export async function capturePresentation(_context: CaptureContext): Promise<object> {
-  return {};
+const FRAMES_PER_CALL = 20;
+const LOG_FILE = 'presentation-log.jsonl';
+const UNTESTED = { comparisons: [], pictures: [] };
+
+async function takeLog({ plan, open }: CaptureContext): Promise<string[]> {
+  const session = await open({ replay: true });
+  const chunks: string[][] = [];
+  for (let from = -plan.warmupFrames; from < plan.frames; from += FRAMES_PER_CALL)
+    chunks.push(await session.call('presentation.logFrames', from, Math.min(from + FRAMES_PER_CALL, plan.frames)));
+  await session.close();
+  return chunks.flat();
+}
+
+/** Only the log says which frames are worth reading, so the trace runs again, in a fresh page. */
+async function testRegions(context: CaptureContext, pairs: FramePair[]): Promise<Omit<PresentationPart, 'log'>> {
+  const session = await context.open({ replay: true, plainShadows: true });
+  await session.call('presentation.planTest', pairs);
+  const comparisons: Comparison[] = [];
+  const lastFrame = Math.max(...pairs.map(({ frame }) => frame));
+  for (let frame = -context.plan.warmupFrames; frame <= lastFrame; frame++)
+    comparisons.push(...(await session.call<Comparison[]>('presentation.testFrame', frame)));
+  const pictures: PresentationPart['pictures'] = [];
+  for (const { view, frame, image } of await session.call<ComparisonPicture[]>('presentation.pictures')) {
+    const file = `${slug(view)}.region.png`;
+    await context.saveImage(file, image);
+    pictures.push({ view, frame, file });
+  }
+  return { comparisons, pictures };
+}
+
+export async function capturePresentation(context: CaptureContext): Promise<PresentationPart> {
+  const lines = context.mayEmitRecords() ? await takeLog(context) : [];
+  const rows = lines.map((line) => JSON.parse(line));
+  if (rows.every(({ type }) => type.startsWith('observed/'))) return { log: null, ...UNTESTED };
+  await context.saveText(LOG_FILE, `${lines.join('\n')}\n`);
+  // The check names a malformed record; here it only rules out the second run.
+  const pairs = choosePairs(new PresentationLog(logLineSchema.array().safeParse(rows).data ?? []));
+  return { log: LOG_FILE, ...(pairs.length > 0 ? await testRegions(context, pairs) : UNTESTED) };
 }

@@ -9,6 +9,7 @@ import { answer } from './calls.ts';
 import { installClock, withAnimationFrames } from './clock.ts';
 import { Director } from './director.ts';
 import { describeStage } from './environment.ts';
+import { watchBindGroups } from './gpu/bind-groups.ts';
 import { drawCanvasesOffscreen } from './gpu/canvas.ts';
 import { assertAlive, watchDevices } from './gpu/device.ts';
 import { watchPasses } from './gpu/passes.ts';
@@ -90,6 +91,7 @@ if (navigator.gpu) {
   watchResources(probeOptions.stacks === true);
   watchPipelines();
   watchPasses(probeOptions.replay === true);
+  if (probeOptions.replay) watchBindGroups();
   if (!probeOptions.present) drawCanvasesOffscreen();
 }
 if (probeOptions.replay) watchMaps();

@@ -1,4 +1,5 @@
 import { passCount } from './gpu/passes.ts';
+import { Signal } from './intercept.ts';
 
 /** A cache or presentation record, stamped with when the probes saw it. */
 export interface StampedRecord {
@@ -11,11 +12,14 @@ export interface StampedRecord {
 
 export const timeline = { serial: 0, recordsEmitted: 0 };
 
+export const recordEmitted = new Signal<[record: object]>();
+
 let kept: StampedRecord[] | null = [];
 
 export function emit(record: object): void {
   timeline.recordsEmitted++;
   kept?.push({ serial: timeline.serial, passesBefore: passCount(), record });
+  recordEmitted.send(record);
 }
 
 /** The records since the last call. */

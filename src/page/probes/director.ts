@@ -102,7 +102,8 @@ export class Director {
   }
 
   private skips(pass: Pass): boolean {
-    if (purposeOf(pass).role !== 'picture') return this.rasterise === 'nothing';
+    if (this.rasterise === 'nothing') return true;
+    if (purposeOf(pass).role !== 'picture') return false;
     if (this.rasterise === 'all' && !areShadowsHeld()) return false;
     const call = callOf(pass);
     const isOnScreen = pass.attachments[0]?.texture === canvasTexture(this.stage.renderer.domElement);

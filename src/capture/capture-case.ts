@@ -15,6 +15,8 @@ export interface CaptureOptions {
   /** Where the case's pictures and logs go. */
   directory: string;
   onProgress?(step: string): void;
+  /** Hears of each file that the scene loads by URL. */
+  onFile?(file: string): void;
 }
 
 /** These would meet every further check in the same way, a timeout at the same cost. */
@@ -99,7 +101,9 @@ export async function captureCase(browser: Browser, plan: CasePlan, options: Cap
   await mkdir(options.directory, { recursive: true });
   let source: PageSource | undefined;
   try {
-    source = await (plan.source.kind === 'url' ? reachApp(plan, plan.source) : serveFile(plan, plan.source));
+    source = await (plan.source.kind === 'url'
+      ? reachApp(plan, plan.source)
+      : serveFile(plan, plan.source, options.onFile));
     for (const check of CHECK_IDS.filter((id) => plan.checks.includes(id))) {
       options.onProgress?.(check);
       const problem = await capture.capture(check, source).catch((error) => capture.record(error, check));

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -22,6 +23,8 @@ export interface Site {
   roots: string[];
   /** Folders for other URL prefixes, tried in order. */
   mounts: [prefix: string, folder: string][];
+  /** Sees each file before it is served, and may refuse it by throwing. */
+  admit?(file: string): void;
 }
 
 export interface SceneServer {
@@ -65,7 +68,9 @@ export async function serveScene(site: Site): Promise<SceneServer> {
     for (const candidate of candidatesFor(pathname, site)) {
       const file = await real(candidate);
       if (!file || !roots.some((root) => isServable(file, root))) continue;
-      request.url = `/${encodeURI(basename(file))}`;
+      site.admit?.(file);
+      // Given as parsed already, since sirv can decode no URL to a name that has a `#` or a `?`.
+      Object.assign(request, { _parsedUrl: { raw: request.url, pathname: `/${encodeURI(basename(file))}` } });
       return sirv(dirname(file), { dev: true, extensions: [] })(request, response);
     }
     return response.writeHead(404).end();
@@ -78,7 +83,10 @@ export async function serveScene(site: Site): Promise<SceneServer> {
   host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
     pageUrl: `http://${host}${pagePath}`,
-    fileOf: (url) => (new URL(url).host === host ? candidatesFor(new URL(url).pathname, site)[0] : undefined),
+    fileOf(url) {
+      const candidates = new URL(url).host === host ? candidatesFor(new URL(url).pathname, site) : [];
+      return candidates.find(existsSync) ?? candidates[0];
+    },
     close() {
       server.close();
       server.closeAllConnections();

@@ -1,7 +1,9 @@
-import { dirname, join, relative } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Page } from 'puppeteer-core';
+import { messageOf } from '../model/errors.ts';
 import type { Problem } from '../model/evidence/case.ts';
 import type { CasePlan } from '../model/plan.ts';
+import { assertReadable, shownPath } from '../store/input-file.ts';
 import { stackLocator } from './bundle/locate.ts';
 import { projectFolderOf } from './bundle/packages.ts';
 import { bundleScene, type FileSource } from './bundle/scene-bundle.ts';
@@ -20,7 +22,26 @@ export interface PageSource {
   close(): void | Promise<void>;
 }
 
-export async function serveFile(plan: CasePlan, source: FileSource): Promise<PageSource> {
+function unloadable(url: string, file: string | undefined): Problem {
+  const problem = (message: string, hint: string): Problem => ({ kind: 'scene', message, hint });
+  if (!file) return problem(`The scene asks for ${url}, which could not be loaded.`, 'Keep a copy beside the scene.');
+  try {
+    assertReadable(file);
+  } catch (error) {
+    return problem(`The scene asks for a file, but ${messageOf(error)}`, 'Restore the file, or correct its path.');
+  }
+  return problem(
+    `The scene asks for ${shownPath(file)}, which is not served.`,
+    'Files are served from the folder of the scene and that of its package.json, never dotfiles. Move it there.',
+  );
+}
+
+/** `onFile` hears of each file that a page loads by URL, which no bundler can foresee. */
+export async function serveFile(
+  plan: CasePlan,
+  source: FileSource,
+  onFile?: (file: string) => void,
+): Promise<PageSource> {
   const bundle = await bundleScene(plan, source);
   const pageFolder = dirname(source.path);
   const project = projectFolderOf(source.path) ?? pageFolder;
@@ -36,6 +57,10 @@ export async function serveFile(plan: CasePlan, source: FileSource): Promise<Pag
       ['/', join(project, 'public')],
       ['/', project],
     ],
+    admit(file) {
+      onFile?.(file);
+      assertReadable(file);
+    },
   });
   return {
     async load(page) {
@@ -44,14 +69,7 @@ export async function serveFile(plan: CasePlan, source: FileSource): Promise<Pag
       await page.goto(server.pageUrl, { timeout: 0 });
     },
     locate: stackLocator(bundle),
-    failedRequest(url) {
-      const file = server.fileOf(url);
-      return {
-        kind: 'scene',
-        message: `The scene asks for ${file ? relative('', file) : url}, which could not be loaded.`,
-        hint: 'Correct the path. Files are served from the folder of the scene and of its package.json, never dotfiles.',
-      };
-    },
+    failedRequest: (url) => unloadable(url, server.fileOf(url)),
     failsOnUncaught: true,
     close: server.close,
   };

@@ -42,9 +42,13 @@ export function readInput(path: string, length?: number): Buffer {
 
 export const readText = (path: string): string => new TextDecoder().decode(readInput(path));
 
-/** Refuses, without reading it whole, a file that is absent, a Git LFS pointer or larger than `maxBytes`. */
-export function assertSizeWithin(path: string, maxBytes: number): void {
+/** Refuses, without reading it whole, a file that is absent or a Git LFS pointer. */
+export function assertReadable(path: string): void {
   readInput(path, LFS_SIGNATURE.length);
+}
+
+export function assertSizeWithin(path: string, maxBytes: number): void {
+  assertReadable(path);
   const { size } = statSync(path);
   if (size > maxBytes) {
     throw new UsageError(

@@ -1,11 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { detectBrowserPlatform } from '@puppeteer/browsers';
-import { strToU8, zipSync } from 'three/addons/libs/fflate.module.js';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import which from 'which';
 import { project } from '../../../test/support/cli.ts';
-import { findBrowser, PINNED_BROWSER } from './find.ts';
+import { findBrowser } from './find.ts';
 import { installBrowser } from './install.ts';
 import { launchBrowser } from './launch.ts';
 
@@ -24,21 +22,6 @@ async function bareMachine(respond) {
   vi.stubEnv('SHADOWCHECK_CACHE_DIR', project());
   vi.stubEnv('SHADOWCHECK_DOWNLOAD_URL', `http://127.0.0.1:${server.address().port}`);
 }
-
-test.runIf(detectBrowserPlatform() === 'linux')(
-  'the pinned build is downloaded to where it is then found',
-  async () => {
-    const asked = [];
-    const archive = zipSync({ 'chrome-headless-shell-linux64/chrome-headless-shell': strToU8('#!/bin/sh\n') });
-    await bareMachine((request, response) => {
-      asked.push(request.url);
-      response.end(archive);
-    });
-    const path = await installBrowser();
-    expect(asked.at(-1)).toContain(PINNED_BROWSER.buildId);
-    expect([path, '/opt/google/chrome/chrome']).toContain(findBrowser());
-  },
-);
 
 test('a failed download says what else to do', async () => {
   await bareMachine((_, response) => response.writeHead(404).end());

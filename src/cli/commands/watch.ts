@@ -20,7 +20,7 @@ class Watch {
   readonly #watcher = new FileWatcher();
   readonly #fingerprint = randomUUID();
   /** By case id: the plan whose evidence is on the disk and current, and the files that it came from. */
-  readonly #captured = new Map<string, { plan: string; files: string[] }>();
+  readonly #captured = new Map<string, { plan: string; files?: Set<string> }>();
 
   constructor(options: RunOptions, directory: string) {
     this.#options = options;
@@ -32,13 +32,16 @@ class Watch {
     const manifest = { ...(await prepareRun('run', this.#options)), fingerprint: this.#fingerprint };
     const outdated = ({ plan }: PlannedCase): boolean => this.#captured.get(plan.id)?.plan !== JSON.stringify(plan);
     const affected = casesOfShards(manifest).filter(outdated);
-    const files: string[][] = [];
-    for (const { plan } of affected) files.push(await watchedFiles(plan));
+    const files = new Map(affected.map(({ plan }) => [plan.id, new Set<string>()]));
+    const watch = (id: string, file: string): void => {
+      files.get(id)?.add(file);
+      this.#watcher.add([file]);
+    };
     // Watching starts before capturing, so that a save during the capture is not missed.
-    this.#watcher.add(files.flat());
-    await this.#capturer.capture(manifest, affected);
-    for (const [index, { plan }] of affected.entries())
-      this.#captured.set(plan.id, { plan: JSON.stringify(plan), files: files[index] });
+    for (const { plan } of affected) for (const file of await watchedFiles(plan)) watch(plan.id, file);
+    await this.#capturer.capture(manifest, affected, watch);
+    for (const { plan } of affected)
+      this.#captured.set(plan.id, { plan: JSON.stringify(plan), files: files.get(plan.id) });
     await present(await conclude(capturedRun(manifest, this.#directory), this.#options), this.#options);
   }
 
@@ -52,7 +55,7 @@ class Watch {
         console.log('\nWatching for changes. Ctrl-C ends it.');
         const changed = await this.#watcher.changes(signal);
         for (const [id, { files }] of this.#captured)
-          if (files.some((file) => changed.includes(file))) this.#captured.delete(id);
+          if (changed.some((file) => files?.has(file))) this.#captured.delete(id);
         await this.#round().catch((error) => signal?.aborted || reportFailure(error));
         signal?.throwIfAborted();
       }

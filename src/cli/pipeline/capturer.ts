@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BrowserSession } from '../../capture/browser/session.ts';
-import { captureCase } from '../../capture/capture-case.ts';
+import { type CaptureOptions, captureCase } from '../../capture/capture-case.ts';
 import { endsCase } from '../../checks/judge/problems.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/manifest.ts';
@@ -27,7 +27,8 @@ export class Capturer {
     this.#sessions = Array.from({ length: parseWorkers(options.workers) }, () => new BrowserSession(launch));
   }
 
-  async capture(manifest: Manifest, cases: PlannedCase[]): Promise<void> {
+  /** `onFile` hears of each file that a case loads by URL. */
+  async capture(manifest: Manifest, cases: PlannedCase[], onFile?: (id: string, file: string) => void): Promise<void> {
     const { signal, onProgress } = this.#options;
     const { parallel, alone } = schedule(manifest.command, cases, this.#sessions.length);
     const total = parallel.length + alone.length;
@@ -36,7 +37,10 @@ export class Capturer {
     const work = async (session: BrowserSession, queue: CaptureJob[]): Promise<void> => {
       for (let job = queue.shift(); job; job = queue.shift()) {
         const { id } = job.planned.plan;
-        await this.#visit(session, job, manifest.fingerprint, (step) => onProgress?.({ done, total, case: id, step }));
+        await this.#visit(session, job, manifest.fingerprint, {
+          onProgress: (step) => onProgress?.({ done, total, case: id, step }),
+          onFile: (file) => onFile?.(id, file),
+        });
         onProgress?.({ done: ++done, total, case: id, step: null });
       }
     };
@@ -60,7 +64,7 @@ export class Capturer {
     session: BrowserSession,
     { planned, checks }: CaptureJob,
     run: string,
-    onProgress: (step: string) => void,
+    listeners: Required<Omit<CaptureOptions, 'directory'>>,
   ): Promise<void> {
     const { signal } = this.#options;
     const directory = join(this.#directory, evidenceFolder(planned));
@@ -69,10 +73,10 @@ export class Capturer {
     if (earlier?.problems.some(endsCase)) return;
 
     signal?.throwIfAborted();
-    onProgress('starting');
+    listeners.onProgress('starting');
     const browser = await session.browser();
     signal?.throwIfAborted();
-    const evidence = await captureCase(browser, { ...planned.plan, checks }, { directory, onProgress });
+    const evidence = await captureCase(browser, { ...planned.plan, checks }, { directory, ...listeners });
     signal?.throwIfAborted();
     writeEvidence(directory, run, mergeEvidence(planned.plan, earlier ? [earlier, evidence] : [evidence]));
     if (evidence.problems.some(({ kind }) => SPOILS_BROWSER.includes(kind))) await session.close();

@@ -4,6 +4,7 @@ import { probeHost, type Stage } from '../probes/stage.ts';
 import { setAspect } from '../probes/three/projection.ts';
 import { applyTopology } from '../topologies/registry.ts';
 import type { AppliedTopology, AttachCustom } from '../topologies/topology.ts';
+import { assertBuiltScene } from './exports.ts';
 import type { BuiltScene, SceneContext, SetupLog, Tick } from './scene-module.ts';
 
 export interface SceneSource {
@@ -14,8 +15,14 @@ export interface SceneSource {
 
 /** Scenes often start a texture loading and return at once; a frame taken before it arrives would be a matter of luck. */
 function trackLoads(): () => Promise<void> {
-  const { itemStart, itemEnd } = DefaultLoadingManager;
+  const { itemStart, itemEnd, itemError } = DefaultLoadingManager;
   let pending = 0;
+  let failedUrl: string | undefined;
+  // A file that cannot be fetched ends the case by itself; this is for one that arrives and cannot be decoded.
+  DefaultLoadingManager.itemError = (url) => {
+    failedUrl ??= url;
+    itemError(url);
+  };
   DefaultLoadingManager.itemStart = (url) => {
     pending++;
     itemStart(url);
@@ -26,6 +33,9 @@ function trackLoads(): () => Promise<void> {
   };
   return async () => {
     while (pending > 0) await new Promise((resolve) => setTimeout(resolve, 5));
+    if (failedUrl === undefined) return;
+    const message = `The scene loads ${failedUrl.slice(-200)}, which is missing or cannot be decoded.`;
+    throw new PageProblem('scene', message, 'Restore the file, or export it again.');
   };
 }
 
@@ -78,11 +88,7 @@ class ModuleStage implements Stage {
     const built = await this.source.build({ renderer, emit: host.emit }, log);
     await this.loadsDone();
     host.drawRandomFrom('renderer');
-    if (!built?.scene?.isScene || !built.camera?.isCamera) {
-      const lacking = built?.scene?.isScene ? 'camera' : 'scene';
-      const hint = 'End the default export with `return { scene, camera }`.';
-      throw new PageProblem('scene', `The scene module returned no \`${lacking}\`.`, hint);
-    }
+    assertBuiltScene(built);
     this.built = built;
     this.log = log;
     this.resize(target.width, target.height);
@@ -122,11 +128,15 @@ class ModuleStage implements Stage {
 }
 
 async function createRenderer(options: SceneSource['rendererOptions']): Promise<WebGPURenderer> {
-  const { target, topologyPlan } = probeHost().options.plan;
+  const { target, topologyPlan, adapter } = probeHost().options.plan;
   const reversedDepthBuffer = topologyPlan.reversedDepth ?? options?.reversedDepthBuffer;
   const renderer = new WebGPURenderer({ ...options, reversedDepthBuffer });
-  await renderer.init().catch((error: Error) => {
-    throw new PageProblem('no-webgpu', `The renderer did not start: ${error.message}`, 'Run `shadowcheck doctor`.');
+  await renderer.init().catch(async (error: Error) => {
+    // With no adapter three tries WebGL, and its error is about that.
+    const cause = (await navigator.gpu?.requestAdapter())
+      ? error.message
+      : `the browser offers no ${adapter} WebGPU adapter.`;
+    throw new PageProblem('no-webgpu', `The renderer did not start: ${cause}`, 'Run `shadowcheck doctor`.');
   });
   probeHost().adopt(renderer);
   renderer.setPixelRatio(target.dpr);

@@ -24,7 +24,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal
 // Node's own exit code for a stray error is 1, which here means that a gate was violated.
 process.on('uncaughtException', async (error) => process.exit(await exitCodeOf(error)));
 // `shadowcheck list | head` closes the pipe early, which must not change the exit code.
-process.stdout.on('error', () => undefined);
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 const exitCode = await runProgram(process.argv.slice(2), interruption.signal).catch(exitCodeOf);
 process.exitCode = interruptedCode ?? exitCode;

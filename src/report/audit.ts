@@ -3,7 +3,8 @@ import { formatAmount, formatNumber } from '../model/format-amount.ts';
 import { describeProvenance } from '../model/provenance.ts';
 import type { Table } from './decision.ts';
 import { markdownTable, markdownText } from './markdown-text.ts';
-import { colours, counted, terminalTable, terminalText, verdictText } from './terminal/text.ts';
+import { colours, terminalTable, terminalText, verdictText } from './terminal/text.ts';
+import { counted } from './wording.ts';
 
 interface Section {
   title: string;

@@ -11,7 +11,7 @@ function configToPaste({ plan, source }: PlannedCase): string {
   const { scene, topology, topologyPlan } = plan;
   const { kind, filter, light, ...others } = topologyPlan;
   const isBareKind = topology === kind && Object.values(others).every((value) => value === undefined);
-  const topologies = isBareKind ? { [topology]: { kind, filter, light } } : undefined;
+  const topologies = isBareKind && (filter ?? light) ? { [topology]: { kind, filter, light } } : undefined;
   return JSON.stringify({ scenes: { [scene]: { source, topologies: [topology] } }, topologies }, null, 2);
 }
 

@@ -27,13 +27,14 @@ const SIMPLEST_FIRST: TopologyKind[] = [
   'clipmap',
   'custom',
 ];
-const STOCK_RIVALS: TopologyKind[] = ['single', 'csm', 'tile'];
+export const CACHE_KINDS: TopologyKind[] = ['clipmap', 'cascade-atlas'];
+export const STOCK_RIVALS: TopologyKind[] = ['single', 'csm', 'tile'];
 
 const costText = ({ cost }: Costed): string => formatAmount(cost.value, cost.unit);
 const reuseOf = ({ numbers }: Contender): number | null => numbers['cache.reuse']?.value ?? null;
 
 const isCache = (contender: Contender): boolean =>
-  ['clipmap', 'cascade-atlas'].includes(contender.kind) || (contender.kind === 'custom' && reuseOf(contender) !== null);
+  CACHE_KINDS.includes(contender.kind) || (contender.kind === 'custom' && reuseOf(contender) !== null);
 
 /** A cache must earn its complexity: by measured reuse, against one map, CSM and Tile on the same scene. */
 function cacheObjection(cache: Costed, all: Contender[]): string | null {
@@ -79,19 +80,16 @@ export function decide(contenders: Contender[]): Decision {
     return { winner: null, reason, reasons: objections as string[] };
   }
 
-  const others = tied.filter((contender) => contender !== winner).map(({ topology }) => topology);
-  const merit =
-    others.length > 0
-      ? `ties with ${others.join(', ')} for the lowest cost, and is the simplest`
-      : 'is the cheapest that does';
+  const merit = tied.length > 1 ? 'is the simplest of those that no other clearly beats' : 'is the cheapest that does';
   const reuse = isCache(winner)
     ? ` It reuses ${formatAmount(reuseOf(winner), 'ratio')} of its texels, and beats one map, CSM and Tile.`
     : '';
   const reason = `${winner.topology} passes the gates and, at ${costText(winner)}, ${merit}.${reuse}`;
   const reasonFor = (contender: Costed): string => {
     if (contender === winner) return 'Recommended.';
-    if (tied.includes(contender)) return `It is not clearly cheaper than ${winner.topology}, which is simpler.`;
-    const cheaper = eligible.find(({ cost }) => clearlyCheaper(cost, contender.cost)) as Costed;
+    const dearer = (contender.cost.value ?? 0) > (winner.cost.value ?? 0);
+    const cheaper = dearer ? winner : eligible.find(({ cost }) => clearlyCheaper(cost, contender.cost));
+    if (!cheaper) return `It is not clearly cheaper than ${winner.topology}, which is simpler.`;
     return `It costs ${costText(contender)}, against ${costText(cheaper)} for ${cheaper.topology}.`;
   };
   return {

@@ -20,6 +20,14 @@ const OUTCOMES: Record<Problem['kind'], { verdict: Verdict; hint: string }> = {
 /** Findings with these rules mean that an input is wrong, which is exit 2. */
 export const WRONG_INPUT_RULES = ['capture/scene', 'judge/input'];
 
+export const wrongInput = ({ message }: Error): Finding => ({
+  rule: 'judge/input',
+  kind: 'setup',
+  verdict: 'fail',
+  message,
+  hint: 'Restore the file, or replace it.',
+});
+
 export const problemFinding = ({ kind, message, hint }: Problem): Finding => ({
   rule: `capture/${kind}`,
   kind: 'setup',

@@ -20,7 +20,7 @@ export async function loadSettings(file: string | null, overrides: Overrides = {
     if (!(error instanceof ConfigError)) throw error;
     const lines = error.issues
       .slice(0, MAX_ISSUES_SHOWN)
-      .map((issue) => `${locate(issue.path)}: ${describeIssue(issue, syntax)}`);
+      .map((issue) => `${locate(issue.path.concat(issue.key ?? []))}: ${describeIssue(issue, syntax)}`);
     const more = error.issues.length - lines.length;
     throw new UsageError([...lines, ...(more > 0 ? [`… and ${more} more.`] : [])].join('\n'));
   }

@@ -4,8 +4,8 @@ import { encodePng } from '../../capture/encode-png.ts';
 import { undecidedCache } from '../../checks/compare/undecided-cache.ts';
 import { awaitsApproval } from '../../checks/judge/budget.ts';
 import { type JudgedCase, judgeCase, unjudgedCase } from '../../checks/judge/judge-case.ts';
+import { wrongInput } from '../../checks/judge/problems.ts';
 import { UsageError } from '../../model/errors.ts';
-import type { CaseEvidence } from '../../model/evidence/case.ts';
 import type { Finding } from '../../model/finding.ts';
 import { type Gates, NO_GATES } from '../../model/gates.ts';
 import type { Image } from '../../model/image.ts';
@@ -40,6 +40,8 @@ const NO_EVIDENCE: Finding = {
   hint: 'Give `report` the whole output folder of every shard.',
 };
 
+const NO_APPROVALS: Approvals = { baseline: null, measurements: [] };
+
 export function keepPicture({ scratch, copies }: Judging, folder: string, file: string, image: Image): void {
   const path = join(scratch, folder, fileNameSchema.parse(file));
   mkdirSync(join(scratch, folder), { recursive: true });
@@ -47,27 +49,14 @@ export function keepPicture({ scratch, copies }: Judging, folder: string, file: 
   copies.set(`${folder}/${file}`, path);
 }
 
-/** A damaged baseline is wrong input, but the case is judged without it, so that `approve` can replace it. */
-function approvalsOf(
-  planned: PlannedCase,
-  { environment }: CaseEvidence,
-  root: string,
-): Approvals & { fault?: Finding } {
-  const none = { baseline: null, measurements: [] };
+/** A damaged baseline or record is wrong input, but the case is judged without it, so that it can be replaced. */
+function readOr<Value>(absent: Value, faults: Finding[], read: () => Value): Value {
   try {
-    return environment ? readApprovals(root, planned, environment) : none;
+    return read();
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    return {
-      ...none,
-      fault: {
-        rule: 'judge/input',
-        kind: 'setup',
-        verdict: 'fail',
-        message: error.message,
-        hint: 'Restore the file, or replace it.',
-      },
-    };
+    faults.push(wrongInput(error));
+    return absent;
   }
 }
 
@@ -77,9 +66,9 @@ const gatesInForce = ({ manifest, gates }: Judging): Gates =>
     ? { ...gates, budgets: gates.budgets.filter(({ label }) => label === 'Gated') }
     : gates;
 
-function cacheWarnings({ plan, configured }: PlannedCase, { manifest, options }: Judging): Finding[] {
-  if (!configured || manifest.command !== 'run' || plan.topologyPlan.kind !== 'clipmap') return [];
-  return undecidedCache(plan.scene, readDecision(options.baselines ?? DEFAULT_BASELINES, plan.scene));
+function cacheWarnings({ plan, configured }: PlannedCase, { command }: Manifest, root: string): Finding[] {
+  if (!configured || command !== 'run' || plan.topologyPlan.kind !== 'clipmap') return [];
+  return undecidedCache(plan.scene, readDecision(root, plan.scene));
 }
 
 function judgeFolder(planned: PlannedCase, directory: string, judging: Judging): JudgedCase {
@@ -90,7 +79,13 @@ function judgeFolder(planned: PlannedCase, directory: string, judging: Judging):
     judging.copies.set(`${evidenceFolder(planned)}/${file}`, join(directory, file));
 
   const beside = (file: string): string => join(directory, fileNameSchema.parse(file));
-  const { fault, ...approvals } = approvalsOf(planned, evidence, judging.options.baselines ?? DEFAULT_BASELINES);
+  const root = judging.options.baselines ?? DEFAULT_BASELINES;
+  const { environment } = evidence;
+  const faults: Finding[] = [];
+  const approvals = environment
+    ? readOr(NO_APPROVALS, faults, () => readApprovals(root, planned, environment))
+    : NO_APPROVALS;
+  const warnings = readOr([], faults, () => cacheWarnings(planned, judging.manifest, root));
   const judged = judgeCase(
     {
       evidence,
@@ -102,8 +97,8 @@ function judgeFolder(planned: PlannedCase, directory: string, judging: Judging):
     },
     catalog,
   );
-  const findings = [...(fault ? [fault] : []), ...judged.findings, ...cacheWarnings(planned, judging)];
-  return { ...judged, verdict: fault ? 'fail' : judged.verdict, findings };
+  const findings = [...faults, ...judged.findings, ...warnings];
+  return { ...judged, verdict: faults.length > 0 ? 'fail' : judged.verdict, findings };
 }
 
 /** Judges one case from the run folder that holds it; null for a case whose shard is missing. */

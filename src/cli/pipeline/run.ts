@@ -4,7 +4,6 @@ import { withScratch } from '../../store/scratch.ts';
 import type { RunOptions } from '../options.ts';
 import { runFingerprint } from '../plan/identity.ts';
 import { assertSourcesReadable, planRun } from '../plan/plan-run.ts';
-import { Capturer } from './capturer.ts';
 import { assertOutputWritable, conclude, type SavedRun } from './conclude.ts';
 
 /** Everything that can be refused without a browser is refused here. */
@@ -26,6 +25,8 @@ export function capturedRun(manifest: Manifest, directory: string): SavedRun {
 /** Plans, captures, judges and reports. */
 export async function execute(command: Manifest['command'], options: RunOptions): Promise<Report> {
   const manifest = await prepareRun(command, options);
+  // Puppeteer takes longer to load than wrong input takes to refuse.
+  const { Capturer } = await import('./capturer.ts');
   return withScratch(async (directory) => {
     const capturer = new Capturer(options, directory);
     try {

@@ -1,3 +1,4 @@
+import { CACHE_KINDS, STOCK_RIVALS } from '../../checks/compare/decide.ts';
 import { UsageError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Manifest, PlannedCase } from '../../model/manifest.ts';
@@ -27,6 +28,12 @@ function topologyPlanOf(name: string, { topologies }: Settings): TopologyPlan {
   return { kind: name as TopologyPlan['kind'] };
 }
 
+/** A scene that names its rivals gets no others, except those without which its cache could never be recommended. */
+function kindsToAdd(own: TopologyPlan[]): string[] {
+  if (own.length === 1) return COMPARED_KINDS;
+  return own.some(({ kind }) => CACHE_KINDS.includes(kind)) ? STOCK_RIVALS : [];
+}
+
 /** A kind that `compare` adds takes the filter and light of the scene's own topology, so that only the kind differs. */
 function topologiesOf(
   scene: SelectedScene,
@@ -38,13 +45,12 @@ function topologiesOf(
     [...new Set(names)].map((name) => [name, topologyPlanOf(name, settings)]);
   if (options.topology) return named(options.topology);
   const own = named(ownTopologies(scene));
-  if (command === 'run' || own.length > 1) return own;
-  const [[ownName, { kind, filter, light }]] = own;
-  const others = named(COMPARED_KINDS.filter((name) => name !== kind && name !== ownName));
-  return [
-    ...(kind === 'as-authored' ? [] : own),
-    ...others.map(([name, plan]): [string, TopologyPlan] => [name, { filter, light, ...plan }]),
-  ];
+  if (command === 'run') return own;
+  const [[, { filter, light }]] = own;
+  const rivals = own.length > 1 ? own : own.filter(([, { kind }]) => kind !== 'as-authored');
+  const lacking = (wanted: string): boolean => own.every(([name, { kind }]) => name !== wanted && kind !== wanted);
+  const added = named(kindsToAdd(own.map(([, plan]) => plan)).filter(lacking));
+  return [...rivals, ...added.map(([name, plan]): [string, TopologyPlan] => [name, { filter, light, ...plan }])];
 }
 
 function checksOf(scene: SelectedScene, command: Manifest['command'], options: RunOptions): CheckId[] {

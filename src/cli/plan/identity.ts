@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { threeFolderFor } from '../../capture/bundle/packages.ts';
 import { watchedFiles } from '../../capture/watched-files.ts';
 import type { Manifest } from '../../model/manifest.ts';
 
@@ -8,12 +10,16 @@ const digest = (data: string | Buffer): string => createHash('sha256').update(da
 /** Fields that hold absolute paths, which differ between the machines of one run. */
 const LOCAL_FIELDS = ['path', 'module', 'cwd', 'threePath'];
 
-/** The same on every machine that captures a shard of one run: it covers the plan, the gates and the scenes' files. */
+/** The same for every shard of one run: it covers the plan, the gates, the scenes' files and their three. */
 export async function runFingerprint({ command, shadowcheck, cases, gates }: Manifest): Promise<string> {
   const plans = cases.map(({ plan }) => plan);
   const entries = new Map(plans.map((plan) => [JSON.stringify([plan.source, plan.topologyPlan.module]), plan]));
   const files = new Set<string>();
-  for (const plan of entries.values()) for (const file of await watchedFiles(plan)) files.add(file);
+  for (const plan of entries.values()) {
+    const three = plan.source.kind !== 'url' && threeFolderFor(plan.source.path);
+    if (three) files.add(join(three, 'package.json'));
+    for (const file of await watchedFiles(plan)) files.add(file);
+  }
   const contents = [...files]
     .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
     .map((file) => digest(readFileSync(file)));

@@ -89,3 +89,9 @@ test('too many cases are refused', async () => {
     'the limit is 5000',
   );
 });
+
+test('compare gives a cache the rivals that it must beat', async () => {
+  const folder = project({ 'c.json': { scenes: { a: { source: 'a.js', topologies: ['clipmap', 'csm'] } } } });
+  const { cases } = await plan({ config: join(folder, 'c.json') }, 'compare');
+  expect(cases.map(({ plan }) => plan.topology)).toEqual(['clipmap', 'csm', 'single', 'tile']);
+});

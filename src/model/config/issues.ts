@@ -9,6 +9,8 @@ export type ConfigSyntax = 'json' | 'script';
 export interface ConfigIssue {
   path: ConfigPath;
   message: string;
+  /** The key of that place that is at fault, where the message names one. */
+  key?: string;
   /** A number or budget that lacks a label: the message is completed with the corrected line. */
   unlabelled?: { kind: 'number' | 'budget'; value: unknown };
 }
@@ -104,6 +106,7 @@ export function fromZodIssues(issues: z.core.$ZodIssue[], root: unknown, base: C
     if (issue.message === UNLABELLED_NUMBER) return unlabelledNumber(owner, valueAt(root, owner));
     if (issue.message === UNLABELLED_BUDGET) return unlabelledBudget(owner, valueAt(root, owner));
     const meant = issue.code === 'invalid_union' && meantAlternative(issue.errors, valueAt(root, path));
-    return meant ? fromZodIssues(meant, root, path) : { path, message: issue.message };
+    if (meant) return fromZodIssues(meant, root, path);
+    return { path, message: issue.message, key: issue.code === 'unrecognized_keys' ? issue.keys[0] : undefined };
   });
 }

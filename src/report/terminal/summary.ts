@@ -3,7 +3,8 @@ import { type Finding, VERDICTS } from '../../model/finding.ts';
 import { formatAmount } from '../../model/format-amount.ts';
 import type { BudgetResult, CaseReport, Report } from '../../model/report.ts';
 import { worstFirst } from '../../model/verdict.ts';
-import { colours, counted, terminalLines, terminalText, verdictText } from './text.ts';
+import { counted } from '../wording.ts';
+import { colours, terminalLines, terminalText, verdictText } from './text.ts';
 
 const MAX_FINDINGS_SHOWN = 8;
 const INDENT = '  ';

@@ -35,8 +35,6 @@ const VERDICT_COLOURS: Record<Verdict, (text: string) => string> = {
 
 export const verdictText = (verdict: Verdict, text: string = verdict): string => VERDICT_COLOURS[verdict](text);
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 /** Aligned columns. The last is not padded, so it may be long. */
 export function terminalTable(header: string[], rows: string[][]): string {
   const cells = [header, ...rows].map((row) => row.map(terminalText));

@@ -1,0 +1,65 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { detectBrowserPlatform } from '@puppeteer/browsers';
+import { strToU8, zipSync } from 'three/addons/libs/fflate.module.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { project, shadowcheck } from '../support/cli.ts';
+import { CONFIG, contentsOf, tinyProject } from '../support/tiny-project.ts';
+
+const listed = async (folder, ...args) => JSON.parse((await shadowcheck(folder, ['list', ...args, '--json'])).output);
+
+test('init takes the scenes that it is given, whatever their names, and replaces nothing', async () => {
+  const folder = project({ 'models/the "quay\'s" end.glb': 'glTF' });
+  expect((await shadowcheck(folder, ['init', 'models/the "quay\'s" end.glb'])).code).toBe(0);
+  expect((await listed(folder, 'cases')).cases).toMatchObject([{ case: 'the "quay\'s" end/single' }]);
+  const written = contentsOf(folder);
+  expect((await shadowcheck(folder, ['init'])).output).not.toContain('created');
+  expect(contentsOf(folder)).toEqual(written);
+});
+
+test('list gives the ids of cases, metrics and rules', async () => {
+  const { cases, metrics, rules } = await listed(
+    tinyProject({ a: '', b: '' }),
+    '--topology',
+    'single,csm',
+    '--shard',
+    '2/2',
+  );
+  expect(cases.map((row) => row.case)).toEqual(['a/csm', 'b/csm']);
+  expect(metrics).toContainEqual(expect.objectContaining({ metric: 'shadow.bytes', unit: 'bytes' }));
+  expect(rules).toContainEqual(expect.objectContaining({ rule: 'truth/detachment', kind: 'detachment' }));
+});
+
+test('doctor names the adapter, and fails for what a run would fail for', async () => {
+  const { code, output } = await shadowcheck(project(), ['doctor']);
+  expect([code, output]).toEqual([0, expect.stringMatching(/^software adapter +WebGPU on .*swiftshader/m)]);
+  expect((await shadowcheck(project(), ['doctor', '--browser', 'absent'])).code).toBe(3);
+  expect((await shadowcheck(project({ [CONFIG]: {} }), ['doctor', '--browser', 'absent'])).code).toBe(2);
+});
+
+test('with no browser, run is exit 3 and says what to type', async () => {
+  const { code, output } = await shadowcheck(tinyProject({ a: '' }), ['run', '--browser', 'absent']);
+  expect([code, output]).toEqual([3, expect.stringContaining('npx shadowcheck install-browser')]);
+});
+
+test.runIf(detectBrowserPlatform() === 'linux')(
+  'without apt, install-browser downloads from the mirror, once',
+  async () => {
+    const archive = zipSync({ 'chrome-headless-shell-linux64/chrome-headless-shell': strToU8('#!/bin/sh\n') });
+    let downloads = 0;
+    const mirror = createServer((_, response) => response.end(archive, () => downloads++)).listen(0, '127.0.0.1');
+    onTestFinished(() => void mirror.close());
+    await once(mirror, 'listening');
+    const cache = project();
+    const env = {
+      PATH: project(),
+      SHADOWCHECK_BROWSER: '',
+      SHADOWCHECK_CACHE_DIR: cache,
+      SHADOWCHECK_DOWNLOAD_URL: `http://127.0.0.1:${mirror.address().port}`,
+    };
+    const first = await shadowcheck(project(), ['install-browser', '--force'], env);
+    expect([first.code, first.output]).toEqual([0, expect.stringContaining(`Installed ${cache}`)]);
+    expect((await shadowcheck(project(), ['install-browser'], env)).output).toContain('already here');
+    expect(downloads).toBe(1);
+  },
+);

@@ -1,0 +1,44 @@
+// Writes the pages of docs/ that list the registries. node scripts/docs.js [folder]; build first.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { catalog } from '../dist/cli/catalog.js';
+import { formatAmount } from '../dist/model/format-amount.js';
+
+const row = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+const table = (header, rows) => [header, header.map(() => '---'), ...rows].map(row).join('\n');
+const code = (id) => `\`${id}\``;
+
+function sectionsOf(registry, header, cellsOf) {
+  return catalog.checks.flatMap((check) => {
+    const rows = Object.entries(check[registry]).map(([id, info]) => [code(id), ...cellsOf(info)]);
+    return rows.length > 0 ? [`## ${check.id}`, check.description, table(header, rows)] : [];
+  });
+}
+
+const gateRows = catalog.builtInBudgets.map(({ metric, bound, limit, unit, why }) => [
+  code(metric),
+  `${bound} ${formatAmount(limit, unit)}`,
+  why,
+]);
+
+const PAGES = {
+  'metrics.md': [
+    '# Metrics',
+    'Any metric can have a [budget](config.md#budgets). `shadowcheck list metrics` prints the same list.',
+    '## Built-in gates',
+    'These hold with no config. A Gated budget on the same side of the same metric replaces one.',
+    table(['Metric', 'Gate', 'Why'], gateRows),
+    ...sectionsOf('metrics', ['Metric', 'Unit', 'Meaning'], ({ unit, description }) => [unit, description]),
+  ],
+  'rules.md': [
+    '# Rules',
+    'Every finding names a rule. A check reports those below, which `shadowcheck list rules` prints and a config can\n' +
+      '[waive](config.md#waivers). [Formats](formats.md#findings-of-no-check) lists the rest.',
+    ...sectionsOf('rules', ['Rule', 'Kind', 'Meaning'], ({ kind, description }) => [kind, description]),
+  ],
+};
+
+const NOTICE = '<!-- Written by `npm run docs` from the registries in src/checks. -->';
+for (const [file, blocks] of Object.entries(PAGES)) {
+  writeFileSync(join(process.argv[2] ?? 'docs', file), `${[NOTICE, ...blocks].join('\n\n')}\n`);
+}

@@ -1,0 +1,24 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { project, ROOT, shadowcheck } from './support/cli.ts';
+import { read } from './support/tiny-project.ts';
+
+test('the metrics and rules pages are current', () => {
+  const fresh = project();
+  execFileSync(process.execPath, [join(ROOT, 'scripts/docs.js'), fresh]);
+  for (const page of ['metrics.md', 'rules.md'])
+    expect(read(ROOT, 'docs', page), 'Run `npm run docs`').toBe(read(fresh, page));
+});
+
+test('the commands page has every flag of run', async () => {
+  const { output } = await shadowcheck(project(), ['run', '--help']);
+  const page = read(ROOT, 'docs/commands.md');
+  expect(output.match(/--[a-z]+/g).filter((flag) => !page.includes(`\`${flag}`))).toEqual([]);
+});
+
+test("the config page's example is a valid config", async () => {
+  const [, example] = /```ts\n(.*?)```/s.exec(read(ROOT, 'docs/config.md'));
+  const { code, output } = await shadowcheck(project({ 'shadowcheck.config.ts': example }), ['list', 'cases']);
+  expect([code, output]).toEqual([0, expect.stringContaining('harbour/cascades')]);
+});

@@ -57,7 +57,7 @@ export class PageSession implements Session {
 
   async open(browser: Browser): Promise<void> {
     const script = await probeScript(this.options);
-    await this.bounded('Loading the page', async () => {
+    await this.bounded('Loading the page', async (onProgress) => {
       // A context of its own keeps one check's storage and cookies from the next. A phone's Chrome may refuse one.
       const context = await browser.createBrowserContext().catch(() => null);
       if (context) this.closeContext = () => context.close();
@@ -70,7 +70,7 @@ export class PageSession implements Session {
         page.setViewport({ width, height, deviceScaleFactor: dpr }),
         page.evaluateOnNewDocument(script),
       ]);
-      await this.source.load(page);
+      await this.source.load(page, onProgress);
     });
     this.facts = await this.call<StageFacts>('open');
   }
@@ -135,13 +135,13 @@ export class PageSession implements Session {
     });
   }
 
-  private async bounded<Result>(what: string, work: () => Promise<Result>): Promise<Result> {
+  private async bounded<Result>(what: string, work: (onProgress: () => void) => Promise<Result>): Promise<Result> {
     const { timeoutSeconds } = this.options.plan;
     const message = `${what} made no progress in ${timeoutSeconds} s.`;
     const hint = 'Look for an endless loop or a promise that never settles; for a very heavy scene, raise the timeout.';
     const timer = setTimeout(() => this.breakWith({ kind: 'timeout', message, hint }), timeoutSeconds * 1000);
     try {
-      return await Promise.race([this.broken, work()]);
+      return await Promise.race([this.broken, work(() => timer.refresh())]);
     } catch (error) {
       if (error instanceof CaptureProblem) throw error;
       if (wasReplaced(error)) throw new CaptureProblem({ kind: 'unobservable', message: RELOADED });

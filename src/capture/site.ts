@@ -12,8 +12,8 @@ import { serveScene } from './server.ts';
 
 /** Where a case's pages come from: our own server for a file, or the user's for an app. */
 export interface PageSource {
-  /** Navigates a page that has the probes, and prepares it up to the point at which its stage can open. */
-  load(page: Page): Promise<void>;
+  /** Navigates a page that has the probes, and prepares it until its stage can open. `onProgress` renews the timeout. */
+  load(page: Page, onProgress: () => void): Promise<void>;
   locate(stack: string): string[];
   /** What it means for the case that this request failed, if anything. */
   failedRequest(url: string): Problem | null;

@@ -1,5 +1,8 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { build } from 'vite';
-import { fixture, project, shadowcheck } from './cli.ts';
+import { caseOf, failuresOf, fixture, project, shadowcheck, threeFolder } from './cli.ts';
+import { serveFolder } from './serve.ts';
 
 /** Builds apps of `fixtures/apps` as they would ship, and returns the folder. */
 export async function buildApps(...names) {
@@ -16,6 +19,20 @@ export async function buildApps(...names) {
     },
   });
   return outDir;
+}
+
+/** Serves `files`, with a revision of three under `/build/`. */
+export function serveWithThree(files, revision = '185') {
+  const folder = project(files);
+  cpSync(join(threeFolder(revision), 'build'), join(folder, 'build'), { recursive: true });
+  return serveFolder(folder);
+}
+
+/** The kinds of fault that fail a scene; with none, its verdict, in which a warning counts as a pass. */
+export function outcomeOf(report, scene) {
+  const result = caseOf(report, scene);
+  const kinds = new Set(failuresOf(result).map(({ kind }) => kind));
+  return [...kinds].join() || result.verdict.replace('warn', 'pass');
 }
 
 /** Runs apps, each given by name as a URL or as a scene of the config, in one browser. */

@@ -8,10 +8,11 @@ import { Traffic } from './traffic.ts';
 
 /** A page that asks for the next thing as soon as it has the last still gets its frames. */
 const LONGEST_WAIT_SHARE = 0.25;
-/** Leaves time to say what the page was waiting for, before the session gives up on it. */
-const TIMEOUT_SHARE = 0.9;
 /** Keeps a page that waits for something real, such as a socket, from racing through its own time. */
 const IDLE_PAUSE_MS = 20;
+
+/** No page stays restless for more than a few frames, so this is only ever a reason to go on. */
+export const NOT_CALM: Problem = { kind: 'timeout', message: 'The app has not finished loading.' };
 
 export const wasReplaced = (error: unknown): boolean =>
   /context was destroyed|Cannot find context/i.test(messageOf(error));
@@ -25,13 +26,15 @@ export class AppPage {
   status?: AppStatus;
   private readonly timeoutMs: number;
   private readonly deadlineMs: number;
+  private readonly onProgress: () => void;
   private busyAtMs = performance.now();
 
-  constructor(page: Page, timeoutSeconds: number) {
+  constructor(page: Page, timeoutSeconds: number, onProgress: () => void) {
+    this.onProgress = onProgress;
     this.page = page;
     this.traffic = new Traffic(page);
     this.timeoutMs = timeoutSeconds * 1000;
-    this.deadlineMs = performance.now() + this.timeoutMs * TIMEOUT_SHARE;
+    this.deadlineMs = performance.now() + this.timeoutMs;
     page.on('pageerror', (error) => this.errors.push(error as Error));
     page.on('request', (request) => {
       if (!request.isNavigationRequest() || request.frame() !== page.mainFrame()) return;
@@ -45,23 +48,30 @@ export class AppPage {
     return performance.now() - this.busyAtMs;
   }
 
-  /** Gives the page frame after frame until `check` has no objection. At the deadline, throws the last one. */
+  /** Gives the page frame after frame until `check` has no objection. Past the deadline, a calm page's is thrown. */
   async until(check: () => Promise<Problem | null> | Problem | null): Promise<void> {
-    let objection: Problem | null = null;
-    do {
+    for (;;) {
       try {
+        this.onProgress();
         await this.finishLoads();
-        objection = await check();
+        const objection = await check();
         if (!objection) return;
-        if (this.status?.isCalm) await pause(IDLE_PAUSE_MS);
+        if (this.status?.isCalm) {
+          if (performance.now() > this.deadlineMs) throw new CaptureProblem(objection);
+          await pause(IDLE_PAUSE_MS);
+        }
         this.status = await this.call('step');
       } catch (error) {
         // A dev server reloads the page when it has found a new dependency, and a step may follow a link.
-        if (!wasReplaced(error)) throw error;
+        if (!wasReplaced(error) || performance.now() > this.deadlineMs) throw error;
         this.status = undefined;
       }
-    } while (!objection || performance.now() < this.deadlineMs);
-    throw new CaptureProblem(objection);
+    }
+  }
+
+  /** A button is often there before its handler is. */
+  comeToRest(): Promise<void> {
+    return this.until(() => (this.status?.isCalm ? null : NOT_CALM));
   }
 
   /** Call it after acting on the page. */

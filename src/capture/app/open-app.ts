@@ -40,8 +40,8 @@ export async function reachApp({ target, timeoutSeconds }: CasePlan, source: App
   const url = new URL(source.url);
   const stopServer = source.webServer && (await shareWebServer(source.webServer, url, timeoutSeconds));
   return {
-    async load(page) {
-      const app = new AppPage(page, timeoutSeconds);
+    async load(page, onProgress) {
+      const app = new AppPage(page, timeoutSeconds, onProgress);
       await page.exposeFunction(RESIZE_BINDING, (width: number, height: number) =>
         page.setViewport({ width, height, deviceScaleFactor: target.dpr }),
       );

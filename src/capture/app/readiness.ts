@@ -1,15 +1,13 @@
 import { messageOf } from '../../model/errors.ts';
 import type { Problem } from '../../model/evidence/case.ts';
 import { CaptureProblem } from '../step.ts';
-import { type AppPage, wasReplaced } from './app-page.ts';
+import { type AppPage, NOT_CALM, wasReplaced } from './app-page.ts';
 import { placesIn } from './places.ts';
 
 /** How long a page may sit idle, with nothing to check in it, before that is taken as its answer. */
 const PATIENCE_MS = 8000;
 /** The same once the cause is known, as when it has thrown or failed to load something. */
 const PATIENCE_WITH_CAUSE_MS = 1000;
-
-const NOT_CALM: Problem = { kind: 'timeout', message: 'The app did not finish loading in time.' };
 
 /** An error or a missing file says more than the silence that follows from it. */
 function explained(obstacle: Problem, { errors: [error], traffic }: AppPage): Problem {

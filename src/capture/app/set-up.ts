@@ -32,8 +32,7 @@ async function hindrance(page: Page, selector: string, mustTakeClicks: boolean):
 
 async function perform(app: AppPage, step: AppStep, failure: (reason: string) => Problem): Promise<void> {
   const { page } = app;
-  // A button is often there before its handler is.
-  await app.until(() => (app.status?.isCalm ? null : failure('the page never came to rest')));
+  await app.comeToRest();
   if ('press' in step) return page.keyboard.press(step.press as KeyInput);
   if ('evaluate' in step) {
     // Its promise may wait for a timer or a frame, which come only while we step.

@@ -47,7 +47,8 @@ export class Loading implements AppLoading {
   private readonly stopWatching: () => void;
   private since = { frames: 0, calmFrames: 0 };
   private contents = '';
-  private hasView = false;
+  /** The last that was chosen. */
+  private view?: Sighting;
   private hasShadows = false;
   private draws = 0;
   private hasThrownSinceDraw = false;
@@ -64,14 +65,16 @@ export class Loading implements AppLoading {
     });
     for (const type of ['error', 'unhandledrejection'])
       addEventListener(type, (event) => {
-        // Such a rejection is the browser's refusal of sound, full screen or the like.
-        this.hasThrownSinceDraw ||= !((event as PromiseRejectionEvent).reason instanceof DOMException);
+        const { error, reason } = event as ErrorEvent & PromiseRejectionEvent;
+        // The browser's own complaints, such as its refusal to play sound, stop nothing.
+        this.hasThrownSinceDraw ||= Boolean(error ?? reason) && !(reason instanceof DOMException);
       });
     this.stopWatching = passBegun.listen((pass) => {
       const { role } = purposeOf(pass);
       this.hasShadows ||= role === 'shadow';
-      // Nobody sees these frames. What goes into a render target may be kept, so that is drawn.
-      pass.skipped = role === 'picture' && callOf(pass)?.target === null;
+      const call = role === 'picture' && callOf(pass);
+      // Nobody sees these frames. What else goes into a render target may be kept, so that is drawn.
+      if (call) pass.skipped = !call.target || (call.scene === this.view?.scene && call.camera === this.view.camera);
     });
   }
 
@@ -90,21 +93,22 @@ export class Loading implements AppLoading {
 
   async step(): Promise<AppStatus> {
     // A page that waits for something real gets no time, or its age at the check would depend on the machine.
-    if (this.hasView || wantsAnimationFrame() || hasTimerWithin(LONGEST_SPLASH_MS)) await this.runFrame();
+    if (this.view || wantsAnimationFrame() || hasTimerWithin(LONGEST_SPLASH_MS)) await this.runFrame();
     // Resize observers, from which frameworks size the canvas, run with the browser's own frames.
     await new Promise(realAnimationFrame);
     await this.work.finish();
 
-    const { census } = this;
     const choice = this.choose();
     const obstacle = isProblem(choice) ? choice : null;
-    if (!obstacle && !this.hasView) this.disturb();
-    this.hasView ||= !obstacle;
+    if (!isProblem(choice)) {
+      if (!this.view) this.disturb();
+      this.view = choice;
+      await backendOf(choice.renderer).device.queue.onSubmittedWorkDone();
+    }
+    const { census, since } = this;
     const contents = isProblem(choice) ? choice.message : `${choice.camera.id} ${castersOf(choice.scene).length}`;
-    const { since } = this;
     since.calmFrames = contents === this.contents ? since.calmFrames + 1 : 0;
     this.contents = contents;
-    if (!isProblem(choice)) await backendOf(choice.renderer).device.queue.onSubmittedWorkDone();
 
     const framesLeft = SETTLING_FRAMES - since.frames;
     const expectsMore = hasTimerWithin(framesLeft * TIMER_STEP_MS) || !(obstacle || this.hasShadows);
@@ -136,7 +140,7 @@ export class Loading implements AppLoading {
     const finishWork = (): Promise<boolean> => this.work.finish();
     const refreshMs = 1000 / this.host.options.plan.target.refreshHz;
     const { draws } = this;
-    const isBrisk = this.since.frames++ < BRISK_FRAMES || this.hasView;
+    const isBrisk = this.since.frames++ < BRISK_FRAMES || this.view;
     await passTimeSlowly(clockMs() + (isBrisk ? refreshMs : LONG_STEP_MS), finishWork);
     for (let ms = 0; ms < TIMER_STEP_MS && this.draws === draws; ms += refreshMs) {
       hastenTimers(refreshMs);

@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { runApps, serveWithThree } from '../support/apps.ts';
+import { caseOf } from '../support/cli.ts';
+import { vacantUrl } from '../support/serve.ts';
+
+const script = (code) => `<script type="module">${code}</script>`;
+
+/** A page with a renderer, a sun and `draw`, which then runs `code`. */
+const app = (code, rendererOptions = '') =>
+  script(`import * as THREE from '/build/three.webgpu.js';
+    const renderer = await new THREE.WebGPURenderer(${rendererOptions}).init();
+    const sun = Object.assign(new THREE.DirectionalLight(), { castShadow: true });
+    const scene = new THREE.Scene().add(sun);
+    const camera = new THREE.PerspectiveCamera();
+    const draw = () => renderer.render(scene, camera);
+    ${code}`);
+
+const PAGES = {
+  'no-three': ['<h1>Hello</h1>', /loaded no three\.js/],
+  webgl: [script(`import { WebGLRenderer } from '/build/three.module.js'; new WebGLRenderer();`), /with WebGLRenderer/],
+  // This is how three announces itself.
+  old: [
+    script(`__THREE_DEVTOOLS__.dispatchEvent(new CustomEvent('register', { detail: { revision: '170' } }))`),
+    /uses three r170; shadowcheck needs r185/,
+  ],
+  worker: [
+    script(`const canvas = document.createElement('canvas').transferControlToOffscreen();
+      new Worker('/worker.js').postMessage(canvas, [canvas]);`),
+    /renders in a worker/,
+  ],
+  unlit: [app('sun.castShadow = false; renderer.setAnimationLoop(draw);'), /no shadow-casting light/],
+  idle: [app(''), /never draws/],
+  throws: [app('throw new Error("no level")'), /threw at \/throws\.html:\d+:\d+: no level/],
+  dies: [app('draw(); requestAnimationFrame(() => player.move());'), /stopped at an error[\s\S]*player is not defined/],
+  'lost-script': ['<script type="module" src="/main.js"></script>', /HTTP 404 for .*\/main\.js/],
+  'lost-texture': [app(`new THREE.TextureLoader().load('/bark.png'); draw();`), /could not load \/bark\.png/],
+};
+const FILES = {
+  ...Object.fromEntries(Object.entries(PAGES).map(([name, [html]]) => [`${name}.html`, html])),
+  'worker.js': 'onmessage = () => postMessage("started")',
+  'fallback.html': app('draw();', '{ forceWebGL: true }'),
+};
+
+test('what cannot be checked is exit 2, with the cause', async () => {
+  const [url, vacant] = [await serveWithThree(FILES), await vacantUrl()];
+  const hello = { source: `${url}no-three.html`, timeoutSeconds: 4 };
+  const refusals = {
+    ...Object.fromEntries(Object.entries(PAGES).map(([name, [, message]]) => [name, [`${url}${name}.html`, message]])),
+    vacant: [vacant, /Nothing is listening at/],
+    missing: [`${url}missing.html`, /answered with HTTP 404/],
+    server: [{ source: vacant, webServer: 'echo no such script && exit 7' }, /ended with code 7[\s\S]*no such script/],
+    step: [{ ...hello, steps: [{ click: '#play' }] }, /Step 1, .*#play.* nothing matches/],
+    ready: [{ ...hello, ready: 'game.loaded' }, /never became true.*game is not defined/],
+    camera: [{ source: `${url}unlit.html`, camera: 'chase' }, /draws no camera "chase". It draws: "#1"/],
+  };
+  const apps = Object.fromEntries(Object.entries(refusals).map(([name, [scene]]) => [name, scene]));
+  const { code, report } = await runApps(apps, ['--size', '64x36']);
+  expect(code).toBe(2);
+  for (const [name, [, message]] of Object.entries(refusals)) {
+    expect
+      .soft(caseOf(report, name).findings, name)
+      .toMatchObject([{ rule: 'capture/scene', message: expect.stringMatching(message) }]);
+  }
+});
+
+test('the WebGL fallback is inconclusive', async () => {
+  const { code, output } = await runApps({ fallback: `${await serveWithThree(FILES)}fallback.html` }, []);
+  expect(code).toBe(3);
+  expect(output).toContain('fell back to its WebGL backend');
+});

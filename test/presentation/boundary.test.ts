@@ -110,8 +110,7 @@ it('names the mistake in a wrong call', async () => {
 });
 
 it('ghosts in the physics yard when the region is ignored, and not when it is rejected', async () => {
-  const { rejecting, keeping } = await browser.call(185, 'ghosting', { frames: 10, width: 256, height: 144 });
-  console.log(rejecting, keeping);
-  expect(keeping).toBeGreaterThan(200);
-  expect(rejecting).toBeLessThan(keeping / 5);
+  const { rejecting, keeping } = await browser.call(185, 'ghosting', { lastFrame: 9, width: 256, height: 144 });
+  expect(keeping).toBeGreaterThan(100);
+  expect(rejecting).toBe(0);
 });

@@ -194,23 +194,24 @@ export async function refusals() {
 }
 
 /** Pixels of the yard's last frame that differ from the same frame drawn with no history. */
-export async function ghosting({ frames, ...size }) {
+export async function ghosting({ lastFrame, ...size }) {
   const { renderer, read } = await createRig(size);
-  const screen = renderer.getRenderTarget();
   renderer.setSize(size.width, size.height);
-  renderer.setOutputRenderTarget(screen);
-  async function lastPicture(firstFrame, rejects) {
-    const yard = await physicsYard({ renderer }, { rejects, jitters: false });
-    // A moving camera would blur the history, which is no ghost.
-    yard.scene.getObjectByName('quay').parent.attach(yard.camera);
-    for (let frame = firstFrame; frame < frames; frame++) {
+  renderer.setOutputRenderTarget(renderer.getRenderTarget());
+  const castsOnly = new THREE.MeshBasicNodeMaterial({ colorWrite: false, depthWrite: false });
+  async function lastPicture(step, options) {
+    const { scene, camera, update, render } = await physicsYard({ renderer }, { jitters: false, ...options });
+    // With the camera at rest and the bodies unseen, only shadows can ghost.
+    scene.getObjectByName('quay').parent.attach(camera);
+    for (const body of scene.children) if (body.isMesh) body.material = castsOnly;
+    for (let frame = 0; frame <= lastFrame; frame += step) {
       renderer._nodes.nodeFrame.update();
-      yard.update({ time: frame / 60 });
-      yard.render();
+      update({ time: frame / 60 });
+      render();
     }
     return read();
   }
-  const plain = await lastPicture(frames - 1, true);
-  const ghostPixels = async (rejects) => differing(plain, await lastPicture(0, rejects));
-  return { rejecting: await ghostPixels(true), keeping: await ghostPixels(false), pixels: plain.length };
+  const plain = await lastPicture(lastFrame, { historyWeight: 0 });
+  const ghostPixels = async (rejects) => differing(plain, await lastPicture(1, { rejects }));
+  return { rejecting: await ghostPixels(true), keeping: await ghostPixels(false) };
 }

@@ -36,7 +36,9 @@ export class RegionTest {
   async run(frame: number): Promise<Comparison[]> {
     const stop = callEnded.listen((call) => {
       if (areShadowsHeld() || call.role !== 'picture' || call.scene.overrideMaterial) return;
-      for (const trial of this.trials) if (frame >= trial.from) this.watch(trial, call, frame);
+      // A held render overwrites the call's uniforms, so the trials that read the call itself go first.
+      const begun = this.trials.filter(({ from }) => from <= frame).sort((a, b) => b.from - a.from);
+      for (const trial of begun) this.watch(trial, call, frame);
     });
     await this.director.frame(Math.max(frame, 0), 'path').finally(stop);
 

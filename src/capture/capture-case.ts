@@ -15,7 +15,7 @@ export interface CaptureOptions {
   /** Where the case's pictures and logs go. */
   directory: string;
   onProgress?(step: string): void;
-  /** Hears of each file that the scene loads by URL. */
+  /** Hears of each file that the scene imports or loads, before it is read. */
   onFile?(file: string): void;
 }
 

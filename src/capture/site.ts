@@ -36,13 +36,13 @@ function unloadable(url: string, file: string | undefined): Problem {
   );
 }
 
-/** `onFile` hears of each file that a page loads by URL, which no bundler can foresee. */
+/** `onFile` hears of each file that is bundled or served, before it is read. */
 export async function serveFile(
   plan: CasePlan,
   source: FileSource,
   onFile?: (file: string) => void,
 ): Promise<PageSource> {
-  const bundle = await bundleScene(plan, source);
+  const bundle = await bundleScene(plan, source, onFile);
   const pageFolder = dirname(source.path);
   const project = projectFolderOf(source.path) ?? pageFolder;
   const addons = join(bundle.threeFolder, 'examples/jsm');

@@ -9,7 +9,8 @@ const interruption = new AbortController();
 let interruptedCode: number | undefined;
 
 function interrupt(signal: NodeJS.Signals): void {
-  if (interruptedCode) process.exit(interruptedCode);
+  // One Ctrl-C arrives twice under npx, which sends it on.
+  if (interruptedCode) return;
   interruptedCode = 128 + constants.signals[signal];
   interruption.abort();
   setTimeout(() => process.exit(interruptedCode), SHUTDOWN_MS).unref();
@@ -21,6 +22,8 @@ async function exitCodeOf(error: unknown): Promise<number> {
 }
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, interrupt);
+// A file-size limit must fail the write, as a full disk does. With no listener of ours, the lock's makes it fatal.
+process.on('SIGXFSZ', () => undefined);
 // Node's own exit code for a stray error is 1, which here means that a gate was violated.
 process.on('uncaughtException', async (error) => process.exit(await exitCodeOf(error)));
 // `shadowcheck list | head` closes the pipe early, which must not change the exit code.

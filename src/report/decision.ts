@@ -1,14 +1,15 @@
 import type { Comparison } from '../model/comparison.ts';
-import { COMPARISON_COLUMNS } from '../model/comparison-columns.ts';
+import { comparisonColumns } from '../model/comparison-columns.ts';
 import { formatAmount } from '../model/format-amount.ts';
 import { describeProvenance } from '../model/provenance.ts';
 import { markdownCode, markdownTable, markdownText } from './markdown-text.ts';
+import { describeCost } from './wording.ts';
 
 export type Table = [header: string[], rows: string[][]];
 
 /** Quality against cost, a row for each topology. */
 export function comparisonTable({ candidates, costMetric }: Comparison): Table {
-  const columns = [...COMPARISON_COLUMNS, { metric: costMetric, title: 'Cost' }];
+  const columns = comparisonColumns({ costMetric });
   const rows = candidates.map(({ topology, verdict, numbers }) => [
     topology,
     verdict,
@@ -20,24 +21,17 @@ export function comparisonTable({ candidates, costMetric }: Comparison): Table {
 }
 
 /** Where the table was measured and what its cost means. */
-export function comparisonNotes({ provenance, candidates, costMetric }: Comparison): string[] {
-  const cost = candidates.map(({ numbers }) => numbers[costMetric]).find(Boolean);
-  return [
-    ...(provenance ? [`Measured on ${describeProvenance(provenance)}.`] : []),
-    ...(provenance?.device === 'software'
-      ? ["These are software times: they are not a GPU's, and they rank nothing."]
-      : []),
-    ...(cost ? [`Cost is ${cost.formula}, in ${cost.unit}: ${cost.source}.`] : []),
-  ];
-}
+export const comparisonNotes = (comparison: Comparison): string[] => [
+  ...(comparison.provenance ? [`Measured on ${describeProvenance(comparison.provenance)}.`] : []),
+  ...describeCost(comparison),
+];
 
 export function decisionMarkdown(comparison: Comparison): string {
   const { scene, recommended, reason, candidates, config } = comparison;
-  const verdicts = candidates.map(({ topology, reason, bottleneck }) => [
+  const verdicts = candidates.map(({ topology, verdict, reason, bottleneck }) => [
     topology,
     reason,
-    `${bottleneck.kind}: ${bottleneck.evidence}`,
-    bottleneck.remedy,
+    ...(verdict === 'skipped' ? ['-', '-'] : [`${bottleneck.kind}: ${bottleneck.evidence}`, bottleneck.remedy]),
   ]);
   const blocks = [
     `# Shadow topology for ${markdownText(scene)}: ${markdownText(recommended ?? 'none')}`,

@@ -3,7 +3,7 @@ import { oneLine } from './one-line.ts';
 // Markup, HTML and entities, table borders, maths, and what would start a list or a heading at the head of a line.
 const MARKUP = /[\\`*_[\]<>&|~$#]|(?<=^\s*)[-+=]|(?<=^\s*\d+)[.)](?= |$)/g;
 // GitHub makes mentions, issue links, emoji and autolinks after it has undone the escapes. A word joiner stops them.
-const LINK_TRIGGER = /@(?=\w)|#(?=\d)|:(?=\/\/|[\w+-]+:)|\bwww(?=\.)/gi;
+const LINK_TRIGGER = /@(?=\w)|#(?=\d)|:(?=\/\/|(?:100|1234|\d*[a-z_+-][\w+-]*):)|\bwww(?=\.)/gi;
 
 /** Text that reads the same once rendered as GitHub's Markdown, on one line, also in a table cell. */
 export const markdownText = (text: string): string =>

@@ -1,4 +1,5 @@
 // What every report says in the same words. The viewer bundles this file, so it imports no schema and nothing of Node.
+import type { Comparison } from '../model/comparison.ts';
 import type { Environment } from '../model/evidence/case.ts';
 import type { Finding, FindingKind, Verdict } from '../model/finding.ts';
 import { formatAmount } from '../model/format-amount.ts';
@@ -26,6 +27,7 @@ const FAULT_TITLES: Record<FindingKind, string> = {
 const RULE_TITLES = new Map([
   ['capture/scene', 'Broken scene'],
   ['golden/no-baseline', 'No baseline yet'],
+  ['compare/undecided-cache', 'Cache not yet justified'],
   ['budget/edited', 'Budgets edited after the capture'],
 ]);
 
@@ -82,7 +84,9 @@ export const describeFinding = (finding: Finding): string =>
     .join('\n');
 
 /** The run's verdict in a few words. A run can fall short though no case does, as when a shard is missing. */
-export function headline({ cases, verdict }: Report): string {
+export function headline({ cases, verdict, comparisons }: Report): string {
+  if (comparisons && verdict === 'pass')
+    return `${counted(comparisons.length, 'scene')} compared, and a topology chosen`;
   const count = cases.filter((judged) => judged.verdict === verdict).length;
   if (count === 0) return verdict === 'fail' ? 'The run failed' : 'The run is inconclusive';
   const share = count === cases.length ? counted(count, 'case') : `${count} of ${counted(cases.length, 'case')}`;
@@ -113,3 +117,14 @@ export const describeRun = ({ cases, shard }: Report): string[] => [
   ...(shard ? [`shard ${shard.index} of ${shard.count}`] : []),
   ...describeEnvironments(cases),
 ];
+
+/** What ranks the rivals of a comparison, and what does not. */
+export function describeCost({ provenance, candidates, costMetric }: Comparison): string[] {
+  const cost = candidates.map(({ numbers }) => numbers[costMetric]).find(Boolean);
+  return [
+    ...(provenance?.device === 'software'
+      ? ["These are software times: they are not a GPU's, and they rank nothing."]
+      : []),
+    ...(cost ? [`Cost is ${cost.formula}, in ${cost.unit}: ${cost.source}.`] : []),
+  ];
+}

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeFile } from 'atomically';
 import { type Comparison, comparisonSchema } from '../model/comparison.ts';
 import { slug } from '../model/slug.ts';
+import { replaceFile } from './replace-file.ts';
 import { readStored, storedJson } from './stored-json.ts';
 
 // A decision lies among the baselines because it must outlive the output folder and be committed.
@@ -19,7 +19,7 @@ export function readDecision(root: string, scene: string): Comparison | null {
 /** Returns the path of the Markdown. */
 export async function writeDecision(root: string, comparison: Comparison, markdown: string): Promise<string> {
   const path = recordPath(root, comparison.scene, 'md');
-  await writeFile(recordPath(root, comparison.scene, 'json'), storedJson(comparison));
-  await writeFile(path, markdown);
+  await replaceFile(recordPath(root, comparison.scene, 'json'), storedJson(comparison));
+  await replaceFile(path, markdown);
   return path;
 }

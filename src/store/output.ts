@@ -1,12 +1,12 @@
 import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { copyFile, mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { writeFile } from 'atomically';
 import { z } from 'zod';
 import { UsageError } from '../model/errors.ts';
 import { fileNameSchema } from '../model/result-schemas.ts';
 import { shownPath } from './input-file.ts';
 import { withLock } from './lock.ts';
+import { replaceFile } from './replace-file.ts';
 import { readStored, storedJson } from './stored-json.ts';
 
 /** Lists every file that we wrote in an output folder. No other file there is ever replaced or deleted. */
@@ -52,13 +52,11 @@ function removeWithEmptyParents(directory: string, file: string): void {
   }
 }
 
-const writeText = (path: string, text: string): Promise<void> => writeFile(path, text, { fsync: false });
-
 /** Writes to an output folder. `replace` also removes what earlier runs wrote; `add` keeps it. */
 export function publish(directory: string, { copies, texts }: Output, mode: 'replace' | 'add'): Promise<void> {
   const files = new Set([...copies.keys(), ...texts.keys()]);
   const writeLedger = (listed: Iterable<string>): Promise<void> =>
-    writeText(join(directory, LEDGER_FILE), storedJson({ files: [...new Set(listed)].sort() }));
+    replaceFile(join(directory, LEDGER_FILE), storedJson({ files: [...new Set(listed)].sort() }));
   assertWritable(directory, []);
   return withLock(directory, async () => {
     assertWritable(directory, [...files]);
@@ -75,7 +73,7 @@ export function publish(directory: string, { copies, texts }: Output, mode: 'rep
       await mkdir(dirname(join(directory, file)), { recursive: true });
       if (source !== join(directory, file)) await copyFile(source, join(directory, file));
     }
-    for (const [file, render] of texts) await writeText(join(directory, file), await render());
+    for (const [file, render] of texts) await replaceFile(join(directory, file), await render());
     if (mode === 'replace') await writeLedger(files);
   });
 }

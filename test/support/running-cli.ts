@@ -28,7 +28,10 @@ export function startShadowcheck(cwd, args) {
   const seen = new Set();
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
-  onTestFinished(() => void child.kill('SIGKILL'));
+  onTestFinished(async () => {
+    child.kill();
+    await closed;
+  });
   return {
     kill: (signal) => child.kill(signal),
     /** The processes that it has started, parents first. */
@@ -49,7 +52,7 @@ export function startShadowcheck(cwd, args) {
     async ended() {
       const [code] = await closed;
       await vi.waitUntil(() => livingProcesses().every(({ pid }) => !seen.has(pid)), PATIENCE);
-      return { code, output, leftovers: readdirSync(scratch).filter((name) => name.startsWith('shadowcheck')) };
+      return { code, output, leftovers: readdirSync(scratch).filter((name) => /^(shadowcheck|puppeteer)/.test(name)) };
     },
   };
 }

@@ -1,10 +1,13 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** shadowcheck's own `src`, which ships in the package. */
 export const SOURCE_ROOT = fileURLToPath(new URL('../../../src', import.meta.url));
+
+export const isUsersFile = (file: string): boolean =>
+  !file.startsWith(SOURCE_ROOT + sep) && !file.split(sep).includes('node_modules');
 
 /** three does not export its package.json, so its folder is looked for where Node would look. */
 function threeFrom(file: string): string | undefined {

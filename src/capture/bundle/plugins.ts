@@ -39,6 +39,12 @@ export function oneThree(threeFolder: string, { standIns }: ThreeBundle): Plugin
   };
 }
 
+/** Unlike a metafile, it also tells of the files of a build that fails. */
+export const reportFiles = (onFile?: (file: string) => void): Plugin => ({
+  name: 'report-files',
+  setup: (build) => build.onLoad({ filter: /^/, namespace: 'file' }, ({ path }) => void onFile?.(path)),
+});
+
 export const ownPackage: Plugin = {
   name: 'shadowcheck',
   setup(build) {

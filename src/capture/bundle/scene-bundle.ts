@@ -1,10 +1,10 @@
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { type BuildFailure, build, type Message } from 'esbuild';
 import type { CasePlan } from '../../model/plan.ts';
 import { SCENE_SCRIPT, urlOfFile } from '../server.ts';
 import { CaptureProblem } from '../step.ts';
 import { SOURCE_ROOT, threeFolderFor } from './packages.ts';
-import { assetUrls, oneThree, ownPackage } from './plugins.ts';
+import { assetUrls, oneThree, ownPackage, reportFiles } from './plugins.ts';
 import { bundleThree } from './three-bundle.ts';
 
 export interface SceneBundle {
@@ -13,8 +13,7 @@ export interface SceneBundle {
   /** Its sources are relative to the working directory. */
   sourceMap: string;
   threeFolder: string;
-  /** Absolute paths of the modules in it, and of the assets that they name. */
-  inputs: string[];
+  /** Absolute paths of the assets that its modules name. */
   assets: string[];
 }
 
@@ -45,16 +44,20 @@ function describe({ text: message, location }: Message): string {
 }
 
 /** The scene and the harness as one module, which imports one copy of three. */
-export async function bundleScene(plan: CasePlan, source: FileSource): Promise<SceneBundle> {
+export async function bundleScene(
+  plan: CasePlan,
+  source: FileSource,
+  onFile?: (file: string) => void,
+): Promise<SceneBundle> {
   const threeFolder = plan.threePath ?? threeFolderFor(source.path);
   if (!threeFolder)
     throw new CaptureProblem({ kind: 'scene', message: 'three is not installed.', hint: 'Run `npm install three`.' });
   const assets = new Set<string>();
   try {
     const three = await bundleThree(threeFolder);
-    const { outputFiles, metafile } = await build({
+    const { outputFiles } = await build({
       stdin: { contents: entryCode(source, plan.topologyPlan.module), resolveDir: SOURCE_ROOT },
-      plugins: [oneThree(threeFolder, three), ownPackage, assetUrls(assets)],
+      plugins: [reportFiles(onFile), oneThree(threeFolder, three), ownPackage, assetUrls(assets)],
       loader: { '.wgsl': 'text', '.glsl': 'text', '.css': 'empty' },
       define: { 'process.env.NODE_ENV': '"production"', 'import.meta.env': '{"BASE_URL":"/"}' },
       bundle: true,
@@ -64,17 +67,14 @@ export async function bundleScene(plan: CasePlan, source: FileSource): Promise<S
       outfile: 'scene.js',
       sourcemap: 'external',
       sourcesContent: false,
-      metafile: true,
       write: false,
       logLevel: 'silent',
     });
     const output = (suffix: string): string => outputFiles.find(({ path }) => path.endsWith(suffix))?.text ?? '';
-    const inputs = Object.keys(metafile.inputs).filter((input) => !/^(<stdin>|asset:|absent:)/.test(input));
     return {
       scripts: { ...three.scripts, [SCENE_SCRIPT]: output('.js') },
       sourceMap: output('.map'),
       threeFolder,
-      inputs: inputs.map((input) => resolve(input)),
       assets: [...assets],
     };
   } catch (error) {

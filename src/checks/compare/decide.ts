@@ -23,8 +23,8 @@ const SIMPLEST_FIRST: TopologyKind[] = [
   'sun',
   'csm',
   'tile',
-  'cascade-atlas',
   'clipmap',
+  'cascade-atlas',
   'custom',
 ];
 export const CACHE_KINDS: TopologyKind[] = ['clipmap', 'cascade-atlas'];

@@ -3,7 +3,7 @@ import type { Diagnosis, Finding } from '../../model/finding.ts';
 import { formatAmount } from '../../model/format-amount.ts';
 import { measuredQuantity, unavailableQuantity } from '../../model/quantity.ts';
 import type { Baseline, Check, CheckContext, CheckResult } from '../check.ts';
-import { compareImages } from './compare-images.ts';
+import { compareImages, DIFF_LEGEND } from './compare-images.ts';
 
 type Shot = GoldenPart['shots'][number];
 
@@ -54,7 +54,7 @@ function judge({ shots, tints = [] }: GoldenPart, context: CheckContext): CheckR
     changes.push({ ratio, rule: 'golden/changed', kind: 'golden', message, hint, view, frame: 0, picture });
     if (ratio === 0) continue;
     pictures.push({ ...shown, file: file.replace(/png$/, 'baseline.png'), role: 'baseline', image: approved });
-    pictures.push({ ...shown, file: picture, role: 'diff', image: diff });
+    pictures.push({ ...shown, file: picture, role: 'diff', image: diff, legend: DIFF_LEGEND });
   }
   for (const { view, file } of tints)
     pictures.push({ file, role: 'cascade-tint', group: file, caption: `Cascades of view "${view}"` });

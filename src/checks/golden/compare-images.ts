@@ -1,8 +1,17 @@
 import pixelmatch from 'pixelmatch';
 import type { Image } from '../../model/image.ts';
+import type { Triple } from '../../model/plan.ts';
 
 /** Visibility has no texture or tone curve to excuse a difference, and a shadow that fades by a tenth must show. */
 const THRESHOLDS = { shaded: 0.05, visibility: 0.03 };
+
+const LIGHTER: Triple = [213, 94, 0];
+const DARKER: Triple = [0, 114, 178];
+
+export const DIFF_LEGEND = [
+  { colour: `rgb(${LIGHTER})`, meaning: 'lighter than before' },
+  { colour: `rgb(${DARKER})`, meaning: 'darker than before' },
+];
 
 export function compareImages(
   approved: Image,
@@ -16,8 +25,8 @@ export function compareImages(
     threshold: THRESHOLDS[buffer],
     includeAA: true,
     alpha: 0.25,
-    diffColor: [213, 94, 0] as [number, number, number],
-    diffColorAlt: [0, 114, 178] as [number, number, number],
+    diffColor: LIGHTER,
+    diffColorAlt: DARKER,
   };
   return { ratio: pixelmatch(approved.data, actual.data, diff.data, width, height, options) / (width * height), diff };
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { watchedFiles } from '../../capture/watched-files.ts';
+import { isUsersFile } from '../../capture/bundle/packages.ts';
 import { UsageError } from '../../model/errors.ts';
 import { casesOfShards, type PlannedCase } from '../../model/manifest.ts';
 import { withScratch } from '../../store/scratch.ts';
@@ -33,13 +33,11 @@ class Watch {
     const outdated = ({ plan }: PlannedCase): boolean => this.#captured.get(plan.id)?.plan !== JSON.stringify(plan);
     const affected = casesOfShards(manifest).filter(outdated);
     const files = new Map(affected.map(({ plan }) => [plan.id, new Set<string>()]));
-    const watch = (id: string, file: string): void => {
+    await this.#capturer.capture(manifest, affected, (id, file) => {
+      if (!isUsersFile(file)) return;
       files.get(id)?.add(file);
       this.#watcher.add([file]);
-    };
-    // Watching starts before capturing, so that a save during the capture is not missed.
-    for (const { plan } of affected) for (const file of await watchedFiles(plan)) watch(plan.id, file);
-    await this.#capturer.capture(manifest, affected, watch);
+    });
     for (const { plan } of affected)
       this.#captured.set(plan.id, { plan: JSON.stringify(plan), files: files.get(plan.id) });
     await present(await conclude(capturedRun(manifest, this.#directory), this.#options), this.#options);

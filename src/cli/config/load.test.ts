@@ -111,6 +111,10 @@ describe('a wrong config is refused with the place and the fix', () => {
       { scenes: { quay: { ...scenes.quay, views: { a: { position: [1, 1, 1], target: [1, 1, 1] } } } } },
       /looks nowhere/,
     ],
+    [
+      { scenes: { quay: { ...scenes.quay, views: { a: { position: ['1', '1', '1'], target: ['0', '0', '0'] } } } } },
+      /position\[0\] must be a number/,
+    ],
     [{ scenes: { quay: { ...scenes.quay, ready: 'true' } } }, /ready is only for a scene whose source is a URL/],
     [{ scenes: { quay: { source: 'quay.fbx' } } }, /must be a \.glb or \.gltf file/],
     [{ scenes: { quay: {} } }, /scenes\.quay\.source is missing/],

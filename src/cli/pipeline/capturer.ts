@@ -27,7 +27,7 @@ export class Capturer {
     this.#sessions = Array.from({ length: parseWorkers(options.workers) }, () => new BrowserSession(launch));
   }
 
-  /** `onFile` hears of each file that a case loads by URL. */
+  /** `onFile` hears of each file that a case imports or loads, before it is read. */
   async capture(manifest: Manifest, cases: PlannedCase[], onFile?: (id: string, file: string) => void): Promise<void> {
     const { signal, onProgress } = this.#options;
     const { parallel, alone } = schedule(manifest.command, cases, this.#sessions.length);

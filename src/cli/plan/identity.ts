@@ -1,8 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { threeFolderFor } from '../../capture/bundle/packages.ts';
-import { watchedFiles } from '../../capture/watched-files.ts';
+import { sourceFiles } from '../../capture/source-files.ts';
 import type { Manifest } from '../../model/manifest.ts';
 
 const digest = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex');
@@ -13,13 +11,11 @@ const LOCAL_FIELDS = ['path', 'module', 'cwd', 'threePath'];
 /** The same for every shard of one run: it covers the plan, the gates, the scenes' files and their three. */
 export async function runFingerprint({ command, shadowcheck, cases, gates }: Manifest): Promise<string> {
   const plans = cases.map(({ plan }) => plan);
-  const entries = new Map(plans.map((plan) => [JSON.stringify([plan.source, plan.topologyPlan.module]), plan]));
+  const entries = new Map(
+    plans.map((plan) => [JSON.stringify([plan.source, plan.topologyPlan.module, plan.threePath]), plan]),
+  );
   const files = new Set<string>();
-  for (const plan of entries.values()) {
-    const three = plan.source.kind !== 'url' && threeFolderFor(plan.source.path);
-    if (three) files.add(join(three, 'package.json'));
-    for (const file of await watchedFiles(plan)) files.add(file);
-  }
+  for (const plan of entries.values()) for (const file of await sourceFiles(plan)) files.add(file);
   const contents = [...files]
     .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
     .map((file) => digest(readFileSync(file)));

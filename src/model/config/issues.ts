@@ -86,16 +86,18 @@ export const issueWording: z.core.$ZodErrorMap = (issue) => {
   return `must be ${/^[aeiou]/.test(expected) ? 'an' : 'a'} ${expected}.`;
 };
 
-/** Of a union's alternatives, the one that the user meant: the one with fewest faults that is of the right type. */
+/** The alternative of a union that was meant: of the right type, with the fewest unknown keys, then faults. */
 function meantAlternative(alternatives: z.core.$ZodIssue[][], value: unknown): z.core.$ZodIssue[] | undefined {
   const wrongType = (issue: z.core.$ZodIssue): boolean =>
     issue.path.length === 0 &&
     (issue.code === 'invalid_value'
       ? typeof value !== 'string'
       : ['invalid_type', 'invalid_union'].includes(issue.code));
-  const faults = (issues: z.core.$ZodIssue[]): number =>
-    issues.reduce((sum, issue) => sum + (issue.code === 'unrecognized_keys' ? issue.keys.length : 1), 0);
-  return alternatives.filter((issues) => !issues.some(wrongType)).sort((a, b) => faults(a) - faults(b))[0];
+  const unknownKeys = (issues: z.core.$ZodIssue[]): number =>
+    issues.flatMap((issue) => (issue.code === 'unrecognized_keys' ? issue.keys : [])).length;
+  return alternatives
+    .filter((issues) => !issues.some(wrongType))
+    .sort((a, b) => unknownKeys(a) - unknownKeys(b) || a.length - b.length)[0];
 }
 
 /** Zod's issues as ours. `root` is the value that was parsed, and `base` the place of the issues in it. */

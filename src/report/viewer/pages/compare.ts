@@ -1,5 +1,6 @@
 import type { Candidate, Comparison } from '../../../model/comparison.ts';
-import { COMPARISON_COLUMNS } from '../../../model/comparison-columns.ts';
+import { comparisonColumns } from '../../../model/comparison-columns.ts';
+import { describeCost } from '../../wording.ts';
 import { bareAmount } from '../bare-amount.ts';
 import { type Child, el } from '../dom.ts';
 import { qualityCostPlot } from '../plots/quality-cost.ts';
@@ -19,13 +20,15 @@ function comparisonView(comparison: Comparison): Child {
       return el('a', { href: linkTo({ case: candidate.case }) }, verdictBadge(candidate.verdict, name));
     },
   };
-  const measured = COMPARISON_COLUMNS.filter(({ metric }) => candidates.some(({ numbers }) => metric in numbers)).map(
-    ({ metric, title }): Column<Candidate> => ({
-      title,
-      kind: 'number',
-      cell: ({ numbers }) => amount(numbers[metric], bareAmount),
-    }),
-  );
+  const measured = comparisonColumns(comparison)
+    .filter(({ metric }) => candidates.some(({ numbers }) => metric in numbers))
+    .map(
+      ({ metric, title }): Column<Candidate> => ({
+        title,
+        kind: 'number',
+        cell: ({ numbers }) => amount(numbers[metric], bareAmount),
+      }),
+    );
   const plot = qualityCostPlot(comparison);
   const title = recommended ? `${scene}: use ${recommended}` : `${scene}: no topology passes`;
   return [
@@ -34,6 +37,7 @@ function comparisonView(comparison: Comparison): Child {
     section(
       'Quality against cost',
       table(candidates, [topology, ...measured]),
+      el('p', { class: 'muted' }, describeCost(comparison).join(' ')),
       plot && el('div', { class: 'card plots' }, plot),
     ),
     section(
@@ -44,9 +48,14 @@ function comparisonView(comparison: Comparison): Child {
         {
           title: 'Bottleneck',
           kind: 'prose',
-          cell: ({ bottleneck }) => [el('strong', {}, bottleneck.kind), el('p', {}, bottleneck.evidence)],
+          cell: ({ verdict, bottleneck }) =>
+            verdict !== 'skipped' && [el('strong', {}, bottleneck.kind), el('p', {}, bottleneck.evidence)],
         },
-        { title: 'Remedy', kind: 'prose', cell: ({ bottleneck }) => bottleneck.remedy },
+        {
+          title: 'Remedy',
+          kind: 'prose',
+          cell: ({ verdict, bottleneck }) => verdict !== 'skipped' && bottleneck.remedy,
+        },
       ]),
       config && copyable('For the config:', config),
     ),

@@ -45,7 +45,7 @@ export function qualityCostPlot({ candidates, costMetric, recommended }: Compari
       cursor: { show: false },
       scales: { x: { time: false, range: upTo(costs, 1.05) }, y: { range: upTo(errors, 1.25) } },
       axes: [
-        amountAxis(points[0].unit, { label: `${costMetric}: left is cheaper`, size: 30, space: 70 }),
+        amountAxis(points[0].unit, { label: `Cost in ${points[0].unit}: left is cheaper`, size: 30, space: 70 }),
         amountAxis('ratio', { label: 'Truth error: lower is better', size: 56 }),
       ],
       series: [{}, { points: { show: false }, paths: () => null }],

@@ -20,6 +20,12 @@ export interface Approval {
   evidenceDirectory: string;
 }
 
+/** An adapter type's baselines. Records are read in the `live` set, whose paths an error may name. */
+interface Sets {
+  live: string;
+  copy: string;
+}
+
 /** Approving is how a damaged record is repaired, so here it counts as absent. */
 function soundRecord(folder: string): BaselineRecord | undefined {
   try {
@@ -34,9 +40,13 @@ function removeFiles(folder: string, files: string[] = []): void {
   for (const file of files) rmSync(join(folder, file), { force: true });
 }
 
-async function writeApproval(typeFolder: string, { record, environment, evidenceDirectory }: Approval): Promise<void> {
-  const folder = join(typeFolder, deviceFolder(environment), caseFolder(record, record.revision));
-  const earlier = soundRecord(folder);
+async function writeApproval(
+  { live, copy }: Sets,
+  { record, environment, evidenceDirectory }: Approval,
+): Promise<void> {
+  const name = join(deviceFolder(environment), caseFolder(record, record.revision));
+  const folder = join(copy, name);
+  const earlier = soundRecord(join(live, name));
   await mkdir(folder, { recursive: true });
   if (record.pictures) removeFiles(folder, earlier?.pictures?.files);
   for (const file of record.pictures?.files ?? []) {
@@ -51,16 +61,16 @@ async function writeApproval(typeFolder: string, { record, environment, evidence
   );
 }
 
-function prune(typeFolder: string, isOrphan: (record: BaselineRecord) => boolean): BaselineRecord[] {
-  const records = readdirSync(typeFolder, { recursive: true, encoding: 'utf8' }).filter(
+function prune({ live, copy }: Sets, isOrphan: (record: BaselineRecord) => boolean): BaselineRecord[] {
+  const records = readdirSync(copy, { recursive: true, encoding: 'utf8' }).filter(
     (file) => basename(file) === RECORD_FILE,
   );
   return records.flatMap((file) => {
-    let folder = join(typeFolder, dirname(file));
-    const record = soundRecord(folder);
+    let folder = join(copy, dirname(file));
+    const record = soundRecord(join(live, dirname(file)));
     if (!record || !isOrphan(record)) return [];
     removeFiles(folder, [RECORD_FILE, ...(record.pictures?.files ?? [])]);
-    for (; folder !== typeFolder && readdirSync(folder).length === 0; folder = dirname(folder)) rmdirSync(folder);
+    for (; folder !== copy && readdirSync(folder).length === 0; folder = dirname(folder)) rmdirSync(folder);
     return [record];
   });
 }
@@ -72,8 +82,9 @@ export function writeBaselines(
   approvals: Approval[],
   isOrphan?: (record: BaselineRecord) => boolean,
 ): Promise<BaselineRecord[]> {
-  return editAtomically(join(root, type), async (copy) => {
-    for (const approval of approvals) await writeApproval(copy, approval);
-    return isOrphan ? prune(copy, isOrphan) : [];
+  const live = join(root, type);
+  return editAtomically(live, async (copy) => {
+    for (const approval of approvals) await writeApproval({ live, copy }, approval);
+    return isOrphan ? prune({ live, copy }, isOrphan) : [];
   });
 }

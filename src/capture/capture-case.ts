@@ -14,13 +14,15 @@ import { captureSteps } from './steps/registry.ts';
 export interface CaptureOptions {
   /** Where the case's pictures and logs go. */
   directory: string;
+  /** The share of the plan's checks to capture now. Default: all. */
+  checks?: CheckId[];
   onProgress?(step: string): void;
   /** Hears of each file that the scene imports or loads, before it is read. */
   onFile?(file: string): void;
 }
 
 /** These would meet every further check in the same way, a timeout at the same cost. */
-const ENDS_THE_CASE: Problem['kind'][] = ['scene', 'unsupported', 'no-webgpu', 'timeout', 'crash'];
+export const ENDS_THE_CASE: Problem['kind'][] = ['scene', 'unsupported', 'no-webgpu', 'timeout', 'crash'];
 /** One broken resource makes every later command invalid too. */
 const MAX_VALIDATION_ERRORS = 3;
 
@@ -104,7 +106,7 @@ export async function captureCase(browser: Browser, plan: CasePlan, options: Cap
     source = await (plan.source.kind === 'url'
       ? reachApp(plan, plan.source)
       : serveFile(plan, plan.source, options.onFile));
-    for (const check of CHECK_IDS.filter((id) => plan.checks.includes(id))) {
+    for (const check of CHECK_IDS.filter((id) => (options.checks ?? plan.checks).includes(id))) {
       options.onProgress?.(check);
       const problem = await capture.capture(check, source).catch((error) => capture.record(error, check));
       if (!problem || !ENDS_THE_CASE.includes(problem.kind)) continue;

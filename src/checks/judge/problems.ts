@@ -46,7 +46,7 @@ export function problemsOf({ problems, plan, environment }: CaseEvidence): Probl
 
 const concerns = (problem: Problem, check: CheckId): boolean => problem.check === undefined || problem.check === check;
 
-/** Whether no further capture of this case is worth trying. */
+/** Whether it leaves a case with no usable frame. */
 export const endsCase = ({ kind }: Problem): boolean => kind !== 'validation' && kind !== 'unobservable';
 
 /** The problem that makes a check's part worthless even if it exists: a blank frame differs from any baseline. */

@@ -1,8 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BrowserSession } from '../../capture/browser/session.ts';
-import { type CaptureOptions, captureCase } from '../../capture/capture-case.ts';
-import { endsCase } from '../../checks/judge/problems.ts';
+import { type CaptureOptions, captureCase, ENDS_THE_CASE } from '../../capture/capture-case.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/manifest.ts';
 import { readEvidence, writeEvidence } from '../../store/evidence.ts';
@@ -64,19 +63,19 @@ export class Capturer {
     session: BrowserSession,
     { planned, checks }: CaptureJob,
     run: string,
-    listeners: Required<Omit<CaptureOptions, 'directory'>>,
+    listeners: Required<Pick<CaptureOptions, 'onProgress' | 'onFile'>>,
   ): Promise<void> {
     const { signal } = this.#options;
     const directory = join(this.#directory, evidenceFolder(planned));
     mkdirSync(directory, { recursive: true });
     const earlier: CaseEvidence | undefined = readEvidence(directory, run)?.evidence;
-    if (earlier?.problems.some(endsCase)) return;
+    if (earlier?.problems.some(({ kind }) => ENDS_THE_CASE.includes(kind))) return;
 
     signal?.throwIfAborted();
     listeners.onProgress('starting');
     const browser = await session.browser();
     signal?.throwIfAborted();
-    const evidence = await captureCase(browser, { ...planned.plan, checks }, { directory, ...listeners });
+    const evidence = await captureCase(browser, planned.plan, { directory, checks, ...listeners });
     signal?.throwIfAborted();
     writeEvidence(directory, run, mergeEvidence(planned.plan, earlier ? [earlier, evidence] : [evidence]));
     if (evidence.problems.some(({ kind }) => SPOILS_BROWSER.includes(kind))) await session.close();

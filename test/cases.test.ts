@@ -47,9 +47,9 @@ test('shimmer has no noise floor, and what moves on purpose is no shimmer', asyn
     fixed: awkward('post-processed'),
     cascades: sceneOf('seam-csm-splits', false),
     turning: awkward('turning-with-every-frame'),
-    torch: awkward('torch-on-the-camera'),
   };
-  const { code, report } = await runScenes(sources, ['--check', 'shimmer', '--size', '320x180']);
+  const moving = { torch: awkward('torch-on-the-camera'), day: awkward('sun-that-creeps') };
+  const { code, report } = await runScenes({ ...sources, ...moving }, ['--check', 'shimmer', '--size', '320x180']);
   expect(code).toBe(0);
   for (const name of Object.keys(sources))
     expect.soft(caseOf(report, name).numbers['shimmer.ratio'].value, name).toBe(0);

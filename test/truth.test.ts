@@ -3,7 +3,7 @@ import { AWKWARD } from '../fixtures/faults/awkward.js';
 import { FAULTS } from '../fixtures/faults/index.js';
 import { caseOf, failuresOf, fixture, runScenes, sceneCalling } from './support/cli.ts';
 
-const SMALL = ['--size', '320x180', '--frames', '5', '--check', 'truth'];
+const SMALL = ['--size', '320x180', '--frames', '6', '--check', 'truth'];
 const NAMES = Object.keys(FAULTS).filter((name) => !/^(shimmer|leak)/.test(name));
 
 /** The faulty scene with the hint's own code run on it, or its authored repair where the hint has none. */

@@ -36,7 +36,7 @@ export interface CasterDraw {
    */
   opacity: 'solid' | 'shader' | 'unknown';
   /** What makes a `shader` caster's holes. */
-  cutOut?: 'opacity-node' | 'blend' | 'alpha-test-node' | 'vertex-alpha' | 'clipping' | 'alpha';
+  cutOut?: 'opacity-node' | 'blend' | 'alpha-test-node' | 'alpha-hash' | 'vertex-alpha' | 'clipping' | 'alpha';
   blends: boolean;
   isMirrored: boolean;
   visibleSide: Side;

@@ -2,9 +2,17 @@ import type { LifecyclePart, Loop, Survivors } from '../../model/evidence/lifecy
 import type { CaptureContext, Session } from '../step.ts';
 
 /** A pool that fills for a few seconds is no leak, so growth must last through all of these laps. */
-const LAPS: Record<Loop, number> = { trace: 8, resize: 3, recreate: 3 };
+const LAPS: Record<Loop, number> = { trace: 9, resize: 3, recreate: 3 };
 /** The laps over which growth is then measured. */
-const MEASURED_LAPS = 2;
+const MEASURED_LAPS: Record<Loop, number> = { trace: 4, resize: 2, recreate: 2 };
+
+function hasLevelledOff(loop: Loop, peakBytes: number[]): boolean {
+  const [last, previous, earlier = previous] = peakBytes.toReversed();
+  // A leak need not fall into every lap of the trace.
+  if (loop === 'trace') return last <= previous && previous <= earlier;
+  // The first rebuild also drops whatever the trace had gathered, so it says nothing yet.
+  return last <= previous && (loop === 'resize' || peakBytes.length > 2);
+}
 
 async function runLoop(session: Session, loop: Loop, turns: number): Promise<LifecyclePart['loops'][number]> {
   const peakBytes = [await session.call<number>('lifecycle.endLap')];
@@ -13,11 +21,9 @@ async function runLoop(session: Session, loop: Loop, turns: number): Promise<Lif
     for (let turn = 0; turn < turns; turn++) peak = Math.max(peak, await session.call<number>('lifecycle.turn', loop));
     await session.call('lifecycle.endLap');
     peakBytes.push(peak);
-    // The first rebuild also drops whatever the trace had gathered, so it says nothing yet.
-    if (peak <= peakBytes[lap] && (loop !== 'recreate' || lap > 0))
-      return { loop, framesPerLap: turns, peakBytes, growing: [] };
+    if (hasLevelledOff(loop, peakBytes)) return { loop, framesPerLap: turns, peakBytes, growing: [] };
   }
-  const grown = await session.call<(Survivors & { stack?: string })[]>('lifecycle.growth', MEASURED_LAPS);
+  const grown = await session.call<(Survivors & { stack?: string })[]>('lifecycle.growth', MEASURED_LAPS[loop]);
   const growing = grown.map(({ stack, ...survivors }) => ({ ...survivors, place: session.locate(stack ?? '')[0] }));
   return { loop, framesPerLap: turns, peakBytes, growing };
 }

@@ -9,6 +9,9 @@ import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
 const sampledFrames = (frames: number): number[] =>
   [2, Math.round(frames * 0.37), frames - 1].map((frame) => Math.min(frame, frames - 1));
 
+/** Maps that fall behind may catch up before the next of those frames, so one more is taken as their lag reaches each of these. */
+const LAGS_TO_SAMPLE = [1, 3, 8, 24];
+
 /** All that a verdict depends on, unless a node cuts a caster out: only its shader knows whether that has changed. */
 function essenceOf({ surface, geometry, lights, objects }: TruthSample): unknown {
   const isOpen = geometry.draws.some(
@@ -75,8 +78,11 @@ export async function captureTruth(context: CaptureContext): Promise<TruthPart> 
   }
   await session.call('truth.warmUp', 'path');
   const sampled = sampledFrames(context.plan.frames);
+  const lags = [...LAGS_TO_SAMPLE];
   for (let frame = 0; frame < context.plan.frames; frame++) {
-    if (sampled.includes(frame)) await take('path', frame, 'path', `path.frame-${frame}`);
+    const isLagging = (await session.call<number>('truth.framesBehind')) >= lags[0];
+    if (isLagging) lags.shift();
+    if (isLagging || sampled.includes(frame)) await take('path', frame, 'path', `path.frame-${frame}`);
     else await session.call('truth.advance', frame);
   }
   return { samples };

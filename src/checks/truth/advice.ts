@@ -165,6 +165,10 @@ const ADVISERS: Record<Cause, Adviser> = {
     SOLID,
     `The shadow pass ignores alphaTestNode. Set ${setting('material.alphaTest', 0.5)} to the same threshold.`,
   ),
+  'parity/alpha-hash': plain(
+    SOLID,
+    `The shadow pass ignores alphaHash. Set ${setting('material.alphaTest', 0.5)} as well.`,
+  ),
   'parity/vertex-alpha': plain(SOLID, `The shadow pass ignores the alpha of vertex colours. ${IN_COLOUR}`),
   'parity/blend': plain(
     'casts a shadow where it is fully transparent',

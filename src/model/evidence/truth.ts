@@ -25,6 +25,7 @@ export const CAUSES = [
   'parity/opacity-node',
   'parity/blend',
   'parity/alpha-test-node',
+  'parity/alpha-hash',
   'parity/vertex-alpha',
   'parity/clipping',
   'parity/alpha',

@@ -11,6 +11,9 @@ import { builtShadowNode } from '../probes/three/shadow-terms.ts';
 
 export type Growth = Omit<Survivors, 'place'> & { stack?: string };
 
+/** One more of a sort may be a late first use. */
+const LEAST_SURVIVORS = 2;
+
 interface Origin {
   object?: Object3D;
   geometry?: BufferGeometry;
@@ -90,7 +93,7 @@ export class Ledger {
     return [...now].flatMap(([key, { stockDefect, infos }]) => {
       const old = earlier.get(key)?.infos ?? new Set();
       const [count, bytes] = [infos.size - old.size, bytesOf(infos) - bytesOf(old)];
-      if (count < laps || bytes <= 0) return [];
+      if (count < LEAST_SURVIVORS || bytes <= 0) return [];
       // What the last lap made may still be in use, so one that has outlived a lap is the better example.
       const hasLasted = (info: ResourceInfo): number => Number(previous.get(key)?.infos.has(info) ?? false);
       const [largest] = [...infos]

@@ -11,7 +11,8 @@ import {
 } from '../../model/light-facts.ts';
 import type { Triple } from '../../model/plan.ts';
 import type { Surface } from '../../model/surface.ts';
-import { dot, length, minus, passesThrough, type Sphere } from '../../model/vector.ts';
+import { dot, minus, passesThrough, type Sphere } from '../../model/vector.ts';
+import { hasTurned } from './light-motion.ts';
 
 /** The same view of the same points, under the maps of one step. */
 export interface HeldFrame {
@@ -21,7 +22,6 @@ export interface HeldFrame {
 
 /** Less than this is no more than the rounding of a sampler's bilinear weights can make of a fixed map. */
 const LEAST_CHANGE = 0.06;
-const SAME_DIRECTION = 1e-6;
 
 /** Pixels that read this light's shadow and get enough of its light to show it. */
 export function judgedPixels({ surface, lights }: HeldFrame, index: number): number[] {
@@ -41,18 +41,6 @@ export function finestTexel({ surface, lights }: HeldFrame, index: number, pixel
     if (map) finest = Math.min(finest, texelWidthAt(map, point));
   }
   return finest;
-}
-
-const hasTurned = (before: LightFacts, after: LightFacts): boolean =>
-  length(minus(before.towardsLight, after.towardsLight)) > SAME_DIRECTION;
-
-/**
- * A lamp that travels with the camera, or a sun that turns with it or by itself, moves its shadows rightly.
- * A sun that turns only because the camera travelled does not.
- */
-export function hasMovedOnPurpose(before: LightFacts, after: LightFacts, motion: Motion): boolean {
-  if (after.type === 'directional') return hasTurned(before, after) && !motion.endsWith('pan');
-  return hasTurned(before, after) || length(minus(before.position, after.position)) > 0;
 }
 
 function gridChange(before: MapFacts, after: MapFacts, point: Triple): 'resized' | 'slid' | null {

@@ -17,10 +17,10 @@ import {
   changedPixels,
   finestTexel,
   type HeldFrame,
-  hasMovedOnPurpose,
   judgedPixels,
   withoutRounding,
 } from './compare-frames.ts';
+import { LightMotion } from './light-motion.ts';
 import { afterMove, MOVES } from './motions.ts';
 import { PanClock } from './pan-clock.ts';
 
@@ -44,7 +44,7 @@ export class ShimmerRun {
   private readonly base: Pose;
   private readonly clock: PanClock;
   private readonly history = new CasterHistory();
-  private readonly wanderingLights = new Set<number>();
+  private lightMotions: LightMotion[] = [];
   private pose: Pose;
   private projection?: Matrix4;
   private last!: Frame;
@@ -71,6 +71,7 @@ export class ShimmerRun {
     this.last = frame;
     this.heat = new Uint8Array(surface.pixels);
     this.worst = { before: surface, after: surface, light: 0, changed: 0 };
+    this.lightMotions = lights.map(() => new LightMotion(this.director.stage.keepsHistory));
     this.judged = lights.map((_, index) => judgedPixels(frame, index));
     this.texels = this.judged.map((pixels, index) => {
       const finest = finestTexel(frame, index, pixels);
@@ -91,11 +92,7 @@ export class ShimmerRun {
     const movers = after.changedCasters.flatMap((mesh) => this.history.pasts.get(mesh)?.places.slice(-2) ?? []);
     return this.judged.flatMap((pixels, light) => {
       const [was, is] = [before.lights[light], after.lights[light]];
-      if (!was || !is || pixels.length === 0 || this.wanderingLights.has(light)) return [];
-      if (hasMovedOnPurpose(was, is, motion)) {
-        if (motion === 'still') this.wanderingLights.add(light);
-        return [];
-      }
+      if (!was || !is || pixels.length === 0 || this.lightMotions[light].isIntended(was, is, motion)) return [];
       const compare = (): number[] =>
         changedPixels(before, after, light, pixels, [...movers, ...this.restless], motion);
       if (motion === 'still' && compare().length > 0) this.excuseShaderDrivenCasters();

@@ -17,6 +17,8 @@ export async function warmUp(director: Director, aim: Aim): Promise<void> {
 
 export const advance = (director: Director, frame: number): Promise<void> => director.frame(frame, 'path');
 
+export const framesBehind = (): number => shadowHistory().framesBehind;
+
 /** Null if the camera sees nothing, as it may at some point of a path. */
 export async function sample(director: Director, frame: number, aim: Aim): Promise<TruthSample | null> {
   geometry?.dispose();

@@ -61,6 +61,7 @@ function cutOutOf(material: AnyMaterial, mesh: Mesh, { pipeline }: OwnedCommand)
   if (isClippedByHardware(pipeline) || /clipping|distanceToPlane/i.test(pipeline.fragmentCode)) return 'clipping';
   if (material.opacityNode) return 'opacity-node';
   if (material.alphaTestNode) return 'alpha-test-node';
+  if (material.alphaHash) return 'alpha-hash';
   if (material.vertexColors && mesh.geometry.attributes.color?.itemSize === 4) return 'vertex-alpha';
   return pipeline.blends && material.alphaTest === 0 && !material.maskNode ? 'blend' : 'alpha';
 }
@@ -89,7 +90,6 @@ export function describeCaster(
     isGizmo(owner.object) ||
     !owner.object.layers.test(camera.layers) ||
     material.castShadowNode ||
-    material.alphaHash ||
     (material.transmission ?? 0) > 0 ||
     material.transmissionNode ||
     (pipeline.blends &&
@@ -98,7 +98,7 @@ export function describeCaster(
   return {
     opacity: isUnknown ? 'unknown' : hasHoles ? 'shader' : 'solid',
     cutOut: hasHoles ? cutOutOf(material, owner.object, command) : undefined,
-    blends: pipeline.blends,
+    blends: pipeline.blends || material.alphaHash,
     isMirrored: owner.object.matrixWorld.determinant() < 0,
     visibleSide: SIDES[material.side],
     shadowSide: shadowSideOf(material, renderer),

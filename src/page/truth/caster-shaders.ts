@@ -86,11 +86,16 @@ ${pointCode(group)}
   };
 }
 
+/** A hashed alpha is a blend drawn as noise, so the threshold's function is made to note the alpha and keep the fragment. */
+const ALPHA_HASH = /fn getAlphaHashThreshold\b/;
+const NOTE_ALPHA = `fn getAlphaHashThreshold(position: vec3f) -> f32 { sc_hashedAlpha = DiffuseColor.w; return 0.0; }
+fn sc_unusedThreshold`;
+
 const BUILTIN_VALUES: Record<string, string> = { position: 'sc_pixel', front_facing: 'true' };
 
 /** The caster's own fragment shader, run at the very points where rays meet its triangles. */
 export function opacityVariant(pipeline: PipelineInfo, group: number): Variant {
-  const shader = openShader(pipeline.fragmentCode);
+  const shader = openShader(pipeline.fragmentCode.replace(ALPHA_HASH, NOTE_ALPHA));
   const varyings = varyingsOf(pipeline);
   const argument = (parameter: Parameter): string => {
     const { builtin, type, declaration } = parameter;
@@ -113,6 +118,7 @@ struct ScQuery { corners: vec4u, weights: vec4f }
 @group(${group}) @binding(2) var<storage, read> sc_cells: array<vec4u>;
 var<private> sc_corners: vec4u;
 var<private> sc_weights: vec2f;
+var<private> sc_hashedAlpha = 1.0;
 fn sc_blend(cell: u32) -> vec4f {
   let a = bitcast<vec4f>(sc_cells[sc_corners.x + cell]);
   return a + (bitcast<vec4f>(sc_cells[sc_corners.y + cell]) - a) * sc_weights.x + (bitcast<vec4f>(sc_cells[sc_corners.z + cell]) - a) * sc_weights.y;
@@ -126,7 +132,7 @@ fn sc_blend(cell: u32) -> vec4f {
     .map((cut) => `if (any(sc_blend(${varyings.length + cut}u) < vec4f(0.0))) { discard; }`)
     .join('\n')}
   sc_main(${shader.parameters.map(argument).join(', ')});
-  return saturate(${opacityOf(shader)});
+  return saturate(min(sc_hashedAlpha, ${opacityOf(shader)}));
 }`;
   return {
     vertexCode,

@@ -9,10 +9,13 @@ import { shadowLightsOf } from '../probes/three/scene-graph.ts';
 interface LightPast {
   pose?: string;
   movedAt?: number;
+  /** When any of its maps was last drawn, and the first change since then. */
+  updatedAt?: number;
+  behindSince?: number;
   drawnAt: WeakMap<Object3D, number>;
 }
 
-/** What changed and what was drawn into the maps, frame by frame. It explains errors; it has no say in finding them. */
+/** What changed and what was drawn into the maps, frame by frame. It explains errors and picks frames; it has no say in judging them. */
 export class ShadowHistory {
   private readonly sceneOf: () => Scene;
   private readonly scenes = new WeakMap<Scene, CasterHistory>();
@@ -23,12 +26,12 @@ export class ShadowHistory {
     callEnded.listen((call) => {
       const light = call.role === 'shadow' && lightOfCall(call, sceneOf());
       if (light) {
-        const { drawnAt } = this.pastOf(light);
+        const { drawnAt } = Object.assign(this.pastOf(light), { updatedAt: timeline.serial, behindSince: undefined });
         for (const { commands } of call.passes)
           for (const { owner } of commands) if (owner) drawnAt.set(owner.object, timeline.serial);
       } else if (call.scene === sceneOf() && isMain(call) && !areShadowsHeld()) {
-        this.casters.look(call.scene, timeline.serial);
-        for (const each of shadowLightsOf(call.scene)) this.lookAt(each);
+        const changed = this.casters.look(call.scene, timeline.serial);
+        for (const each of shadowLightsOf(call.scene)) this.lookAt(each, changed.length > 0);
       }
     });
   }
@@ -44,16 +47,24 @@ export class ShadowHistory {
     return serial === undefined ? null : timeline.serial - serial;
   }
 
+  /** Between frames: for how many of them some light's maps have not been drawn although something changed. */
+  get framesBehind(): number {
+    const since = shadowLightsOf(this.sceneOf()).map((light) => this.pastOf(light).behindSince ?? timeline.serial);
+    return timeline.serial - Math.min(timeline.serial, ...since);
+  }
+
   movedAgo(light: ShadowLight): number | undefined {
     const { movedAt } = this.pastOf(light);
     return movedAt === undefined ? undefined : timeline.serial - movedAt;
   }
 
-  private lookAt(light: ShadowLight): void {
+  private lookAt(light: ShadowLight, haveCastersChanged: boolean): void {
     const past = this.pastOf(light);
     const pose = [light, light.target].map((object) => object?.matrixWorld.elements.slice(12, 15)).join();
     if (past.pose !== undefined && past.pose !== pose) past.movedAt = timeline.serial;
     past.pose = pose;
+    const hasChanged = haveCastersChanged || past.movedAt === timeline.serial;
+    if (hasChanged && past.updatedAt !== timeline.serial) past.behindSince ??= timeline.serial;
   }
 
   private pastOf(light: ShadowLight): LightPast {

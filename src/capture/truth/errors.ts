@@ -9,6 +9,7 @@ import { beyondTolerance, isBesideEdge } from './tolerance.ts';
 /** One of PCF's five taps wrongly dark is a visible stipple; a little light in a shadow is less so. */
 const LEAST_FALSE_DARK = 0.15;
 const LEAST_FALSE_LIGHT = 0.25;
+const WHOLLY_WRONG = 0.95;
 /** Past this many, neighbouring pixels share one verdict, so that a scene that is all wrong costs no more. */
 const MAX_EXAMINED = 8000;
 
@@ -57,11 +58,18 @@ export async function confirm(reference: Reference, suspects: Suspect[]): Promis
 export async function explain(reference: Reference, confirmed: Examined[]): Promise<ShadowError[]> {
   const explainDark = darkExplainer(reference);
   const biased = await reference.tracer.trace(confirmed.map(({ suspect }) => reference.rayFrom(suspect.lookup)));
-  return confirmed.flatMap((examined, index) => {
+  const errors = confirmed.flatMap((examined, index) => {
     const { suspect } = examined;
     const explanation = suspect.isFalselyLit
       ? explainLit(reference, suspect, biased[index])
       : explainDark(suspect, biased[index]);
     return explanation ? { ...examined, ...explanation } : [];
   });
+  // A shadow that a cache has left behind has a core. Specks on a caster that happens to move do not.
+  const isCore = ({ cause, suspect }: ShadowError): boolean =>
+    cause === 'stale/caster' && reference.errorAt(suspect.pixel) > WHOLLY_WRONG;
+  const leftBehind = new Set(errors.filter(isCore).map(({ caster }) => caster));
+  return errors.map((error) =>
+    error.otherwise && !leftBehind.has(error.caster) ? { ...error, cause: error.otherwise } : error,
+  );
 }

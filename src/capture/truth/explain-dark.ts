@@ -50,7 +50,7 @@ export function darkExplainer(reference: Reference): (suspect: Suspect, biased: 
     const old = doubtful.find(
       ([, object]) => mayBeStale(object, map, reference) && isOver(object, Number(object.isShaderDriven)),
     );
-    if (old) return { cause: 'stale/caster', caster: old[0] };
+    if (old) return { cause: 'stale/caster', caster: old[0], otherwise: map.ageFrames ? undefined : 'acne/bias' };
     return sample.receivers[surface.drawAt(pixel)].movesLookup ? { cause: 'parity/receiver-position' } : null;
   }
 

@@ -57,7 +57,8 @@ function despiteBlocker(
   if (isBiasedPast || (isLargeOffset && biased.state !== 'blocked')) return detachment(suspect, map, hit);
   if (object.shapeTrap) return { cause: `parity/${object.shapeTrap}`, caster };
   if (sample.receivers[surface.drawAt(pixel)].movesLookup) return { cause: 'parity/receiver-position', caster };
-  if (mayBeStale(object, map, reference)) return { cause: 'stale/caster', caster };
+  if (mayBeStale(object, map, reference))
+    return { cause: 'stale/caster', caster, otherwise: map.ageFrames ? undefined : 'missing/unexplained' };
   const bound = object.cullSphere;
   if (bound && light.maps.length > 1 && length(minus(hit.point, bound.centre)) > bound.radius * 1.01)
     return { cause: 'missing/culled', caster };

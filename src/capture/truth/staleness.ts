@@ -12,6 +12,8 @@ export interface Explanation {
   /** A point of it that the map should have held. */
   point?: Triple;
   gapMetres?: number;
+  /** For a cause that is only suspected: what to call the error if no pixel of this caster's is wholly wrong. */
+  otherwise?: Cause;
 }
 
 /** Whether the whole map is older than the light's present pose, or was never drawn at all. */

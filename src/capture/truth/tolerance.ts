@@ -4,6 +4,7 @@ import { cross, dot, length, minus, moved, rowAt, unit } from '../../model/vecto
 import { hasNoBlockerInMap } from './explain-lit.ts';
 import type { Reference } from './reference.ts';
 import type { Suspect } from './suspect.ts';
+import type { Trace } from './tracer.ts';
 import type { Hit, Ray } from './triangle-tree.ts';
 
 const RING_RAYS = 8;
@@ -92,7 +93,11 @@ async function withoutDissent(
   return suspects.filter((suspect, index) => {
     const own = traces.slice(next, next + rays[index].length);
     next += own.length;
-    return own.filter(({ state }) => state !== suspect.trace.state).length <= allowed * own.length;
+    // One tap of a filter may land so close beneath a blocker that bias rightly lets it through.
+    const isBiasedPast = ({ hit }: Trace): boolean =>
+      hit !== undefined && reference.seen[suspect.pixel] < 0.99 && hit.distance < suspect.texelMetres;
+    const dissenting = own.filter((trace) => trace.state !== suspect.trace.state || isBiasedPast(trace));
+    return dissenting.length <= allowed * own.length;
   });
 }
 

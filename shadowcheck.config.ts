@@ -1,0 +1,34 @@
+import { authored, defineConfig, derived, gated, measured } from 'shadowcheck';
+
+export default defineConfig({
+  target: {
+    width: authored(400, 'small enough to render in software on two cores'),
+    height: authored(225),
+    dpr: authored(1),
+    refreshHz: authored(60),
+  },
+  frames: authored(16, 'enough to meet every update of a cache, and the origin rebase'),
+  scenes: {
+    'lighting-lab': { source: './fixtures/lighting-lab.js' },
+    courtyard: { source: './fixtures/courtyard.js', topologies: ['bounded'] },
+    city: { source: './fixtures/city.js', topologies: ['cascades'] },
+    field: { source: './fixtures/field.js' },
+    'physics-yard': { source: './fixtures/physics-yard.js' },
+  },
+  topologies: {
+    bounded: { kind: 'single', mapSize: authored(1024, 'the courtyard is seen whole, so one map serves') },
+    cascades: {
+      kind: 'csm',
+      cascades: authored(3),
+      mapSize: authored(1024),
+      distance: authored(400, 'haze hides the rest'),
+    },
+  },
+  profile: 'compatibility',
+  budgets: [
+    gated('shadow.bytes', { max: '64 MiB', why: 'a quarter of the textures that a phone can spare' }),
+    gated('frame.gpu.p50', { max: derived('0.5 * frameAllowance'), adapter: 'hardware', why: 'post needs the rest' }),
+    measured('shadow.draws.mean', { tolerance: '5%', why: 'no silent growth' }),
+    gated('presentation.frames', { min: 16, scenes: ['physics-yard'], why: 'every frame is sealed and drawn' }),
+  ],
+});

@@ -16,7 +16,8 @@ const HINTS: Record<ShimmerStep['cause'], (texel: string) => string> = {
     `The map moves by fractions of a texel. Snap its centre to multiples of ${texel} along the light's own axes, from a fixed origin.`,
   resized: (texel) =>
     `The map is resized as the camera moves, so its ${texel} texels never line up. Fit it to a bounding sphere of fixed radius, then snap its centre.`,
-  turned: () => "The light turns from frame to frame, and its texels with it. Move a sun's `position` and `target` by the same offset, and keep a spot's aim fixed.",
+  turned: () =>
+    "The light turns from frame to frame, and its texels with it. Move a sun's `position` and `target` by the same offset, and keep a spot's aim fixed.",
   unknown: (texel) =>
     `Keep the map's ${texel} texels, its bias and its filter pattern fixed in the world from frame to frame.`,
 };

@@ -102,12 +102,11 @@ export class Director {
   }
 
   private skips(pass: Pass): boolean {
-    if (this.rasterise === 'nothing') return true;
-    if (purposeOf(pass).role !== 'picture') return false;
+    if (purposeOf(pass).role !== 'picture') return this.rasterise === 'nothing';
     if (this.rasterise === 'all' && !areShadowsHeld()) return false;
     const call = callOf(pass);
     const isOnScreen = pass.attachments[0]?.texture === canvasTexture(this.stage.renderer.domElement);
-    return isOnScreen || (call !== null && this.isMainCall(call));
+    return isOnScreen || (call !== null && (this.rasterise === 'nothing' || this.isMainCall(call)));
   }
 
   private pin(pose: Pose): void {

@@ -45,6 +45,10 @@ export interface Backend {
   isWebGPUBackend?: boolean;
   device: GPUDevice;
   draw(renderObject: RenderObject, info: unknown): void;
+  beginRender(context: unknown): void;
+  finishRender(context: unknown): void;
+  updateTexture(...args: unknown[]): void;
+  generateMipmaps(...args: unknown[]): void;
   createNodeBuilder(object: Object3D | null, renderer: unknown): NodeBuilder;
 }
 

@@ -4,7 +4,7 @@ import { realNow } from '../clock.ts';
 import { drawing } from '../gpu/draws.ts';
 import { type Pass, passBegun } from '../gpu/passes.ts';
 import { intercept, Signal } from '../intercept.ts';
-import { backendOf, type LiveNode, nodeFrameOf, type ShadowLight } from './internals.ts';
+import { type Backend, backendOf, type LiveNode, nodeFrameOf, type ShadowLight } from './internals.ts';
 import { lightOwning, watchShadowTerms } from './shadow-terms.ts';
 
 /** Why the renderer is working: for a light's maps, for the contact march's depth, or for the picture. */
@@ -45,7 +45,7 @@ let isDropped: ((call: RenderCall) => boolean) | null = null;
 
 export const currentPurpose = (): Purpose => purpose;
 export const purposeOf = (pass: Pass): Purpose => passContexts.get(pass)?.purpose ?? PICTURE;
-/** Null for a pass outside any render call, such as a bare clear. */
+/** Null for a pass outside any render call, such as a bare clear or a texture's mipmaps. */
 export const callOf = (pass: Pass): RenderCall | null => passContexts.get(pass)?.call ?? null;
 
 passBegun.listen((pass) => {
@@ -110,12 +110,7 @@ export function dropCalls(which: typeof isDropped): void {
   isDropped = which;
 }
 
-interface EncodingBackend {
-  beginRender(context: unknown): void;
-  finishRender(context: unknown): void;
-}
-
-function timeEncoding(backend: EncodingBackend): void {
+function timeEncoding(backend: Backend): void {
   const startsMs: number[] = [];
   intercept(backend, 'beginRender', (original, args) => {
     startsMs.push(realNow());
@@ -126,6 +121,21 @@ function timeEncoding(backend: EncodingBackend): void {
     const startMs = startsMs.pop();
     if (call && startMs !== undefined) call.encodeMs += realNow() - startMs;
   });
+}
+
+/** three flips a texture and builds its mipmaps in whichever call first uses it. Those passes are no part of that call. */
+function setTexturePassesApart(backend: Backend): void {
+  for (const method of ['updateTexture', 'generateMipmaps'] as const) {
+    intercept(backend, method, (original, args) => {
+      const outer = call;
+      call = null;
+      try {
+        serve(PICTURE, () => original(...args));
+      } finally {
+        call = outer;
+      }
+    });
+  }
 }
 
 /** Starts to follow an initialised renderer. It must not have built a material yet. */
@@ -174,7 +184,8 @@ export function watchRenderer(renderer: WebGPURenderer, needs: ProbeNeeds): void
     }
   });
 
-  timeEncoding(backend as unknown as EncodingBackend);
+  timeEncoding(backend);
+  setTexturePassesApart(backend);
 
   if (!needs.replay) return;
   // This runs for every draw of a timed frame, and `intercept` would allocate for each.

@@ -58,7 +58,8 @@ export type ViewPlan = { position: Triple; target: Triple; fov?: number } | { ca
 /** A flight at constant speed through the poses, over the whole trace. It replaces the scene's `moveCamera`. */
 export type PathPlan = { position: Triple; target: Triple }[];
 
-export type AppStep = { click: string } | { press: string } | { waitFor: string } | { evaluate: string };
+export type AppStep =
+  { click: string } | { press: string } | { hold: string } | { waitFor: string } | { evaluate: string };
 
 /** How to reach and prepare a running app. */
 export interface AppPlan {

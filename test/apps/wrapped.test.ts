@@ -76,12 +76,14 @@ test('the config gives steps, a condition, a camera, views and a path', async ()
       views: { above },
       checks: ['truth'],
     },
+    walk: { query: `${SHIMMERING}&habit=sun-after-a-player`, steps: [{ hold: 'w' }], checks: ['shimmer'] },
     map: { query: `${SHIMMERING}&habit=hud-and-minimap`, camera: 'map', checks: ['shimmer'] },
     still: { query: SHIMMERING, checks: ['rules'] },
     flown: { query: SHIMMERING, path: [above, { ...above, position: [5, 3, 5] }], checks: ['rules'], frames: 6 },
   });
   expect(outcomeOf(report, 'menu')).toBe('stale');
   expect(caseOf(report, 'menu').pictures.some(({ file }) => file.startsWith('above.'))).toBe(true);
+  expect(outcomeOf(report, 'walk')).toBe('shimmer');
   // The sun follows the main camera, which stays put.
   expect(outcomeOf(report, 'map')).toBe('pass');
   const redraws = (scene) => caseOf(report, scene).findings.some(({ kind }) => kind === 'redraw');

@@ -34,6 +34,7 @@ async function perform(app: AppPage, step: AppStep, failure: (reason: string) =>
   const { page } = app;
   await app.comeToRest();
   if ('press' in step) return page.keyboard.press(step.press as KeyInput);
+  if ('hold' in step) return page.keyboard.down(step.hold as KeyInput);
   if ('evaluate' in step) {
     // Its promise may wait for a timer or a frame, which come only while we step.
     let isDone = false;

@@ -33,8 +33,14 @@ const captureShape = {
 };
 
 const stepSchema = z.union(
-  [strict({ click: text }), strict({ press: text }), strict({ waitFor: text }), strict({ evaluate: text })],
-  'must be one of { click }, { press }, { waitFor } and { evaluate }.',
+  [
+    strict({ click: text }),
+    strict({ press: text }),
+    strict({ hold: text }),
+    strict({ waitFor: text }),
+    strict({ evaluate: text }),
+  ],
+  'must be one of { click }, { press }, { hold }, { waitFor } and { evaluate }.',
 );
 
 const appShape = {

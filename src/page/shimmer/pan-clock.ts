@@ -1,6 +1,7 @@
 import type { OrthographicCamera, Vector3 } from 'three/webgpu';
 import type { Director } from '../probes/director.ts';
 import type { Pose } from '../probes/three/camera-pin.ts';
+import type { ShadowLight } from '../probes/three/internals.ts';
 import { shadowLightsOf } from '../probes/three/scene-graph.ts';
 import { builtShadowNode } from '../probes/three/shadow-terms.ts';
 
@@ -9,12 +10,26 @@ const WAIT_FRAMES = 5;
 const FRAME_SECONDS = 0.1;
 /** The trial move, as a share of a shadow box: further than any snap. */
 const TRIAL_SHARE_OF_BOX = 1 / 4;
-/** A sun that covers this share of the camera's move follows it. */
-const FOLLOWED_SHARE = 0.1;
+const SAME_DIRECTION = 1e-6;
+
+interface Standing {
+  position: Vector3;
+  direction: Vector3;
+}
+
+function standingOf(sun: ShadowLight): Standing {
+  const position = sun.getWorldPosition(sun.position.clone());
+  const { matrixWorld } = sun.target ?? sun;
+  return { position, direction: position.clone().setFromMatrixPosition(matrixWorld).sub(position).normalize() };
+}
+
+/** A sun that turns moves its shadows rightly, and is best judged with time frozen. */
+const hasSlid = (was: Standing, is: Standing): boolean =>
+  !was.position.equals(is.position) && was.direction.distanceTo(is.direction) < SAME_DIRECTION;
 
 /**
- * The frame number under which a pan is drawn. It stays 0, unless an app moves its sun after the camera only as time
- * passes: in a fixed-step loop, on a timer, or smoothed. Frozen time would hide that sun's shimmer.
+ * The frame number under which a pan is drawn. It stays 0, unless an app slides its sun only as time passes: in a
+ * fixed-step loop, smoothed, or after a player. Frozen time would hide that sun's shimmer.
  */
 export class PanClock {
   frame = 0;
@@ -25,7 +40,7 @@ export class PanClock {
     this.director = director;
   }
 
-  /** Moves the camera away from `base` and back, to see what the suns do. A scene module's time is frozen by contract. */
+  /** Moves the camera away from `base`, to see what the suns do. A scene module's time is frozen by contract. */
   async calibrate(base: Pose): Promise<void> {
     const { director } = this;
     // Other nodes follow the camera by themselves.
@@ -37,16 +52,13 @@ export class PanClock {
     const metres = TRIAL_SHARE_OF_BOX * Math.min(...boxes.map(({ left, right }) => right - left));
     const heading = base.position.clone().set(1, 0, 0).applyQuaternion(base.quaternion);
     const away = { ...base, position: base.position.clone().addScaledVector(heading, metres) };
-    const places = (): Vector3[] => suns.map((sun) => sun.getWorldPosition(heading.clone()));
-    const isFollowed = async (sign: number, move: () => Promise<void>): Promise<boolean> => {
-      const before = places();
+    const slidesDuring = async (move: () => Promise<void>): Promise<boolean> => {
+      const before = suns.map(standingOf);
       await move();
-      return places().some((place, sun) => sign * place.sub(before[sun]).dot(heading) > FOLLOWED_SHARE * metres);
+      return suns.map(standingOf).some((now, sun) => hasSlid(before[sun], now));
     };
-
-    if (await isFollowed(1, () => director.frame(0, { pose: away }))) return;
-    // A sun that travels by itself does not come back.
-    this.isRunning = (await isFollowed(1, () => this.wait(away))) && (await isFollowed(-1, () => this.wait(base)));
+    const followsAtOnce = await slidesDuring(() => director.frame(0, { pose: away }));
+    this.isRunning = !followsAtOnce && (await slidesDuring(() => this.wait(away)));
   }
 
   /** Lets the suns catch up with a camera at `pose`, if they need time for that. */

@@ -5,12 +5,13 @@ import { vacantUrl } from '../support/serve.ts';
 
 const script = (code) => `<script type="module">${code}</script>`;
 
-/** A page with a renderer, a sun and `draw`, which then runs `code`. */
+/** A page with a renderer, a sun, a crate and `draw`, which then runs `code`. */
 const app = (code, rendererOptions = '') =>
   script(`import * as THREE from '/build/three.webgpu.js';
     const renderer = await new THREE.WebGPURenderer(${rendererOptions}).init();
     const sun = Object.assign(new THREE.DirectionalLight(), { castShadow: true });
-    const scene = new THREE.Scene().add(sun);
+    const crate = Object.assign(new THREE.Mesh(new THREE.BoxGeometry()), { castShadow: true });
+    const scene = new THREE.Scene().add(sun, crate);
     const camera = new THREE.PerspectiveCamera();
     const draw = () => renderer.render(scene, camera);
     ${code}`);
@@ -29,9 +30,17 @@ const PAGES = {
     /renders in a worker/,
   ],
   unlit: [app('sun.castShadow = false; renderer.setAnimationLoop(draw);'), /no shadow-casting light/],
+  empty: [app('crate.castShadow = false; draw();'), /no mesh that casts/],
   idle: [app(''), /never draws/],
   throws: [app('throw new Error("no level")'), /threw at \/throws\.html:\d+:\d+: no level/],
   dies: [app('draw(); requestAnimationFrame(() => player.move());'), /stopped at an error[\s\S]*player is not defined/],
+  'dies-later': [
+    app(`(async () => {
+      while ((await new Promise(requestAnimationFrame)) < 600) draw();
+      throw new Error('out of fuel');
+    })();`),
+    /out of fuel/,
+  ],
   'lost-script': ['<script type="module" src="/main.js"></script>', /HTTP 404 for .*\/main\.js/],
   'lost-texture': [app(`new THREE.TextureLoader().load('/bark.png'); draw();`), /could not load \/bark\.png/],
 };
@@ -43,18 +52,19 @@ const FILES = {
 
 test('what cannot be checked is exit 2, with the cause', async () => {
   const [url, vacant] = [await serveWithThree(FILES), await vacantUrl()];
-  const hello = { source: `${url}no-three.html`, timeoutSeconds: 4 };
+  const impatient = (page) => ({ source: `${url}${page}.html`, timeoutSeconds: 5 });
+  const hello = impatient('no-three');
   const refusals = {
-    ...Object.fromEntries(Object.entries(PAGES).map(([name, [, message]]) => [name, [`${url}${name}.html`, message]])),
+    ...Object.fromEntries(Object.entries(PAGES).map(([name, [, message]]) => [name, [impatient(name), message]])),
     vacant: [vacant, /Nothing is listening at/],
     missing: [`${url}missing.html`, /answered with HTTP 404/],
     server: [{ source: vacant, webServer: 'echo no such script && exit 7' }, /ended with code 7[\s\S]*no such script/],
     step: [{ ...hello, steps: [{ click: '#play' }] }, /Step 1, .*#play.* nothing matches/],
     ready: [{ ...hello, ready: 'game.loaded' }, /never became true.*game is not defined/],
-    camera: [{ source: `${url}unlit.html`, camera: 'chase' }, /draws no camera "chase". It draws: "#1"/],
+    camera: [{ ...impatient('unlit'), camera: 'chase' }, /draws no camera "chase". It draws: "#1"/],
   };
   const apps = Object.fromEntries(Object.entries(refusals).map(([name, [scene]]) => [name, scene]));
-  const { code, report } = await runApps(apps, ['--size', '64x36']);
+  const { code, report } = await runApps(apps, ['--check', 'resources', '--size', '64x36']);
   expect(code).toBe(2);
   for (const [name, [, message]] of Object.entries(refusals)) {
     expect

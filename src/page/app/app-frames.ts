@@ -6,14 +6,16 @@ import { type OuterCall, outerCallEnded, repeatFrom } from './outer-calls.ts';
 import { nextTask, type PendingWork } from './pending-work.ts';
 import { isView, type Sighting } from './sightings.ts';
 import { passTime } from './timers.ts';
+import { uncaughtSinceDraw } from './uncaught.ts';
 
 /**
  * How an app comes to draw:
- * - `steady`: in every animation frame, or on demand;
+ * - `steady`: in every animation frame;
  * - `late`: after an `await` in its loop;
- * - `capped`: only once enough time has passed since it last did.
+ * - `capped`: only once enough time has passed since it last did;
+ * - `on-demand`: only when something has changed.
  */
-type Pace = 'steady' | 'late' | 'capped';
+type Pace = 'steady' | 'late' | 'capped' | 'on-demand';
 
 /** The longest wait of an app that caps its frame rate. */
 const LONGEST_CAP_MS = 250;
@@ -53,7 +55,7 @@ export class AppFrames {
     if (!wasPrompt && this.isDrawn) this.pace = 'late';
     if (!this.isDrawn) {
       this.waitForCap();
-      if (this.isDrawn) this.pace = 'capped';
+      this.pace = this.isDrawn ? 'capped' : 'on-demand';
     }
     timeline.serial++;
   }
@@ -72,6 +74,7 @@ export class AppFrames {
       await this.awaitLateDraw();
     }
     if (this.isDrawn) return;
+    if (this.pace !== 'on-demand' && uncaughtSinceDraw()) throw uncaughtSinceDraw();
     if (this.drewAnother) {
       const hint = 'Wait for the lasting view with `ready` or `steps` in the config.';
       throw new PageProblem('unobservable', 'The app went on to another scene or camera during the check.', hint);

@@ -19,6 +19,7 @@ import { outerCallEnded, watchOuterCalls } from './outer-calls.ts';
 import { PendingWork } from './pending-work.ts';
 import { type Sighting, Sightings } from './sightings.ts';
 import { hasTimerWithin, hastenTimers, installTimers, passTimeSlowly } from './timers.ts';
+import { uncaughtSinceDraw, watchUncaught } from './uncaught.ts';
 
 /** Frames that must draw the same things before an app counts as loaded. */
 const CALM_FRAMES = 2;
@@ -51,7 +52,6 @@ export class Loading implements AppLoading {
   private view?: Sighting;
   private hasShadows = false;
   private draws = 0;
-  private hasThrownSinceDraw = false;
 
   constructor(host: ProbeHost, plan: AppPlan) {
     this.host = host;
@@ -59,16 +59,8 @@ export class Loading implements AppLoading {
     this.census = new Census(host, this.work);
     installTimers();
     watchOuterCalls();
-    outerCallEnded.listen(() => {
-      this.draws++;
-      this.hasThrownSinceDraw = false;
-    });
-    for (const type of ['error', 'unhandledrejection'])
-      addEventListener(type, (event) => {
-        const { error, reason } = event as ErrorEvent & PromiseRejectionEvent;
-        // The browser's own complaints, such as its refusal to play sound, stop nothing.
-        this.hasThrownSinceDraw ||= Boolean(error ?? reason) && !(reason instanceof DOMException);
-      });
+    watchUncaught();
+    outerCallEnded.listen(() => this.draws++);
     this.stopWatching = passBegun.listen((pass) => {
       const { role } = purposeOf(pass);
       this.hasShadows ||= role === 'shadow';
@@ -161,7 +153,7 @@ export class Loading implements AppLoading {
     const choice = chooseView(this.sightings, census, plan);
     const unfit = unfitness(census);
     if (unfit?.kind === 'scene' || (unfit && this.sightings.all.length === 0)) return unfit;
-    if (this.hasThrownSinceDraw && !isProblem(choice)) return STOPPED;
+    if (uncaughtSinceDraw() && !isProblem(choice)) return STOPPED;
     if (plan.ready || census.loading.length === 0) return choice;
     const hint = 'Raise `timeoutSeconds`, or say with `ready` when the app can be checked without it.';
     return { kind: 'timeout', message: `The app is still loading ${census.loading[0].slice(0, 200)}.`, hint };

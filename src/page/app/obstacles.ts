@@ -1,6 +1,6 @@
 import type { Problem } from '../../model/evidence/case.ts';
 import type { AppPlan } from '../../model/plan.ts';
-import { shadowLightsOf } from '../probes/three/scene-graph.ts';
+import { castersOf, shadowLightsOf } from '../probes/three/scene-graph.ts';
 import type { Census } from './census.ts';
 import type { Sighting, Sightings } from './sightings.ts';
 
@@ -51,7 +51,11 @@ export function chooseView(sightings: Sightings, census: Census, plan: AppPlan):
     const drawn = [...new Set(labels)].map((label) => `"${label}"`).join(', ');
     return wrong(`The app draws no ${part} "${plan[part]}". It draws: ${drawn}.`, `Correct \`${part}\` in the config.`);
   }
-  if (shadowLightsOf(views[0].scene).length > 0) return views[0];
-  const hint = `Set castShadow on a directional, spot or point light. ${STEPS_HINT}`;
-  return wrong('The scene that the app draws has no shadow-casting light.', hint);
+  const [view] = views;
+  if (shadowLightsOf(view.scene).length === 0) {
+    const hint = `Set castShadow on a directional, spot or point light. ${STEPS_HINT}`;
+    return wrong('The scene that the app draws has no shadow-casting light.', hint);
+  }
+  if (castersOf(view.scene).length > 0) return view;
+  return wrong('The scene that the app draws has no mesh that casts a shadow.', `Set castShadow on one. ${STEPS_HINT}`);
 }

@@ -46,6 +46,11 @@ export function annotations(report: Report, workspace: string): string[] {
 export const announceToGitHub: Announcer = async (report) => {
   const { GITHUB_ACTIONS, GITHUB_STEP_SUMMARY, GITHUB_WORKSPACE = '.' } = process.env;
   if (GITHUB_ACTIONS === 'true') for (const line of annotations(report, GITHUB_WORKSPACE)) console.log(line);
+  if (!GITHUB_STEP_SUMMARY) return;
   // The blank line ends whatever block an earlier command of the step left open.
-  if (GITHUB_STEP_SUMMARY) await appendFile(GITHUB_STEP_SUMMARY, `\n${renderSummary(report)}`);
+  const text = `\n${renderSummary(report)}`;
+  // A container may inherit the variable without the file, and that must not replace the verdict.
+  await appendFile(GITHUB_STEP_SUMMARY, text).catch((error) =>
+    console.error(`The job's summary could not be written: ${error.message}`),
+  );
 };

@@ -28,6 +28,7 @@ const RULE_TITLES = new Map([
   ['capture/scene', 'Broken scene'],
   ['golden/no-baseline', 'No baseline yet'],
   ['compare/undecided-cache', 'Cache not yet justified'],
+  ['run/untested-three', 'Untested revision of three'],
   ['budget/edited', 'Budgets edited after the capture'],
 ]);
 

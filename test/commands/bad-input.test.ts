@@ -45,6 +45,7 @@ test('each wrong scene is named with its cause, and the others still run', async
   const wrong = {
     'typed.ts': ['const size: number = 1;\nthrow new Error(String(size));', /^typed\.ts:2:\d+: Error: 1/],
     'import.js': ["import './absent.js';", /^import\.js:1:8: Could not resolve/],
+    'old/scene.js': [tinyScene(), /three is r170; shadowcheck needs r185/],
     'hook.js': [tinyScene('return { scene, camera, update: 3 }'), /`update` is not a function/],
     'pointer.js': [textured('pointer.png'), /pointer\.png is a Git LFS pointer/],
     'spoilt.js': [textured('spoilt.png'), /spoilt\.png, which .*cannot be decoded/],
@@ -52,7 +53,13 @@ test('each wrong scene is named with its cause, and the others still run', async
   };
   const scenes = Object.fromEntries(Object.entries(wrong).map(([file, [source]]) => [file, source]));
   scenes['SOUND.TS'] = `\ufeff${tinyScene().replaceAll('\n', '\r\n')}`;
-  const cwd = project({ ...scenes, 'pointer.png': LFS_POINTER, 'spoilt.png': 'text', '.hidden.png': 'text' });
+  const cwd = project({
+    ...scenes,
+    'pointer.png': LFS_POINTER,
+    'spoilt.png': 'text',
+    '.hidden.png': 'text',
+    'old/node_modules/three/package.json': { name: 'three', version: '0.170.0' },
+  });
   const { code, output, report } = await shadowcheck(cwd, [
     'run',
     ...Object.keys(scenes),

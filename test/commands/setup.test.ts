@@ -4,14 +4,15 @@ import { detectBrowserPlatform } from '@puppeteer/browsers';
 import { strToU8, zipSync } from 'three/addons/libs/fflate.module.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { project, shadowcheck } from '../support/cli.ts';
-import { CONFIG, contentsOf, tinyProject } from '../support/tiny-project.ts';
+import { CONFIG, contentsOf, read, tinyProject } from '../support/tiny-project.ts';
 
 const listed = async (folder, ...args) => JSON.parse((await shadowcheck(folder, ['list', ...args, '--json'])).output);
 
 test('init takes the scenes that it is given, whatever their names, and replaces nothing', async () => {
-  const folder = project({ 'models/the "quay\'s" end.glb': 'glTF' });
+  const folder = project({ 'models/the "quay\'s" end.glb': 'glTF', 'pnpm-lock.yaml': '' });
   expect((await shadowcheck(folder, ['init', 'models/the "quay\'s" end.glb'])).code).toBe(0);
   expect((await listed(folder, 'cases')).cases).toMatchObject([{ case: 'the "quay\'s" end/single' }]);
+  expect(read(folder, '.github/workflows/shadowcheck.yml')).toContain('pnpm install');
   const written = contentsOf(folder);
   expect((await shadowcheck(folder, ['init'])).output).not.toContain('created');
   expect(contentsOf(folder)).toEqual(written);

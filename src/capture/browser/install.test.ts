@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import puppeteer from 'puppeteer-core';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import which from 'which';
 import { project } from '../../../test/support/cli.ts';
@@ -33,4 +34,13 @@ test('the flag wins over the variable, and a named browser must exist and start'
   expect(findBrowser(process.execPath)).toBe(process.execPath);
   expect(() => findBrowser()).toThrow('SHADOWCHECK_BROWSER names no-such-browser');
   await expect(launchBrowser({ browser: process.execPath, adapter: 'software' })).rejects.toThrow('did not start');
+});
+
+test('a browser that is too old for the probes is closed and refused', async () => {
+  const old = { version: async () => 'HeadlessChrome/131.0.6778.85', close: vi.fn() };
+  vi.spyOn(puppeteer, 'launch').mockResolvedValue(old);
+  await expect(launchBrowser({ browser: process.execPath, adapter: 'software' })).rejects.toThrow(
+    'Chrome 140 or later',
+  );
+  expect(old.close).toHaveBeenCalled();
 });

@@ -12,6 +12,9 @@ export interface LaunchOptions {
 // Capture bounds each call itself, so Puppeteer's own limit must never be the first to fire.
 const PROTOCOL_TIMEOUT_MS = 24 * 3600 * 1000;
 
+// The probes pack pixels with `Uint8Array.prototype.toBase64`.
+const OLDEST_CHROME = 140;
+
 const COMMON_FLAGS = [
   '--enable-unsafe-webgpu',
   // Gives unquantised timestamps and a named adapter.
@@ -55,8 +58,7 @@ async function connect(address: string): Promise<Browser> {
   }
 }
 
-/** Starts a headless Chrome that offers WebGPU on the wanted adapter, or connects to a running one. */
-export async function launchBrowser({ browser, adapter }: LaunchOptions): Promise<Browser> {
+async function start({ browser, adapter }: LaunchOptions): Promise<Browser> {
   const executablePath = findBrowser(browser);
   if (executablePath === null) {
     throw new UnavailableError('No Chrome or Chromium was found. To get one, run: npx shadowcheck install-browser');
@@ -79,4 +81,15 @@ export async function launchBrowser({ browser, adapter }: LaunchOptions): Promis
     const message = messageOf(error);
     throw new UnavailableError(`The browser ${executablePath} did not start: ${message}\n${launchAdvice(message)}`);
   }
+}
+
+/** Starts a headless Chrome that offers WebGPU on the wanted adapter, or connects to a running one. */
+export async function launchBrowser(options: LaunchOptions): Promise<Browser> {
+  const browser = await start(options);
+  const version = await browser.version();
+  if (Number(/\d+/.exec(version)) >= OLDEST_CHROME) return browser;
+  await browser.close();
+  throw new UnavailableError(
+    `The browser is ${version}; shadowcheck needs Chrome ${OLDEST_CHROME} or later. Update it, or name another with --browser.`,
+  );
 }

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -26,4 +26,12 @@ export function projectFolderOf(file: string): string | undefined {
     if (existsSync(join(folder, 'package.json'))) return folder;
   }
   return undefined;
+}
+
+/** The revision of the three in a folder; null if the folder holds another package, or none. */
+export function revisionIn(folder: string): number | null {
+  const file = join(folder, 'package.json');
+  if (!existsSync(file)) return null;
+  const { name, version } = JSON.parse(readFileSync(file, 'utf8'));
+  return name === 'three' ? Number(version.split('.')[1]) : null;
 }

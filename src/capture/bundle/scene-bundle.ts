@@ -1,9 +1,10 @@
 import { basename, join } from 'node:path';
 import { type BuildFailure, build, type Message } from 'esbuild';
 import type { CasePlan } from '../../model/plan.ts';
+import { TESTED_REVISIONS } from '../../model/revisions.ts';
 import { SCENE_SCRIPT, urlOfFile } from '../server.ts';
 import { CaptureProblem } from '../step.ts';
-import { SOURCE_ROOT, threeFolderFor } from './packages.ts';
+import { revisionIn, SOURCE_ROOT, threeFolderFor } from './packages.ts';
 import { assetUrls, oneThree, ownPackage, reportFiles } from './plugins.ts';
 import { bundleThree } from './three-bundle.ts';
 
@@ -43,15 +44,23 @@ function describe({ text: message, location }: Message): string {
   return `${location.file}:${location.line}:${location.column + 1}: ${message}`;
 }
 
+function usableThree(folder: string | undefined): string {
+  const revision = folder && revisionIn(folder);
+  const { oldest } = TESTED_REVISIONS;
+  if (folder && !(revision && revision < oldest)) return folder;
+  const message = folder
+    ? `The scene's three is r${revision}; shadowcheck needs r${oldest} or later.`
+    : 'three is not installed.';
+  throw new CaptureProblem({ kind: 'scene', message, hint: 'Run `npm install three@latest`.' });
+}
+
 /** The scene and the harness as one module, which imports one copy of three. */
 export async function bundleScene(
   plan: CasePlan,
   source: FileSource,
   onFile?: (file: string) => void,
 ): Promise<SceneBundle> {
-  const threeFolder = plan.threePath ?? threeFolderFor(source.path);
-  if (!threeFolder)
-    throw new CaptureProblem({ kind: 'scene', message: 'three is not installed.', hint: 'Run `npm install three`.' });
+  const threeFolder = usableThree(plan.threePath ?? threeFolderFor(source.path));
   const assets = new Set<string>();
   try {
     const three = await bundleThree(threeFolder);

@@ -72,7 +72,10 @@ function markSoftwareTimes(numbers: Quantities, catalog: Catalog): Quantities {
 /** Turns one case's evidence into its verdict: problems, then each selected check, then the budgets on its metrics. */
 export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
   const { evidence, gates } = input;
-  const { plan, environment } = evidence;
+  const { environment } = evidence;
+  // A remote browser may bring a GPU that was not asked for, and hardware budgets then hold.
+  const plan: CasePlan =
+    environment?.adapter.type === 'hardware' ? { ...evidence.plan, adapter: 'hardware' } : evidence.plan;
   const provenance = environment && provenanceOf(plan, environment);
   const problems = problemsOf(evidence);
   const waivers = gates.waivers.filter((waiver) => !narrowedAway(waiver, plan));

@@ -121,10 +121,9 @@ export async function approveCommand(
   const approvals = outcomes.flatMap((outcome) => ('approval' in outcome ? outcome.approval : []));
   const root = resolve(options.baselines ?? DEFAULT_BASELINES);
   const isOrphan = options.prune ? orphanTest(manifest, matches) : undefined;
-  const pruned =
-    approvals.length > 0 || isOrphan
-      ? await writeBaselines(root, manifest.cases[0].plan.adapter, approvals, isOrphan)
-      : [];
+  // A remote browser brings its own adapter, whatever the plan asked for.
+  const adapter = approvals[0]?.environment.adapter.type ?? manifest.cases[0].plan.adapter;
+  const pruned = approvals.length > 0 || isOrphan ? await writeBaselines(root, adapter, approvals, isOrphan) : [];
 
   for (const outcome of outcomes) console.log(outcomeLine(outcome));
   for (const { scene, topology } of pruned) console.log(`pruned   ${terminalText(`${scene}/${topology}`)}`);

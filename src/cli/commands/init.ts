@@ -9,6 +9,12 @@ import { selectScenes, sourceText } from '../plan/scenes.ts';
 
 const STARTER_SCENE = 'shadowcheck.scene.js';
 
+const INSTALL_COMMANDS = {
+  'package-lock.json': 'npm ci',
+  'pnpm-lock.yaml': 'corepack enable && pnpm install',
+  'yarn.lock': 'corepack enable && yarn install',
+};
+
 const template = (name: string): string => readFileSync(packagePath(`src/cli/templates/${name}`), 'utf8');
 
 const configText = (
@@ -28,6 +34,11 @@ ${scenes.map(([name, source]) => `    ${JSON.stringify(name)}: { source: ${JSON.
   ],
 });
 `;
+
+function workflowText(): string {
+  const [, install = 'npm install'] = Object.entries(INSTALL_COMMANDS).find(([lockfile]) => existsSync(lockfile)) ?? [];
+  return template('workflow.yml').replace('npm ci', () => install);
+}
 
 function create(path: string, text: string): void {
   if (existsSync(path)) {
@@ -51,7 +62,7 @@ export async function initCommand(args: string[]): Promise<number> {
     create(STARTER_SCENE, template('scene.js'));
     create('shadowcheck.config.ts', configText([['starter', `./${STARTER_SCENE}`]]));
   }
-  create('.github/workflows/shadowcheck.yml', template('workflow.yml'));
+  create('.github/workflows/shadowcheck.yml', workflowText());
   console.log(`
 Next:
   npx shadowcheck run       finds faults; inconclusive until there are baselines

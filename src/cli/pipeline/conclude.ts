@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { auditOf } from '../../checks/audit/audit.ts';
 import { compareScenes } from '../../checks/compare/comparison.ts';
 import { judgeRun } from '../../checks/judge/judge-run.ts';
+import { untestedThree } from '../../checks/judge/untested-three.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Gates } from '../../model/gates.ts';
 import type { Manifest, PlannedCase } from '../../model/manifest.ts';
@@ -50,7 +51,7 @@ async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
   const audit = auditOf({ ...run, capturedGates: run.manifest.gates, cases, compared: Boolean(comparisons) }, catalog);
   return {
     schemaVersion: REPORT_VERSION,
-    ...judgeRun(cases, run.findings, comparisons),
+    ...judgeRun(cases, [...run.findings, ...untestedThree(cases)], comparisons),
     shadowcheck: VERSION,
     capturedAt: run.manifest.capturedAt,
     environment: cases.find(({ environment }) => environment)?.environment ?? null,

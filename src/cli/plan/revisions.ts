@@ -1,20 +1,18 @@
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { revisionIn } from '../../capture/bundle/packages.ts';
 import { UsageError } from '../../model/errors.ts';
+import { TESTED_REVISIONS } from '../../model/revisions.ts';
 
 export interface InstalledThree {
   revision: string;
   directory: string;
 }
 
-const OLDEST_REVISION = 185;
-
 function threeIn(directory: string): InstalledThree[] {
-  const file = join(directory, 'package.json');
-  if (!existsSync(file)) return [];
-  const { name, version } = JSON.parse(readFileSync(file, 'utf8'));
-  return name === 'three' ? [{ revision: version.split('.')[1], directory: realpathSync(directory) }] : [];
+  const revision = revisionIn(directory);
+  return revision === null ? [] : [{ revision: String(revision), directory: realpathSync(directory) }];
 }
 
 /** Each copy of three that a project can see, nearest first. An npm alias must have "three" in its name. */
@@ -33,8 +31,10 @@ export function findRevisions(names: string[], project: string): InstalledThree[
   const installed = installedRevisions(project);
   const found = names.map((name) => {
     const revision = /^(?:r|0\.)?(\d+)$/i.exec(name)?.[1];
-    if (!revision || Number(revision) < OLDEST_REVISION) {
-      throw new UsageError(`--three has "${name}"; give revisions from ${OLDEST_REVISION} on, such as 185,188.`);
+    if (!revision || Number(revision) < TESTED_REVISIONS.oldest) {
+      throw new UsageError(
+        `--three has "${name}"; give revisions from ${TESTED_REVISIONS.oldest} on, such as 185,188.`,
+      );
     }
     const copy = installed.find((candidate) => candidate.revision === revision);
     if (copy) return copy;

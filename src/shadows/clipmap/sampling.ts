@@ -77,19 +77,20 @@ export class Sampling {
 
     this.levels.forEach(([origin, extent, scales, radii], index) => {
       const [reachMetres, supportTexels] = [origin.w, radii.z];
-      const position = lookup
-        .mul(vec3(scales.x, scales.x, scales.y))
-        .add(origin.xyz)
-        .toVar();
-      const clearance = position.xy.min(extent.xy.sub(position.xy));
-      const inside = clearance.x.min(clearance.y).greaterThan(supportTexels);
       const fadedOut = viewDepth
         .sub(reachMetres.mul(1 - fade))
         .div(reachMetres.mul(fade).max(1e-6))
         .saturate()
         .toVar();
-      const share = unclaimed.mul(fadedOut.oneMinus()).mul(float(inside)).toVar();
+      const claim = unclaimed.mul(fadedOut.oneMinus()).toVar();
       const sample = (): void => {
+        const position = lookup
+          .mul(vec3(scales.x, scales.x, scales.y))
+          .add(origin.xyz)
+          .toVar();
+        const clearance = position.xy.min(extent.xy.sub(position.xy));
+        const inside = clearance.x.min(clearance.y).greaterThan(supportTexels);
+        const share = claim.mul(float(inside)).toVar();
         const matching = fadingRadiusMetres.mul(scales.x).min(radii.x);
         const radius = mix(mix(radii.x, radii.y, fadedOut), matching, float(unclaimed.lessThan(1))).toVar();
         const lit = filter({
@@ -104,7 +105,7 @@ export class Sampling {
         fadingRadiusMetres.assign(mix(fadingRadiusMetres, radius.div(scales.x), float(share.greaterThan(0))));
         unclaimed.subAssign(share);
       };
-      if (array) If(share.greaterThan(0), sample);
+      if (array) If(claim.greaterThan(0), sample);
       else sample();
     });
     return shadowTerm(builder, shade.oneMinus(), this.controls.y);

@@ -18,6 +18,9 @@ export const drawsLitFaces = uniform(0).onObjectUpdate(({ object, material }) =>
 /** Two lights in one shader must share a function, or it is declared twice. */
 const filters = new Map<string, ReturnType<typeof wgslFn>>();
 
+/** The rows of a 3 x 3 block, named as a vector's parts are. */
+const ROWS = ['r', 'g', 'b'];
+
 export interface FilterInputs {
   map: Node;
   /** Moving casters, on the same texel grid and depth range. */
@@ -43,6 +46,8 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
   const type = options.array ? 'texture_depth_2d_array' : 'texture_depth_2d';
   const load = (map: string, texel: string): string =>
     `${options.reversed ? '1.0 - ' : ''}textureLoad(${map}, ${texel}, ${options.array ? 'layer, ' : ''}0)`;
+  const loadRow = (map: string, xs: string, y: string): string =>
+    `vec3f(${ROWS.map((column) => load(map, `vec2i(${xs}.${column}, ${y})`)).join(', ')})`;
   const code = `
     fn shadowFilter${options.array ? 'Array' : ''}(
       map: ${type}, overlay: ${type}, layer: i32, position: vec3f, normal: vec3f, corner: vec2f, kernel: vec4f,
@@ -54,6 +59,22 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
       let slope = -normal.xy * select(1.0, -1.0, normal.z < 0.0) / max(abs(normal.z), 0.03) * texelDepth;
       // The rasteriser snaps vertices to a fraction of a texel, which shifts a steep plane's depth.
       let snapError = (abs(slope.x) + abs(slope.y)) / 16.0;
+      // Most points are wholly lit or wholly dark, which the extremes of a small kernel show at a fraction of the cost.
+      if (radius <= 1.0) {
+        let xs = floor(position.x) + vec3f(-1.0, 0.0, 1.0);
+        let ys = floor(position.y) + vec3f(-1.0, 0.0, 1.0);
+        let storedXs = vec3i(xs + corner.x - select(vec3f(0.0), vec3f(size.x), xs + corner.x >= vec3f(size.x)));
+        let storedYs = vec3i(ys + corner.y - select(vec3f(0.0), vec3f(size.y), ys + corner.y >= vec3f(size.y)));
+        ${ROWS.map((row) => `var ${row} = ${loadRow('map', 'storedXs', `storedYs.${row}`)};`).join(' ')}
+        if (kernel.w > 0.0) {
+          ${ROWS.map((row) => `${row} = min(${row}, ${loadRow('overlay', 'vec3i(xs)', `i32(ys.${row})`)});`).join(' ')}
+        }
+        let nearest = min(r, min(g, b));
+        let farthest = max(r, max(g, b));
+        let clear = min(position.z - kernel.z - snapError, 1.0);
+        if (all(nearest >= vec3f(clear))) { return 1.0; }
+        if (all(farthest < vec3f(clear - 1.5 * (abs(slope.x) + abs(slope.y))))) { return 0.0; }
+      }
       // A wide kernel reads one texel of each block.
       let stride = ceil(radius / 3.0);
       let low = position.xy - radius;

@@ -1,5 +1,6 @@
 import { float, If, vec3, vec4 } from 'three/tsl';
 import { type Camera, Matrix4, type Node } from 'three/webgpu';
+import { loopOverMaps } from '../core/map-loop.ts';
 import { matrixUniform, vectorUniform } from '../core/uniforms.ts';
 import { Bias } from './bias.ts';
 import type { CascadePose, CascadeSet, SunOwner } from './cascade-set.ts';
@@ -15,6 +16,15 @@ const TINTS: [number, number, number][] = [
   [1, 1, 0.1],
 ];
 
+type Quadrant = {
+  toMap: Node<'mat4'>;
+  /** A texel's width and the depth span in metres; the view depth at which the blend begins, and its rate. */
+  scales: Node<'vec4'>;
+  /** Its corner in the atlas, and its size. */
+  layout: Node<'vec4'>;
+  colour: Node<'vec4'>;
+};
+
 /** To metres from the map's corner and near plane, along the light's axes. */
 function worldToMap({ basis, region, texelMetres, depth }: CascadePose): Matrix4 {
   return new Matrix4()
@@ -26,14 +36,15 @@ function worldToMap({ basis, region, texelMetres, depth }: CascadePose): Matrix4
 export class CascadeSampling {
   private readonly bias: Bias;
   private readonly filter: SoftFilter;
-  private readonly quadrants: { toMap: Node<'mat4'>; scales: Node<'vec4'>; layout: Node<'vec4'> }[];
+  private readonly quadrants: Quadrant[];
 
   constructor(owner: SunOwner, setOf: (camera: Camera) => CascadeSet | undefined) {
     this.bias = new Bias(() => owner.settings);
     this.filter = new SoftFilter(owner);
-    this.quadrants = TINTS.map((_, index) => {
+    this.quadrants = TINTS.map((tint, index) => {
       const poseOf = (camera: Camera): CascadePose | null | undefined => setOf(camera)?.cascades[index]?.committed;
       return {
+        colour: vec4(...tint, 1),
         toMap: matrixUniform((camera) => {
           const pose = poseOf(camera);
           return pose && fromSurface(worldToMap(pose), camera);
@@ -61,26 +72,27 @@ export class CascadeSampling {
     const towardsLight = vec3(0, 0, -1).toVar();
     const tint = vec3(0).toVar();
 
-    this.quadrants.forEach(({ toMap, scales, layout }, index) => {
-      const { x: texelMetres, y: spanMetres, z: fadeFrom, w: fadeRate } = scales;
-      const share = unclaimed.mul(surface.viewDepth.sub(fadeFrom).mul(fadeRate).saturate().oneMinus()).toVar();
-      If(share.greaterThan(0), () => {
-        const normal = toMap.mul(vec4(surface.normal, 0)).xyz.toVar();
-        const grazing = normal.z.abs().oneMinus().toVar();
-        const offset = normal.mul(this.bias.normalMetres(grazing, texelMetres));
-        const metres = toMap.mul(vec4(surface.position, 1)).xyz.add(offset);
-        const position = metres.div(vec3(texelMetres, texelMetres, spanMetres)).toVar();
-        If(this.filter.fits(position, layout.z), () => {
-          const bias = this.bias.depth(grazing, texelMetres, spanMetres).toVar();
-          const point = { position, normal, bias, texelDepth: texelMetres.div(spanMetres).toVar() };
-          shade.addAssign(share.mul(this.filter.visibility(atlas, layout.xy, point, reversed).oneMinus()));
-          blendedTexelMetres.addAssign(share.mul(texelMetres));
-          towardsLight.assign(toMap.transpose().mul(vec4(0, 0, -1, 0)).xyz);
-          tint.addAssign(vec3(...TINTS[index]).mul(share));
-          unclaimed.subAssign(share);
-        });
+    const fadedOut = ({ scales }: Quadrant): Node<'float'> => surface.viewDepth.sub(scales.z).mul(scales.w).saturate();
+    const visit = (quadrant: Quadrant): void => {
+      const { toMap, scales, layout, colour } = quadrant;
+      const { x: texelMetres, y: spanMetres } = scales;
+      const share = unclaimed.mul(fadedOut(quadrant).oneMinus()).toVar();
+      const normal = toMap.mul(vec4(surface.normal, 0)).xyz.toVar();
+      const grazing = normal.z.abs().oneMinus().toVar();
+      const offset = normal.mul(this.bias.normalMetres(grazing, texelMetres));
+      const metres = toMap.mul(vec4(surface.position, 1)).xyz.add(offset);
+      const position = metres.div(vec3(texelMetres, texelMetres, spanMetres)).toVar();
+      If(this.filter.fits(position, layout.z), () => {
+        const bias = this.bias.depth(grazing, texelMetres, spanMetres).toVar();
+        const point = { position, normal, bias, texelDepth: texelMetres.div(spanMetres).toVar() };
+        shade.addAssign(share.mul(this.filter.visibility(atlas, layout.xy, point, reversed).oneMinus()));
+        blendedTexelMetres.addAssign(share.mul(texelMetres));
+        towardsLight.assign(toMap.transpose().mul(vec4(0, 0, -1, 0)).xyz);
+        tint.addAssign(colour.xyz.mul(share));
+        unclaimed.subAssign(share);
       });
-    });
+    };
+    loopOverMaps(this.quadrants, (quadrant) => fadedOut(quadrant).lessThan(1), unclaimed, visit);
     return { visibility: shade.oneMinus(), towardsLight, texelMetres: blendedTexelMetres, tint: tint.add(unclaimed) };
   }
 }

@@ -1,8 +1,9 @@
-import { float, If, int, mix, vec3, vec4 } from 'three/tsl';
+import { float, int, mix, vec3, vec4 } from 'three/tsl';
 import { type Camera, type LightShadow, Matrix4, type Node, type NodeBuilder, Vector3 } from 'three/webgpu';
 import { depthBinding, rebindOnChange } from '../core/depth-binding.ts';
 import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
 import { createFilter, depthBiasMetres, filterSupportTexels } from '../core/filter.ts';
+import { loopOverMaps } from '../core/map-loop.ts';
 import { createReceiver, shadowTerm } from '../core/receiver.ts';
 import { matrixUniform, vectorUniform } from '../core/uniforms.ts';
 import { radiiTexels, type Softness } from './kernel.ts';
@@ -10,9 +11,11 @@ import type { ClipmapSettings } from './options.ts';
 import { usesArray } from './storage.ts';
 import type { ViewCache } from './view-cache.ts';
 
-interface Columns {
-  element(column: number): Node<'vec4'>;
-}
+/** Four vectors; `pack` says what they hold. */
+type LevelUniforms = { packed: Node<'mat4'> };
+
+const columnsOf = (matrix: Node<'mat4'>): Node<'vec4'>[] =>
+  [0, 1, 2, 3].map((column) => (matrix as unknown as { element(column: number): Node<'vec4'> }).element(column));
 
 /** A level of no extent, which nothing is inside. */
 const UNAVAILABLE = [0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0];
@@ -24,8 +27,7 @@ export class Sampling {
   private readonly settings: ClipmapSettings;
   private readonly idleTargets: DepthTarget[] = [];
   private readonly bindings: { map: Node; overlay: Node }[];
-  /** Four vectors a level; `pack` says what they hold. */
-  private readonly levels: Node<'vec4'>[][];
+  private readonly levels: LevelUniforms[];
   private readonly viewOf: (camera: Camera) => ViewCache | undefined;
   private readonly receiver: ReturnType<typeof createReceiver>;
   /** The shadow's normal bias and intensity. */
@@ -59,7 +61,7 @@ export class Sampling {
         const view = viewOf(camera);
         return values.fromArray(view ? pack(view, index, camera, softness()) : UNAVAILABLE);
       });
-      return [0, 1, 2, 3].map((column) => (packed as unknown as Columns).element(column));
+      return { packed };
     });
   }
 
@@ -75,39 +77,37 @@ export class Sampling {
     const shade = float(0).toVar();
     const fadingRadiusMetres = float(0).toVar();
 
-    this.levels.forEach(([origin, extent, scales, radii], index) => {
+    const sample = ({ packed }: LevelUniforms, layer: Node<'int'>, slot = 0): void => {
+      const [origin, extent, scales, radii] = columnsOf(packed);
       const [reachMetres, supportTexels] = [origin.w, radii.z];
       const fadedOut = viewDepth
         .sub(reachMetres.mul(1 - fade))
         .div(reachMetres.mul(fade).max(1e-6))
         .saturate()
         .toVar();
-      const claim = unclaimed.mul(fadedOut.oneMinus()).toVar();
-      const sample = (): void => {
-        const position = lookup
-          .mul(vec3(scales.x, scales.x, scales.y))
-          .add(origin.xyz)
-          .toVar();
-        const clearance = position.xy.min(extent.xy.sub(position.xy));
-        const inside = clearance.x.min(clearance.y).greaterThan(supportTexels);
-        const share = claim.mul(float(inside)).toVar();
-        const matching = fadingRadiusMetres.mul(scales.x).min(radii.x);
-        const radius = mix(mix(radii.x, radii.y, fadedOut), matching, float(unclaimed.lessThan(1))).toVar();
-        const lit = filter({
-          ...this.bindings[array ? 0 : index],
-          layer: int(index),
-          position: vec3(position.xy.clamp(0, extent.xy), position.z),
-          normal: normalLight,
-          corner: extent.zw,
-          kernel: vec4(radius, scales.y.div(scales.x), scales.z, scales.w),
-        });
-        shade.addAssign(share.mul(lit.oneMinus()));
-        fadingRadiusMetres.assign(mix(fadingRadiusMetres, radius.div(scales.x), float(share.greaterThan(0))));
-        unclaimed.subAssign(share);
-      };
-      if (array) If(claim.greaterThan(0), sample);
-      else sample();
-    });
+      const position = lookup
+        .mul(vec3(scales.x, scales.x, scales.y))
+        .add(origin.xyz)
+        .toVar();
+      const clearance = position.xy.min(extent.xy.sub(position.xy));
+      const inside = clearance.x.min(clearance.y).greaterThan(supportTexels);
+      const share = unclaimed.mul(fadedOut.oneMinus()).mul(float(inside)).toVar();
+      const matching = fadingRadiusMetres.mul(scales.x).min(radii.x);
+      const radius = mix(mix(radii.x, radii.y, fadedOut), matching, float(unclaimed.lessThan(1))).toVar();
+      const lit = filter({
+        ...this.bindings[slot],
+        layer,
+        position: vec3(position.xy.clamp(0, extent.xy), position.z),
+        normal: normalLight,
+        corner: extent.zw,
+        kernel: vec4(radius, scales.y.div(scales.x), scales.z, scales.w),
+      });
+      shade.addAssign(share.mul(lit.oneMinus()));
+      fadingRadiusMetres.assign(mix(fadingRadiusMetres, radius.div(scales.x), float(share.greaterThan(0))));
+      unclaimed.subAssign(share);
+    };
+    if (array) loopOverMaps(this.levels, ({ packed }) => viewDepth.lessThan(columnsOf(packed)[0].w), unclaimed, sample);
+    else for (const [index, level] of this.levels.entries()) sample(level, int(0), index);
     return shadowTerm(builder, shade.oneMinus(), this.controls.y);
   }
 

@@ -46,8 +46,10 @@ export function rebindOnChange(builder: NodeBuilder, texturesOf: (camera: Camera
   observer.needsRefresh = (renderObject, frame) => {
     const textures = texturesOf(renderObject.camera);
     const changed = bound.get(renderObject) !== textures;
+    // Always asked, since this is also how three brings its record of the object up to date.
+    const unforced = needsRefresh(renderObject, frame);
     // The first object of a render is asked before the shadow update that may replace its textures.
-    if (!changed && renderId === frame.renderId) return needsRefresh(renderObject, frame);
+    if (!changed && renderId === frame.renderId) return unforced;
     renderId = frame.renderId;
     if (changed && renderObject.bundle) renderObject.bundle.needsUpdate = true;
     bound.set(renderObject, textures);

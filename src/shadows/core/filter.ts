@@ -18,6 +18,9 @@ export const drawsLitFaces = uniform(0).onObjectUpdate(({ object, material }) =>
 /** Two lights in one shader must share a function, or it is declared twice. */
 const filters = new Map<string, ReturnType<typeof wgslFn>>();
 
+/** The tangent of the light's angle from which a face's own relief, up to a texel high, is taken for the face. */
+const RELIEF_FROM_SLOPE = 2;
+
 /** The rows of a 3 x 3 block, named as a vector's parts are. */
 const ROWS = ['r', 'g', 'b'];
 
@@ -59,6 +62,9 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
       let slope = -normal.xy * select(1.0, -1.0, normal.z < 0.0) / max(abs(normal.z), 0.03) * texelDepth;
       // The rasteriser snaps vertices to a fraction of a texel, which shifts a steep plane's depth.
       let snapError = (abs(slope.x) + abs(slope.y)) / 16.0;
+      // Under grazing light, a ledge that is thinner than a texel would fill one and streak the face below it.
+      let relief = selfInMap * max(length(slope) - ${RELIEF_FROM_SLOPE}.0 * texelDepth, 0.0);
+      let biased = position.z - kernel.z - snapError - relief;
       // Most points are wholly lit or wholly dark, which the extremes of a small kernel show at a fraction of the cost.
       if (radius <= 1.0) {
         let xs = floor(position.x) + vec3f(-1.0, 0.0, 1.0);
@@ -71,7 +77,7 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
         }
         let nearest = min(r, min(g, b));
         let farthest = max(r, max(g, b));
-        let clear = min(position.z - kernel.z - snapError, 1.0);
+        let clear = min(biased, 1.0);
         if (all(nearest >= vec3f(clear))) { return 1.0; }
         if (all(farthest < vec3f(clear - 1.5 * (abs(slope.x) + abs(slope.y))))) { return 0.0; }
       }
@@ -94,7 +100,7 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
           var depth = ${load('map', 'vec2i(stored - select(vec2f(0.0), size, stored >= size))')};
           if (kernel.w > 0.0) { depth = min(depth, ${load('overlay', 'vec2i(texel)')}); }
           let rise = dot(slope, texel + 0.5 - position.xy);
-          let gap = select(position.z + min(rise, 0.0) - kernel.z - snapError - depth, -1.0, depth >= 1.0);
+          let gap = select(biased + min(rise, 0.0) - depth, -1.0, depth >= 1.0);
           let limit = position.z + select(rise + snapError + texelDepth / 32.0, 0.0, selfInMap > 0.0);
           lit += select(0.0, weight, gap <= 0.0);
           doubtful += select(0.0, weight, gap <= 0.0 && depth < min(limit, 1.0));

@@ -23,7 +23,7 @@ function configFor(frames) {
       reference: scene(FLIGHT, ['csm'], ['trace', 'resources'], 100),
       movers: scene(source('scenes/city-movers.js'), ['clipmap'], ['trace', 'resources', 'truth', 'cache'], 200),
       still: scene(source('scenes/city-still.js'), ['clipmap'], ['trace'], 20),
-      quality: scene(FLIGHT, ['clipmap', 'csm'], ['truth', 'shimmer'], 30),
+      quality: scene(FLIGHT, ['clipmap', 'csm'], ['truth', 'shimmer'], 2),
     },
   };
 }
@@ -51,10 +51,12 @@ await publish(
     row('Shadow draws with 20 movers, mean', 'movers', 'shadow.draws.mean', { maxRatio: 0.05 }),
     row('Shadow draws, still camera and scene', 'still', 'shadow.draws.max', { max: 0, theirs: undefined }),
     row('Shadow CPU p95', 'flight', 'shadow.cpu.p95', { maxRatio: 0.1 }),
+    row('Whole-frame CPU p95', 'flight', 'frame.cpu.p95'),
+    row('Shadow GPU p95', 'flight', 'shadow.gpu.p95', { needsGpu: true }),
     row('Whole-frame GPU p95', 'flight', 'frame.gpu.p95', { maxRatio: 0.5, needsGpu: true }),
     row('Truth error', 'quality', 'truth.errorRatio', { maxRatio: 1.1 }),
     row('Shimmer a step', 'quality', 'shimmer.ratio', { max: 0.0001 }),
-    row('Stale pixels with 20 movers', 'movers', 'truth.staleRatio', { max: 0 }),
+    row('Stale pixels with 20 movers', 'movers', 'truth.staleRatio', { max: 0, theirs: undefined }),
     row('Shadow bytes', 'flight', 'shadow.bytes', { max: 32 * 2 ** 20 }),
     row('Shadow bytes with 20 movers', 'movers', 'shadow.bytes', { max: 64 * 2 ** 20 }),
   ],

@@ -24,9 +24,9 @@ export function isBesideEdge(reference: Reference, pixel: number): boolean {
   });
 }
 
-/** A ray through `point`, slid along the light until it starts on the receiver's plane. */
-function rayOnReceiver(reference: Reference, suspect: Suspect, point: Triple): Ray {
-  const { ray, normal, cosine, reachMetres, pixel } = suspect;
+/** A ray through `point`, within `reachMetres` of the pixel, slid along the light to start on the receiver's plane. */
+function rayOnReceiver(reference: Reference, suspect: Suspect, point: Triple, reachMetres: number): Ray {
+  const { ray, normal, cosine, pixel } = suspect;
   const origin = moved(point, ray.direction, -dot(minus(point, ray.origin), normal) / cosine);
   const receiver = reference.objectAt(pixel);
   // Where the receiver is hollow its plane runs beneath it, and the receiver must not excuse its own acne.
@@ -46,6 +46,7 @@ function ringRays(reference: Reference, suspect: Suspect, shareOfReach: number):
       reference,
       suspect,
       moved(moved(ray.origin, across, radius * Math.cos(angle)), up, radius * Math.sin(angle)),
+      reachMetres,
     );
   });
 }
@@ -74,7 +75,7 @@ function texelRays(reference: Reference, suspect: Suspect): Ray[] {
       const [u, v] = [x + axes[0].toCentre, y + axes[1].toCentre];
       if (Math.hypot(u, v) > map.supportTexels) continue;
       const point = moved(moved(centre, axes[0].axis, u * axes[0].perTexel), axes[1].axis, v * axes[1].perTexel);
-      rays.push(rayOnReceiver(reference, suspect, point));
+      rays.push(rayOnReceiver(reference, suspect, point, suspect.supportMetres));
     }
   }
   return rays;

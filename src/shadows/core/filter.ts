@@ -18,8 +18,8 @@ export const drawsLitFaces = uniform(0).onObjectUpdate(({ object, material }) =>
 /** Two lights in one shader must share a function, or it is declared twice. */
 const filters = new Map<string, ReturnType<typeof wgslFn>>();
 
-/** The tangent of the light's angle from which a face's own relief, up to a texel high, is taken for the face. */
-const RELIEF_FROM_SLOPE = 2;
+/** Under grazing light, what stands less than this high on a face that is in the map is taken for the face. */
+const RELIEF_TEXELS = 0.75;
 
 /** The rows of a 3 x 3 block, named as a vector's parts are. */
 const ROWS = ['r', 'g', 'b'];
@@ -62,8 +62,8 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
       let slope = -normal.xy * select(1.0, -1.0, normal.z < 0.0) / max(abs(normal.z), 0.03) * texelDepth;
       // The rasteriser snaps vertices to a fraction of a texel, which shifts a steep plane's depth.
       let snapError = (abs(slope.x) + abs(slope.y)) / 16.0;
-      // Under grazing light, a ledge that is thinner than a texel would fill one and streak the face below it.
-      let relief = selfInMap * max(length(slope) - ${RELIEF_FROM_SLOPE}.0 * texelDepth, 0.0);
+      // A ledge that is thinner than a texel can fill one, and would streak the face below it.
+      let relief = selfInMap * ${RELIEF_TEXELS} * (length(vec3f(slope, texelDepth)) - texelDepth);
       let biased = position.z - kernel.z - snapError - relief;
       // Most points are wholly lit or wholly dark, which the extremes of a small kernel show at a fraction of the cost.
       if (radius <= 1.0) {

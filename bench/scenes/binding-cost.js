@@ -14,7 +14,7 @@ function unboundFrame({ meshes, passes }) {
   };
 }
 
-/** Milliseconds of each frame's CPU work, without the physics step. What runs when the queue completes is counted. */
+/** Milliseconds of each frame's CPU work: physics, rendering, and what runs when the queue completes. */
 export async function timeFrames({ frames, warmupFrames, width, height }) {
   const sides = [];
   for (const isBound of [false, true]) {
@@ -35,10 +35,9 @@ export async function timeFrames({ frames, warmupFrames, width, height }) {
     // The crates fly for a second, so that second is played again and again.
     const time = (frame % 60) / 60;
     for (const { renderer, yard, draw, timesMs } of frame % 2 ? sides : sides.toReversed()) {
-      const poses = yard.simulation.posesAt(time);
       await new Promise(requestAnimationFrame);
       const startMs = performance.now();
-      const execution = draw(time, poses);
+      const execution = draw(time, yard.simulation.posesAt(time));
       const frameMs = performance.now() - startMs;
       await (execution ?? renderer.backend.device.queue.onSubmittedWorkDone());
       if (frame >= warmupFrames) timesMs.push(frameMs + performance.now() - completedAtMs);

@@ -1,4 +1,3 @@
-import type { Light } from 'three/webgpu';
 import type { Observation } from '../../model/evidence/presentation.ts';
 import { texturesBoundBy } from '../probes/gpu/bind-groups.ts';
 import { passEnded } from '../probes/gpu/passes.ts';
@@ -6,8 +5,7 @@ import { intercept } from '../probes/intercept.ts';
 import { discardRecords, recordEmitted, takeRecords } from '../probes/records.ts';
 import { sceneDrawsOf } from '../probes/replay/read-surface.ts';
 import { callEnded, purposeOf } from '../probes/three/render-calls.ts';
-
-export const ownerNameOf = (light: Light): string => `${light.name || light.type}#${light.id}`;
+import { logNameOf } from '../probes/three/scene-graph.ts';
 
 /** Hands over the presentation records so far, and each later one as it is emitted. */
 export function followRecords(listener: (record: object) => void): void {
@@ -43,7 +41,7 @@ export class Logbook {
       const { role, light } = purposeOf(pass);
       const depth = pass.attachments.find(({ isDepth }) => isDepth);
       if (role === 'shadow' && depth)
-        this.observe({ type: 'observed/write', light: light && ownerNameOf(light), texture: depth.info.id });
+        this.observe({ type: 'observed/write', light: light && logNameOf(light), texture: depth.info.id });
     });
     callEnded.listen((call) => {
       if (call.role !== 'picture' || !call.scene.isScene || call.scene.overrideMaterial) return;

@@ -10,9 +10,8 @@ import { readSurface, type SurfaceReading } from '../probes/replay/read-surface.
 import { describeLight } from '../probes/three/describe-light.ts';
 import type { ShadowLight } from '../probes/three/internals.ts';
 import type { RenderCall } from '../probes/three/render-calls.ts';
-import { shadowLightsOf } from '../probes/three/scene-graph.ts';
+import { logNameOf, shadowLightsOf } from '../probes/three/scene-graph.ts';
 import type { HeldFrame } from '../shimmer/compare-frames.ts';
-import { ownerNameOf } from './logbook.ts';
 
 /** One render of a view: where its camera was, and the shadows of the lights that its preparation names. */
 export interface Reading {
@@ -38,7 +37,7 @@ const shiftOf = ({ originShift: { x, y, z } }: Preparation): Triple => [x, y, z]
 export function read(call: RenderCall, preparation: Preparation): Reading {
   const { scene, camera, renderer } = call;
   const shadowLights = shadowLightsOf(scene).filter((light) =>
-    preparation.shadowViewPublicationRefs.some(({ shadowOwner }) => namesLight(shadowOwner, ownerNameOf(light))),
+    preparation.shadowViewPublicationRefs.some(({ shadowOwner }) => namesLight(shadowOwner, logNameOf(light))),
   );
   return {
     viewToWorld: camera.matrixWorld.clone(),

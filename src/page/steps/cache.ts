@@ -3,6 +3,7 @@ import type { Director } from '../probes/director.ts';
 import { passCount, passEnded } from '../probes/gpu/passes.ts';
 import { takeRecords, timeline } from '../probes/records.ts';
 import { callBegun, purposeOf } from '../probes/three/render-calls.ts';
+import { logNameOf } from '../probes/three/scene-graph.ts';
 
 const isCacheRecord = (record: object): boolean => String(Reflect.get(Object(record), 'type')).startsWith('cache/');
 
@@ -16,7 +17,7 @@ async function watchFrame(director: Director, frame: number): Promise<ObservedFr
       const { role, light } = purposeOf(pass);
       const depth = pass.attachments.find(({ isDepth }) => isDepth);
       if (role !== 'shadow' || !depth) return;
-      const owner = light ? `${light.name || light.type}#${light.id}` : `texture#${depth.info.id}`;
+      const owner = light ? logNameOf(light) : `texture#${depth.info.id}`;
       observed.passes.push({
         index: pass.index,
         owner,

@@ -4,7 +4,7 @@ import type { ClipmapStatus, ClipmapUpdate } from '../clipmap/status.ts';
 import type { CameraViewPublication, PhysicsPresentationCandidate } from './inputs.ts';
 import type { AffectedRegion, CacheCommit, ReactivePublication, ViewPreparationPublication } from './publications.ts';
 import { deepFreeze, frozenPoint } from './records.ts';
-import { fullFrame, regionBehind } from './region.ts';
+import { type FilterReach, filterReachOf, fullFrame, regionBehind } from './region.ts';
 import { factorPrefixOf } from './sourced-light.ts';
 
 export interface ViewBinding {
@@ -50,7 +50,9 @@ export class BoundView {
   private readonly projection = new Matrix4();
   private projectionRevision = 0;
   private published: ClipmapStatus | null = null;
-  private sampling = '';
+  private sampling: number[] = [];
+  /** Whatever changes it also resets the full frame. */
+  private reach: FilterReach | undefined;
   private delayFrames = 0;
   private owedReset: string | undefined = 'first frame';
 
@@ -106,7 +108,7 @@ export class BoundView {
     const update = isDelayed
       ? { ...prior, commits: [], changedBounds: [], changedEverywhere: false }
       : node.updateView(context.renderer, context.scene, camera);
-    const preparation = this.describe(update, this.regionOf(update), cameraView, context);
+    const preparation = this.describe(update, this.regionOf(update, context.renderer), cameraView, context);
     this.published = update;
     this.hasDeferredUpdate = isDelayed;
     if (!isDelayed) this.owedReset = undefined;
@@ -134,17 +136,21 @@ export class BoundView {
   }
 
   /** Null where no receiver can have changed: nothing was committed, or mere coverage. */
-  private regionOf(update: ClipmapUpdate): AffectedRegion | null {
+  private regionOf(update: ClipmapUpdate, renderer: Renderer): AffectedRegion | null {
     const { node, camera, published } = this;
     const { intensity, radius, normalBias } = (node.light as DirectionalLight).shadow;
-    const sampling = `${intensity} ${radius} ${normalBias}`;
-    if (sampling !== this.sampling) this.oweReset('the filter changed');
+    const sampling = [intensity, radius, normalBias, renderer.shadowMap.type];
+    if (sampling.some((value, index) => value !== this.sampling[index])) this.oweReset('the filter changed');
     this.sampling = sampling;
-    if (this.owedReset) return fullFrame(this.owedReset);
-    if (update.changedEverywhere) return fullFrame('the light or a level changed');
+    if (update.changedEverywhere) this.oweReset('the light or a level changed');
+    if (this.owedReset) {
+      this.reach = undefined;
+      return fullFrame(this.owedReset);
+    }
     if (update.commitSerial === published?.commitSerial || update.committedEpoch === published?.committedEpoch)
       return null;
-    return regionBehind(update.changedBounds, update.basis, node.describeShadow(camera).maps, camera);
+    this.reach ??= filterReachOf(node.describeShadow(camera).maps);
+    return regionBehind(update.changedBounds, update.basis, this.reach, camera);
   }
 
   private describe(

@@ -7,6 +7,7 @@ import {
   type Vector3Like,
 } from 'three/webgpu';
 import type { ClipmapShadowNode } from '../clipmap/clipmap-shadow-node.ts';
+import { logName } from '../core/commit-log.ts';
 import { assertSupported } from '../core/host.ts';
 import { BoundCasters } from './bound-casters.ts';
 import { BoundView, type FrameContext, type ViewBinding } from './bound-view.ts';
@@ -72,7 +73,7 @@ export class PresentationBoundary {
     if (!(maxDelayFrames >= 0)) refuse(`maxDelayFrames must be 0 or more, not ${maxDelayFrames}.`);
     const sun = node.light as DirectionalLight;
     this.node = node;
-    this.shadowOwner = `${sun.name || sun.type}#${sun.id}`;
+    this.shadowOwner = logName(sun);
     this.maxDelayFrames = maxDelayFrames;
     this.publish = publisherTo(onRecord);
     this.casters = new BoundCasters(node);
@@ -149,15 +150,9 @@ export class PresentationBoundary {
         ? { kind: 'physical', lightingSnapshotId: lighting.lightingSnapshotId }
         : { kind: 'authored' },
     };
-    const runs = new Map<string, TargetRun>();
-    for (const cameraView of cameraViews) {
-      const { targetId } = cameraView;
-      const run = runs.get(targetId) ?? { targetId, views: [], failure };
-      runs.set(targetId, run);
-      if (!run.failure) this.prepareView(run, cameraView, context);
-    }
-    for (const run of runs.values()) this.seal(run, inputs);
-    return new PresentationFrame(candidate, [...runs.values()], device, this.publish);
+    const runs = this.prepareTargets(cameraViews, context, failure);
+    for (const run of runs) this.seal(run, inputs);
+    return new PresentationFrame(candidate, runs, device, this.publish);
   }
 
   /** Gives the node back to the render hook. */
@@ -213,6 +208,27 @@ export class PresentationBoundary {
         basis && problemWithRebase(last, next, rebase, { basis, bindingIds: this.casters.ids, toleranceMetres });
       if (problem) return problem;
     }
+  }
+
+  private prepareTargets(
+    cameraViews: readonly CameraViewPublication[],
+    context: FrameContext,
+    failure?: string,
+  ): TargetRun[] {
+    const { scene } = context;
+    const { matrixWorldAutoUpdate } = scene;
+    if (matrixWorldAutoUpdate) scene.updateMatrixWorld();
+    // Nothing moves between one view's update and the next, so one walk of the matrices serves them all.
+    scene.matrixWorldAutoUpdate = false;
+    const runs: TargetRun[] = [];
+    for (const cameraView of cameraViews) {
+      const { targetId } = cameraView;
+      const run = runs.find((each) => each.targetId === targetId) ?? { targetId, views: [], failure };
+      if (!runs.includes(run)) runs.push(run);
+      if (!run.failure) this.prepareView(run, cameraView, context);
+    }
+    scene.matrixWorldAutoUpdate = matrixWorldAutoUpdate;
+    return runs;
   }
 
   private prepareView(run: TargetRun, cameraView: CameraViewPublication, context: FrameContext): void {

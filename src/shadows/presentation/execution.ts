@@ -18,13 +18,16 @@ export interface TargetRun {
   outcome?: ConsumerJoin['outcome'];
 }
 
+/** Ids never recur, and a plain object would get a new hidden class for each. */
+const byId = <Value>(): Record<string, Value> => Object.create(null);
+
 function executionOf(
   { targetId, views, snapshot, failure = '', outcome }: TargetRun,
   isLost: boolean,
 ): TargetExecution {
   const sealedStatus = outcome === 'submitted' ? 'completed' : 'cancelled';
   const status = isLost ? 'device-lost' : snapshot ? sealedStatus : 'failed';
-  const actionResults: Record<string, 'executed' | 'cancelled'> = {};
+  const actionResults = byId<'executed' | 'cancelled'>();
   for (const { preparation } of views) {
     for (const { actionId } of preparation.resetDependencies)
       actionResults[actionId] = status === 'completed' ? 'executed' : 'cancelled';
@@ -45,7 +48,7 @@ export function recordExecution(
       : { disposition: 'retired', joinedSnapshotIds, evidence: 'queue-completed' };
   const snapshotIds: string[] = [];
   const cacheCommits = [];
-  const leaseDispositionById: Record<string, LeaseDisposition> = {};
+  const leaseDispositionById = byId<LeaseDisposition>();
   for (const { views, snapshot } of runs) {
     if (snapshot) snapshotIds.push(snapshot.snapshotId);
     for (const { preparation, commit } of views) {

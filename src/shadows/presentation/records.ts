@@ -11,9 +11,8 @@ export function refuse(problem: string): never {
 /** A part that is frozen already is taken to be so throughout: frames share such parts. */
 export function deepFreeze<Value>(value: Value): Value {
   if (typeof value !== 'object' || Object.isFrozen(value)) return value;
-  for (const part of Array.isArray(value) ? value : Object.values(value as object)) {
-    if (typeof part === 'object') deepFreeze(part);
-  }
+  if (!Array.isArray(value)) for (const key in value) deepFreeze(value[key]);
+  else if (typeof value[0] === 'object') for (const part of value) deepFreeze(part);
   return Object.freeze(value);
 }
 
@@ -21,10 +20,11 @@ export const frozenPoint = ({ x, y, z }: Vector3Like): Vector3Like => Object.fre
 
 /** Freezes each record, and hands it to the app's listener and to shadowcheck, whichever is there. */
 export function publisherTo(listener: PresentationListener | undefined): Publish {
+  const harness = Reflect.get(globalThis, '__SHADOWCHECK__');
   return (record) => {
     deepFreeze(record);
     listener?.(record);
-    Reflect.get(globalThis, '__SHADOWCHECK__')?.emit(record);
+    harness?.emit(record);
     return record;
   };
 }

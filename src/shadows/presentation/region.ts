@@ -48,18 +48,13 @@ export function mergePrisms(silhouettes: Omit<LightBounds, 'far'>[]): Prism[] {
   return prisms;
 }
 
-/**
- * Where receivers change when casters change within these world bounds. Coarser levels filter more widely, and
- * receivers choose a level by view depth, so the margin grows with view depth.
- */
-export function regionBehind(
-  changedBounds: Box3[],
-  basis: LightBasis,
-  maps: MapDescription[],
-  camera: Camera,
-): AffectedRegion {
-  const silhouettes = changedBounds.map((bounds) => basis.boundsOf(bounds));
-  if (silhouettes.some(({ x0 }) => !Number.isFinite(x0))) return fullFrame('a caster has no bounds');
+/** Coarser levels filter more widely, and receivers choose a level by view depth, so the reach grows with that. */
+export interface FilterReach {
+  leastMetres: number;
+  perViewMetre: number;
+}
+
+export function filterReachOf(maps: MapDescription[]): FilterReach {
   let leastMetres = 0;
   let perViewMetre = 0;
   for (const map of maps) {
@@ -67,6 +62,18 @@ export function regionBehind(
     if (firstUsedMetres > 0) perViewMetre = Math.max(perViewMetre, reachMetresOf(map) / firstUsedMetres);
     else leastMetres = Math.max(leastMetres, reachMetresOf(map));
   }
+  return { leastMetres, perViewMetre };
+}
+
+/** Where receivers change when casters change within these world bounds. */
+export function regionBehind(
+  changedBounds: Box3[],
+  basis: LightBasis,
+  { leastMetres, perViewMetre }: FilterReach,
+  camera: Camera,
+): AffectedRegion {
+  const silhouettes = changedBounds.map((bounds) => basis.boundsOf(bounds));
+  if (silhouettes.some(({ x0 }) => !Number.isFinite(x0))) return fullFrame('a caster has no bounds');
   const toView = camera.matrixWorldInverse.elements;
   return {
     kind: 'light-prisms',

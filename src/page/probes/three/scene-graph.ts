@@ -39,3 +39,6 @@ export function groupNamesOf(object: Object3D): string[] {
   for (let parent = object.parent; parent?.parent; parent = parent.parent) if (parent.name) names.push(parent.name);
   return names;
 }
+
+/** A light as cache and presentation records name it. */
+export const logNameOf = ({ name, type, id }: Object3D): string => `${name || type}#${id}`;

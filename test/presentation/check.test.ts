@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { INVARIANTS } from '../../src/checks/presentation/faults.ts';
-import { caseOf, failuresOf, runScenes, sceneCalling } from '../support/cli.ts';
+import { caseOf, failuresOf, fixture, project, runScenes, sceneCalling, shadowcheck } from '../support/cli.ts';
 
 const BROKEN = {
   unsealed: 'presentation/order',
@@ -70,4 +70,13 @@ it('measures nothing where no records are emitted', () => {
   const plain = caseOf(result.report, 'plain');
   expect(plain.numbers['presentation.frames']).toBeUndefined();
   expect(failuresOf(plain)).toEqual([]);
+});
+
+it('passes the physics yard through its rebase, with every changed receiver inside the region', async () => {
+  const args = ['--check', 'presentation', '--size', '160x90', '--frames', '10', '--three', '188'];
+  const { code, report } = await shadowcheck(project(), ['run', fixture('physics-yard.js'), ...args]);
+  const { numbers, findings } = report.cases[0];
+  expect([code, findings]).toEqual([0, []]);
+  expect(numbers['presentation.frames'].value).toBe(10);
+  expect(numbers['presentation.escapedRatio'].value).toBe(0);
 });

@@ -10,6 +10,8 @@ export interface ProbeNeeds {
   plainShadows?: boolean;
   /** Note the call stack that creates each texture and buffer. */
   stacks?: boolean;
+  /** Filter environment maps. That takes seconds in software, and only a shaded picture shows it. */
+  environments?: boolean;
   /** Present to the real canvas. Otherwise frames go to a texture that can be read at any time. */
   present?: boolean;
 }

@@ -19,7 +19,9 @@ export interface ObjectFacts {
   isPresent: boolean;
   isShaderDriven: boolean;
   /** Why the shadow pass may give it another shape than the visible pass does. */
-  shapeTrap?: 'shadow-position' | 'vertex-node' | 'shadow-mask' | 'lod';
+  shapeTrap?: 'shadow-position' | 'vertex-node' | 'shadow-mask' | 'lod' | 'wireframe' | 'sprite';
+  /** Lines and points have no area for a ray to meet, yet they fill texels. */
+  isUntraceable: boolean;
   /** By light: frames since it was last drawn into one of its maps, or null if never. */
   drawnAgo: (number | null)[];
   /** The bound that three culls it by, if it does. */

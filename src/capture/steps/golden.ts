@@ -4,7 +4,7 @@ import { slug } from '../../model/slug.ts';
 import type { CaptureContext } from '../step.ts';
 
 export async function captureGolden({ open, saveImage }: CaptureContext): Promise<GoldenPart> {
-  const session = await open({ replay: true });
+  const session = await open({ replay: true, environments: true });
   const shots: GoldenPart['shots'] = [];
   const tints: GoldenPart['tints'] = [];
   for (const view of session.views) {

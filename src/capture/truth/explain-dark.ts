@@ -22,8 +22,12 @@ function selfShadowing({ light, sample, surface }: Reference, suspect: Suspect, 
     : null;
 }
 
-/** Says why pixels that should be lit are in shadow. */
-export function darkExplainer(reference: Reference): (suspect: Suspect, biased: Trace) => Explanation {
+/** Whether the suspect's ray passes where the object has been, widened by this many of its radii. */
+const liesOver = ({ places }: ObjectFacts, { ray, reachMetres }: Suspect, radii: number): boolean =>
+  places.some((place) => passesThrough(ray.origin, ray.direction, place, reachMetres + radii * place.radius));
+
+/** Says why pixels that should be lit are in shadow; null where a caster that rays cannot meet may rightly shade them. */
+export function darkExplainer(reference: Reference): (suspect: Suspect, biased: Trace) => Explanation | null {
   const { light, lightIndex, sample, surface } = reference;
   // Only an object that changes, or that the shadow pass shapes its own way, can cast where it is not.
   const doubtful = [...sample.objects.entries()].filter(
@@ -32,9 +36,11 @@ export function darkExplainer(reference: Reference): (suspect: Suspect, biased: 
       (object.changedAgo !== undefined || object.isShaderDriven || object.shapeTrap),
   );
 
-  function ghostOf({ ray, reachMetres, trace, pixel }: Suspect, map: MapFacts): Explanation | null {
-    const isOver = ({ places }: ObjectFacts, radii: number): boolean =>
-      places.some((place) => passesThrough(ray.origin, ray.direction, place, reachMetres + radii * place.radius));
+  const untraceable = sample.objects.filter((object) => object.isUntraceable && object.drawnAgo[lightIndex] !== null);
+
+  function ghostOf(suspect: Suspect, map: MapFacts): Explanation | null {
+    const { trace, pixel } = suspect;
+    const isOver = (object: ObjectFacts, radii: number): boolean => liesOver(object, suspect, radii);
     const changed = doubtful.find(([, object]) => isNewerThanMap(object, map, lightIndex) && isOver(object, 0));
     if (changed) return { cause: 'stale/caster', caster: changed[0] };
 
@@ -44,8 +50,10 @@ export function darkExplainer(reference: Reference): (suspect: Suspect, biased: 
     if (holed && (holed.shapeTrap || cut.cutOut !== 'alpha' || !mayBeStale(holed, map, reference))) {
       return { cause: `parity/${holed.shapeTrap ?? cut.cutOut ?? 'alpha'}`, caster: cut.object };
     }
-    for (const [caster, object] of doubtful) {
-      if (object.shapeTrap && isOver(object, 2)) return { cause: `parity/${object.shapeTrap}`, caster };
+    for (const radii of [0, 2]) {
+      for (const [caster, object] of doubtful) {
+        if (object.shapeTrap && isOver(object, radii)) return { cause: `parity/${object.shapeTrap}`, caster };
+      }
     }
     const old = doubtful.find(
       ([, object]) => mayBeStale(object, map, reference) && isOver(object, Number(object.isShaderDriven)),
@@ -55,7 +63,7 @@ export function darkExplainer(reference: Reference): (suspect: Suspect, biased: 
   }
 
   return (suspect, biased) => {
-    const { map, ray, pixel, texelMetres, cosine, reachMetres } = suspect;
+    const { map, ray, pixel, texelMetres, cosine } = suspect;
     const stale = staleLight(light, map);
     if (stale || !map) return stale as Explanation;
     if (light.reversedDepth && clipOf(map, ray.origin)[2] > 1) return { cause: 'missing/reversed-far' };
@@ -68,12 +76,15 @@ export function darkExplainer(reference: Reference): (suspect: Suspect, biased: 
         ? { cause: 'detachment/normal-bias', caster: biased.hit?.draw.object, gapMetres: offset / cosine }
         : null;
     if (displaced && biased.hit && biased.hit.draw.object !== reference.objectAt(pixel)) return displaced;
+    const isUnderTrap = doubtful.some(([, object]) => object.shapeTrap && liesOver(object, suspect, 0));
+    if (!acne && !isUnderTrap && untraceable.some((object) => liesOver(object, suspect, 0))) return null;
     const known = ghostOf(suspect, map) ?? acne ?? displaced;
     if (known) return known;
+    // These two can put a caster anywhere.
     const deformed = doubtful.find(
-      ([, { isShaderDriven, shapeTrap, places }]) =>
-        shapeTrap ??
-        (isShaderDriven && places.some((place) => passesThrough(ray.origin, ray.direction, place, reachMetres))),
+      ([, object]) =>
+        ['shadow-position', 'vertex-node'].includes(object.shapeTrap ?? '') ||
+        (object.isShaderDriven && liesOver(object, suspect, 0)),
     );
     if (deformed) return { cause: `parity/${deformed[1].shapeTrap ?? 'deformation'}`, caster: deformed[0] };
     const receiver = sample.receivers[surface.drawAt(pixel)];

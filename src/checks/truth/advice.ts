@@ -142,7 +142,7 @@ const ADVISERS: Record<Cause, Adviser> = {
   ),
   'missing/culled': plain(
     'is never drawn into the map',
-    `It is culled by bounds that no longer hold it. Compute its bounding sphere again after it moves, or set ${setting('caster.frustumCulled', 'false')}.`,
+    `It is culled by bounds that no longer hold it. Compute its bounding sphere again after it moves, or set ${setting('caster.frustumCulled', 'false')}. Or it is hidden while another camera, such as a CubeCamera, draws the maps: render that after the main view.`,
   ),
   'missing/unexplained': plain(
     'is drawn into the map but casts no shadow here',
@@ -195,6 +195,14 @@ const ADVISERS: Record<Cause, Adviser> = {
     SHAPE,
     'The shadow camera picks another level of detail. Turn autoUpdate off on the LOD, and update it with the view camera each frame.',
   ),
+  'parity/wireframe': plain(
+    'shows as a wireframe and casts a solid shadow',
+    `The shadow pass ignores wireframe. Set ${setting('caster.castShadow', 'false')}.`,
+  ),
+  'parity/sprite': plain(
+    SHAPE,
+    `The shadow pass does not turn a sprite to the camera. Set ${setting('caster.castShadow', 'false')}, or use a plane that you turn yourself.`,
+  ),
   'parity/deformation': plain(
     SHAPE,
     'Its positionNode gives another result under the shadow camera. Give it the view camera through a uniform.',
@@ -205,7 +213,7 @@ const ADVISERS: Record<Cause, Adviser> = {
   ),
   'parity/unseen': plain(
     'shows a shadow that nothing visible casts',
-    'Look for a wireframe, line, sprite or helper with castShadow on, or a node that darkens by itself.',
+    'Look for a caster that only the shadow camera sees, or a node that darkens by itself.',
   ),
   'seam/softness': ({ map, texelMetres, neighbour }) => ({
     problem: `shows a line, ${metres(neighbour?.viewDepthMetres ?? 0)} from the camera, where crisp shadows turn soft`,

@@ -9,7 +9,7 @@ const KINDS: Record<FaultKind, { what: string; max: number; why: string }> = {
   },
   detachment: {
     what: 'Bias lifts or displaces a shadow by more than three texels',
-    max: 0.002,
+    max: 0.001,
     why: 'a lifted contact makes an object float',
   },
   missing: {

@@ -33,6 +33,8 @@ export const CAUSES = [
   'parity/vertex-node',
   'parity/shadow-mask',
   'parity/lod',
+  'parity/wireframe',
+  'parity/sprite',
   'parity/deformation',
   'parity/receiver-position',
   'parity/unseen',

@@ -49,7 +49,7 @@ export class Director {
       if (call.scene === stage.scene && call.role === 'picture') this.renderedCameras.add(call.camera);
     });
     passBegun.listen((pass) => {
-      pass.skipped = this.skips(pass);
+      pass.skipped ||= this.skips(pass);
     });
   }
 

@@ -20,6 +20,7 @@ import { drawRandomFrom, installRandom } from './random.ts';
 import { emit } from './records.ts';
 import type { ProbeHost } from './stage.ts';
 import { watchDrawnMaps } from './three/drawn-maps.ts';
+import { skipEnvironmentMaps } from './three/environment-maps.ts';
 import { backendOf, nodeFrameOf, type ShadowLight } from './three/internals.ts';
 import { asHarnessWork, asShadowWork, callBegun, watchRenderer } from './three/render-calls.ts';
 
@@ -92,6 +93,7 @@ if (navigator.gpu) {
   watchPipelines();
   watchPasses(probeOptions.replay === true);
   if (probeOptions.replay) watchBindGroups();
+  if (!probeOptions.environments) skipEnvironmentMaps();
   if (!probeOptions.present) drawCanvasesOffscreen();
 }
 if (probeOptions.replay) watchMaps();

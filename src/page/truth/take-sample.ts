@@ -19,6 +19,8 @@ const FAINTEST_BESIDE_AMBIENT = 0.05;
 
 function shapeTrapOf(mesh: Mesh): ObjectFacts['shapeTrap'] {
   for (const material of materialsOf(mesh)) {
+    if ('wireframe' in material && material.wireframe) return 'wireframe';
+    if ('isSprite' in mesh) return 'sprite';
     if (material.vertexNode) return 'vertex-node';
     if (material.castShadowPositionNode && material.castShadowPositionNode !== material.positionNode)
       return 'shadow-position';
@@ -39,6 +41,7 @@ function describeObject(mesh: Mesh, lights: ShadowLight[], history: ShadowHistor
     isPresent: past?.isPresent ?? true,
     isShaderDriven: isShaderDriven(mesh),
     shapeTrap: shapeTrapOf(mesh),
+    isUntraceable: 'isLine' in mesh || 'isPoints' in mesh,
     drawnAgo: lights.map((light) => history.drawnAgo(mesh, light)),
     cullSphere: bound
       ? {

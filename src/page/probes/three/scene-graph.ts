@@ -10,10 +10,11 @@ export function shadowLightsOf(scene: Object3D): ShadowLight[] {
   return lights;
 }
 
+/** Lines, points and sprites among them. */
 export function castersOf(scene: Object3D): Mesh[] {
   const casters: Mesh[] = [];
   scene.traverseVisible((object) => {
-    if ((object as Mesh).isMesh && object.castShadow) casters.push(object as Mesh);
+    if ('material' in object && object.castShadow) casters.push(object as Mesh);
   });
   return casters;
 }

@@ -71,7 +71,7 @@ test('the config gives steps, a condition, a camera, views and a path', async ()
   const { report } = await runWrapped({
     menu: {
       query: `${stale}&habit=menu`,
-      steps: [{ waitFor: '#play' }, { click: '#play' }, { press: 'Enter' }, { evaluate: 'window.hasBegun = true' }],
+      steps: [{ waitFor: '#play' }, { click: '#play' }, { evaluate: 'window.hasBegun = true' }, { press: 'Enter' }],
       ready: 'hasBegun',
       views: { above },
       checks: ['truth'],

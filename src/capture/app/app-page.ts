@@ -25,7 +25,8 @@ export class AppPage {
   readonly errors: Error[] = [];
   status?: AppStatus;
   private readonly timeoutMs: number;
-  private readonly deadlineMs: number;
+  private deadlineMs: number;
+  private onReload?: () => void;
   private readonly onProgress: () => void;
   private busyAtMs = performance.now();
 
@@ -38,6 +39,7 @@ export class AppPage {
     page.on('pageerror', (error) => this.errors.push(error as Error));
     page.on('request', (request) => {
       if (!request.isNavigationRequest() || request.frame() !== page.mainFrame()) return;
+      if (request.url().split('#')[0] === page.url().split('#')[0]) this.onReload?.();
       this.errors.length = 0;
       this.traffic.failures.clear();
     });
@@ -67,6 +69,19 @@ export class AppPage {
         this.status = undefined;
       }
     }
+  }
+
+  /** A reload undoes what `work` has done to the page, so it is then cut short and run once more. */
+  async outlastReload(work: () => Promise<void>): Promise<void> {
+    this.onReload = () => {
+      this.deadlineMs = 0;
+    };
+    await work().catch((error) => this.deadlineMs === 0 || Promise.reject(error));
+    this.onReload = undefined;
+    if (this.deadlineMs > 0) return;
+    this.deadlineMs = performance.now() + this.timeoutMs;
+    await this.disturb();
+    await work();
   }
 
   /** A button is often there before its handler is. */

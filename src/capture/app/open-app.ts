@@ -47,8 +47,11 @@ export async function reachApp({ target, timeoutSeconds }: CasePlan, source: App
       );
       if (page.browser().process() === null && LOOPBACK.test(url.hostname)) await relayRequests(page, source.url);
       await visit(page, source.url);
-      await runSteps(app, source.steps ?? []);
-      await awaitReadiness(app, source.ready);
+      // A dev server reloads the page when a step makes it import a new dependency.
+      await app.outlastReload(async () => {
+        await runSteps(app, source.steps ?? []);
+        await awaitReadiness(app, source.ready);
+      });
     },
     locate: placesIn,
     // An app may ask for much that its scene does not need. What three's loaders miss is reported on its own.

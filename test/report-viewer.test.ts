@@ -202,7 +202,7 @@ test('a commit is drawn under the draws that it caused, and the cursor reads bot
 
 test('a comparison names its choice, and an upgrade lays one revision over the other', async () => {
   const bottleneck = { kind: 'update', evidence: 'most of the frame', remedy: 'cache it' };
-  const numbers = { 'truth.errorRatio': measured(0.02, 'ratio'), 'shadow.draws.mean': measured(6858, 'draws/frame') };
+  const numbers = { 'truth.errorRatio': measured(0.02, 'ratio'), 'compare.cost': measured(6858, 'draws/frame') };
   const candidates = [
     { case: quay.id, topology: 'csm', kind: 'csm', verdict: 'pass', numbers, bottleneck, reason: 'cheapest' },
   ];
@@ -210,7 +210,7 @@ test('a comparison names its choice, and an upgrade lays one revision over the o
     scene: 'quay',
     provenance: null,
     candidates,
-    costMetric: 'shadow.draws.mean',
+    costMetric: 'compare.cost',
     recommended: 'csm',
     reason: 'It passes.',
     config: "topologies: ['csm']",
@@ -232,7 +232,7 @@ test('a comparison names its choice, and an upgrade lays one revision over the o
   };
   const report = reportOf([field, quay], { comparisons: [comparison], upgrades: [upgrade] });
   const pictures = { [`${field.folder}/actual.png`]: RED, [`${quay.folder}/actual.png`]: GREEN };
-  const page = await openReport(await written(report, pictures), '#page=compare');
+  const page = await openReport(await written(report, pictures));
   expect(await textsOf(page, 'h1, td.number, pre')).toEqual(['quay: use csm', '2%', '6,858', comparison.config]);
   expect(await page.$$('.plot canvas')).toHaveLength(1);
 

@@ -150,6 +150,7 @@ describe('a wrong config is refused with the place and the fix', () => {
   test.each([
     ['c.json', '{\n "scenes": {\n  "a": }\n}', /c\.json:3:8: this is not JSON/],
     ['c.json', '', /c\.json:1:1: this is not JSON/],
+    ['c.json', '{ "scenes": { "__proto__": {} } }', /"__proto__" is reserved/],
     ['c.json', '[]', /The config must be an object/],
     ['c.json', '{ "budgets": [],\n"budgets": [] }', /c\.json:2:1: the key "budgets" appears twice/],
     ['c.json', 'version https://git-lfs.github.com/spec/v1\n', /Git LFS pointer/],

@@ -35,11 +35,11 @@ export function findConfig(flag?: string): string | null {
   return found[0] ? resolve(found[0]) : null;
 }
 
-/** JSON keeps the last of two equal keys, which would silently drop a scene or a list of budgets. */
-function repeatedKey(node: Node): Node | undefined {
+/** JSON keeps the last of two equal keys, and zod skips `__proto__`: either would silently drop a scene or budgets. */
+function droppedKey(node: Node): Node | undefined {
   const keys = node.type === 'object' ? (node.children ?? []).flatMap((property) => property.children?.[0] ?? []) : [];
-  const seen = new Set<string>();
-  return keys.find((key) => seen.size === seen.add(key.value).size) ?? node.children?.map(repeatedKey).find(Boolean);
+  const seen = new Set(['__proto__']);
+  return keys.find((key) => seen.size === seen.add(key.value).size) ?? node.children?.map(droppedKey).find(Boolean);
 }
 
 function readJsonConfig(file: string, text: string): ConfigFile {
@@ -53,8 +53,11 @@ function readJsonConfig(file: string, text: string): ConfigFile {
     const cause = printParseErrorCode(errors[0].error).replace(/(?<=.)[A-Z]/g, ' $&');
     throw new UsageError(`${place(errors[0].offset)}: this is not JSON in UTF-8: ${cause.toLowerCase()}.`);
   }
-  const repeated = repeatedKey(root);
-  if (repeated) throw new UsageError(`${place(repeated.offset)}: the key "${repeated.value}" appears twice. Keep one.`);
+  const dropped = droppedKey(root);
+  if (dropped) {
+    const fault = dropped.value === '__proto__' ? 'is reserved. Rename it.' : 'appears twice. Keep one.';
+    throw new UsageError(`${place(dropped.offset)}: the key "${dropped.value}" ${fault}`);
+  }
 
   function locate(path: ConfigPath): string {
     const node = findNodeAtLocation(root as Node, path);

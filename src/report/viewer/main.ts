@@ -32,7 +32,9 @@ function switchTheme(): void {
 
 function showRoute(): void {
   const route = currentRoute();
-  const page = route.case ? undefined : (route.page ?? 'overview');
+  // The point of a comparison is its decision; the faults of its losers are expected.
+  const usualPage = pages.has('compare') && location.hash === '' ? 'compare' : 'overview';
+  const page = route.case ? undefined : (route.page ?? usualPage);
   const owner = cases.find(({ id }) => id === route.case);
   const content = owner ? casePage(owner, cases) : page && pages.get(page)?.();
   fill(main, content ?? pageHead(null, 'Not in this report', [route.case ?? page]));

@@ -58,13 +58,6 @@ export function overviewPage(report: Report): Child {
   const captured = new Date(report.capturedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   return [
     pageHead(report.verdict, headline(report), [...describeRun(report), captured, `exit ${report.exitCode}`]),
-    report.comparisons?.map(({ scene, recommended }) =>
-      el(
-        'p',
-        { class: 'lead' },
-        el('a', { href: linkTo({ page: 'compare' }) }, `Recommended for ${scene}: ${recommended ?? 'none'}`),
-      ),
-    ),
     section('The run', findingList(findings.filter(({ owner }) => !owner))),
     filterBar(report, showResults),
     results,

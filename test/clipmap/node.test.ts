@@ -94,6 +94,12 @@ describe('ClipmapShadowNode', () => {
     for (const [setup, verdict] of Object.entries(results)) expectRightShadows(verdict, setup);
   });
 
+  it('leaves no acne on the far side of a toon material', async () => {
+    const { ball, dark } = await browser.call(185, 'toonBall');
+    expect(ball).toBeGreaterThan(2000);
+    expect(dark).toBeLessThan(5);
+  });
+
   it('refuses what it cannot draw, and says why', async () => {
     expect(await browser.call(185, 'refusals')).toEqual({
       vsm: expect.stringContaining('VSM is not supported'),

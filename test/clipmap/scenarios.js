@@ -285,3 +285,16 @@ export async function refusals() {
     soft: await messageOf(() => {}, { softness: 20 }),
   };
 }
+
+/** Dark pixels on a toon ball, which lights its far side too, seen from across its terminator. */
+export async function toonBall() {
+  const rig = await createRig();
+  const yard = createYard({ mapSize: 1024, distance: 30 }, { boxes: 0 });
+  yard.ground.visible = false;
+  yard.scene.background = new THREE.Color(0xffffff);
+  yard.place(new THREE.Mesh(new THREE.SphereGeometry(1, 24, 16), new THREE.MeshToonNodeMaterial()), 0, 0, 0);
+  yard.camera.position.set(0, 0, 2.5);
+  yard.camera.lookAt(0, 0, 0);
+  const pixels = await rig.picture(yard);
+  return { ball: pixels.filter((value) => value < 250).length, dark: pixels.filter((value) => value < 96).length };
+}

@@ -20,6 +20,8 @@ const filters = new Map<string, ReturnType<typeof wgslFn>>();
 
 /** Under grazing light, what stands less than this high on a face that is in the map is taken for the face. */
 const RELIEF_TEXELS = 0.75;
+/** The same for a face that is turned away from the light, where no contact can be lifted. */
+const FAR_FACE_TEXELS = 4;
 
 /** The rows of a 3 x 3 block, named as a vector's parts are. */
 const ROWS = ['r', 'g', 'b'];
@@ -64,7 +66,9 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
       let snapError = (abs(slope.x) + abs(slope.y)) / 16.0;
       // A ledge that is thinner than a texel can fill one, and would streak the face below it.
       let relief = selfInMap * ${RELIEF_TEXELS} * (length(vec3f(slope, texelDepth)) - texelDepth);
-      let biased = position.z - kernel.z - snapError - relief;
+      // Where only far faces are drawn, one of them meets its steeper neighbours. A toon material would show that.
+      let farSide = select(0.0, ${FAR_FACE_TEXELS}.0 * length(vec3f(slope, texelDepth)), selfInMap == 0.0 && normal.z > 0.0);
+      let biased = position.z - kernel.z - snapError - relief - farSide;
       // Most points are wholly lit or wholly dark, which the extremes of a small kernel show at a fraction of the cost.
       if (radius <= 1.0) {
         let xs = floor(position.x) + vec3f(-1.0, 0.0, 1.0);

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project, ROOT, shadowcheck } from './support/cli.ts';
 import { read } from './support/tiny-project.ts';
@@ -21,4 +22,14 @@ test("the config page's example is a valid config", async () => {
   const [, example] = /```ts\n(.*?)```/s.exec(read(ROOT, 'docs/config.md'));
   const { code, output } = await shadowcheck(project({ 'shadowcheck.config.ts': example }), ['list', 'cases']);
   expect([code, output]).toEqual([0, expect.stringContaining('harbour/cascades')]);
+});
+
+test('every link in the manual, and every file that the requirements name, exists', () => {
+  const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).flatMap((file) => (file.endsWith('.md') ? `docs/${file}` : []))];
+  const links = pages.flatMap((page) =>
+    [...read(ROOT, page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
+  );
+  expect(links.filter((file) => !existsSync(join(ROOT, file)))).toEqual([]);
+  const named = read(ROOT, 'docs/specifications.md').match(/(?<=`)[\w./-]+(\.ts|\/)(?=`)/g);
+  expect(named.filter((file) => ['', 'src', 'test'].every((folder) => !existsSync(join(ROOT, folder, file))))).toEqual([]);
 });

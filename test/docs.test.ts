@@ -25,11 +25,16 @@ test("the config page's example is a valid config", async () => {
 });
 
 test('every link in the manual, and every file that the requirements name, exists', () => {
-  const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).flatMap((file) => (file.endsWith('.md') ? `docs/${file}` : []))];
+  const pages = [
+    'README.md',
+    ...readdirSync(join(ROOT, 'docs')).flatMap((file) => (file.endsWith('.md') ? `docs/${file}` : [])),
+  ];
   const links = pages.flatMap((page) =>
     [...read(ROOT, page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
   );
   expect(links.filter((file) => !existsSync(join(ROOT, file)))).toEqual([]);
   const named = read(ROOT, 'docs/specifications.md').match(/(?<=`)[\w./-]+(\.ts|\/)(?=`)/g);
-  expect(named.filter((file) => ['', 'src', 'test'].every((folder) => !existsSync(join(ROOT, folder, file))))).toEqual([]);
+  expect(named.filter((file) => ['', 'src', 'test'].every((folder) => !existsSync(join(ROOT, folder, file))))).toEqual(
+    [],
+  );
 });

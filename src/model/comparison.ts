@@ -3,7 +3,7 @@ import { TOPOLOGY_KINDS } from './plan.ts';
 import { provenanceSchema } from './provenance.ts';
 import { quantitiesSchema, verdictSchema } from './result-schemas.ts';
 
-export const BOTTLENECKS = ['update', 'receiver', 'binding', 'memory', 'traversal', 'unknown'] as const;
+const BOTTLENECKS = ['update', 'receiver', 'binding', 'memory', 'traversal', 'unknown'] as const;
 
 const candidateSchema = z.object({
   case: z.string(),

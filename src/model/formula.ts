@@ -15,7 +15,7 @@ export interface Evaluation {
   inputs: Record<string, number>;
 }
 
-export const MAX_FORMULA_LENGTH = 1000;
+const MAX_FORMULA_LENGTH = 1000;
 
 // `48 MiB` is no expression until it is read as `(48 * MiB)`. The prefix keeps units apart from quantities.
 const UNIT_PREFIX = '_unit_';

@@ -11,7 +11,7 @@ export const verdictSchema = z.enum(VERDICTS);
 /** A name that cannot leave its folder, whoever wrote the file that holds it. */
 export const fileNameSchema = z.string().regex(/^[^./\\:\0][^/\\:\0]*$/, 'expected a plain file name');
 
-export const quantitySchema: z.ZodType<Quantity> = z.object({
+const quantitySchema: z.ZodType<Quantity> = z.object({
   label: labelSchema,
   value: z.number().nullable(),
   unit: z.string(),

@@ -34,7 +34,7 @@ const isRecord = (value: unknown): value is Record<string, unknown> => typeof va
 export const pathText = (path: ConfigPath): string =>
   path.map((key, index) => (isIdentifier(key) ? `${index ? '.' : ''}${key}` : `[${JSON.stringify(key)}]`)).join('');
 
-export function unlabelledNumber(path: ConfigPath, value: unknown): ConfigIssue {
+function unlabelledNumber(path: ConfigPath, value: unknown): ConfigIssue {
   const bare = isRecord(value) ? value.value : value;
   if (typeof bare !== 'number' && typeof bare !== 'string') {
     return { path, message: 'must be a number labelled "Authored", "Derived" or "Measured".' };

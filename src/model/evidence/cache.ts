@@ -3,7 +3,7 @@ import { fileNameSchema } from '../result-schemas.ts';
 import { truthPartSchema } from './truth.ts';
 
 /** `[x0, y0, x1, y1]`, half open, in whole texels of the level's grid. */
-export const regionSchema = z
+const regionSchema = z
   .tuple([z.int(), z.int(), z.int(), z.int()])
   .refine(([x0, y0, x1, y1]) => x1 > x0 && y1 > y0, 'Expected [x0, y0, x1, y1] with x1 > x0 and y1 > y0');
 export type Region = z.infer<typeof regionSchema>;

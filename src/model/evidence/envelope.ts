@@ -7,7 +7,7 @@ export const adapterTypeSchema = z.enum(['software', 'hardware']);
 export const checkIdSchema = z.enum(CHECK_IDS);
 
 const triple = z.tuple([z.number(), z.number(), z.number()]);
-export const poseSchema = z.strictObject({ position: triple, target: triple });
+const poseSchema = z.strictObject({ position: triple, target: triple });
 export const viewSchema = z.union([
   poseSchema.extend({ fov: z.number().gt(0).lt(180).optional() }),
   z.strictObject({ camera: z.string() }),

@@ -16,7 +16,7 @@ const targetSchema = z.object({
 });
 export type Target = z.infer<typeof targetSchema>;
 
-export const BINDING_KINDS = [
+const BINDING_KINDS = [
   'uniform buffer',
   'storage buffer',
   'texture',

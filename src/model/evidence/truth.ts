@@ -5,7 +5,7 @@ import { fileNameSchema } from '../result-schemas.ts';
 export const FAULT_KINDS = ['acne', 'detachment', 'missing', 'stale', 'parity', 'seam'] as const;
 export type FaultKind = (typeof FAULT_KINDS)[number];
 
-export const CAUSES = [
+const CAUSES = [
   'acne/bias',
   'acne/precision',
   'detachment/depth-bias',

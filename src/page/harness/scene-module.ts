@@ -23,8 +23,6 @@ export interface BuiltScene {
   dispose?(): void;
 }
 
-export type SceneFactory = (context: SceneContext) => BuiltScene | Promise<BuiltScene>;
-
 /** Where set-up code says what it derived on the user's behalf. */
 export interface SetupLog {
   notes: string[];

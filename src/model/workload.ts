@@ -1,11 +1,7 @@
 // The names that the page, the evidence and the checks share. No zod here, since the probes import it.
 
-export const COUNT_NAMES = [
-  'calls',
-  'views',
-  'passes',
-  'clears',
-  'blurPasses',
+/** What each pass tallies as it is encoded. */
+export const DRAW_COUNT_NAMES = [
   'draws',
   'bundles',
   'indirectDraws',
@@ -15,6 +11,7 @@ export const COUNT_NAMES = [
   'alphaTriangles',
   'vertices',
 ] as const;
+export const COUNT_NAMES = ['calls', 'views', 'passes', 'clears', 'blurPasses', ...DRAW_COUNT_NAMES] as const;
 export type CountName = (typeof COUNT_NAMES)[number];
 
 /** Whose work is counted. The frame's includes the other two. */

@@ -2,12 +2,12 @@ import type { Material } from 'three/webgpu';
 import { LIGHTS_PER_LAYER, type SurfaceData } from '../../../model/surface.ts';
 import { probe } from '../gpu/device.ts';
 import type { DrawCommand } from '../gpu/draws.ts';
-import { readTexture } from '../gpu/readback.ts';
 import { PageProblem } from '../page-problem.ts';
 import { backendOf, type RenderObject, type ShadowLight } from '../three/internals.ts';
 import type { RenderCall } from '../three/render-calls.ts';
 import { lightsMarkedIn } from '../three/shadow-terms.ts';
-import { issueAsRecorded, perDevice, Replayer } from './replayer.ts';
+import { redrawView } from './redraw-view.ts';
+import { perDevice, Replayer } from './replayer.ts';
 import { surfaceVariant } from './surface-shader.ts';
 
 export type OwnedCommand = DrawCommand & { owner: RenderObject };
@@ -62,37 +62,13 @@ export async function readSurface(call: RenderCall, lights: ShadowLight[]): Prom
   const view = floatBits([...viewport, projection[0], projection[5], projection[10], 0, ...shift]);
 
   const readLayer = (layerLights: ShadowLight[]): Promise<ArrayBuffer> => {
-    const { RENDER_ATTACHMENT, COPY_SRC } = GPUTextureUsage;
-    const size = [width, height];
-    const words = device.createTexture({ size, format: 'rgba32uint', usage: RENDER_ATTACHMENT | COPY_SRC });
-    const depth = device.createTexture({ size, format: 'depth32float', usage: RENDER_ATTACHMENT });
     const replays = draws.map((command, index) => {
       const marked = lightsMarkedIn(command.owner);
       const marks = Array.from({ length: LIGHTS_PER_LAYER }, (_, slot) => marked.indexOf(layerLights[slot]));
       const flags = [index + 1, Number(keepsFaintFragments(command)), Number(isPerspective), 0];
-      const issue = (encoder: GPURenderPassEncoder): void => {
-        if (index === 0) encoder.setViewport(...viewport, 0, 1);
-        issueAsRecorded(command)(encoder);
-      };
-      return { command, words: [...marks, ...flags, ...view], issue };
+      return { command, words: [...marks, ...flags, ...view] };
     });
-    const depthClearValue = call.renderer.reversedDepthBuffer ? 0 : 1;
-    replayerFor(device).run(
-      {
-        colorAttachments: [{ view: words.createView(), loadOp: 'clear', storeOp: 'store' }],
-        depthStencilAttachment: {
-          view: depth.createView(),
-          depthClearValue,
-          depthLoadOp: 'clear',
-          depthStoreOp: 'discard',
-        },
-      },
-      replays,
-    );
-    const bytes = readTexture(device, words, 16);
-    words.destroy();
-    depth.destroy();
-    return bytes;
+    return redrawView(replayerFor(device), call, pass, 'rgba32uint', replays);
   };
 
   const layerCount = Math.max(1, Math.ceil(lights.length / LIGHTS_PER_LAYER));

@@ -1,5 +1,13 @@
 import type { Totals, TraceSummary, ViewWork } from '../../../model/evidence/trace.ts';
-import { COUNT_NAMES, type CountName, type FrameRow, recordOf, SCOPES, type Scope } from '../../../model/workload.ts';
+import {
+  COUNT_NAMES,
+  type CountName,
+  DRAW_COUNT_NAMES,
+  type FrameRow,
+  recordOf,
+  SCOPES,
+  type Scope,
+} from '../../../model/workload.ts';
 import type { Pass } from '../gpu/passes.ts';
 import { callOf, type RenderCall } from '../three/render-calls.ts';
 import type { MeteredFrame, MeteredPass } from './frame-meter.ts';
@@ -19,18 +27,8 @@ const emptyTotals = (): Totals => recordOf(COUNT_NAMES, () => ({ sum: 0, max: 0,
 function countsOf(metered: MeteredPass[]): Record<CountName, number> {
   const passes = metered.flatMap(({ pass }) => pass ?? []);
   const drawn = metered.filter(({ pass }) => pass && hasDepth(pass) && callOf(pass));
-  const encoded = [
-    'draws',
-    'bundles',
-    'indirectDraws',
-    'instancedDraws',
-    'alphaDraws',
-    'triangles',
-    'alphaTriangles',
-    'vertices',
-  ] as const;
   return {
-    ...recordOf(encoded, (name) => sum(passes.map((pass) => pass[name]))),
+    ...recordOf(DRAW_COUNT_NAMES, (name) => sum(passes.map((pass) => pass[name]))),
     calls: callsOf(metered).length,
     views: new Set(drawn.flatMap(({ view }) => view?.key ?? [])).size,
     passes: passes.length,

@@ -1,10 +1,9 @@
 import type { ReceiverWork } from '../../../model/evidence/trace.ts';
 import { probe } from '../gpu/device.ts';
-import type { Pass } from '../gpu/passes.ts';
 import type { PipelineInfo } from '../gpu/pipelines.ts';
-import { readTexture } from '../gpu/readback.ts';
 import { blankView, sceneDrawsOf } from '../replay/read-surface.ts';
-import { issueAsRecorded, perDevice, Replayer, type Variant } from '../replay/replayer.ts';
+import { redrawView } from '../replay/redraw-view.ts';
+import { perDevice, Replayer, type Variant } from '../replay/replayer.ts';
 import { callMain, openShader } from '../replay/wgsl.ts';
 import { backendOf } from '../three/internals.ts';
 import type { RenderCall } from '../three/render-calls.ts';
@@ -45,45 +44,14 @@ function receiverVariant(pipeline: PipelineInfo): Variant {
 
 const replayerFor = perDevice((device) => new Replayer(device, [], receiverVariant));
 
-function replay(device: GPUDevice, call: RenderCall, pass: Pass): Promise<ArrayBuffer> {
-  const { width, height } = pass.attachments[0].info;
-  const { RENDER_ATTACHMENT, COPY_SRC } = GPUTextureUsage;
-  const work = device.createTexture({ size: [width, height], format: FORMAT, usage: RENDER_ATTACHMENT | COPY_SRC });
-  const depth = device.createTexture({ size: [width, height], format: 'depth32float', usage: RENDER_ATTACHMENT });
-  const replays = sceneDrawsOf(call).map((command, index) => ({
-    command,
-    words: [],
-    issue(encoder: GPURenderPassEncoder): void {
-      if (index === 0) encoder.setViewport(...pass.viewport, 0, 1);
-      issueAsRecorded(command)(encoder);
-    },
-  }));
-  const depthClearValue = call.renderer.reversedDepthBuffer ? 0 : 1;
-  replayerFor(device).run(
-    {
-      colorAttachments: [{ view: work.createView(), loadOp: 'clear', storeOp: 'store' }],
-      depthStencilAttachment: {
-        view: depth.createView(),
-        depthClearValue,
-        depthLoadOp: 'clear',
-        depthStoreOp: 'discard',
-      },
-    },
-    replays,
-  );
-  const bytes = readTexture(device, work, 4);
-  work.destroy();
-  depth.destroy();
-  return bytes;
-}
-
 /** Counts the receiver pixels of the picture's render call, and their reads. Call it as the call ends. */
 export async function readReceiverWork(call: RenderCall): Promise<ReceiverWork> {
   const { device } = backendOf(call.renderer);
   const [first] = sceneDrawsOf(call);
   const pass = call.passes.find(({ commands }) => commands.includes(first));
   if (!pass) throw blankView();
-  const work = new Float16Array(await probe(device, () => replay(device, call, pass)));
+  const draws = sceneDrawsOf(call).map((command) => ({ command, words: [] }));
+  const work = new Float16Array(await probe(device, () => redrawView(replayerFor(device), call, pass, FORMAT, draws)));
   const total = { receiverPixels: 0, depthReads: 0 };
   for (let at = 0; at < work.length; at += 2) {
     if (work[at] > 0) total.receiverPixels++;

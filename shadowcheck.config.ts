@@ -11,18 +11,12 @@ export default defineConfig({
   scenes: {
     'lighting-lab': { source: './fixtures/lighting-lab.js' },
     courtyard: { source: './fixtures/courtyard.js', topologies: ['bounded'] },
-    city: { source: './fixtures/city.js', topologies: ['cascades'] },
+    city: { source: './fixtures/city.js' },
     field: { source: './fixtures/field.js' },
     'physics-yard': { source: './fixtures/physics-yard.js' },
   },
   topologies: {
     bounded: { kind: 'single', mapSize: authored(1024, 'the courtyard is seen whole, so one map serves') },
-    cascades: {
-      kind: 'csm',
-      cascades: authored(3),
-      mapSize: authored(1024),
-      distance: authored(400, 'haze hides the rest'),
-    },
   },
   profile: 'compatibility',
   budgets: [

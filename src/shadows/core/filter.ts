@@ -26,6 +26,18 @@ const FAR_FACE_TEXELS = 4;
 /** The rows of a 3 x 3 block, named as a vector's parts are. */
 const ROWS = ['r', 'g', 'b'];
 
+/** WGSL that compares one row of depths with the receiver's plane, and adds their areas to the filter's sums. */
+const tallyRow = (row: string): string => `{
+  let weights = widths * heights.${row};
+  let rises = risesX + risesY.${row};
+  let gaps = select(biased + min(rises, vec3f(0.0)) - ${row}, vec3f(-1.0), ${row} >= vec3f(1.0));
+  let limits = position.z + select(rises + snapError + texelDepth / 32.0, vec3f(0.0), selfInMap > 0.0);
+  let litWeights = select(vec3f(0.0), weights, gaps <= vec3f(0.0));
+  lit += litWeights;
+  doubtful += select(vec3f(0.0), litWeights, ${row} < min(limits, vec3f(1.0)));
+  blockedNearby += select(vec3f(0.0), weights - litWeights, gaps < vec3f(nearbyGap));
+}`;
+
 export interface FilterInputs {
   map: Node;
   /** Moving casters, on the same texel grid and depth range. */
@@ -53,6 +65,8 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
     `${options.reversed ? '1.0 - ' : ''}textureLoad(${map}, ${texel}, ${options.array ? 'layer, ' : ''}0)`;
   const loadRow = (map: string, xs: string, y: string): string =>
     `vec3f(${ROWS.map((column) => load(map, `vec2i(${xs}.${column}, ${y})`)).join(', ')})`;
+  const wrapped = (texels: string, axis: string): string =>
+    `vec3i(${texels} + corner.${axis} - select(vec3f(0.0), vec3f(size.${axis}), ${texels} + corner.${axis} >= vec3f(size.${axis})))`;
   const code = `
     fn shadowFilter${options.array ? 'Array' : ''}(
       map: ${type}, overlay: ${type}, layer: i32, position: vec3f, normal: vec3f, corner: vec2f, kernel: vec4f,
@@ -67,54 +81,48 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
       // A ledge that is thinner than a texel can fill one, and would streak the face below it.
       let relief = selfInMap * ${RELIEF_TEXELS} * (length(vec3f(slope, texelDepth)) - texelDepth);
       // Where only far faces are drawn, one of them meets its steeper neighbours. A toon material would show that.
-      let farSide = select(0.0, ${FAR_FACE_TEXELS}.0 * length(vec3f(slope, texelDepth)), selfInMap == 0.0 && normal.z > 0.0);
+      let isFarFace = selfInMap == 0.0 && normal.z > 0.0;
+      let farSide = select(0.0, ${FAR_FACE_TEXELS}.0 * length(vec3f(slope, texelDepth)), isFarFace);
       let biased = position.z - kernel.z - snapError - relief - farSide;
-      // Most points are wholly lit or wholly dark, which the extremes of a small kernel show at a fraction of the cost.
-      if (radius <= 1.0) {
-        let xs = floor(position.x) + vec3f(-1.0, 0.0, 1.0);
-        let ys = floor(position.y) + vec3f(-1.0, 0.0, 1.0);
-        let storedXs = vec3i(xs + corner.x - select(vec3f(0.0), vec3f(size.x), xs + corner.x >= vec3f(size.x)));
-        let storedYs = vec3i(ys + corner.y - select(vec3f(0.0), vec3f(size.y), ys + corner.y >= vec3f(size.y)));
-        ${ROWS.map((row) => `var ${row} = ${loadRow('map', 'storedXs', `storedYs.${row}`)};`).join(' ')}
-        if (kernel.w > 0.0) {
-          ${ROWS.map((row) => `${row} = min(${row}, ${loadRow('overlay', 'vec3i(xs)', `i32(ys.${row})`)});`).join(' ')}
-        }
-        let nearest = min(r, min(g, b));
-        let farthest = max(r, max(g, b));
-        let clear = min(biased, 1.0);
-        if (all(nearest >= vec3f(clear))) { return 1.0; }
-        if (all(farthest < vec3f(clear - 1.5 * (abs(slope.x) + abs(slope.y))))) { return 0.0; }
-      }
-      // A wide kernel reads one texel of each block.
+      let nearbyGap = select(select(8.0 * texelDepth, 1e30, selfInMap == 0.0), 0.0, isFarFace);
+
+      // Texels are read three by three, which a kernel of the default radius needs once. A wide one reads one texel of each block.
       let stride = ceil(radius / 3.0);
       let low = position.xy - radius;
       let high = position.xy + radius;
       let first = floor((low + corner) / stride) * stride - corner;
-
-      var lit = 0.0;
-      var doubtful = 0.0;
-      var blockedNearby = 0.0;
-      for (var y = first.y; y < high.y; y += stride) {
-        for (var x = first.x; x < high.x; x += stride) {
-          let block = vec2f(x, y);
-          let covered = min(block + stride, high) - max(block, low);
-          let weight = covered.x * covered.y;
-          let texel = block + floor(stride * 0.5);
-          let stored = texel + corner;
-          var depth = ${load('map', 'vec2i(stored - select(vec2f(0.0), size, stored >= size))')};
-          if (kernel.w > 0.0) { depth = min(depth, ${load('overlay', 'vec2i(texel)')}); }
-          let rise = dot(slope, texel + 0.5 - position.xy);
-          let gap = select(biased + min(rise, 0.0) - depth, -1.0, depth >= 1.0);
-          let limit = position.z + select(rise + snapError + texelDepth / 32.0, 0.0, selfInMap > 0.0);
-          lit += select(0.0, weight, gap <= 0.0);
-          doubtful += select(0.0, weight, gap <= 0.0 && depth < min(limit, 1.0));
-          blockedNearby += select(0.0, weight, gap > 0.0 && (selfInMap == 0.0 || gap < 8.0 * texelDepth));
+      let steps = vec3f(0.0, stride, 2.0 * stride);
+      var lit = vec3f(0.0);
+      var doubtful = vec3f(0.0);
+      var blockedNearby = vec3f(0.0);
+      for (var y = first.y; y < high.y; y += 3.0 * stride) {
+        for (var x = first.x; x < high.x; x += 3.0 * stride) {
+          let widths = max(min(x + steps + stride, vec3f(high.x)) - max(x + steps, vec3f(low.x)), vec3f(0.0));
+          let heights = max(min(y + steps + stride, vec3f(high.y)) - max(y + steps, vec3f(low.y)), vec3f(0.0));
+          let xs = x + steps + floor(stride * 0.5);
+          let ys = y + steps + floor(stride * 0.5);
+          let storedXs = ${wrapped('xs', 'x')};
+          let storedYs = ${wrapped('ys', 'y')};
+          ${ROWS.map((row) => `var ${row} = ${loadRow('map', 'storedXs', `storedYs.${row}`)};`).join(' ')}
+          if (kernel.w > 0.0) {
+            ${ROWS.map((row) => `${row} = min(${row}, ${loadRow('overlay', 'vec3i(xs)', `i32(ys.${row})`)});`).join(' ')}
+          }
+          // Most points are wholly lit or wholly dark, which the extremes show at a fraction of the cost.
+          if (radius <= 1.0) {
+            let clear = min(biased, 1.0);
+            if (all(min(r, min(g, b)) >= vec3f(clear))) { return 1.0; }
+            if (all(max(r, max(g, b)) < vec3f(clear - 1.5 * (abs(slope.x) + abs(slope.y))))) { return 0.0; }
+          }
+          let risesX = slope.x * (xs + 0.5 - position.x);
+          let risesY = slope.y * (ys + 0.5 - position.y);
+          ${ROWS.map(tallyRow).join('')}
         }
       }
       // Depth in the receiver's plane is either the receiver, or the underside of something that stands on it.
       // Beside a blocker it is taken for the latter; otherwise a gap of light would open at every contact.
       let total = 4.0 * radius * radius;
-      return saturate((lit - doubtful * saturate(32.0 * blockedNearby / total)) / total);
+      let isBesideBlocker = saturate(32.0 * dot(blockedNearby, vec3f(1.0)) / total);
+      return saturate(dot(lit - doubtful * isBesideBlocker, vec3f(1.0)) / total);
     }`;
   const filter = filters.get(code) ?? wgslFn(code);
   filters.set(code, filter);

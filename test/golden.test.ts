@@ -16,7 +16,7 @@ const scene = (edit = '') => `import * as THREE from 'three/webgpu';
   };`;
 
 const countsOf = ({ numbers }) =>
-  Object.entries(numbers).filter(([id, { unit }]) => id.startsWith('shadow.') && unit !== 'ms');
+  Object.entries(numbers).filter(([id]) => id.startsWith('shadow.') && !/\.(cpu|gpu)\b/.test(id));
 
 test('no baseline is inconclusive; approved pixels repeat exactly; one small lost shadow fails', async () => {
   const first = await runScenes({ yard: scene() }, ARGS);

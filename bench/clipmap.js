@@ -23,6 +23,7 @@ function configFor(frames) {
       reference: scene(FLIGHT, ['csm'], ['trace', 'resources'], 100),
       movers: scene(source('scenes/city-movers.js'), ['clipmap'], ['trace', 'resources', 'truth', 'cache'], 200),
       still: scene(source('scenes/city-still.js'), ['clipmap'], ['trace'], 20),
+      unshadowed: scene(source('scenes/city-unshadowed.js'), ['as-authored'], ['trace'], Infinity),
       quality: scene(FLIGHT, ['clipmap', 'csm'], ['truth', 'shimmer'], 2),
     },
   };
@@ -36,9 +37,11 @@ const row = (name, scene, metric, target, theirMetric = metric) => ({
   theirs: figure(scene === 'quality' ? scene : 'reference', 'csm', theirMetric),
   ...target,
 });
+const wholeFrame = (name, metric, target) =>
+  row(name, 'flight', metric, { ...target, others: [figure('unshadowed', 'as-authored', metric)] });
 await publish(
   benchmark,
-  ['Clipmap', 'CSM'],
+  ['Clipmap', 'CSM', 'No shadows'],
   [
     row('Shadow draws, mean', 'flight', 'shadow.draws.mean', { maxRatio: 0.02 }),
     row(
@@ -51,9 +54,10 @@ await publish(
     row('Shadow draws with 20 movers, mean', 'movers', 'shadow.draws.mean', { maxRatio: 0.05 }),
     row('Shadow draws, still camera and scene', 'still', 'shadow.draws.max', { max: 0, theirs: undefined }),
     row('Shadow CPU p95', 'flight', 'shadow.cpu.p95', { maxRatio: 0.1 }),
-    row('Whole-frame CPU p95', 'flight', 'frame.cpu.p95'),
+    wholeFrame('Whole-frame CPU p95', 'frame.cpu.p95'),
     row('Shadow GPU p95', 'flight', 'shadow.gpu.p95', { needsGpu: true }),
-    row('Whole-frame GPU p95', 'flight', 'frame.gpu.p95', { maxRatio: 0.5, needsGpu: true }),
+    wholeFrame('Whole-frame GPU p95', 'frame.gpu.p95', { maxRatio: 0.5, needsGpu: true }),
+    wholeFrame('Whole-frame GPU, fastest frame', 'frame.gpu.min', { needsGpu: true }),
     row('Truth error', 'quality', 'truth.errorRatio', { maxRatio: 1.1 }),
     row('Shimmer a step', 'quality', 'shimmer.ratio', { max: 0.0001 }),
     row('Stale pixels with 20 movers', 'movers', 'truth.staleRatio', { max: 0, theirs: undefined }),

@@ -26,7 +26,10 @@ export async function runBenchmark(name, configFor, runOptions) {
   const workers = Math.ceil(availableParallelism() / 4);
   const report = await run({ workers, ...runOptions, ...options, config, out: join(out, 'report'), onProgress });
   const figure = (scene, topology, metric) => {
-    const { numbers } = report.cases.find((each) => each.scene === scene && each.topology === topology);
+    const { numbers, details } = report.cases.find((each) => each.scene === scene && each.topology === topology);
+    // A GPU that waits for the CPU lowers its clock, so only the fastest frames of two runs are at the same one.
+    const gpuMs = details.trace?.series['frame.gpu']?.values.filter((value) => value !== null);
+    if (metric === 'frame.gpu.min' && gpuMs) return { value: Math.min(...gpuMs), unit: 'ms' };
     return numbers[metric] ?? { value: null, unit: '' };
   };
   return { report, figure, out };

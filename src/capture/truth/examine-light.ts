@@ -15,16 +15,15 @@ export interface Examination {
   rendered: Image;
 }
 
-/** How wide the lit strip at the casters' feet is, tolerated or not. */
-function contactGap(reference: Reference, suspects: Suspect[], errors: ShadowError[]): number {
+/** The lit strips at the casters' feet, tolerated or not. */
+function contactGaps(reference: Reference, suspects: Suspect[], errors: ShadowError[]): Suspect[] {
   const detached = new Set(errors.filter(({ cause }) => kindOf(cause) === 'detachment').map(({ suspect }) => suspect));
   const isAtFoot = (suspect: Suspect): boolean =>
     (suspect.trace.hit?.distance ?? Number.POSITIVE_INFINITY) <= suspect.contactMetres;
-  const gaps = suspects.filter(
+  return suspects.filter(
     (suspect) =>
       suspect.isFalselyLit && reference.seen[suspect.pixel] > 0.5 && (detached.has(suspect) || isAtFoot(suspect)),
   );
-  return gaps.length > 0 ? quantile(gaps.map(blockerClearance), 0.9) : 0;
 }
 
 function overlayOn(rendered: Image, { truth }: Reference, errors: ShadowError[]): Image {
@@ -50,7 +49,7 @@ export async function examineLight(reference: Reference): Promise<Examination> {
     error += reference.errorAt(pixel);
   }
   const { name, type, topology, range, box } = reference.light;
-  const contactGapMetres = contactGap(reference, suspects, errors);
+  const gaps = contactGaps(reference, suspects, errors);
   const rendered = shadedBackdrop(reference.surface, reference.lightIndex);
   return {
     result: {
@@ -62,7 +61,8 @@ export async function examineLight(reference: Reference): Promise<Examination> {
       checked,
       unchecked,
       error,
-      contactGapMetres,
+      contactGapMetres: gaps.length > 0 ? quantile(gaps.map(blockerClearance), 0.9) : 0,
+      contactGapPixels: gaps.length,
       faults: groupFaults(reference, errors),
     },
     overlay: overlayOn(rendered, reference, errors),

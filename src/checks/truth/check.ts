@@ -120,7 +120,8 @@ function coverageFindings(shots: Shot[], errorRatio: number, waived: CheckContex
 
 function judge({ samples }: TruthPart, { waived }: CheckContext): CheckResult {
   const shots = samples.flatMap((sample) => sample.lights.map((light) => ({ sample, light })));
-  const total = (field: 'checked' | 'unchecked' | 'error'): number => sum(shots.map(({ light }) => light[field]));
+  const total = (field: 'checked' | 'unchecked' | 'error' | 'contactGapPixels'): number =>
+    sum(shots.map(({ light }) => light[field]));
   const pictures = shots.flatMap(picturesOf);
   if (total('checked') === 0) {
     const numbers = Object.entries(metrics).map(([id, { unit }]) => [
@@ -143,6 +144,7 @@ function judge({ samples }: TruthPart, { waived }: CheckContext): CheckResult {
       SOURCE,
     ),
     'truth.contactGap': measuredQuantity(Math.max(...shots.map(({ light }) => light.contactGapMetres)), 'm', SOURCE),
+    'truth.contactGapRatio': measuredQuantity(total('contactGapPixels') / total('checked'), 'ratio', SOURCE),
     'truth.referenceTime': measuredQuantity(
       median(samples.map(({ referenceMs }) => referenceMs)),
       'ms',

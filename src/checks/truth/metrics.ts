@@ -63,6 +63,10 @@ export const metrics: Record<string, MetricInfo> = {
     unit: 'm',
     description: 'Width of the lit strip at the feet of casters, tolerated or not (90th percentile, worst frame).',
   },
+  'truth.contactGapRatio': {
+    unit: 'ratio',
+    description: 'Share of checked pixels in such strips. Closing the narrow ones lowers this, and raises their width.',
+  },
   'truth.referenceTime': {
     unit: 'ms',
     description: 'Time to read, trace and examine one frame (median).',

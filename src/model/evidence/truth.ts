@@ -100,6 +100,7 @@ const lightResultSchema = z.object({
   /** The sum over checked pixels of the difference between rendered and true visibility, with no tolerance. */
   error: z.number(),
   contactGapMetres: z.number(),
+  contactGapPixels: z.number(),
   faults: z.array(faultSchema),
   overlay: fileNameSchema,
   rendered: fileNameSchema,

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { extname, resolve } from 'node:path';
+import { basename, extname, resolve } from 'node:path';
 import {
   findNodeAtLocation,
   getNodeValue,
@@ -25,6 +25,8 @@ export interface ConfigFile {
 const DEFAULT_NAMES = ['ts', 'js', 'mjs', 'json'].map((extension) => `shadowcheck.config.${extension}`);
 const SCRIPT_EXTENSIONS = ['.ts', '.mts', '.js', '.mjs'];
 const JSON_EXTENSIONS = ['.json', '.jsonc'];
+
+export const hasDefaultName = (file: string): boolean => DEFAULT_NAMES.includes(basename(file));
 
 /** The config that `--config` names, else the one in the working directory, else null. */
 export function findConfig(flag?: string): string | null {

@@ -37,6 +37,15 @@ export interface Settings {
 export type Overrides = Partial<Record<'width' | 'height' | CaptureKey, number>>;
 
 const DEFAULT_SEED = 1;
+const FLAG_SOURCE = 'a flag';
+
+/** What the flags of a saved run said of its trace. Its formulas need that when it is judged again. */
+export const captureOverridesIn = (numbers: Quantities): Overrides =>
+  Object.fromEntries(
+    Object.keys(CAPTURE_RULES).flatMap((key) =>
+      numbers[key]?.source === FLAG_SOURCE ? [[key, numbers[key].value]] : [],
+    ),
+  );
 
 const asAuthored = (defaults: Record<string, readonly [number, string]>): Record<string, Authored> =>
   Object.fromEntries(Object.entries(defaults).map(([key, [value, why]]) => [key, authored(value, why)]));
@@ -61,7 +70,7 @@ function resolveSource(name: string, scene: SceneConfig, directory: string): Sou
 export function resolveConfig(config: Config, directory: string, overrides: Overrides, catalog: Catalog): Settings {
   const numbers = new ConfigNumbers();
   const flags = Object.fromEntries(
-    Object.entries(defined(overrides)).map(([key, value]) => [key, authored(value, 'a flag')]),
+    Object.entries(defined(overrides)).map(([key, value]) => [key, authored(value, FLAG_SOURCE)]),
   );
   // A count of frames on the command line means a trace of that many, whatever duration the config asks for.
   const forced = { ...(overrides.frames === undefined ? {} : { sustainSeconds: undefined }), ...flags };

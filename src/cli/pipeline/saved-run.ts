@@ -9,15 +9,17 @@ import type { Quantities } from '../../model/quantity.ts';
 import { findRunFolders, MANIFEST_FILE } from '../../store/evidence.ts';
 import { shownPath } from '../../store/input-file.ts';
 import { loadSettings } from '../config/load.ts';
-import { findConfig } from '../config/read.ts';
+import { findConfig, hasDefaultName } from '../config/read.ts';
+import { captureOverridesIn } from '../config/resolve.ts';
 import type { RunOptions } from '../options.ts';
 import type { SavedRun } from './conclude.ts';
 
-/** The config to judge under. A checkout may not have the one of the capture; then the saved gates stand. */
-function currentConfig({ config }: Manifest, flag?: string): string | null {
+/** The config of a saved run, or null where this checkout lacks it. A project's usual config never stands in for another. */
+export function currentConfig({ config }: Manifest, flag?: string): string | null {
   if (flag !== undefined) return resolve(flag);
   if (config === null) return null;
-  return existsSync(config.file) ? resolve(config.file) : findConfig();
+  if (existsSync(config.file)) return resolve(config.file);
+  return hasDefaultName(config.file) ? findConfig() : null;
 }
 
 /** The numbers that gates read. An edit to any other takes effect only at the next capture. */
@@ -32,7 +34,8 @@ export async function gatesNow(
   flag?: string,
 ): Promise<Pick<SavedRun, 'gates' | 'numbers'> & { edits: Finding[] }> {
   const config = currentConfig(manifest, flag);
-  const { gates, numbers } = config ? await loadSettings(config, manifest.size) : manifest;
+  const overrides = { ...manifest.size, ...captureOverridesIn(manifest.numbers) };
+  const { gates, numbers } = config ? await loadSettings(config, overrides) : manifest;
   const applied = flag !== undefined || manifest.cases.some(({ configured }) => configured);
   return {
     gates,

@@ -11,6 +11,8 @@ import { parseAmount, toUnit } from '../../model/units.ts';
 
 type Common = Omit<Budget, 'label' | 'bound'>;
 
+const HIGHER_IS_BETTER = ['cache.reuse'];
+
 export function assertKnown(path: ConfigPath, what: string, name: string, known: readonly string[]): void {
   if (!known.includes(name)) refuseAt(path, `names the unknown ${what} "${name}". ${suggest(name, known)}`);
 }
@@ -49,11 +51,13 @@ function gatedBudgets(path: ConfigPath, gated: Gated, common: Common, numbers: C
   return limits.map((limit) => ({ label: 'Gated', ...common, ...limit }));
 }
 
-function measuredBudgets(path: ConfigPath, measured: Measured, common: Common, higherIsBetter: boolean): Budget[] {
+function measuredBudgets(path: ConfigPath, measured: Measured, common: Common): Budget[] {
+  if (common.metric.startsWith('golden.'))
+    refuseAt(path, `cannot be Measured: ${common.metric} is itself a change from the approved run. Make it Gated.`);
   const relative = String(measured.tolerance).trim().endsWith('%');
   const tolerance = amountAt([...path, 'tolerance'], measured.tolerance, relative ? 'ratio' : common.unit);
   if (tolerance < 0) refuseAt([...path, 'tolerance'], 'is negative.');
-  const worse = measured.worse ?? (higherIsBetter ? 'lower' : 'higher');
+  const worse = measured.worse ?? (HIGHER_IS_BETTER.includes(common.metric) ? 'lower' : 'higher');
   const bounds = { higher: ['max'] as const, lower: ['min'] as const, either: BOUNDS }[worse];
   return bounds.map((bound) => ({ label: 'Measured', ...common, bound, tolerance, relative }));
 }
@@ -76,11 +80,11 @@ export function resolveGates(config: Config, numbers: ConfigNumbers, catalog: Ca
     const { metric, why = 'no reason given', scenes, topologies, adapter } = budget;
     assertKnown([...path, 'metric'], 'metric', metric, [...catalog.metrics.keys()]);
     assertNarrowing(path, budget, config);
-    const { unit = '', gate } = catalog.metrics.get(metric) ?? {};
+    const unit = catalog.metrics.get(metric)?.unit ?? '';
     const common = { metric, unit, why, builtIn: false, scenes, topologies, adapter };
     return budget.label === 'Gated'
       ? gatedBudgets(path, budget, common, numbers)
-      : measuredBudgets(path, budget, common, gate?.min !== undefined && gate.max === undefined);
+      : measuredBudgets(path, budget, common);
   });
   const waivers = config.waivers ?? [];
   for (const [index, waiver] of waivers.entries()) {

@@ -54,6 +54,19 @@ describe('a sound config', () => {
     expect(settings.scenes.get('quay')).toMatchObject({ frames: 3, sustainSeconds: undefined });
   });
 
+  test("a scene's frames win over a duration at the top, and a flag over both", async () => {
+    const config = { sustainSeconds: 30, scenes: { ...scenes, brief: { ...scenes.quay, frames: 9 } } };
+    const durations = async (flags) =>
+      [...(await loadJson(config, flags)).scenes.values()].map(({ sustainSeconds }) => sustainSeconds);
+    expect(await durations({})).toEqual([30, undefined]);
+    expect(await durations({ sustainSeconds: 5 })).toEqual([5, 5]);
+  });
+
+  test('a Measured budget guards the side on which its metric gets worse', async () => {
+    const budgets = ['shadow.bytes', 'cache.reuse'].map((metric) => measured(metric, { tolerance: '5%' }));
+    expect((await loadJson({ budgets })).gates.budgets.map(({ bound }) => bound)).toEqual(['max', 'min']);
+  });
+
   test("resolves labels among a node's options, and a profile", async () => {
     const { topologies, gates } = await loadJson({
       topologies: { own: { kind: 'custom', module: 'node.js', options: { gap: authored('4 mm'), mode: 'fast' } } },
@@ -101,6 +114,8 @@ describe('a wrong config is refused with the place and the fix', () => {
     [csm({ mapsize: authored(1) }), /unknown key "mapsize"\. Did you mean "mapSize"/],
     [csm({ kind: 'cms' }), /Did you mean "csm"/],
     [csm({ tiles: authored(2) }), /tiles means nothing to the kind csm/],
+    [csm({ kind: 'as-authored', bias: authored(-0.001) }), /bias means nothing to the kind as-authored/],
+    [{ budgets: [measured('golden.diffRatio', { tolerance: '5%' })] }, /cannot be Measured/],
     [{ topologies: { own: { kind: 'custom' } } }, /own\.module is missing/],
     [{ scenes: { quay: { ...scenes.quay, topologies: ['singel'] } } }, /Did you mean "single"/],
     [

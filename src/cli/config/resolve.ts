@@ -114,6 +114,8 @@ export function resolveConfig(config: Config, directory: string, overrides: Over
     const { views = {}, path, topologies, seed = common.seed, checks = common.checks } = scene;
     const settings = {
       ...common,
+      // A scene's count of frames wins over a duration at the top.
+      ...(own.frames === undefined ? {} : { sustainSeconds: undefined }),
       ...own,
       seed,
       checks,

@@ -1,6 +1,6 @@
 import type { NumberRule } from '../../model/config/numbers.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { TopologyKind } from '../../model/plan.ts';
+import { TOPOLOGY_KINDS, type TopologyKind } from '../../model/plan.ts';
 
 const SIDE: NumberRule = { unit: 'px', min: 16, max: LIMITS.pixels, integer: true };
 
@@ -42,8 +42,14 @@ export const TOPOLOGY_RULES = {
   normalBias: { unit: 'm' },
 } satisfies Record<string, NumberRule>;
 
+const REPLACING_KINDS = TOPOLOGY_KINDS.filter((kind) => kind !== 'as-authored');
+
 /** Keys that only some kinds read. On another kind they would be silently ignored. */
 export const KINDS_OF_KEY: Record<string, TopologyKind[]> = {
+  mapSize: REPLACING_KINDS,
+  radius: REPLACING_KINDS,
+  bias: REPLACING_KINDS,
+  normalBias: REPLACING_KINDS,
   cascades: ['csm', 'cascade-atlas'],
   tiles: ['tile'],
   levels: ['clipmap'],

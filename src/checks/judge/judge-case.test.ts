@@ -137,6 +137,19 @@ describe('gates', () => {
     expect(findings.map(verdict)).toEqual(['pass', 'pass', 'fail', 'inconclusive']);
   });
 
+  test("a waiver of every object lifts the built-in gate that its rule explains, and never the config's own", () => {
+    const waiver = { rule: 'truth/acne', why: 'meant' };
+    const verdict = (diagnoses, more) =>
+      judge(truth(0.03, { diagnoses: { error: diagnoses } }), { waivers: [waiver], ...more }).verdict;
+    expect(verdict([acne])).toBe('pass');
+    expect([
+      verdict([]),
+      verdict([acne, { ...acne, rule: 'truth/missing' }]),
+      verdict([acne], { waivers: [{ ...waiver, objects: ['crate'] }] }),
+      verdict([acne], { budgets: [gate('error', 0.02)] }),
+    ]).toEqual(Array(4).fill('fail'));
+  });
+
   test('an edited, added or removed gate is flagged, and a new reason is not', () => {
     const gates = (...budgets) => ({ ...NO_GATES, budgets });
     const captured = gates(gate('draws', 10));

@@ -13,7 +13,7 @@ import type { Catalog } from './catalog.ts';
 import { isEdited } from './edits.ts';
 import { problemFinding, problemsOf } from './problems.ts';
 import { type CheckOutcome, runCheck } from './run-check.ts';
-import { applyWaivers, findWaiver } from './waivers.ts';
+import { applyWaivers, findWaiver, waiveBuiltInGate } from './waivers.ts';
 
 export interface CaseInput extends Pick<CheckContext, 'evidence' | 'image' | 'text' | 'baseline'> {
   /** What is approved for this case on adapters of this type. */
@@ -99,7 +99,11 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
     const excuse = away ? ({ verdict: 'skipped', reason: away } as const) : unjudged;
     const judged = excuse
       ? unjudgedBudget(budget, excuse.verdict, excuse.reason)
-      : judgeBudget(budget, result.numbers?.[budget.metric], () => approved(budget.metric));
+      : waiveBuiltInGate(
+          judgeBudget(budget, result.numbers?.[budget.metric], () => approved(budget.metric)),
+          result.diagnoses?.[budget.metric] ?? [],
+          waivers,
+        );
     return isEdited(budget, input.capturedGates) ? { ...judged, edited: true } : judged;
   }
 

@@ -29,6 +29,7 @@ const RULE_TITLES = new Map([
   ['golden/no-baseline', 'No baseline yet'],
   ['compare/undecided-cache', 'Cache not yet justified'],
   ['run/untested-three', 'Untested revision of three'],
+  ['budget/idle', 'Budget that cannot fail'],
   ['budget/edited', 'Budgets edited after the capture'],
 ]);
 

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { auditOf } from '../../checks/audit/audit.ts';
 import { compareScenes } from '../../checks/compare/comparison.ts';
+import { idleBudgets } from '../../checks/judge/idle-budgets.ts';
 import { judgeRun } from '../../checks/judge/judge-run.ts';
 import { untestedThree } from '../../checks/judge/untested-three.ts';
 import type { Finding } from '../../model/finding.ts';
@@ -39,6 +40,11 @@ export const outDirectory = (options: RunOptions): string => resolve(options.out
 export const assertOutputWritable = (options: RunOptions): void =>
   assertWritable(outDirectory(options), [MANIFEST_FILE, REPORT_FILE, ...reporters.map(({ file }) => file)]);
 
+function budgetWarnings({ manifest, gates, cases }: SavedRun): Finding[] {
+  if (!cases.some(({ planned }) => planned.configured)) return [];
+  return idleBudgets(gates.budgets, [...(manifest.config?.cases ?? []), ...manifest.cases.map(({ plan }) => plan)]);
+}
+
 async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
   const cases: CaseReport[] = [];
   for (const { planned, directory } of run.cases) {
@@ -51,7 +57,7 @@ async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
   const audit = auditOf({ ...run, capturedGates: run.manifest.gates, cases, compared: Boolean(comparisons) }, catalog);
   return {
     schemaVersion: REPORT_VERSION,
-    ...judgeRun(cases, [...run.findings, ...untestedThree(cases)], comparisons),
+    ...judgeRun(cases, [...run.findings, ...budgetWarnings(run), ...untestedThree(cases)], comparisons),
     shadowcheck: VERSION,
     capturedAt: run.manifest.capturedAt,
     environment: cases.find(({ environment }) => environment)?.environment ?? null,

@@ -3,7 +3,7 @@ import { type Finding, VERDICTS } from '../../model/finding.ts';
 import { formatAmount } from '../../model/format-amount.ts';
 import type { BudgetResult, CaseReport, Report } from '../../model/report.ts';
 import { worstFirst } from '../../model/verdict.ts';
-import { counted } from '../wording.ts';
+import { allFindings, counted } from '../wording.ts';
 import { colours, terminalLines, terminalText, verdictText } from './text.ts';
 
 const MAX_FINDINGS_SHOWN = 8;
@@ -73,11 +73,12 @@ function environmentLine({ environment, cases }: Report): string[] {
   ];
 }
 
-function tally({ cases, shard }: Report): string {
+function tally(report: Report): string {
+  const { cases, shard } = report;
   const counts = VERDICTS.map(
     (verdict) => [verdict, cases.filter((judged) => judged.verdict === verdict).length] as const,
   );
-  const warnings = cases.flatMap(({ findings }) => findings).filter(({ verdict }) => verdict === 'warn').length;
+  const warnings = allFindings(report).filter(({ finding }) => finding.verdict === 'warn').length;
   const skipped = cases
     .flatMap(({ budgets }) => budgets)
     .filter(({ verdict, builtIn }) => verdict === 'skipped' && !builtIn).length;

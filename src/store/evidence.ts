@@ -56,18 +56,37 @@ export const readRunFolder = (directory: string): RunFolder => ({
 
 export const readReport = (directory: string): Report => readStored(join(directory, REPORT_FILE), reportSchema, REMEDY);
 
+const runsUnder = (directory: string): RunFolder[] =>
+  readdirSync(directory)
+    .sort()
+    .map((name) => join(directory, name))
+    .filter(holdsRun)
+    .map(readRunFolder);
+
+/** Shards captured into a folder's subfolders must not hide behind an older run, or an older merge, in the folder. */
+function assertNoLaterShards({ directory, name, manifest: own }: RunFolder): void {
+  const shards = runsUnder(directory).filter(({ manifest }) => manifest.shards.count > 1);
+  const later = shards.filter(({ manifest }) => manifest.capturedAt > own.capturedAt);
+  // A merge has the fingerprint of its shards, and the time of the first.
+  const mergedHere =
+    later.length < shards.length && later.every(({ manifest }) => manifest.fingerprint === own.fingerprint);
+  if (later.length === 0 || mergedHere) return;
+  const names = shards.map((shard) => shard.name).join(' ');
+  throw new UsageError(
+    `${name} holds a run, and later shards in its subfolders. To merge those: npx shadowcheck report ${names}`,
+  );
+}
+
 /** The run in a folder or else those in its subfolders, which is how CI services unpack several artifacts. */
 export function findRunFolders(directory: string): RunFolder[] {
-  if (holdsRun(directory)) return [readRunFolder(directory)];
   if (!existsSync(directory)) return [];
   if (!statSync(directory).isDirectory()) {
     throw new UsageError(
       `${shownPath(directory)} is a file. Give the folder that holds ${MANIFEST_FILE}; unpack an archive first.`,
     );
   }
-  const children = readdirSync(directory).sort();
-  return children
-    .map((name) => join(directory, name))
-    .filter(holdsRun)
-    .map(readRunFolder);
+  if (!holdsRun(directory)) return runsUnder(directory);
+  const folder = readRunFolder(directory);
+  assertNoLaterShards(folder);
+  return [folder];
 }

@@ -83,7 +83,7 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
   command<string | undefined, { prune?: boolean }>(
     'approve [filter]',
     "make the last run's pictures and measurements the baselines",
-    ['out', 'baselines'],
+    ['config', 'out', 'baselines'],
     async (filter, options) => (await import('./commands/approve.ts')).approveCommand(filter, options),
   ).option('--prune', 'drop the baselines of cases that the config no longer has');
 

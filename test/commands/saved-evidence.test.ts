@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT, shadowcheck, write } from '../support/cli.ts';
@@ -32,4 +32,24 @@ test("a remote browser's GPU gets baselines of its own, and the hardware budgets
     GITHUB_STEP_SUMMARY: join(folder, 'absent/step.md'),
   });
   expect([code, output]).toEqual([1, expect.stringContaining('summary could not be written')]);
+});
+
+test('report keeps evidence that lacks a file, so that restoring the file repairs it', async () => {
+  const folder = copyOf(join(ROOT, 'test/formats/v1'));
+  const picture = join(folder, 'reports/evidence/yard/clipmap/shadow-map-1.png');
+  renameSync(picture, join(folder, 'aside.png'));
+  expect((await shadowcheck(folder, ['report'])).code).toBe(3);
+  renameSync(join(folder, 'aside.png'), picture);
+  expect((await shadowcheck(folder, ['report'])).code).toBe(0);
+});
+
+test('--prune on an old run keeps a case that the config has gained since', async () => {
+  const folder = copyOf(join(ROOT, 'test/formats/v1'));
+  const record = { schemaVersion: 1, topology: 'as-authored', measurements: {} };
+  const scenes = ['added', 'removed'];
+  const fileOf = (scene) => `baselines/software/${scene}/as-authored/baseline.json`;
+  for (const scene of scenes) write(folder, fileOf(scene), { ...record, scene });
+  write(folder, CONFIG, { scenes: scenesNamed('yard', 'added') });
+  await shadowcheck(folder, ['approve', '--prune']);
+  expect(scenes.filter((scene) => existsSync(join(folder, fileOf(scene))))).toEqual(['added']);
 });

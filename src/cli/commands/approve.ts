@@ -15,8 +15,10 @@ import { type Approval, writeBaselines } from '../../store/approve.ts';
 import { findRunFolders, type RunFolder, readEvidence, readReport } from '../../store/evidence.ts';
 import { shownPath } from '../../store/input-file.ts';
 import { catalog } from '../catalog.ts';
+import { loadSettings } from '../config/load.ts';
 import { DEFAULT_BASELINES, DEFAULT_OUT, type RunOptions } from '../options.ts';
-import { noRunIn } from '../pipeline/saved-run.ts';
+import { currentConfig, noRunIn } from '../pipeline/saved-run.ts';
+import { configuredCases } from '../plan/cases.ts';
 
 type Outcome = { id: string } & ({ approval: Approval; faults: number } | { refusal: string } | { skipped: true });
 
@@ -71,16 +73,19 @@ function matcher(filter: string | undefined, { cases }: Manifest): (id: string, 
   return cases.some(({ plan }) => exact(plan.id, plan.scene)) ? exact : (id) => id.includes(filter);
 }
 
-/** A run of a few scenes must not make orphans of the rest, so the config's cases count as well as the run's. */
-function orphanTest(
-  { cases, config }: Manifest,
+/** Neither a run of a few scenes nor an old artifact may make orphans, so the config counts as it was and as it is. */
+async function orphanTest(
+  manifest: Manifest,
   matches: ReturnType<typeof matcher>,
-): (record: BaselineRecord) => boolean {
+  configFlag?: string,
+): Promise<(record: BaselineRecord) => boolean> {
+  const { cases, config } = manifest;
   if (!config)
     throw new UsageError(
       '--prune needs a run that had a config: without one, every other baseline would be an orphan.',
     );
-  const wanted = [...config.cases, ...cases.map(({ plan }) => plan)];
+  const current = configuredCases(await loadSettings(currentConfig(manifest, configFlag)));
+  const wanted = [...config.cases, ...current, ...cases.map(({ plan }) => plan)];
   return ({ scene, topology }) =>
     matches(`${scene}/${topology}`, scene) &&
     !wanted.some((kept) => kept.scene === scene && kept.topology === topology);
@@ -120,7 +125,7 @@ export async function approveCommand(
 
   const approvals = outcomes.flatMap((outcome) => ('approval' in outcome ? outcome.approval : []));
   const root = resolve(options.baselines ?? DEFAULT_BASELINES);
-  const isOrphan = options.prune ? orphanTest(manifest, matches) : undefined;
+  const isOrphan = options.prune ? await orphanTest(manifest, matches, options.config) : undefined;
   // A remote browser brings its own adapter, whatever the plan asked for.
   const adapter = approvals[0]?.environment.adapter.type ?? manifest.cases[0].plan.adapter;
   const pruned = approvals.length > 0 || isOrphan ? await writeBaselines(root, adapter, approvals, isOrphan) : [];

@@ -7,12 +7,12 @@ import { judgeRun } from '../../checks/judge/judge-run.ts';
 import { untestedThree } from '../../checks/judge/untested-three.ts';
 import type { Finding } from '../../model/finding.ts';
 import type { Gates } from '../../model/gates.ts';
-import type { Manifest, PlannedCase } from '../../model/manifest.ts';
+import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/manifest.ts';
 import type { Quantities } from '../../model/quantity.ts';
 import { type CaseReport, REPORT_VERSION, type Report } from '../../model/report.ts';
 import { decisionMarkdown } from '../../report/decision.ts';
 import { reporters } from '../../report/registry.ts';
-import { MANIFEST_FILE, REPORT_FILE } from '../../store/evidence.ts';
+import { EVIDENCE_FILE, MANIFEST_FILE, REPORT_FILE } from '../../store/evidence.ts';
 import { assertWritable, type Output, publish } from '../../store/output.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { storedJson } from '../../store/stored-json.ts';
@@ -71,6 +71,12 @@ async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
   };
 }
 
+/** Incomplete evidence is not carried into the report, and where it lies in the output folder there may be no other copy. */
+const holdsIncompleteEvidence = (out: string, { cases }: SavedRun, { copies }: Judging): boolean =>
+  cases.some(
+    ({ planned, directory }) => directory === out && !copies.has(`${evidenceFolder(planned)}/${EVIDENCE_FILE}`),
+  );
+
 /** Judges saved evidence and writes the output folder: the evidence, `report.json` and every other report. */
 export function conclude(run: SavedRun, options: RunOptions): Promise<Report> {
   return withScratch(async (scratch) => {
@@ -87,7 +93,12 @@ export function conclude(run: SavedRun, options: RunOptions): Promise<Report> {
       texts.set('decision.json', () => storedJson({ comparisons }));
       texts.set('decision.md', () => comparisons.map(decisionMarkdown).join('\n'));
     }
-    await publish(context.outDirectory, { copies: judging.copies, texts }, 'replace');
+    const out = outDirectory(options);
+    await publish(
+      out,
+      { copies: judging.copies, texts },
+      holdsIncompleteEvidence(out, run, judging) ? 'add' : 'replace',
+    );
     return report;
   });
 }

@@ -13,8 +13,12 @@ import { type SelectedScene, selectScenes, sourceText } from './scenes.ts';
 const COMPARED_KINDS = ['single', 'csm', 'tile', 'sun', 'cascade-atlas', 'clipmap'];
 const COMPARED_CHECKS: CheckId[] = ['shimmer', 'truth', 'trace', 'cache', 'resources'];
 
-export const ownTopologies = ({ topologies, source }: SceneSettings): string[] =>
+const ownTopologies = ({ topologies, source }: SceneSettings): string[] =>
   topologies ?? [source.kind === 'gltf' ? 'single' : 'as-authored'];
+
+/** The cases that a config has, whichever of them a run selects. */
+export const configuredCases = ({ scenes }: Settings): Pick<CasePlan, 'scene' | 'topology'>[] =>
+  [...scenes].flatMap(([scene, own]) => ownTopologies(own).map((topology) => ({ scene, topology })));
 
 function topologyPlanOf(name: string, { topologies }: Settings): TopologyPlan {
   const configured = topologies.get(name);

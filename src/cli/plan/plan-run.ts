@@ -7,7 +7,7 @@ import { loadSettings } from '../config/load.ts';
 import { findConfig } from '../config/read.ts';
 import type { RunOptions } from '../options.ts';
 import { VERSION } from '../package.ts';
-import { ownTopologies, planCases } from './cases.ts';
+import { configuredCases, planCases } from './cases.ts';
 import { overridesOf, parseShard, parseSize } from './flags.ts';
 import { findRevisions } from './revisions.ts';
 
@@ -17,9 +17,6 @@ export async function planRun(command: Manifest['command'], options: RunOptions)
   const file = findConfig(options.config);
   const settings = await loadSettings(file, overridesOf(options));
   const revisions = options.three ? findRevisions(options.three, file ? dirname(file) : process.cwd()) : [];
-  const configured = [...settings.scenes].flatMap(([scene, own]) =>
-    ownTopologies(own).map((topology) => ({ scene, topology })),
-  );
   return {
     command,
     shadowcheck: VERSION,
@@ -30,7 +27,7 @@ export async function planRun(command: Manifest['command'], options: RunOptions)
     gates: settings.gates,
     numbers: settings.numbers,
     size: parseSize(options.size),
-    config: file === null ? null : { file: portablePath(file, process.cwd()), cases: configured },
+    config: file === null ? null : { file: portablePath(file, process.cwd()), cases: configuredCases(settings) },
   };
 }
 

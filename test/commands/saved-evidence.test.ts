@@ -53,3 +53,9 @@ test('--prune on an old run keeps a case that the config has gained since', asyn
   await shadowcheck(folder, ['approve', '--prune']);
   expect(scenes.filter((scene) => existsSync(join(folder, fileOf(scene))))).toEqual(['added']);
 });
+
+test('audit does not take a folder of runs for one in which nothing was captured', async () => {
+  const folder = copyOf(join(ROOT, 'test/formats/v1'));
+  write(folder, CONFIG, { scenes: scenesNamed('yard') });
+  expect((await shadowcheck(folder, ['audit', '--out', '.'])).code).toBe(2);
+});

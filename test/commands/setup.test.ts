@@ -10,11 +10,12 @@ const listed = async (folder, ...args) => JSON.parse((await shadowcheck(folder, 
 
 test('init takes the scenes that it is given, whatever their names, and replaces nothing', async () => {
   const folder = project({ 'models/the "quay\'s" end.glb': 'glTF', 'pnpm-lock.yaml': '' });
+  expect((await shadowcheck(folder, ['init', 'absent.glb'])).code).toBe(2);
   expect((await shadowcheck(folder, ['init', 'models/the "quay\'s" end.glb'])).code).toBe(0);
   expect((await listed(folder, 'cases')).cases).toMatchObject([{ case: 'the "quay\'s" end/single' }]);
   expect(read(folder, '.github/workflows/shadowcheck.yml')).toContain('pnpm install');
   const written = contentsOf(folder);
-  expect((await shadowcheck(folder, ['init'])).output).not.toContain('created');
+  expect((await shadowcheck(folder, ['init', 'pier.glb'])).output).toMatch(/^kept .*add pier\.glb.*\nkept /);
   expect(contentsOf(folder)).toEqual(written);
 });
 

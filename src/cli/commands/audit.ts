@@ -4,7 +4,8 @@ import { type AuditInput, auditOf } from '../../checks/audit/audit.ts';
 import { auditedCaseSchema } from '../../model/audit.ts';
 import { UsageError } from '../../model/errors.ts';
 import { auditMarkdown, auditTerminal } from '../../report/audit.ts';
-import { holdsRun, REPORT_FILE, readRunFolder } from '../../store/evidence.ts';
+import { findRunFolders, holdsRun, REPORT_FILE, readRunFolder } from '../../store/evidence.ts';
+import { shownPath } from '../../store/input-file.ts';
 import { publish } from '../../store/output.ts';
 import { readStored, storedJson } from '../../store/stored-json.ts';
 import { catalog } from '../catalog.ts';
@@ -36,6 +37,10 @@ async function configAlone(configFlag?: string): Promise<Subject> {
 export async function auditCommand(options: RunOptions & { format?: string }): Promise<number> {
   const format = choice('--format', options.format ?? 'terminal', ['terminal', 'markdown', 'json'] as const);
   const out = resolve(options.out ?? DEFAULT_OUT);
+  if (!holdsRun(out) && findRunFolders(out).length > 0)
+    throw new UsageError(
+      `${shownPath(out)} holds runs in its subfolders. Merge them with \`report\`, or name one with --out.`,
+    );
   const { warnings, ...input } = await (holdsRun(out) ? lastRun(out, options.config) : configAlone(options.config));
   const audit = auditOf(input, catalog);
   const render = {

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { terminalText } from '../../report/terminal/text.ts';
-import { shownPath } from '../../store/input-file.ts';
+import { assertReadable, shownPath } from '../../store/input-file.ts';
 import { loadSettings } from '../config/load.ts';
 import { findConfig } from '../config/read.ts';
 import { packagePath } from '../package.ts';
@@ -54,9 +54,11 @@ function create(path: string, text: string): void {
 export async function initCommand(args: string[]): Promise<number> {
   const config = findConfig();
   if (config) {
-    console.log(terminalText(`kept    ${shownPath(config)}`));
+    const advice = args.length > 0 ? `; add ${args.join(', ')} to its scenes yourself` : '';
+    console.log(terminalText(`kept    ${shownPath(config)}${advice}`));
   } else if (args.length > 0) {
     const scenes = selectScenes(args, await loadSettings(null));
+    for (const { source } of scenes) if (source.kind !== 'url') assertReadable(source.path);
     create('shadowcheck.config.ts', configText(scenes.map(({ name, source }) => [name, sourceText(source)])));
   } else {
     create(STARTER_SCENE, template('scene.js'));

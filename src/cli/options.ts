@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { AdapterType, CheckId } from '../model/plan.ts';
 
 /** The flags of `shadowcheck run`. Paths are relative to the working directory. */
@@ -46,3 +47,5 @@ export interface Progress {
 
 export const DEFAULT_OUT = 'reports';
 export const DEFAULT_BASELINES = 'baselines';
+
+export const outDirectory = (options: RunOptions): string => resolve(options.out ?? DEFAULT_OUT);

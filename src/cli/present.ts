@@ -5,13 +5,11 @@ import { progressDisplay } from '../report/terminal/progress.ts';
 import { caseSummaries, runSummary } from '../report/terminal/summary.ts';
 import { upgradeSummary } from '../report/terminal/upgrade.ts';
 import { shownPath } from '../store/input-file.ts';
-import type { RunOptions } from './options.ts';
-import { outDirectory } from './pipeline/conclude.ts';
+import { outDirectory, type RunOptions } from './options.ts';
 
 /** Prints a report, tells the CI service, and returns the exit code. */
 export async function present(report: Report, options: RunOptions): Promise<number> {
-  const context = { outDirectory: outDirectory(options) };
-  const out = shownPath(context.outDirectory);
+  const out = shownPath(outDirectory(options));
   const sections = [
     caseSummaries(report, out),
     ...(report.comparisons ?? []).map(comparisonSummary),
@@ -19,7 +17,7 @@ export async function present(report: Report, options: RunOptions): Promise<numb
     runSummary(report, out),
   ];
   console.log(sections.filter(Boolean).join('\n\n'));
-  for (const announce of announcers) await announce(report, context);
+  for (const announce of announcers) await announce(report);
   return report.exitCode;
 }
 

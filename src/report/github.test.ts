@@ -51,11 +51,11 @@ test("appends to the step's summary, and prints only under GitHub Actions", asyn
   const file = join(project({ 'step.md': 'earlier' }), 'step.md');
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
   vi.stubEnv('GITHUB_STEP_SUMMARY', file).stubEnv('GITHUB_ACTIONS', '');
-  await announceToGitHub(failing(), {});
+  await announceToGitHub(failing());
   expect(readFileSync(file, 'utf8')).toBe(`earlier\n${renderSummary(failing())}`);
   expect(log).not.toHaveBeenCalled();
 
   vi.stubEnv('GITHUB_STEP_SUMMARY', '').stubEnv('GITHUB_ACTIONS', 'true');
-  await announceToGitHub(failing(), {});
+  await announceToGitHub(failing());
   expect(log).toHaveBeenCalledExactlyOnceWith(expect.stringMatching(/^::error /));
 });

@@ -1,15 +1,10 @@
 import type { Report } from '../model/report.ts';
 
-export interface ReportContext {
-  /** Absolute. Each case's `folder` and pictures are already in it. */
-  outDirectory: string;
-}
-
 /** Makes one file beside `report.json`. The store writes it, so that it knows which files are ours. */
 export interface Reporter {
   file: string;
-  render(report: Report, context: ReportContext): string | Promise<string>;
+  render(report: Report): string | Promise<string>;
 }
 
 /** Tells a CI service about a report. Only the command line calls it, after the terminal summary. */
-export type Announcer = (report: Report, context: ReportContext) => void | Promise<void>;
+export type Announcer = (report: Report) => void | Promise<void>;

@@ -3,7 +3,7 @@ import { messageOf, UsageError } from '../model/errors.ts';
 import { readText, shownPath } from './input-file.ts';
 
 /** The version of every stored format. `report.json` calls it `schemaVersion`, as the others do. */
-export const SCHEMA_VERSION = 1;
+const SCHEMA_VERSION = 1;
 
 /** A file from a later shadowcheck. Unlike a damaged one, it must never be replaced. */
 export class NewerFormatError extends UsageError {}

@@ -3,9 +3,9 @@ import type { CaseReport } from '../../model/report.ts';
 
 export const COST_METRIC = 'compare.cost';
 
-export const TRIANGLES_PER_DRAW = 10_000;
-export const TIE_SHARE = 0.1;
-export const TIE_DRAWS = 100;
+const TRIANGLES_PER_DRAW = 10_000;
+const TIE_SHARE = 0.1;
+const TIE_DRAWS = 100;
 export const TIE_MS = 0.5;
 export const MIN_REUSE = 0.1;
 

@@ -74,7 +74,7 @@ function hintFor(result: BudgetResult): string {
     : 'Trace more frames, with --frames or `sustainSeconds`.';
 }
 
-export function describeBudgetResult(result: BudgetResult): string {
+function describeBudgetResult(result: BudgetResult): string {
   const amount = (value: number | null): string => formatAmount(value, result.unit);
   const { metric, value, limit, bound, approved, margin } = result;
   if (result.verdict !== 'fail') {

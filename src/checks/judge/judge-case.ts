@@ -10,6 +10,7 @@ import type { Check, CheckContext, CheckResult } from '../check.ts';
 import { approvedValue } from './approved.ts';
 import { type Approved, budgetFinding, judgeBudget, unjudgedBudget } from './budget.ts';
 import type { Catalog } from './catalog.ts';
+import { distinct } from './distinct.ts';
 import { isEdited } from './edits.ts';
 import { problemFinding, problemsOf } from './problems.ts';
 import { type CheckOutcome, runCheck } from './run-check.ts';
@@ -55,10 +56,6 @@ function budgetFindings(budgets: BudgetResult[], { result, unjudged }: CheckOutc
     return faults.length > 0 ? faults : [budgetFinding(budget)];
   });
 }
-
-const distinct = (findings: Finding[]): Finding[] => [
-  ...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values(),
-];
 
 function markSoftwareTimes(numbers: Quantities, catalog: Catalog): Quantities {
   const marked = Object.entries(numbers).map(([metric, number]) =>

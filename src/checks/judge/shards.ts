@@ -23,7 +23,7 @@ const doubt = (name: string, message: string, hint: string): Finding => ({
   hint,
 });
 
-export const missingShard = (index: number, count: number): Finding =>
+const missingShard = (index: number, count: number): Finding =>
   doubt('missing', `Shard ${index}/${count} is missing.`, 'Give `report` the folder of every shard.');
 
 const sameRun = (a: Shard, b: Shard): boolean =>

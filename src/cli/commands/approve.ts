@@ -1,13 +1,12 @@
 import { join, resolve } from 'node:path';
-import { z } from 'zod';
 import { endsCase, problemsOf } from '../../checks/judge/problems.ts';
 import { mergeShards } from '../../checks/judge/shards.ts';
 import type { BaselineRecord } from '../../model/baseline.ts';
 import { UsageError } from '../../model/errors.ts';
+import { goldenPartSchema } from '../../model/evidence/golden.ts';
 import { casesOfShards, evidenceFolder, type Manifest, type PlannedCase } from '../../model/manifest.ts';
 import { provenanceOf } from '../../model/provenance.ts';
 import type { CaseReport } from '../../model/report.ts';
-import { fileNameSchema } from '../../model/result-schemas.ts';
 import { suggest } from '../../model/suggest.ts';
 import { colours, terminalLines, terminalText } from '../../report/terminal/text.ts';
 import { counted } from '../../report/wording.ts';
@@ -16,13 +15,11 @@ import { findRunFolders, type RunFolder, readEvidence, readReport } from '../../
 import { shownPath } from '../../store/input-file.ts';
 import { catalog } from '../catalog.ts';
 import { loadSettings } from '../config/load.ts';
-import { DEFAULT_BASELINES, DEFAULT_OUT, type RunOptions } from '../options.ts';
+import { DEFAULT_BASELINES, outDirectory, type RunOptions } from '../options.ts';
 import { currentConfig, noRunIn } from '../pipeline/saved-run.ts';
 import { configuredCases } from '../plan/cases.ts';
 
 type Outcome = { id: string } & ({ approval: Approval; faults: number } | { refusal: string } | { skipped: true });
-
-const goldenPartSchema = z.object({ files: z.array(fileNameSchema) });
 
 function measuredValues({ numbers }: CaseReport, metrics: string[]): Record<string, number> {
   const known = metrics.flatMap((metric) => {
@@ -52,7 +49,8 @@ function prepare(planned: PlannedCase, { directory, manifest }: RunFolder, judge
     .filter((check) => check.id !== 'golden')
     .map((check) => [check.id, { ...origin, values: measuredValues(judged, Object.keys(check.metrics)) }] as const)
     .filter(([, { values }]) => Object.keys(values).length > 0);
-  const pictures = parts.golden === undefined ? undefined : { ...origin, ...goldenPartSchema.parse(parts.golden) };
+  const pictures =
+    parts.golden === undefined ? undefined : { ...origin, files: goldenPartSchema.parse(parts.golden).files };
   const record = {
     scene,
     topology,
@@ -105,7 +103,7 @@ export async function approveCommand(
   filter: string | undefined,
   options: RunOptions & { prune?: boolean },
 ): Promise<number> {
-  const out = resolve(options.out ?? DEFAULT_OUT);
+  const out = outDirectory(options);
   const folders = findRunFolders(out);
   if (folders.length === 0) throw noRunIn([out]);
   const { manifest, findings } = mergeShards(folders);

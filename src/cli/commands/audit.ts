@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { type AuditInput, auditOf } from '../../checks/audit/audit.ts';
 import { auditedCaseSchema } from '../../model/audit.ts';
@@ -11,7 +11,7 @@ import { readStored, storedJson } from '../../store/stored-json.ts';
 import { catalog } from '../catalog.ts';
 import { loadSettings } from '../config/load.ts';
 import { findConfig } from '../config/read.ts';
-import { DEFAULT_OUT, type RunOptions } from '../options.ts';
+import { outDirectory, type RunOptions } from '../options.ts';
 import { gatesNow } from '../pipeline/saved-run.ts';
 import { choice } from '../plan/flags.ts';
 
@@ -36,7 +36,7 @@ async function configAlone(configFlag?: string): Promise<Subject> {
 
 export async function auditCommand(options: RunOptions & { format?: string }): Promise<number> {
   const format = choice('--format', options.format ?? 'terminal', ['terminal', 'markdown', 'json'] as const);
-  const out = resolve(options.out ?? DEFAULT_OUT);
+  const out = outDirectory(options);
   if (!holdsRun(out) && findRunFolders(out).length > 0)
     throw new UsageError(
       `${shownPath(out)} holds runs in its subfolders. Merge them with \`report\`, or name one with --out.`,

@@ -11,15 +11,13 @@ import { loadSettings } from '../config/load.ts';
 import { findConfig } from '../config/read.ts';
 import type { RunOptions } from '../options.ts';
 import { VERSION } from '../package.ts';
-import { choice } from '../plan/flags.ts';
+import { parseAdapter } from '../plan/flags.ts';
 import { installedRevisions } from '../plan/revisions.ts';
 
 interface Diagnosis {
   rows: string[][];
   exitCode: number;
 }
-
-const ADAPTER_TYPES = ['software', 'hardware'] as const;
 
 const trouble = (subject: string, error: unknown): Diagnosis => ({
   rows: messageOf(error)
@@ -64,7 +62,7 @@ async function examineAdapter(type: AdapterType, flag?: string): Promise<Diagnos
 
 /** Says what this machine offers. Only the adapter that was asked for, and the config, decide the exit code. */
 export async function doctorCommand(options: RunOptions): Promise<number> {
-  const wanted = choice('--adapter', options.adapter ?? 'software', ADAPTER_TYPES);
+  const wanted = parseAdapter(options.adapter);
   const other = wanted === 'software' ? 'hardware' : 'software';
   const revisions = installedRevisions(process.cwd()).map(({ revision }) => `r${revision}`);
   const config = await examineConfig(options.config).catch((error) => trouble('config', error));

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { RunOptions } from '../options.ts';
-import { conclude, outDirectory } from '../pipeline/conclude.ts';
+import { outDirectory, type RunOptions } from '../options.ts';
+import { conclude } from '../pipeline/conclude.ts';
 import { loadSavedRun } from '../pipeline/saved-run.ts';
 import { present } from '../present.ts';
 

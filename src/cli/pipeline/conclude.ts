@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { auditOf } from '../../checks/audit/audit.ts';
 import { compareScenes } from '../../checks/compare/comparison.ts';
@@ -17,7 +16,7 @@ import { assertWritable, type Output, publish } from '../../store/output.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { storedJson } from '../../store/stored-json.ts';
 import { catalog } from '../catalog.ts';
-import { DEFAULT_OUT, type RunOptions } from '../options.ts';
+import { outDirectory, type RunOptions } from '../options.ts';
 import { VERSION } from '../package.ts';
 import { approveCommand } from './approve-command.ts';
 import { type Judging, judgeSavedCase } from './judge-saved-case.ts';
@@ -33,8 +32,6 @@ export interface SavedRun {
   findings: Finding[];
   shard?: Report['shard'];
 }
-
-export const outDirectory = (options: RunOptions): string => resolve(options.out ?? DEFAULT_OUT);
 
 /** Refuses an output folder before the capture, not after it. */
 export const assertOutputWritable = (options: RunOptions): void =>
@@ -82,12 +79,11 @@ export function conclude(run: SavedRun, options: RunOptions): Promise<Report> {
   return withScratch(async (scratch) => {
     const judging: Judging = { manifest: run.manifest, gates: run.gates, options, scratch, copies: new Map() };
     const report = await judgeSavedRun(run, judging);
-    const context = { outDirectory: outDirectory(options) };
     const texts: Output['texts'] = new Map();
     texts.set(REPORT_FILE, () => storedJson(report));
     // Written after the evidence and the report: a folder that has a manifest is whole.
     texts.set(MANIFEST_FILE, () => storedJson(run.manifest));
-    for (const reporter of reporters) texts.set(reporter.file, () => reporter.render(report, context));
+    for (const reporter of reporters) texts.set(reporter.file, () => reporter.render(report));
     const { comparisons } = report;
     if (comparisons) {
       texts.set('decision.json', () => storedJson({ comparisons }));

@@ -1,10 +1,7 @@
+import { distinct } from '../../checks/judge/distinct.ts';
 import { poolTraceParts } from '../../checks/trace/pool.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import type { CasePlan } from '../../model/plan.ts';
-
-const distinct = <Item>(items: Item[]): Item[] => [
-  ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
-];
 
 /** The evidence of one case from several visits to it. Traces of several rounds are pooled. */
 export function mergeEvidence(plan: CasePlan, visits: CaseEvidence[]): CaseEvidence {

@@ -17,7 +17,7 @@ export interface Schedule {
 /** These time frames, or share their page with the check that does. */
 const TIMED_CHECKS: CheckId[] = ['trace', 'resources', 'cache', 'presentation'];
 
-export const COMPARE_ROUNDS = 3;
+const COMPARE_ROUNDS = 3;
 
 /** Revisions are compared by their golden pictures, whether or not those are held against baselines. */
 const checksToCapture = ({ plan, revision }: PlannedCase): CheckId[] =>

@@ -5,7 +5,7 @@ import type { Manifest, PlannedCase } from '../../model/manifest.ts';
 import { type CasePlan, CHECK_IDS, type CheckId, TOPOLOGY_KINDS, type TopologyPlan } from '../../model/plan.ts';
 import type { SceneSettings, Settings } from '../config/resolve.ts';
 import type { RunOptions } from '../options.ts';
-import { choice } from './flags.ts';
+import { choice, parseAdapter } from './flags.ts';
 import type { InstalledThree } from './revisions.ts';
 import { type SelectedScene, selectScenes, sourceText } from './scenes.ts';
 
@@ -79,7 +79,7 @@ export function planCases(
   settings: Settings,
   revisions: InstalledThree[],
 ): PlannedCase[] {
-  const adapter = choice('--adapter', options.adapter ?? 'software', ['software', 'hardware'] as const);
+  const adapter = parseAdapter(options.adapter);
   const cases = selectScenes(options.scenes ?? [], settings).flatMap((scene) => {
     const { name, inConfig, topologies: _, ...capture } = scene;
     // An app brings its own copy of three.

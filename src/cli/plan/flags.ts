@@ -1,6 +1,8 @@
 import { type NumberRule, ruleFault } from '../../model/config/numbers.ts';
 import { UsageError } from '../../model/errors.ts';
+import { adapterTypeSchema } from '../../model/evidence/envelope.ts';
 import { LIMITS } from '../../model/limits.ts';
+import type { AdapterType } from '../../model/plan.ts';
 import { suggest } from '../../model/suggest.ts';
 import type { Overrides } from '../config/resolve.ts';
 import { CAPTURE_RULES, TARGET_RULES } from '../config/rules.ts';
@@ -17,6 +19,9 @@ export function choice<Name extends string>(flag: string, name: string, known: r
   if (known.includes(name as Name)) return name as Name;
   throw new UsageError(`${flag} has the unknown value "${name}". ${suggest(name, known)}`);
 }
+
+export const parseAdapter = (adapter = 'software'): AdapterType =>
+  choice('--adapter', adapter, adapterTypeSchema.options);
 
 export function parseSize(size?: string): { width: number; height: number } | undefined {
   if (size === undefined) return undefined;

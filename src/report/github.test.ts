@@ -59,3 +59,9 @@ test("appends to the step's summary, and prints only under GitHub Actions", asyn
   await announceToGitHub(failing());
   expect(log).toHaveBeenCalledExactlyOnceWith(expect.stringMatching(/^::error /));
 });
+
+test('the faults of the losers in a comparison that passes are warnings', () => {
+  expect(annotations({ ...failing(), comparisons: [], verdict: 'pass' }, '.')).toEqual([
+    expect.stringMatching(/^::warning /),
+  ]);
+});

@@ -4,11 +4,19 @@ import type { Report } from '../model/report.ts';
 import { oneLine } from './one-line.ts';
 import type { Announcer } from './reporter.ts';
 import { renderSummary } from './summary.ts';
-import { allFindings, counted, describeFinding, findingTitle, type PlacedFinding } from './wording.ts';
+import {
+  allFindings,
+  counted,
+  describeFinding,
+  findingTitle,
+  isPassingComparison,
+  type PlacedFinding,
+} from './wording.ts';
 
 /** GitHub keeps this many annotations of each level from one step, and drops the rest in silence. */
 const ANNOTATIONS_PER_LEVEL = 10;
 const LEVELS = { error: ['fail', 'inconclusive'], warning: ['warn'] };
+const LEVELS_OF_LOSERS = { warning: Object.values(LEVELS).flat() };
 
 const escapeMessage = (text: string): string =>
   text.split(/\r?\n/).map(oneLine).join('\n').replace(/[%\n]/g, encodeURIComponent);
@@ -31,7 +39,7 @@ function annotation(level: string, { finding, owner }: PlacedFinding, workspace:
 /** One workflow command a line. */
 export function annotations(report: Report, workspace: string): string[] {
   const findings = allFindings(report);
-  return Object.entries(LEVELS).flatMap(([level, verdicts]) => {
+  return Object.entries(isPassingComparison(report) ? LEVELS_OF_LOSERS : LEVELS).flatMap(([level, verdicts]) => {
     const lines = findings
       .filter(({ finding }) => verdicts.includes(finding.verdict))
       .map((placed) => annotation(level, placed, workspace));

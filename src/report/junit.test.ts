@@ -33,3 +33,9 @@ test('a fault of the run as a whole is a test of its own, so that the file is ne
   const xml = xmlOf('warn', [finding({ rule: 'shard/missing', verdict: 'inconclusive' })]);
   expect(xml).toContain('tests="2" failures="0" errors="1"');
 });
+
+test('the losers of a comparison that passes are skipped', () => {
+  const report = reportOf([judgedCase('quay', 'csm', { findings: [finding()] })], { comparisons: [] });
+  expect(junitReporter.render(report)).toContain('failures="1"');
+  expect(junitReporter.render({ ...report, verdict: 'pass' })).toContain('failures="0" errors="0" skipped="1"');
+});

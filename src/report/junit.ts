@@ -3,7 +3,7 @@ import type { Builder, TestCase } from 'junit-report-builder';
 import type { Finding, Verdict } from '../model/finding.ts';
 import { combineVerdicts } from '../model/verdict.ts';
 import type { Reporter } from './reporter.ts';
-import { describeFinding } from './wording.ts';
+import { describeFinding, isPassingComparison } from './wording.ts';
 
 // Its types declare a default export that the CommonJS file does not have.
 const junit: Builder = createRequire(import.meta.url)('junit-report-builder');
@@ -28,14 +28,16 @@ function record(test: TestCase, verdict: Verdict, findings: Finding[]): void {
 /** One test for each case, and one for the run as a whole if it has findings of its own. */
 export const junitReporter: Reporter = {
   file: 'junit.xml',
-  render({ cases, findings }) {
+  render(report) {
+    const { cases, findings } = report;
     const builder = junit.newBuilder();
     const suite = builder.testSuite().name('shadowcheck');
     if (findings.length > 0) {
       record(suite.testCase().className('shadowcheck').name('the run'), combineVerdicts(findings), findings);
     }
     for (const { scene, id, source, verdict, findings } of cases) {
-      record(suite.testCase().className(scene).name(id).file(source), verdict, findings);
+      const shown = verdict !== 'pass' && isPassingComparison(report) ? 'skipped' : verdict;
+      record(suite.testCase().className(scene).name(id).file(source), shown, findings);
     }
     return `${builder.build()}\n`;
   },

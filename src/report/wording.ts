@@ -61,6 +61,10 @@ export const allFindings = (report: Report): PlacedFinding[] =>
     ...report.cases.flatMap(findingsOf),
   ].sort((a, b) => worstFirst(a.finding, b.finding));
 
+/** Losers are expected in a comparison that passes, so CI must not show them as errors. */
+export const isPassingComparison = ({ comparisons, verdict }: Report): boolean =>
+  comparisons !== undefined && verdict === 'pass';
+
 export const needsAttention = ({ verdict }: { verdict: Verdict }): boolean =>
   verdict !== 'pass' && verdict !== 'skipped';
 

@@ -85,6 +85,7 @@ test('any text gives a finite number or a usage error', () => {
 
 test('a Derived number must follow from its inputs', () => {
   expect(recomputeFault(8, 'a / 2', { a: 16 })).toBeNull();
+  expect(recomputeFault(6, 'ceil(log2(distance / 10 m))', { distance: 500 })).toBeNull();
   expect(recomputeFault(9, 'a / 2', { a: 16 })).toBe('Its formula gives 8, not 9.');
   expect(recomputeFault(8, 'b / 2', { a: 16 })).toContain('unknown quantity "b"');
 });

@@ -157,7 +157,9 @@ export function evaluateFormula(formula: string, scope: Scope): Evaluation {
 /** Why a Derived number does not follow from its formula and inputs, or null if it does. */
 export function recomputeFault(value: number, formula: string, inputs: Record<string, number>): string | null {
   try {
-    const scope = { names: Object.keys(inputs), get: (name: string) => plain(inputs[name]) };
+    // The inputs are saved in base units and without dimensions, so the formula's own units go without too.
+    const values = { ...Object.fromEntries([...CONSTANTS].map(([name, { value }]) => [name, value])), ...inputs };
+    const scope = { names: Object.keys(values), get: (name: string) => plain(values[name]) };
     const result = evaluateFormula(formula, scope).amount.value;
     // The slack is that of a value that passed through float32 on its way from the page.
     return Math.abs(result - value) <= 1e-6 * Math.abs(result) ? null : `Its formula gives ${result}, not ${value}.`;

@@ -33,3 +33,9 @@ test('another resolution cannot be compared', () => {
   expect(findings).toMatchObject([{ rule: 'golden/size', verdict: 'inconclusive' }]);
   expect(numbers['golden.diffRatio'].value).toBeNull();
 });
+
+test('an approved view that has gone does not pass', () => {
+  const baseline = { environment: {}, files: [...part.files, 'pier.shaded.png'], image: () => grey(10) };
+  const { findings } = goldenCheck.judge(part, { evidence: {}, image: () => grey(10), baseline });
+  expect(findings).toMatchObject([{ verdict: 'inconclusive', message: expect.stringContaining('pier.shaded.png') }]);
+});

@@ -26,10 +26,19 @@ function unjudged(rule: string, shot: Shot, message: string): Finding {
   return { rule, kind: 'golden', verdict: 'inconclusive', message, hint, view: shot.view, picture: shot.file };
 }
 
+/** Approved pictures that this run did not take: a view or a shadow-casting light has gone. */
+function notTaken(shots: Shot[], baseline: CheckContext['baseline']): Finding[] {
+  const lost = baseline?.files.filter((file) => shots.every((shot) => shot.file !== file)) ?? [];
+  if (lost.length === 0) return [];
+  const message = `These approved pictures were not taken, so a view or a light has gone: ${lost.join(', ')}.`;
+  const hint = `Restore it. If it is meant to go, ${APPROVE}.`;
+  return [{ rule: 'golden/not-taken', kind: 'golden', verdict: 'inconclusive', message, hint }];
+}
+
 function judge({ shots, tints = [] }: GoldenPart, context: CheckContext): CheckResult {
   const { baseline } = context;
   const pictures: NonNullable<CheckResult['pictures']> = [];
-  const findings: Finding[] = [];
+  const findings = notTaken(shots, baseline);
   const changes: (Diagnosis & { ratio: number })[] = [];
   for (const shot of shots) {
     const { view, buffer, file } = shot;
@@ -89,6 +98,7 @@ export const goldenCheck: Check<GoldenPart> = {
   rules: {
     'golden/changed': { kind: 'golden', description: 'A view no longer looks as it was approved.' },
     'golden/no-baseline': { kind: 'golden', description: 'A view has never been approved on this adapter.' },
+    'golden/not-taken': { kind: 'golden', description: 'An approved view is no longer in the scene.' },
     'golden/size': { kind: 'golden', description: 'A view was approved at another resolution.' },
   },
   judge,

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { AWKWARD } from '../fixtures/faults/awkward.js';
 import { FAULTS } from '../fixtures/faults/index.js';
 import { caseOf, failuresOf, fixture, runScenes, sceneCalling } from './support/cli.ts';
+import { tinyScene } from './support/tiny-project.ts';
 
 const SMALL = ['--size', '320x180', '--frames', '6', '--check', 'truth'];
 const NAMES = Object.keys(FAULTS).filter((name) => !/^(shimmer|leak)/.test(name));
@@ -67,7 +68,7 @@ test('scenes that are awkward but right raise no alarm', async () => {
   expect(caseOf(report, 'cut-outs').numbers['truth.uncheckedRatio'].value).toBe(0);
 });
 
-test('too much that cannot be checked is inconclusive, and a waiver excuses only the object that it names', async () => {
+test('too much that cannot be checked is inconclusive, no shadow at all warns, and a waiver excuses only the object that it names', async () => {
   const glass = `import * as THREE from 'three/webgpu';
     import { bench, clay } from ${JSON.stringify(fixture('faults/bench.js'))};
     export default () => {
@@ -80,7 +81,9 @@ test('too much that cannot be checked is inconclusive, and a waiver excuses only
     { rule: 'truth/stale', objects: ['crate'], scenes: ['waived'], why: 'it is swapped for debris' },
     { rule: 'truth/stale', objects: ['ball'], scenes: ['unwaived'], why: 'another object' },
   ];
-  const { report } = await runScenes({ glass, waived: stale, unwaived: stale }, SMALL, { waivers });
+  const bare = tinyScene('crate.castShadow = false');
+  const { report } = await runScenes({ glass, bare, waived: stale, unwaived: stale }, SMALL, { waivers });
+  expect(caseOf(report, 'bare').findings).toMatchObject([{ rule: 'truth/no-shadow', verdict: 'warn' }]);
   expect(caseOf(report, 'glass').verdict).toBe('inconclusive');
   expect(caseOf(report, 'glass').findings.map(({ rule }) => rule)).toContain('truth/unchecked');
   expect(caseOf(report, 'waived').verdict).toBe('pass');

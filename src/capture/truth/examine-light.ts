@@ -4,7 +4,7 @@ import type { Image } from '../../model/image.ts';
 import { paint, shadedBackdrop } from '../../model/surface-picture.ts';
 import { confirm, explain, findSuspects, type ShadowError } from './errors.ts';
 import { groupFaults } from './faults.ts';
-import { type Reference, UNCHECKED } from './reference.ts';
+import { BLOCKED, type Reference, UNCHECKED } from './reference.ts';
 import { withSeams } from './seams.ts';
 import type { Suspect } from './suspect.ts';
 import { blockerClearance } from './tolerance.ts';
@@ -41,11 +41,12 @@ function overlayOn(rendered: Image, { truth }: Reference, errors: ShadowError[])
 export async function examineLight(reference: Reference): Promise<Examination> {
   const suspects = findSuspects(reference);
   const errors = withSeams(reference, await explain(reference, await confirm(reference, suspects)));
-  let [checked, unchecked, error] = [0, 0, 0];
+  let [checked, unchecked, shadowed, error] = [0, 0, 0, 0];
   for (const [pixel, state] of reference.truth.entries()) {
     if (state === UNCHECKED) unchecked++;
     if (!reference.isChecked(pixel)) continue;
     checked++;
+    if (state === BLOCKED) shadowed++;
     error += reference.errorAt(pixel);
   }
   const { name, type, topology, range, box } = reference.light;
@@ -60,6 +61,7 @@ export async function examineLight(reference: Reference): Promise<Examination> {
       box,
       checked,
       unchecked,
+      shadowed,
       error,
       contactGapMetres: gaps.length > 0 ? quantile(gaps.map(blockerClearance), 0.9) : 0,
       contactGapPixels: gaps.length,

@@ -1,6 +1,6 @@
 import { clipOf, type MapFacts, metresPerDepth } from '../../model/light-facts.ts';
 import type { ObjectFacts } from '../../model/truth-sample.ts';
-import { passesThrough } from '../../model/vector.ts';
+import { passesThrough, scaled } from '../../model/vector.ts';
 import type { Reference } from './reference.ts';
 import { type Explanation, isNewerThanMap, mayBeStale, staleLight } from './staleness.ts';
 import { MAX_BIAS_TEXELS, type Suspect } from './suspect.ts';
@@ -20,6 +20,12 @@ function selfShadowing({ light, sample, surface }: Reference, suspect: Suspect, 
   return isShort
     ? { cause: rounding > slope && clearance >= 0 ? 'acne/precision' : 'acne/bias', caster: receiver.object }
     : null;
+}
+
+/** Acne, if a caster lies just under the receiver, as a floor does under a rug. */
+function shadowingFromBelow({ tracer }: Reference, { ray, contactMetres, cosine }: Suspect): Explanation | null {
+  const [hit] = tracer.crossings({ ...ray, direction: scaled(ray.direction, -1), distance: contactMetres / cosine });
+  return hit ? { cause: 'acne/bias', caster: hit.draw.object } : null;
 }
 
 /** Whether the suspect's ray passes where the object has been, widened by this many of its radii. */
@@ -88,8 +94,8 @@ export function darkExplainer(reference: Reference): (suspect: Suspect, biased: 
     );
     if (deformed) return { cause: `parity/${deformed[1].shapeTrap ?? 'deformation'}`, caster: deformed[0] };
     const receiver = sample.receivers[surface.drawAt(pixel)];
-    return receiver.casts && reference.seen[pixel] > 0.05
-      ? { cause: 'acne/bias', caster: receiver.object }
-      : { cause: 'parity/unseen' };
+    const isStipple = reference.seen[pixel] > 0.05;
+    if (receiver.casts) return isStipple ? { cause: 'acne/bias', caster: receiver.object } : { cause: 'parity/unseen' };
+    return shadowingFromBelow(reference, suspect) ?? { cause: 'parity/unseen' };
   };
 }

@@ -20,6 +20,8 @@ interface Border {
   pairs: [number, number][];
 }
 
+const isUnexplained = (cause: Cause): boolean => /unexplained|unseen/.test(cause);
+
 function findBorders(reference: Reference, mapIndices: Int16Array): Border[] {
   const { surface, light } = reference;
   const borders = new Map<string, Border>();
@@ -115,7 +117,8 @@ function visibilityJump(reference: Reference, border: Border, errors: ShadowErro
     const isPart = ({ suspect, cause }: ShadowError): boolean => {
       if (suspect.map !== map || !isInBand(reference, border, suspect.pixel)) return false;
       const hugsSide = !isWithinSides(map, surface.positionAt(suspect.pixel), map.supportTexels + 1);
-      return endsHere || (hugsSide && /unexplained|unseen/.test(cause));
+      // The faces of a cube share their settings, so a fault that has a cause of its own is no seam between them.
+      return isUnexplained(cause) ? endsHere || hugsSide : endsHere && reference.light.type !== 'point';
     };
     return errors
       .filter(isPart)
@@ -146,6 +149,6 @@ export function withSeams(reference: Reference, errors: ShadowError[]): ShadowEr
   const jumps = new Set(
     [...seams.values()].filter(({ cause }) => cause === 'seam/visibility').map(({ suspect }) => suspect.map),
   );
-  const kept = errors.filter(({ cause, suspect }) => !(/unexplained|unseen/.test(cause) && jumps.has(suspect.map)));
+  const kept = errors.filter(({ cause, suspect }) => !(isUnexplained(cause) && jumps.has(suspect.map)));
   return [...kept, ...seams.values()];
 }

@@ -67,6 +67,14 @@ function judgeKind(
   return { ratio: worst, diagnoses: notable.map(({ ratio: _, ...diagnosis }) => diagnosis) };
 }
 
+const NO_SHADOW: Finding = {
+  rule: 'truth/no-shadow',
+  kind: 'setup',
+  verdict: 'warn',
+  message: 'Nothing casts a shadow on anything in view, so there was no shadow to get wrong.',
+  hint: 'Set castShadow on each mesh, since a group does not pass it on, and aim a view at where the shadows fall.',
+};
+
 function nothingChecked(shots: Shot[]): Finding {
   const [message, hint] =
     shots.length === 0
@@ -120,7 +128,7 @@ function coverageFindings(shots: Shot[], errorRatio: number, waived: CheckContex
 
 function judge({ samples }: TruthPart, { waived }: CheckContext): CheckResult {
   const shots = samples.flatMap((sample) => sample.lights.map((light) => ({ sample, light })));
-  const total = (field: 'checked' | 'unchecked' | 'error' | 'contactGapPixels'): number =>
+  const total = (field: 'checked' | 'unchecked' | 'shadowed' | 'error' | 'contactGapPixels'): number =>
     sum(shots.map(({ light }) => light[field]));
   const pictures = shots.flatMap(picturesOf);
   if (total('checked') === 0) {
@@ -157,7 +165,9 @@ function judge({ samples }: TruthPart, { waived }: CheckContext): CheckResult {
     numbers[metricOf(kind)] = measuredQuantity(judged.ratio, 'ratio', SOURCE);
     diagnoses[metricOf(kind)] = judged.diagnoses;
   }
-  return { numbers, diagnoses, findings: coverageFindings(shots, errorRatio, waived), pictures };
+  const findings = coverageFindings(shots, errorRatio, waived);
+  if (total('shadowed') === 0) findings.push(NO_SHADOW);
+  return { numbers, diagnoses, findings, pictures };
 }
 
 export const truthCheck: Check<TruthPart> = {

@@ -77,6 +77,7 @@ export const metrics: Record<string, MetricInfo> = {
 export const rules: Record<string, RuleInfo> = {
   ...Object.fromEntries(FAULT_KINDS.map((kind) => [`truth/${kind}`, { kind, description: `${KINDS[kind].what}.` }])),
   'truth/unchecked': { kind: 'setup', description: 'Too few pixels could be held against the reference.' },
+  'truth/no-shadow': { kind: 'setup', description: 'No shadow falls in any view, so there was none to get wrong.' },
   'truth/coarse': {
     kind: 'setup',
     description: 'The shadows are within tolerance only because their texels are huge.',

@@ -97,6 +97,8 @@ const lightResultSchema = z.object({
   }),
   checked: z.number(),
   unchecked: z.number(),
+  /** Checked pixels that truly lie in shadow. */
+  shadowed: z.number(),
   /** The sum over checked pixels of the difference between rendered and true visibility, with no tolerance. */
   error: z.number(),
   contactGapMetres: z.number(),

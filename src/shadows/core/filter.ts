@@ -26,17 +26,21 @@ const FAR_FACE_TEXELS = 4;
 /** The rows of a 3 x 3 block, named as a vector's parts are. */
 const ROWS = ['r', 'g', 'b'];
 
-/** WGSL that compares one row of depths with the receiver's plane, and adds their areas to the filter's sums. */
-const tallyRow = (row: string): string => `{
-  let weights = widths * heights.${row};
-  let rises = risesX + risesY.${row};
-  let gaps = select(biased + min(rises, vec3f(0.0)) - ${row}, vec3f(-1.0), ${row} >= vec3f(1.0));
-  let limits = position.z + select(rises + snapError + texelDepth / 32.0, vec3f(0.0), selfInMap > 0.0);
-  let litWeights = select(vec3f(0.0), weights, gaps <= vec3f(0.0));
-  lit += litWeights;
-  doubtful += select(vec3f(0.0), litWeights, ${row} < min(limits, vec3f(1.0)));
-  blockedNearby += select(vec3f(0.0), weights - litWeights, gaps < vec3f(nearbyGap));
-}`;
+/** WGSL that compares one depth, or a row of three, with the receiver's plane, and adds their areas to the filter's sums. */
+function tally(type: 'f32' | 'vec3f', depth: string, weight: string, rise: string): string {
+  const sum = (terms: string): string => (type === 'f32' ? terms : `dot(${terms}, vec3f(1.0))`);
+  const [zero, one] = [`${type}(0.0)`, `${type}(1.0)`];
+  return `{
+    let weight = ${weight};
+    let rise = ${rise};
+    let gap = select(biased + min(rise, ${zero}) - ${depth}, -${one}, ${depth} >= ${one});
+    let limit = position.z + select(rise + snapError + texelDepth / 32.0, ${zero}, selfInMap > 0.0);
+    let litWeight = select(${zero}, weight, gap <= ${zero});
+    lit += ${sum('litWeight')};
+    doubtful += ${sum(`select(${zero}, litWeight, ${depth} < min(limit, ${one}))`)};
+    blockedNearby += ${sum(`select(${zero}, weight - litWeight, gap < ${type}(nearbyGap))`)};
+  }`;
+}
 
 export interface FilterInputs {
   map: Node;
@@ -86,43 +90,49 @@ export function createFilter(options: { array: boolean; reversed: boolean }): (i
       let biased = position.z - kernel.z - snapError - relief - farSide;
       let nearbyGap = select(select(8.0 * texelDepth, 1e30, selfInMap == 0.0), 0.0, isFarFace);
 
-      // Texels are read three by three, which a kernel of the default radius needs once. A wide one reads one texel of each block.
-      let stride = ceil(radius / 3.0);
       let low = position.xy - radius;
       let high = position.xy + radius;
-      let first = floor((low + corner) / stride) * stride - corner;
-      let steps = vec3f(0.0, stride, 2.0 * stride);
-      var lit = vec3f(0.0);
-      var doubtful = vec3f(0.0);
-      var blockedNearby = vec3f(0.0);
-      for (var y = first.y; y < high.y; y += 3.0 * stride) {
-        for (var x = first.x; x < high.x; x += 3.0 * stride) {
-          let widths = max(min(x + steps + stride, vec3f(high.x)) - max(x + steps, vec3f(low.x)), vec3f(0.0));
-          let heights = max(min(y + steps + stride, vec3f(high.y)) - max(y + steps, vec3f(low.y)), vec3f(0.0));
-          let xs = x + steps + floor(stride * 0.5);
-          let ys = y + steps + floor(stride * 0.5);
-          let storedXs = ${wrapped('xs', 'x')};
-          let storedYs = ${wrapped('ys', 'y')};
-          ${ROWS.map((row) => `var ${row} = ${loadRow('map', 'storedXs', `storedYs.${row}`)};`).join(' ')}
-          if (kernel.w > 0.0) {
-            ${ROWS.map((row) => `${row} = min(${row}, ${loadRow('overlay', 'vec3i(xs)', `i32(ys.${row})`)});`).join(' ')}
+      var lit = 0.0;
+      var doubtful = 0.0;
+      var blockedNearby = 0.0;
+      if (radius <= 1.0) {
+        let xs = floor(position.x) + vec3f(-1.0, 0.0, 1.0);
+        let ys = floor(position.y) + vec3f(-1.0, 0.0, 1.0);
+        let storedXs = ${wrapped('xs', 'x')};
+        let storedYs = ${wrapped('ys', 'y')};
+        ${ROWS.map((row) => `var ${row} = ${loadRow('map', 'storedXs', `storedYs.${row}`)};`).join(' ')}
+        if (kernel.w > 0.0) {
+          ${ROWS.map((row) => `${row} = min(${row}, ${loadRow('overlay', 'vec3i(xs)', `i32(ys.${row})`)});`).join(' ')}
+        }
+        // Most points are wholly lit or wholly dark, which the extremes show at a fraction of the cost.
+        let clear = min(biased, 1.0);
+        if (all(min(r, min(g, b)) >= vec3f(clear))) { return 1.0; }
+        if (all(max(r, max(g, b)) < vec3f(clear - 1.5 * (abs(slope.x) + abs(slope.y))))) { return 0.0; }
+        let widths = saturate(min(xs + 1.0, vec3f(high.x)) - max(xs, vec3f(low.x)));
+        let heights = saturate(min(ys + 1.0, vec3f(high.y)) - max(ys, vec3f(low.y)));
+        let risesX = slope.x * (xs + 0.5 - position.x);
+        let risesY = slope.y * (ys + 0.5 - position.y);
+        ${ROWS.map((row) => tally('vec3f', row, `widths * heights.${row}`, `risesX + risesY.${row}`)).join('')}
+      } else {
+        // A wide kernel reads one texel of each block.
+        let stride = ceil(radius / 3.0);
+        let first = floor((low + corner) / stride) * stride - corner;
+        for (var y = first.y; y < high.y; y += stride) {
+          for (var x = first.x; x < high.x; x += stride) {
+            let block = vec2f(x, y);
+            let covered = min(block + stride, high) - max(block, low);
+            let texel = block + floor(stride * 0.5);
+            let stored = texel + corner;
+            var depth = ${load('map', 'vec2i(stored - select(vec2f(0.0), size, stored >= size))')};
+            if (kernel.w > 0.0) { depth = min(depth, ${load('overlay', 'vec2i(texel)')}); }
+            ${tally('f32', 'depth', 'covered.x * covered.y', 'dot(slope, texel + 0.5 - position.xy)')}
           }
-          // Most points are wholly lit or wholly dark, which the extremes show at a fraction of the cost.
-          if (radius <= 1.0) {
-            let clear = min(biased, 1.0);
-            if (all(min(r, min(g, b)) >= vec3f(clear))) { return 1.0; }
-            if (all(max(r, max(g, b)) < vec3f(clear - 1.5 * (abs(slope.x) + abs(slope.y))))) { return 0.0; }
-          }
-          let risesX = slope.x * (xs + 0.5 - position.x);
-          let risesY = slope.y * (ys + 0.5 - position.y);
-          ${ROWS.map(tallyRow).join('')}
         }
       }
       // Depth in the receiver's plane is either the receiver, or the underside of something that stands on it.
       // Beside a blocker it is taken for the latter; otherwise a gap of light would open at every contact.
       let total = 4.0 * radius * radius;
-      let isBesideBlocker = saturate(32.0 * dot(blockedNearby, vec3f(1.0)) / total);
-      return saturate(dot(lit - doubtful * isBesideBlocker, vec3f(1.0)) / total);
+      return saturate((lit - doubtful * saturate(32.0 * blockedNearby / total)) / total);
     }`;
   const filter = filters.get(code) ?? wgslFn(code);
   filters.set(code, filter);

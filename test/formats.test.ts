@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT, shadowcheck } from './support/cli.ts';
+import { failuresOf, ROOT, shadowcheck } from './support/cli.ts';
 import { copyOf, editJson, read } from './support/tiny-project.ts';
 
 // Users hold files like these. If one stops being read, the code is wrong: never capture the sample again.
@@ -14,6 +14,15 @@ test('version 1 of every stored format is read', async () => {
   expect(budgets).toContainEqual(expect.objectContaining({ label: 'Measured', approved: 20 * 2 ** 20 }));
   expect(findings).toMatchObject([{ message: expect.stringContaining('its decision record recommends single') }]);
   for (const command of ['audit', 'approve']) expect((await shadowcheck(copyOf(SAMPLE), [command])).code).toBe(0);
+});
+
+test("version 1 of every check's evidence is judged as it was", async () => {
+  const { code, report } = await shadowcheck(copyOf(`${SAMPLE}-all-checks`), ['report']);
+  const [yard, acne] = report.cases;
+  expect([code, yard.verdict, failuresOf(acne).map(({ rule }) => rule)]).toEqual([1, 'pass', ['truth/acne']]);
+  const stems = new Set(Object.keys(yard.numbers).map((metric) => metric.split('.')[0]));
+  expect([...stems]).toEqual(expect.arrayContaining(['shimmer', 'truth', 'frame', 'cache', 'bind', 'lifecycle']));
+  expect(yard.numbers['presentation.frames'].value).toBe(2);
 });
 
 test.each([

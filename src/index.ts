@@ -1,4 +1,4 @@
-import type { RunOptions } from './cli/options.ts';
+import { assertKnownOptions, type RunOptions } from './cli/options.ts';
 import type { Report } from './model/report.ts';
 
 export type { Progress, RunOptions } from './cli/options.ts';
@@ -20,6 +20,7 @@ export type { BudgetResult, CaseReport, Report } from './model/report.ts';
  * expect(report.verdict).toBe('pass');
  */
 export async function run(options: RunOptions = {}): Promise<Report> {
+  assertKnownOptions(options);
   // A config imports this module for its helpers, and must not pay for Puppeteer.
   const { execute } = await import('./cli/pipeline/run.ts');
   return execute('run', options);

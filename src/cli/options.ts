@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
+import { UsageError } from '../model/errors.ts';
 import type { AdapterType, CheckId } from '../model/plan.ts';
+import { suggest } from '../model/suggest.ts';
 
 /** The flags of `shadowcheck run`. Paths are relative to the working directory. */
 export interface RunOptions {
@@ -34,6 +36,32 @@ export interface RunOptions {
   /** Ends the run early, which rejects with the signal's reason. */
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
+}
+
+const OPTION_NAMES: (keyof RunOptions)[] = [
+  'scenes',
+  'config',
+  'topology',
+  'check',
+  'out',
+  'baselines',
+  'size',
+  'frames',
+  'sustain',
+  'timeout',
+  'adapter',
+  'browser',
+  'shard',
+  'workers',
+  'three',
+  'signal',
+  'onProgress',
+];
+
+/** For callers without types: a misspelt `adapter` would otherwise skip every hardware budget in silence. */
+export function assertKnownOptions(options: RunOptions): void {
+  const unknown = Object.keys(options).find((name) => !OPTION_NAMES.includes(name as keyof RunOptions));
+  if (unknown) throw new UsageError(`run() has no option "${unknown}". ${suggest(unknown, OPTION_NAMES)}`);
 }
 
 export interface Progress {

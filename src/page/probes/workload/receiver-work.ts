@@ -47,10 +47,10 @@ const replayerFor = perDevice((device) => new Replayer(device, [], receiverVaria
 /** Counts the receiver pixels of the picture's render call, and their reads. Call it as the call ends. */
 export async function readReceiverWork(call: RenderCall): Promise<ReceiverWork> {
   const { device } = backendOf(call.renderer);
-  const [first] = sceneDrawsOf(call);
-  const pass = call.passes.find(({ commands }) => commands.includes(first));
+  const drawn = sceneDrawsOf(call);
+  const pass = call.passes.find(({ commands }) => commands.includes(drawn[0]));
   if (!pass) throw blankView();
-  const draws = sceneDrawsOf(call).map((command) => ({ command, words: [] }));
+  const draws = drawn.map((command) => ({ command, words: [] }));
   const work = new Float16Array(await probe(device, () => redrawView(replayerFor(device), call, pass, FORMAT, draws)));
   const total = { receiverPixels: 0, depthReads: 0 };
   for (let at = 0; at < work.length; at += 2) {

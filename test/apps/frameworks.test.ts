@@ -72,3 +72,19 @@ test("it starts a config's dev server, and stops it", async () => {
   expect(outcomeOf(report, 'dev')).toBe('shimmer');
   await expect(fetch(url)).rejects.toThrow();
 });
+
+test('the config chooses among several scenes', async () => {
+  const twoScenes = String(PLAIN['index.html'])
+    .replace(
+      'renderer.setAnimationLoop(',
+      `const annex = scene.clone();
+      [scene.name, annex.name] = ['yard', 'annex'];
+      annex.children[0].shadow.bias = -0.004;
+      renderer.setAnimationLoop(`,
+    )
+    .replace('renderer.render(scene, camera);', 'renderer.render(annex, camera); renderer.render(scene, camera);');
+  const source = await serveWithThree({ 'index.html': twoScenes });
+  const apps = { yard: { source, scene: 'yard' }, annex: { source, scene: 'annex' } };
+  const { report } = await runApps(apps, ['--check', 'truth', ...SMALL]);
+  expect(['yard', 'annex'].map((scene) => outcomeOf(report, scene))).toEqual(['pass', 'detachment']);
+});

@@ -10,7 +10,7 @@ const candidateSchema = z.object({
   topology: z.string(),
   kind: z.enum(TOPOLOGY_KINDS),
   verdict: verdictSchema,
-  /** By the metric ids of `COMPARISON_COLUMNS`, and the `costMetric`. A metric that was not measured is absent. */
+  /** By the metric ids of `COMPARISON_METRICS`, and the `costMetric`. A metric that was not measured is absent. */
   numbers: quantitiesSchema,
   bottleneck: z.object({ kind: z.enum(BOTTLENECKS), evidence: z.string(), remedy: z.string() }),
   /** Why it was chosen, or why not. */

@@ -27,6 +27,7 @@ export const TIME_SERIES = [
   'shadow.cpu.traversal',
   'shadow.cpu.encode',
   'shadow.gpu',
+  'receiver.gpu',
   'contact.cpu',
   'contact.gpu',
 ] as const;

@@ -132,5 +132,9 @@ export function describeCost({ provenance, candidates, costMetric }: Comparison)
       ? ["These are software times: they are not a GPU's, and they rank nothing."]
       : []),
     ...(cost ? [`Cost is ${cost.formula}, in ${cost.unit}: ${cost.source}.`] : []),
+    ...candidates.flatMap(({ topology, numbers: { 'contact.draws.mean': draws, 'contact.bytes': bytes } }) => {
+      const amounts = [draws, bytes].flatMap((each) => (each?.value ? formatAmount(each.value, each.unit) : []));
+      return amounts.length > 0 ? `The contact march of ${topology} adds ${amounts.join(' and ')}.` : [];
+    }),
   ];
 }

@@ -70,6 +70,8 @@ describe.each(REVISIONS)('the plates on r%s', (revision) => {
       const ms = (name) => series[name].values[frame];
       for (const name of ['shadow.gpu', 'shadow.cpu.encode', 'frame.presented']) expect(ms(name)).toBeGreaterThan(0);
       expect(ms('shadow.gpu')).toBeLessThan(ms('frame.gpu'));
+      expect(ms('receiver.gpu')).toBeGreaterThan(0);
+      expect(ms('receiver.gpu')).toBeLessThan(ms('frame.gpu'));
       expect(ms('shadow.cpu')).toBeLessThan(ms('frame.cpu'));
     }
 

@@ -5,6 +5,7 @@ import { TIE_MS } from './cost.ts';
 
 type Bottleneck = Candidate['bottleneck'];
 type Kind = Bottleneck['kind'];
+type Judged = Pick<CaseReport, 'numbers' | 'budgets' | 'environment'> & Partial<Pick<CaseReport, 'kind'>>;
 
 const REMEDIES: Record<Kind, string> = {
   update: 'Draw less into the maps: fewer views, fewer or instanced casters, less overdraw, or fewer refreshes.',
@@ -14,6 +15,10 @@ const REMEDIES: Record<Kind, string> = {
   traversal: 'Give the scene a spatial structure, so that each shadow view visits fewer objects.',
   unknown: 'Run the trace and resources checks.',
 };
+
+/** The clipmap has a spatial structure already: what it spends is the search for changes. */
+const CLIPMAP_TRAVERSAL =
+  "Mark still subtrees with `hint(object, 'static')`, so that they are not searched for changes.";
 
 interface Load {
   kind: Kind;
@@ -31,12 +36,8 @@ function heaviest(loads: Load[], unit: string, floor: number): Bottleneck | null
   return bottleneck(known[0].kind, known.map(({ title, value }) => `${title} ${formatAmount(value, unit)}`).join('; '));
 }
 
-/** What limits a case: a resource gate that it breaks, else its longest stage, else the larger count of texel work. */
-export function bottleneckOf({
-  numbers,
-  budgets,
-  environment,
-}: Pick<CaseReport, 'numbers' | 'budgets' | 'environment'>): Bottleneck {
+/** What limits a case: a broken resource gate, else the longest stage on its slower processor, else the larger texel work. */
+function limitOf({ numbers, budgets, environment }: Judged): Bottleneck {
   const broken = budgets.find(
     ({ verdict, metric, unit }) => verdict === 'fail' && (metric.startsWith('bind.') || unit === 'bytes'),
   );
@@ -48,25 +49,36 @@ export function bottleneckOf({
     );
   }
 
-  const value = (metric: string): number | null => numbers[metric]?.value ?? null;
-  const stages: Load[] = [
-    { kind: 'traversal', title: 'CPU traversal', value: value('shadow.cpu.traversal.p50') },
-    { kind: 'update', title: 'CPU encoding', value: value('shadow.cpu.encode.p50') },
+  /** The sum of the metrics; null if any is unknown. */
+  const total = (...metrics: string[]): number | null => {
+    const values = metrics.map((metric) => numbers[metric]?.value ?? null);
+    return values.every((value) => value !== null) ? values.reduce((a, b) => a + b) : null;
+  };
+  const onCpu: Load[] = [
+    { kind: 'traversal', title: 'CPU traversal', value: total('shadow.cpu.traversal.mean') },
+    { kind: 'update', title: 'CPU encoding', value: total('shadow.cpu.encode.mean', 'contact.cpu.mean') },
   ];
-  const [frameGpu, shadowGpu] = [value('frame.gpu.p50'), value('shadow.gpu.p50')];
-  if (environment?.adapter.type === 'hardware' && frameGpu !== null && shadowGpu !== null) {
-    stages.push(
-      { kind: 'update', title: 'GPU shadow passes', value: shadowGpu },
-      { kind: 'receiver', title: 'GPU passes that shade receivers', value: frameGpu - shadowGpu },
-    );
-  }
+  const onGpu: Load[] = [
+    { kind: 'update', title: 'GPU shadow passes', value: total('shadow.gpu.mean', 'contact.gpu.mean') },
+    { kind: 'receiver', title: 'GPU passes that shade receivers', value: total('receiver.gpu.mean') },
+  ];
   const texelWork: Load[] = [
-    { kind: 'update', title: 'fragments drawn into maps', value: value('shadow.fragments') },
-    { kind: 'receiver', title: 'reads of maps', value: value('shadow.filterOps') },
+    { kind: 'update', title: 'fragments drawn into maps', value: total('shadow.fragments') },
+    { kind: 'receiver', title: 'reads of maps', value: total('shadow.filterOps') },
   ];
+  // The processors overlap, so no saving on the faster one shortens the frame.
+  const [cpuMs, gpuMs] = [total('frame.cpu.mean'), total('frame.gpu.mean')];
+  const hasGpuTime = environment?.adapter.type === 'hardware' && cpuMs !== null && gpuMs !== null;
+  const [slower, faster] = !hasGpuTime ? [onCpu, []] : gpuMs > cpuMs ? [onGpu, onCpu] : [onCpu, onGpu];
   return (
-    heaviest(stages, 'ms', TIE_MS) ??
+    heaviest(slower, 'ms', TIE_MS) ??
+    heaviest(faster, 'ms', TIE_MS) ??
     heaviest(texelWork, 'count', 1) ??
     bottleneck('unknown', 'no workload was measured')
   );
+}
+
+export function bottleneckOf(judged: Judged): Bottleneck {
+  const limit = limitOf(judged);
+  return judged.kind === 'clipmap' && limit.kind === 'traversal' ? { ...limit, remedy: CLIPMAP_TRAVERSAL } : limit;
 }

@@ -1,5 +1,5 @@
 import type { Comparison } from '../../model/comparison.ts';
-import { COMPARISON_COLUMNS } from '../../model/comparison-columns.ts';
+import { COMPARISON_METRICS } from '../../model/comparison-columns.ts';
 import type { PlannedCase } from '../../model/manifest.ts';
 import type { CaseReport } from '../../model/report.ts';
 import { bottleneckOf } from './bottleneck.ts';
@@ -21,7 +21,7 @@ function compareScene(planned: PlannedCase[], cases: CaseReport[]): Comparison {
   const { winner, reason, reasons } = decide(contenders);
   const candidates = contenders.map((contender, index) => {
     const { id, topology, kind, verdict, numbers, cost } = contender;
-    const columns = COMPARISON_COLUMNS.flatMap(({ metric }) => (numbers[metric] ? [[metric, numbers[metric]]] : []));
+    const columns = COMPARISON_METRICS.flatMap((metric) => (numbers[metric] ? [[metric, numbers[metric]]] : []));
     const shown = Object.fromEntries(cost ? [...columns, [COST_METRIC, cost]] : columns);
     return {
       case: id,

@@ -22,22 +22,29 @@ export const DECISION_NUMBERS: Quantities = {
   'compare.minReuse': authoredQuantity(MIN_REUSE, 'ratio', 'a cache that keeps less is not what made the saving'),
 };
 
-function frameTime({ 'frame.cpu.p50': cpu, 'frame.gpu.p50': gpu }: Quantities): Quantity | null {
+/** Of the mean frame: a median would hide a cache that pays for its cheap frames with a few dear ones. */
+function frameTime({ 'frame.cpu.mean': cpu, 'frame.gpu.mean': gpu }: Quantities): Quantity | null {
   if (typeof cpu?.value !== 'number' || typeof gpu?.value !== 'number') return null;
-  const slower = cpu.value > gpu.value ? cpu : gpu;
-  const source = 'median frame: CPU and GPU overlap, so the slower sets the pace';
+  const source = "the mean frame's CPU and GPU times overlap, so the slower sets the pace";
   const inputs = { cpu: cpu.value, gpu: gpu.value };
+  const largerEnd = (end: 0 | 1): number | null => {
+    const ends = [cpu, gpu].map(({ value, interval }) => (interval ? interval[end] : value));
+    return ends.every((each) => each !== null) ? Math.max(...ends) : null;
+  };
   return {
     ...derivedQuantity(Math.max(cpu.value, gpu.value), 'ms', source, 'max(cpu, gpu)', inputs),
-    interval: slower.interval,
+    interval: [largerEnd(0), largerEnd(1)],
   };
 }
 
 function submittedWork(numbers: Quantities): Quantity | null {
-  const [draws, triangles] = [numbers['shadow.draws.mean']?.value, numbers['shadow.triangles.mean']?.value];
-  if (typeof draws !== 'number' || typeof triangles !== 'number') return null;
+  const [draws, triangles] = ['draws', 'triangles'].map((count) => {
+    const [shadow, contact] = ['shadow', 'contact'].map((scope) => numbers[`${scope}.${count}.mean`]?.value);
+    return typeof shadow === 'number' && typeof contact === 'number' ? shadow + contact : null;
+  });
+  if (draws === null || triangles === null) return null;
   const inputs = { draws, triangles, trianglesPerDraw: TRIANGLES_PER_DRAW };
-  const source = 'shadow draws, with triangles counted as draws; unlike a software time, it holds on any card';
+  const source = 'shadow and contact draws, with triangles counted as draws; it holds on any card';
   return derivedQuantity(
     draws + triangles / TRIANGLES_PER_DRAW,
     'draws/frame',

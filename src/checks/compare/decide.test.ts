@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { bottleneckOf } from './bottleneck.ts';
 import { clearlyCheaper, costsOf } from './cost.ts';
 import { decide } from './decide.ts';
@@ -54,30 +54,43 @@ test('it says so when none passes', () => {
 });
 
 test('times rank only on hardware, are never summed, and tie where their intervals overlap', () => {
-  const values = { 'shadow.draws.mean': 50, 'shadow.triangles.mean': 20_000, 'frame.cpu.p50': 3, 'frame.gpu.p50': 4 };
-  expect(costsOf([on('software', values)])).toMatchObject([{ value: 52, unit: 'draws/frame' }]);
+  const counts = { 'shadow.draws.mean': 50, 'shadow.triangles.mean': 20_000 };
+  const contact = { 'contact.draws.mean': 7, 'contact.triangles.mean': 10_000 };
+  const values = { ...counts, ...contact, 'frame.cpu.mean': 3, 'frame.gpu.mean': 4, 'frame.gpu.p50': 1 };
+  expect(costsOf([on('software', values)])).toMatchObject([{ value: 60, unit: 'draws/frame' }]);
   expect(costsOf([on('hardware', values)])).toMatchObject([{ value: 4, unit: 'ms' }]);
   const time = (value, spread) => ({ value, unit: 'ms', interval: [value - spread, value + spread] });
   expect([clearlyCheaper(time(4, 0.5), time(6, 0.5)), clearlyCheaper(time(4, 2), time(6, 0.5))]).toEqual([true, false]);
 });
 
-test('the bottleneck is a broken resource gate, else the longest stage', () => {
-  const times = { 'shadow.cpu.traversal.p50': 2, 'shadow.cpu.encode.p50': 1, 'shadow.gpu.p50': 1, 'frame.gpu.p50': 9 };
+describe('the bottleneck', () => {
+  const times = {
+    'frame.cpu.mean': 6,
+    'shadow.cpu.traversal.mean': 2,
+    'shadow.cpu.encode.mean': 1,
+    'contact.cpu.mean': 0,
+    'frame.gpu.mean': 9,
+    'shadow.gpu.mean': 2,
+    'contact.gpu.mean': 0,
+    'receiver.gpu.mean': 6,
+  };
   const broken = (metric, unit) => [{ verdict: 'fail', metric, unit, value: 2, limit: 1 }];
-  const cases = [
-    on('hardware', times),
-    on('software', times),
-    on('software', { ...times, 'shadow.cpu.encode.p50': 5 }),
-    on('software', times, broken('shadow.bytes', 'bytes')),
-    on('software', times, broken('bind.usage', 'ratio')),
-    on('software', {}),
-  ];
-  expect(cases.map((judged) => bottleneckOf(judged).kind)).toEqual([
-    'receiver',
-    'traversal',
-    'update',
-    'memory',
-    'binding',
-    'unknown',
-  ]);
+
+  test.each([
+    ['receiver', 'the GPU sets the pace', on('hardware', times)],
+    ['update', 'post-processing, not shading, fills it', on('hardware', { ...times, 'receiver.gpu.mean': 1 })],
+    ['traversal', 'the CPU sets the pace', on('hardware', { ...times, 'frame.cpu.mean': 12 })],
+    ['traversal', 'the GPU is software', on('software', times)],
+    ['update', 'encoding is longer', on('software', { ...times, 'shadow.cpu.encode.mean': 5 })],
+    ['update', 'the contact depth makes it so', on('software', { ...times, 'contact.cpu.mean': 2 })],
+    ['memory', 'a gate on bytes is broken', on('software', times, broken('shadow.bytes', 'bytes'))],
+    ['binding', 'a gate on bindings is broken', on('software', times, broken('bind.usage', 'ratio'))],
+    ['unknown', 'nothing was measured', on('software', {})],
+  ])('is %s when %s', (kind, _, judged) => {
+    expect(bottleneckOf(judged).kind).toBe(kind);
+  });
+
+  test("has the clipmap's own remedy for traversal", () => {
+    expect(bottleneckOf({ ...on('software', times), kind: 'clipmap' }).remedy).toContain("hint(object, 'static')");
+  });
 });

@@ -87,8 +87,7 @@ export function decide(contenders: Contender[]): Decision {
   const reason = `${winner.topology} passes the gates and, at ${costText(winner)}, ${merit}.${reuse}`;
   const reasonFor = (contender: Costed): string => {
     if (contender === winner) return 'Recommended.';
-    const dearer = (contender.cost.value ?? 0) > (winner.cost.value ?? 0);
-    const cheaper = dearer ? winner : eligible.find(({ cost }) => clearlyCheaper(cost, contender.cost));
+    const cheaper = [winner, ...eligible].find(({ cost }) => clearlyCheaper(cost, contender.cost));
     if (!cheaper) return `It is not clearly cheaper than ${winner.topology}, which is simpler.`;
     return `It costs ${costText(contender)}, against ${costText(cheaper)} for ${cheaper.topology}.`;
   };

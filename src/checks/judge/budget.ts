@@ -42,7 +42,7 @@ function compare(result: BudgetResult, limit: number, value: number, { samples, 
     return { ...judged, verdict: within(value) ? 'pass' : 'fail' };
   const reason =
     low === null || high === null
-      ? `${samples ?? 'The'} samples are too few to bound this quantile with 95% confidence.`
+      ? `${samples ?? 'The'} samples are too few to bound it with 95% confidence.`
       : `Its 95% interval, ${formatAmount(low, result.unit)} to ${formatAmount(high, result.unit)}, straddles the limit.`;
   return { ...judged, reason };
 }

@@ -57,6 +57,13 @@ describe('what was not observed', () => {
     expect(numbers['frame.gpu.max'].reason).toMatch('6 of 60 frames');
   });
 
+  it('reads a trace that did not time the receivers apart', () => {
+    const stored = part(60);
+    delete stored.rounds[0]['receiver.gpu'];
+    const { numbers } = judge(stored);
+    expect([numbers['receiver.gpu.mean'].value, numbers['frame.gpu.mean'].value]).toEqual([null, 2]);
+  });
+
   it('has no presented time on a display that is slower than the target', () => {
     expect(judge(part(60), { refreshHz: 120 }).numbers['frame.presented.p50'].reason).toMatch('60 Hz');
     expect(
@@ -89,6 +96,7 @@ describe('spikes', () => {
       part(300, { 'frame.cpu': periodic(25, 4), 'shadow.draws': periodic(900, 10) }),
     );
     expect(numbers['frame.cpu.p95'].value).toBe(4);
+    expect(numbers['frame.cpu.mean'].value).toBeCloseTo(4 + (21 * 11) / 300);
     expect(numbers['frame.cpu.spikeShare'].value).toBe(11 / 300);
     expect(diagnoses['frame.cpu.spikeShare']).toMatchObject([
       { frame: 7, message: expect.stringMatching('every 30 frames'), hint: expect.stringMatching('900 shadow draws') },

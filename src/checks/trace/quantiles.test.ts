@@ -1,29 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { frameTimes, milliseconds, normalStream } from '../../../test/support/frame-times.ts';
 import { quantileEstimator } from './quantiles.ts';
 
 const TRIALS = 400;
 const NORMAL_QUANTILES = { 0.5: 0, 0.95: 1.644854, 0.99: 2.326348 };
-
-function normalStream(seed) {
-  let state = seed;
-  const uniform = () => {
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647;
-  };
-  return () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
-}
-
-const milliseconds = (normal) => 10 * Math.exp(0.3 * normal);
-
-/** Log-normal frame times, each correlated with the last. */
-function frameTimes(normal, length, correlation) {
-  let level = normal();
-  return Array.from({ length }, () => {
-    level = correlation * level + Math.sqrt(1 - correlation ** 2) * normal();
-    return milliseconds(level);
-  });
-}
 
 function coverage(share, runsOf) {
   const normal = normalStream(12345);

@@ -6,6 +6,7 @@ import { formatAmount } from '../../model/format-amount.ts';
 import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/quantity.ts';
 import { TIME_SERIES, type TimeSeries } from '../../model/workload.ts';
 import type { MetricInfo } from '../check.ts';
+import { estimateMean } from './mean.ts';
 import { medianOf, quantileEstimator } from './quantiles.ts';
 import { findSpikes, periodOf, type Spike } from './spikes.ts';
 
@@ -20,6 +21,7 @@ const TIMES: Record<TimeSeries, [what: string, source: string]> = {
   'shadow.cpu.traversal': ['The part of it spent on change detection, culling and sorting', CPU],
   'shadow.cpu.encode': ['The part of it spent on encoding and submitting passes', CPU],
   'shadow.gpu': ['GPU time of shadow passes', GPU],
+  'receiver.gpu': ['GPU time of the passes that shade the scene, without post-processing', GPU],
   'contact.cpu': ["CPU time of the contact march's depth", CPU],
   'contact.gpu': ["GPU time of the contact march's depth", GPU],
 };
@@ -44,6 +46,7 @@ export const timeMetrics: Record<string, MetricInfo> = Object.fromEntries(
       ...Object.entries(QUANTILES).map(([name, share]) =>
         metric(name, 'ms', `${what}: the ${share * 100}th percentile.`),
       ),
+      metric('mean', 'ms', `${what}: the mean frame.`),
       metric('max', 'ms', `${what}: the worst frame.`),
       ...(SPIKING.includes(series) ? [metric('spikeShare', 'ratio', `${what}: the share of frames that spike.`)] : []),
     ];
@@ -112,7 +115,7 @@ export function judgeTimes(part: TracePart, stretches: Stretch[], evidence: Case
     const columns = stretches.map(({ round, from }) => round[series].slice(from));
     const reason = whyUnavailable(series, columns.flat(), part, evidence);
     if (reason) {
-      for (const suffix of [...Object.keys(QUANTILES), 'max', 'spikeShare']) {
+      for (const suffix of [...Object.keys(QUANTILES), 'mean', 'max', 'spikeShare']) {
         const metric = timeMetrics[`${series}.${suffix}`];
         if (metric) numbers[`${series}.${suffix}`] = unavailableQuantity(metric.unit, source, reason);
       }
@@ -122,8 +125,8 @@ export function judgeTimes(part: TracePart, stretches: Stretch[], evidence: Case
     const values = runs.flat();
     const samples = values.length;
     const estimate = quantileEstimator(runs);
-    for (const [name, share] of Object.entries(QUANTILES)) {
-      const { value, interval } = estimate(share);
+    const quantiles = Object.entries(QUANTILES).map(([name, share]) => ({ name, ...estimate(share) }));
+    for (const { name, value, interval } of [...quantiles, { name: 'mean', ...estimateMean(runs) }]) {
       // A trace that is still drifting bounds nothing of the state in which it will settle.
       numbers[`${series}.${name}`] = {
         ...measuredQuantity(value, 'ms', source),

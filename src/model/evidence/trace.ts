@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { COUNT_NAMES, type FrameRow, SCOPES, SERIES } from '../workload.ts';
+import { COUNT_NAMES, type FrameRow, recordOf, SCOPES, SERIES } from '../workload.ts';
 
 /** One figure over many frames: its sum over the first `summedFrames` of them, and its largest value in any. */
 const totalSchema = z.object({ sum: z.number(), max: z.number(), worstFrame: z.number() });
@@ -62,7 +62,8 @@ const sampleSchema = z.object({
 });
 export type WorkSample = z.infer<typeof sampleSchema>;
 
-const roundSchema = z.record(z.enum(SERIES), z.array(z.number().nullable()));
+const columnSchema = z.array(z.number().nullable());
+const roundSchema = z.object({ ...recordOf(SERIES, () => columnSchema), 'receiver.gpu': columnSchema.default([]) });
 /** One run of the frames: a column for each series. */
 export type Round = z.infer<typeof roundSchema>;
 

@@ -6,7 +6,6 @@ import {
   type FrameRow,
   recordOf,
   SCOPES,
-  type Scope,
 } from '../../../model/workload.ts';
 import type { Pass } from '../gpu/passes.ts';
 import { callOf, type RenderCall } from '../three/render-calls.ts';
@@ -22,6 +21,9 @@ const hasDepth = (pass: Pass | null): boolean => pass?.attachments.some(({ isDep
 const callsOf = (metered: MeteredPass[]): RenderCall[] => [
   ...new Set(metered.flatMap(({ pass }) => (pass && callOf(pass)) ?? [])),
 ];
+/** Post-processing and the output pass render a lone quad, not a scene. */
+const shadesScene = ({ role, pass }: MeteredPass): boolean =>
+  role === 'picture' && Boolean(pass && callOf(pass)?.scene.isScene);
 const emptyTotals = (): Totals => recordOf(COUNT_NAMES, () => ({ sum: 0, max: 0, worstFrame: 0 }));
 
 function countsOf(metered: MeteredPass[]): Record<CountName, number> {
@@ -73,20 +75,21 @@ export class Ledger {
         metered,
       );
     }
-    const gpuMs = (scope: Scope): number | null => (this.hasTimestamps ? gpuMsOf(passes[scope]) : null);
+    const gpuMs = (some: MeteredPass[]): number | null => (this.hasTimestamps ? gpuMsOf(some) : null);
     const { cpuMs, workMs } = metered;
     const encodeMs = Math.min(workMs.shadow, sum(callsOf(passes.shadow).map((call) => call.encodeMs)));
     return {
       'frame.cpu': cpuMs,
-      'frame.gpu': gpuMs('frame'),
+      'frame.gpu': gpuMs(passes.frame),
       'frame.draws': counts.frame.draws,
       'shadow.cpu': workMs.shadow,
       'shadow.cpu.traversal': workMs.shadow - encodeMs,
       'shadow.cpu.encode': encodeMs,
-      'shadow.gpu': gpuMs('shadow'),
+      'shadow.gpu': gpuMs(passes.shadow),
       'shadow.draws': counts.shadow.draws,
+      'receiver.gpu': gpuMs(metered.passes.filter(shadesScene)),
       'contact.cpu': workMs.contact,
-      'contact.gpu': gpuMs('contact'),
+      'contact.gpu': gpuMs(passes.contact),
     };
   }
 

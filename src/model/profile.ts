@@ -9,6 +9,7 @@ const DEFAULT_LIMITS = {
   maxBindingsPerBindGroup: 1000,
   maxSampledTexturesPerShaderStage: 16,
   maxSamplersPerShaderStage: 16,
+  maxStorageBuffersInVertexStage: 8,
   maxTextureArrayLayers: 256,
   maxTextureDimension2D: 8192,
 };
@@ -16,7 +17,7 @@ const DEFAULT_LIMITS = {
 /** What the WebGPU specification guarantees on every device, and on one in compatibility mode. */
 export const PROFILES = {
   default: DEFAULT_LIMITS,
-  compatibility: { ...DEFAULT_LIMITS, maxTextureDimension2D: 4096 },
+  compatibility: { ...DEFAULT_LIMITS, maxStorageBuffersInVertexStage: 0, maxTextureDimension2D: 4096 },
 };
 
 export const PROFILE_NAMES = ['default', 'compatibility'] as const;

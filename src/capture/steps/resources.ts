@@ -9,6 +9,7 @@ export async function captureResources({ open, saveImage }: CaptureContext): Pro
     await saveImage(file, image);
     previews.push({ ...preview, file });
   }
+  for (const view of session.views) await session.call('resources.visit', view);
   for (;;) {
     const inventory = await session.call<Inventory | null>('resources.advance');
     if (inventory) return { ...inventory, previews };

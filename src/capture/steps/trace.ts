@@ -1,29 +1,51 @@
-import type { Round, TraceBatch, TracePart, TraceSummary, WorkSample } from '../../model/evidence/trace.ts';
+import type { Round, SamplePlan, TraceBatch, TracePart, TraceSummary, WorkSample } from '../../model/evidence/trace.ts';
 import { recordOf, SERIES } from '../../model/workload.ts';
-import type { CaptureContext } from '../step.ts';
-
-const UNEVEN_SAMPLE_FRAMES = 8;
+import type { CaptureContext, Session } from '../step.ts';
+import { sampleAfter, sampleAlong } from './sample-plan.ts';
 
 /** No clock here is finer than a microsecond, and further digits would double the evidence. */
 const rounded = (value: number | null): number | null => (value === null ? null : Math.round(value * 1000) / 1000);
 
-/** The frames that follow the trace: one if shadows are drawn alike in all, else enough to meet a cache's updates. */
-function framesToSample({ elapsed }: Round, { totals, summedFrames }: TraceSummary): number[] {
-  const { sum, max } = totals.shadow.passes;
-  const length = sum === max * summedFrames ? 1 : UNEVEN_SAMPLE_FRAMES;
-  return Array.from({ length }, (_, index) => elapsed.length + index);
+function drawsAlike({ totals: { shadow, frame }, summedFrames }: TraceSummary): boolean {
+  return [shadow.draws, shadow.triangles, frame.draws].every(({ sum, max }) => sum === max * summedFrames);
 }
 
-/** One page serves the timed frames and, after them, the few whose draws are run again with counters. */
-export async function captureTrace({ open }: CaptureContext): Promise<TracePart> {
-  const session = await open({ present: true, replay: true });
-  await session.call('trace.warmUp');
+async function sampleIn(session: Session, plan: SamplePlan): Promise<WorkSample> {
+  await session.call('trace.startSample', plan);
+  for (;;) {
+    const sample = await session.call<WorkSample | null>('trace.sample');
+    if (sample) return sample;
+  }
+}
+
+/**
+ * The frames after the timed ones stand for them if all drew alike, and for the end of a sustained run. Otherwise, or
+ * if they cannot be run again, a fresh page takes the path once more.
+ */
+async function sampleWork(
+  context: CaptureContext,
+  timed: Session,
+  round: Round,
+  summary: TraceSummary,
+): Promise<WorkSample> {
+  const [isEven, isSustained] = [drawsAlike(summary), Boolean(context.plan.sustainSeconds)];
+  if (isEven || isSustained) {
+    const sample = await sampleIn(timed, sampleAfter(round.elapsed.length, isEven));
+    if (isSustained || typeof sample.raster !== 'string') return sample;
+  }
+  await timed.close();
+  const fresh = await context.open({ replay: true });
+  await fresh.call('trace.warmUp', 'shadows');
+  return sampleIn(fresh, sampleAlong(round['shadow.draws'].map((draws) => draws ?? 0)));
+}
+
+export async function captureTrace(context: CaptureContext): Promise<TracePart> {
+  const session = await context.open({ present: true, replay: true });
+  await session.call('trace.warmUp', 'all');
   const round: Round = recordOf(SERIES, () => []);
   for (;;) {
     const { rows, summary } = await session.call<TraceBatch>('trace.take');
     for (const row of rows) for (const name of SERIES) round[name].push(rounded(row[name]));
-    if (!summary) continue;
-    const sample = await session.call<WorkSample>('trace.sample', framesToSample(round, summary));
-    return { rounds: [round], ...summary, sample };
+    if (summary) return { rounds: [round], ...summary, sample: await sampleWork(context, session, round, summary) };
   }
 }

@@ -3,6 +3,7 @@ import { formatAmount } from '../../model/format-amount.ts';
 import type { Budget } from '../../model/gates.ts';
 import type { Quantity } from '../../model/quantity.ts';
 import type { BudgetResult } from '../../model/report.ts';
+import { MIN_SAMPLES, samplesToBound } from '../trace/quantiles.ts';
 
 /** The approved value that a Measured budget compares with, or why there is none. */
 export type Approved = { value: number } | { missing: string };
@@ -23,27 +24,36 @@ export function unjudgedBudget(budget: Budget, verdict: Verdict, reason?: string
   return { label, metric, unit, bound, ...limit, value: null, margin: null, why, verdict, reason, builtIn };
 }
 
-/** The fewest samples among which one is expected beyond a quantile such as `frame.cpu.p95`. */
-function samplesNeeded(metric: string): number {
-  const percent = /\.p(\d\d)$/.exec(metric)?.[1];
-  return percent ? Math.ceil(100 / (100 - Number(percent))) : 0;
+/** A share of spikes is shown to be small only by a trace in which one spike would stay within it, within these bounds. */
+const SPIKE_FRAMES = { least: 20, most: 100 };
+
+/** The fewest samples on which `frame.cpu.p95`, or such a metric, can be found within a limit, and beyond one. */
+function samplesNeeded({ metric, bound }: BudgetResult, limit: number, isWithin: boolean): number {
+  const needsCeiling = isWithin === (bound === 'max');
+  if (metric.endsWith('.spikeShare') && needsCeiling)
+    return Math.min(SPIKE_FRAMES.most, Math.max(SPIKE_FRAMES.least, Math.ceil(1 / limit)));
+  const percent = Number(/\.p(\d\d)$/.exec(metric)?.[1]);
+  if (!percent) return 0;
+  return needsCeiling ? samplesToBound(percent / 100) : Math.max(MIN_SAMPLES, Math.ceil(100 / (100 - percent)));
 }
 
-function compare(result: BudgetResult, limit: number, value: number, { samples, interval }: Quantity): BudgetResult {
+function compare(result: BudgetResult, limit: number, value: number, number: Quantity): BudgetResult {
+  const { samples, interval } = number;
   const sign = result.bound === 'max' ? 1 : -1;
   const within = (candidate: number): boolean => sign * (limit - candidate) >= -ROUNDING * Math.abs(limit);
   const judged = { ...result, limit, value, margin: sign * (limit - value) };
-  const needed = samplesNeeded(result.metric);
+  const needed = samplesNeeded(result, limit, within(value));
   if (samples !== undefined && samples < needed) {
-    return { ...judged, reason: `${samples} samples are too few for this quantile, which needs at least ${needed}.` };
+    return { ...judged, reason: `It takes at least ${needed} samples to tell, and the trace has ${samples}.` };
   }
   const [low, high] = interval ?? [value, value];
   if (within(low ?? -Infinity) === within(high ?? Infinity))
     return { ...judged, verdict: within(value) ? 'pass' : 'fail' };
-  const reason =
-    low === null || high === null
-      ? `${samples ?? 'The'} samples are too few to bound it with 95% confidence.`
-      : `Its 95% interval, ${formatAmount(low, result.unit)} to ${formatAmount(high, result.unit)}, straddles the limit.`;
+  const isUnbounded = (value <= limit ? high : low) === null;
+  const range = `${formatAmount(low, result.unit)} ${high === null ? 'or more' : `to ${formatAmount(high, result.unit)}`}`;
+  const reason = isUnbounded
+    ? (number.reason ?? `${samples ?? 'The'} samples are too few to bound it with 95% confidence.`)
+    : `Its 95% interval, ${range}, straddles the limit.`;
   return { ...judged, reason };
 }
 

@@ -7,16 +7,21 @@ import type { Check, CheckContext, CheckResult, MetricInfo } from '../check.ts';
 import { byteNumbers, diagnoseBytes } from './bytes.ts';
 import { DEVICE_LIMITS, type LimitUse, limitUses, perStage } from './limits.ts';
 
-const LAYOUTS = 'the layouts of the pipelines that drew, and the textures alive, over the whole path';
+const LAYOUTS =
+  'the layouts of the pipelines that drew or computed, and the textures alive, over every view and the path';
 /** One more shadow-casting light, or one more map on a material, takes one of each of these. */
 const GROWING = ['bind.sampledTextures', 'bind.samplers'];
 const MIN_SPARE_SLOTS = 2;
 
 const ownerOf = ({ source }: LimitUse): string => (source === 'adapter' ? 'the device' : `the profile "${source}"`);
 
+/** No share of a limit of 0 is finite, so each binding that exceeds one counts as a whole over it. */
+const shareOf = ({ used, limit }: LimitUse): number => (limit > 0 ? used / limit : used + Math.min(used, 1));
+
 function usageOf(use: LimitUse): Quantity {
   const { used, limit, name } = use;
-  return derivedQuantity(used / limit, 'ratio', `${name} of ${ownerOf(use)}`, 'used / limit', { used, limit });
+  const formula = limit > 0 ? 'used / limit' : 'used + min(used, 1)';
+  return derivedQuantity(shareOf(use), 'ratio', `${name} of ${ownerOf(use)}`, formula, { used, limit });
 }
 
 function diagnose(use: LimitUse, rule: string): Diagnosis {
@@ -50,7 +55,7 @@ function judge(part: ResourcesPart, { evidence, profile, waived }: CheckContext)
     numbers[`${use.metric}.usage`] = usageOf(use);
     diagnoses[`${use.metric}.usage`] = [diagnose(use, 'resources/limit')];
   }
-  const fullest = uses.toSorted((a, b) => b.used / b.limit - a.used / a.limit);
+  const fullest = uses.toSorted((a, b) => shareOf(b) - shareOf(a));
   if (fullest.length > 0) numbers['bind.usage'] = usageOf(fullest[0]);
   diagnoses['bind.usage'] = fullest
     .filter((use, rank) => rank === 0 || use.used > use.limit)

@@ -28,10 +28,13 @@ const worstLayout =
     );
 
 /** `slots` is what a binding of each kind takes; WebGPU counts each shader stage apart. */
-export const perStage = (slots: Partial<Record<Kind, number>>): Limit['use'] =>
+export const perStage = (
+  slots: Partial<Record<Kind, number>>,
+  within = ['vertex', 'fragment', 'compute'],
+): Limit['use'] =>
   worstLayout(({ bindings }) =>
     Math.max(
-      ...['vertex', 'fragment'].map((stage) =>
+      ...within.map((stage) =>
         bindings.reduce((total, { kind, stages }) => total + (stages.includes(stage) ? (slots[kind] ?? 0) : 0), 0),
       ),
     ),
@@ -54,6 +57,13 @@ export const DEVICE_LIMITS: Limit[] = [
     noun: 'samplers in one shader stage',
     remedy: PACK_MAPS,
     use: perStage({ sampler: 1, 'comparison sampler': 1, 'external texture': 1 }),
+  },
+  {
+    name: 'maxStorageBuffersInVertexStage',
+    metric: 'bind.vertexStorageBuffers',
+    noun: 'storage buffers in a vertex shader',
+    remedy: 'Read the data as a vertex attribute, with `toAttribute()`, or from a texture.',
+    use: perStage({ 'storage buffer': 1 }, ['vertex']),
   },
   {
     name: 'maxBindingsPerBindGroup',

@@ -12,6 +12,9 @@ export interface Estimate {
 const TAIL = 0.025;
 export const MIN_SAMPLES = 5;
 
+/** Fewer frames than this would, more than one time in twenty, all lie below the quantile and say nothing of its height. */
+export const samplesToBound = (share: number): number => Math.ceil(Math.log(2 * TAIL) / Math.log(share));
+
 const ascending = (values: number[]): number[] => values.toSorted((a, b) => a - b);
 export const medianOf = (values: number[]): number => quantileSorted(ascending(values), 0.5);
 
@@ -63,6 +66,7 @@ export function quantileEstimator(runs: number[][]): (share: number) => Estimate
     const framesInTail = correlationFrames(runs.map((run) => run.map((each) => Number(each > value))));
     const independent = Math.max(2, Math.floor(samples / Math.max(framesByRank, framesInTail)));
     const low = Math.max(0, -upperBound(mirrored, 1 - share, independent));
-    return { value, samples, interval: [low, upperBound(sorted, share, independent)] };
+    const high = samples < samplesToBound(share) ? null : upperBound(sorted, share, independent);
+    return { value, samples, interval: [low, high] };
   };
 }

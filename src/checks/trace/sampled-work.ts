@@ -16,24 +16,33 @@ export const sampledMetrics: Record<string, MetricInfo> = {
   'shadow.overdraw': { unit: 'fragments/texel', description: 'Fragments for each covered texel.' },
   'shadow.alphaFragments': { unit: FRAGMENTS, description: 'Those fragments that run a shader which can discard.' },
   'shadow.discardedFragments': { unit: FRAGMENTS, description: 'Those that it discards.' },
-  'shadow.receiverPixels': { unit: 'pixels/frame', description: 'Pixels whose visible surface evaluates a shadow.' },
+  'shadow.receiverPixels': {
+    unit: 'pixels/frame',
+    description: 'Pixels, of every picture drawn, whose visible surface evaluates a shadow.',
+  },
   'shadow.filterOps': { unit: 'reads/frame', description: 'Reads of shadow maps by those pixels.' },
 };
 
 const sourceOf = (frames: number[]): string =>
-  `the draws of untimed frame${frames.length > 1 ? 's' : ''} ${frames.join(', ')}, run again with counters`;
+  frames.length === 0
+    ? 'no frame drew into a map'
+    : `the draws of untimed frame${frames.length > 1 ? 's' : ''} ${frames.join(', ')}, run again with counters`;
 
-/** The raster work of these views in the mean sampled frame. */
+/** The raster work of these views in the mean frame. `wereDrawn` is whether the trace drew casters into them. */
 export function rasterQuantities(
   { raster, frames }: WorkSample,
   viewKeys: string[],
+  wereDrawn: boolean,
 ): Record<keyof RasterWork | 'overdraw', Quantity> {
   const source = sourceOf(frames);
   const mean = (name: keyof RasterWork): Quantity => {
     const { unit } = sampledMetrics[`shadow.${name}`];
     if (typeof raster === 'string') return unavailableQuantity(unit, source, raster);
+    const sampled = viewKeys.flatMap((key) => raster[key]?.[name] ?? []);
+    if (wereDrawn && sampled.length === 0)
+      return unavailableQuantity(unit, source, 'the trace drew casters, but none of those frames did');
     return measuredQuantity(
-      viewKeys.reduce((total, key) => total + (raster[key]?.[name] ?? 0), 0) / frames.length,
+      sampled.reduce((total, count) => total + count / frames.length, 0),
       unit,
       source,
     );
@@ -55,21 +64,21 @@ export function rasterQuantities(
   };
 }
 
-function receiverQuantities({ receivers, frames, maps }: WorkSample): Quantities {
-  const source = sourceOf(frames.slice(-1));
+function receiverQuantities({ receivers, receiverFrames, frames, maps }: WorkSample): Quantities {
+  const source = sourceOf(receiverFrames ?? frames.slice(-1));
   if (typeof receivers === 'string') {
     return {
       'shadow.receiverPixels': unavailableQuantity('pixels/frame', source, receivers),
       'shadow.filterOps': unavailableQuantity('reads/frame', source, receivers),
     };
   }
-  const { receiverPixels, depthReads } = receivers;
+  const { receiverPixels, depthReads, colourReads } = receivers;
   const vsmLights = new Set(maps.filter(({ filter }) => filter === 'vsm').map(({ light }) => light)).size;
   return {
     'shadow.receiverPixels': measuredQuantity(receiverPixels, 'pixels/frame', source),
     'shadow.filterOps':
-      vsmLights === 0
-        ? measuredQuantity(depthReads, 'reads/frame', source)
+      colourReads !== undefined || vsmLights === 0
+        ? measuredQuantity(depthReads + (colourReads ?? 0), 'reads/frame', source)
         : derivedQuantity(
             depthReads + vsmLights * receiverPixels,
             'reads/frame',
@@ -80,9 +89,12 @@ function receiverQuantities({ receivers, frames, maps }: WorkSample): Quantities
   };
 }
 
-export function sampledNumbers({ sample, views }: TracePart): Quantities {
+export function sampledNumbers({ sample, views, totals }: TracePart): Quantities {
   const contact = new Set(views.filter(({ role }) => role === 'contact').map(({ key }) => key));
   const keys = typeof sample.raster === 'string' ? [] : Object.keys(sample.raster).filter((key) => !contact.has(key));
-  const raster = Object.entries(rasterQuantities(sample, keys)).map(([name, quantity]) => [`shadow.${name}`, quantity]);
+  const raster = Object.entries(rasterQuantities(sample, keys, totals.shadow.draws.sum > 0)).map(([name, quantity]) => [
+    `shadow.${name}`,
+    quantity,
+  ]);
   return { ...Object.fromEntries(raster), ...receiverQuantities(sample) };
 }

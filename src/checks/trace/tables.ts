@@ -24,7 +24,11 @@ export function viewRows(part: TracePart, evidence: CaseEvidence): TraceRow[] {
     for (const count of ['passes', 'clears', 'draws', 'alphaDraws', 'triangles', 'vertices'] as const) {
       numbers[count] = countQuantities(part, role, count, totals[count]).mean;
     }
-    const { coveredSamples, overdraw, alphaFragments } = rasterQuantities(part.sample, [key]);
+    const { coveredSamples, overdraw, alphaFragments } = rasterQuantities(
+      part.sample,
+      [key],
+      totals.draws.sum > 0 && totals.blurPasses.sum < totals.passes.sum,
+    );
     Object.assign(numbers, { coveredSamples, overdraw, alphaFragments });
     numbers.traversal = time(traversalMs, SHARED_CALL);
     numbers.encode = time(encodeMs, SHARED_CALL);
@@ -37,7 +41,7 @@ function footprintOf(map: MapFootprint): Quantities {
   const { widthMetres, heightMetres, width, height, supportTexels, depthBias, metresPerDepth } = map;
   const source = `the map's projection${map.atMetres ? `, ${map.atMetres.toPrecision(3)} m from the light` : ''}`;
   const texelMetres = Math.max(widthMetres / width, heightMetres / height);
-  return {
+  const known = {
     texelWidth: derivedQuantity(texelMetres, 'm', source, 'max(widthMetres / width, heightMetres / height)', {
       widthMetres,
       heightMetres,
@@ -60,6 +64,9 @@ function footprintOf(map: MapFootprint): Quantities {
           }),
     normalBias: measuredQuantity(map.normalBiasMetres, 'm', "read from the map's settings"),
   };
+  const unknown = unavailableQuantity('m', source, `a ${map.custom} of the scene's own decides it in the shader`);
+  if (map.custom === 'node') return { ...known, filterSupport: unknown, depthBias: unknown, normalBias: unknown };
+  return map.custom ? { ...known, filterSupport: unknown } : known;
 }
 
 /** Each sampled map's texel, filter and bias in world units. */

@@ -131,7 +131,9 @@ export function judgeTimes(part: TracePart, stretches: Stretch[], evidence: Case
       numbers[`${series}.${name}`] = {
         ...measuredQuantity(value, 'ms', source),
         samples,
-        interval: isSteady ? interval : [null, null],
+        ...(isSteady
+          ? { interval }
+          : { interval: [null, null], reason: 'The trace had not steadied by its second half.' }),
       };
     }
     numbers[`${series}.max`] = {

@@ -66,7 +66,7 @@ function resolveProfile({ profile }: Config, numbers: ConfigNumbers): LimitProfi
   if (!profile) return null;
   if (typeof profile === 'string') return { name: profile, limits: PROFILES[profile] };
   const rules = Object.fromEntries(
-    Object.keys(profile.limits).map((name) => [name, { unit: 'count', min: 1, integer: true }]),
+    Object.keys(profile.limits).map((name) => [name, { unit: 'count', min: 0, integer: true }]),
   );
   const limits = numbers.declareEach(['profile', 'limits'], profile.limits, rules)() as Record<string, number>;
   return { name: profile.name, limits: { ...PROFILES[profile.extends ?? 'default'], ...limits } };

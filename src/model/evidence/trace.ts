@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { COUNT_NAMES, type FrameRow, recordOf, SCOPES, SERIES } from '../workload.ts';
 
-/** One figure over many frames: its sum over the first `summedFrames` of them, and its largest value in any. */
+/** One figure over many frames: its sum over the `summedFrames` that are judged, and its largest value in any. */
 const totalSchema = z.object({ sum: z.number(), max: z.number(), worstFrame: z.number() });
 export type Total = z.infer<typeof totalSchema>;
 
@@ -32,6 +32,8 @@ export type RasterWork = z.infer<typeof rasterSchema>;
 const receiversSchema = z.object({
   receiverPixels: z.number(),
   depthReads: z.number(),
+  /** Absent where reads of colour maps, such as VSM's, were not counted. */
+  colourReads: z.number().optional(),
 });
 export type ReceiverWork = z.infer<typeof receiversSchema>;
 
@@ -49,14 +51,18 @@ const mapSchema = z.object({
   depthBias: z.number().nullable(),
   metresPerDepth: z.number(),
   normalBiasMetres: z.number(),
+  /** What the user's own code decides, so that the settings above say nothing of it. */
+  custom: z.enum(['filter', 'node']).optional(),
 });
 export type MapFootprint = z.infer<typeof mapSchema>;
 
 /** What a few untimed frames show when their draws are run again with counters. */
 const sampleSchema = z.object({
   frames: z.array(z.number()),
-  /** By view key, summed over the frames; or why it could not be read. */
+  /** By view key, summed over the frames by their weights, whose mean is 1 if all frames drew alike; or why it could not be read. */
   raster: z.union([z.record(z.string(), rasterSchema), z.string()]),
+  /** The frames of `receivers`, which is their mean. Absent: the last of `frames`. */
+  receiverFrames: z.array(z.number()).optional(),
   receivers: z.union([receiversSchema, z.string()]),
   maps: z.array(mapSchema),
 });
@@ -81,6 +87,14 @@ export const tracePartSchema = z.object({
 export type TracePart = z.infer<typeof tracePartSchema>;
 
 export type TraceSummary = Omit<TracePart, 'rounds' | 'sample'>;
+
+/** Which frames to draw untimed, and which of them to count. */
+export interface SamplePlan {
+  from: number;
+  /** Each with the weight of its fragments. */
+  raster: [frame: number, weight: number][];
+  receivers: number[];
+}
 
 /** The frames that the page has finished since it was last asked. The summary comes with the last of them. */
 export interface TraceBatch {

@@ -16,9 +16,16 @@ export async function start(director: Director): Promise<MapPreview[]> {
   keeper = new InventoryKeeper();
   director.rasterise = 'shadows';
   await director.warmUp('path');
-  keeper.noteFrame();
+  keeper.noteFrame(director.stage);
   director.rasterise = 'nothing';
   return previewMaps(director.device, director.stage.renderer.reversedDepthBuffer);
+}
+
+/** A view may show materials that the path never meets. */
+export async function visit(director: Director, view: string): Promise<void> {
+  if (!director.views[view]) return;
+  await director.warmUp({ view });
+  keeper.noteFrame(director.stage);
 }
 
 /** Runs more of the path, since a target may be allocated anywhere along it. Null until the path has ended. */
@@ -27,7 +34,7 @@ export async function advance(director: Director): Promise<Inventory | null> {
   while (nextFrame < director.plan.frames) {
     if (realNow() > untilMs) return null;
     await director.frame(nextFrame++, 'path');
-    keeper.noteFrame();
+    keeper.noteFrame(director.stage);
   }
   return keeper.inventory;
 }

@@ -1,15 +1,17 @@
-import type { TraceBatch, WorkSample } from '../../model/evidence/trace.ts';
-import type { Director } from '../probes/director.ts';
+import type { SamplePlan, TraceBatch, WorkSample } from '../../model/evidence/trace.ts';
+import type { Director, Rasterise } from '../probes/director.ts';
 import { describeStage } from '../probes/environment.ts';
 import { keepCommands } from '../probes/gpu/draws.ts';
 import { discardRecords } from '../probes/records.ts';
 import { PacedTrace } from '../probes/workload/paced-trace.ts';
-import { sampleWork } from '../probes/workload/work-sample.ts';
+import { WorkSampler } from '../probes/workload/work-sample.ts';
 
 let trace: PacedTrace | undefined;
+let sampler: WorkSampler;
 
-export async function warmUp(director: Director): Promise<void> {
+export async function warmUp(director: Director, rasterise: Rasterise): Promise<void> {
   discardRecords();
+  director.rasterise = rasterise;
   await director.warmUp('path');
 }
 
@@ -24,8 +26,11 @@ export function take(director: Director): Promise<TraceBatch> {
   return trace.take();
 }
 
-export function sample(director: Director, frames: number[]): Promise<WorkSample> {
+export function startSample(director: Director, plan: SamplePlan): void {
   keepCommands(true);
   director.rasterise = 'shadows';
-  return sampleWork(director, frames);
+  sampler = new WorkSampler(director, plan);
 }
+
+/** Null until the last frame has been counted. */
+export const sample = (): Promise<WorkSample | null> => sampler.advance();

@@ -23,6 +23,8 @@ export class Pass extends DrawTally {
   readonly commandEncoder: GPUCommandEncoder;
   readonly device?: GPUDevice;
   readonly attachments: Attachment[];
+  /** What its multisampled attachments are resolved into. */
+  readonly resolves: ViewInfo[];
   viewport: Rectangle;
   scissor: Rectangle;
   /** A listener of `passBegun` may set these; they are added to the pass's descriptor. */
@@ -35,6 +37,9 @@ export class Pass extends DrawTally {
     this.device = devices.get(commandEncoder);
     this.attachments = [...descriptor.colorAttachments].flatMap((colour) =>
       colour ? { ...viewInfo(colour.view), isDepth: false, cleared: colour.loadOp === 'clear' } : [],
+    );
+    this.resolves = [...descriptor.colorAttachments].flatMap((colour) =>
+      colour?.resolveTarget ? viewInfo(colour.resolveTarget) : [],
     );
     const depth = descriptor.depthStencilAttachment;
     if (depth)

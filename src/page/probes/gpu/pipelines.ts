@@ -1,4 +1,5 @@
 import { intercept } from '../intercept.ts';
+import { isProbing } from './device.ts';
 
 export interface BindGroupLayoutInfo {
   layout: GPUBindGroupLayout;
@@ -23,6 +24,14 @@ const groupLayouts = new WeakMap<GPUBindGroupLayout, BindGroupLayoutInfo>();
 const pipelineLayouts = new WeakMap<GPUPipelineLayout, BindGroupLayoutInfo[]>();
 const pipelines = new WeakMap<GPURenderPipeline, PipelineInfo>();
 
+export type PipelineLayout = Pick<PipelineInfo, 'label' | 'groups'>;
+
+/** Of every compute pipeline that the page has made. */
+export const computeLayouts: PipelineLayout[] = [];
+
+const groupsOf = (layout: GPUPipelineDescriptorBase['layout']): BindGroupLayoutInfo[] =>
+  layout === 'auto' ? [] : (pipelineLayouts.get(layout) ?? []);
+
 function describe({
   label,
   vertex,
@@ -36,7 +45,7 @@ function describe({
     label: label ?? '',
     vertexCode: codes.get(vertex.module) ?? '',
     fragmentCode: (fragment && codes.get(fragment.module)) ?? '',
-    groups: layout === 'auto' ? [] : (pipelineLayouts.get(layout) ?? []),
+    groups: groupsOf(layout),
     vertexBuffers: structuredClone([...(vertex.buffers ?? [])]),
     primitive: { ...primitive },
     depthStencil: structuredClone(depthStencil ?? undefined),
@@ -68,6 +77,12 @@ export function watchPipelines(): void {
     pipelines.set(pipeline, describe(descriptor));
     return pipeline;
   });
+  for (const method of ['createComputePipeline', 'createComputePipelineAsync'] as const) {
+    intercept(device, method, (original, [descriptor]) => {
+      if (!isProbing()) computeLayouts.push({ label: descriptor.label ?? '', groups: groupsOf(descriptor.layout) });
+      return original(descriptor);
+    });
+  }
   intercept(device, 'createRenderPipelineAsync', async (original, [descriptor]) => {
     const info = describe(descriptor);
     const pipeline = await original(descriptor);

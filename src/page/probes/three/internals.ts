@@ -1,4 +1,4 @@
-import type { Camera, Light, LightShadow, Material, Mesh, Object3D, WebGPURenderer } from 'three/webgpu';
+import type { Camera, Light, LightShadow, Material, Mesh, Object3D, Texture, WebGPURenderer } from 'three/webgpu';
 
 // The private parts of three that the probes rely on. They are the same on r185 to r188, and minifiers keep their names.
 
@@ -7,7 +7,10 @@ export type ShadowLight = Light & { shadow: LightShadow; target?: Object3D };
 export interface LiveNode {
   isAnalyticLightNode?: boolean;
   isShadowBaseNode?: boolean;
+  isShadowNode?: boolean;
   isContactDepthNode?: boolean;
+  isTextureNode?: boolean;
+  value?: unknown;
   light?: ShadowLight;
   shadow?: LightShadow;
   build(builder: NodeBuilder, output?: string | null): unknown;
@@ -44,6 +47,8 @@ export interface NodeFrame {
 export interface Backend {
   isWebGPUBackend?: boolean;
   device: GPUDevice;
+  has(texture: Texture): boolean;
+  get(texture: Texture): { texture?: GPUTexture };
   draw(renderObject: RenderObject, info: unknown): void;
   beginRender(context: unknown): void;
   finishRender(context: unknown): void;

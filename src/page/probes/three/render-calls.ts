@@ -5,7 +5,7 @@ import { drawing } from '../gpu/draws.ts';
 import { type Pass, passBegun } from '../gpu/passes.ts';
 import { intercept, Signal } from '../intercept.ts';
 import { type Backend, backendOf, type LiveNode, nodeFrameOf, type ShadowLight } from './internals.ts';
-import { lightOwning, watchShadowTerms } from './shadow-terms.ts';
+import { lightOwning, lightServedBy, watchShadowTerms } from './shadow-terms.ts';
 
 /** Why the renderer is working: for a light's maps, for the contact march's depth, or for the picture. */
 export interface Purpose {
@@ -67,11 +67,13 @@ function serve<Result>(next: Purpose, work: () => Result): Result {
 }
 
 /** A cache may draw its maps ahead of the frame, outside any node's update; its target gives it away. */
-function purposeOfTarget(renderer: WebGPURenderer, scene?: Scene): Purpose {
+function purposeOfTarget(renderer: WebGPURenderer, scene?: Scene, camera?: Camera): Purpose {
   if (purpose.role !== 'picture') return purpose;
-  const comparesDepth = Boolean(renderer.getRenderTarget()?.depthTexture?.compareFunction);
+  const target = renderer.getRenderTarget();
   const override = scene?.overrideMaterial as { isShadowPassMaterial?: boolean } | null | undefined;
-  return comparesDepth || override?.isShadowPassMaterial ? { role: 'shadow' } : PICTURE;
+  if (target?.depthTexture?.compareFunction || override?.isShadowPassMaterial) return { role: 'shadow' };
+  const light = target && lightServedBy(target, camera);
+  return light ? { role: 'shadow', light } : PICTURE;
 }
 
 function purposeOfNode(node: LiveNode): Purpose | null {
@@ -162,7 +164,7 @@ export function watchRenderer(renderer: WebGPURenderer, needs: ProbeNeeds): void
   intercept(renderer, 'clear', (original, args) => serve(purposeOfTarget(renderer), () => original(...args)));
   intercept(renderer, 'render', (original, [object, camera]) => {
     const scene = object as Scene;
-    const next = purposeOfTarget(renderer, scene);
+    const next = purposeOfTarget(renderer, scene, camera);
     const outer = call;
     const own: RenderCall = {
       ...next,

@@ -31,7 +31,10 @@ function footprintOf(map: MapFacts, light: LightFacts, atMetres: number | undefi
     depthBias,
     normalBiasMetres,
   };
-  return { ...settings, atMetres, widthMetres: extent(0), heightMetres: extent(1), metresPerDepth: depthScale };
+  // The shipped nodes describe their own maps, which therefore have no age.
+  const hasOwnFilter = light.filter === 'custom' && map.ageFrames !== undefined;
+  const custom = light.topology === 'custom' ? 'node' : hasOwnFilter ? 'filter' : undefined;
+  return { ...settings, custom, atMetres, widthMetres: extent(0), heightMetres: extent(1), metresPerDepth: depthScale };
 }
 
 /** The world size of every map that receivers sample now. One with a degenerate projection has none. */

@@ -1,9 +1,10 @@
 import type { Inventory, Layout, Target } from '../../../model/evidence/resources.ts';
 import { passEnded } from '../gpu/passes.ts';
-import type { PipelineInfo } from '../gpu/pipelines.ts';
+import { computeLayouts, type PipelineLayout } from '../gpu/pipelines.ts';
 import { liveResources } from '../gpu/resources.ts';
 import { bytesPerTexel } from '../gpu/texel-bytes.ts';
-import { liveTargets, type ShadowTarget } from './targets.ts';
+import type { Stage } from '../stage.ts';
+import { liveTargets, noteSampledTargets, type ShadowTarget } from './targets.ts';
 
 type Binding = Layout['bindings'][number];
 
@@ -20,7 +21,7 @@ function kindOf({ buffer, sampler, texture, storageTexture }: GPUBindGroupLayout
   return storageTexture ? 'storage texture' : 'external texture';
 }
 
-function describeLayout({ label, groups }: PipelineInfo): Layout {
+function describeLayout({ label, groups }: PipelineLayout): Layout {
   const stageBits = {
     vertex: GPUShaderStage.VERTEX,
     fragment: GPUShaderStage.FRAGMENT,
@@ -33,12 +34,12 @@ function describeLayout({ label, groups }: PipelineInfo): Layout {
     }),
   );
   // three labels a pipeline `renderPipeline_<material>_<id>`.
-  return { pipeline: label.replace(/^renderPipeline_|_\d+$/g, ''), groups: groups.length, bindings };
+  return { pipeline: label.replace(/^(render|compute)Pipeline_|_\d+$/g, ''), groups: groups.length, bindings };
 }
 
 /** Follows what a scene allocates and binds, and keeps the most that any frame needed. */
 export class InventoryKeeper {
-  private readonly seen = new WeakSet<PipelineInfo>();
+  private readonly seen = new WeakSet<PipelineLayout>();
   private readonly layouts = new Map<string, Layout>();
   private readonly peaks: Record<Target['role'], Target[]> = { shadow: [], contact: [] };
   private readonly most = { allBytes: 0, longestSide: { value: 0, name: '' }, mostLayers: { value: 0, name: '' } };
@@ -57,8 +58,10 @@ export class InventoryKeeper {
     };
   }
 
-  noteFrame(): void {
+  noteFrame({ scene, renderer }: Stage): void {
     const { most, peaks } = this;
+    for (const layout of computeLayouts) this.notePipeline(layout);
+    noteSampledTargets(scene, renderer);
     const targets = liveTargets().map(describeTarget);
     for (const role of ['shadow', 'contact'] as const) {
       const own = targets.filter((target) => target.role === role);
@@ -74,7 +77,7 @@ export class InventoryKeeper {
     }
   }
 
-  private notePipeline(pipeline: PipelineInfo): void {
+  private notePipeline(pipeline: PipelineLayout): void {
     if (this.seen.has(pipeline)) return;
     this.seen.add(pipeline);
     const layout = describeLayout(pipeline);

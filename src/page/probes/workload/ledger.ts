@@ -50,16 +50,18 @@ export class Ledger {
   private readonly totals = recordOf(SCOPES, emptyTotals);
   private readonly unreadDraws = recordOf(SCOPES, () => 0);
   private readonly views = new Map<string, ViewWork>();
-  private readonly summedFrames: number;
   private readonly hasTimestamps: boolean;
+  private summedFrames = 0;
+  private isSumming = false;
 
-  /** Only the first `summedFrames` go into the means, which therefore repeat however far a sustained run gets. */
-  constructor(summedFrames: number, hasTimestamps: boolean) {
-    this.summedFrames = summedFrames;
+  constructor(hasTimestamps: boolean) {
     this.hasTimestamps = hasTimestamps;
   }
 
-  add(frame: number, metered: MeteredFrame): Omit<FrameRow, 'frame.presented' | 'elapsed'> {
+  /** Only the frames that are judged go into the means. Any may be the worst. */
+  add(frame: number, metered: MeteredFrame, isJudged: boolean): Omit<FrameRow, 'frame.presented' | 'elapsed'> {
+    this.isSumming = isJudged;
+    if (isJudged) this.summedFrames++;
     const passes = recordOf(SCOPES, (scope) =>
       metered.passes.filter(({ role }) => scope === 'frame' || role === scope),
     );
@@ -101,7 +103,7 @@ export class Ledger {
   private count(totals: Totals, counts: Record<CountName, number>, frame: number): void {
     for (const name of COUNT_NAMES) {
       const total = totals[name];
-      if (frame < this.summedFrames) total.sum += counts[name];
+      if (this.isSumming) total.sum += counts[name];
       if (counts[name] > total.max) Object.assign(total, { max: counts[name], worstFrame: frame });
     }
   }
@@ -112,7 +114,7 @@ export class Ledger {
     const work = this.views.get(view.key) ?? { ...view, totals: emptyTotals(), gpuMs: 0, traversalMs: 0, encodeMs: 0 };
     this.views.set(view.key, work);
     this.count(work.totals, countsOf(own), frame);
-    if (frame >= this.summedFrames) return;
+    if (!this.isSumming) return;
     work.gpuMs = plus(work.gpuMs, this.hasTimestamps ? gpuMsOf(own) : null);
     for (const call of callsOf(own)) {
       // One call that draws several views, as Tile's does, has no time that belongs to any one of them.

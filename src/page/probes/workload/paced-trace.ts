@@ -28,7 +28,7 @@ export class PacedTrace {
   /** `framesInFlight` is how many frames the GPU may owe before the next is held back. */
   constructor(director: Director, framesInFlight: number) {
     this.director = director;
-    this.ledger = new Ledger(director.plan.frames, director.device.features.has('timestamp-query'));
+    this.ledger = new Ledger(director.device.features.has('timestamp-query'));
     this.finished = this.run(framesInFlight);
     // A failure waits for the next `take`.
     this.finished.catch(() => {});
@@ -64,8 +64,10 @@ export class PacedTrace {
     const firstMs = refreshMs;
     const inFlight: Promise<unknown>[] = [];
     let recorded: Promise<void> = Promise.resolve();
-    for (let frame = 0; frame < frames || refreshMs - firstMs < sustainSeconds * 1000; frame++) {
+    const sustainMs = sustainSeconds * 1000;
+    for (let frame = 0, isOver = false; !isOver; frame++) {
       const elapsed = refreshMs - firstMs;
+      const isJudged = elapsed >= sustainMs / 2;
       const { metered } = await meter.measure(() => director.draw(frame, 'path'));
       metered.catch(() => {});
       inFlight.push(metered);
@@ -73,8 +75,9 @@ export class PacedTrace {
       assertAlive(director.device);
       // A frame stays on the display until the refresh at which the next can be drawn.
       const presented = await awaitRefresh();
+      isOver = sustainMs > 0 ? isJudged && refreshMs - firstMs >= sustainMs : frame + 1 >= frames;
       recorded = Promise.all([metered, recorded]).then(([done]) => {
-        this.rows.push({ ...ledger.add(frame, done), 'frame.presented': presented, elapsed });
+        this.rows.push({ ...ledger.add(frame, done, isJudged), 'frame.presented': presented, elapsed });
         this.rowAdded.send();
       });
       recorded.catch(() => {});

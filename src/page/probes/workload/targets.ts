@@ -1,8 +1,10 @@
+import type { Scene, WebGPURenderer } from 'three/webgpu';
 import { passBegun } from '../gpu/passes.ts';
-import { liveResources, type TextureInfo, textureCopied, type ViewInfo } from '../gpu/resources.ts';
-import type { ShadowLight } from '../three/internals.ts';
-import { purposeOf } from '../three/render-calls.ts';
-import { nameOf } from '../three/scene-graph.ts';
+import { liveResources, type TextureInfo, textureCopied, type ViewInfo, viewInfo } from '../gpu/resources.ts';
+import { backendOf } from '../three/internals.ts';
+import { callOf, purposeOf } from '../three/render-calls.ts';
+import { lightNameOf, shadowLightsOf } from '../three/scene-graph.ts';
+import { texturesSampledFor } from '../three/shadow-terms.ts';
 
 /** A texture that shadow or contact work has written. */
 export interface ShadowTarget {
@@ -15,11 +17,10 @@ export interface ShadowTarget {
 }
 
 const targets = new Map<TextureInfo, ShadowTarget>();
+/** For a texture that seemed to be a picture's: all that the same pass wrote. */
+const writtenWith = new WeakMap<TextureInfo, ViewInfo[]>();
 
 export const isDepthFormat = (format: string): boolean => format.startsWith('depth');
-
-const lightName = (light: ShadowLight): string =>
-  light.name || ('isPointLight' in light || 'isSpotLight' in light ? nameOf(light) : light.type);
 
 function forgetDestroyed(): void {
   for (const info of targets.keys()) if (!liveResources.has(info)) targets.delete(info);
@@ -38,13 +39,28 @@ function note({ info, texture }: ViewInfo, role: ShadowTarget['role'], light: st
 // A cached map may be drawn only once, while the scene is still loading, so these listen from the page's start.
 passBegun.listen((pass) => {
   const { role, light } = purposeOf(pass);
-  if (role === 'picture' || pass.attachments.every(({ info }) => targets.has(info))) return;
-  for (const attachment of pass.attachments) note(attachment, role, light && lightName(light));
+  const written = [...pass.attachments, ...pass.resolves];
+  if (role !== 'picture') for (const view of written) note(view, role, light && lightNameOf(light));
+  else if (callOf(pass)) for (const { info } of written) writtenWith.set(info, written);
 });
 textureCopied.listen((source, destination) => {
   const target = targets.get(source.info);
   if (target) note(destination, target.role, target.light);
 });
+
+/** Adds what shadow terms read but no shadow pass was seen to write: maps drawn before the first frame, or computed. */
+export function noteSampledTargets(scene: Scene, renderer: WebGPURenderer): void {
+  const backend = backendOf(renderer);
+  for (const light of shadowLightsOf(scene)) {
+    for (const source of texturesSampledFor(light)) {
+      const texture = backend.has(source) && backend.get(source).texture;
+      if (!texture) continue;
+      const view = viewInfo(texture);
+      const written = 'isStorageTexture' in source ? [view] : (writtenWith.get(view.info) ?? []);
+      for (const each of written) note(each, 'shadow', lightNameOf(light));
+    }
+  }
+}
 
 export const targetOf = (info: TextureInfo): ShadowTarget | undefined => targets.get(info);
 

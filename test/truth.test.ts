@@ -34,6 +34,7 @@ describe('faults under every type of light, at 0.01x to 100x', () => {
       const kinds = failuresOf(caseOf(faulty.report, name)).map(({ kind }) => kind);
       expect.soft(kinds, name).toContain(name.split('-')[0]);
     }
+    expect(failuresOf(caseOf(faulty.report, 'acne-in-a-room')).map(({ kind }) => kind)).toEqual(['acne']);
     expect(failuresOf(caseOf(faulty.report, 'stale-removed-caster'))).toEqual([
       expect.objectContaining({
         rule: 'truth/stale',

@@ -16,6 +16,8 @@ export interface CaptureOptions {
   directory: string;
   /** The share of the plan's checks to capture now. Default: all. */
   checks?: CheckId[];
+  /** A further round of a trace, of which only the times will be kept. */
+  isRepeat?: boolean;
   onProgress?(step: string): void;
   /** Hears of each file that the scene imports or loads, before it is read. */
   onFile?(file: string): void;
@@ -30,11 +32,13 @@ class CaseCapture {
   readonly evidence: CaseEvidence;
   private readonly browser: Browser;
   private readonly directory: string;
+  private readonly isRepeat: boolean;
   private isSilent = false;
 
-  constructor(browser: Browser, plan: CasePlan, directory: string) {
+  constructor(browser: Browser, plan: CasePlan, { directory, isRepeat = false }: CaptureOptions) {
     this.browser = browser;
     this.directory = directory;
+    this.isRepeat = isRepeat;
     this.evidence = { plan, environment: null, notes: [], setup: {}, problems: [], parts: {} };
   }
 
@@ -64,6 +68,7 @@ class CaseCapture {
     try {
       this.evidence.parts[check] = await captureSteps[check]({
         plan,
+        isRepeat: this.isRepeat,
         open,
         mayEmitRecords: () => !this.isSilent,
         saveImage: (file, image) => save(file, encodePng(image)),
@@ -99,7 +104,7 @@ class CaseCapture {
 
 /** Runs one case's checks, each in a fresh page. What goes wrong in the scene or the browser becomes evidence too. */
 export async function captureCase(browser: Browser, plan: CasePlan, options: CaptureOptions): Promise<CaseEvidence> {
-  const capture = new CaseCapture(browser, plan, options.directory);
+  const capture = new CaseCapture(browser, plan, options);
   await mkdir(options.directory, { recursive: true });
   let source: PageSource | undefined;
   try {

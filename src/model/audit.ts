@@ -23,7 +23,7 @@ const auditEntrySchema = z.object({
   bound: z.enum(['max', 'min', 'tolerance']).optional(),
   margin: z.number().nullable().optional(),
   verdict: verdictSchema.optional(),
-  /** Gated: it was declared otherwise when the evidence was captured. */
+  /** It was declared otherwise when the evidence was captured. */
   edited: z.boolean().optional(),
   /** Why this entry fails the audit. */
   problem: z.string().optional(),
@@ -47,11 +47,28 @@ const auditedNumberSchema = z.preprocess(
 );
 export type AuditedNumber = z.infer<typeof auditedNumberSchema>;
 
+const auditedProvenanceSchema = provenanceSchema
+  .refine((provenance) => Object.values(provenance).every(Boolean))
+  .nullable()
+  .catch(null);
+const auditedNumbersSchema = z.record(z.string(), auditedNumberSchema);
+
 /** A case of a saved report. A missing label or provenance is what the audit looks for, so it is no read error. */
 export const auditedCaseSchema = z.object({
   id: z.string(),
-  provenance: provenanceSchema.nullable().catch(null),
-  numbers: z.record(z.string(), auditedNumberSchema),
+  provenance: auditedProvenanceSchema,
+  numbers: auditedNumbersSchema,
   budgets: z.array(budgetResultSchema),
 });
 export type AuditedCase = z.infer<typeof auditedCaseSchema>;
+
+const auditedComparisonSchema = z.object({
+  provenance: auditedProvenanceSchema,
+  candidates: z.array(z.object({ case: z.string(), numbers: auditedNumbersSchema })),
+});
+export type AuditedComparison = z.infer<typeof auditedComparisonSchema>;
+
+export const auditedReportSchema = z.object({
+  cases: z.array(auditedCaseSchema),
+  comparisons: z.array(auditedComparisonSchema).optional(),
+});

@@ -21,6 +21,8 @@ export type Candidate = z.infer<typeof candidateSchema>;
 /** One scene under several topologies, and the decision. */
 export const comparisonSchema = z.object({
   scene: z.string(),
+  /** The scene's URL, or its file relative to the config. */
+  source: z.string().optional(),
   provenance: provenanceSchema.nullable(),
   candidates: z.array(candidateSchema),
   /** The metric that ranked the candidates: the cost axis of a plot. */

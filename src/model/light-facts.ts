@@ -1,5 +1,6 @@
 import type { Triple } from './plan.ts';
 import type { Surface } from './surface.ts';
+import { threshold } from './thresholds.ts';
 import { dot, length, type Matrix, minus, rowAt, scaled } from './vector.ts';
 
 /** One shadow map as receivers sample it: a whole map, a cascade, a tile, a level or a cube face. */
@@ -90,8 +91,7 @@ export function mapIndexAt({ maps }: LightFacts, point: Triple, viewDepth: numbe
   });
 }
 
-/** Light that grazes a surface more flatly than this adds too little to show, and any map is wrong about it. */
-const LEAST_COSINE = 0.12;
+const LEAST_COSINE = threshold('truth.leastCosine');
 
 /** The irradiance that the light gives the pixel if nothing is in the way; 0 where it only grazes. */
 export function shareOfLight(light: LightFacts, surface: Surface, pixel: number): number {

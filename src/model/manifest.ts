@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { casePlanSchema } from './evidence/envelope.ts';
 import { gatesSchema } from './gates.ts';
-import type { CasePlan } from './plan.ts';
+import { type CasePlan, FILTERS } from './plan.ts';
 import { quantitiesSchema } from './result-schemas.ts';
 import { slug } from './slug.ts';
 
@@ -13,6 +13,11 @@ const plannedCaseSchema = z.object({
   revision: z.string().regex(/^\d+$/).optional(),
   /** Whether the config's budgets reach it. A scene given by path or URL has only the built-in gates. */
   configured: z.boolean(),
+  /** What a rival that `compare` added has taken from the scene's own topology. */
+  inherited: z
+    .object({ filter: z.enum(FILTERS), light: z.string(), radius: z.number() })
+    .partial()
+    .optional(),
 });
 export type PlannedCase = z.infer<typeof plannedCaseSchema>;
 

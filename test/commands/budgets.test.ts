@@ -85,6 +85,23 @@ describe('audit', () => {
       expect(entries).toContainEqual(expect.objectContaining(entry));
   });
 
+  test("lists a config's number that has changed since the capture", async () => {
+    const folder = copyOf(passing);
+    write(folder, FILE, config({ mapSize: 'authored(256)' }));
+    const { code, output } = await shadowcheck(folder, ['audit']);
+    expect([code, output]).toEqual([0, expect.stringMatching(/mapSize .*256 texels +EDITED after the capture/)]);
+  });
+
+  test('reads a config that was written after the run', async () => {
+    const folder = copyOf(passing);
+    editJson(join(folder, 'reports/run.json'), (run) => Object.assign(run, { config: null }));
+    write(folder, FILE, config({ mapSize: 512 }));
+    expect(await shadowcheck(folder, ['audit'])).toMatchObject({
+      code: 2,
+      output: expect.stringContaining('no label'),
+    });
+  });
+
   const derivedIn = ({ numbers }) => Object.values(numbers).find(({ label }) => label === 'Derived');
   test.each([
     ['It has no label', (judged) => Object.assign(judged.numbers, { 'shadow.bytes': 12 })],

@@ -7,6 +7,8 @@ import { measure, valuesOf } from './measure.ts';
 
 const plates = (options = {}) => sceneCalling('workload/plates.js', 'buildPlates', options);
 
+const ownNode = (options) => sceneCalling('workload/own-node.js', 'buildOwnNode', options);
+
 /** The plates, with `change` as the body of a function of `built` and `sun` that returns further hooks. */
 const changedPlates = (change, imports = '') => `${imports}
 import { buildPlates } from ${JSON.stringify(fixture('workload/plates.js'))};
@@ -113,6 +115,18 @@ describe.each(REVISIONS)('the plates on r%s', (revision) => {
     });
   });
 
+  it("counts a map that the user's own node draws ahead of the frame", async () => {
+    const { values, trace } = await measure(ownNode({ samples: 4 }), { revision });
+    expect(values).toMatchObject({
+      'shadow.draws.max': DRAWS + 1,
+      'shadow.filterOps': 4 * PIXELS,
+      // Four samples of colour and of depth, and the colour that they are resolved into.
+      'shadow.bytes': TEXELS * (4 * (8 + 4) + 8),
+    });
+    const { texelWidth, ...settings } = valuesOf(trace.details.maps[0].numbers);
+    expect([texelWidth, ...Object.values(settings)]).toEqual([expect.closeTo(8 / 64, 9), null, null, null]);
+  });
+
   it('counts a call, a view and a texture for each cascade', async () => {
     const { values } = await measure(plates({ node: 'csm' }), { revision });
     expect(values).toMatchObject({
@@ -169,4 +183,64 @@ it("reports the contact march's depth apart from the maps", async () => {
     DRAWS + 2,
   );
   expect(trace.details.series).toHaveProperty(['contact.gpu']);
+});
+
+it('finds a map that was drawn before the first frame, and never again', async () => {
+  const { values } = await measure(ownNode({ once: true }));
+  expect(values).toMatchObject({ 'shadow.draws.max': 0, 'shadow.bytes': TEXELS * 12, 'shadow.filterOps': 4 * PIXELS });
+});
+
+it('takes fragments from the frames of the path that draw', async () => {
+  const scene = changedPlates(`sun.shadow.autoUpdate = false;
+    return { update: ({ frame }) => { sun.shadow.needsUpdate = frame === 0 || frame === 3; } };`);
+  const { values } = await measure(scene, { checks: ['trace'], frames: 10 });
+  expect(values['shadow.fragments']).toBeCloseTo((2 / 10) * 20 * TEXELS_PER_SQUARE_METRE);
+});
+
+it("counts the receivers of both halves of a split screen, and no read of the view's own depth", async () => {
+  const scene = changedPlates(
+    `Object.assign(built.scene.children[0].material, { transparent: true, opacityNode: viewportLinearDepth.add(1) });
+    const cameras = [built.camera, built.camera.clone()];
+    return { render() {
+      for (const [half, camera] of cameras.entries()) {
+        context.renderer.setViewport(16 * half, 0, 16, 18);
+        context.renderer.render(built.scene, camera);
+      }
+    } };`,
+    "import { viewportLinearDepth } from 'three/tsl';",
+  );
+  const { values } = await measure(scene, { checks: ['trace'] });
+  expect(values).toMatchObject({ 'shadow.receiverPixels': PIXELS, 'shadow.filterOps': 5 * PIXELS });
+});
+
+describe('bindings', () => {
+  const imports = `import * as THREE from 'three/webgpu';
+    import { Fn, instancedArray, ivec2, positionLocal, textureLoad } from 'three/tsl';
+    const texel = () => textureLoad(Object.assign(new THREE.DataTexture(new Uint8Array(4)), { needsUpdate: true }), ivec2(0));
+    const sixTexels = () => Array.from({ length: 6 }, texel).reduce((sum, each) => sum.add(each));`;
+  const bindings = async (change, plan) =>
+    (await measure(changedPlates(change, imports), { checks: ['resources'], ...plan })).values;
+
+  it('include those of a material that only a further view shows', async () => {
+    const change = `const sign = new THREE.Mesh(new THREE.BoxGeometry(), new THREE.MeshBasicNodeMaterial());
+      sign.material.colorNode = sixTexels();
+      built.scene.add(sign.translateX(50));`;
+    const views = { far: { position: [50, 0, 2], target: [50, 0, 0] } };
+    expect((await bindings(change))['bind.sampledTextures']).toBeLessThan(6);
+    expect((await bindings(change, { views }))['bind.sampledTextures']).toBe(6);
+  });
+
+  it("include a compute shader's, and a vertex shader's storage", async () => {
+    const values = await bindings(`const offsets = instancedArray(1, 'vec4');
+      built.scene.children[0].material.positionNode = positionLocal.add(offsets.element(0).xyz);
+      const fill = Fn(() => { offsets.element(0).assign(sixTexels()); })().compute(1);
+      return { update: () => context.renderer.compute(fill) };`);
+    expect(values).toMatchObject({ 'bind.sampledTextures': 6, 'bind.vertexStorageBuffers': 1 });
+  });
+});
+
+it("takes a sustained run's mean counts from its second half", async () => {
+  const scene = changedPlates('return { update: ({ frame }) => { sun.shadow.autoUpdate = frame > 0; } };');
+  const { values } = await measure(scene, { checks: ['trace'], frames: 100_000, sustainSeconds: 1 });
+  expect(values['shadow.draws.mean']).toBe(DRAWS);
 });

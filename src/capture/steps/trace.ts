@@ -3,6 +3,8 @@ import { recordOf, SERIES } from '../../model/workload.ts';
 import type { CaptureContext, Session } from '../step.ts';
 import { sampleAfter, sampleAlong } from './sample-plan.ts';
 
+const NOT_SAMPLED = 'only the first round is sampled';
+
 /** No clock here is finer than a microsecond, and further digits would double the evidence. */
 const rounded = (value: number | null): number | null => (value === null ? null : Math.round(value * 1000) / 1000);
 
@@ -28,6 +30,7 @@ async function sampleWork(
   round: Round,
   summary: TraceSummary,
 ): Promise<WorkSample> {
+  if (context.isRepeat) return { frames: [], raster: NOT_SAMPLED, receivers: NOT_SAMPLED, maps: [] };
   const [isEven, isSustained] = [drawsAlike(summary), Boolean(context.plan.sustainSeconds)];
   if (isEven || isSustained) {
     const sample = await sampleIn(timed, sampleAfter(round.elapsed.length, isEven));

@@ -1,4 +1,5 @@
 import type { Fault } from '../../model/evidence/truth.ts';
+import { threshold } from '../../model/thresholds.ts';
 import { darkExplainer } from './explain-dark.ts';
 import { explainLit } from './explain-lit.ts';
 import { BLOCKED, type Reference } from './reference.ts';
@@ -6,9 +7,8 @@ import type { Explanation } from './staleness.ts';
 import { type Suspect, suspectAt } from './suspect.ts';
 import { beyondTolerance, isBesideEdge } from './tolerance.ts';
 
-/** One of PCF's five taps wrongly dark is a visible stipple; a little light in a shadow is less so. */
-const LEAST_FALSE_DARK = 0.15;
-const LEAST_FALSE_LIGHT = 0.25;
+const LEAST_FALSE_DARK = threshold('truth.leastFalseDark');
+const LEAST_FALSE_LIGHT = threshold('truth.leastFalseLight');
 const WHOLLY_WRONG = 0.95;
 /** Past this many, neighbouring pixels share one verdict, so that a scene that is all wrong costs no more. */
 const MAX_EXAMINED = 8000;

@@ -1,6 +1,7 @@
 import { clipOf, isWithinSides, mapIndexAt, rayToLight, shareOfLight } from '../../model/light-facts.ts';
 import type { Triple } from '../../model/plan.ts';
 import type { Surface } from '../../model/surface.ts';
+import { threshold } from '../../model/thresholds.ts';
 import type { TruthLight, TruthSample } from '../../model/truth-sample.ts';
 import { moved } from '../../model/vector.ts';
 import type { Trace, Tracer } from './tracer.ts';
@@ -8,8 +9,7 @@ import type { Hit, Ray } from './triangle-tree.ts';
 
 export const [BLOCKED, LIT, UNCHECKED, UNJUDGED] = [0, 1, 2, 3];
 
-/** The rasteriser places a surface within a fraction of a pixel of its triangles; rays start above that. */
-const LIFT_PIXELS = 0.25;
+const LIFT_PIXELS = threshold('truth.rayLift');
 const RAYS_AT_ONCE = 1 << 16;
 const HOUSING_PROBES = 48;
 

@@ -1,18 +1,18 @@
 import { quantile } from 'simple-statistics';
 import type { Cause } from '../../model/evidence/truth.ts';
 import { isWithinSides, type MapFacts, texelWidthAt } from '../../model/light-facts.ts';
+import { threshold } from '../../model/thresholds.ts';
 import { isWrong, type ShadowError } from './errors.ts';
 import { BLOCKED, type Reference } from './reference.ts';
 import { suspectAt } from './suspect.ts';
 import { isBesideEdge } from './tolerance.ts';
 
-/** The usual splits give neighbours two to four times each other's texel, which nobody notices. A fade hides more. */
-const MAX_SOFTNESS_RATIO = { hard: 5, faded: 8 };
+const MAX_SOFTNESS_RATIO = { hard: threshold('truth.seamSoftness'), faded: threshold('truth.fadedSeamSoftness') };
 const LEAST_FADE = 0.05;
 /** The band on each side of a border in which the eye compares the two maps, as a factor of its depth or extent. */
 const BAND = 1.6;
 const LEAST_STEPS = 12;
-const LEAST_PALING = 0.15;
+const LEAST_PALING = threshold('truth.seamPaling');
 
 /** Neighbouring pixels of one surface that sample different maps, the finer map's pixel first. */
 interface Border {

@@ -1,14 +1,13 @@
 import { isWithinSides, type MapFacts, metresPerDepth, texelWidthAt } from '../../model/light-facts.ts';
 import type { Triple } from '../../model/plan.ts';
+import { threshold } from '../../model/thresholds.ts';
 import { dot, moved } from '../../model/vector.ts';
 import { BLOCKED, type Reference } from './reference.ts';
 import type { Trace } from './tracer.ts';
 import type { Ray } from './triangle-tree.ts';
 
-/** Bias may displace a shadow by this much before the displacement is itself the fault. */
-export const MAX_BIAS_TEXELS = 3;
-/** A filter that we cannot describe may widen with the blocker's distance, as PCSS does. */
-const UNKNOWN_PENUMBRA_FACTOR = 5;
+export const MAX_BIAS_TEXELS = threshold('truth.maxBias');
+const UNKNOWN_PENUMBRA_FACTOR = threshold('truth.unknownPenumbra');
 
 /** A pixel whose rendered visibility is not the true one, with all that its tolerance is derived from. */
 export interface Suspect {

@@ -1,3 +1,4 @@
+import { threshold } from '../../model/thresholds.ts';
 import { DISCARDED, OPACITY_QUERY_WORDS, type TruthSample } from '../../model/truth-sample.ts';
 import { type Hit, type Ray, TriangleTree } from './triangle-tree.ts';
 
@@ -12,9 +13,8 @@ export interface Trace {
 /** Runs casters' fragment shaders at hits, on the GPU. */
 export type AskShaders = (questions: Uint32Array) => Promise<Float32Array>;
 
-/** A blended fragment between these neither passes light nor stops it, and a map can only do one or the other. */
-const CLEAR_OPACITY = 0.05;
-const SOLID_OPACITY = 0.95;
+const CLEAR_OPACITY = threshold('truth.clearOpacity');
+const SOLID_OPACITY = threshold('truth.solidOpacity');
 
 function stateAt({ draw }: Hit, opacity: number): Trace['state'] {
   if (opacity === DISCARDED) return 'lit';

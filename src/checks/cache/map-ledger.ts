@@ -1,12 +1,12 @@
 import type { CacheRecord, Region } from '../../model/evidence/cache.ts';
 import { formatNumber } from '../../model/format-amount.ts';
+import { threshold } from '../../model/thresholds.ts';
 import type { Fault } from './faults.ts';
 import { countOf, joined, setOf, shared, type TexelSet, without } from './texel-set.ts';
 
 type Event<Type> = Extract<CacheRecord, { type: Type }>;
 
-/** Float32 arithmetic a few thousand texels from the anchor is off by less. */
-const GRID_TOLERANCE_TEXELS = 0.01;
+const GRID_TOLERANCE_TEXELS = threshold('cache.gridTolerance');
 
 /** A map at the end of a frame, when receivers have sampled it. */
 export interface MapStanding {

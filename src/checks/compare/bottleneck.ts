@@ -13,7 +13,7 @@ const REMEDIES: Record<Kind, string> = {
   binding: 'Pack the maps into one array or atlas, or use fewer of them.',
   memory: 'Use smaller or fewer maps, or targets with no colour attachment.',
   traversal: 'Give the scene a spatial structure, so that each shadow view visits fewer objects.',
-  unknown: 'Run the trace and resources checks.',
+  unknown: 'It takes a trace of the scene to find one.',
 };
 
 /** The clipmap has a spatial structure already: what it spends is the search for changes. */

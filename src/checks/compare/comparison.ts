@@ -1,5 +1,6 @@
 import type { Comparison } from '../../model/comparison.ts';
 import { COMPARISON_METRICS } from '../../model/comparison-columns.ts';
+import { authored } from '../../model/config/helpers.ts';
 import type { PlannedCase } from '../../model/manifest.ts';
 import type { CaseReport } from '../../model/report.ts';
 import { bottleneckOf } from './bottleneck.ts';
@@ -7,11 +8,11 @@ import { COST_METRIC, costsOf } from './cost.ts';
 import { decide } from './decide.ts';
 
 /** JSON, which a config of any syntax accepts. A topology that the config already defines is only named. */
-function configToPaste({ plan, source }: PlannedCase): string {
-  const { scene, topology, topologyPlan } = plan;
-  const { kind, filter, light, ...others } = topologyPlan;
-  const isBareKind = topology === kind && Object.values(others).every((value) => value === undefined);
-  const topologies = isBareKind && (filter ?? light) ? { [topology]: { kind, filter, light } } : undefined;
+function configToPaste({ plan: { scene, topology, topologyPlan }, source, inherited = {} }: PlannedCase): string {
+  const { filter, light, radius } = inherited;
+  const settings = { filter, light, radius: radius === undefined ? undefined : authored(radius) };
+  const topologies =
+    (filter ?? light ?? radius) === undefined ? undefined : { [topology]: { kind: topologyPlan.kind, ...settings } };
   return JSON.stringify({ scenes: { [scene]: { source, topologies: [topology] } }, topologies }, null, 2);
 }
 
@@ -33,10 +34,11 @@ function compareScene(planned: PlannedCase[], cases: CaseReport[]): Comparison {
       reason: reasons[index],
     };
   });
-  const chosen =
-    winner && planned.find(({ plan }) => plan.scene === cases[0].scene && plan.topology === winner.topology);
+  const rivals = planned.filter(({ plan }) => plan.scene === cases[0].scene);
+  const chosen = rivals.find(({ plan }) => plan.topology === winner?.topology);
   return {
     scene: cases[0].scene,
+    source: rivals[0].source,
     provenance: cases.find(({ provenance }) => provenance)?.provenance ?? null,
     candidates,
     costMetric: COST_METRIC,

@@ -1,26 +1,14 @@
-import { authoredQuantity, derivedQuantity, type Quantities, type Quantity } from '../../model/quantity.ts';
+import { derivedQuantity, type Quantities, type Quantity } from '../../model/quantity.ts';
 import type { CaseReport } from '../../model/report.ts';
+import { threshold } from '../../model/thresholds.ts';
 
 export const COST_METRIC = 'compare.cost';
 
-const TRIANGLES_PER_DRAW = 10_000;
-const TIE_SHARE = 0.1;
-const TIE_DRAWS = 100;
-export const TIE_MS = 0.5;
-export const MIN_REUSE = 0.1;
-
-/** The numbers behind a decision, for the audit. */
-export const DECISION_NUMBERS: Quantities = {
-  'compare.trianglesPerDraw': authoredQuantity(
-    TRIANGLES_PER_DRAW,
-    'count',
-    'a GPU draws about this many while three.js submits one draw',
-  ),
-  'compare.tieShare': authoredQuantity(TIE_SHARE, 'ratio', 'a smaller saving does not pay for a more complex topology'),
-  'compare.tieDraws': authoredQuantity(TIE_DRAWS, 'draws/frame', 'so few draws are a small part of any frame'),
-  'compare.tieTime': authoredQuantity(TIE_MS, 'ms', 'so little time is a small part of any frame'),
-  'compare.minReuse': authoredQuantity(MIN_REUSE, 'ratio', 'a cache that keeps less is not what made the saving'),
-};
+const TRIANGLES_PER_DRAW = threshold('compare.trianglesPerDraw');
+const TIE_SHARE = threshold('compare.tieShare');
+const TIE_DRAWS = threshold('compare.tieDraws');
+export const TIE_MS = threshold('compare.tieTime');
+export const MIN_REUSE = threshold('compare.minReuse');
 
 /** Of the mean frame: a median would hide a cache that pays for its cheap frames with a few dear ones. */
 function frameTime({ 'frame.cpu.mean': cpu, 'frame.gpu.mean': gpu }: Quantities): Quantity | null {
@@ -37,7 +25,7 @@ function frameTime({ 'frame.cpu.mean': cpu, 'frame.gpu.mean': gpu }: Quantities)
   };
 }
 
-function submittedWork(numbers: Quantities): Quantity | null {
+export function submittedWork(numbers: Quantities): Quantity | null {
   const [draws, triangles] = ['draws', 'triangles'].map((count) => {
     const [shadow, contact] = ['shadow', 'contact'].map((scope) => numbers[`${scope}.${count}.mean`]?.value);
     return typeof shadow === 'number' && typeof contact === 'number' ? shadow + contact : null;

@@ -3,13 +3,22 @@ import { bottleneckOf } from './bottleneck.ts';
 import { clearlyCheaper, costsOf } from './cost.ts';
 import { decide } from './decide.ts';
 
-const numbersOf = (values) => Object.fromEntries(Object.entries(values).map(([metric, value]) => [metric, { value }]));
-const rival = (kind, draws, { verdict = 'pass', reuse = null } = {}) => ({
+const numbersOf = (values) =>
+  Object.fromEntries(Object.entries(values).map(([metric, value]) => [metric, { label: 'Measured', value }]));
+const rival = (kind, draws, { verdict = 'pass', reuse = null, numbers = {} } = {}) => ({
   topology: kind,
   kind,
   verdict,
   findings: [],
-  numbers: numbersOf({ 'cache.reuse': reuse }),
+  numbers: numbersOf({
+    'cache.reuse': reuse,
+    'truth.errorRatio': 0.01,
+    'shadow.draws.mean': draws,
+    'shadow.triangles.mean': 0,
+    'contact.draws.mean': 0,
+    'contact.triangles.mean': 0,
+    ...numbers,
+  }),
   cost: { value: draws, unit: 'draws/frame' },
 });
 const stock = (draws, more) => [
@@ -37,6 +46,38 @@ test('a cache needs reuse, and all three rivals', () => {
   expect(winner(...stock(5000), rival('clipmap', 300))).toBe('single');
   const { winner: chosen, reasons } = decide([rival('single', 5000), rival('clipmap', 300, { reuse: 0.95 })]);
   expect([chosen.topology, reasons[1]]).toEqual(['single', 'A cache must first be compared with csm, tile.']);
+});
+
+test("a scene's own cache must earn its place too", () => {
+  expect(winner(rival('as-authored', 0, { reuse: 1 }), rival('single', 4))).toBe('single');
+  expect(winner(rival('as-authored', 0, { reuse: 1 }), ...stock(5000))).toBe('as-authored');
+});
+
+test('a cache that redraws every caster is not recommended because its rivals fail', () => {
+  const failing = stock(200, { verdict: 'fail' });
+  expect(winner(...failing, rival('clipmap', 440, { reuse: 1 }))).toBeNull();
+  expect(decide([...failing, rival('clipmap', 20, { reuse: 1 })]).reason).toMatch(
+    /texels. These fail a gate or cannot run: tile, csm, single.$/,
+  );
+});
+
+test('a cache has not beaten rivals that were never measured', () => {
+  const broken = stock(0, { verdict: 'fail' }).map((each) => ({ ...each, cost: null }));
+  expect(winner(...broken, rival('cascade-atlas', 0, { reuse: 1 }))).toBeNull();
+});
+
+test('without truth, it says that quality is unknown, and takes no node that reads no map', () => {
+  const untraced = (filterOps) => ({ numbers: { 'truth.errorRatio': null, 'shadow.filterOps': filterOps } });
+  expect(decide([rival('custom', 0, untraced(0)), rival('single', 900, untraced(50))])).toMatchObject({
+    winner: { topology: 'single' },
+    reason: expect.stringContaining('Its quality is unknown'),
+  });
+});
+
+test('it names a cheaper rival that is still in doubt', () => {
+  const doubtful = rival('single', 1000, { verdict: 'inconclusive' });
+  expect(decide([doubtful, rival('tile', 4000)]).reason).toContain('more evidence could favour them: single.');
+  expect(decide([doubtful, rival('tile', 4000, { verdict: 'fail' })]).reason).toContain('inconclusive: single.');
 });
 
 test('the cheapest must pass its gates, and a tie goes to the simpler', () => {

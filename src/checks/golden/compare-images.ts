@@ -1,9 +1,9 @@
 import pixelmatch from 'pixelmatch';
 import type { Image } from '../../model/image.ts';
 import type { Triple } from '../../model/plan.ts';
+import { threshold } from '../../model/thresholds.ts';
 
-/** Visibility has no texture or tone curve to excuse a difference, and a shadow that fades by a tenth must show. */
-const THRESHOLDS = { shaded: 0.05, visibility: 0.03 };
+const THRESHOLDS = { shaded: threshold('golden.shadedChange'), visibility: threshold('golden.visibilityChange') };
 
 const LIGHTER: Triple = [213, 94, 0];
 const DARKER: Triple = [0, 114, 178];

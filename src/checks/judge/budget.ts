@@ -11,6 +11,9 @@ export type Approved = { value: number } | { missing: string };
 /** A limit of 105% of 20 must admit 21, though neither is exact in binary. */
 const ROUNDING = 1e-12;
 
+export const isWithin = (bound: Budget['bound'], limit: number, value: number): boolean =>
+  (bound === 'max' ? limit - value : value - limit) >= -ROUNDING * Math.abs(limit);
+
 export const toleranceText = ({ tolerance, relative, unit }: Budget & { label: 'Measured' }): string =>
   formatAmount(tolerance, relative ? 'ratio' : unit);
 
@@ -40,7 +43,7 @@ function samplesNeeded({ metric, bound }: BudgetResult, limit: number, isWithin:
 function compare(result: BudgetResult, limit: number, value: number, number: Quantity): BudgetResult {
   const { samples, interval } = number;
   const sign = result.bound === 'max' ? 1 : -1;
-  const within = (candidate: number): boolean => sign * (limit - candidate) >= -ROUNDING * Math.abs(limit);
+  const within = (candidate: number): boolean => isWithin(result.bound, limit, candidate);
   const judged = { ...result, limit, value, margin: sign * (limit - value) };
   const needed = samplesNeeded(result, limit, within(value));
   if (samples !== undefined && samples < needed) {

@@ -3,7 +3,7 @@ import { formatAmount } from '../../model/format-amount.ts';
 import type { Budget, Gates, Waiver } from '../../model/gates.ts';
 import { toleranceText } from './budget.ts';
 
-const narrowing = (item: Pick<Budget, 'scenes' | 'topologies' | 'adapter'>): string =>
+export const narrowing = (item: Pick<Budget, 'scenes' | 'topologies' | 'adapter'>): string =>
   [item.scenes, item.topologies, item.adapter].flatMap((names) => (names ? ` for ${names}` : [])).join('');
 
 /** All of a budget that bears on a verdict, in words. Its reason does not. */

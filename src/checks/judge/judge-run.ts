@@ -12,10 +12,11 @@ const NOTHING_MEASURED: Finding = {
   hint: 'Widen --check or --topology, or use fewer shards.',
 };
 
-/** Losers are expected in a comparison: it fails only when it has nothing to recommend. */
+/** Losers are expected in a comparison: it fails only when it has nothing to recommend, and no rival is in doubt. */
 function comparisonVerdict({ recommended, candidates }: Comparison): { verdict: Verdict } {
   if (recommended !== null) return { verdict: 'pass' };
-  return { verdict: combineVerdicts(candidates) === 'fail' ? 'fail' : 'inconclusive' };
+  const isInDoubt = candidates.some(({ verdict }) => verdict === 'inconclusive');
+  return { verdict: !isInDoubt && combineVerdicts(candidates) === 'fail' ? 'fail' : 'inconclusive' };
 }
 
 /** The verdict and exit code of a run. Wrong input (2) wins over a violated gate (1), and that over doubt (3). */

@@ -8,6 +8,7 @@ import {
 import type { Diagnosis, Finding } from '../../model/finding.ts';
 import { formatAmount, formatNumber } from '../../model/format-amount.ts';
 import { measuredQuantity, type Quantities } from '../../model/quantity.ts';
+import { threshold } from '../../model/thresholds.ts';
 import type { Check, CheckContext, CheckResult, MetricInfo } from '../check.ts';
 
 const SOURCE = 'textures and buffers created and not destroyed, seen at the WebGPU API';
@@ -34,8 +35,7 @@ const STOCK_HINTS = {
   geometry:
     'The geometry was disposed, but this three frees only the attributes that its first pass used. Reuse geometries, or upgrade.',
 };
-/** three leaves a few bytes of uniforms behind for each material that it builds, which is not worth a warning. */
-const LEAST_WARNED_BYTES = 4096;
+const LEAST_WARNED_BYTES = threshold('lifecycle.leastWarned');
 
 const metricOf = (loop: Loop): string => (loop === 'trace' ? 'lifecycle.traceGrowth' : 'lifecycle.cycleGrowth');
 

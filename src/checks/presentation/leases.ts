@@ -1,9 +1,9 @@
 import { namesLight } from '../../model/affected-region.ts';
 import type { Entry, PresentationLog, Showing } from '../../model/presentation-log.ts';
+import { threshold } from '../../model/thresholds.ts';
 import type { Fault } from './faults.ts';
 
-/** The trace may end while its last frames are still in flight. */
-const FRAMES_IN_FLIGHT = 3;
+const FRAMES_IN_FLIGHT = threshold('presentation.framesInFlight');
 
 export function* leasedWrites(log: PresentationLog): Iterable<Fault> {
   for (const { snapshot, join, preparation, draws, view } of log.showings) {

@@ -14,9 +14,16 @@ const target = (format, texelBytes, role = 'shadow') => ({
   bytes: 64 * texelBytes,
 });
 
-function judge({ fragment = 1, vertex = 0, side = 1024, profile = null, waived = () => false } = {}) {
+function judge({
+  fragment = 1,
+  vertex = 0,
+  side = 1024,
+  profile = null,
+  waived = () => false,
+  kind = 'depth texture',
+} = {}) {
   const stages = [...Array(fragment).fill('fragment'), ...Array(vertex).fill('vertex')];
-  const bindings = stages.map((stage, binding) => ({ group: 1, binding, kind: 'depth texture', stages: [stage] }));
+  const bindings = stages.map((stage, binding) => ({ group: 1, binding, kind, stages: [stage] }));
   const part = {
     targets: [target('depth24plus-stencil8', 4), target('r8unorm', 1), target('depth32float', 4, 'contact')],
     allBytes: 1000,
@@ -71,4 +78,12 @@ it("holds the scene to a profile's smaller limit, and never to its larger one", 
     limit: 8192,
     source: 'adapter',
   });
+});
+
+it('finds any storage buffer of a vertex shader beyond a limit of none', () => {
+  const profile = { name: 'compatibility', limits: PROFILES.compatibility };
+  const usage = (vertex) => judge({ vertex, profile, kind: 'storage buffer' }).numbers['bind.usage'];
+  expect(usage(0).value).toBeLessThan(1);
+  const { value, formula, inputs } = usage(1);
+  expect([value > 1, recomputeFault(value, formula, inputs)]).toEqual([true, null]);
 });

@@ -3,6 +3,7 @@ import { type ResourcesPart, resourcesPartSchema } from '../../model/evidence/re
 import type { Diagnosis, Finding } from '../../model/finding.ts';
 import type { Picture } from '../../model/image.ts';
 import { derivedQuantity, measuredQuantity, type Quantities, type Quantity } from '../../model/quantity.ts';
+import { threshold } from '../../model/thresholds.ts';
 import type { Check, CheckContext, CheckResult, MetricInfo } from '../check.ts';
 import { byteNumbers, diagnoseBytes } from './bytes.ts';
 import { DEVICE_LIMITS, type LimitUse, limitUses, perStage } from './limits.ts';
@@ -11,7 +12,7 @@ const LAYOUTS =
   'the layouts of the pipelines that drew or computed, and the textures alive, over every view and the path';
 /** One more shadow-casting light, or one more map on a material, takes one of each of these. */
 const GROWING = ['bind.sampledTextures', 'bind.samplers'];
-const MIN_SPARE_SLOTS = 2;
+const MIN_SPARE_SLOTS = threshold('resources.spareSlots');
 
 const ownerOf = ({ source }: LimitUse): string => (source === 'adapter' ? 'the device' : `the profile "${source}"`);
 

@@ -1,6 +1,7 @@
+import { threshold } from '../../model/thresholds.ts';
 import { eachLight, figure, percent, type Rule, shows } from './rule.ts';
 
-const TOLERATED_DRIFT = 0.01;
+const TOLERATED_DRIFT = threshold('rules.frustumDrift');
 
 export const csmStaleFrustums: Rule = {
   id: 'csm-stale-frustums',

@@ -1,7 +1,7 @@
+import { threshold } from '../../model/thresholds.ts';
 import { eachMesh, figure, type Rule, texelMetres } from './rule.ts';
 
-/** As far as a bias may move a lookup. */
-const TOLERATED_TEXELS = 3;
+const TOLERATED_TEXELS = threshold('rules.receiverOffset');
 
 export const localReceiverPosition: Rule = {
   id: 'local-receiver-position',

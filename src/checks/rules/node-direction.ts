@@ -1,7 +1,7 @@
+import { threshold } from '../../model/thresholds.ts';
 import { eachLight, figure, type Rule } from './rule.ts';
 
-/** About the width of the sun's own disc. */
-const TOLERATED_DEGREES = 0.5;
+const TOLERATED_DEGREES = threshold('rules.sunDirection');
 
 export const nodeDirection: Rule = {
   id: 'node-direction',

@@ -8,6 +8,7 @@ import type {
 } from '../../model/evidence/rules.ts';
 import type { Finding, FindingKind } from '../../model/finding.ts';
 import type { TopologyKind } from '../../model/plan.ts';
+import { threshold } from '../../model/thresholds.ts';
 
 export interface Facts extends RulesEvidence {
   revision: number;
@@ -70,8 +71,7 @@ export const isOurSetUp = ({ topology }: Facts): boolean => ['single', 'csm', 't
 export const transmitsColour = ({ renderer }: Facts, { meshes }: Moment): boolean =>
   renderer.transmitted && meshes.some(({ trait }) => trait === 'transmits-colour');
 
-/** Casters are tested as boxes, so a sample or two may be a corner that the shape does not fill. */
-const SHOWING_SHARE = 0.002;
+const SHOWING_SHARE = threshold('rules.showingShare');
 
 export const shows = ({ pixels }: Shortfall, sampledPixels: number): boolean =>
   pixels > 2 && pixels >= SHOWING_SHARE * sampledPixels;

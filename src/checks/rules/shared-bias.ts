@@ -1,7 +1,7 @@
+import { threshold } from '../../model/thresholds.ts';
 import { eachLight, figure, type Rule, texelMetres } from './rule.ts';
 
-/** A bias must lie between about one texel and three, so no one value serves maps further apart than this. */
-const UNLIKE_RATIO = 4;
+const UNLIKE_RATIO = threshold('rules.unlikeMaps');
 
 export const sharedBias: Rule = {
   id: 'shared-bias',

@@ -1,7 +1,7 @@
+import { threshold } from '../../model/thresholds.ts';
 import { eachLight, figure, type Rule, texelMetres } from './rule.ts';
 
-/** Up to this radius, in texels, the error at a border is no wider than the filter's own noise. */
-const UNSEEN_RADIUS = 2;
+const UNSEEN_RADIUS = threshold('rules.gutterRadius');
 
 export const tileGutter: Rule = {
   id: 'tile-gutter',

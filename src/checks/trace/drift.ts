@@ -2,12 +2,12 @@ import type { CaseEvidence } from '../../model/evidence/case.ts';
 import type { Finding } from '../../model/finding.ts';
 import { formatAmount, formatNumber } from '../../model/format-amount.ts';
 import { derivedQuantity, measuredQuantity, type Quantities, unavailableQuantity } from '../../model/quantity.ts';
+import { threshold } from '../../model/thresholds.ts';
 import type { MetricInfo } from '../check.ts';
 import { DRIFTING_SERIES, type Sustain } from './sustained.ts';
 import { timeSource } from './times.ts';
 
-/** Beyond this change in draws, the final window shows another scene than the first. */
-const MAX_WORK_CHANGE = 0.25;
+const MAX_WORK_CHANGE = threshold('trace.maxWorkChange');
 
 export const driftMetrics: Record<string, MetricInfo> = {
   'trace.steadyAfter': {

@@ -10,7 +10,7 @@ function coverage(share, runsOf) {
   const normal = normalStream(12345);
   const truth = milliseconds(NORMAL_QUANTILES[share]);
   const intervals = Array.from({ length: TRIALS }, () => quantileEstimator(runsOf(normal))(share).interval);
-  return intervals.filter(([low, high]) => low !== null && low <= truth && truth <= high).length / TRIALS;
+  return intervals.filter(([low, high]) => low !== null && low <= truth && truth <= (high ?? Infinity)).length / TRIALS;
 }
 
 describe('the 95% interval, by simulation', () => {
@@ -33,6 +33,13 @@ describe('the 95% interval, by simulation', () => {
 
   it('holds it over pooled rounds', () => {
     expect(coverage(0.5, (normal) => [1, 2, 3].map(() => frameTimes(normal, 60, 0.8)))).toBeGreaterThanOrEqual(0.93);
+  });
+
+  it.each([20, 30, 60, 200])('seldom puts p95 below hitches that take 8%% of %i frames', (frames) => {
+    const normal = normalStream(99);
+    const hitching = () => frameTimes(normal, frames, 0).map((ms) => (normal() > 1.405 ? 100 : ms));
+    const highs = Array.from({ length: TRIALS }, () => quantileEstimator([hitching()])(0.95).interval[1]);
+    expect(highs.filter((high) => high !== null && high < 100).length / TRIALS).toBeLessThan(0.025);
   });
 
   it('would miss it if correlated frames were taken as independent', () => {
@@ -61,7 +68,7 @@ it('always holds its own value', () => {
   fc.assert(
     fc.property(times, fc.constantFrom(0.5, 0.95), (values, share) => {
       const { value, interval } = quantileEstimator([values])(share);
-      return interval[0] <= value && value <= interval[1] && Number.isFinite(interval[1]);
+      return interval[0] <= value && value <= (interval[1] ?? value) && Number.isFinite(interval[1] ?? 0);
     }),
     { seed: 1 },
   );

@@ -1,4 +1,5 @@
 import { gammaln, quantileSorted } from 'simple-statistics';
+import { threshold } from '../../model/thresholds.ts';
 import { correlationFrames } from './correlation.ts';
 
 export interface Estimate {
@@ -8,8 +9,7 @@ export interface Estimate {
   interval: [number | null, number | null];
 }
 
-/** The chance that is left on each side of the interval. */
-const TAIL = 0.025;
+const TAIL = threshold('trace.intervalTail');
 export const MIN_SAMPLES = 5;
 
 /** Fewer frames than this would, more than one time in twenty, all lie below the quantile and say nothing of its height. */

@@ -1,3 +1,4 @@
+import { threshold } from '../../model/thresholds.ts';
 import { medianOf } from './quantiles.ts';
 
 export interface Spike {
@@ -5,10 +6,8 @@ export interface Spike {
   value: number;
 }
 
-/** Frames on each side that say what is usual, so that a view which grows heavier for good is no spike. */
-const NEIGHBOURS = 15;
-/** Halfway to a frame that takes twice as long, which is what a missed refresh makes of it. */
-const SPIKE_FACTOR = 1.5;
+const NEIGHBOURS = threshold('trace.spikeNeighbours');
+const SPIKE_FACTOR = threshold('trace.spikeFactor');
 const MIN_PERIODS = 2;
 
 /** The frames that take half as much again as those around them, and `minExcess` more at least. */

@@ -1,12 +1,12 @@
 import type { Round } from '../../model/evidence/trace.ts';
+import { threshold } from '../../model/thresholds.ts';
 import { medianOf } from './quantiles.ts';
 
 const WINDOWS = 8;
 /** The run's second half is judged, so it has to be steady throughout. */
 const JUDGED_WINDOWS = 4;
-const STEADY_SHARE = 0.1;
-/** A smaller change is the clocks' own noise, however short the frames are. */
-const STEADY_MS = 0.25;
+const STEADY_SHARE = threshold('trace.steadyShare');
+const STEADY_MS = threshold('trace.steadyTime');
 
 export const DRIFTING_SERIES = ['frame.cpu', 'frame.gpu', 'frame.presented'] as const;
 

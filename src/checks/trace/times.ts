@@ -4,6 +4,7 @@ import type { Round, TracePart } from '../../model/evidence/trace.ts';
 import type { Diagnosis } from '../../model/finding.ts';
 import { formatAmount } from '../../model/format-amount.ts';
 import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/quantity.ts';
+import { threshold } from '../../model/thresholds.ts';
 import { TIME_SERIES, type TimeSeries } from '../../model/workload.ts';
 import type { MetricInfo } from '../check.ts';
 import { estimateMean } from './mean.ts';
@@ -28,10 +29,8 @@ const TIMES: Record<TimeSeries, [what: string, source: string]> = {
 
 const QUANTILES = { p50: 0.5, p95: 0.95, p99: 0.99 };
 const SPIKING: TimeSeries[] = ['frame.cpu', 'frame.gpu', 'frame.presented', 'shadow.cpu', 'shadow.gpu'];
-/** A spike is at least this share of the frame allowance, or a fast scene's jitter would count. */
-const SPIKE_ALLOWANCE_SHARE = 0.25;
-/** The frames that have no timestamps may be just the slow ones, so more than a stray few void the series. */
-const MAX_MISSING_SHARE = 0.01;
+const SPIKE_ALLOWANCE_SHARE = threshold('trace.spikeAllowance');
+const MAX_MISSING_SHARE = threshold('trace.maxUntimed');
 /** Every display reaches this, so a longer interval says only that the machine was busy. */
 const LEAST_DISPLAY_HZ = 60;
 

@@ -1,6 +1,7 @@
 import { type Fault, kindOf, type LightResult, type TruthPart } from '../../model/evidence/truth.ts';
 import type { Diagnosis } from '../../model/finding.ts';
 import { formatAmount } from '../../model/format-amount.ts';
+import { threshold } from '../../model/thresholds.ts';
 import { advise } from './advice.ts';
 
 export type Sample = TruthPart['samples'][number];
@@ -14,8 +15,7 @@ export interface Sighting {
   ratio: number;
 }
 
-/** A light that reaches few pixels would turn a speck into a large share, so at least this much of the picture counts. */
-const LEAST_PICTURE_SHARE = 0.25;
+const LEAST_PICTURE_SHARE = threshold('truth.leastPictureShare');
 
 export const ratioOf = (faults: Fault[], { checked }: LightResult, { pixels }: Sample): number =>
   faults.reduce((sum, fault) => sum + fault.pixels, 0) / Math.max(checked, LEAST_PICTURE_SHARE * pixels);

@@ -1,4 +1,5 @@
 import { FAULT_KINDS, type FaultKind } from '../../model/evidence/truth.ts';
+import { threshold } from '../../model/thresholds.ts';
 import type { MetricInfo, RuleInfo } from '../check.ts';
 
 const KINDS: Record<FaultKind, { what: string; max: number; why: string }> = {
@@ -32,10 +33,8 @@ const KINDS: Record<FaultKind, { what: string; max: number; why: string }> = {
 
 export const metricOf = (kind: FaultKind): string => `truth.${kind}Ratio`;
 
-/** Beyond this share, too little was checked to call the rest a pass. */
-export const MAX_UNCHECKED = 0.25;
-/** Beyond this error, the tolerance that a map's texels earn it hides shadows that are mostly blur. */
-export const COARSE_ERROR = 0.1;
+export const MAX_UNCHECKED = threshold('truth.maxUnchecked');
+export const COARSE_ERROR = threshold('truth.coarseError');
 
 export const metrics: Record<string, MetricInfo> = {
   ...Object.fromEntries(

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { z } from 'zod';
 import { type AuditInput, auditOf } from '../../checks/audit/audit.ts';
-import { auditedCaseSchema } from '../../model/audit.ts';
+import { auditedReportSchema } from '../../model/audit.ts';
 import { UsageError } from '../../model/errors.ts';
 import { auditMarkdown, auditTerminal } from '../../report/audit.ts';
 import { findRunFolders, holdsRun, REPORT_FILE, readRunFolder } from '../../store/evidence.ts';
@@ -19,19 +18,22 @@ type Subject = AuditInput & { warnings: string[] };
 
 async function lastRun(out: string, configFlag?: string): Promise<Subject> {
   const { manifest } = readRunFolder(out);
-  const { cases } = readStored(join(out, REPORT_FILE), z.object({ cases: z.array(auditedCaseSchema) }), 'Run again.');
-  const { gates, numbers, edits } = await gatesNow(manifest, configFlag);
-  const warnings = edits.map(
-    ({ message }) => `${message} \`shadowcheck report\` judges the evidence under the new ones.`,
-  );
-  return { gates, numbers, capturedGates: manifest.gates, cases, compared: manifest.command === 'compare', warnings };
+  const report = readStored(join(out, REPORT_FILE), auditedReportSchema, 'Run again.');
+  // A config that was written after the run is audited too.
+  const config = configFlag ?? (manifest.config === null ? (findConfig() ?? undefined) : undefined);
+  const { edits, ...declared } = await gatesNow(manifest, config);
+  const judgeAgain = `shadowcheck report${config === configFlag ? '' : ' --config'}`;
+  const warnings = edits.map(({ message }) => `${message} \`${judgeAgain}\` judges the evidence under the new ones.`);
+  const changed = Object.keys(declared.changed).join(', ');
+  if (changed) warnings.push(`The run was not captured with the config's present ${changed}. Run again.`);
+  return { ...declared, ...report, capturedGates: manifest.gates, warnings };
 }
 
 async function configAlone(configFlag?: string): Promise<Subject> {
   const file = findConfig(configFlag);
   if (file === null) throw new UsageError('There is neither a shadowcheck.config nor a run here to audit.');
   const warnings = ['Nothing has been captured, so there are no measurements or margins yet.'];
-  return { ...(await loadSettings(file)), capturedGates: null, cases: [], compared: false, warnings };
+  return { ...(await loadSettings(file)), capturedGates: null, cases: [], warnings };
 }
 
 export async function auditCommand(options: RunOptions & { format?: string }): Promise<number> {

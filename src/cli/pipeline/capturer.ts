@@ -75,7 +75,8 @@ export class Capturer {
     listeners.onProgress('starting');
     const browser = await session.browser();
     signal?.throwIfAborted();
-    const evidence = await captureCase(browser, planned.plan, { directory, checks, ...listeners });
+    const isRepeat = earlier?.parts.trace !== undefined;
+    const evidence = await captureCase(browser, planned.plan, { directory, checks, isRepeat, ...listeners });
     signal?.throwIfAborted();
     writeEvidence(directory, run, mergeEvidence(planned.plan, earlier ? [earlier, evidence] : [evidence]));
     if (evidence.problems.some(({ kind }) => SPOILS_BROWSER.includes(kind))) await session.close();

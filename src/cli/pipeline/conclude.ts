@@ -18,6 +18,7 @@ import { storedJson } from '../../store/stored-json.ts';
 import { catalog } from '../catalog.ts';
 import { outDirectory, type RunOptions } from '../options.ts';
 import { VERSION } from '../package.ts';
+import { sourceInConfig } from '../plan/scenes.ts';
 import { approveCommand } from './approve-command.ts';
 import { type Judging, judgeSavedCase } from './judge-saved-case.ts';
 import { upgradesOf } from './upgrades.ts';
@@ -50,8 +51,14 @@ async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
     await setImmediate(undefined, { signal: judging.options.signal });
   }
   const planned = run.cases.map((saved) => saved.planned);
-  const comparisons = run.manifest.command === 'compare' ? compareScenes(planned, cases) : undefined;
-  const audit = auditOf({ ...run, capturedGates: run.manifest.gates, cases, compared: Boolean(comparisons) }, catalog);
+  const comparisons =
+    run.manifest.command === 'compare'
+      ? compareScenes(
+          planned.map((each) => ({ ...each, source: sourceInConfig(each, run.manifest) })),
+          cases,
+        )
+      : undefined;
+  const audit = auditOf({ ...run, capturedGates: run.manifest.gates, cases, comparisons }, catalog);
   return {
     schemaVersion: REPORT_VERSION,
     ...judgeRun(cases, [...run.findings, ...budgetWarnings(run), ...untestedThree(cases)], comparisons),

@@ -19,6 +19,7 @@ import { readText } from '../../store/input-file.ts';
 import { readPng } from '../../store/png.ts';
 import { catalog } from '../catalog.ts';
 import { DEFAULT_BASELINES, type RunOptions } from '../options.ts';
+import { sourceInConfig } from '../plan/scenes.ts';
 import { approveCommand } from './approve-command.ts';
 
 export interface Judging {
@@ -66,9 +67,10 @@ const gatesInForce = ({ manifest, gates }: Judging): Gates =>
     ? { ...gates, budgets: gates.budgets.filter(({ label }) => label === 'Gated') }
     : gates;
 
-function cacheWarnings({ plan, configured }: PlannedCase, { command }: Manifest, root: string): Finding[] {
-  if (!configured || command !== 'run' || plan.topologyPlan.kind !== 'clipmap') return [];
-  return undecidedCache(plan.scene, readDecision(root, plan.scene));
+function cacheWarnings(planned: PlannedCase, manifest: Manifest, root: string): Finding[] {
+  const { plan, configured } = planned;
+  if (!configured || manifest.command !== 'run' || plan.topologyPlan.kind !== 'clipmap') return [];
+  return undecidedCache(plan.scene, sourceInConfig(planned, manifest), readDecision(root, plan.scene));
 }
 
 function judgeFolder(planned: PlannedCase, directory: string, judging: Judging): JudgedCase {

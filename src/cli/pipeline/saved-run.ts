@@ -28,17 +28,21 @@ const GATE_NUMBER = /^(budgets|profile|quantities)\b/;
 const numbersOf = (numbers: Quantities, ofGates: boolean): Quantities =>
   Object.fromEntries(Object.entries(numbers).filter(([path]) => GATE_NUMBER.test(path) === ofGates));
 
-/** The gates of a saved run as the config declares them now, and a warning if that is not as they were. */
+/** The gates of a saved run as the config declares them now, a warning if that is not as they were, and its other `changed` numbers. */
 export async function gatesNow(
   manifest: Manifest,
   flag?: string,
-): Promise<Pick<SavedRun, 'gates' | 'numbers'> & { edits: Finding[] }> {
+): Promise<Pick<SavedRun, 'gates' | 'numbers'> & { edits: Finding[]; changed: Quantities }> {
   const config = currentConfig(manifest, flag);
   const overrides = { ...manifest.size, ...captureOverridesIn(manifest.numbers) };
   const { gates, numbers } = config ? await loadSettings(config, overrides) : manifest;
   const applied = flag !== undefined || manifest.cases.some(({ configured }) => configured);
+  const changed = Object.entries(numbersOf(numbers, false)).filter(
+    ([path, { value }]) => manifest.numbers[path]?.value !== value,
+  );
   return {
     gates,
+    changed: Object.fromEntries(changed),
     numbers: { ...numbersOf(manifest.numbers, false), ...numbersOf(numbers, true) },
     edits: applied ? editFindings(gates, manifest.gates) : [],
   };
@@ -75,6 +79,6 @@ export async function loadSavedRun(directories: string[], options: RunOptions): 
     planned: { ...planned, configured: planned.configured || options.config !== undefined },
     directory: owners.get(shardOf(position, manifest.shards.count))?.directory ?? null,
   }));
-  const { edits, ...inForce } = await gatesNow(manifest, options.config);
-  return { manifest, cases, ...inForce, findings: [...empty, ...findings, ...edits] };
+  const { edits, gates, numbers } = await gatesNow(manifest, options.config);
+  return { manifest, cases, gates, numbers, findings: [...empty, ...findings, ...edits] };
 }

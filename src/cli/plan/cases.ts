@@ -1,4 +1,4 @@
-import { CACHE_KINDS, STOCK_RIVALS } from '../../checks/compare/decide.ts';
+import { CACHE_KINDS, STOCK_RIVALS } from '../../checks/compare/contender.ts';
 import { UsageError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Manifest, PlannedCase } from '../../model/manifest.ts';
@@ -38,23 +38,31 @@ function kindsToAdd(own: TopologyPlan[]): string[] {
   return own.some(({ kind }) => CACHE_KINDS.includes(kind)) ? STOCK_RIVALS : [];
 }
 
+type Rival = [name: string, plan: TopologyPlan, inherited?: PlannedCase['inherited']];
+
 /** A kind that `compare` adds takes the filter and light of the scene's own topology, so that only the kind differs. */
+function inheriting([name, plan]: Rival, own: TopologyPlan): Rival {
+  const keys = (['filter', 'light', 'radius'] as const).filter(
+    (key) => plan[key] === undefined && own[key] !== undefined,
+  );
+  const inherited = Object.fromEntries(keys.map((key) => [key, own[key]]));
+  return [name, { ...plan, ...inherited }, inherited];
+}
+
 function topologiesOf(
   scene: SelectedScene,
   command: Manifest['command'],
   options: RunOptions,
   settings: Settings,
-): [string, TopologyPlan][] {
-  const named = (names: string[]): [string, TopologyPlan][] =>
-    [...new Set(names)].map((name) => [name, topologyPlanOf(name, settings)]);
+): Rival[] {
+  const named = (names: string[]): Rival[] => [...new Set(names)].map((name) => [name, topologyPlanOf(name, settings)]);
   if (options.topology) return named(options.topology);
   const own = named(ownTopologies(scene));
   if (command === 'run') return own;
-  const [[, { filter, light }]] = own;
   const rivals = own.length > 1 ? own : own.filter(([, { kind }]) => kind !== 'as-authored');
   const lacking = (wanted: string): boolean => own.every(([name, { kind }]) => name !== wanted && kind !== wanted);
   const added = named(kindsToAdd(own.map(([, plan]) => plan)).filter(lacking));
-  return [...rivals, ...added.map(([name, plan]): [string, TopologyPlan] => [name, { filter, light, ...plan }])];
+  return [...rivals, ...added.map((rival) => inheriting(rival, own[0][1]))];
 }
 
 function checksOf(scene: SelectedScene, command: Manifest['command'], options: RunOptions): CheckId[] {
@@ -84,7 +92,7 @@ export function planCases(
     const { name, inConfig, topologies: _, ...capture } = scene;
     // An app brings its own copy of three.
     const copies = scene.source.kind === 'url' || revisions.length === 0 ? [undefined] : revisions;
-    return topologiesOf(scene, command, options, settings).flatMap(([topology, topologyPlan]) => {
+    return topologiesOf(scene, command, options, settings).flatMap(([topology, topologyPlan, inherited]) => {
       if (scene.source.kind === 'url' && topologyPlan.kind !== 'as-authored') {
         throw new UsageError(
           `${name} is a running app, which is checked as it ships: its only topology is as-authored, not ${topology}.`,
@@ -108,6 +116,7 @@ export function planCases(
           source: sourceText(scene.source),
           revision,
           configured: inConfig || options.config !== undefined,
+          inherited,
         };
       });
     });

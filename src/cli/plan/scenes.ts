@@ -1,5 +1,6 @@
-import { basename, extname } from 'node:path';
+import { basename, dirname, extname } from 'node:path';
 import { UsageError } from '../../model/errors.ts';
+import type { Manifest, PlannedCase } from '../../model/manifest.ts';
 import type { SourcePlan } from '../../model/plan.ts';
 import { suggest } from '../../model/suggest.ts';
 import { portablePath } from '../../store/input-file.ts';
@@ -13,6 +14,10 @@ export interface SelectedScene extends SceneSettings {
 
 export const sourceText = (source: SourcePlan): string =>
   source.kind === 'url' ? source.url : portablePath(source.path, process.cwd());
+
+/** A case's source as the run's config would name it, from whichever folder the command was given. */
+export const sourceInConfig = ({ plan, source }: PlannedCase, { config }: Manifest): string =>
+  config && plan.source.kind !== 'url' ? portablePath(source, dirname(config.file)) : source;
 
 function shortName(source: SourcePlan): string {
   if (source.kind !== 'url') return basename(source.path, extname(source.path));

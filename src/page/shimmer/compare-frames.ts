@@ -11,6 +11,7 @@ import {
 } from '../../model/light-facts.ts';
 import type { Triple } from '../../model/plan.ts';
 import type { Surface } from '../../model/surface.ts';
+import { threshold } from '../../model/thresholds.ts';
 import { dot, minus, passesThrough, type Sphere } from '../../model/vector.ts';
 import { hasTurned } from './light-motion.ts';
 
@@ -20,8 +21,7 @@ export interface HeldFrame {
   lights: LightFacts[];
 }
 
-/** Less than this is no more than the rounding of a sampler's bilinear weights can make of a fixed map. */
-const LEAST_CHANGE = 0.06;
+const LEAST_CHANGE = threshold('shimmer.leastChange');
 
 /** Pixels that read this light's shadow and get enough of its light to show it. */
 export function judgedPixels({ surface, lights }: HeldFrame, index: number): number[] {
@@ -58,8 +58,7 @@ export function causeOf(before: LightFacts, after: LightFacts, point: Triple): S
   return changes.find((change) => change !== null) ?? 'unknown';
 }
 
-/** An edge that moves by a sixteenth of a texel, the coarsest step of any rasteriser, flips about this share of itself. */
-const ROUNDED_SHARE_OF_EDGES = 0.08;
+const ROUNDED_SHARE_OF_EDGES = threshold('shimmer.roundedEdges');
 
 /**
  * A rasteriser rounds vertices to a fraction of a texel, and where the map's side cuts a triangle it rounds them anew

@@ -1,4 +1,5 @@
 import type { Fog, FogExp2, InstancedMesh, Light, Mesh, OrthographicCamera } from 'three/webgpu';
+import { threshold } from '../../model/thresholds.ts';
 import type { ObjectFacts, ReceiverDraw, TruthLight, TruthSample } from '../../model/truth-sample.ts';
 import { transformed } from '../../model/vector.ts';
 import { timeline } from '../probes/records.ts';
@@ -13,9 +14,8 @@ import { describeCaster, drawEveryCaster, entersMaps, SIDES, shadowSideOf } from
 import { CasterGeometry } from './caster-geometry.ts';
 import type { ShadowHistory } from './shadow-history.ts';
 
-/** On a white surface in the dark this irradiance is about 18 levels of 255; beside ambient light, a twentieth shows. */
-const FAINTEST_IN_THE_DARK = 0.02;
-const FAINTEST_BESIDE_AMBIENT = 0.05;
+const FAINTEST_IN_THE_DARK = threshold('truth.faintestInTheDark');
+const FAINTEST_BESIDE_AMBIENT = threshold('truth.faintestBesideAmbient');
 
 function shapeTrapOf(mesh: Mesh): ObjectFacts['shapeTrap'] {
   for (const material of materialsOf(mesh)) {

@@ -30,7 +30,7 @@ function comparisonView(comparison: Comparison): Child {
       }),
     );
   const plot = qualityCostPlot(comparison);
-  const title = recommended ? `${scene}: use ${recommended}` : `${scene}: no topology passes`;
+  const title = recommended ? `${scene}: use ${recommended}` : `${scene}: no topology is recommended`;
   return [
     pageHead(recommended ? 'pass' : 'fail', title, [provenance?.device, provenance?.resolution, provenance?.trace]),
     el('p', { class: 'lead' }, reason),

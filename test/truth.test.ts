@@ -69,6 +69,13 @@ test('scenes that are awkward but right raise no alarm', async () => {
   expect(caseOf(report, 'cut-outs').numbers['truth.uncheckedRatio'].value).toBe(0);
 });
 
+test('the shadows of ledges that are narrower than a pixel are not acne', async () => {
+  const sources = { courtyard: `export { default } from ${JSON.stringify(fixture('courtyard.js'))};` };
+  const flags = ['--size', '160x90', '--frames', '1', '--check', 'truth', '--topology', 'clipmap'];
+  const { code, report } = await runScenes(sources, flags);
+  expect([code, failuresOf(report.cases[0])]).toEqual([0, []]);
+});
+
 test('too much that cannot be checked is inconclusive, no shadow at all warns, and a waiver excuses only the object that it names', async () => {
   const glass = `import * as THREE from 'three/webgpu';
     import { bench, clay } from ${JSON.stringify(fixture('faults/bench.js'))};

@@ -9,6 +9,7 @@ import type { Hit, Ray } from './triangle-tree.ts';
 
 const RING_RAYS = 8;
 const MAX_TEXEL_RAYS = 25;
+const GROUNDED_SHARE = 0.9;
 
 /** From the pixel to the plane of its nearest blocker. */
 export function blockerClearance({ trace: { hit }, ray }: Suspect): number {
@@ -81,6 +82,24 @@ function texelRays(reference: Reference, suspect: Suspect): Ray[] {
   return rays;
 }
 
+/**
+ * Rays start a share of a pixel above their surface. Where a pixel is wider than a ledge, that clears the ledge's true
+ * shadow, so a pixel that seems falsely dark is also tested from the surface itself.
+ */
+function groundedRays(reference: Reference, suspect: Suspect): Ray[] {
+  if (suspect.isFalselyLit) return [];
+  const { normal, cosine, ray, pixel } = suspect;
+  const liftMetres = length(minus(ray.origin, reference.surface.positionAt(pixel)));
+  const isUnderfoot = (hit: Hit): boolean =>
+    Math.abs(dot(hit.normal, normal)) > 0.9 && hit.distance * cosine < liftMetres;
+  return [ray, ...texelRays(reference, suspect)].map(({ origin, skips }) =>
+    reference.rayFrom(
+      moved(origin, normal, -GROUNDED_SHARE * liftMetres),
+      (hit) => isUnderfoot(hit) || skips?.(hit) === true,
+    ),
+  );
+}
+
 /** The suspects for which at most `allowed` of their rays, as a share, find otherwise than their own. */
 async function withoutDissent(
   reference: Reference,
@@ -123,5 +142,6 @@ export async function beyondTolerance(reference: Reference, suspects: Suspect[])
   left = await withoutDissent(reference, left, (suspect) => ringRays(reference, suspect, 1));
   left = await withoutDissent(reference, left, (suspect) => ringRays(reference, suspect, 0.5));
   left = await withoutDissent(reference, left, (suspect) => texelRays(reference, suspect));
+  left = await withoutDissent(reference, left, (suspect) => groundedRays(reference, suspect));
   return new Set([...certain, ...left]);
 }

@@ -21,7 +21,7 @@ const hasDepth = (pass: Pass | null): boolean => pass?.attachments.some(({ isDep
 const callsOf = (metered: MeteredPass[]): RenderCall[] => [
   ...new Set(metered.flatMap(({ pass }) => (pass && callOf(pass)) ?? [])),
 ];
-/** Post-processing and the output pass render a lone quad, not a scene. */
+/** Post-processing renders a lone quad, not a scene. */
 const shadesScene = ({ role, pass }: MeteredPass): boolean =>
   role === 'picture' && Boolean(pass && callOf(pass)?.scene.isScene);
 const emptyTotals = (): Totals => recordOf(COUNT_NAMES, () => ({ sum: 0, max: 0, worstFrame: 0 }));

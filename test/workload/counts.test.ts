@@ -244,3 +244,26 @@ it("takes a sustained run's mean counts from its second half", async () => {
   const { values } = await measure(scene, { checks: ['trace'], frames: 100_000, sustainSeconds: 1 });
   expect(values['shadow.draws.mean']).toBe(DRAWS);
 });
+
+it("takes no target for a map because a receiver's normal or tint reads it", async () => {
+  const scene = changedPlates(
+    `const [ripples, clouds] = [0, 1].map(() => new THREE.RenderTarget(16, 16));
+    const quad = new THREE.QuadMesh(new THREE.MeshBasicNodeMaterial({ color: 0x8080ff }));
+    const receivedShadowNode = Fn(([shadow]) => shadow.mul(texture(clouds.texture).b));
+    Object.assign(built.scene.children[0].material, { normalMap: ripples.texture, receivedShadowNode });
+    return { update() {
+      for (const target of [ripples, clouds]) {
+        context.renderer.setRenderTarget(target);
+        quad.render(context.renderer);
+      }
+      context.renderer.setRenderTarget(null);
+    } };`,
+    "import * as THREE from 'three/webgpu'; import { Fn, texture } from 'three/tsl';",
+  );
+  const { values } = await measure(scene);
+  expect(values).toMatchObject({
+    'shadow.draws.max': DRAWS,
+    'shadow.bytes': TEXELS * 8,
+    'shadow.filterOps': 5 * PIXELS,
+  });
+});

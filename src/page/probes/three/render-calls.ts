@@ -4,8 +4,9 @@ import { realNow } from '../clock.ts';
 import { drawing } from '../gpu/draws.ts';
 import { type Pass, passBegun } from '../gpu/passes.ts';
 import { intercept, Signal } from '../intercept.ts';
+import { lightServedBy } from './custom-maps.ts';
 import { type Backend, backendOf, type LiveNode, nodeFrameOf, type ShadowLight } from './internals.ts';
-import { lightOwning, lightServedBy, watchShadowTerms } from './shadow-terms.ts';
+import { lightOwning, watchShadowTerms } from './shadow-terms.ts';
 
 /** Why the renderer is working: for a light's maps, for the contact march's depth, or for the picture. */
 export interface Purpose {

@@ -1,6 +1,6 @@
-import type { Camera, RenderTarget, Texture } from 'three/webgpu';
 import type { ProbeNeeds } from '../../../model/probe.ts';
 import { intercept } from '../intercept.ts';
+import { noteCustomNode, noteCustomRoot } from './custom-maps.ts';
 import type { Backend, LightNode, LiveNode, NodeBuilder, RenderObject, ShadowLight } from './internals.ts';
 
 const owners = new WeakMap<LiveNode, ShadowLight>();
@@ -8,9 +8,6 @@ const roots = new WeakMap<ShadowLight, LiveNode>();
 /** By a builder's `updateNodes`, the one array that it hands on to the render objects that use its shader. */
 const markedLights = new WeakMap<LiveNode[], ShadowLight[]>();
 const watched = new WeakSet<LiveNode>();
-const samplers = new WeakMap<Texture, LiveNode>();
-const sampled = new WeakMap<ShadowLight, Set<Texture>>();
-const customCameras = new WeakMap<Camera, ShadowLight>();
 let buildingFor: ShadowLight | null = null;
 
 /** The light whose shadow term a node is part of: a cascade's node belongs to the sun, not to its placeholder. */
@@ -18,25 +15,6 @@ export const lightOwning = (node: LiveNode): ShadowLight | undefined => owners.g
 
 /** The node that materials really use for this light, which is not `shadow.shadowNode` if that was set too late. */
 export const builtShadowNode = (light: ShadowLight): LiveNode | undefined => roots.get(light);
-
-/** The textures that this light's shadow term has been built to read. */
-export const texturesSampledFor = (light: ShadowLight): Texture[] => [...(sampled.get(light) ?? [])];
-
-/** The light whose term reads this target, or whose node is the user's own and looks through this camera. */
-export function lightServedBy({ textures, depthTexture }: RenderTarget, camera?: Camera): ShadowLight | undefined {
-  for (const texture of depthTexture ? [...textures, depthTexture] : textures) {
-    const node = samplers.get(texture);
-    if (node?.value === texture) return owners.get(node);
-  }
-  return camera && customCameras.get(camera);
-}
-
-function noteOwned(node: LiveNode, light: ShadowLight): void {
-  owners.set(node, light);
-  if (!node.isTextureNode || !node.value) return;
-  samplers.set(node.value as Texture, node);
-  sampled.set(light, (sampled.get(light) ?? new Set<Texture>()).add(node.value as Texture));
-}
 
 /** The lights whose terms are marked in this object's shader, in the order of their marks. */
 export const lightsMarkedIn = (owner: RenderObject): ShadowLight[] =>
@@ -55,7 +33,7 @@ function mark(snippet: string, type: string, builder: NodeBuilder, light: Shadow
 
 function watchRoot(root: LiveNode, light: ShadowLight, marks: boolean): void {
   roots.set(light, root);
-  if (!root.isShadowNode) customCameras.set(light.shadow.camera, light);
+  noteCustomRoot(root, light);
   if (watched.has(root)) return;
   watched.add(root);
   intercept(root, 'build', (original, [builder, output]) => {
@@ -87,7 +65,10 @@ export function watchShadowTerms(backend: Backend, needs: ProbeNeeds): void {
     const addNode = builder.addNode;
     builder.addNode = (node) => {
       if (node.isAnalyticLightNode && !watched.has(node)) watchLightNode(node as LightNode, needs.replay === true);
-      if (buildingFor) noteOwned(node, buildingFor);
+      if (buildingFor) {
+        owners.set(node, buildingFor);
+        noteCustomNode(node, buildingFor, builder);
+      }
       addNode.call(builder, node);
     };
     if (needs.plainShadows) {

@@ -1,10 +1,10 @@
 import type { Scene, WebGPURenderer } from 'three/webgpu';
 import { passBegun } from '../gpu/passes.ts';
 import { liveResources, type TextureInfo, textureCopied, type ViewInfo, viewInfo } from '../gpu/resources.ts';
+import { customMapsOf } from '../three/custom-maps.ts';
 import { backendOf } from '../three/internals.ts';
 import { callOf, purposeOf } from '../three/render-calls.ts';
 import { lightNameOf, shadowLightsOf } from '../three/scene-graph.ts';
-import { texturesSampledFor } from '../three/shadow-terms.ts';
 
 /** A texture that shadow or contact work has written. */
 export interface ShadowTarget {
@@ -48,11 +48,11 @@ textureCopied.listen((source, destination) => {
   if (target) note(destination, target.role, target.light);
 });
 
-/** Adds what shadow terms read but no shadow pass was seen to write: maps drawn before the first frame, or computed. */
+/** Adds what custom nodes read but no shadow pass was seen to write: maps drawn before the first frame, or computed. */
 export function noteSampledTargets(scene: Scene, renderer: WebGPURenderer): void {
   const backend = backendOf(renderer);
   for (const light of shadowLightsOf(scene)) {
-    for (const source of texturesSampledFor(light)) {
+    for (const source of customMapsOf(light)) {
       const texture = backend.has(source) && backend.get(source).texture;
       if (!texture) continue;
       const view = viewInfo(texture);

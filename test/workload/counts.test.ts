@@ -127,6 +127,15 @@ describe.each(REVISIONS)('the plates on r%s', (revision) => {
     expect([texelWidth, ...Object.values(settings)]).toEqual([expect.closeTo(8 / 64, 9), null, null, null]);
   });
 
+  it("takes no target for a map because the normal that the user's own node offsets along reads it", async () => {
+    const { values } = await measure(ownNode({ rippled: true }), { revision });
+    expect(values).toMatchObject({
+      'shadow.draws.max': DRAWS + 1,
+      'shadow.filterOps': 4 * PIXELS,
+      'shadow.bytes': TEXELS * (8 + 4),
+    });
+  });
+
   it('counts a call, a view and a texture for each cascade', async () => {
     const { values } = await measure(plates({ node: 'csm' }), { revision });
     expect(values).toMatchObject({

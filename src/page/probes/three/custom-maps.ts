@@ -14,10 +14,13 @@ export function noteCustomRoot(root: LiveNode, light: ShadowLight): void {
   cameras.set(light.shadow.camera, light);
 }
 
-/** A node that offsets along the normal builds the material's normal map too, which is no map of its own. */
-export function noteCustomNode(node: LiveNode, light: ShadowLight, { material }: NodeBuilder): void {
+/** A node that offsets along the normal builds the material's normal too, whose textures are no maps of its own. */
+const belongsToMaterial = (texture: unknown, { material, subBuildLayers }: NodeBuilder): boolean =>
+  subBuildLayers.includes('NORMAL') || Object.values(material ?? {}).includes(texture);
+
+export function noteCustomNode(node: LiveNode, light: ShadowLight, builder: NodeBuilder): void {
   const textures = node.isTextureNode && sampled.get(light);
-  if (!textures || !node.value || Object.values(material ?? {}).includes(node.value)) return;
+  if (!textures || !node.value || belongsToMaterial(node.value, builder)) return;
   textures.add(node.value as Texture);
   readers.set(node.value as Texture, { node, light });
 }

@@ -27,6 +27,7 @@ export interface NodeBuilder {
   buildStage: string | null;
   shaderStage: string | null;
   material: (Material & { receivedShadowNode?: unknown }) | null;
+  subBuildLayers: string[];
   updateNodes: LiveNode[];
   addNode(node: LiveNode): void;
   build(): unknown;

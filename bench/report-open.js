@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { median } from 'simple-statistics';
 import { launchBrowser } from '../dist/capture/browser/launch.js';
-import { formatAmount } from '../dist/model/format-amount.js';
+import { formatAmount } from '../dist/model/result/format-amount.js';
 import { htmlReporter } from '../dist/report/html.js';
 
 const CASES = 200;

@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { run } from '../dist/index.js';
-import { formatAmount, formatNumber } from '../dist/model/format-amount.js';
+import { formatAmount, formatNumber } from '../dist/model/result/format-amount.js';
 
 /** Runs `configFor(frames)` once, with further options of `run`. `figure(scene, topology, metric)` is a quantity of that run. */
 export async function runBenchmark(name, configFor, runOptions) {

@@ -1,8 +1,8 @@
 // Writes the pages of docs/ that list the registries. node scripts/docs.js [folder]; build first.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { catalog } from '../dist/cli/catalog.js';
-import { formatAmount } from '../dist/model/format-amount.js';
+import { formatAmount } from '../dist/model/result/format-amount.js';
+import { catalog } from '../dist/run/catalog.js';
 
 const row = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
 const table = (header, rows) => [header, header.map(() => '---'), ...rows].map(row).join('\n');

@@ -1,15 +1,15 @@
-import { assertKnownOptions, type RunOptions } from './cli/options.ts';
-import type { Report } from './model/report.ts';
+import type { Report } from './model/result/report.ts';
+import { assertKnownOptions, type RunOptions } from './run/options.ts';
 
-export type { Progress, RunOptions } from './cli/options.ts';
 export { authored, defineConfig, derived, gated, measured } from './model/config/helpers.ts';
 export type { Authored, Derived, Gated, Labelled, Measured, MeasuredNumber } from './model/config/labels.ts';
+export type { CheckId, TopologyKind } from './model/config/plan.ts';
 export type { Config, SceneConfig, TopologyConfig } from './model/config/schema.ts';
 export { UnavailableError, UsageError } from './model/errors.ts';
-export type { Finding, FindingKind, Verdict } from './model/finding.ts';
-export type { CheckId, TopologyKind } from './model/plan.ts';
-export type { Label, Quantity } from './model/quantity.ts';
-export type { BudgetResult, CaseReport, Report } from './model/report.ts';
+export type { Finding, FindingKind, Verdict } from './model/result/finding.ts';
+export type { Label, Quantity } from './model/result/quantity.ts';
+export type { BudgetResult, CaseReport, Report } from './model/result/report.ts';
+export type { Progress, RunOptions } from './run/options.ts';
 
 /**
  * Does what `shadowcheck run` does, prints nothing, and returns the report. A failed gate is a verdict, not an error.
@@ -22,6 +22,6 @@ export type { BudgetResult, CaseReport, Report } from './model/report.ts';
 export async function run(options: RunOptions = {}): Promise<Report> {
   assertKnownOptions(options);
   // A config imports this module for its helpers, and must not pay for Puppeteer.
-  const { execute } = await import('./cli/pipeline/run.ts');
+  const { execute } = await import('./run/pipeline/run.ts');
   return execute('run', options);
 }

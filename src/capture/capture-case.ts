@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Browser } from 'puppeteer-core';
+import { type CasePlan, CHECK_IDS, type CheckId } from '../model/config/plan.ts';
 import type { CaseEvidence, Problem } from '../model/evidence/case.ts';
-import { type CasePlan, CHECK_IDS, type CheckId } from '../model/plan.ts';
-import type { ProbeNeeds } from '../model/probe.ts';
+import type { ProbeNeeds } from '../model/protocol/probe.ts';
 import { reachApp } from './app/open-app.ts';
 import { encodePng } from './encode-png.ts';
 import { PageSession, type SessionObserver } from './session.ts';

@@ -1,5 +1,5 @@
 import { PNG } from 'pngjs';
-import type { Image } from '../model/image.ts';
+import type { Image } from '../model/evidence/image.ts';
 
 export function encodePng({ width, height, data }: Image): Buffer {
   const png = new PNG({ width, height });

@@ -1,8 +1,14 @@
 import type { Browser, Page } from 'puppeteer-core';
-import { RELOADED } from '../model/app.ts';
 import { messageOf } from '../model/errors.ts';
 import type { Problem } from '../model/evidence/case.ts';
-import { ARRAY_TYPES, type CallOutcome, type PackedArray, type ProbeOptions, type StageFacts } from '../model/probe.ts';
+import { RELOADED } from '../model/protocol/app.ts';
+import {
+  ARRAY_TYPES,
+  type CallOutcome,
+  type PackedArray,
+  type ProbeOptions,
+  type StageFacts,
+} from '../model/protocol/probe.ts';
 import { wasReplaced } from './app/app-page.ts';
 import { probeScript } from './bundle/probe-bundle.ts';
 import type { PageSource } from './site.ts';

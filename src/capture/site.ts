@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import type { Page } from 'puppeteer-core';
+import type { CasePlan } from '../model/config/plan.ts';
 import { messageOf } from '../model/errors.ts';
 import type { Problem } from '../model/evidence/case.ts';
-import type { CasePlan } from '../model/plan.ts';
 import { assertReadable, shownPath } from '../store/input-file.ts';
 import { stackLocator } from './bundle/locate.ts';
 import { projectFolderOf } from './bundle/packages.ts';

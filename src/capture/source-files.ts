@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { CasePlan } from '../model/plan.ts';
+import type { CasePlan } from '../model/config/plan.ts';
 import { isUsersFile, threeFolderFor } from './bundle/packages.ts';
 import { bundleScene } from './bundle/scene-bundle.ts';
 

@@ -1,7 +1,7 @@
+import type { CasePlan } from '../model/config/plan.ts';
 import type { Problem } from '../model/evidence/case.ts';
-import type { Image } from '../model/image.ts';
-import type { CasePlan } from '../model/plan.ts';
-import type { ProbeNeeds } from '../model/probe.ts';
+import type { Image } from '../model/evidence/image.ts';
+import type { ProbeNeeds } from '../model/protocol/probe.ts';
 
 /** One page with the case's scene built in it. */
 export interface Session {

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
+import type { CheckId } from '../model/config/plan.ts';
+import type { LimitProfile } from '../model/config/profile.ts';
 import type { CaseEvidence, Environment } from '../model/evidence/case.ts';
-import type { Diagnosis, Finding, FindingKind } from '../model/finding.ts';
-import type { Image, Picture } from '../model/image.ts';
-import type { CheckId } from '../model/plan.ts';
-import type { LimitProfile } from '../model/profile.ts';
-import type { Quantities } from '../model/quantity.ts';
+import type { Image, Picture } from '../model/evidence/image.ts';
+import type { Diagnosis, Finding, FindingKind } from '../model/result/finding.ts';
+import type { Quantities } from '../model/result/quantity.ts';
 
 export interface MetricInfo {
   unit: string;

@@ -1,11 +1,11 @@
-import type { Report } from '../model/report.ts';
+import type { Report } from '../model/result/report.ts';
 import { announcers } from '../report/registry.ts';
 import { comparisonSummary } from '../report/terminal/comparison.ts';
 import { progressDisplay } from '../report/terminal/progress.ts';
 import { caseSummaries, runSummary } from '../report/terminal/summary.ts';
 import { upgradeSummary } from '../report/terminal/upgrade.ts';
+import { outDirectory, type RunOptions } from '../run/options.ts';
 import { shownPath } from '../store/input-file.ts';
-import { outDirectory, type RunOptions } from './options.ts';
 
 /** Prints a report, tells the CI service, and returns the exit code. */
 export async function present(report: Report, options: RunOptions): Promise<number> {

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { RunOptions } from './options.ts';
-import { VERSION } from './package.ts';
+import type { RunOptions } from '../run/options.ts';
+import { VERSION } from '../run/package.ts';
 
 // Each command is imported when it is called, so that `--help` loads nothing but this file.
 

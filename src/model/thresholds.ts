@@ -1,4 +1,4 @@
-import { authoredQuantity, type Quantities } from './quantity.ts';
+import { authoredQuantity, type Quantities } from './result/quantity.ts';
 
 /** What the checks take a fault, a spike or a tie to be. Unlike gates, no config changes them. */
 const THRESHOLDS = {

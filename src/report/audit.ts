@@ -1,6 +1,6 @@
-import type { Audit, AuditEntry } from '../model/audit.ts';
-import { formatAmount, formatNumber } from '../model/format-amount.ts';
-import { describeProvenance } from '../model/provenance.ts';
+import { describeProvenance } from '../model/evidence/provenance.ts';
+import type { Audit, AuditEntry } from '../model/result/audit.ts';
+import { formatAmount, formatNumber } from '../model/result/format-amount.ts';
 import type { Table } from './decision.ts';
 import { markdownTable, markdownText } from './markdown-text.ts';
 import { colours, terminalTable, terminalText, verdictText } from './terminal/text.ts';

@@ -1,7 +1,7 @@
-import type { Comparison } from '../model/comparison.ts';
-import { comparisonColumns } from '../model/comparison-columns.ts';
-import { formatAmount } from '../model/format-amount.ts';
-import { describeProvenance } from '../model/provenance.ts';
+import { describeProvenance } from '../model/evidence/provenance.ts';
+import type { Comparison } from '../model/result/comparison.ts';
+import { comparisonColumns } from '../model/result/comparison-columns.ts';
+import { formatAmount } from '../model/result/format-amount.ts';
 import { markdownCode, markdownTable, markdownText } from './markdown-text.ts';
 import { describeCost } from './wording.ts';
 

@@ -1,6 +1,6 @@
 import { appendFile } from 'node:fs/promises';
 import { relative, sep } from 'node:path';
-import type { Report } from '../model/report.ts';
+import type { Report } from '../model/result/report.ts';
 import { oneLine } from './one-line.ts';
 import type { Announcer } from './reporter.ts';
 import { renderSummary } from './summary.ts';

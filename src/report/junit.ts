@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Builder, TestCase } from 'junit-report-builder';
-import type { Finding, Verdict } from '../model/finding.ts';
-import { combineVerdicts } from '../model/verdict.ts';
+import type { Finding, Verdict } from '../model/result/finding.ts';
+import { combineVerdicts } from '../model/result/verdict.ts';
 import type { Reporter } from './reporter.ts';
 import { describeFinding, isPassingComparison } from './wording.ts';
 

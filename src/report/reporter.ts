@@ -1,4 +1,4 @@
-import type { Report } from '../model/report.ts';
+import type { Report } from '../model/result/report.ts';
 
 /** Makes one file beside `report.json`. The store writes it, so that it knows which files are ours. */
 export interface Reporter {

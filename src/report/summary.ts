@@ -1,8 +1,8 @@
-import type { Verdict } from '../model/finding.ts';
-import { formatAmount } from '../model/format-amount.ts';
-import type { CaseReport, Report } from '../model/report.ts';
-import type { Upgrade } from '../model/upgrade.ts';
-import { worstFirst } from '../model/verdict.ts';
+import type { Verdict } from '../model/result/finding.ts';
+import { formatAmount } from '../model/result/format-amount.ts';
+import type { CaseReport, Report } from '../model/result/report.ts';
+import type { Upgrade } from '../model/result/upgrade.ts';
+import { worstFirst } from '../model/result/verdict.ts';
 import { markdownCode, markdownTable, markdownText } from './markdown-text.ts';
 import { oneLine } from './one-line.ts';
 import type { Reporter } from './reporter.ts';

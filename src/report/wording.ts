@@ -1,11 +1,12 @@
 // What every report says in the same words. The viewer bundles this file, so it imports no schema and nothing of Node.
-import type { Comparison } from '../model/comparison.ts';
+
 import type { Environment } from '../model/evidence/case.ts';
-import type { Finding, FindingKind, Verdict } from '../model/finding.ts';
-import { formatAmount } from '../model/format-amount.ts';
-import type { CaseReport, Report } from '../model/report.ts';
-import type { Upgrade } from '../model/upgrade.ts';
-import { worstFirst } from '../model/verdict.ts';
+import type { Comparison } from '../model/result/comparison.ts';
+import type { Finding, FindingKind, Verdict } from '../model/result/finding.ts';
+import { formatAmount } from '../model/result/format-amount.ts';
+import type { CaseReport, Report } from '../model/result/report.ts';
+import type { Upgrade } from '../model/result/upgrade.ts';
+import { worstFirst } from '../model/result/verdict.ts';
 
 const FAULT_TITLES: Record<FindingKind, string> = {
   acne: 'Shadow acne',

@@ -1,11 +1,11 @@
 import { readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import type { BaselineRecord } from '../model/baseline.ts';
+import type { AdapterType } from '../model/config/plan.ts';
 import { UsageError } from '../model/errors.ts';
+import type { BaselineRecord } from '../model/evidence/baseline.ts';
 import type { Environment } from '../model/evidence/case.ts';
-import { caseFolder } from '../model/manifest.ts';
-import type { AdapterType } from '../model/plan.ts';
+import { caseFolder } from '../model/evidence/manifest.ts';
 import { deviceFolder, holdsRecord, RECORD_FILE, readRecord } from './baselines.ts';
 import { readInput } from './input-file.ts';
 import { readPng } from './png.ts';

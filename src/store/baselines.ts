@@ -1,11 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Baseline } from '../checks/check.ts';
-import { type BaselineRecord, baselineRecordSchema, type Measurement } from '../model/baseline.ts';
+import type { AdapterType } from '../model/config/plan.ts';
+import { type BaselineRecord, baselineRecordSchema, type Measurement } from '../model/evidence/baseline.ts';
 import type { Environment } from '../model/evidence/case.ts';
-import { caseFolder, type PlannedCase } from '../model/manifest.ts';
-import type { AdapterType } from '../model/plan.ts';
-import { deviceName } from '../model/provenance.ts';
+import { caseFolder, type PlannedCase } from '../model/evidence/manifest.ts';
+import { deviceName } from '../model/evidence/provenance.ts';
 import { slug } from '../model/slug.ts';
 import { readPng } from './png.ts';
 import { readStored } from './stored-json.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Comparison, comparisonSchema } from '../model/comparison.ts';
+import { type Comparison, comparisonSchema } from '../model/result/comparison.ts';
 import { slug } from '../model/slug.ts';
 import { replaceFile } from './replace-file.ts';
 import { readStored, storedJson } from './stored-json.ts';

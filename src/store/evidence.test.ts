@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { project } from '../../test/support/cli.ts';
-import { NO_GATES } from '../model/gates.ts';
+import { NO_GATES } from '../model/config/gates.ts';
 import { findRunFolders } from './evidence.ts';
 
 const run = (hour, fingerprint, count = 2) => ({

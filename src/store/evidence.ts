@@ -4,9 +4,9 @@ import { z } from 'zod';
 import { UsageError } from '../model/errors.ts';
 import type { CaseEvidence } from '../model/evidence/case.ts';
 import { caseEvidenceSchema } from '../model/evidence/envelope.ts';
-import { type Manifest, manifestSchema } from '../model/manifest.ts';
-import { type Report, reportSchema } from '../model/report.ts';
-import { fileNameSchema } from '../model/result-schemas.ts';
+import { type Manifest, manifestSchema } from '../model/evidence/manifest.ts';
+import { type Report, reportSchema } from '../model/result/report.ts';
+import { fileNameSchema } from '../model/result/schemas.ts';
 import { shownPath } from './input-file.ts';
 import { readStored, storedJson } from './stored-json.ts';
 

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { messageOf, UsageError } from '../model/errors.ts';
-import { formatAmount } from '../model/format-amount.ts';
+import { formatAmount } from '../model/result/format-amount.ts';
 
 const LFS_SIGNATURE = 'version https://git-lfs';
 

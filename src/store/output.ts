@@ -3,7 +3,7 @@ import { copyFile, mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { UsageError } from '../model/errors.ts';
-import { fileNameSchema } from '../model/result-schemas.ts';
+import { fileNameSchema } from '../model/result/schemas.ts';
 import { shownPath } from './input-file.ts';
 import { withLock } from './lock.ts';
 import { replaceFile } from './replace-file.ts';

@@ -1,6 +1,6 @@
 import { PNG } from 'pngjs';
 import { messageOf, UsageError } from '../model/errors.ts';
-import type { Image } from '../model/image.ts';
+import type { Image } from '../model/evidence/image.ts';
 import { readInput, shownPath } from './input-file.ts';
 
 export function readPng(path: string): Image {

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { auditPresentation } from '../../src/checks/presentation/audit.ts';
 import { logLineSchema } from '../../src/model/evidence/presentation.ts';
-import { PresentationLog } from '../../src/model/presentation-log.ts';
+import { PresentationLog } from '../../src/model/evidence/presentation-log.ts';
 import { openBrowser } from '../support/node-browser.ts';
 
 let browser: Awaited<ReturnType<typeof openBrowser>>;

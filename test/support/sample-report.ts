@@ -1,7 +1,7 @@
-import { judgeRun } from '../../src/checks/judge/judge-run.ts';
-import { reportSchema } from '../../src/model/report.ts';
+import { judgeRun } from '../../src/judge/judge-run.ts';
+import { reportSchema } from '../../src/model/result/report.ts';
+import { combineVerdicts } from '../../src/model/result/verdict.ts';
 import { slug } from '../../src/model/slug.ts';
-import { combineVerdicts } from '../../src/model/verdict.ts';
 
 /** Text that would be markup, a command or a link in one report or another. */
 export const HOSTILE =

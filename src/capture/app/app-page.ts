@@ -1,8 +1,8 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Page } from 'puppeteer-core';
-import type { AppLoading, AppStatus } from '../../model/app.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Problem } from '../../model/evidence/case.ts';
+import type { AppLoading, AppStatus } from '../../model/protocol/app.ts';
 import { CaptureProblem } from '../step.ts';
 import { Traffic } from './traffic.ts';
 

@@ -1,7 +1,7 @@
 import type { Page } from 'puppeteer-core';
-import { RESIZE_BINDING } from '../../model/app.ts';
+import type { CasePlan } from '../../model/config/plan.ts';
 import { messageOf } from '../../model/errors.ts';
-import type { CasePlan } from '../../model/plan.ts';
+import { RESIZE_BINDING } from '../../model/protocol/app.ts';
 import { relayRequests } from '../relay.ts';
 import type { PageSource } from '../site.ts';
 import { CaptureProblem } from '../step.ts';

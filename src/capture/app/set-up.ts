@@ -1,7 +1,7 @@
 import type { KeyInput, Page } from 'puppeteer-core';
+import type { AppStep } from '../../model/config/plan.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Problem } from '../../model/evidence/case.ts';
-import type { AppStep } from '../../model/plan.ts';
 import { CaptureProblem } from '../step.ts';
 import { type AppPage, wasReplaced } from './app-page.ts';
 

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { HTTPRequest, Page } from 'puppeteer-core';
-import { LONGEST_LOAD_MS } from '../../model/app.ts';
+import { LONGEST_LOAD_MS } from '../../model/protocol/app.ts';
 
 const POLL_MS = 5;
 /** A script that has arrived is compiled on another thread before it can ask for more. */

@@ -6,7 +6,7 @@ import { delimiter, join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
-import type { AppPlan } from '../../model/plan.ts';
+import type { AppPlan } from '../../model/config/plan.ts';
 import { CaptureProblem } from '../step.ts';
 
 type WebServer = NonNullable<AppPlan['webServer']>;

@@ -1,6 +1,6 @@
 import puppeteer, { type Browser } from 'puppeteer-core';
+import type { AdapterType } from '../../model/config/plan.ts';
 import { messageOf, UnavailableError } from '../../model/errors.ts';
-import type { AdapterType } from '../../model/plan.ts';
 import { findBrowser, isRemoteBrowser } from './find.ts';
 
 export interface LaunchOptions {

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import type { ProbeOptions } from '../../model/probe.ts';
+import type { ProbeOptions } from '../../model/protocol/probe.ts';
 import { SOURCE_ROOT } from './packages.ts';
 
 let bundled: Promise<string> | undefined;
 
 async function bundleProbes(): Promise<string> {
   const { outputFiles } = await build({
-    entryPoints: [join(SOURCE_ROOT, 'page/probes/main.ts')],
+    entryPoints: [join(SOURCE_ROOT, 'page/main.ts')],
     plugins: [
       {
         name: 'no-packages',

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import { type BuildFailure, build, type Message } from 'esbuild';
-import type { CasePlan } from '../../model/plan.ts';
-import { TESTED_REVISIONS } from '../../model/revisions.ts';
+import type { CasePlan } from '../../model/config/plan.ts';
+import { TESTED_REVISIONS } from '../../model/config/revisions.ts';
 import { SCENE_SCRIPT, urlOfFile } from '../server.ts';
 import { CaptureProblem } from '../step.ts';
 import { revisionIn, SOURCE_ROOT, threeFolderFor } from './packages.ts';
@@ -28,14 +28,14 @@ const importFunction = (path: string, example: string): string =>
 function entryCode({ kind, path }: FileSource, customModule: string | undefined): string {
   const scene =
     kind === 'gltf'
-      ? `const { loadGltf } = await import(${page('gltf/load.ts')});
+      ? `const { loadGltf } = await import(${page('sources/gltf/load.ts')});
          const source = { build: (context, log) => loadGltf(${text(urlOfFile(path))}, context, log) };`
       : `const factory = ${importFunction(path, 'export default function ({ renderer }) { return { scene, camera }; }')};
          const { rendererOptions } = { ...(await import(${text(path)})) };
          const source = { rendererOptions, build: (context) => factory(context) };`;
   const attach = customModule && importFunction(customModule, 'export default function ({ light }) { … }');
-  return `import { defaultFunction } from ${page('harness/exports.ts')};
-    import { offerStage } from ${page('harness/module-stage.ts')};
+  return `import { defaultFunction } from ${page('sources/module/exports.ts')};
+    import { offerStage } from ${page('sources/module/module-stage.ts')};
     offerStage(async () => { ${scene} return { ...source, attachCustom: ${attach} }; });`;
 }
 

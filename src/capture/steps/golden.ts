@@ -1,5 +1,5 @@
 import type { GoldenPart, GoldenPictures } from '../../model/evidence/golden.ts';
-import type { Image } from '../../model/image.ts';
+import type { Image } from '../../model/evidence/image.ts';
 import { slug } from '../../model/slug.ts';
 import type { CaptureContext } from '../step.ts';
 

@@ -1,3 +1,4 @@
+import { choosePairs } from '../../model/evidence/frame-pairs.ts';
 import {
   type Comparison,
   type ComparisonPicture,
@@ -5,8 +6,7 @@ import {
   logLineSchema,
   type PresentationPart,
 } from '../../model/evidence/presentation.ts';
-import { choosePairs } from '../../model/frame-pairs.ts';
-import { PresentationLog } from '../../model/presentation-log.ts';
+import { PresentationLog } from '../../model/evidence/presentation-log.ts';
 import { slug } from '../../model/slug.ts';
 import type { CaptureContext } from '../step.ts';
 

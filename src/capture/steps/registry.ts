@@ -1,4 +1,4 @@
-import type { CheckId } from '../../model/plan.ts';
+import type { CheckId } from '../../model/config/plan.ts';
 import type { CaptureStep } from '../step.ts';
 import { captureCache } from './cache.ts';
 import { captureGolden } from './golden.ts';

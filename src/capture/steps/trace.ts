@@ -1,5 +1,5 @@
 import type { Round, SamplePlan, TraceBatch, TracePart, TraceSummary, WorkSample } from '../../model/evidence/trace.ts';
-import { recordOf, SERIES } from '../../model/workload.ts';
+import { recordOf, SERIES } from '../../model/evidence/workload.ts';
 import type { CaptureContext, Session } from '../step.ts';
 import { sampleAfter, sampleAlong } from './sample-plan.ts';
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { LightResult, TruthPart } from '../../model/evidence/truth.ts';
+import type { TruthSample } from '../../model/evidence/truth-sample.ts';
+import { Surface } from '../../model/geometry/surface.ts';
 import { slug } from '../../model/slug.ts';
-import { Surface } from '../../model/surface.ts';
-import type { TruthSample } from '../../model/truth-sample.ts';
 import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
 
 /** Early, late, and once between, since motion that repeats each second is back at its start by the last frame. */
@@ -28,9 +28,9 @@ async function examine(
 ): Promise<LightResult[]> {
   // three and its BVH take a while to load, and only this check needs them in Node.
   const [{ Tracer }, { Reference }, { examineLight }] = await Promise.all([
-    import('../truth/tracer.ts'),
-    import('../truth/reference.ts'),
-    import('../truth/examine-light.ts'),
+    import('../../truth/rays/tracer.ts'),
+    import('../../truth/diagnosis/reference.ts'),
+    import('../../truth/diagnosis/examine-light.ts'),
   ]);
   const surface = new Surface(sample.surface);
   const tracer = new Tracer(sample.geometry, (questions) => session.call('truth.opacities', questions));

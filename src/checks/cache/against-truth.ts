@@ -1,5 +1,5 @@
 import { kindOf, type TruthPart } from '../../model/evidence/truth.ts';
-import { formatAmount } from '../../model/format-amount.ts';
+import { formatAmount } from '../../model/result/format-amount.ts';
 import { ratioOf } from '../truth/diagnose.ts';
 import { metricOf, metrics } from '../truth/metrics.ts';
 import type { Audit } from './audit.ts';

@@ -1,4 +1,3 @@
-import type { CacheDetails } from '../../model/details/cache.ts';
 import {
   type CachePart,
   cachePartSchema,
@@ -7,7 +6,8 @@ import {
   sightingSchema,
 } from '../../model/evidence/cache.ts';
 import { truthPartSchema } from '../../model/evidence/truth.ts';
-import type { Finding } from '../../model/finding.ts';
+import type { CacheDetails } from '../../model/result/details/cache.ts';
+import type { Finding } from '../../model/result/finding.ts';
 import type { Check, CheckContext, CheckResult } from '../check.ts';
 import { contradictions } from './against-truth.ts';
 import { type Audit, auditLog, nameOfMap } from './audit.ts';

@@ -1,4 +1,4 @@
-import type { FindingKind } from '../../model/finding.ts';
+import type { FindingKind } from '../../model/result/finding.ts';
 
 /** The invariants of a commit log. Breaking one fails the case, with no gate in between. */
 export const INVARIANTS = {

@@ -1,5 +1,5 @@
 import type { CacheRecord, Region } from '../../model/evidence/cache.ts';
-import { formatNumber } from '../../model/format-amount.ts';
+import { formatNumber } from '../../model/result/format-amount.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { Fault } from './faults.ts';
 import { countOf, joined, setOf, shared, type TexelSet, without } from './texel-set.ts';

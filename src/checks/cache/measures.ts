@@ -1,6 +1,6 @@
-import type { Diagnosis } from '../../model/finding.ts';
-import { formatAmount } from '../../model/format-amount.ts';
-import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/quantity.ts';
+import type { Diagnosis } from '../../model/result/finding.ts';
+import { formatAmount } from '../../model/result/format-amount.ts';
+import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/result/quantity.ts';
 import type { MetricInfo } from '../check.ts';
 import { type Audit, nameOfMap, type Standing } from './audit.ts';
 

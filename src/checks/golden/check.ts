@@ -1,7 +1,7 @@
 import { type GoldenPart, goldenPartSchema } from '../../model/evidence/golden.ts';
-import type { Diagnosis, Finding } from '../../model/finding.ts';
-import { formatAmount } from '../../model/format-amount.ts';
-import { measuredQuantity, unavailableQuantity } from '../../model/quantity.ts';
+import type { Diagnosis, Finding } from '../../model/result/finding.ts';
+import { formatAmount } from '../../model/result/format-amount.ts';
+import { measuredQuantity, unavailableQuantity } from '../../model/result/quantity.ts';
 import type { Baseline, Check, CheckContext, CheckResult } from '../check.ts';
 import { compareImages, DIFF_LEGEND } from './compare-images.ts';
 

@@ -1,6 +1,6 @@
 import pixelmatch from 'pixelmatch';
-import type { Image } from '../../model/image.ts';
-import type { Triple } from '../../model/plan.ts';
+import type { Triple } from '../../model/config/plan.ts';
+import type { Image } from '../../model/evidence/image.ts';
 import { threshold } from '../../model/thresholds.ts';
 
 const THRESHOLDS = { shaded: threshold('golden.shadedChange'), visibility: threshold('golden.visibilityChange') };

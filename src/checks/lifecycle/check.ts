@@ -5,9 +5,9 @@ import {
   lifecyclePartSchema,
   type Survivors,
 } from '../../model/evidence/lifecycle.ts';
-import type { Diagnosis, Finding } from '../../model/finding.ts';
-import { formatAmount, formatNumber } from '../../model/format-amount.ts';
-import { measuredQuantity, type Quantities } from '../../model/quantity.ts';
+import type { Diagnosis, Finding } from '../../model/result/finding.ts';
+import { formatAmount, formatNumber } from '../../model/result/format-amount.ts';
+import { measuredQuantity, type Quantities } from '../../model/result/quantity.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { Check, CheckContext, CheckResult, MetricInfo } from '../check.ts';
 

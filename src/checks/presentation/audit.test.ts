@@ -7,7 +7,7 @@ import {
   snapshotOf,
 } from '../../../fixtures/presentation/records.js';
 import { logLineSchema } from '../../model/evidence/presentation.ts';
-import { PresentationLog } from '../../model/presentation-log.ts';
+import { PresentationLog } from '../../model/evidence/presentation-log.ts';
 import { auditPresentation } from './audit.ts';
 
 const stateAt = (seconds) => ({

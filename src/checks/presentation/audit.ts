@@ -1,4 +1,4 @@
-import type { PresentationLog } from '../../model/presentation-log.ts';
+import type { PresentationLog } from '../../model/evidence/presentation-log.ts';
 import { candidates } from './candidates.ts';
 import { executions } from './executions.ts';
 import type { Fault } from './faults.ts';

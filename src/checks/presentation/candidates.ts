@@ -1,4 +1,4 @@
-import type { Entry, PresentationLog } from '../../model/presentation-log.ts';
+import type { Entry, PresentationLog } from '../../model/evidence/presentation-log.ts';
 import type { Fault } from './faults.ts';
 
 type Candidate = Entry<'presentation/candidate'>;

@@ -1,8 +1,8 @@
-import { viewNameOf } from '../../model/affected-region.ts';
+import type { Picture } from '../../model/evidence/image.ts';
 import { logLineSchema, type PresentationPart, presentationPartSchema } from '../../model/evidence/presentation.ts';
-import type { Finding } from '../../model/finding.ts';
-import type { Picture } from '../../model/image.ts';
-import { PresentationLog } from '../../model/presentation-log.ts';
+import { PresentationLog } from '../../model/evidence/presentation-log.ts';
+import { viewNameOf } from '../../model/geometry/affected-region.ts';
+import type { Finding } from '../../model/result/finding.ts';
 import { bareName } from '../cache/faults.ts';
 import { readLines } from '../cache/read-log.ts';
 import type { Check, CheckContext, CheckResult } from '../check.ts';

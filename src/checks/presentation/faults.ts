@@ -1,4 +1,4 @@
-import { type Entry, idOf } from '../../model/presentation-log.ts';
+import { type Entry, idOf } from '../../model/evidence/presentation-log.ts';
 
 /** Breaking one fails the case, with no gate in between. */
 export const INVARIANTS = {

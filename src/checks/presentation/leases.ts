@@ -1,5 +1,5 @@
-import { namesLight } from '../../model/affected-region.ts';
-import type { Entry, PresentationLog, Showing } from '../../model/presentation-log.ts';
+import type { Entry, PresentationLog, Showing } from '../../model/evidence/presentation-log.ts';
+import { namesLight } from '../../model/geometry/affected-region.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { Fault } from './faults.ts';
 

@@ -1,8 +1,8 @@
+import { choosePairs } from '../../model/evidence/frame-pairs.ts';
 import type { Comparison, PresentationPart } from '../../model/evidence/presentation.ts';
-import type { Diagnosis } from '../../model/finding.ts';
-import { choosePairs } from '../../model/frame-pairs.ts';
-import type { Drawn, PresentationLog } from '../../model/presentation-log.ts';
-import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/quantity.ts';
+import type { Drawn, PresentationLog } from '../../model/evidence/presentation-log.ts';
+import type { Diagnosis } from '../../model/result/finding.ts';
+import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/result/quantity.ts';
 import type { CheckContext, CheckResult, MetricInfo } from '../check.ts';
 
 export const REGION_RULE = 'presentation/region';

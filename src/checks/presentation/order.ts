@@ -1,5 +1,5 @@
-import { namesLight } from '../../model/affected-region.ts';
-import type { Entry, PresentationLog } from '../../model/presentation-log.ts';
+import type { Entry, PresentationLog } from '../../model/evidence/presentation-log.ts';
+import { namesLight } from '../../model/geometry/affected-region.ts';
 import type { Fault } from './faults.ts';
 
 export function* immutability(log: PresentationLog): Iterable<Fault> {

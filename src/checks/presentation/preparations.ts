@@ -1,5 +1,5 @@
-import { isFullFrame, regionsOf, viewNameOf } from '../../model/affected-region.ts';
-import type { Entry, PresentationLog } from '../../model/presentation-log.ts';
+import type { Entry, PresentationLog } from '../../model/evidence/presentation-log.ts';
+import { isFullFrame, regionsOf, viewNameOf } from '../../model/geometry/affected-region.ts';
 import type { Fault } from './faults.ts';
 
 type Preparation = Entry<'presentation/preparation'>;

@@ -1,7 +1,7 @@
 import type { Target } from '../../model/evidence/resources.ts';
-import type { Diagnosis } from '../../model/finding.ts';
-import { formatAmount } from '../../model/format-amount.ts';
-import { derivedQuantity, measuredQuantity, type Quantities, type Quantity } from '../../model/quantity.ts';
+import type { Diagnosis } from '../../model/result/finding.ts';
+import { formatAmount } from '../../model/result/format-amount.ts';
+import { derivedQuantity, measuredQuantity, type Quantities, type Quantity } from '../../model/result/quantity.ts';
 
 const SOURCE = 'textures written by shadow passes, as createTexture was asked for them; the largest total of any frame';
 

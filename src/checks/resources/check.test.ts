@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { recomputeFault } from '../../model/formula.ts';
-import { PROFILES } from '../../model/profile.ts';
+import { recomputeFault } from '../../model/config/formula.ts';
+import { PROFILES } from '../../model/config/profile.ts';
 import { resourcesCheck } from './check.ts';
 
 const target = (format, texelBytes, role = 'shadow') => ({

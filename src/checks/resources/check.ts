@@ -1,8 +1,8 @@
-import type { ResourcesDetails } from '../../model/details/resources.ts';
+import type { Picture } from '../../model/evidence/image.ts';
 import { type ResourcesPart, resourcesPartSchema } from '../../model/evidence/resources.ts';
-import type { Diagnosis, Finding } from '../../model/finding.ts';
-import type { Picture } from '../../model/image.ts';
-import { derivedQuantity, measuredQuantity, type Quantities, type Quantity } from '../../model/quantity.ts';
+import type { ResourcesDetails } from '../../model/result/details/resources.ts';
+import type { Diagnosis, Finding } from '../../model/result/finding.ts';
+import { derivedQuantity, measuredQuantity, type Quantities, type Quantity } from '../../model/result/quantity.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { Check, CheckContext, CheckResult, MetricInfo } from '../check.ts';
 import { byteNumbers, diagnoseBytes } from './bytes.ts';

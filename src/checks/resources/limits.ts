@@ -1,6 +1,6 @@
-import type { LimitRow } from '../../model/details/resources.ts';
+import type { LimitProfile } from '../../model/config/profile.ts';
 import type { Layout, ResourcesPart } from '../../model/evidence/resources.ts';
-import type { LimitProfile } from '../../model/profile.ts';
+import type { LimitRow } from '../../model/result/details/resources.ts';
 
 type Kind = Layout['bindings'][number]['kind'];
 

@@ -1,5 +1,5 @@
 import { type RulesEvidence, rulesEvidenceSchema } from '../../model/evidence/rules.ts';
-import type { Finding } from '../../model/finding.ts';
+import type { Finding } from '../../model/result/finding.ts';
 import type { Check, CheckContext } from '../check.ts';
 import { RULES } from './registry.ts';
 import type { Facts, Rule } from './rule.ts';

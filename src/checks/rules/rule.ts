@@ -1,3 +1,4 @@
+import type { TopologyKind } from '../../model/config/plan.ts';
 import type {
   LightFacts,
   LightHistory,
@@ -6,8 +7,7 @@ import type {
   RulesEvidence,
   Shortfall,
 } from '../../model/evidence/rules.ts';
-import type { Finding, FindingKind } from '../../model/finding.ts';
-import type { TopologyKind } from '../../model/plan.ts';
+import type { Finding, FindingKind } from '../../model/result/finding.ts';
 import { threshold } from '../../model/thresholds.ts';
 
 export interface Facts extends RulesEvidence {

@@ -1,8 +1,8 @@
+import type { Picture } from '../../model/evidence/image.ts';
 import { MOTIONS, type ShimmerPart, type ShimmerStep, shimmerPartSchema } from '../../model/evidence/shimmer.ts';
-import type { Diagnosis } from '../../model/finding.ts';
-import { formatAmount } from '../../model/format-amount.ts';
-import type { Picture } from '../../model/image.ts';
-import { measuredQuantity, unavailableQuantity } from '../../model/quantity.ts';
+import type { Diagnosis } from '../../model/result/finding.ts';
+import { formatAmount } from '../../model/result/format-amount.ts';
+import { measuredQuantity, unavailableQuantity } from '../../model/result/quantity.ts';
 import type { Check, CheckContext, CheckResult } from '../check.ts';
 
 type View = ShimmerPart['views'][number];

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { recomputeFault } from '../../model/formula.ts';
-import { COUNT_NAMES, recordOf, SCOPES, SERIES } from '../../model/workload.ts';
+import { recomputeFault } from '../../model/config/formula.ts';
+import { COUNT_NAMES, recordOf, SCOPES, SERIES } from '../../model/evidence/workload.ts';
 import { traceCheck } from './check.ts';
 import { poolTraceParts } from './pool.ts';
 

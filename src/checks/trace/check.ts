@@ -1,6 +1,6 @@
-import type { TraceDetails } from '../../model/details/trace.ts';
 import { type TracePart, tracePartSchema } from '../../model/evidence/trace.ts';
-import type { Finding } from '../../model/finding.ts';
+import type { TraceDetails } from '../../model/result/details/trace.ts';
+import type { Finding } from '../../model/result/finding.ts';
 import type { Check, CheckContext, CheckResult } from '../check.ts';
 import { countMetrics, judgeCounts } from './counts.ts';
 import { driftMetrics, judgeDrift } from './drift.ts';

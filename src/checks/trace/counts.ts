@@ -1,14 +1,14 @@
 import type { Total, TracePart } from '../../model/evidence/trace.ts';
-import type { Diagnosis } from '../../model/finding.ts';
-import { formatNumber } from '../../model/format-amount.ts';
+import { COUNT_NAMES, type CountName, SCOPES, type Scope } from '../../model/evidence/workload.ts';
+import type { Diagnosis } from '../../model/result/finding.ts';
+import { formatNumber } from '../../model/result/format-amount.ts';
 import {
   derivedQuantity,
   measuredQuantity,
   type Quantities,
   type Quantity,
   unavailableQuantity,
-} from '../../model/quantity.ts';
-import { COUNT_NAMES, type CountName, SCOPES, type Scope } from '../../model/workload.ts';
+} from '../../model/result/quantity.ts';
 import type { CheckResult, MetricInfo } from '../check.ts';
 
 const COUNTS: Record<CountName, [unit: string, what: string]> = {

@@ -1,7 +1,12 @@
 import type { CaseEvidence } from '../../model/evidence/case.ts';
-import type { Finding } from '../../model/finding.ts';
-import { formatAmount, formatNumber } from '../../model/format-amount.ts';
-import { derivedQuantity, measuredQuantity, type Quantities, unavailableQuantity } from '../../model/quantity.ts';
+import type { Finding } from '../../model/result/finding.ts';
+import { formatAmount, formatNumber } from '../../model/result/format-amount.ts';
+import {
+  derivedQuantity,
+  measuredQuantity,
+  type Quantities,
+  unavailableQuantity,
+} from '../../model/result/quantity.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { MetricInfo } from '../check.ts';
 import { DRIFTING_SERIES, type Sustain } from './sustained.ts';

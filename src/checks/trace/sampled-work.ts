@@ -5,7 +5,7 @@ import {
   type Quantities,
   type Quantity,
   unavailableQuantity,
-} from '../../model/quantity.ts';
+} from '../../model/result/quantity.ts';
 import type { MetricInfo } from '../check.ts';
 
 const FRAGMENTS = 'fragments/frame';

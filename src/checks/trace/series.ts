@@ -1,6 +1,6 @@
-import type { TraceDetails } from '../../model/details/trace.ts';
 import type { Round } from '../../model/evidence/trace.ts';
-import { TIME_SERIES } from '../../model/workload.ts';
+import { TIME_SERIES } from '../../model/evidence/workload.ts';
+import type { TraceDetails } from '../../model/result/details/trace.ts';
 
 const MAX_POINTS = 2000;
 

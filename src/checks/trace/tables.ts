@@ -1,13 +1,13 @@
-import type { TraceRow } from '../../model/details/trace.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import type { MapFootprint, TracePart } from '../../model/evidence/trace.ts';
+import type { TraceRow } from '../../model/result/details/trace.ts';
 import {
   derivedQuantity,
   measuredQuantity,
   type Quantities,
   type Quantity,
   unavailableQuantity,
-} from '../../model/quantity.ts';
+} from '../../model/result/quantity.ts';
 import { countQuantities } from './counts.ts';
 import { rasterQuantities } from './sampled-work.ts';
 import { timeSource } from './times.ts';

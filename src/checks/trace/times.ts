@@ -1,11 +1,11 @@
-import type { TraceDetails } from '../../model/details/trace.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import type { Round, TracePart } from '../../model/evidence/trace.ts';
-import type { Diagnosis } from '../../model/finding.ts';
-import { formatAmount } from '../../model/format-amount.ts';
-import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/quantity.ts';
+import { TIME_SERIES, type TimeSeries } from '../../model/evidence/workload.ts';
+import type { TraceDetails } from '../../model/result/details/trace.ts';
+import type { Diagnosis } from '../../model/result/finding.ts';
+import { formatAmount } from '../../model/result/format-amount.ts';
+import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/result/quantity.ts';
 import { threshold } from '../../model/thresholds.ts';
-import { TIME_SERIES, type TimeSeries } from '../../model/workload.ts';
 import type { MetricInfo } from '../check.ts';
 import { estimateMean } from './mean.ts';
 import { medianOf, quantileEstimator } from './quantiles.ts';

@@ -1,4 +1,5 @@
 import { median, sum } from 'simple-statistics';
+import type { Picture } from '../../model/evidence/image.ts';
 import {
   FAULT_KINDS,
   type Fault,
@@ -9,10 +10,9 @@ import {
   type TruthPart,
   truthPartSchema,
 } from '../../model/evidence/truth.ts';
-import type { Diagnosis, Finding } from '../../model/finding.ts';
-import { formatAmount } from '../../model/format-amount.ts';
-import type { Picture } from '../../model/image.ts';
-import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/quantity.ts';
+import type { Diagnosis, Finding } from '../../model/result/finding.ts';
+import { formatAmount } from '../../model/result/format-amount.ts';
+import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/result/quantity.ts';
 import type { Check, CheckContext, CheckResult } from '../check.ts';
 import { diagnose, ratioOf, type Sample, type Sighting } from './diagnose.ts';
 import { COARSE_ERROR, MAX_UNCHECKED, metricOf, metrics, rules } from './metrics.ts';

@@ -1,6 +1,6 @@
 import { type Fault, kindOf, type LightResult, type TruthPart } from '../../model/evidence/truth.ts';
-import type { Diagnosis } from '../../model/finding.ts';
-import { formatAmount } from '../../model/format-amount.ts';
+import type { Diagnosis } from '../../model/result/finding.ts';
+import { formatAmount } from '../../model/result/format-amount.ts';
 import { threshold } from '../../model/thresholds.ts';
 import { advise } from './advice.ts';
 

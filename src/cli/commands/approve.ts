@@ -1,23 +1,23 @@
 import { join, resolve } from 'node:path';
-import { endsCase, problemsOf } from '../../checks/judge/problems.ts';
-import { mergeShards } from '../../checks/judge/shards.ts';
-import type { BaselineRecord } from '../../model/baseline.ts';
+import { endsCase, problemsOf } from '../../judge/problems.ts';
+import { mergeShards } from '../../judge/shards.ts';
+import { suggest } from '../../model/config/suggest.ts';
 import { UsageError } from '../../model/errors.ts';
+import type { BaselineRecord } from '../../model/evidence/baseline.ts';
 import { goldenPartSchema } from '../../model/evidence/golden.ts';
-import { casesOfShards, evidenceFolder, type Manifest, type PlannedCase } from '../../model/manifest.ts';
-import { provenanceOf } from '../../model/provenance.ts';
-import type { CaseReport } from '../../model/report.ts';
-import { suggest } from '../../model/suggest.ts';
+import { casesOfShards, evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
+import { provenanceOf } from '../../model/evidence/provenance.ts';
+import type { CaseReport } from '../../model/result/report.ts';
 import { colours, terminalLines, terminalText } from '../../report/terminal/text.ts';
 import { counted } from '../../report/wording.ts';
+import { catalog } from '../../run/catalog.ts';
+import { loadSettings } from '../../run/config/load.ts';
+import { DEFAULT_BASELINES, outDirectory, type RunOptions } from '../../run/options.ts';
+import { currentConfig, noRunIn } from '../../run/pipeline/saved-run.ts';
+import { configuredCases } from '../../run/plan/cases.ts';
 import { type Approval, writeBaselines } from '../../store/approve.ts';
 import { findRunFolders, type RunFolder, readEvidence, readReport } from '../../store/evidence.ts';
 import { shownPath } from '../../store/input-file.ts';
-import { catalog } from '../catalog.ts';
-import { loadSettings } from '../config/load.ts';
-import { DEFAULT_BASELINES, outDirectory, type RunOptions } from '../options.ts';
-import { currentConfig, noRunIn } from '../pipeline/saved-run.ts';
-import { configuredCases } from '../plan/cases.ts';
 
 type Outcome = { id: string } & ({ approval: Approval; faults: number } | { refusal: string } | { skipped: true });
 

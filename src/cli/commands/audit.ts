@@ -1,18 +1,18 @@
 import { join } from 'node:path';
-import { type AuditInput, auditOf } from '../../checks/audit/audit.ts';
-import { auditedReportSchema } from '../../model/audit.ts';
+import { type AuditInput, auditOf } from '../../judge/audit/audit.ts';
 import { UsageError } from '../../model/errors.ts';
+import { auditedReportSchema } from '../../model/result/audit.ts';
 import { auditMarkdown, auditTerminal } from '../../report/audit.ts';
+import { catalog } from '../../run/catalog.ts';
+import { loadSettings } from '../../run/config/load.ts';
+import { findConfig } from '../../run/config/read.ts';
+import { outDirectory, type RunOptions } from '../../run/options.ts';
+import { gatesNow } from '../../run/pipeline/saved-run.ts';
+import { choice } from '../../run/plan/flags.ts';
 import { findRunFolders, holdsRun, REPORT_FILE, readRunFolder } from '../../store/evidence.ts';
 import { shownPath } from '../../store/input-file.ts';
 import { publish } from '../../store/output.ts';
 import { readStored, storedJson } from '../../store/stored-json.ts';
-import { catalog } from '../catalog.ts';
-import { loadSettings } from '../config/load.ts';
-import { findConfig } from '../config/read.ts';
-import { outDirectory, type RunOptions } from '../options.ts';
-import { gatesNow } from '../pipeline/saved-run.ts';
-import { choice } from '../plan/flags.ts';
 
 type Subject = AuditInput & { warnings: string[] };
 

@@ -1,12 +1,12 @@
-import { isTraced } from '../../checks/compare/contender.ts';
-import type { Comparison } from '../../model/comparison.ts';
+import { isTraced } from '../../judge/compare/contender.ts';
 import { UsageError } from '../../model/errors.ts';
+import type { Comparison } from '../../model/result/comparison.ts';
 import { decisionMarkdown } from '../../report/decision.ts';
 import { terminalText } from '../../report/terminal/text.ts';
+import { DEFAULT_BASELINES, type RunOptions } from '../../run/options.ts';
+import { execute } from '../../run/pipeline/run.ts';
 import { readDecision, writeDecision } from '../../store/decisions.ts';
 import { NewerFormatError } from '../../store/stored-json.ts';
-import { DEFAULT_BASELINES, type RunOptions } from '../options.ts';
-import { execute } from '../pipeline/run.ts';
 import { present, withProgress } from '../present.ts';
 
 /** A damaged record is none, so that it can be replaced. */

@@ -1,18 +1,18 @@
 import { describeAdapter } from '../../capture/browser/adapter.ts';
 import { findBrowser } from '../../capture/browser/find.ts';
 import { BrowserSession } from '../../capture/browser/session.ts';
+import type { AdapterType } from '../../model/config/plan.ts';
+import { PROFILE_LIMITS } from '../../model/config/profile.ts';
 import { ExpectedError, messageOf } from '../../model/errors.ts';
-import type { AdapterType } from '../../model/plan.ts';
-import { PROFILE_LIMITS } from '../../model/profile.ts';
 import { terminalTable } from '../../report/terminal/text.ts';
 import { counted } from '../../report/wording.ts';
+import { loadSettings } from '../../run/config/load.ts';
+import { findConfig } from '../../run/config/read.ts';
+import type { RunOptions } from '../../run/options.ts';
+import { VERSION } from '../../run/package.ts';
+import { parseAdapter } from '../../run/plan/flags.ts';
+import { installedRevisions } from '../../run/plan/revisions.ts';
 import { shownPath } from '../../store/input-file.ts';
-import { loadSettings } from '../config/load.ts';
-import { findConfig } from '../config/read.ts';
-import type { RunOptions } from '../options.ts';
-import { VERSION } from '../package.ts';
-import { parseAdapter } from '../plan/flags.ts';
-import { installedRevisions } from '../plan/revisions.ts';
 
 interface Diagnosis {
   rows: string[][];

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { terminalText } from '../../report/terminal/text.ts';
+import { loadSettings } from '../../run/config/load.ts';
+import { findConfig } from '../../run/config/read.ts';
+import { packagePath } from '../../run/package.ts';
+import { selectScenes, sourceText } from '../../run/plan/scenes.ts';
 import { assertReadable, shownPath } from '../../store/input-file.ts';
-import { loadSettings } from '../config/load.ts';
-import { findConfig } from '../config/read.ts';
-import { packagePath } from '../package.ts';
-import { selectScenes, sourceText } from '../plan/scenes.ts';
 
 const STARTER_SCENE = 'shadowcheck.scene.js';
 

@@ -1,12 +1,12 @@
-import { describeBudget } from '../../checks/judge/edits.ts';
+import { describeBudget } from '../../judge/edits.ts';
 import { UsageError } from '../../model/errors.ts';
-import { casesOfShards } from '../../model/manifest.ts';
+import { casesOfShards } from '../../model/evidence/manifest.ts';
 import { terminalTable } from '../../report/terminal/text.ts';
-import { catalog } from '../catalog.ts';
-import { findConfig } from '../config/read.ts';
-import type { RunOptions } from '../options.ts';
-import { choice } from '../plan/flags.ts';
-import { planRun } from '../plan/plan-run.ts';
+import { catalog } from '../../run/catalog.ts';
+import { findConfig } from '../../run/config/read.ts';
+import type { RunOptions } from '../../run/options.ts';
+import { choice } from '../../run/plan/flags.ts';
+import { planRun } from '../../run/plan/plan-run.ts';
 
 type Row = Record<string, string>;
 

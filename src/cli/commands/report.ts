@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { outDirectory, type RunOptions } from '../options.ts';
-import { conclude } from '../pipeline/conclude.ts';
-import { loadSavedRun } from '../pipeline/saved-run.ts';
+import { outDirectory, type RunOptions } from '../../run/options.ts';
+import { conclude } from '../../run/pipeline/conclude.ts';
+import { loadSavedRun } from '../../run/pipeline/saved-run.ts';
 import { present } from '../present.ts';
 
 export async function reportCommand(directories: string[], options: RunOptions): Promise<number> {

@@ -1,5 +1,5 @@
-import type { RunOptions } from '../options.ts';
-import { execute } from '../pipeline/run.ts';
+import type { RunOptions } from '../../run/options.ts';
+import { execute } from '../../run/pipeline/run.ts';
 import { present, withProgress } from '../present.ts';
 
 export async function runCommand(options: RunOptions): Promise<number> {

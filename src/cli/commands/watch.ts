@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { isUsersFile } from '../../capture/bundle/packages.ts';
 import { UsageError } from '../../model/errors.ts';
-import { casesOfShards, type PlannedCase } from '../../model/manifest.ts';
+import { casesOfShards, type PlannedCase } from '../../model/evidence/manifest.ts';
+import { findConfig } from '../../run/config/read.ts';
+import type { RunOptions } from '../../run/options.ts';
+import { Capturer } from '../../run/pipeline/capturer.ts';
+import { conclude } from '../../run/pipeline/conclude.ts';
+import { capturedRun, prepareRun } from '../../run/pipeline/run.ts';
 import { withScratch } from '../../store/scratch.ts';
-import { findConfig } from '../config/read.ts';
 import { reportFailure } from '../failure.ts';
-import type { RunOptions } from '../options.ts';
-import { Capturer } from '../pipeline/capturer.ts';
-import { conclude } from '../pipeline/conclude.ts';
-import { FileWatcher } from '../pipeline/file-watcher.ts';
-import { capturedRun, prepareRun } from '../pipeline/run.ts';
+import { FileWatcher } from '../file-watcher.ts';
 import { present, withProgress } from '../present.ts';
 
 /** The evidence of a watch, kept between rounds so that only what a save affects is captured again. */

@@ -1,12 +1,12 @@
 import { UsageError } from '../errors.ts';
-import { formatNumber } from '../format-amount.ts';
-import { evaluateFormula, type Scope } from '../formula.ts';
-import { describeProvenance } from '../provenance.ts';
-import type { Quantities, Quantity } from '../quantity.ts';
-import { type Amount, ANY_UNIT, dimensionName, inBaseUnits, isPlain, parseAmount, toUnit } from '../units.ts';
+import { describeProvenance } from '../evidence/provenance.ts';
+import { formatNumber } from '../result/format-amount.ts';
+import type { Quantities, Quantity } from '../result/quantity.ts';
+import { evaluateFormula, type Scope } from './formula.ts';
 import { authored } from './helpers.ts';
 import { ConfigError, type ConfigPath, pathText, refuseAt } from './issues.ts';
 import type { Labelled } from './labels.ts';
+import { type Amount, ANY_UNIT, dimensionName, inBaseUnits, isPlain, parseAmount, toUnit } from './units.ts';
 
 /** What one place in the config accepts. */
 export interface NumberRule {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { CHECK_IDS, FILTERS, TOPOLOGY_KINDS } from '../plan.ts';
-import { PROFILE_LIMITS, PROFILE_NAMES } from '../profile.ts';
 import { amountOrLabelledSchema, budgetSchema, labelledSchema, narrowingShape } from './labels.ts';
+import { CHECK_IDS, FILTERS, TOPOLOGY_KINDS } from './plan.ts';
+import { PROFILE_LIMITS, PROFILE_NAMES } from './profile.ts';
 import { oneOf, strict } from './strict.ts';
 
 const labelled = labelledSchema.optional();

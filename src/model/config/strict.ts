@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { suggest } from '../suggest.ts';
+import { suggest } from './suggest.ts';
 
 /** An object that refuses a misspelt key and names the nearest. */
 export function strict<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {

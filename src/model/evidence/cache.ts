@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fileNameSchema } from '../result-schemas.ts';
+import { fileNameSchema } from '../result/schemas.ts';
 import { truthPartSchema } from './truth.ts';
 
 /** `[x0, y0, x1, y1]`, half open, in whole texels of the level's grid. */

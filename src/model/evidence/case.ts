@@ -1,5 +1,5 @@
-import type { AdapterType, CasePlan, CheckId } from '../plan.ts';
-import type { Quantities } from '../quantity.ts';
+import type { AdapterType, CasePlan, CheckId } from '../config/plan.ts';
+import type { Quantities } from '../result/quantity.ts';
 
 export interface Environment {
   three: string;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type CasePlan, CHECK_IDS, FILTERS, TOPOLOGY_KINDS } from '../plan.ts';
-import { quantitiesSchema } from '../result-schemas.ts';
+import { type CasePlan, CHECK_IDS, FILTERS, TOPOLOGY_KINDS } from '../config/plan.ts';
+import { quantitiesSchema } from '../result/schemas.ts';
 import { type CaseEvidence, type Environment, PROBLEM_KINDS } from './case.ts';
 
 export const adapterTypeSchema = z.enum(['software', 'hardware']);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Image } from '../image.ts';
-import { fileNameSchema } from '../result-schemas.ts';
+import { fileNameSchema } from '../result/schemas.ts';
+import type { Image } from './image.ts';
 
 /** What the page hands over for one view. */
 export interface GoldenPictures {

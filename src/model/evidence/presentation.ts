@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Image } from '../image.ts';
-import { fileNameSchema } from '../result-schemas.ts';
+import { fileNameSchema } from '../result/schemas.ts';
+import type { Image } from './image.ts';
 import { presentationRecordSchema } from './presentation-records.ts';
 
 /** What the probes saw, whatever the records say. Textures go by number. */

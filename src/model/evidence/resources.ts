@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Image } from '../image.ts';
-import { fileNameSchema } from '../result-schemas.ts';
+import { fileNameSchema } from '../result/schemas.ts';
+import type { Image } from './image.ts';
 
 const targetSchema = z.object({
   name: z.string(),

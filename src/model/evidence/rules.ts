@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { FILTERS } from '../plan.ts';
+import { FILTERS } from '../config/plan.ts';
 
 const size = z.tuple([z.number(), z.number()]);
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Image } from '../image.ts';
-import { fileNameSchema } from '../result-schemas.ts';
+import { fileNameSchema } from '../result/schemas.ts';
+import type { Image } from './image.ts';
 
 export const MOTIONS = ['still', 'sub-texel pan', 'cross-texel pan', 'long pan', 'turn'] as const;
 export type Motion = (typeof MOTIONS)[number];

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { COUNT_NAMES, type FrameRow, recordOf, SCOPES, SERIES } from '../workload.ts';
+import { COUNT_NAMES, type FrameRow, recordOf, SCOPES, SERIES } from './workload.ts';
 
 /** One figure over many frames: its sum over the `summedFrames` that are judged, and its largest value in any. */
 const totalSchema = z.object({ sum: z.number(), max: z.number(), worstFrame: z.number() });

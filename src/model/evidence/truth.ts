@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Triple } from '../plan.ts';
-import { fileNameSchema } from '../result-schemas.ts';
+import type { Triple } from '../config/plan.ts';
+import { fileNameSchema } from '../result/schemas.ts';
 
 export const FAULT_KINDS = ['acne', 'detachment', 'missing', 'stale', 'parity', 'seam'] as const;
 export type FaultKind = (typeof FAULT_KINDS)[number];

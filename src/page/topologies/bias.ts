@@ -1,7 +1,7 @@
 import type { LightShadow, OrthographicCamera } from 'three/webgpu';
-import type { Filter, TopologyPlan } from '../../model/plan.ts';
-import { authoredQuantity, derivedQuantity } from '../../model/quantity.ts';
-import type { SetupLog } from '../harness/scene-module.ts';
+import type { Filter, TopologyPlan } from '../../model/config/plan.ts';
+import { authoredQuantity, derivedQuantity } from '../../model/result/quantity.ts';
+import type { SetupLog } from '../stage/scene-module.ts';
 
 /** How far from its centre each filter reads with a weight that shows: `perRadius * radius + fixed` texels. */
 const REACH: Record<Filter, { perRadius: number; fixed: number }> = {

@@ -1,5 +1,5 @@
 import { type DirectionalLight, type OrthographicCamera, type Scene, Vector3 } from 'three/webgpu';
-import { derivedQuantity } from '../../model/quantity.ts';
+import { derivedQuantity } from '../../model/result/quantity.ts';
 import { depthRange, type Footprint, measureScene, type SceneBounds } from './scene-bounds.ts';
 import { type KindContext, planned } from './sun-rig.ts';
 

@@ -1,5 +1,5 @@
 import type { DirectionalLight, PerspectiveCamera, PointLight, SpotLight } from 'three/webgpu';
-import { authoredQuantity, derivedQuantity } from '../../model/quantity.ts';
+import { authoredQuantity, derivedQuantity } from '../../model/result/quantity.ts';
 import { borderTexels, fitFootprint, kernelRadiusTexels } from '../../shadows/cascade-atlas/footprint.ts';
 import { VISIBILITY_SCHEMA } from '../../shadows/cascade-atlas/settings.ts';
 import { cascadeRanges } from '../../shadows/cascade-atlas/splits.ts';

@@ -1,4 +1,4 @@
-import { authoredQuantity } from '../../model/quantity.ts';
+import { authoredQuantity } from '../../model/result/quantity.ts';
 import { ClipmapShadowNode } from '../../shadows/index.ts';
 import { requireDepthOnly } from './depth-only.ts';
 import { fixedDistance } from './shadow-distance.ts';

@@ -1,4 +1,4 @@
-import { PageProblem } from '../probes/page-problem.ts';
+import { PageProblem } from '../runtime/page-problem.ts';
 import { findDirectionalSun, forgetBuiltShadow, type KindContext, type NodeShadow } from './sun-rig.ts';
 import type { AppliedTopology } from './topology.ts';
 

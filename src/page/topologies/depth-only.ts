@@ -1,4 +1,4 @@
-import { PageProblem } from '../probes/page-problem.ts';
+import { PageProblem } from '../runtime/page-problem.ts';
 import type { KindContext } from './sun-rig.ts';
 
 /** Skips a case that needs more of a map than its depth, which is all that shadowcheck's own nodes keep. */

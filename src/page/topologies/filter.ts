@@ -7,8 +7,8 @@ import {
   VSMShadowMap,
   type WebGPURenderer,
 } from 'three/webgpu';
-import { FILTERS, type Filter } from '../../model/plan.ts';
-import { PageProblem } from '../probes/page-problem.ts';
+import { FILTERS, type Filter } from '../../model/config/plan.ts';
+import { PageProblem } from '../runtime/page-problem.ts';
 
 export const revision = Number.parseInt(REVISION, 10);
 

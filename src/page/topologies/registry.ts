@@ -1,5 +1,5 @@
-import type { TopologyKind } from '../../model/plan.ts';
-import { PageProblem } from '../probes/page-problem.ts';
+import type { TopologyKind } from '../../model/config/plan.ts';
+import { PageProblem } from '../runtime/page-problem.ts';
 import { applyAsAuthored } from './as-authored.ts';
 import { applyCascadeAtlas } from './cascade-atlas.ts';
 import { applyClipmap } from './clipmap.ts';

@@ -1,6 +1,6 @@
 import { type Camera, type DirectionalLight, type PerspectiveCamera, Vector3 } from 'three/webgpu';
-import { authoredQuantity, derivedQuantity } from '../../model/quantity.ts';
-import { probeHost } from '../probes/stage.ts';
+import { authoredQuantity, derivedQuantity } from '../../model/result/quantity.ts';
+import { probeHost } from '../stage/stage.ts';
 import { measureScene, type SceneBounds, shadowedBox } from './scene-bounds.ts';
 import type { TopologyContext } from './topology.ts';
 

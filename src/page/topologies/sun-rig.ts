@@ -1,7 +1,7 @@
 import { type Camera, DirectionalLight, type Light, type LightShadow, type Scene } from 'three/webgpu';
-import type { Filter } from '../../model/plan.ts';
-import { authoredQuantity } from '../../model/quantity.ts';
-import { PageProblem } from '../probes/page-problem.ts';
+import type { Filter } from '../../model/config/plan.ts';
+import { authoredQuantity } from '../../model/result/quantity.ts';
+import { PageProblem } from '../runtime/page-problem.ts';
 import type { BiasSettings } from './bias.ts';
 import type { TopologyContext } from './topology.ts';
 

@@ -11,7 +11,7 @@ import {
   Vector3,
   type Vector4,
 } from 'three/webgpu';
-import { PageProblem } from '../probes/page-problem.ts';
+import { PageProblem } from '../runtime/page-problem.ts';
 import { biasMap, logMap, reachTexels } from './bias.ts';
 import { depthSpan } from './bounded-fit.ts';
 import { revision } from './filter.ts';

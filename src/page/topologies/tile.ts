@@ -1,7 +1,7 @@
 import { TileShadowNode } from 'three/addons/tsl/shadows/TileShadowNode.js';
 import * as TSL from 'three/tsl';
 import type { Camera, DirectionalLight, Material } from 'three/webgpu';
-import { PageProblem } from '../probes/page-problem.ts';
+import { PageProblem } from '../runtime/page-problem.ts';
 import { biasMap, logMap } from './bias.ts';
 import { boundedFit, boundedMapSize, depthSpan } from './bounded-fit.ts';
 import { revision } from './filter.ts';

@@ -1,6 +1,6 @@
 import type { Camera, DirectionalLight, WebGPURenderer } from 'three/webgpu';
-import type { TopologyPlan } from '../../model/plan.ts';
-import type { BuiltScene, SetupLog } from '../harness/scene-module.ts';
+import type { TopologyPlan } from '../../model/config/plan.ts';
+import type { BuiltScene, SetupLog } from '../stage/scene-module.ts';
 
 /** The default export of a `custom` topology's module. */
 export type AttachCustom = (context: {

@@ -1,4 +1,4 @@
-import type { Comparison } from '../../model/comparison.ts';
+import type { Comparison } from '../../model/result/comparison.ts';
 import { comparisonNotes, comparisonTable } from '../decision.ts';
 import { colours, terminalLines, terminalTable, terminalText } from './text.ts';
 

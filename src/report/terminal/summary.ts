@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { type Finding, VERDICTS } from '../../model/finding.ts';
-import { formatAmount } from '../../model/format-amount.ts';
-import type { BudgetResult, CaseReport, Report } from '../../model/report.ts';
-import { worstFirst } from '../../model/verdict.ts';
+import { type Finding, VERDICTS } from '../../model/result/finding.ts';
+import { formatAmount } from '../../model/result/format-amount.ts';
+import type { BudgetResult, CaseReport, Report } from '../../model/result/report.ts';
+import { worstFirst } from '../../model/result/verdict.ts';
 import { allFindings, counted } from '../wording.ts';
 import { colours, terminalLines, terminalText, verdictText } from './text.ts';
 

@@ -1,5 +1,5 @@
 import picocolors from 'picocolors';
-import type { Verdict } from '../../model/finding.ts';
+import type { Verdict } from '../../model/result/finding.ts';
 
 const inTerminal = (stream: NodeJS.WriteStream): boolean => stream.isTTY === true && process.env.TERM !== 'dumb';
 

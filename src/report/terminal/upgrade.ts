@@ -1,5 +1,5 @@
-import { formatAmount } from '../../model/format-amount.ts';
-import type { Upgrade } from '../../model/upgrade.ts';
+import { formatAmount } from '../../model/result/format-amount.ts';
+import type { Upgrade } from '../../model/result/upgrade.ts';
 import { colours, terminalLines, terminalText } from './text.ts';
 
 export function upgradeSummary({

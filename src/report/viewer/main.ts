@@ -1,5 +1,5 @@
-import type { Report } from '../../model/report.ts';
-import { worstFirst } from '../../model/verdict.ts';
+import type { Report } from '../../model/result/report.ts';
+import { worstFirst } from '../../model/result/verdict.ts';
 import { button, type Child, el, fill } from './dom.ts';
 import { auditPage } from './pages/audit.ts';
 import { casePage } from './pages/case.ts';

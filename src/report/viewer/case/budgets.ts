@@ -1,6 +1,6 @@
-import { formatAmount } from '../../../model/format-amount.ts';
-import type { BudgetResult } from '../../../model/report.ts';
-import { worstFirst } from '../../../model/verdict.ts';
+import { formatAmount } from '../../../model/result/format-amount.ts';
+import type { BudgetResult } from '../../../model/result/report.ts';
+import { worstFirst } from '../../../model/result/verdict.ts';
 import { bareAmount } from '../bare-amount.ts';
 import { type Child, el } from '../dom.ts';
 import { labelBadge, verdictMark } from '../widgets/badges.ts';

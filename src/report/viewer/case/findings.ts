@@ -1,4 +1,4 @@
-import type { CaseReport } from '../../../model/report.ts';
+import type { CaseReport } from '../../../model/result/report.ts';
 import { findingsOf } from '../../wording.ts';
 import { el } from '../dom.ts';
 import { grouped } from '../grouped.ts';

@@ -1,6 +1,6 @@
-import type { CacheDetails } from '../../../model/details/cache.ts';
-import type { TraceDetails } from '../../../model/details/trace.ts';
-import type { CaseReport } from '../../../model/report.ts';
+import type { CacheDetails } from '../../../model/result/details/cache.ts';
+import type { TraceDetails } from '../../../model/result/details/trace.ts';
+import type { CaseReport } from '../../../model/result/report.ts';
 import { type Child, el, fill } from '../dom.ts';
 import { grouped } from '../grouped.ts';
 import { seriesPlot } from '../plots/series.ts';

@@ -1,5 +1,5 @@
-import type { Quantity } from '../../../model/quantity.ts';
-import type { CaseReport } from '../../../model/report.ts';
+import type { Quantity } from '../../../model/result/quantity.ts';
+import type { CaseReport } from '../../../model/result/report.ts';
 import { counted } from '../../wording.ts';
 import { bareAmount } from '../bare-amount.ts';
 import { el } from '../dom.ts';

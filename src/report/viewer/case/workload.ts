@@ -1,7 +1,7 @@
-import type { LayoutRow, LimitRow, ResourcesDetails, TargetRow } from '../../../model/details/resources.ts';
-import type { TraceDetails, TraceRow } from '../../../model/details/trace.ts';
-import { formatAmount, formatNumber } from '../../../model/format-amount.ts';
-import type { CaseReport } from '../../../model/report.ts';
+import type { LayoutRow, LimitRow, ResourcesDetails, TargetRow } from '../../../model/result/details/resources.ts';
+import type { TraceDetails, TraceRow } from '../../../model/result/details/trace.ts';
+import { formatAmount, formatNumber } from '../../../model/result/format-amount.ts';
+import type { CaseReport } from '../../../model/result/report.ts';
 import { counted } from '../../wording.ts';
 import { bareAmount } from '../bare-amount.ts';
 import type { Child } from '../dom.ts';

@@ -1,7 +1,7 @@
-import type { Audit, AuditEntry } from '../../../model/audit.ts';
-import { formatAmount } from '../../../model/format-amount.ts';
-import type { Label } from '../../../model/quantity.ts';
-import type { CaseReport } from '../../../model/report.ts';
+import type { Audit, AuditEntry } from '../../../model/result/audit.ts';
+import { formatAmount } from '../../../model/result/format-amount.ts';
+import type { Label } from '../../../model/result/quantity.ts';
+import type { CaseReport } from '../../../model/result/report.ts';
 import { counted } from '../../wording.ts';
 import { type Child, el, fill } from '../dom.ts';
 import { currentRoute, linkTo } from '../route.ts';

@@ -1,4 +1,4 @@
-import type { CaseReport } from '../../../model/report.ts';
+import type { CaseReport } from '../../../model/result/report.ts';
 import { describeEnvironments } from '../../wording.ts';
 import { budgetTable } from '../case/budgets.ts';
 import { caseFindings } from '../case/findings.ts';

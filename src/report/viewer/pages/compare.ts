@@ -1,5 +1,5 @@
-import type { Candidate, Comparison } from '../../../model/comparison.ts';
-import { comparisonColumns } from '../../../model/comparison-columns.ts';
+import type { Candidate, Comparison } from '../../../model/result/comparison.ts';
+import { comparisonColumns } from '../../../model/result/comparison-columns.ts';
 import { describeCost } from '../../wording.ts';
 import { bareAmount } from '../bare-amount.ts';
 import { type Child, el } from '../dom.ts';

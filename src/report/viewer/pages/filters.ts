@@ -1,5 +1,5 @@
-import type { Finding, Verdict } from '../../../model/finding.ts';
-import type { CaseReport, Report } from '../../../model/report.ts';
+import type { Finding, Verdict } from '../../../model/result/finding.ts';
+import type { CaseReport, Report } from '../../../model/result/report.ts';
 import { allFindings, findingsOf, findingTitle, type PlacedFinding } from '../../wording.ts';
 import { el } from '../dom.ts';
 import { amendRoute, currentRoute, type Route } from '../route.ts';

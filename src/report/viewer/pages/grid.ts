@@ -1,5 +1,5 @@
-import type { CaseReport } from '../../../model/report.ts';
-import { worstFirst } from '../../../model/verdict.ts';
+import type { CaseReport } from '../../../model/result/report.ts';
+import { worstFirst } from '../../../model/result/verdict.ts';
 import { el } from '../dom.ts';
 import { grouped } from '../grouped.ts';
 import { pictureUrl, thumbnail } from '../pictures/album.ts';

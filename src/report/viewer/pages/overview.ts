@@ -1,5 +1,5 @@
-import type { Verdict } from '../../../model/finding.ts';
-import type { Report } from '../../../model/report.ts';
+import type { Verdict } from '../../../model/result/finding.ts';
+import type { Report } from '../../../model/result/report.ts';
 import { allFindings, describeRun, headline, needsAttention, type PlacedFinding } from '../../wording.ts';
 import { type Child, el, fill } from '../dom.ts';
 import { findingThumbnail } from '../pictures/album.ts';

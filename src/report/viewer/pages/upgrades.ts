@@ -1,6 +1,6 @@
-import { formatAmount } from '../../../model/format-amount.ts';
-import type { CaseReport } from '../../../model/report.ts';
-import type { Upgrade } from '../../../model/upgrade.ts';
+import { formatAmount } from '../../../model/result/format-amount.ts';
+import type { CaseReport } from '../../../model/result/report.ts';
+import type { Upgrade } from '../../../model/result/upgrade.ts';
 import { describePixelChange, listRules } from '../../wording.ts';
 import { type Child, el } from '../dom.ts';
 import { pictureUrl, type Shown } from '../pictures/album.ts';

@@ -1,5 +1,5 @@
-import type { Picture } from '../../../model/image.ts';
-import type { CaseReport } from '../../../model/report.ts';
+import type { Picture } from '../../../model/evidence/image.ts';
+import type { CaseReport } from '../../../model/result/report.ts';
 import type { PlacedFinding } from '../../wording.ts';
 import { el } from '../dom.ts';
 import { grouped } from '../grouped.ts';

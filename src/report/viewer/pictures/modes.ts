@@ -1,4 +1,4 @@
-import type { Picture } from '../../../model/image.ts';
+import type { Picture } from '../../../model/evidence/image.ts';
 import type { Shown } from './album.ts';
 
 const ROLE_NAMES: Record<Picture['role'], string> = {

@@ -1,4 +1,4 @@
-import type { Comparison } from '../../../model/comparison.ts';
+import type { Comparison } from '../../../model/result/comparison.ts';
 import { amountAxis, mountPlot, painter } from './mount.ts';
 import { FAULT_COLOUR, INK_COLOUR, seriesColour } from './palette.ts';
 

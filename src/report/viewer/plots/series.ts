@@ -1,7 +1,7 @@
 import type uPlot from 'uplot';
-import type { TraceDetails } from '../../../model/details/trace.ts';
-import { formatAmount } from '../../../model/format-amount.ts';
-import type { CaseReport } from '../../../model/report.ts';
+import type { TraceDetails } from '../../../model/result/details/trace.ts';
+import { formatAmount } from '../../../model/result/format-amount.ts';
+import type { CaseReport } from '../../../model/result/report.ts';
 import { counted } from '../../wording.ts';
 import { bareAmount } from '../bare-amount.ts';
 import { type Child, el, fill } from '../dom.ts';

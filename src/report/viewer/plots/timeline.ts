@@ -1,4 +1,4 @@
-import type { CacheDetails } from '../../../model/details/cache.ts';
+import type { CacheDetails } from '../../../model/result/details/cache.ts';
 import { counted } from '../../wording.ts';
 import { type Child, el, fill } from '../dom.ts';
 import { legend } from '../widgets/badges.ts';

@@ -1,5 +1,5 @@
-import type { Verdict } from '../../../model/finding.ts';
-import type { Label } from '../../../model/quantity.ts';
+import type { Verdict } from '../../../model/result/finding.ts';
+import type { Label } from '../../../model/result/quantity.ts';
 import { type Child, el } from '../dom.ts';
 
 // Each verdict has a shape of its own, so that colour never carries it alone.

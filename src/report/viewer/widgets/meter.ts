@@ -1,4 +1,4 @@
-import type { Verdict } from '../../../model/finding.ts';
+import type { Verdict } from '../../../model/result/finding.ts';
 import { el } from '../dom.ts';
 
 /** How much of a limit is used. */

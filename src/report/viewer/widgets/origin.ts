@@ -1,6 +1,6 @@
-import { formatAmount, formatNumber } from '../../../model/format-amount.ts';
-import type { Provenance } from '../../../model/provenance.ts';
-import type { Quantity } from '../../../model/quantity.ts';
+import type { Provenance } from '../../../model/evidence/provenance.ts';
+import { formatAmount, formatNumber } from '../../../model/result/format-amount.ts';
+import type { Quantity } from '../../../model/result/quantity.ts';
 import { type Child, el } from '../dom.ts';
 import { disclosure } from './section.ts';
 

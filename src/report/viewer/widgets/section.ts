@@ -1,4 +1,4 @@
-import type { Verdict } from '../../../model/finding.ts';
+import type { Verdict } from '../../../model/result/finding.ts';
 import { type Child, el } from '../dom.ts';
 import { facts, verdictMark } from './badges.ts';
 

@@ -1,0 +1,160 @@
+import type { Check, CheckContext, CheckResult } from '../checks/check.ts';
+import { type Budget, type Gates, narrowedAway, type Waiver } from '../model/config/gates.ts';
+import type { CasePlan } from '../model/config/plan.ts';
+import type { Measurement } from '../model/evidence/baseline.ts';
+import { provenanceOf } from '../model/evidence/provenance.ts';
+import type { Finding } from '../model/result/finding.ts';
+import type { Quantities } from '../model/result/quantity.ts';
+import type { BudgetResult, CaseReport, CheckStatus } from '../model/result/report.ts';
+import { combineVerdicts, worstFirst } from '../model/result/verdict.ts';
+import { approvedValue } from './approved.ts';
+import { type Approved, budgetFinding, judgeBudget, unjudgedBudget } from './budget.ts';
+import type { Catalog } from './catalog.ts';
+import { distinct } from './distinct.ts';
+import { isEdited } from './edits.ts';
+import { problemFinding, problemsOf } from './problems.ts';
+import { type CheckOutcome, runCheck } from './run-check.ts';
+import { applyWaivers, findWaiver, waiveBuiltInGate } from './waivers.ts';
+
+export interface CaseInput extends Pick<CheckContext, 'evidence' | 'image' | 'text' | 'baseline'> {
+  /** What is approved for this case on adapters of this type. */
+  measurements: Measurement[];
+  gates: Gates;
+  /** The gates as they were declared when the evidence was captured. */
+  capturedGates: Gates;
+}
+
+export type JudgedCase = Pick<
+  CaseReport,
+  'verdict' | 'environment' | 'provenance' | 'checks' | 'numbers' | 'budgets' | 'findings' | 'notes' | 'details'
+> & { pictures: NonNullable<CheckResult['pictures']> };
+
+interface JudgedCheck {
+  status: CheckStatus;
+  result: CheckResult;
+  budgets: BudgetResult[];
+  findings: Finding[];
+}
+
+/** A config's Gated budget replaces the built-in one on the same side of the same metric, where it applies. */
+function budgetsFor(plan: CasePlan, gates: Gates, catalog: Catalog): Budget[] {
+  const replaces = (own: Budget, builtIn: Budget): boolean =>
+    own.label === 'Gated' && own.metric === builtIn.metric && own.bound === builtIn.bound && !narrowedAway(own, plan);
+  const kept = catalog.builtInBudgets.filter((builtIn) => !gates.budgets.some((own) => replaces(own, builtIn)));
+  return [...kept, ...gates.budgets];
+}
+
+function budgetFindings(budgets: BudgetResult[], { result, unjudged }: CheckOutcome, waivers: Waiver[]): Finding[] {
+  const explained = result.findings?.some(({ verdict }) => verdict === 'inconclusive');
+  return budgets.flatMap((budget): Finding[] => {
+    if (budget.verdict === 'inconclusive')
+      return unjudged || (explained && budget.value === null) ? [] : [budgetFinding(budget)];
+    if (budget.verdict !== 'fail') return [];
+    const faults = (result.diagnoses?.[budget.metric] ?? [])
+      .map((diagnosis) => applyWaivers({ ...diagnosis, verdict: 'fail' }, waivers))
+      .filter(({ verdict }) => verdict === 'fail');
+    return faults.length > 0 ? faults : [budgetFinding(budget)];
+  });
+}
+
+function markSoftwareTimes(numbers: Quantities, catalog: Catalog): Quantities {
+  const marked = Object.entries(numbers).map(([metric, number]) =>
+    catalog.metrics.get(metric)?.timed && !/software/i.test(number.source)
+      ? [metric, { ...number, source: `${number.source}; on a software adapter, so it says nothing of a GPU` }]
+      : [metric, number],
+  );
+  return Object.fromEntries(marked);
+}
+
+/** Turns one case's evidence into its verdict: problems, then each selected check, then the budgets on its metrics. */
+export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
+  const { evidence, gates } = input;
+  const { environment } = evidence;
+  // A remote browser may bring a GPU that was not asked for, and hardware budgets then hold.
+  const plan: CasePlan =
+    environment?.adapter.type === 'hardware' ? { ...evidence.plan, adapter: 'hardware' } : evidence.plan;
+  const provenance = environment && provenanceOf(plan, environment);
+  const problems = problemsOf(evidence);
+  const waivers = gates.waivers.filter((waiver) => !narrowedAway(waiver, plan));
+  const budgets = budgetsFor(plan, gates, catalog);
+  const context = {
+    evidence,
+    image: input.image,
+    text: input.text,
+    baseline: input.baseline,
+    profile: gates.profile,
+    waived: (rule: string, names: (string | undefined)[]) => findWaiver(waivers, rule, names) !== undefined,
+  };
+
+  function approved(metric: string): Approved {
+    if (!provenance) return { missing: 'The device is unknown.' };
+    return approvedValue(metric, catalog.metrics.get(metric)?.timed ?? false, provenance, input.measurements);
+  }
+
+  function settle(budget: Budget, { result, unjudged }: CheckOutcome): BudgetResult {
+    const away = narrowedAway(budget, plan);
+    const excuse = away ? ({ verdict: 'skipped', reason: away } as const) : unjudged;
+    const judged = excuse
+      ? unjudgedBudget(budget, excuse.verdict, excuse.reason)
+      : waiveBuiltInGate(
+          judgeBudget(budget, result.numbers?.[budget.metric], () => approved(budget.metric)),
+          result.diagnoses?.[budget.metric] ?? [],
+          waivers,
+        );
+    return isEdited(budget, input.capturedGates) ? { ...judged, edited: true } : judged;
+  }
+
+  function judgeCheck(check: Check): JudgedCheck {
+    const outcome = runCheck(check, problems, context);
+    const results = budgets
+      .filter(({ metric }) => Object.hasOwn(check.metrics, metric))
+      .map((own) => settle(own, outcome));
+    const findings = [
+      ...(outcome.result.findings ?? []).map((finding) => applyWaivers(finding, waivers)),
+      ...budgetFindings(results, outcome, waivers),
+    ];
+    const ownProblems = problems.filter((problem) => problem.check === check.id).map(problemFinding);
+    const verdict = combineVerdicts([outcome.unjudged ?? { verdict: 'pass' }, ...results, ...findings, ...ownProblems]);
+    const status = { id: check.id, verdict, reason: outcome.unjudged?.reason };
+    return { status, result: outcome.result, budgets: results, findings };
+  }
+
+  const selected = catalog.checks.filter(({ id }) => plan.checks.includes(id));
+  const judged = selected.map(judgeCheck);
+  const unselected = gates.budgets
+    .filter(({ metric }) => !selected.some((check) => Object.hasOwn(check.metrics, metric)))
+    .map((budget) =>
+      settle(budget, { result: {}, unjudged: { verdict: 'skipped', reason: 'Its check was not selected.' } }),
+    );
+  const findings = distinct([...problems.map(problemFinding), ...judged.flatMap((check) => check.findings)]);
+  const numbers: Quantities = Object.assign({}, evidence.setup, ...judged.map(({ result }) => result.numbers));
+  const checks = judged.map(({ status }) => status);
+  return {
+    verdict: combineVerdicts([...checks, ...problems.map(problemFinding)]),
+    environment,
+    provenance,
+    checks,
+    numbers: environment?.adapter.type === 'software' ? markSoftwareTimes(numbers, catalog) : numbers,
+    budgets: [...judged.flatMap((check) => check.budgets), ...unselected],
+    findings: findings.sort(worstFirst),
+    pictures: judged.flatMap(({ result }) => result.pictures ?? []),
+    notes: evidence.notes,
+    details: Object.fromEntries(
+      judged.flatMap(({ status, result }) => (result.details ? [[status.id, result.details]] : [])),
+    ),
+  };
+}
+
+/** A case that has no evidence to judge, and the finding that says why. */
+export const unjudgedCase = (finding: Finding): JudgedCase => ({
+  verdict: finding.verdict,
+  environment: null,
+  provenance: null,
+  checks: [],
+  numbers: {},
+  budgets: [],
+  findings: [finding],
+  pictures: [],
+  notes: [],
+  details: {},
+});

@@ -1,0 +1,62 @@
+import type { CheckId } from '../model/config/plan.ts';
+import type { CaseEvidence, Problem } from '../model/evidence/case.ts';
+import type { Finding, Verdict } from '../model/result/finding.ts';
+
+const OUTCOMES: Record<Problem['kind'], { verdict: Verdict; hint: string }> = {
+  scene: { verdict: 'fail', hint: 'Correct the scene or its topology.' },
+  validation: { verdict: 'fail', hint: 'WebGPU drops the work that it rejects, so the picture cannot be trusted.' },
+  unsupported: { verdict: 'skipped', hint: 'Use another topology, or a revision of three that has this one.' },
+  'no-webgpu': { verdict: 'inconclusive', hint: 'Run `npx shadowcheck doctor` to see what this machine offers.' },
+  'device-lost': { verdict: 'inconclusive', hint: 'Look for an endless shader loop or a very large allocation.' },
+  blank: { verdict: 'inconclusive', hint: 'Point the camera at something that is lit.' },
+  timeout: {
+    verdict: 'inconclusive',
+    hint: 'Look for an endless loop or wait; if the scene is only slow, raise --timeout.',
+  },
+  crash: { verdict: 'inconclusive', hint: 'The machine may have run out of memory; try a smaller --size.' },
+  unobservable: { verdict: 'inconclusive', hint: 'Leave this check out with --check or `checks`.' },
+};
+
+/** Findings with these rules mean that an input is wrong, which is exit 2. */
+export const WRONG_INPUT_RULES = ['capture/scene', 'judge/input'];
+
+export const wrongInput = ({ message }: Error): Finding => ({
+  rule: 'judge/input',
+  kind: 'setup',
+  verdict: 'fail',
+  message,
+  hint: 'Restore the file, or replace it.',
+});
+
+export const problemFinding = ({ kind, message, hint }: Problem): Finding => ({
+  rule: `capture/${kind}`,
+  kind: 'setup',
+  verdict: OUTCOMES[kind].verdict,
+  message,
+  hint: hint ?? OUTCOMES[kind].hint,
+});
+
+/** What capture met, and one thing more that no capture may overlook: a software adapter where hardware was asked for. */
+export function problemsOf({ problems, plan, environment }: CaseEvidence): Problem[] {
+  const wrongAdapter = plan.adapter === 'hardware' && environment?.adapter.type === 'software';
+  if (!wrongAdapter || problems.some(({ kind }) => kind === 'no-webgpu')) return problems;
+  const message = '--adapter hardware was asked for, but the browser gave a software adapter.';
+  return [...problems, { kind: 'no-webgpu', message }];
+}
+
+const concerns = (problem: Problem, check: CheckId): boolean => problem.check === undefined || problem.check === check;
+
+/** Whether it leaves a case with no usable frame. */
+export const endsCase = ({ kind }: Problem): boolean => kind !== 'validation' && kind !== 'unobservable';
+
+/** The problem that makes a check's part worthless even if it exists: a blank frame differs from any baseline. */
+export const voidingProblem = (problems: Problem[], check: CheckId): Problem | undefined =>
+  problems.find(
+    (problem) =>
+      ['scene', 'unsupported', 'no-webgpu'].includes(problem.kind) ||
+      (['blank', 'device-lost'].includes(problem.kind) && concerns(problem, check)),
+  );
+
+/** The problem that explains why a check has no part. */
+export const explainingProblem = (problems: Problem[], check: CheckId): Problem | undefined =>
+  problems.find((problem) => concerns(problem, check)) ?? problems.find(endsCase);

@@ -1,0 +1,104 @@
+import type { Triple } from '../config/plan.ts';
+import { dot, length, type Matrix, minus, rotated, transformed, unit } from './vector.ts';
+
+export const LIGHTS_PER_LAYER = 4;
+
+/**
+ * What one render shows at each pixel. A texel has four words: view depth as a float; the draw's number (from 1) in
+ * 20 bits and the shading normal in 12; the face's normal; and a byte of visibility for each of four lights, where 0
+ * says that the shader read no shadow. Normals are octahedral, in view space. Each further layer holds four more lights.
+ */
+export interface SurfaceData {
+  width: number;
+  height: number;
+  layers: Uint32Array[];
+  viewport: [x: number, y: number, width: number, height: number];
+  projection: Matrix;
+  viewToWorld: Matrix;
+}
+
+function unpackDirection(word: number, bits: number): Triple {
+  const top = (1 << bits) - 1;
+  const x = ((word & top) / top) * 2 - 1;
+  const y = (((word >>> bits) & top) / top) * 2 - 1;
+  const z = 1 - Math.abs(x) - Math.abs(y);
+  return z >= 0 ? [x, y, z] : [(1 - Math.abs(y)) * Math.sign(x), (1 - Math.abs(x)) * Math.sign(y), z];
+}
+
+/** Reads `SurfaceData` by pixel index, in world space. */
+export class Surface {
+  readonly width: number;
+  readonly height: number;
+  readonly pixels: number;
+  private readonly data: SurfaceData;
+  private readonly words: Uint32Array;
+  private readonly floats: Float32Array;
+  private readonly isPerspective: boolean;
+  private readonly worldScale: number;
+
+  constructor(data: SurfaceData) {
+    this.data = data;
+    this.width = data.width;
+    this.height = data.height;
+    this.pixels = data.width * data.height;
+    this.words = data.layers[0];
+    this.floats = new Float32Array(this.words.buffer, this.words.byteOffset, this.words.length);
+    this.isPerspective = data.projection[15] === 0;
+    this.worldScale = length(rotated(data.viewToWorld, [0, 1, 0]));
+  }
+
+  /** Index of the draw that the pixel shows, or -1 for the background. */
+  drawAt(pixel: number): number {
+    return (this.words[pixel * 4 + 1] & 0xfffff) - 1;
+  }
+
+  depthAt(pixel: number): number {
+    return this.floats[pixel * 4];
+  }
+
+  /** From 0, shadowed, to 1; NaN where the pixel's shader read no shadow of this light. */
+  visibilityAt(pixel: number, light: number): number {
+    const word = this.data.layers[Math.floor(light / LIGHTS_PER_LAYER)][pixel * 4 + 3];
+    const level = (word >>> (8 * (light % LIGHTS_PER_LAYER))) & 0xff;
+    return level === 0 ? Number.NaN : (level - 1) / 254;
+  }
+
+  positionAt(pixel: number): Triple {
+    const { viewport, projection, viewToWorld } = this.data;
+    const depth = this.depthAt(pixel);
+    const x = (((pixel % this.width) + 0.5 - viewport[0]) / viewport[2]) * 2 - 1;
+    const y = 1 - ((Math.floor(pixel / this.width) + 0.5 - viewport[1]) / viewport[3]) * 2;
+    const inView: Triple = this.isPerspective
+      ? [((x + projection[8]) * depth) / projection[0], ((y + projection[9]) * depth) / projection[5], -depth]
+      : [(x - projection[12]) / projection[0], (y - projection[13]) / projection[5], -depth];
+    return transformed(viewToWorld, inView);
+  }
+
+  /** Of the triangle, on the side that the camera sees. */
+  faceNormalAt(pixel: number): Triple {
+    return unit(rotated(this.data.viewToWorld, unpackDirection(this.words[pixel * 4 + 2], 16)));
+  }
+
+  shadingNormalAt(pixel: number): Triple {
+    return unit(rotated(this.data.viewToWorld, unpackDirection(this.words[pixel * 4 + 1] >>> 20, 6)));
+  }
+
+  /** The world width of the pixel, square to the view, at the depth that it shows. */
+  pixelWidthAt(pixel: number): number {
+    const { viewport, projection } = this.data;
+    return (
+      (2 * this.worldScale * (this.isPerspective ? this.depthAt(pixel) : 1)) / Math.abs(projection[5] * viewport[3])
+    );
+  }
+
+  /** Whether two neighbouring pixels show one unbroken surface. */
+  areJoined(pixel: number, other: number): boolean {
+    const rise = dot(minus(this.positionAt(other), this.positionAt(pixel)), this.faceNormalAt(pixel));
+    return Math.abs(rise) < this.pixelWidthAt(pixel) && Math.abs((pixel % this.width) - (other % this.width)) <= 1;
+  }
+
+  get isEmpty(): boolean {
+    for (let pixel = 0; pixel < this.pixels; pixel++) if (this.drawAt(pixel) >= 0) return false;
+    return true;
+  }
+}

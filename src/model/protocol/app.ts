@@ -1,0 +1,31 @@
+import type { Problem } from '../evidence/case.ts';
+
+/** Where a loading app stands after a step. */
+export interface AppStatus {
+  /** No timer is about to fire, and the last few frames drew the same things. */
+  isCalm: boolean;
+  /** What keeps the app from being checked, as it would be reported if that never changed. */
+  obstacle: Problem | null;
+  /** Whether the obstacle is one that waiting does not remove. */
+  isHopeless: boolean;
+  /** What three's loaders asked for and did not get. */
+  failedLoads: string[];
+}
+
+/** How Node takes an app through its loading, at `__SHADOWCHECK__.app`. No time passes in the page but by `step`. */
+export interface AppLoading {
+  /** Resolves when the page has nothing under way that ends by itself. True if it had to wait. */
+  finishWork(): Promise<boolean>;
+  /** Runs the timers that fall due and one animation frame. */
+  step(): Promise<AppStatus>;
+  /** Call it after acting on the page: the app gets its time to respond anew. */
+  disturb(): void;
+}
+
+/** Work that lasts longer, such as a long poll, is taken to go on in the background. */
+export const LONGEST_LOAD_MS = 10_000;
+
+/** The function through which a page asks Node to resize its window. */
+export const RESIZE_BINDING = '__SHADOWCHECK_RESIZE__';
+
+export const RELOADED = 'The page was loaded again during the check, as a dev server does when a file changes.';

@@ -1,0 +1,47 @@
+import type { CasePlan } from '../config/plan.ts';
+import type { Environment, Problem } from '../evidence/case.ts';
+import type { Quantities } from '../result/quantity.ts';
+
+/** What a page's probes do beyond counting. Each costs time, so a check asks only for what it needs. */
+export interface ProbeNeeds {
+  /** Keep every draw's state, and mark each light's shadow term in the shaders, so that passes can be replayed. */
+  replay?: boolean;
+  /** Build materials without their `receivedShadowNode`, so that the term read is the map's and not its tint. */
+  plainShadows?: boolean;
+  /** Note the call stack that creates each texture and buffer. */
+  stacks?: boolean;
+  /** Filter environment maps. That takes seconds in software, and only a shaded picture shows it. */
+  environments?: boolean;
+  /** Present to the real canvas. Otherwise frames go to a texture that can be read at any time. */
+  present?: boolean;
+}
+
+export interface ProbeOptions extends ProbeNeeds {
+  plan: CasePlan;
+}
+
+export interface StageFacts {
+  environment: Omit<Environment, 'browser'>;
+  notes: string[];
+  numbers: Quantities;
+  views: string[];
+}
+
+export interface CallOutcome {
+  value?: unknown;
+  problem?: Problem;
+  /** Of an error that the scene threw. */
+  stack?: string;
+  validationErrors: string[];
+  /** Since the page opened. */
+  framesRendered: number;
+  recordsEmitted: number;
+}
+
+/** A typed array on its way between Node and the page. */
+export interface PackedArray {
+  $array: keyof typeof ARRAY_TYPES;
+  base64: string;
+}
+
+export const ARRAY_TYPES = { Uint8Array, Uint32Array, Float32Array };

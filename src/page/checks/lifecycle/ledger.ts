@@ -1,0 +1,124 @@
+import type { BufferGeometry, Material, Mesh, Object3D, WebGPURenderer } from 'three/webgpu';
+import type { Survivors } from '../../../model/evidence/lifecycle.ts';
+import { intercept } from '../../runtime/intercept.ts';
+import { materialsOf } from '../../three/caster-state.ts';
+import type { ShadowLight } from '../../three/internals.ts';
+import { lightNameOf, nameOf } from '../../three/scene-graph.ts';
+import { passBegun } from '../../webgpu/api/passes.ts';
+import { liveResources, type ResourceInfo, resourceCreated } from '../../webgpu/api/resources.ts';
+import { purposeOf } from '../../webgpu/render-calls.ts';
+import { builtShadowNode } from '../../webgpu/shadow-terms.ts';
+
+export type Growth = Omit<Survivors, 'place'> & { stack?: string };
+
+/** One more of a sort may be a late first use. */
+const LEAST_SURVIVORS = 2;
+
+interface Origin {
+  object?: Object3D;
+  geometry?: BufferGeometry;
+  material?: Material;
+  isShadowMap?: boolean;
+  light?: ShadowLight;
+}
+
+interface Pile {
+  stockDefect: Survivors['stockDefect'];
+  infos: Set<ResourceInfo>;
+}
+
+export function bytesOf(infos: Iterable<ResourceInfo>): number {
+  let bytes = 0;
+  for (const info of infos) bytes += info.bytes;
+  return bytes;
+}
+
+function sortOf(info: ResourceInfo, origin: Origin | undefined): Survivors['sort'] {
+  if (info.kind === 'texture') return origin?.isShadowMap ? 'shadow map' : 'texture';
+  return info.usage & GPUBufferUsage.UNIFORM ? 'uniform buffer' : 'buffer';
+}
+
+function exampleOf(info: ResourceInfo): string {
+  const shape = info.kind === 'texture' ? `${info.width}x${info.height} ${info.format}` : `${info.bytes} bytes`;
+  return info.label ? `${shape} "${info.label}"` : shape;
+}
+
+/** Knows for whom each texture and buffer was made, and which sorts of them pile up. */
+export class Ledger {
+  private readonly origins = new WeakMap<ResourceInfo, Origin>();
+  private readonly stocks: Map<string, Pile>[] = [];
+  private readonly disposed = new WeakSet<object>();
+
+  constructor(renderer: WebGPURenderer) {
+    let drawing: Origin = {};
+    const noteDisposal = ({ target }: { target: object }): void => void this.disposed.add(target);
+    intercept(renderer, 'renderObject', (original, args) => {
+      const outer = drawing;
+      const [object, , , geometry, material] = args;
+      // The background and full-screen passes have materials that the scene cannot reach.
+      drawing = { object, geometry, material: object.parent ? material : undefined };
+      material.addEventListener('dispose', noteDisposal);
+      geometry.addEventListener('dispose', noteDisposal);
+      original(...args);
+      drawing = outer;
+    });
+    resourceCreated.listen((info) => this.origins.set(info, drawing));
+    passBegun.listen((pass) => {
+      const { role, light } = purposeOf(pass);
+      if (role !== 'picture')
+        for (const { info } of pass.attachments) this.origins.set(info, { isShadowMap: true, light });
+    });
+  }
+
+  /** Notes what is alive now. It is sorted at once, as whether a thing has been disposed changes with time. */
+  takeStock(scene: Object3D): void {
+    const inUse = new Set<Material>();
+    scene.traverse((object) => {
+      for (const material of materialsOf(object as Mesh)) inUse.add(material);
+    });
+    const stock = new Map<string, Pile>();
+    for (const info of liveResources) {
+      const origin = this.origins.get(info);
+      const stockDefect = this.stockDefect(info, origin, inUse);
+      const key = [sortOf(info, origin), stockDefect].join();
+      if (!stock.has(key)) stock.set(key, { stockDefect, infos: new Set() });
+      stock.get(key)?.infos.add(info);
+    }
+    this.stocks.push(stock);
+  }
+
+  /** The sorts that grew over the last `laps` stock-takings. What merely replaced something alike is no growth. */
+  growthOver(laps: number): Growth[] {
+    const [earlier, previous, now] = [laps, 1, 0].map((ago) => this.stocks[this.stocks.length - 1 - ago]);
+    return [...now].flatMap(([key, { stockDefect, infos }]) => {
+      const old = earlier.get(key)?.infos ?? new Set();
+      const [count, bytes] = [infos.size - old.size, bytesOf(infos) - bytesOf(old)];
+      if (count < LEAST_SURVIVORS || bytes <= 0) return [];
+      // What the last lap made may still be in use, so one that has outlived a lap is the better example.
+      const hasLasted = (info: ResourceInfo): number => Number(previous.get(key)?.infos.has(info) ?? false);
+      const [largest] = [...infos]
+        .filter((info) => !old.has(info))
+        .sort((a, b) => hasLasted(b) - hasLasted(a) || b.bytes - a.bytes);
+      const origin = this.origins.get(largest);
+      return {
+        sort: sortOf(largest, origin),
+        example: exampleOf(largest),
+        owner: origin?.light ? lightNameOf(origin.light) : origin?.object && nameOf(origin.object),
+        stockDefect,
+        stack: largest.stack,
+        countPerLap: count / laps,
+        bytesPerLap: bytes / laps,
+      };
+    });
+  }
+
+  private stockDefect(info: ResourceInfo, origin: Origin | undefined, inUse: Set<Material>): Survivors['stockDefect'] {
+    const { light, object, geometry, material } = origin ?? {};
+    const sort = sortOf(info, origin);
+    if (light && '_cascades' in (builtShadowNode(light) ?? {})) return 'csm';
+    if (sort === 'buffer' && geometry && this.disposed.has(geometry)) return 'geometry';
+    if (sort === 'buffer' && geometry && !material && !object?.parent) return 'own-mesh';
+    const isAbandoned = material && !this.disposed.has(material) && !inUse.has(material);
+    return sort === 'uniform buffer' && !isAbandoned ? 'uniforms' : undefined;
+  }
+}

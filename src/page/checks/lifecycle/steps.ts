@@ -1,0 +1,76 @@
+import type { Loop } from '../../../model/evidence/lifecycle.ts';
+import { discardRecords } from '../../runtime/records.ts';
+import type { Director } from '../../stage/director.ts';
+import { type Pose, poseOf } from '../../three/camera-pin.ts';
+import { liveResources } from '../../webgpu/api/resources.ts';
+import { bytesOf, type Growth, Ledger } from './ledger.ts';
+
+/** A new target or map may be allocated a frame after the one that asks for it. */
+const SETTLING_FRAMES = 2;
+
+let ledger: Ledger;
+let nextFrame = 0;
+const poses: Pose[] = [];
+
+export async function begin(director: Director): Promise<{ canRecreate: boolean }> {
+  Reflect.set(Error, 'stackTraceLimit', 50);
+  discardRecords();
+  ledger = new Ledger(director.stage.renderer);
+  director.rasterise = 'nothing';
+  await director.warmUp('path');
+  return { canRecreate: director.stage.recreate !== undefined };
+}
+
+/**
+ * Time runs on, but after the first lap the camera flies the same path back and forth: what three allocates for
+ * objects as they first come into view then stops, and only a leak goes on.
+ */
+async function traceFrame(director: Director): Promise<void> {
+  const { frames } = director.plan;
+  const frame = nextFrame++;
+  const along = frame % (2 * frames);
+  await director.frame(
+    frame,
+    frame < frames ? 'path' : { pose: poses[along < frames ? along : 2 * frames - 1 - along] },
+  );
+  if (frame < frames) poses.push(poseOf(director.camera));
+}
+
+async function settle(director: Director): Promise<void> {
+  for (let repeat = 0; repeat < SETTLING_FRAMES; repeat++) await director.frame(nextFrame, 'path');
+}
+
+async function resizeAndBack(director: Director): Promise<void> {
+  const { width, height } = director.plan.target;
+  for (const scale of [0.75, 1]) {
+    await director.stage.resize(Math.ceil(width * scale), Math.ceil(height * scale));
+    await settle(director);
+  }
+}
+
+async function recreate(director: Director): Promise<void> {
+  await director.stage.recreate?.();
+  director.restart();
+  nextFrame = 0;
+  await settle(director);
+}
+
+const TURNS: Record<Loop, (director: Director) => Promise<void>> = {
+  trace: traceFrame,
+  resize: resizeAndBack,
+  recreate,
+};
+
+/** Runs one frame of the trace, or one whole cycle of the others. Returns the bytes alive after it. */
+export async function turn(director: Director, loop: Loop): Promise<number> {
+  await TURNS[loop](director);
+  return bytesOf(liveResources);
+}
+
+/** Notes what is alive at the end of a lap. */
+export function endLap({ stage }: Director): number {
+  ledger.takeStock(stage.scene);
+  return bytesOf(liveResources);
+}
+
+export const growth = (_: Director, laps: number): Growth[] => ledger.growthOver(laps);

@@ -1,0 +1,30 @@
+import type { Director } from '../stage/director.ts';
+import * as cache from './cache/steps.ts';
+import * as golden from './golden/steps.ts';
+import * as lifecycle from './lifecycle/steps.ts';
+import * as presentation from './presentation/steps.ts';
+import * as resources from './resources/steps.ts';
+import * as rules from './rules/steps.ts';
+import * as shimmer from './shimmer/steps.ts';
+import * as trace from './trace/steps.ts';
+import * as truth from './truth/steps.ts';
+
+type PageStep = (director: Director, ...args: unknown[]) => unknown;
+
+const modules: Record<string, object> = {
+  golden,
+  shimmer,
+  truth,
+  trace,
+  cache,
+  resources,
+  lifecycle,
+  rules,
+  presentation,
+};
+
+/** `golden.captureView` is the export `captureView` of `golden.ts`. */
+export function findStep(name: string): PageStep {
+  const [check, exported] = name.split('.');
+  return Reflect.get(modules[check], exported);
+}

@@ -1,0 +1,88 @@
+import type { TraceBatch } from '../../../model/evidence/trace.ts';
+import type { FrameRow } from '../../../model/evidence/workload.ts';
+import { realAnimationFrame, realPause } from '../../runtime/clock.ts';
+import { Signal } from '../../runtime/intercept.ts';
+import type { Director } from '../../stage/director.ts';
+import { assertAlive } from '../../webgpu/api/device.ts';
+import { FrameMeter } from '../../webgpu/workload/frame-meter.ts';
+import { Ledger } from '../../webgpu/workload/ledger.ts';
+
+const IDLE_REFRESHES = 4;
+const BATCH_MS = 1000;
+
+const nextRefresh = (): Promise<number> => new Promise((resolve) => realAnimationFrame(resolve));
+
+/**
+ * Runs the trace as an app would: one frame for each refresh of the display, on to the real canvas. It keeps going
+ * between Node's calls, since a pause would show as a slow frame.
+ */
+export class PacedTrace {
+  private readonly director: Director;
+  private readonly ledger: Ledger;
+  private readonly rowAdded = new Signal<[]>();
+  private readonly finished: Promise<void>;
+  private readonly rows: FrameRow[] = [];
+  private displayIntervalMs = Number.POSITIVE_INFINITY;
+  private isDone = false;
+
+  /** `framesInFlight` is how many frames the GPU may owe before the next is held back. */
+  constructor(director: Director, framesInFlight: number) {
+    this.director = director;
+    this.ledger = new Ledger(director.device.features.has('timestamp-query'));
+    this.finished = this.run(framesInFlight);
+    // A failure waits for the next `take`.
+    this.finished.catch(() => {});
+  }
+
+  /** Waits for about a second's frames, and for one at least, so that a stalled trace is Node's to time out. */
+  async take(): Promise<TraceBatch> {
+    let stop = (): void => {};
+    const progress = new Promise<void>((resolve) => {
+      stop = this.rowAdded.listen(resolve);
+    });
+    const pause = realPause(BATCH_MS);
+    await Promise.race([this.finished, Promise.all([progress, pause])]).finally(stop);
+    const rows = this.rows.splice(0);
+    return this.isDone
+      ? { rows, summary: { ...this.ledger.summary(), displayIntervalMs: this.displayIntervalMs } }
+      : { rows };
+  }
+
+  private async run(framesInFlight: number): Promise<void> {
+    const { director, ledger } = this;
+    const { frames, sustainSeconds = 0 } = director.plan;
+    const meter = new FrameMeter(director.device);
+    let refreshMs = await nextRefresh();
+    const awaitRefresh = async (): Promise<number> => {
+      const previousMs = refreshMs;
+      refreshMs = await nextRefresh();
+      if (refreshMs > previousMs) this.displayIntervalMs = Math.min(this.displayIntervalMs, refreshMs - previousMs);
+      return refreshMs - previousMs;
+    };
+    for (let idle = 0; idle < IDLE_REFRESHES; idle++) await awaitRefresh();
+
+    const firstMs = refreshMs;
+    const inFlight: Promise<unknown>[] = [];
+    let recorded: Promise<void> = Promise.resolve();
+    const sustainMs = sustainSeconds * 1000;
+    for (let frame = 0, isOver = false; !isOver; frame++) {
+      const elapsed = refreshMs - firstMs;
+      const isJudged = elapsed >= sustainMs / 2;
+      const { metered } = await meter.measure(() => director.draw(frame, 'path'));
+      metered.catch(() => {});
+      inFlight.push(metered);
+      if (inFlight.length >= framesInFlight) await inFlight.shift();
+      assertAlive(director.device);
+      // A frame stays on the display until the refresh at which the next can be drawn.
+      const presented = await awaitRefresh();
+      isOver = sustainMs > 0 ? isJudged && refreshMs - firstMs >= sustainMs : frame + 1 >= frames;
+      recorded = Promise.all([metered, recorded]).then(([done]) => {
+        this.rows.push({ ...ledger.add(frame, done, isJudged), 'frame.presented': presented, elapsed });
+        this.rowAdded.send();
+      });
+      recorded.catch(() => {});
+    }
+    await recorded;
+    this.isDone = true;
+  }
+}

@@ -1,0 +1,104 @@
+import type { Scene, WebGPURenderer } from 'three/webgpu';
+import type { CheckId } from '../model/config/plan.ts';
+import { RELOADED } from '../model/protocol/app.ts';
+import type { ProbeOptions, StageFacts } from '../model/protocol/probe.ts';
+import { answer } from './calls.ts';
+import { findStep } from './checks/registry.ts';
+import { watchShadowHistory } from './checks/truth/shadow-history.ts';
+import { installClock, withAnimationFrames } from './runtime/clock.ts';
+import { PageProblem } from './runtime/page-problem.ts';
+import { drawRandomFrom, installRandom } from './runtime/random.ts';
+import { emit } from './runtime/records.ts';
+import { Loading } from './sources/app/loading.ts';
+import { Director } from './stage/director.ts';
+import { describeStage } from './stage/environment.ts';
+import type { ProbeHost } from './stage/stage.ts';
+import { backendOf, nodeFrameOf, type ShadowLight } from './three/internals.ts';
+import { watchBindGroups } from './webgpu/api/bind-groups.ts';
+import { drawCanvasesOffscreen } from './webgpu/api/canvas.ts';
+import { assertAlive, watchDevices } from './webgpu/api/device.ts';
+import { watchPasses } from './webgpu/api/passes.ts';
+import { watchPipelines } from './webgpu/api/pipelines.ts';
+import { watchResources } from './webgpu/api/resources.ts';
+import { watchDrawnMaps } from './webgpu/drawn-maps.ts';
+import { skipEnvironmentMaps } from './webgpu/environment-maps.ts';
+import { asHarnessWork, asShadowWork, callBegun, watchRenderer } from './webgpu/render-calls.ts';
+
+/** Node declares this ahead of the bundle, which runs before any script of the page. */
+declare const probeOptions: ProbeOptions;
+
+/** Loading takes a varying number of animation frames, and shaders can read the count. */
+const FIRST_FRAME_ID = 2 ** 16;
+
+let director: Director;
+
+function adopt(renderer: WebGPURenderer): void {
+  if (!backendOf(renderer).isWebGPUBackend) {
+    const hint = 'Run `shadowcheck doctor`, and remove `forceWebGL` if the scene sets it.';
+    throw new PageProblem('no-webgpu', 'three fell back to its WebGL backend; shadowcheck needs WebGPU.', hint);
+  }
+  watchRenderer(renderer, probeOptions);
+}
+
+async function open(): Promise<StageFacts> {
+  if (!host.openStage) throw new PageProblem('scene', "The scene's script did not run.");
+  const stage = await host.openStage();
+  nodeFrameOf(stage.renderer).frameId = FIRST_FRAME_ID;
+  director = new Director(stage, probeOptions.plan);
+  return describeStage(director);
+}
+
+async function runStep(name: string, args: unknown[]): Promise<unknown> {
+  if (!director) throw new PageProblem('unobservable', RELOADED);
+  try {
+    const result = await findStep(name)(director, ...args);
+    director.stage.assertJudgeable?.(name.split('.')[0] as CheckId);
+    return result;
+  } finally {
+    // A lost device makes anything throw, and is the better explanation.
+    assertAlive(director.device);
+  }
+}
+
+/** A cached map may be drawn only once, before the stage opens. Until then, the scene is the one last drawn. */
+function watchMaps(): void {
+  let lastScene: Scene;
+  callBegun.listen(({ scene }) => {
+    if (scene.isScene || !lastScene) lastScene = scene;
+  });
+  const sceneOf = (): Scene => director?.stage.scene ?? lastScene;
+  watchDrawnMaps(sceneOf);
+  // The checks that read plain shadows are those that explain them, and time nothing.
+  if (probeOptions.plainShadows)
+    watchShadowHistory(sceneOf, (call) => director?.isMainCall(call) ?? call.role === 'picture');
+}
+
+const host: ProbeHost = {
+  options: probeOptions,
+  emit,
+  asShadowWork: (light, work) => asShadowWork(light as ShadowLight, work),
+  asHarnessWork,
+  adopt,
+  drawRandomFrom,
+  withAnimationFrames,
+  call: (name, args) => answer(args, (...values) => (name === 'open' ? open() : runStep(name, values))),
+};
+
+Reflect.set(globalThis, '__SHADOWCHECK__', host);
+installClock();
+installRandom(probeOptions.plan.seed);
+if (navigator.gpu) {
+  watchDevices();
+  watchResources(probeOptions.stacks === true);
+  watchPipelines();
+  watchPasses(probeOptions.replay === true);
+  if (probeOptions.replay) watchBindGroups();
+  if (!probeOptions.environments) skipEnvironmentMaps();
+  if (!probeOptions.present) drawCanvasesOffscreen();
+}
+if (probeOptions.replay) watchMaps();
+if (probeOptions.plan.source.kind === 'url') {
+  const loading = new Loading(host, probeOptions.plan.source);
+  host.app = loading;
+  host.openStage = () => loading.openStage();
+}

@@ -1,0 +1,110 @@
+import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
+import type { CasePlan, CheckId } from '../../../model/config/plan.ts';
+import { RESIZE_BINDING } from '../../../model/protocol/app.ts';
+import { clockMs, realAnimationFrame, realPause } from '../../runtime/clock.ts';
+import { PageProblem } from '../../runtime/page-problem.ts';
+import { poseAlong } from '../../stage/camera-path.ts';
+import type { SetupLog, Tick } from '../../stage/scene-module.ts';
+import type { Stage } from '../../stage/stage.ts';
+import { type Pose, poseOf } from '../../three/camera-pin.ts';
+import { nodeFrameOf } from '../../three/internals.ts';
+import { asHarnessWork } from '../../webgpu/render-calls.ts';
+import type { AppFrames } from './app-frames.ts';
+import { type Controls, ControlsProxy } from './controls.ts';
+import type { Sighting } from './sightings.ts';
+import { passTimeSlowly } from './timers.ts';
+
+/** Page time for a debounced resize handler to run. */
+const RESIZE_MS = 500;
+
+const isPinned = ({ position }: Camera): boolean => Object.getOwnPropertyDescriptor(position, 'x')?.get !== undefined;
+
+/** Only the cameras that the config's views name: any other, such as a minimap's, would become a view by itself. */
+function namedCameras({ views }: CasePlan, scene: Scene, drawn: Sighting[]): Record<string, Camera> {
+  const names = Object.values(views).flatMap((view) => ('camera' in view ? view.camera : []));
+  const cameras = [...scene.getObjectsByProperty('isCamera', true), ...drawn.map(({ camera }) => camera)] as Camera[];
+  return Object.fromEntries(cameras.filter(({ name }) => names.includes(name)).map((camera) => [camera.name, camera]));
+}
+
+/** An app that has loaded, under its own render loop and our clock. */
+export class AppStage implements Stage {
+  readonly renderer: WebGPURenderer;
+  readonly scene: Scene;
+  readonly camera: Camera;
+  readonly cameras: Record<string, Camera>;
+  readonly keepsHistory: boolean;
+  readonly log: SetupLog = { notes: [], numbers: {} };
+  private readonly frames: AppFrames;
+  private readonly plan: CasePlan;
+  private readonly controls: ControlsProxy;
+  private lastTime = 0;
+  /** Where we held the camera in the last frame, if we did. */
+  private heldAt?: Pose;
+
+  constructor(view: Sighting, frames: AppFrames, plan: CasePlan, controls: Controls[], drawn: Sighting[]) {
+    ({ renderer: this.renderer, scene: this.scene, camera: this.camera } = view);
+    this.cameras = namedCameras(plan, view.scene, drawn);
+    this.keepsHistory = view.isPostProcessed;
+    this.frames = frames;
+    this.plan = plan;
+    this.controls = new ControlsProxy(controls, view.camera);
+  }
+
+  /** An app's own path is in its loop. */
+  moveCamera(): void {}
+
+  /** Where a check goes back to an earlier frame, the app's clock stands still: no app expects it to run backwards. */
+  async draw(tick: Tick): Promise<void> {
+    const elapsedMs = Math.max(0, tick.time - this.lastTime) * 1000;
+    this.lastTime = tick.time;
+    let hasMoved = false;
+    asHarnessWork(() => {
+      hasMoved = this.followPin(tick);
+    });
+    await this.frames.draw(elapsedMs, hasMoved ? () => this.reportMove() : undefined);
+    if (!this.heldAt) this.controls.remember();
+  }
+
+  async resize(width: number, height: number): Promise<void> {
+    await Reflect.get(globalThis, RESIZE_BINDING)(width, height);
+    // The event comes with the browser's next frame, and resize observers by the one after.
+    for (let frame = 0; frame < 2; frame++) await new Promise(realAnimationFrame);
+    await passTimeSlowly(clockMs() + RESIZE_MS, () => realPause(0));
+    await realPause(0);
+  }
+
+  assertJudgeable(check: CheckId): void {
+    if (check !== 'shimmer' || !this.frames.hasBypassedApp) return;
+    throw new PageProblem(
+      'unobservable',
+      'The app drew no frame when its camera moved, so code of its own that moves lights with the camera cannot be reached.',
+      "Draw on the controls' `change` event or on the window's `resize`, or leave `shimmer` out of `checks`.",
+    );
+  }
+
+  /** Brings the controls' targets along with a camera that we hold. True if we have moved it, or just let it go. */
+  private followPin(tick: Tick): boolean {
+    const was = this.heldAt;
+    const pose = isPinned(this.camera) ? poseOf(this.camera) : undefined;
+    this.heldAt = pose;
+    if (pose) this.controls.aim(this.plannedDistance(pose, tick));
+    else if (was) this.controls.restore();
+    if (!pose || !was) return pose !== was;
+    return !pose.position.equals(was.position) || !pose.quaternion.equals(was.quaternion);
+  }
+
+  /** How far ahead the config puts the target, if this is one of its poses. */
+  private plannedDistance({ position }: Pose, { frame }: Tick): number | undefined {
+    const { views, path, frames } = this.plan;
+    const distanceTo = (point: number[]): number => position.distanceTo(position.clone().fromArray(point));
+    const poses = [...Object.values(views), ...(path ? [poseAlong(path, frame / Math.max(1, frames - 1))] : [])];
+    const planned = poses.find((pose) => 'position' in pose && distanceTo(pose.position) < 1e-9);
+    return planned && 'target' in planned ? distanceTo(planned.target) : undefined;
+  }
+
+  private reportMove(): void {
+    // A listener may draw at once, and three updates a shadow only once under each frame id.
+    nodeFrameOf(this.renderer).frameId++;
+    this.controls.reportChange();
+  }
+}

@@ -1,0 +1,95 @@
+import type { LoadingManager, WebGPURenderer } from 'three/webgpu';
+import type { Problem } from '../../../model/evidence/case.ts';
+import { intercept } from '../../runtime/intercept.ts';
+import type { PageProblem } from '../../runtime/page-problem.ts';
+import type { ProbeHost } from '../../stage/stage.ts';
+import type { PendingWork } from './pending-work.ts';
+import { separateIdsFromScene } from './random-ids.ts';
+
+interface Announced {
+  isScene?: boolean;
+  isWebGPURenderer?: boolean;
+  isWebGLRenderer?: boolean;
+  manager?: LoadingManager;
+}
+
+/** What the page's own copy of three announces through its devtools hook, which minifiers leave intact. */
+export class Census {
+  revision?: string;
+  hasRenderer = false;
+  hasWebGLRenderer = false;
+  hasGivenCanvasAway = false;
+  /** Why a `WebGPURenderer` could not be followed. */
+  refusal?: Problem;
+  /** A URL is here once for each load of it that is under way. */
+  readonly loading: string[] = [];
+  readonly failedLoads = new Set<string>();
+  private readonly managers = new WeakSet<LoadingManager>();
+  private readonly host: ProbeHost;
+  private readonly work: PendingWork;
+  private hasScene = false;
+
+  constructor(host: ProbeHost, work: PendingWork) {
+    this.host = host;
+    this.work = work;
+    const hook = new EventTarget();
+    hook.addEventListener('register', (event) => {
+      this.revision ??= String((event as CustomEvent).detail.revision);
+    });
+    hook.addEventListener('observe', (event) => this.see((event as CustomEvent).detail));
+    Reflect.set(globalThis, '__THREE_DEVTOOLS__', hook);
+    intercept(HTMLCanvasElement.prototype, 'transferControlToOffscreen', (original) => {
+      this.hasGivenCanvasAway = true;
+      return original();
+    });
+  }
+
+  private see(announced: Announced): void {
+    if (announced.isWebGPURenderer) this.followRenderer(announced as WebGPURenderer);
+    if (announced.isWebGLRenderer) this.hasWebGLRenderer = true;
+    if (announced.manager) this.followLoads(announced.manager);
+    if (announced.isScene && !this.hasScene) {
+      this.hasScene = true;
+      separateIdsFromScene(() => Reflect.construct(Object.getPrototypeOf(announced).constructor, []));
+    }
+  }
+
+  /** A renderer is announced by its constructor, and can be followed only once it has a backend. */
+  private followRenderer(renderer: WebGPURenderer): void {
+    this.hasRenderer = true;
+    intercept(renderer, 'init', async (original) => {
+      await original().catch((error: Error) => {
+        const message = `The renderer did not start: ${error.message}`;
+        this.refusal = { kind: 'no-webgpu', message, hint: 'Run `shadowcheck doctor`.' };
+        throw error;
+      });
+      try {
+        this.host.adopt(renderer);
+      } catch (error) {
+        const { kind = 'scene', message, hint } = error as PageProblem;
+        this.refusal = { kind, message, hint };
+      }
+      return renderer;
+    });
+  }
+
+  /** A manager's count covers decoding and parsing too. */
+  private followLoads(manager: LoadingManager): void {
+    if (this.managers.has(manager)) return;
+    this.managers.add(manager);
+    intercept(manager, 'itemStart', (original, [url]) => {
+      this.loading.push(url);
+      this.work.begin(url);
+      original(url);
+    });
+    intercept(manager, 'itemEnd', (original, [url]) => {
+      if (this.loading.includes(url)) this.loading.splice(this.loading.indexOf(url), 1);
+      if (!this.loading.includes(url)) this.work.end(url);
+      original(url);
+    });
+    intercept(manager, 'itemError', (original, [url]) => {
+      this.failedLoads.add(url);
+      original(url);
+    });
+  }
+}

@@ -1,0 +1,45 @@
+import { float, texture, vertexColor } from 'three/tsl';
+import { DoubleSide, type Mesh, type MeshPhysicalMaterial, type Object3D } from 'three/webgpu';
+import type { SetupLog } from '../../stage/scene-module.ts';
+
+/** A blended surface blocks the light where it is at least this opaque. */
+const BLOCKING_ALPHA = 0.5;
+/** With no environment to reflect, a full metal is black but for its highlight, and shows no shadow. */
+const MAX_METALNESS = 0.3;
+
+const isClear = (material: MeshPhysicalMaterial): boolean =>
+  material.transmission > BLOCKING_ALPHA ||
+  (material.transparent && material.opacity < BLOCKING_ALPHA) ||
+  material.opacity < material.alphaTest;
+
+/** three's shadow pass draws only back faces, and of a surface's alpha it tests the texture's alone. */
+function castVisibleShape(material: MeshPhysicalMaterial): void {
+  material.shadowSide = DoubleSide;
+  const threshold = material.transparent ? BLOCKING_ALPHA : material.alphaTest;
+  const { map, opacity, vertexColors, transparent } = material;
+  if (threshold === 0 || !(transparent || vertexColors || opacity < 1)) return;
+  const alpha = (map ? texture(map).a : float(1)).mul(vertexColors ? vertexColor().a : 1).mul(opacity);
+  Object.assign(material, { maskShadowNode: alpha.greaterThanEqual(threshold) });
+}
+
+/** glTF says nothing of shadows: every mesh receives them, and casts them unless it is clear. */
+export function prepareCasters(model: Object3D, log: SetupLog): void {
+  const materials = new Set<MeshPhysicalMaterial>();
+  let clearMeshes = 0;
+  model.traverse((object) => {
+    const mesh = object as Mesh<never, MeshPhysicalMaterial>;
+    if (!mesh.isMesh) return;
+    mesh.receiveShadow = true;
+    mesh.castShadow = !isClear(mesh.material);
+    // three culls a skin by the bounds of its first pose.
+    if ('isSkinnedMesh' in mesh) mesh.frustumCulled = false;
+    if (!mesh.castShadow) clearMeshes++;
+    materials.add(mesh.material);
+  });
+  for (const material of materials) castVisibleShape(material);
+  if (clearMeshes > 0) log.notes.push(`Meshes that are more than half clear cast no shadow: ${clearMeshes}.`);
+
+  const metals = [...materials].filter((material) => material.metalness > MAX_METALNESS);
+  for (const metal of metals) metal.metalness = MAX_METALNESS;
+  if (metals.length > 0) log.notes.push(`Metalness is capped at ${MAX_METALNESS}: there is no environment to reflect.`);
+}

@@ -1,0 +1,163 @@
+import { type Camera, DefaultLoadingManager, PCFShadowMap, WebGPURenderer } from 'three/webgpu';
+import { PageProblem } from '../../runtime/page-problem.ts';
+import type { BuiltScene, SceneContext, SetupLog, Tick } from '../../stage/scene-module.ts';
+import { probeHost, type Stage } from '../../stage/stage.ts';
+import { setAspect } from '../../three/projection.ts';
+import { applyTopology } from '../../topologies/registry.ts';
+import type { AppliedTopology, AttachCustom } from '../../topologies/topology.ts';
+import { assertBuiltScene } from './exports.ts';
+
+export interface SceneSource {
+  rendererOptions?: ConstructorParameters<typeof WebGPURenderer>[0];
+  build(context: SceneContext, log: SetupLog): BuiltScene | Promise<BuiltScene>;
+  attachCustom?: AttachCustom;
+}
+
+/** Scenes often start a texture loading and return at once; a frame taken before it arrives would be a matter of luck. */
+function trackLoads(): () => Promise<void> {
+  const { itemStart, itemEnd, itemError } = DefaultLoadingManager;
+  let pending = 0;
+  let failedUrl: string | undefined;
+  // A file that cannot be fetched ends the case by itself; this is for one that arrives and cannot be decoded.
+  DefaultLoadingManager.itemError = (url) => {
+    failedUrl ??= url;
+    itemError(url);
+  };
+  DefaultLoadingManager.itemStart = (url) => {
+    pending++;
+    itemStart(url);
+  };
+  DefaultLoadingManager.itemEnd = (url) => {
+    pending--;
+    itemEnd(url);
+  };
+  return async () => {
+    while (pending > 0) await new Promise((resolve) => setTimeout(resolve, 5));
+    if (failedUrl === undefined) return;
+    const message = `The scene loads ${failedUrl.slice(-200)}, which is missing or cannot be decoded.`;
+    throw new PageProblem('scene', message, 'Restore the file, or export it again.');
+  };
+}
+
+function asScene<Result>(work: () => Result): Result {
+  probeHost().drawRandomFrom('scene');
+  try {
+    return work();
+  } finally {
+    probeHost().drawRandomFrom('renderer');
+  }
+}
+
+class ModuleStage implements Stage {
+  readonly renderer: WebGPURenderer;
+  log: SetupLog = { notes: [], numbers: {} };
+  recreate?: () => Promise<void>;
+  private readonly source: SceneSource;
+  private readonly loadsDone: () => Promise<void>;
+  private built!: BuiltScene;
+  private topology: AppliedTopology = {};
+
+  constructor(renderer: WebGPURenderer, source: SceneSource, loadsDone: () => Promise<void>) {
+    this.renderer = renderer;
+    this.source = source;
+    this.loadsDone = loadsDone;
+  }
+
+  get scene(): BuiltScene['scene'] {
+    return this.built.scene;
+  }
+
+  get camera(): Camera {
+    return this.built.camera;
+  }
+
+  get cameras(): Record<string, Camera> {
+    return this.built.cameras ?? {};
+  }
+
+  get keepsHistory(): boolean {
+    return this.built.render !== undefined;
+  }
+
+  async build(): Promise<void> {
+    const host = probeHost();
+    const { target, topologyPlan: plan } = host.options.plan;
+    const { renderer } = this;
+    const log: SetupLog = { notes: [], numbers: {} };
+    host.drawRandomFrom('scene');
+    const built = await this.source.build({ renderer, emit: host.emit }, log);
+    await this.loadsDone();
+    host.drawRandomFrom('renderer');
+    assertBuiltScene(built);
+    this.built = built;
+    this.log = log;
+    this.resize(target.width, target.height);
+    if (plan.kind !== 'as-authored') {
+      // A topology is fitted to the scene as the first frame will find it.
+      this.moveCamera({ time: 0, frame: 0 });
+      asScene(() => built.update?.({ time: 0, frame: 0 }));
+    }
+    this.topology = await applyTopology({ renderer, built, plan, log, attachCustom: this.source.attachCustom });
+    if (built.dispose) this.recreate = () => this.rebuild();
+  }
+
+  moveCamera(tick: Tick): void {
+    asScene(() => this.built.moveCamera?.(tick));
+  }
+
+  draw(tick: Tick, animationFrame: () => void, camera: Camera): void {
+    animationFrame();
+    asScene(() => this.built.update?.(tick));
+    probeHost().asHarnessWork(() => this.topology.beforeRender?.(camera));
+    if (this.built.render) this.built.render();
+    else this.renderer.render(this.scene, camera);
+  }
+
+  resize(width: number, height: number): void {
+    this.renderer.setSize(width, height);
+    setAspect(this.camera, this.scene, width / height);
+    if (this.keepsHistory) return;
+    for (const camera of Object.values(this.cameras)) setAspect(camera, this.scene, width / height);
+  }
+
+  private async rebuild(): Promise<void> {
+    this.topology.dispose?.();
+    this.built.dispose?.();
+    await probeHost().withAnimationFrames(() => this.build());
+  }
+}
+
+async function createRenderer(options: SceneSource['rendererOptions']): Promise<WebGPURenderer> {
+  const { target, topologyPlan, adapter } = probeHost().options.plan;
+  const reversedDepthBuffer = topologyPlan.reversedDepth ?? options?.reversedDepthBuffer;
+  const renderer = new WebGPURenderer({ ...options, reversedDepthBuffer });
+  await renderer.init().catch(async (error: Error) => {
+    // With no adapter three tries WebGL, and its error is about that.
+    const cause = (await navigator.gpu?.requestAdapter())
+      ? error.message
+      : `the browser offers no ${adapter} WebGPU adapter.`;
+    throw new PageProblem('no-webgpu', `The renderer did not start: ${cause}`, 'Run `shadowcheck doctor`.');
+  });
+  probeHost().adopt(renderer);
+  renderer.setPixelRatio(target.dpr);
+  renderer.setSize(target.width, target.height);
+  renderer.shadowMap.enabled = true;
+  renderer.shadowMap.type = PCFShadowMap;
+  document.body.append(renderer.domElement);
+  return renderer;
+}
+
+/** The entry point of a scene's bundle. `load` imports the user's code, so that what it throws can be reported. */
+export function offerStage(load: () => Promise<SceneSource>): void {
+  const host = probeHost();
+  host.openStage = () =>
+    host.withAnimationFrames(async () => {
+      const loadsDone = trackLoads();
+      host.drawRandomFrom('scene');
+      const source = await load();
+      host.drawRandomFrom('renderer');
+      const stage = new ModuleStage(await createRenderer(source.rendererOptions), source, loadsDone);
+      await stage.build();
+      return stage;
+    });
+}

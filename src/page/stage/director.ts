@@ -1,0 +1,170 @@
+import type { Camera, PerspectiveCamera } from 'three/webgpu';
+import type { CasePlan, PathPlan, ViewPlan } from '../../model/config/plan.ts';
+import { runAnimationFrame } from '../runtime/clock.ts';
+import { PageProblem } from '../runtime/page-problem.ts';
+import { timeline } from '../runtime/records.ts';
+import { type Pose, placeCamera, poseLookingAt, poseOf } from '../three/camera-pin.ts';
+import { backendOf } from '../three/internals.ts';
+import { type Lens, lensOf, setLens } from '../three/projection.ts';
+import { canvasTexture } from '../webgpu/api/canvas.ts';
+import { assertAlive } from '../webgpu/api/device.ts';
+import { type Pass, passBegun } from '../webgpu/api/passes.ts';
+import { areShadowsHeld, callBegun, callOf, purposeOf, type RenderCall } from '../webgpu/render-calls.ts';
+import { poseAlong } from './camera-path.ts';
+import type { Tick } from './scene-module.ts';
+import type { Stage } from './stage.ts';
+
+/** Where the camera is for a frame: at a named view, on the trace's path, or at an exact pose. */
+export type Aim = { view: string } | 'path' | { pose: Pose };
+
+/**
+ * Which draws reach the GPU. All are encoded and counted either way; a check that reads no picture, or no map, saves
+ * the time of rasterising it.
+ */
+export type Rasterise = 'all' | 'shadows' | 'nothing';
+
+/** Runs a stage's frames the same way for every check. */
+export class Director {
+  readonly stage: Stage;
+  readonly plan: CasePlan;
+  readonly views: Record<string, ViewPlan | null>;
+  rasterise: Rasterise = 'all';
+  /** The camera whose render is being judged. */
+  camera: Camera;
+  private readonly ownLens: Lens;
+  private ownPose: Pose;
+  private isPinned = false;
+  private readonly renderedCameras = new WeakSet<Camera>();
+
+  constructor(stage: Stage, plan: CasePlan) {
+    this.stage = stage;
+    this.plan = plan;
+    this.camera = stage.camera;
+    this.ownLens = lensOf(stage.camera);
+    this.ownPose = poseOf(stage.camera);
+    const further = Object.keys(stage.cameras).filter((name) => stage.cameras[name] !== stage.camera);
+    const own = { default: null, ...Object.fromEntries(further.map((name) => [name, { camera: name }])) };
+    this.views = Object.keys(plan.views).length > 0 ? plan.views : own;
+    callBegun.listen((call) => {
+      if (call.scene === stage.scene && call.role === 'picture') this.renderedCameras.add(call.camera);
+    });
+    passBegun.listen((pass) => {
+      pass.skipped ||= this.skips(pass);
+    });
+  }
+
+  get device(): GPUDevice {
+    return backendOf(this.stage.renderer).device;
+  }
+
+  tick(frame: number): Tick {
+    return { time: frame / this.plan.target.refreshHz, frame };
+  }
+
+  /** Whether this call draws the scene, with its own materials, for the camera being judged. */
+  isMainCall({ role, scene, camera }: RenderCall): boolean {
+    return role === 'picture' && scene === this.stage.scene && camera === this.camera && !scene.overrideMaterial;
+  }
+
+  /** Poses the camera, updates and renders: at once, unless the stage is an app whose loop awaits something. */
+  async draw(frame: number, aim: Aim): Promise<void> {
+    const tick = this.tick(frame);
+    if (aim === 'path') this.followPath(tick, this.plan.path);
+    else if ('pose' in aim) this.pin(aim.pose);
+    else this.showView(aim.view, tick);
+    try {
+      await this.stage.draw(tick, () => runAnimationFrame(tick.time * 1000), this.camera);
+    } finally {
+      timeline.serial++;
+    }
+  }
+
+  /** Call it after the stage has been built anew, with another camera. */
+  restart(): void {
+    this.camera = this.stage.camera;
+    this.isPinned = false;
+  }
+
+  /** Waits for the GPU, which also lets the page's promises and error events run. */
+  async settle(): Promise<void> {
+    await this.device.queue.onSubmittedWorkDone().catch(() => {});
+    assertAlive(this.device);
+  }
+
+  async frame(frame: number, aim: Aim): Promise<void> {
+    await this.draw(frame, aim);
+    await this.settle();
+  }
+
+  /** Repeats frame 0 until shaders are built and maps are drawn. */
+  async warmUp(aim: Aim): Promise<void> {
+    for (let repeat = 0; repeat < this.plan.warmupFrames; repeat++) await this.frame(0, aim);
+  }
+
+  private skips(pass: Pass): boolean {
+    if (purposeOf(pass).role !== 'picture') return this.rasterise === 'nothing';
+    if (this.rasterise === 'all' && !areShadowsHeld()) return false;
+    const call = callOf(pass);
+    const isOnScreen = pass.attachments[0]?.texture === canvasTexture(this.stage.renderer.domElement);
+    return isOnScreen || (call !== null && (this.rasterise === 'nothing' || this.isMainCall(call)));
+  }
+
+  private pin(pose: Pose): void {
+    if (!this.isPinned) this.ownPose = poseOf(this.stage.camera);
+    this.isPinned = true;
+    placeCamera(this.camera, pose, true);
+  }
+
+  /** Gives the camera back to the scene as we took it. */
+  private release(): void {
+    const { camera, scene } = this.stage;
+    if (this.camera !== camera) placeCamera(this.camera, poseOf(this.camera), false);
+    this.camera = camera;
+    if (!this.isPinned) return;
+    this.isPinned = false;
+    placeCamera(camera, this.ownPose, false);
+    setLens(camera, scene, this.ownLens);
+  }
+
+  private followPath(tick: Tick, path: PathPlan | undefined): void {
+    if (path) {
+      this.camera = this.stage.camera;
+      const { position, target } = poseAlong(path, tick.frame / Math.max(1, this.plan.frames - 1));
+      this.pin(poseLookingAt(this.camera, position, target));
+    } else {
+      this.release();
+      this.stage.moveCamera(tick);
+    }
+  }
+
+  private showView(name: string, tick: Tick): void {
+    const view = this.views[name];
+    const { camera, cameras, scene } = this.stage;
+    if (!view) {
+      this.followPath(tick, undefined);
+    } else if ('position' in view) {
+      this.camera = camera;
+      this.pin(poseLookingAt(camera, view.position, view.target));
+      setLens(camera, scene, view.fov ? { ...this.ownLens, fov: view.fov } : this.ownLens);
+    } else if (Object.hasOwn(cameras, view.camera)) {
+      this.lookThrough(cameras[view.camera]);
+    } else {
+      const known = Object.keys(cameras).join(', ') || 'none';
+      throw new PageProblem('scene', `View "${name}" asks for the camera "${view.camera}". The scene has: ${known}.`);
+    }
+  }
+
+  /** A camera that the scene never renders lends its pose to the main one, which the lights and passes follow. */
+  private lookThrough(named: Camera): void {
+    const { camera, scene } = this.stage;
+    const areAlike = [named, camera].every((each) => (each as PerspectiveCamera).isPerspectiveCamera);
+    if (areAlike && !this.renderedCameras.has(named)) {
+      this.camera = camera;
+      this.pin(poseOf(named));
+      setLens(camera, scene, lensOf(named));
+    } else if (this.camera !== named) {
+      this.release();
+      this.camera = named;
+    }
+  }
+}

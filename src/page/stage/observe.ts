@@ -1,0 +1,39 @@
+import { PageProblem } from '../runtime/page-problem.ts';
+import { areShadowsHeld, callBegun, callEnded, type RenderCall, withShadowsHeld } from '../webgpu/render-calls.ts';
+import type { Aim, Director } from './director.ts';
+
+/**
+ * Renders one frame and hands its main render call to `read` the moment that it ends. Post-processing may draw the
+ * scene more than once; the last call is the one that counts.
+ */
+export async function observeFrame<Reading>(
+  director: Director,
+  frame: number,
+  aim: Aim,
+  read: (call: RenderCall) => Promise<Reading>,
+): Promise<Reading> {
+  const readings: Promise<Reading>[] = [];
+  const stop = callEnded.listen((call) => {
+    if (areShadowsHeld() || !director.isMainCall(call)) return;
+    const reading = read(call);
+    // It is awaited below, once the frame has settled: `renderAsync` draws only after `draw` has returned.
+    reading.catch(() => {});
+    readings.push(reading);
+  });
+  await director.frame(frame, aim).finally(stop);
+  const done = await Promise.all(readings);
+  if (done.length === 0) throw new PageProblem('blank', `Frame ${frame} did not render the scene through its camera.`);
+  return done[done.length - 1];
+}
+
+/** Repeats a call that has just ended, with no shadow updated and no pixel written, for the draws that it records. */
+export function renderHeld({ renderer, scene, camera }: RenderCall): RenderCall {
+  const calls: RenderCall[] = [];
+  const stop = callBegun.listen((call) => calls.push(call));
+  try {
+    withShadowsHeld(() => renderer.render(scene, camera));
+  } finally {
+    stop();
+  }
+  return calls[0];
+}

@@ -1,0 +1,52 @@
+import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
+import type { CheckId } from '../../model/config/plan.ts';
+import type { AppLoading } from '../../model/protocol/app.ts';
+import type { ProbeOptions } from '../../model/protocol/probe.ts';
+import type { withAnimationFrames } from '../runtime/clock.ts';
+import type { drawRandomFrom } from '../runtime/random.ts';
+import type { SetupLog, Tick } from './scene-module.ts';
+
+/** What the checks drive: a scene module under our loop, or an app under its own. */
+export interface Stage {
+  readonly renderer: WebGPURenderer;
+  readonly scene: Scene;
+  readonly camera: Camera;
+  readonly cameras: Record<string, Camera>;
+  readonly log: SetupLog;
+  /** Whether a frame may depend on the pixels of earlier ones, as under temporal post-processing. */
+  readonly keepsHistory: boolean;
+  /** Moves the camera along the scene's own path, if it has one. */
+  moveCamera(tick: Tick): void;
+  /**
+   * Updates and renders one frame. `animationFrame` sets the clock to the tick and runs the page's animation
+   * callbacks; a stage calls it once, or keeps the clock itself. It renders through `camera` where it has the choice.
+   */
+  draw(tick: Tick, animationFrame: () => void, camera: Camera): void | Promise<void>;
+  /** In CSS pixels. */
+  resize(width: number, height: number): void | Promise<void>;
+  /** Disposes the scene and builds it again on the same renderer. Absent where the scene has no way to dispose. */
+  recreate?(): Promise<void>;
+  /** Throws the reason if the frames drawn so far cannot show what this check looks for. */
+  assertJudgeable?(check: CheckId): void;
+}
+
+/** The probes as a scene's bundle sees them, at `globalThis.__SHADOWCHECK__`. */
+export interface ProbeHost {
+  options: ProbeOptions;
+  /** Set by a scene's bundle, or for an app by the probes themselves. */
+  openStage?(): Promise<Stage>;
+  app?: AppLoading;
+  emit(record: object): void;
+  /** Counts what `work` draws, and its time, as this light's shadow work. */
+  asShadowWork<Result>(light: object, work: () => Result): Result;
+  /** Keeps `work` out of the frame's CPU time. */
+  asHarnessWork(work: () => void): void;
+  /** Follows an initialised renderer; throws unless its backend is WebGPU. */
+  adopt(renderer: WebGPURenderer): void;
+  drawRandomFrom: typeof drawRandomFrom;
+  withAnimationFrames: typeof withAnimationFrames;
+  /** Node's way in: runs a step by name, with JSON in and JSON out. */
+  call(name: string, args: string): Promise<string>;
+}
+
+export const probeHost = (): ProbeHost => Reflect.get(globalThis, '__SHADOWCHECK__');

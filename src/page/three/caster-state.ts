@@ -1,0 +1,93 @@
+import type { BufferAttribute, InstancedMesh, Material, Mesh, NodeMaterial, SkinnedMesh, Texture } from 'three/webgpu';
+import { type Sphere, transformed } from '../../model/geometry/vector.ts';
+
+type AnyMesh = Mesh &
+  Partial<
+    Pick<InstancedMesh, 'instanceMatrix' | 'boundingSphere' | 'computeBoundingSphere'> & Pick<SkinnedMesh, 'skeleton'>
+  > & {
+    _matricesTexture?: Texture & { image: { data: Float32Array } };
+  };
+export type AnyMaterial = Material &
+  Partial<Omit<NodeMaterial, keyof Material>> & {
+    map?: Texture | null;
+    alphaMap?: Texture | null;
+    transmission?: number;
+    transmissionNode?: unknown;
+  };
+
+const float = new Float32Array(1);
+const bits = new Uint32Array(float.buffer);
+const contentHashes = new WeakMap<object, { version: number; hash: number }>();
+
+function hashOf(values: ArrayLike<number>, seed = 0): number {
+  let hash = seed;
+  for (let index = 0; index < values.length; index++) {
+    float[0] = values[index];
+    hash = Math.imul(hash ^ bits[0], 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  return hash & 0xffffff;
+}
+
+/** Scenes flag a buffer for upload every frame whether or not they changed it, so only its content counts. */
+function contentHash(owner: { version: number } | undefined, values: ArrayLike<number> | undefined): number {
+  if (!owner || !values) return 0;
+  const known = contentHashes.get(owner);
+  if (known && known.version === owner.version) return known.hash;
+  const hash = hashOf(values);
+  contentHashes.set(owner, { version: owner.version, hash });
+  return hash;
+}
+
+export const materialsOf = (mesh: Mesh): AnyMaterial[] => [mesh.material].flat();
+
+/** Changes whenever anything that the CPU knows of the caster's shape or place does. */
+export function signatureOf(mesh: AnyMesh): number {
+  const { geometry, instanceMatrix, skeleton, _matricesTexture: batch } = mesh;
+  const position = geometry.attributes.position as (BufferAttribute & { data?: { version: number } }) | undefined;
+  let hash = hashOf([
+    geometry.id,
+    geometry.drawRange.start,
+    geometry.drawRange.count,
+    mesh.count,
+    mesh.layers.mask,
+    contentHash(position?.data ?? position, position?.array),
+    contentHash(instanceMatrix, instanceMatrix?.array),
+    contentHash(batch, batch?.image.data),
+  ]);
+  hash = hashOf(mesh.morphTargetInfluences ?? [], hashOf(mesh.matrixWorld.elements, hash));
+  for (const bone of skeleton?.bones ?? []) hash = hashOf(bone.matrixWorld.elements, hash);
+  for (const { visible, alphaTest, map, alphaMap } of materialsOf(mesh)) {
+    const cutOut =
+      alphaTest > 0 ? [map, alphaMap].flatMap((each) => (each ? [each.id, each.version, ...each.offset] : [])) : [];
+    hash = hashOf([Number(visible), alphaTest, ...cutOut], hash);
+  }
+  return hash;
+}
+
+/** Whether a shader, and so perhaps a uniform that we cannot see, decides the caster's shape. */
+export const isShaderDriven = (mesh: Mesh): boolean =>
+  materialsOf(mesh).some(
+    (material) => material.positionNode || material.maskNode || (material.alphaTest > 0 && material.colorNode),
+  );
+
+/** Skins and shaders move vertices beyond the bounds that three keeps. */
+const DEFORMATION_ALLOWANCE = 1.5;
+
+/** A generous world bound. It leaves the bounds that three culls by as they are, since a wrong one is a fault to find. */
+export function worldSphereOf(mesh: AnyMesh): Sphere {
+  const owner = mesh.computeBoundingSphere && !mesh.skeleton ? mesh : mesh.geometry;
+  const kept = owner.boundingSphere;
+  if (owner === mesh || !kept) {
+    owner.boundingSphere = null;
+    owner.computeBoundingSphere?.();
+  }
+  const { center, radius } =
+    (mesh.skeleton && mesh.boundingSphere) || (owner.boundingSphere as NonNullable<typeof kept>);
+  owner.boundingSphere = kept;
+  const allowance = mesh.skeleton || isShaderDriven(mesh) ? DEFORMATION_ALLOWANCE : 1;
+  return {
+    centre: transformed(mesh.matrixWorld.elements, [center.x, center.y, center.z]),
+    radius: radius * mesh.matrixWorld.getMaxScaleOnAxis() * allowance,
+  };
+}

@@ -1,0 +1,60 @@
+import { intercept } from '../../runtime/intercept.ts';
+import { PageProblem } from '../../runtime/page-problem.ts';
+
+const adapters = new WeakMap<GPUDevice, GPUAdapter>();
+const losses = new WeakMap<GPUDevice, GPUDeviceLostInfo>();
+const validationErrors = new Set<string>();
+const popErrorScope = globalThis.GPUDevice?.prototype.popErrorScope;
+let probing = false;
+
+export function watchDevices(): void {
+  intercept(GPUAdapter.prototype, 'requestDevice', async (original, [descriptor], adapter) => {
+    const timestamps: GPUFeatureName[] = adapter.features.has('timestamp-query') ? ['timestamp-query'] : [];
+    const requiredFeatures = [...new Set([...(descriptor?.requiredFeatures ?? []), ...timestamps])];
+    const device = await original({ ...descriptor, requiredFeatures });
+    adapters.set(device, adapter);
+    device.addEventListener('uncapturederror', (event) => validationErrors.add(event.error.message));
+    void device.lost.then((info) => losses.set(device, info));
+    return device;
+  });
+  // three creates pipelines inside error scopes and carries on without those that fail.
+  intercept(GPUDevice.prototype, 'popErrorScope', async (original) => {
+    const error = await original();
+    if (error) validationErrors.add(error.message);
+    return error;
+  });
+}
+
+export const adapterOf = (device: GPUDevice): GPUAdapter | undefined => adapters.get(device);
+
+export function takeValidationErrors(): string[] {
+  const messages = [...validationErrors];
+  validationErrors.clear();
+  return messages;
+}
+
+export function assertAlive(device: GPUDevice): void {
+  const loss = losses.get(device);
+  if (loss) throw new PageProblem('device-lost', `The GPU device was lost (${loss.reason}): ${loss.message}`);
+}
+
+/** Whether the WebGPU call in progress is a probe's own, and so no part of the scene's workload. */
+export const isProbing = (): boolean => probing;
+
+/** Runs a probe's own WebGPU calls unobserved. An error in them is ours, so it must never fail the scene. */
+export async function probe<Result>(device: GPUDevice, work: () => Result): Promise<Awaited<Result>> {
+  const wasProbing = probing;
+  let result: Result;
+  let scope: Promise<GPUError | null>;
+  probing = true;
+  device.pushErrorScope('validation');
+  try {
+    result = work();
+  } finally {
+    probing = wasProbing;
+    scope = popErrorScope.call(device);
+  }
+  const [error, value] = await Promise.all([scope, result]);
+  if (error) throw new PageProblem('unobservable', `A probe could not read this scene: ${error.message}`);
+  return value;
+}

@@ -1,0 +1,166 @@
+import type {
+  Camera,
+  Light,
+  LightShadow,
+  PerspectiveCamera,
+  SpotLight,
+  Vector2,
+  Vector4,
+  WebGPURenderer,
+} from 'three/webgpu';
+import type { Triple } from '../../model/config/plan.ts';
+import { type LightFacts, type MapFacts, metresPerDepth } from '../../model/geometry/light-facts.ts';
+import { minus, moved, unit } from '../../model/geometry/vector.ts';
+import type { ShadowDescription } from '../../shadows/description.ts';
+import { timeline } from '../runtime/records.ts';
+import type { ShadowLight } from '../three/internals.ts';
+import { lightNameOf } from '../three/scene-graph.ts';
+import { type DrawnMap, drawnMapsOf } from './drawn-maps.ts';
+import { builtShadowNode } from './shadow-terms.ts';
+
+/** The fields by which the stock nodes are told apart; their class names do not survive minifying. */
+interface KnownNode {
+  describeShadow?(camera: Camera): ShadowDescription;
+  isShadowNode?: boolean;
+  lights?: ShadowLight[];
+  tiles?: unknown[];
+  _cascades?: Vector2[];
+  camera?: PerspectiveCamera;
+  maxFar?: number;
+  fade?: boolean;
+}
+
+type KnownShadow = LightShadow & {
+  biasNode?: unknown;
+  filterNode?: unknown;
+  _cascadeData?: Vector4[];
+  _cameras?: Camera[];
+};
+type Layout = Pick<LightFacts, 'topology' | 'maps' | 'distanceMetres'>;
+
+const FILTERS = ['basic', 'pcf', 'pcf-soft', 'vsm'] as const;
+const BILINEAR_TEXELS = Math.SQRT2;
+const placeOf = ({ matrixWorld: { elements } }: { matrixWorld: Camera['matrix'] }): Triple => [
+  elements[12],
+  elements[13],
+  elements[14],
+];
+
+export const powerOf = ({ intensity, color: { r, g, b } }: Light): number =>
+  intensity * (0.2126 * r + 0.7152 * g + 0.0722 * b);
+
+function supportTexels(filter: LightFacts['filter'], radius: number): number {
+  if (filter === 'basic') return BILINEAR_TEXELS / 2;
+  if (filter === 'pcf-soft') return 2 * BILINEAR_TEXELS;
+  if (filter === 'vsm') return (radius + 1) * BILINEAR_TEXELS;
+  // A filter of the user's own is given the reach of a 7 x 7 kernel, scaled by its radius.
+  return (filter === 'custom' ? 3 * BILINEAR_TEXELS * Math.max(1, radius) : radius) + BILINEAR_TEXELS;
+}
+
+function filterOf(shadow: KnownShadow, light: ShadowLight, renderer: WebGPURenderer): LightFacts['filter'] {
+  if (shadow.filterNode) return 'custom';
+  const filter = FILTERS[renderer.shadowMap.type];
+  const hasOnlyPcf = 'isPointLight' in light || (shadow._cascadeData && filter === 'vsm');
+  return hasOnlyPcf && filter !== 'basic' ? 'pcf' : filter;
+}
+
+function observedLayout(light: ShadowLight, node: KnownNode, renderer: WebGPURenderer): Layout {
+  const source = light.shadow as KnownShadow;
+  const facts = (drawn: DrawnMap, name: string): MapFacts => {
+    const child = node.lights?.find(({ shadow }) => shadow.camera === drawn.camera)?.shadow;
+    const shadow: KnownShadow = child ?? drawn.shadow ?? source;
+    // A point light's filter turns the lookup by an angle, which spans more texels towards a face's corner.
+    return {
+      name,
+      worldToClip: drawn.worldToClip,
+      width: drawn.width,
+      height: drawn.height,
+      supportTexels: supportTexels(
+        filterOf(shadow, light, renderer),
+        shadow.radius * ('isPointLight' in light ? 1.5 : 1),
+      ),
+      depthBias: shadow.biasNode ? null : -shadow.bias,
+      normalBiasMetres: shadow.normalBias,
+      ageFrames: timeline.serial - drawn.serial,
+    };
+  };
+  const drawn = drawnMapsOf(light);
+  const cascades = (cameras: Camera[], rangeOf: (index: number) => Partial<MapFacts>): MapFacts[] =>
+    cameras.flatMap((camera, index) => {
+      const map = drawn.findLast((each) => each.camera === camera);
+      return map ? { ...facts(map, `cascade ${index + 1}`), ...rangeOf(index) } : [];
+    });
+
+  const { _cascades: splits, camera: fitted, maxFar = 0 } = node;
+  if (splits && node.lights && fitted) {
+    const far = Math.min(maxFar, fitted.far);
+    const depthOf = (share: number): number => fitted.near + share * (far - fitted.near);
+    const maps = cascades(
+      node.lights.map(({ shadow }) => shadow.camera),
+      (index) => ({
+        viewDepthMetres: [depthOf(splits[index].x), depthOf(splits[index].y)],
+        fade: node.fade ? 0.25 * splits[index].y : 0,
+      }),
+    );
+    return { topology: 'csm', maps, distanceMetres: node.fade ? far * 0.875 : far };
+  }
+  const ranges = source._cascadeData;
+  if (ranges && source._cameras) {
+    const maps = cascades(source._cameras, (index) => ({
+      viewDepthMetres: [index === 0 ? -Number.MAX_VALUE : ranges[index - 1].z, ranges[index].z],
+      fade: 1 - ranges[index].z / ranges[index].y,
+    }));
+    return { topology: 'sun', maps, distanceMetres: ranges[ranges.length - 1].z };
+  }
+  const noun = node.tiles ? 'tile' : 'isPointLight' in light ? 'face' : 'map';
+  const maps = drawn.map((map, index) => facts(map, drawn.length > 1 ? `${noun} ${index + 1}` : noun));
+  return { topology: node.tiles ? 'tile' : node.isShadowNode ? 'single' : 'custom', maps };
+}
+
+function claimedLayout(
+  { kind, distanceMetres, maps }: ShadowDescription,
+  inFront: Triple,
+  towardsLight: Triple,
+): Layout {
+  return {
+    topology: kind,
+    distanceMetres,
+    maps: maps.map(({ depthBiasMetres, ...rest }) => {
+      const map = { ...rest, depthBias: 0 };
+      const isOrthographic = [3, 7, 11].every((index) => map.worldToClip[index] === 0);
+      return {
+        ...map,
+        depthBias: isOrthographic ? depthBiasMetres / metresPerDepth(map, inFront, towardsLight) : null,
+      };
+    }),
+  };
+}
+
+/** A light and its maps as they stand now, for `camera`. `watchDrawnMaps` must have been on since the first frame. */
+export function describeLight(light: ShadowLight, renderer: WebGPURenderer, camera: Camera): LightFacts {
+  const spot = light as Partial<SpotLight>;
+  const position = placeOf(light);
+  const type = spot.isSpotLight ? 'spot' : 'isPointLight' in light ? 'point' : 'directional';
+  const towardsLight: Triple =
+    type === 'point' ? [0, 1, 0] : unit(minus(position, light.target ? placeOf(light.target) : [0, 0, 0]));
+  const node = (builtShadowNode(light) ?? {}) as KnownNode;
+  const layout = node.describeShadow
+    ? claimedLayout(node.describeShadow(camera), moved(position, towardsLight, -1), towardsLight)
+    : observedLayout(light, node, renderer);
+  const { angle = 0, penumbra = 0 } = spot;
+  return {
+    name: lightNameOf(light),
+    type,
+    filter: node.describeShadow ? 'custom' : filterOf(light.shadow, light, renderer),
+    position,
+    towardsLight,
+    power: powerOf(light),
+    range: spot.distance ?? 0,
+    decay: spot.decay ?? 0,
+    cone: spot.isSpotLight ? [Math.cos(angle), Math.cos(angle * (1 - penumbra))] : undefined,
+    isProjector: 'aspect' in light,
+    shadowIntensity: light.shadow.intensity,
+    reversedDepth: renderer.reversedDepthBuffer,
+    ...layout,
+  };
+}

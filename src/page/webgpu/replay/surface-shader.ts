@@ -1,0 +1,80 @@
+import type { PipelineInfo } from '../api/pipelines.ts';
+import { TERM_END, TERM_START } from '../shadow-terms.ts';
+import type { Variant } from './replayer.ts';
+import { callMain, opacityOf, openShader, privateVariable, withBuiltins } from './wgsl.ts';
+
+const probeCode = (group: number): string => `
+struct ScDraw {
+  marks: vec4u,
+  draw: u32,
+  keepsFaintFragments: u32,
+  isPerspective: u32,
+  viewport: vec4f,
+  scale: vec4f,
+  shift: vec4f,
+}
+@group(${group}) @binding(0) var<uniform> sc_draw: ScDraw;
+var<private> sc_visibility: vec4u;
+
+fn sc_note(mark: u32, value: f32) {
+  let level = 1u + u32(round(saturate(value) * 254.0));
+  sc_visibility = select(sc_visibility, vec4u(level), sc_draw.marks == vec4u(mark));
+}
+fn sc_float(mark: u32, term: f32) -> f32 { sc_note(mark, term); return term; }
+fn sc_vec3(mark: u32, term: vec3f) -> vec3f { sc_note(mark, dot(term, vec3f(1.0 / 3.0))); return term; }
+fn sc_vec4(mark: u32, term: vec4f) -> vec4f { sc_note(mark, dot(term.rgb, vec3f(1.0 / 3.0))); return term; }
+
+fn sc_viewPosition(fragment: vec4f) -> vec3f {
+  let ndc = ((fragment.xy - sc_draw.viewport.xy) / sc_draw.viewport.zw - 0.5) * vec2f(2.0, -2.0);
+  if (sc_draw.isPerspective == 1u) {
+    return vec3f((ndc + sc_draw.shift.xy) / sc_draw.scale.xy, -1.0) / fragment.w;
+  }
+  return (vec3f(ndc, fragment.z) - sc_draw.shift.xyz) / sc_draw.scale.xyz;
+}
+
+fn sc_packDirection(direction: vec3f, bits: u32) -> u32 {
+  let unit = direction / max(dot(abs(direction), vec3f(1.0)), 1e-30);
+  let folded = (1.0 - abs(unit.yx)) * select(vec2f(-1.0), vec2f(1.0), unit.xy >= vec2f(0.0));
+  let levels = vec2u(round((select(folded, unit.xy, unit.z >= 0.0) * 0.5 + 0.5) * f32((1u << bits) - 1u)));
+  return levels.x | (levels.y << bits);
+}
+`;
+
+const TERM = new RegExp(`${TERM_START.source}(.*?)${TERM_END.source}`, 'gs');
+
+/** The material's own shader, made to write the texel that `model/surface.ts` describes in place of a colour. */
+export function surfaceVariant(pipeline: PipelineInfo, group: number): Variant {
+  const shader = openShader(pipeline.fragmentCode);
+  const { declarations, names } = withBuiltins(shader, { position: 'vec4f' });
+  const depthMember = /@builtin\s*\(\s*frag_depth\s*\)\s*(\w+)/.exec(shader.code)?.[1];
+  const shadingNormal = privateVariable(shader, 'normalView') ?? 'sc_face';
+  const fragmentCode = `${shader.code.replace(TERM, 'sc_$3($1u, $2)')}
+${probeCode(group)}
+struct ScTexel {
+  @location(0) words: vec4u,
+  ${depthMember ? '@builtin(frag_depth) depth: f32,' : ''}
+}
+@fragment fn main(${declarations}) -> ScTexel {
+  let sc_point = sc_viewPosition(${names.position});
+  let sc_face = cross(normalize(dpdy(sc_point)), normalize(dpdx(sc_point)));
+  let sc_shaded = ${callMain(shader)};
+  if (sc_draw.keepsFaintFragments == 0u && ${opacityOf(shader)} < 0.5) { discard; }
+  let sc_normal = select(sc_face, ${shadingNormal}, dot(${shadingNormal}, ${shadingNormal}) > 0.0);
+  let sc_words = vec4u(
+    bitcast<u32>(-sc_point.z),
+    sc_draw.draw | (sc_packDirection(sc_normal, 6u) << 20u),
+    sc_packDirection(sc_face, 16u),
+    dot(sc_visibility, vec4u(1u, 0x100u, 0x10000u, 0x1000000u)),
+  );
+  return ScTexel(sc_words${depthMember ? `, sc_shaded.${depthMember}` : ''});
+}`;
+  const { depthCompare, depthBias, depthBiasSlopeScale } = pipeline.depthStencil ?? {};
+  return {
+    vertexCode: pipeline.vertexCode,
+    vertexBuffers: pipeline.vertexBuffers,
+    fragmentCode,
+    targets: [{ format: 'rgba32uint' }],
+    primitive: pipeline.primitive,
+    depthStencil: { format: 'depth32float', depthWriteEnabled: true, depthCompare, depthBias, depthBiasSlopeScale },
+  };
+}

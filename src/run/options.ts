@@ -1,0 +1,79 @@
+import { resolve } from 'node:path';
+import type { AdapterType, CheckId } from '../model/config/plan.ts';
+import { suggest } from '../model/config/suggest.ts';
+import { UsageError } from '../model/errors.ts';
+
+/** The flags of `shadowcheck run`. Paths are relative to the working directory. */
+export interface RunOptions {
+  /** Names in the config, files or URLs. None: the whole config. */
+  scenes?: string[];
+  /** Default: `shadowcheck.config.{ts,js,mjs,json}`, if there is one. */
+  config?: string;
+  /** Names in the config, or kinds. */
+  topology?: string[];
+  check?: CheckId[];
+  /** Default `reports`. */
+  out?: string;
+  /** Default `baselines`. */
+  baselines?: string;
+  /** `WxH`, such as `1280x720`. */
+  size?: string;
+  frames?: number;
+  /** Seconds to trace for, in place of `frames`. */
+  sustain?: number;
+  /** Seconds that one call into the page may take. */
+  timeout?: number;
+  /** Default `software`. */
+  adapter?: AdapterType;
+  /** An executable or a `ws://` address. */
+  browser?: string;
+  /** `i/n`, such as `2/3`. */
+  shard?: string;
+  /** Browsers for untimed checks. Default 1. */
+  workers?: number;
+  /** Installed revisions of three, such as `['185', '188']`. */
+  three?: string[];
+  /** Ends the run early, which rejects with the signal's reason. */
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
+const OPTION_NAMES: (keyof RunOptions)[] = [
+  'scenes',
+  'config',
+  'topology',
+  'check',
+  'out',
+  'baselines',
+  'size',
+  'frames',
+  'sustain',
+  'timeout',
+  'adapter',
+  'browser',
+  'shard',
+  'workers',
+  'three',
+  'signal',
+  'onProgress',
+];
+
+/** For callers without types: a misspelt `adapter` would otherwise skip every hardware budget in silence. */
+export function assertKnownOptions(options: RunOptions): void {
+  const unknown = Object.keys(options).find((name) => !OPTION_NAMES.includes(name as keyof RunOptions));
+  if (unknown) throw new UsageError(`run() has no option "${unknown}". ${suggest(unknown, OPTION_NAMES)}`);
+}
+
+export interface Progress {
+  /** Captures finished, of `total`. With several workers, and in `compare`, a case takes more than one. */
+  done: number;
+  total: number;
+  case: string;
+  /** What has just begun; null when the capture has just ended. */
+  step: string | null;
+}
+
+export const DEFAULT_OUT = 'reports';
+export const DEFAULT_BASELINES = 'baselines';
+
+export const outDirectory = (options: RunOptions): string => resolve(options.out ?? DEFAULT_OUT);

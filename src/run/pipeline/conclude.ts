@@ -1,0 +1,107 @@
+import { setImmediate } from 'node:timers/promises';
+import { auditOf } from '../../judge/audit/audit.ts';
+import { compareScenes } from '../../judge/compare/comparison.ts';
+import { idleBudgets } from '../../judge/idle-budgets.ts';
+import { judgeRun } from '../../judge/judge-run.ts';
+import { untestedThree } from '../../judge/untested-three.ts';
+import type { Gates } from '../../model/config/gates.ts';
+import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
+import type { Finding } from '../../model/result/finding.ts';
+import type { Quantities } from '../../model/result/quantity.ts';
+import { type CaseReport, REPORT_VERSION, type Report } from '../../model/result/report.ts';
+import { decisionMarkdown } from '../../report/decision.ts';
+import { reporters } from '../../report/registry.ts';
+import { EVIDENCE_FILE, MANIFEST_FILE, REPORT_FILE } from '../../store/evidence.ts';
+import { assertWritable, type Output, publish } from '../../store/output.ts';
+import { withScratch } from '../../store/scratch.ts';
+import { storedJson } from '../../store/stored-json.ts';
+import { catalog } from '../catalog.ts';
+import { outDirectory, type RunOptions } from '../options.ts';
+import { VERSION } from '../package.ts';
+import { sourceInConfig } from '../plan/scenes.ts';
+import { approveCommand } from './approve-command.ts';
+import { type Judging, judgeSavedCase } from './judge-saved-case.ts';
+import { upgradesOf } from './upgrades.ts';
+
+/** Evidence on the disk, and what to judge it under. */
+export interface SavedRun {
+  manifest: Manifest;
+  /** The cases to report, each with the run folder that holds it, or null. */
+  cases: { planned: PlannedCase; directory: string | null }[];
+  gates: Gates;
+  numbers: Quantities;
+  findings: Finding[];
+  shard?: Report['shard'];
+}
+
+/** Refuses an output folder before the capture, not after it. */
+export const assertOutputWritable = (options: RunOptions): void =>
+  assertWritable(outDirectory(options), [MANIFEST_FILE, REPORT_FILE, ...reporters.map(({ file }) => file)]);
+
+function budgetWarnings({ manifest, gates, cases }: SavedRun): Finding[] {
+  if (!cases.some(({ planned }) => planned.configured)) return [];
+  return idleBudgets(gates.budgets, [...(manifest.config?.cases ?? []), ...manifest.cases.map(({ plan }) => plan)]);
+}
+
+async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
+  const cases: CaseReport[] = [];
+  for (const { planned, directory } of run.cases) {
+    cases.push(judgeSavedCase(planned, directory, judging));
+    // Lets Ctrl-C in.
+    await setImmediate(undefined, { signal: judging.options.signal });
+  }
+  const planned = run.cases.map((saved) => saved.planned);
+  const comparisons =
+    run.manifest.command === 'compare'
+      ? compareScenes(
+          planned.map((each) => ({ ...each, source: sourceInConfig(each, run.manifest) })),
+          cases,
+        )
+      : undefined;
+  const audit = auditOf({ ...run, capturedGates: run.manifest.gates, cases, comparisons }, catalog);
+  return {
+    schemaVersion: REPORT_VERSION,
+    ...judgeRun(cases, [...run.findings, ...budgetWarnings(run), ...untestedThree(cases)], comparisons),
+    shadowcheck: VERSION,
+    capturedAt: run.manifest.capturedAt,
+    environment: cases.find(({ environment }) => environment)?.environment ?? null,
+    shard: run.shard,
+    cases,
+    approveCommand: cases.some((judged) => judged.approveCommand) ? approveCommand(judging.options) : undefined,
+    comparisons,
+    upgrades: planned.some(({ revision }) => revision) ? upgradesOf(planned, cases, judging) : undefined,
+    // Each case already holds its own numbers and budgets.
+    audit: { ...audit, entries: audit.entries.filter((entry) => entry.case === undefined || entry.problem) },
+  };
+}
+
+/** Incomplete evidence is not carried into the report, and where it lies in the output folder there may be no other copy. */
+const holdsIncompleteEvidence = (out: string, { cases }: SavedRun, { copies }: Judging): boolean =>
+  cases.some(
+    ({ planned, directory }) => directory === out && !copies.has(`${evidenceFolder(planned)}/${EVIDENCE_FILE}`),
+  );
+
+/** Judges saved evidence and writes the output folder: the evidence, `report.json` and every other report. */
+export function conclude(run: SavedRun, options: RunOptions): Promise<Report> {
+  return withScratch(async (scratch) => {
+    const judging: Judging = { manifest: run.manifest, gates: run.gates, options, scratch, copies: new Map() };
+    const report = await judgeSavedRun(run, judging);
+    const texts: Output['texts'] = new Map();
+    texts.set(REPORT_FILE, () => storedJson(report));
+    // Written after the evidence and the report: a folder that has a manifest is whole.
+    texts.set(MANIFEST_FILE, () => storedJson(run.manifest));
+    for (const reporter of reporters) texts.set(reporter.file, () => reporter.render(report));
+    const { comparisons } = report;
+    if (comparisons) {
+      texts.set('decision.json', () => storedJson({ comparisons }));
+      texts.set('decision.md', () => comparisons.map(decisionMarkdown).join('\n'));
+    }
+    const out = outDirectory(options);
+    await publish(
+      out,
+      { copies: judging.copies, texts },
+      holdsIncompleteEvidence(out, run, judging) ? 'add' : 'replace',
+    );
+    return report;
+  });
+}

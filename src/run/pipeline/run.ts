@@ -1,0 +1,39 @@
+import { casesOfShards, type Manifest } from '../../model/evidence/manifest.ts';
+import type { Report } from '../../model/result/report.ts';
+import { withScratch } from '../../store/scratch.ts';
+import type { RunOptions } from '../options.ts';
+import { runFingerprint } from '../plan/identity.ts';
+import { assertSourcesReadable, planRun } from '../plan/plan-run.ts';
+import { assertOutputWritable, conclude, type SavedRun } from './conclude.ts';
+
+/** Everything that can be refused without a browser is refused here. */
+export async function prepareRun(command: Manifest['command'], options: RunOptions): Promise<Manifest> {
+  const manifest = await planRun(command, options);
+  assertSourcesReadable(manifest);
+  assertOutputWritable(options);
+  return manifest.shards.count > 1 ? { ...manifest, fingerprint: await runFingerprint(manifest) } : manifest;
+}
+
+/** A run whose evidence has just been captured into `directory`. */
+export function capturedRun(manifest: Manifest, directory: string): SavedRun {
+  const { gates, numbers, shards } = manifest;
+  const cases = casesOfShards(manifest).map((planned) => ({ planned, directory }));
+  const shard = shards.count > 1 ? { index: shards.indices[0], count: shards.count } : undefined;
+  return { manifest, cases, gates, numbers, findings: [], shard };
+}
+
+/** Plans, captures, judges and reports. */
+export async function execute(command: Manifest['command'], options: RunOptions): Promise<Report> {
+  const manifest = await prepareRun(command, options);
+  // Puppeteer takes longer to load than wrong input takes to refuse.
+  const { Capturer } = await import('./capturer.ts');
+  return withScratch(async (directory) => {
+    const capturer = new Capturer(options, directory);
+    try {
+      await capturer.capture(manifest, casesOfShards(manifest));
+    } finally {
+      await capturer.close();
+    }
+    return conclude(capturedRun(manifest, directory), options);
+  });
+}

@@ -1,0 +1,126 @@
+import { CACHE_KINDS, STOCK_RIVALS } from '../../judge/compare/contender.ts';
+import { LIMITS } from '../../model/config/limits.ts';
+import { type CasePlan, CHECK_IDS, type CheckId, TOPOLOGY_KINDS, type TopologyPlan } from '../../model/config/plan.ts';
+import { UsageError } from '../../model/errors.ts';
+import type { Manifest, PlannedCase } from '../../model/evidence/manifest.ts';
+import type { SceneSettings, Settings } from '../config/resolve.ts';
+import type { RunOptions } from '../options.ts';
+import { choice, parseAdapter } from './flags.ts';
+import type { InstalledThree } from './revisions.ts';
+import { type SelectedScene, selectScenes, sourceText } from './scenes.ts';
+
+/** What `compare` tries where neither the flags nor the scene name several topologies. */
+const COMPARED_KINDS = ['single', 'csm', 'tile', 'sun', 'cascade-atlas', 'clipmap'];
+const COMPARED_CHECKS: CheckId[] = ['shimmer', 'truth', 'trace', 'cache', 'resources'];
+
+const ownTopologies = ({ topologies, source }: SceneSettings): string[] =>
+  topologies ?? [source.kind === 'gltf' ? 'single' : 'as-authored'];
+
+/** The cases that a config has, whichever of them a run selects. */
+export const configuredCases = ({ scenes }: Settings): Pick<CasePlan, 'scene' | 'topology'>[] =>
+  [...scenes].flatMap(([scene, own]) => ownTopologies(own).map((topology) => ({ scene, topology })));
+
+function topologyPlanOf(name: string, { topologies }: Settings): TopologyPlan {
+  const configured = topologies.get(name);
+  if (configured) return configured;
+  choice('--topology', name, [...topologies.keys(), ...TOPOLOGY_KINDS]);
+  if (name === 'custom') {
+    throw new UsageError(
+      "The topology custom needs a module. Define it in the config: topologies: { mine: { kind: 'custom', module: './node.js' } }",
+    );
+  }
+  return { kind: name as TopologyPlan['kind'] };
+}
+
+/** A scene that names its rivals gets no others, except those without which its cache could never be recommended. */
+function kindsToAdd(own: TopologyPlan[]): string[] {
+  if (own.length === 1) return COMPARED_KINDS;
+  return own.some(({ kind }) => CACHE_KINDS.includes(kind)) ? STOCK_RIVALS : [];
+}
+
+type Rival = [name: string, plan: TopologyPlan, inherited?: PlannedCase['inherited']];
+
+/** A kind that `compare` adds takes the filter and light of the scene's own topology, so that only the kind differs. */
+function inheriting([name, plan]: Rival, own: TopologyPlan): Rival {
+  const keys = (['filter', 'light', 'radius'] as const).filter(
+    (key) => plan[key] === undefined && own[key] !== undefined,
+  );
+  const inherited = Object.fromEntries(keys.map((key) => [key, own[key]]));
+  return [name, { ...plan, ...inherited }, inherited];
+}
+
+function topologiesOf(
+  scene: SelectedScene,
+  command: Manifest['command'],
+  options: RunOptions,
+  settings: Settings,
+): Rival[] {
+  const named = (names: string[]): Rival[] => [...new Set(names)].map((name) => [name, topologyPlanOf(name, settings)]);
+  if (options.topology) return named(options.topology);
+  const own = named(ownTopologies(scene));
+  if (command === 'run') return own;
+  const rivals = own.length > 1 ? own : own.filter(([, { kind }]) => kind !== 'as-authored');
+  const lacking = (wanted: string): boolean => own.every(([name, { kind }]) => name !== wanted && kind !== wanted);
+  const added = named(kindsToAdd(own.map(([, plan]) => plan)).filter(lacking));
+  return [...rivals, ...added.map((rival) => inheriting(rival, own[0][1]))];
+}
+
+function checksOf(scene: SelectedScene, command: Manifest['command'], options: RunOptions): CheckId[] {
+  const usual = scene.checks ?? CHECK_IDS.filter((id) => scene.inConfig || id !== 'golden');
+  const wanted =
+    options.check?.map((name) => choice('--check', name, CHECK_IDS)) ?? (command === 'run' ? usual : COMPARED_CHECKS);
+  return CHECK_IDS.filter((id) => wanted.includes(id));
+}
+
+function assertDistinct(cases: PlannedCase[]): void {
+  if (cases.length > LIMITS.cases)
+    throw new UsageError(`The run has ${cases.length} cases; the limit is ${LIMITS.cases}.`);
+  const ids = new Set<string>();
+  const repeated = cases.find(({ plan }) => ids.size === ids.add(plan.id).size);
+  if (repeated) throw new UsageError(`Two cases have the id "${repeated.plan.id}". Rename a scene or a topology.`);
+}
+
+/** Every scene under each of its topologies, on each revision. The order decides which shard gets a case. */
+export function planCases(
+  command: Manifest['command'],
+  options: RunOptions,
+  settings: Settings,
+  revisions: InstalledThree[],
+): PlannedCase[] {
+  const adapter = parseAdapter(options.adapter);
+  const cases = selectScenes(options.scenes ?? [], settings).flatMap((scene) => {
+    const { name, inConfig, topologies: _, ...capture } = scene;
+    // An app brings its own copy of three.
+    const copies = scene.source.kind === 'url' || revisions.length === 0 ? [undefined] : revisions;
+    return topologiesOf(scene, command, options, settings).flatMap(([topology, topologyPlan, inherited]) => {
+      if (scene.source.kind === 'url' && topologyPlan.kind !== 'as-authored') {
+        throw new UsageError(
+          `${name} is a running app, which is checked as it ships: its only topology is as-authored, not ${topology}.`,
+        );
+      }
+      return copies.map((three): PlannedCase => {
+        const revision = copies.length > 1 ? three?.revision : undefined;
+        const plan: CasePlan = {
+          id: `${name}/${topology}${revision ? `@r${revision}` : ''}`,
+          scene: name,
+          topology,
+          ...capture,
+          topologyPlan,
+          target: settings.target,
+          checks: checksOf(scene, command, options),
+          adapter,
+          threePath: three?.directory,
+        };
+        return {
+          plan,
+          source: sourceText(scene.source),
+          revision,
+          configured: inConfig || options.config !== undefined,
+          inherited,
+        };
+      });
+    });
+  });
+  assertDistinct(cases);
+  return cases;
+}

@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { sourceFiles } from '../../capture/source-files.ts';
+import type { Manifest } from '../../model/evidence/manifest.ts';
+
+const digest = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex');
+
+/** Fields that hold absolute paths, which differ between the machines of one run. */
+const LOCAL_FIELDS = ['path', 'module', 'cwd', 'threePath'];
+
+/** The same for every shard of one run: it covers the plan, the gates, the scenes' files and their three. */
+export async function runFingerprint({ command, shadowcheck, cases, gates }: Manifest): Promise<string> {
+  const plans = cases.map(({ plan }) => plan);
+  const entries = new Map(
+    plans.map((plan) => [JSON.stringify([plan.source, plan.topologyPlan.module, plan.threePath]), plan]),
+  );
+  const files = new Set<string>();
+  for (const plan of entries.values()) for (const file of await sourceFiles(plan)) files.add(file);
+  const contents = [...files]
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
+    .map((file) => digest(readFileSync(file)));
+  const portable = (key: string, value: unknown): unknown =>
+    LOCAL_FIELDS.includes(key) && typeof value === 'string' ? undefined : value;
+  return digest(JSON.stringify([command, shadowcheck, plans, gates, contents.sort()], portable));
+}

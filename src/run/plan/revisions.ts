@@ -1,0 +1,46 @@
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { revisionIn } from '../../capture/bundle/packages.ts';
+import { TESTED_REVISIONS } from '../../model/config/revisions.ts';
+import { UsageError } from '../../model/errors.ts';
+
+export interface InstalledThree {
+  revision: string;
+  directory: string;
+}
+
+function threeIn(directory: string): InstalledThree[] {
+  const revision = revisionIn(directory);
+  return revision === null ? [] : [{ revision: String(revision), directory: realpathSync(directory) }];
+}
+
+/** Each copy of three that a project can see, nearest first. An npm alias must have "three" in its name. */
+export function installedRevisions(project: string): InstalledThree[] {
+  const roots = [join(project, 'package.json'), import.meta.url].flatMap(
+    (from) => createRequire(from).resolve.paths('three') ?? [],
+  );
+  const copies = roots
+    .filter((root) => existsSync(root))
+    .flatMap((root) => readdirSync(root).flatMap((name) => (name.includes('three') ? threeIn(join(root, name)) : [])));
+  return copies.filter(({ revision }, index) => copies.findIndex((copy) => copy.revision === revision) === index);
+}
+
+/** The copies that `--three` names: `188`, `r188` or `0.188`. */
+export function findRevisions(names: string[], project: string): InstalledThree[] {
+  const installed = installedRevisions(project);
+  const found = names.map((name) => {
+    const revision = /^(?:r|0\.)?(\d+)$/i.exec(name)?.[1];
+    if (!revision || Number(revision) < TESTED_REVISIONS.oldest) {
+      throw new UsageError(
+        `--three has "${name}"; give revisions from ${TESTED_REVISIONS.oldest} on, such as 185,188.`,
+      );
+    }
+    const copy = installed.find((candidate) => candidate.revision === revision);
+    if (copy) return copy;
+    throw new UsageError(
+      `three r${revision} is not installed. Add it with: npm install --save-dev three-r${revision}@npm:three@0.${revision}`,
+    );
+  });
+  return [...new Set(found)];
+}

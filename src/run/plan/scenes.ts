@@ -1,0 +1,64 @@
+import { basename, dirname, extname } from 'node:path';
+import type { SourcePlan } from '../../model/config/plan.ts';
+import { suggest } from '../../model/config/suggest.ts';
+import { UsageError } from '../../model/errors.ts';
+import type { Manifest, PlannedCase } from '../../model/evidence/manifest.ts';
+import { portablePath } from '../../store/input-file.ts';
+import type { SceneSettings, Settings } from '../config/resolve.ts';
+import { parseSource, SOURCE_FORMS } from '../config/source.ts';
+
+export interface SelectedScene extends SceneSettings {
+  name: string;
+  inConfig: boolean;
+}
+
+export const sourceText = (source: SourcePlan): string =>
+  source.kind === 'url' ? source.url : portablePath(source.path, process.cwd());
+
+/** A case's source as the run's config would name it, from whichever folder the command was given. */
+export const sourceInConfig = ({ plan, source }: PlannedCase, { config }: Manifest): string =>
+  config && plan.source.kind !== 'url' ? portablePath(source, dirname(config.file)) : source;
+
+function shortName(source: SourcePlan): string {
+  if (source.kind !== 'url') return basename(source.path, extname(source.path));
+  const { host, pathname } = new URL(source.url);
+  return host + pathname.replace(/\/$/, '');
+}
+
+function sourceOfArgument(argument: string, configured: string[]): SourcePlan {
+  const source = parseSource(argument, process.cwd());
+  if (source) return source;
+  const advice = configured.length > 0 ? `${suggest(argument, configured)} Or give` : 'Give';
+  throw new UsageError(`"${argument}" is not a scene. ${advice} ${SOURCE_FORMS}.`);
+}
+
+/** The scenes that the arguments name, each once; with none, the whole config. */
+export function selectScenes(args: string[], settings: Settings): SelectedScene[] {
+  const configured = [...settings.scenes.keys()];
+  const wanted = args.length > 0 ? args : configured;
+  if (wanted.length === 0) {
+    throw new UsageError(
+      `There is no shadowcheck.config here and no scene was given. Give ${SOURCE_FORMS}, or run: npx shadowcheck init`,
+    );
+  }
+  const sources = wanted.map((argument) =>
+    settings.scenes.has(argument) ? null : sourceOfArgument(argument, configured),
+  );
+
+  // A file takes its short name unless that would give it another scene's case ids and baselines.
+  function nameOf(source: SourcePlan): string {
+    const name = shortName(source);
+    const namesakes = sources.filter(
+      (other) => other && shortName(other) === name && sourceText(other) !== sourceText(source),
+    );
+    return namesakes.length > 0 || settings.scenes.has(name) ? sourceText(source) : name;
+  }
+
+  const scenes = sources.map(
+    (source, index): SelectedScene =>
+      source
+        ? { ...settings.capture, checks: undefined, source, views: {}, name: nameOf(source), inConfig: false }
+        : { ...(settings.scenes.get(wanted[index]) as SceneSettings), name: wanted[index], inConfig: true },
+  );
+  return [...new Map(scenes.map((scene) => [scene.name, scene])).values()];
+}

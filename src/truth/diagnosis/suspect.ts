@@ -1,0 +1,94 @@
+import type { Triple } from '../../model/config/plan.ts';
+import { isWithinSides, type MapFacts, metresPerDepth, texelWidthAt } from '../../model/geometry/light-facts.ts';
+import { dot, moved } from '../../model/geometry/vector.ts';
+import { threshold } from '../../model/thresholds.ts';
+import type { Trace } from '../rays/tracer.ts';
+import type { Ray } from '../rays/triangle-tree.ts';
+import { BLOCKED, type Reference } from './reference.ts';
+
+export const MAX_BIAS_TEXELS = threshold('truth.maxBias');
+const UNKNOWN_PENUMBRA_FACTOR = threshold('truth.unknownPenumbra');
+
+/** A pixel whose rendered visibility is not the true one, with all that its tolerance is derived from. */
+export interface Suspect {
+  pixel: number;
+  /** Lit where it should be in shadow; otherwise the reverse. */
+  isFalselyLit: boolean;
+  trace: Trace;
+  ray: Ray;
+  normal: Triple;
+  cosine: number;
+  /** The map that it samples, or the coarsest if it lies outside them all. Absent if none was ever drawn. */
+  map?: MapFacts;
+  isCovered: boolean;
+  texelMetres: number;
+  supportMetres: number;
+  pixelMetres: number;
+  /** Along the light; 0 where a node computes it. */
+  depthBiasMetres: number;
+  /** Where the shader looks the map up: the point, moved by the normal bias. */
+  lookup: Triple;
+  /** How far, across the light, an edge may be from where truth has it. */
+  reachMetres: number;
+  /** How near a blocker may be and still be missed. */
+  contactMetres: number;
+}
+
+function sampledMap(reference: Reference, pixel: number, point: Triple): MapFacts | undefined {
+  const { maps, topology } = reference.light;
+  const index = reference.mapIndexAt(pixel);
+  if (topology === 'custom' || index < 0) {
+    const covering = maps.filter((map) => isWithinSides(map, point));
+    const texel = (map: MapFacts): number => texelWidthAt(map, point);
+    return (covering.length > 0 ? covering : maps).toSorted((a, b) => texel(b) - texel(a))[0];
+  }
+  return maps[index];
+}
+
+/** Inside a fade the next map has a say, so its coarser texels set the tolerance. */
+function fadesInto(reference: Reference, map: MapFacts, pixel: number, point: Triple): MapFacts | undefined {
+  const { maps } = reference.light;
+  const { fade = 0, viewDepthMetres: range } = map;
+  if (fade === 0) return undefined;
+  const isFading = range
+    ? reference.surface.depthAt(pixel) > range[1] * (1 - fade)
+    : !isWithinSides(map, point, fade * map.width);
+  return isFading ? maps[maps.indexOf(map) + 1] : undefined;
+}
+
+export function suspectAt(reference: Reference, pixel: number): Suspect {
+  const { surface, light } = reference;
+  const ray = reference.rayFrom(reference.originAt(pixel));
+  const point = ray.origin;
+  const normal = surface.faceNormalAt(pixel);
+  const map = sampledMap(reference, pixel, point);
+  const coarsest = (map && fadesInto(reference, map, pixel, point)) || map;
+  const texelMetres = map ? texelWidthAt(map, point) : 0;
+  const coarsestTexel = coarsest ? texelWidthAt(coarsest, point) : 0;
+  const isPenumbra = reference.seen[pixel] > 0.01 && reference.seen[pixel] < 0.99;
+  const isUndescribed = light.topology === 'custom' || (light.filter === 'custom' && map?.ageFrames !== undefined);
+  const supportMetres =
+    (coarsest?.supportTexels ?? 0) * coarsestTexel * (isPenumbra && isUndescribed ? UNKNOWN_PENUMBRA_FACTOR : 1);
+  const depthBiasMetres = map?.depthBias ? map.depthBias * metresPerDepth(map, point, ray.direction) : 0;
+  const normalBias = Math.abs(coarsest?.normalBiasMetres ?? 0);
+  const pixelMetres = surface.pixelWidthAt(pixel);
+  const allowedMetres = MAX_BIAS_TEXELS * coarsestTexel;
+  const isBiasKnown = !isUndescribed && map?.depthBias !== null;
+  return {
+    pixel,
+    isFalselyLit: reference.truth[pixel] === BLOCKED,
+    trace: reference.traces.get(pixel) as Trace,
+    ray,
+    normal,
+    cosine: dot(normal, ray.direction),
+    map,
+    isCovered: map !== undefined && isWithinSides(map, point),
+    texelMetres,
+    supportMetres,
+    pixelMetres,
+    depthBiasMetres,
+    lookup: moved(point, surface.shadingNormalAt(pixel), map?.normalBiasMetres ?? 0),
+    reachMetres: supportMetres + pixelMetres + (isBiasKnown ? Math.min(allowedMetres, normalBias) : allowedMetres),
+    contactMetres: supportMetres + pixelMetres + allowedMetres,
+  };
+}

@@ -2,6 +2,7 @@ import type { Browser, Page } from 'puppeteer-core';
 import { messageOf } from '../model/errors.ts';
 import type { Problem } from '../model/evidence/case.ts';
 import { RELOADED } from '../model/protocol/app.ts';
+import type { PageCalls, Remote } from '../model/protocol/calls.ts';
 import {
   ARRAY_TYPES,
   type CallOutcome,
@@ -36,9 +37,12 @@ function unpack(_: string, value: PackedArray | null): unknown {
     : value;
 }
 
+const members = (make: (name: string) => unknown): object => new Proxy({}, { get: (_, name: string) => make(name) });
+
 export class PageSession implements Session {
   facts!: StageFacts;
-  private page?: Page;
+  readonly page = members((check) => members((name) => this.call.bind(this, `${check}.${name}`))) as Remote<PageCalls>;
+  private tab?: Page;
   private closeContext?: () => Promise<void>;
   private readonly options: ProbeOptions;
   private readonly source: PageSource;
@@ -69,7 +73,7 @@ export class PageSession implements Session {
       if (context) this.closeContext = () => context.close();
       const page = await (context ?? browser).newPage();
       this.closeContext ??= () => page.close();
-      this.page = page;
+      this.tab = page;
       this.listenTo(page);
       const { width, height, dpr } = this.options.plan.target;
       await Promise.all([
@@ -81,10 +85,10 @@ export class PageSession implements Session {
     this.facts = await this.call<StageFacts>('open');
   }
 
-  async call<Result>(step: string, ...args: unknown[]): Promise<Result> {
+  private async call<Result>(step: string, ...args: unknown[]): Promise<Result> {
     const expression = `__SHADOWCHECK__.call(${JSON.stringify(step)}, ${JSON.stringify(JSON.stringify(args, pack))})`;
     const what = step === 'open' ? 'Building the scene' : 'Rendering the scene';
-    const answer = await this.bounded(what, async () => this.page?.evaluate(expression));
+    const answer = await this.bounded(what, async () => this.tab?.evaluate(expression));
     const outcome: CallOutcome = JSON.parse(answer as string, unpack);
     this.observer.outcome(outcome);
     if (outcome.problem) throw new CaptureProblem(this.placed(outcome.problem, outcome.stack));
@@ -98,7 +102,7 @@ export class PageSession implements Session {
   async close(): Promise<void> {
     const close = this.closeContext;
     this.closeContext = undefined;
-    this.page?.removeAllListeners();
+    this.tab?.removeAllListeners();
     // It fails only if the browser has gone, and the page with it.
     await close?.().catch(() => {});
   }

@@ -1,13 +1,13 @@
 import type { CasePlan } from '../model/config/plan.ts';
 import type { Problem } from '../model/evidence/case.ts';
 import type { Image } from '../model/evidence/image.ts';
+import type { PageCalls, Remote } from '../model/protocol/calls.ts';
 import type { ProbeNeeds } from '../model/protocol/probe.ts';
 
 /** One page with the case's scene built in it. */
 export interface Session {
   readonly views: string[];
-  /** Runs an export of `page/steps/`, such as `golden.captureView`. Typed arrays may travel both ways. */
-  call<Result>(step: string, ...args: unknown[]): Promise<Result>;
+  readonly page: Remote<PageCalls>;
   /** Rewrites a stack from this page to name the scene's own files and lines, innermost first. */
   locate(stack: string): string[];
   close(): Promise<void>;

@@ -13,7 +13,7 @@ export async function captureCache(context: CaptureContext): Promise<CachePart> 
   const session = await open();
   const chunks: CacheChunk[] = [];
   for (let from = -plan.warmupFrames; from < plan.frames; from += FRAMES_PER_CALL) {
-    chunks.push(await session.call('cache.runFrames', from, Math.min(from + FRAMES_PER_CALL, plan.frames)));
+    chunks.push(await session.page.cache.runFrames(from, Math.min(from + FRAMES_PER_CALL, plan.frames)));
   }
   const records = chunks.flatMap((chunk) => chunk.records);
   if (records.length === 0) return { log: null };

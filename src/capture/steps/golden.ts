@@ -1,4 +1,4 @@
-import type { GoldenPart, GoldenPictures } from '../../model/evidence/golden.ts';
+import type { GoldenPart } from '../../model/evidence/golden.ts';
 import type { Image } from '../../model/evidence/image.ts';
 import { slug } from '../../model/slug.ts';
 import type { CaptureContext } from '../step.ts';
@@ -13,7 +13,7 @@ export async function captureGolden({ open, saveImage }: CaptureContext): Promis
       await saveImage(file, image);
       shots.push({ view, buffer, file });
     };
-    const { shaded, visibility, tint } = await session.call<GoldenPictures>('golden.captureView', view);
+    const { shaded, visibility, tint } = await session.page.golden.captureView(view);
     await save('shaded', shaded, 0);
     for (const [index, image] of visibility.entries()) await save('visibility', image, index);
     if (!tint) continue;

@@ -1,4 +1,4 @@
-import type { LifecyclePart, Loop, Survivors } from '../../model/evidence/lifecycle.ts';
+import type { LifecyclePart, Loop } from '../../model/evidence/lifecycle.ts';
 import type { CaptureContext, Session } from '../step.ts';
 
 /** A pool that fills for a few seconds is no leak, so growth must last through all of these laps. */
@@ -15,22 +15,22 @@ function hasLevelledOff(loop: Loop, peakBytes: number[]): boolean {
 }
 
 async function runLoop(session: Session, loop: Loop, turns: number): Promise<LifecyclePart['loops'][number]> {
-  const peakBytes = [await session.call<number>('lifecycle.endLap')];
+  const peakBytes = [await session.page.lifecycle.endLap()];
   for (let lap = 0; lap < LAPS[loop]; lap++) {
     let peak = 0;
-    for (let turn = 0; turn < turns; turn++) peak = Math.max(peak, await session.call<number>('lifecycle.turn', loop));
-    await session.call('lifecycle.endLap');
+    for (let turn = 0; turn < turns; turn++) peak = Math.max(peak, await session.page.lifecycle.turn(loop));
+    await session.page.lifecycle.endLap();
     peakBytes.push(peak);
     if (hasLevelledOff(loop, peakBytes)) return { loop, framesPerLap: turns, peakBytes, growing: [] };
   }
-  const grown = await session.call<(Survivors & { stack?: string })[]>('lifecycle.growth', MEASURED_LAPS[loop]);
+  const grown = await session.page.lifecycle.growth(MEASURED_LAPS[loop]);
   const growing = grown.map(({ stack, ...survivors }) => ({ ...survivors, place: session.locate(stack ?? '')[0] }));
   return { loop, framesPerLap: turns, peakBytes, growing };
 }
 
 export async function captureLifecycle({ open, plan }: CaptureContext): Promise<LifecyclePart> {
   const session = await open({ stacks: true });
-  const { canRecreate } = await session.call<{ canRecreate: boolean }>('lifecycle.begin');
+  const { canRecreate } = await session.page.lifecycle.begin();
   const loops = [await runLoop(session, 'trace', plan.frames), await runLoop(session, 'resize', 1)];
   if (canRecreate) loops.push(await runLoop(session, 'recreate', 1));
   return { loops };

@@ -1,7 +1,6 @@
 import { choosePairs } from '../../model/evidence/frame-pairs.ts';
 import {
   type Comparison,
-  type ComparisonPicture,
   type FramePair,
   logLineSchema,
   type PresentationPart,
@@ -18,7 +17,7 @@ async function takeLog({ plan, open }: CaptureContext): Promise<string[]> {
   const session = await open({ replay: true });
   const chunks: string[][] = [];
   for (let from = -plan.warmupFrames; from < plan.frames; from += FRAMES_PER_CALL)
-    chunks.push(await session.call('presentation.logFrames', from, Math.min(from + FRAMES_PER_CALL, plan.frames)));
+    chunks.push(await session.page.presentation.logFrames(from, Math.min(from + FRAMES_PER_CALL, plan.frames)));
   await session.close();
   return chunks.flat();
 }
@@ -26,13 +25,13 @@ async function takeLog({ plan, open }: CaptureContext): Promise<string[]> {
 /** Only the log says which frames are worth reading, so the trace runs again, in a fresh page. */
 async function testRegions(context: CaptureContext, pairs: FramePair[]): Promise<Omit<PresentationPart, 'log'>> {
   const session = await context.open({ replay: true, plainShadows: true });
-  await session.call('presentation.planTest', pairs);
+  await session.page.presentation.planTest(pairs);
   const comparisons: Comparison[] = [];
   const lastFrame = Math.max(...pairs.map(({ frame }) => frame));
   for (let frame = -context.plan.warmupFrames; frame <= lastFrame; frame++)
-    comparisons.push(...(await session.call<Comparison[]>('presentation.testFrame', frame)));
+    comparisons.push(...(await session.page.presentation.testFrame(frame)));
   const pictures: PresentationPart['pictures'] = [];
-  for (const { view, frame, image } of await session.call<ComparisonPicture[]>('presentation.pictures')) {
+  for (const { view, frame, image } of await session.page.presentation.pictures()) {
     const file = `${slug(view)}.region.png`;
     await context.saveImage(file, image);
     pictures.push({ view, frame, file });

@@ -6,10 +6,10 @@ const FRAMES_PER_CALL = 20;
 
 export async function captureRules({ plan, open }: CaptureContext): Promise<RulesEvidence> {
   const session = await open({ replay: true });
-  await session.call('rules.warmUp');
+  await session.page.rules.warmUp();
   for (let from = 0; from < plan.frames; from += FRAMES_PER_CALL) {
-    await session.call('rules.runFrames', from, Math.min(plan.frames, from + FRAMES_PER_CALL));
+    await session.page.rules.runFrames(from, Math.min(plan.frames, from + FRAMES_PER_CALL));
   }
-  for (const view of session.views) await session.call('rules.visitView', view);
-  return session.call<RulesEvidence>('rules.evidence');
+  for (const view of session.views) await session.page.rules.visitView(view);
+  return session.page.rules.evidence();
 }

@@ -6,14 +6,10 @@ export async function captureShimmer({ open, saveImage }: CaptureContext): Promi
   const session = await open({ replay: true, plainShadows: true });
   const views: ShimmerPart['views'] = [];
   for (const view of session.views) {
-    const { lightCount, stepCount } = await session.call<{ lightCount: number; stepCount: number }>(
-      'shimmer.begin',
-      view,
-    );
+    const { lightCount, stepCount } = await session.page.shimmer.begin(view);
     const steps: ShimmerStep[] = [];
-    for (let step = 0; step < stepCount; step++)
-      steps.push(...(await session.call<ShimmerStep[]>('shimmer.step', step)));
-    const images = await session.call<ShimmerPictures>('shimmer.pictures');
+    for (let step = 0; step < stepCount; step++) steps.push(...(await session.page.shimmer.step(step)));
+    const images = await session.page.shimmer.pictures();
     const save = async (name: keyof ShimmerPictures): Promise<string> => {
       const file = `${slug(view)}.shimmer-${name}.png`;
       await saveImage(file, images[name]);

@@ -1,4 +1,4 @@
-import type { Round, SamplePlan, TraceBatch, TracePart, TraceSummary, WorkSample } from '../../model/evidence/trace.ts';
+import type { Round, SamplePlan, TracePart, TraceSummary, WorkSample } from '../../model/evidence/trace.ts';
 import { recordOf, SERIES } from '../../model/evidence/workload.ts';
 import type { CaptureContext, Session } from '../step.ts';
 import { sampleAfter, sampleAlong } from './sample-plan.ts';
@@ -13,9 +13,9 @@ function drawsAlike({ totals: { shadow, frame }, summedFrames }: TraceSummary): 
 }
 
 async function sampleIn(session: Session, plan: SamplePlan): Promise<WorkSample> {
-  await session.call('trace.startSample', plan);
+  await session.page.trace.startSample(plan);
   for (;;) {
-    const sample = await session.call<WorkSample | null>('trace.sample');
+    const sample = await session.page.trace.sample();
     if (sample) return sample;
   }
 }
@@ -38,16 +38,16 @@ async function sampleWork(
   }
   await timed.close();
   const fresh = await context.open({ replay: true });
-  await fresh.call('trace.warmUp', 'shadows');
+  await fresh.page.trace.warmUp('shadows');
   return sampleIn(fresh, sampleAlong(round['shadow.draws'].map((draws) => draws ?? 0)));
 }
 
 export async function captureTrace(context: CaptureContext): Promise<TracePart> {
   const session = await context.open({ present: true, replay: true });
-  await session.call('trace.warmUp', 'all');
+  await session.page.trace.warmUp('all');
   const round: Round = recordOf(SERIES, () => []);
   for (;;) {
-    const { rows, summary } = await session.call<TraceBatch>('trace.take');
+    const { rows, summary } = await session.page.trace.take();
     for (const row of rows) for (const name of SERIES) round[name].push(rounded(row[name]));
     if (summary) return { rounds: [round], ...summary, sample: await sampleWork(context, session, round, summary) };
   }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { LightResult, TruthPart } from '../../model/evidence/truth.ts';
 import type { TruthSample } from '../../model/evidence/truth-sample.ts';
 import { Surface } from '../../model/geometry/surface.ts';
+import type { NamedAim } from '../../model/protocol/calls.ts';
 import { slug } from '../../model/slug.ts';
 import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
 
@@ -33,7 +34,7 @@ async function examine(
     import('../../truth/diagnosis/examine-light.ts'),
   ]);
   const surface = new Surface(sample.surface);
-  const tracer = new Tracer(sample.geometry, (questions) => session.call('truth.opacities', questions));
+  const tracer = new Tracer(sample.geometry, (questions) => session.page.truth.opacities(questions));
   const results: LightResult[] = [];
   for (const index of sample.lights.keys()) {
     const reference = new Reference(sample, surface, tracer, index);
@@ -53,9 +54,9 @@ export async function captureTruth(context: CaptureContext): Promise<TruthPart> 
   const samples: TruthPart['samples'] = [];
   let last: unknown;
 
-  async function take(view: string, frame: number, aim: unknown, stem: string): Promise<void> {
+  async function take(view: string, frame: number, aim: NamedAim, stem: string): Promise<void> {
     const startMs = performance.now();
-    const sample = await session.call<TruthSample | null>('truth.sample', frame, aim);
+    const sample = await session.page.truth.sample(frame, aim);
     if (!sample && aim !== 'path') {
       throw new CaptureProblem({
         kind: 'blank',
@@ -73,17 +74,17 @@ export async function captureTruth(context: CaptureContext): Promise<TruthPart> 
   }
 
   for (const view of session.views) {
-    await session.call('truth.warmUp', { view });
+    await session.page.truth.warmUp({ view });
     await take(view, 0, { view }, slug(view));
   }
-  await session.call('truth.warmUp', 'path');
+  await session.page.truth.warmUp('path');
   const sampled = sampledFrames(context.plan.frames);
   const lags = [...LAGS_TO_SAMPLE];
   for (let frame = 0; frame < context.plan.frames; frame++) {
-    const isLagging = (await session.call<number>('truth.framesBehind')) >= lags[0];
+    const isLagging = (await session.page.truth.framesBehind()) >= lags[0];
     if (isLagging) lags.shift();
     if (isLagging || sampled.includes(frame)) await take('path', frame, 'path', `path.frame-${frame}`);
-    else await session.call('truth.advance', frame);
+    else await session.page.truth.advance(frame);
   }
   return { samples };
 }

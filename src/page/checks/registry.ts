@@ -1,3 +1,4 @@
+import type { Answers, PageCalls } from '../../model/protocol/calls.ts';
 import type { Director } from '../stage/director.ts';
 import * as cache from './cache/steps.ts';
 import * as golden from './golden/steps.ts';
@@ -11,7 +12,7 @@ import * as truth from './truth/steps.ts';
 
 type PageStep = (director: Director, ...args: unknown[]) => unknown;
 
-const modules: Record<string, object> = {
+const modules: Answers<PageCalls, Director> = {
   golden,
   shimmer,
   truth,
@@ -23,8 +24,7 @@ const modules: Record<string, object> = {
   presentation,
 };
 
-/** `golden.captureView` is the export `captureView` of `golden.ts`. */
 export function findStep(name: string): PageStep {
   const [check, exported] = name.split('.');
-  return Reflect.get(modules[check], exported);
+  return Reflect.get(modules[check as keyof PageCalls], exported);
 }

@@ -32,5 +32,5 @@ export async function sample(director: Director, frame: number, aim: Aim): Promi
 }
 
 /** About the last sample; no frame may have run since. */
-export const opacities = (_: Director, questions: Uint32Array): Promise<Float32Array> | undefined =>
-  geometry?.opacities(questions);
+export const opacities = (_: Director, questions: Uint32Array): Promise<Float32Array> =>
+  (geometry as CasterGeometry).opacities(questions);

@@ -1,0 +1,72 @@
+import type { CacheChunk } from '../evidence/cache.ts';
+import type { GoldenPictures } from '../evidence/golden.ts';
+import type { Loop, Survivors } from '../evidence/lifecycle.ts';
+import type { Comparison, ComparisonPicture, FramePair } from '../evidence/presentation.ts';
+import type { Inventory, MapPreview } from '../evidence/resources.ts';
+import type { RulesEvidence } from '../evidence/rules.ts';
+import type { ShimmerPictures, ShimmerStep } from '../evidence/shimmer.ts';
+import type { SamplePlan, TraceBatch, WorkSample } from '../evidence/trace.ts';
+import type { TruthSample } from '../evidence/truth-sample.ts';
+
+/** Where Node can put the camera: at a named view, or on the trace's path. */
+export type NamedAim = { view: string } | 'path';
+
+/**
+ * Everything that a capture step can ask of the page. `golden.captureView` is the export `captureView` of
+ * `page/checks/golden/steps.ts`, which gets the director ahead of these arguments. Typed arrays may travel both ways.
+ */
+export interface PageCalls {
+  golden: { captureView(view: string): GoldenPictures };
+  shimmer: {
+    begin(view: string): { lightCount: number; stepCount: number };
+    step(index: number): ShimmerStep[];
+    pictures(): ShimmerPictures;
+  };
+  truth: {
+    warmUp(aim: NamedAim): void;
+    advance(frame: number): void;
+    framesBehind(): number;
+    sample(frame: number, aim: NamedAim): TruthSample | null;
+    opacities(questions: Uint32Array): Float32Array;
+  };
+  trace: {
+    warmUp(rasterise: 'all' | 'shadows'): void;
+    take(): TraceBatch;
+    startSample(plan: SamplePlan): void;
+    sample(): WorkSample | null;
+  };
+  cache: { runFrames(from: number, to: number): CacheChunk };
+  resources: { start(): MapPreview[]; visit(view: string): void; advance(): Inventory | null };
+  lifecycle: {
+    begin(): { canRecreate: boolean };
+    turn(loop: Loop): number;
+    endLap(): number;
+    growth(laps: number): (Survivors & { stack?: string })[];
+  };
+  rules: {
+    warmUp(): void;
+    runFrames(from: number, to: number): void;
+    visitView(view: string): void;
+    evidence(): RulesEvidence;
+  };
+  presentation: {
+    logFrames(from: number, to: number): string[];
+    planTest(pairs: FramePair[]): void;
+    testFrame(frame: number): Comparison[];
+    pictures(): ComparisonPicture[];
+  };
+}
+
+/** Calls as Node makes them. */
+export type Remote<Calls> = {
+  [Name in keyof Calls]: Calls[Name] extends (...args: infer Args) => infer Result
+    ? (...args: Args) => Promise<Awaited<Result>>
+    : Remote<Calls[Name]>;
+};
+
+/** Calls as the page answers them, each with `Context` as its first argument. */
+export type Answers<Calls, Context> = {
+  [Name in keyof Calls]: Calls[Name] extends (...args: infer Args) => infer Result
+    ? (context: Context, ...args: Args) => Result | Promise<Result>
+    : Answers<Calls[Name], Context>;
+};

@@ -3,15 +3,15 @@ import { formatAmount } from '../../model/result/format-amount.ts';
 import { ratioOf } from '../truth/diagnose.ts';
 import { metricOf, metrics } from '../truth/metrics.ts';
 import type { Audit } from './audit.ts';
-import { bareName, type Fault } from './faults.ts';
+import { bareName, type LogViolation } from './faults.ts';
 
 /** Where the log calls every map of a light current, and rays find its shadow stale: a change that the cache missed. */
-export function contradictions({ standings }: Audit, { samples }: TruthPart): Fault[] {
+export function contradictions({ standings }: Audit, { samples }: TruthPart): LogViolation[] {
   const tolerated = metrics[metricOf('stale')].gate?.max ?? 0;
   return samples
     .filter(({ view }) => view === 'path')
     .flatMap((sample) =>
-      sample.lights.flatMap((traced): Fault[] => {
+      sample.lights.flatMap((traced): LogViolation[] => {
         // Truth calls a light with no name by its type and place.
         const isTraced = (light: string): boolean =>
           sample.lights.length === 1 || `${traced.name} at `.startsWith(`${bareName(light)} at `);

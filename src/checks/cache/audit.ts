@@ -1,5 +1,5 @@
 import type { LoggedRecord, ObservedFrame, ObservedPass, Region } from '../../model/evidence/cache.ts';
-import type { Fault } from './faults.ts';
+import type { LogViolation } from './faults.ts';
 import { MapLedger, type MapStanding } from './map-ledger.ts';
 
 export interface Standing extends MapStanding {
@@ -8,7 +8,7 @@ export interface Standing extends MapStanding {
 }
 
 export interface Audit {
-  faults: Fault[];
+  faults: LogViolation[];
   maps: MapLedger[];
   /** Of every sampled map, in every frame after warm-up. */
   standings: Standing[];
@@ -39,7 +39,7 @@ function claim(unclaimed: ObservedPass[], [x0, y0, x1, y1]: Region, passesBefore
 
 /** Replays a commit log frame by frame, beside the passes that were seen at the WebGPU API. */
 export function auditLog(records: LoggedRecord[], frames: ObservedFrame[], unwatchedPasses: number): Audit {
-  const faults: Fault[] = [];
+  const faults: LogViolation[] = [];
   const standings: Standing[] = [];
   const maps = new Map<string, MapLedger>();
   /** The log's name for each observed owner that it has claimed a pass of. Other lights have no cache. */

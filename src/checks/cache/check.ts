@@ -1,9 +1,9 @@
 import {
+  arrivalSchema,
   type CachePart,
   cachePartSchema,
   cacheRecordSchema,
   observedFrameSchema,
-  sightingSchema,
 } from '../../model/evidence/cache.ts';
 import { truthPartSchema } from '../../model/evidence/truth.ts';
 import type { CacheDetails } from '../../model/result/details/cache.ts';
@@ -11,11 +11,11 @@ import type { Finding } from '../../model/result/finding.ts';
 import type { Check, CheckContext, CheckResult } from '../check.ts';
 import { contradictions } from './against-truth.ts';
 import { type Audit, auditLog, nameOfMap } from './audit.ts';
-import { bareName, type Fault, INVARIANTS } from './faults.ts';
+import { bareName, INVARIANTS, type LogViolation } from './faults.ts';
 import { METRICS, measure, unmeasured } from './measures.ts';
 import { readLines } from './read-log.ts';
 
-const loggedRecordSchema = cacheRecordSchema.and(sightingSchema);
+const loggedRecordSchema = cacheRecordSchema.and(arrivalSchema);
 
 function unjudged(message: string, hint: string): CheckResult {
   const finding: Finding = { rule: 'cache/unreadable', kind: 'cache', verdict: 'inconclusive', message, hint };
@@ -23,8 +23,8 @@ function unjudged(message: string, hint: string): CheckResult {
 }
 
 /** One finding for each rule and light: a broken cache repeats its fault on every frame and level. */
-function findingsOf(faults: Fault[], { waived }: CheckContext): Finding[] {
-  const firsts = new Map<string, { fault: Fault; repeats: number }>();
+function findingsOf(faults: LogViolation[], { waived }: CheckContext): Finding[] {
+  const firsts = new Map<string, { fault: LogViolation; repeats: number }>();
   for (const fault of faults) {
     const key = `${fault.rule} ${fault.light}`;
     const first = firsts.get(key);

@@ -29,7 +29,7 @@ export const INVARIANTS = {
   },
 } as const satisfies Record<string, { kind: FindingKind; description: string; hint: string }>;
 
-export interface Fault {
+export interface LogViolation {
   rule: keyof typeof INVARIANTS;
   light: string;
   /** The map, as the timeline names it. */

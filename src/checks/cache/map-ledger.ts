@@ -1,7 +1,7 @@
 import type { CacheRecord, Region } from '../../model/evidence/cache.ts';
 import { formatNumber } from '../../model/result/format-amount.ts';
 import { threshold } from '../../model/thresholds.ts';
-import type { Fault } from './faults.ts';
+import type { LogViolation } from './faults.ts';
 import { countOf, joined, setOf, shared, type TexelSet, without } from './texel-set.ts';
 
 type Event<Type> = Extract<CacheRecord, { type: Type }>;
@@ -27,7 +27,7 @@ export class MapLedger {
   readonly level: number;
   readonly overlay: boolean;
   readonly commits: { frame: number; reason: string; draws: number }[] = [];
-  private readonly report: (fault: Omit<Fault, 'light' | 'map'>) => void;
+  private readonly report: (fault: Omit<LogViolation, 'light' | 'map'>) => void;
   private desired: { region: Region; needed: Region } | null = null;
   private committed: Region | null = null;
   /** Outlasts a withdrawal, as the texels do. */

@@ -1,7 +1,7 @@
 import type { PresentationLog } from '../../model/evidence/presentation-log.ts';
 import { candidates } from './candidates.ts';
 import { executions } from './executions.ts';
-import type { Fault } from './faults.ts';
+import type { RecordViolation } from './faults.ts';
 import { leasedWrites, leaseEnds } from './leases.ts';
 import { immutability, links, unsealedDraws } from './order.ts';
 import { factors, preparations } from './preparations.ts';
@@ -19,5 +19,5 @@ const AUDITS = [
 ];
 
 /** Every broken invariant, earliest first. */
-export const auditPresentation = (log: PresentationLog): Fault[] =>
+export const auditPresentation = (log: PresentationLog): RecordViolation[] =>
   AUDITS.flatMap((audit) => [...audit(log)]).sort((a, b) => a.at.line - b.at.line);

@@ -1,12 +1,12 @@
 import type { Entry, PresentationLog } from '../../model/evidence/presentation-log.ts';
-import type { Fault } from './faults.ts';
+import type { RecordViolation } from './faults.ts';
 
 type Candidate = Entry<'presentation/candidate'>;
 type State = Candidate['presentedStatePairs'][number]['currentPresented'];
 
 const isSameState = (a: State, b: State): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-function* pairFaults(at: Candidate, last: Candidate | undefined): Iterable<Fault> {
+function* pairFaults(at: Candidate, last: Candidate | undefined): Iterable<RecordViolation> {
   const rule = 'presentation/presented-state';
   const { seconds } = at.requestedInstant;
   const follows =
@@ -20,7 +20,7 @@ function* pairFaults(at: Candidate, last: Candidate | undefined): Iterable<Fault
   }
 }
 
-export function* candidates(log: PresentationLog): Iterable<Fault> {
+export function* candidates(log: PresentationLog): Iterable<RecordViolation> {
   const lasts = new Map<string, Candidate>();
   for (const at of log.all('presentation/candidate')) {
     const last = lasts.get(at.contextId);

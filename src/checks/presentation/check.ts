@@ -7,7 +7,7 @@ import { bareName } from '../cache/faults.ts';
 import { readLines } from '../cache/read-log.ts';
 import type { Check, CheckContext, CheckResult } from '../check.ts';
 import { auditPresentation } from './audit.ts';
-import { type Fault, INVARIANTS, nameOf } from './faults.ts';
+import { INVARIANTS, nameOf, type RecordViolation } from './faults.ts';
 import { METRICS, measure, quantitiesOf, REGION_RULE } from './measures.ts';
 
 const kind = 'presentation';
@@ -18,7 +18,7 @@ const LEGEND = [
 ];
 
 /** One finding for each rule: a broken producer repeats its fault on every frame. */
-function findingsOf(allFaults: Fault[], { waived }: CheckContext): Finding[] {
+function findingsOf(allFaults: RecordViolation[], { waived }: CheckContext): Finding[] {
   const faults = allFaults.filter(({ rule, light }) => !waived(rule, [light, light && bareName(light)]));
   return Object.entries(INVARIANTS).flatMap(([rule, { hint }]) => {
     const [first, ...others] = faults.filter((fault) => fault.rule === rule);

@@ -1,5 +1,5 @@
 import type { Entry, PresentationLog } from '../../model/evidence/presentation-log.ts';
-import type { Fault } from './faults.ts';
+import type { RecordViolation } from './faults.ts';
 
 type Execution = Entry<'presentation/execution'>;
 
@@ -50,7 +50,7 @@ function* flawsOf(execution: Execution, log: PresentationLog): Iterable<string> 
   }
 }
 
-export function* executions(log: PresentationLog): Iterable<Fault> {
+export function* executions(log: PresentationLog): Iterable<RecordViolation> {
   for (const at of log.all('presentation/execution'))
     for (const what of flawsOf(at, log)) yield { rule: 'presentation/execution', at, what };
 }

@@ -48,7 +48,7 @@ export const INVARIANTS = {
   },
 } as const;
 
-export interface Fault {
+export interface RecordViolation {
   rule: keyof typeof INVARIANTS;
   at: Entry;
   /** Goes on from the entry's name. */

@@ -1,11 +1,11 @@
 import type { Entry, PresentationLog, Showing } from '../../model/evidence/presentation-log.ts';
 import { namesLight } from '../../model/geometry/affected-region.ts';
 import { threshold } from '../../model/thresholds.ts';
-import type { Fault } from './faults.ts';
+import type { RecordViolation } from './faults.ts';
 
 const FRAMES_IN_FLIGHT = threshold('presentation.framesInFlight');
 
-export function* leasedWrites(log: PresentationLog): Iterable<Fault> {
+export function* leasedWrites(log: PresentationLog): Iterable<RecordViolation> {
   for (const { snapshot, join, preparation, draws, view } of log.showings) {
     const sampled = new Set(draws.flatMap(({ textures }) => textures));
     for (const { light, texture } of log.between('observed/write', snapshot.line, join?.line)) {
@@ -43,7 +43,7 @@ function flawOfLease(
     return 'did not wait for the queue to complete before it retired';
 }
 
-export function* leaseEnds(log: PresentationLog): Iterable<Fault> {
+export function* leaseEnds(log: PresentationLog): Iterable<RecordViolation> {
   const rule = 'presentation/lease';
   const candidates = log.all('presentation/candidate');
   for (const [index, candidate] of candidates.entries()) {

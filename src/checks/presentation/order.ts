@@ -1,8 +1,8 @@
 import type { Entry, PresentationLog } from '../../model/evidence/presentation-log.ts';
 import { namesLight } from '../../model/geometry/affected-region.ts';
-import type { Fault } from './faults.ts';
+import type { RecordViolation } from './faults.ts';
 
-export function* immutability(log: PresentationLog): Iterable<Fault> {
+export function* immutability(log: PresentationLog): Iterable<RecordViolation> {
   const rule = 'presentation/mutable';
   for (const at of log.entries) if (at.seen.unfrozen) yield { rule, at, what: `is not frozen at ${at.seen.unfrozen}` };
   for (const at of log.reissued) yield { rule, at, what: 'was published again with other content' };
@@ -32,7 +32,7 @@ function linksOf(entry: Entry): Link[] {
 }
 
 /** What a record names exists, came before it, and is of the same frame, target and view. */
-export function* links(log: PresentationLog): Iterable<Fault> {
+export function* links(log: PresentationLog): Iterable<RecordViolation> {
   for (const at of log.entries) {
     for (const [kind, id] of linksOf(at)) {
       const named = log.find(kind, id);
@@ -50,7 +50,7 @@ export function* links(log: PresentationLog): Iterable<Fault> {
   }
 }
 
-export function* unsealedDraws(log: PresentationLog): Iterable<Fault> {
+export function* unsealedDraws(log: PresentationLog): Iterable<RecordViolation> {
   const sealed = new Set(log.showings.flatMap(({ draws }) => draws));
   const firstViews = new Map(
     log

@@ -1,6 +1,6 @@
 import type { Entry, PresentationLog } from '../../model/evidence/presentation-log.ts';
 import { isFullFrame, regionsOf, viewNameOf } from '../../model/geometry/affected-region.ts';
-import type { Fault } from './faults.ts';
+import type { RecordViolation } from './faults.ts';
 
 type Preparation = Entry<'presentation/preparation'>;
 type Ref = Preparation['shadowViewPublicationRefs'][number];
@@ -9,7 +9,7 @@ interface Maps {
   at: Preparation;
   ref: Ref;
 }
-type Flaw = [rule: Fault['rule'], what: string];
+type Flaw = [rule: RecordViolation['rule'], what: string];
 
 const generationOf = ({ at, ref }: Maps): number | undefined =>
   at.resourceLeases.find(({ leaseId }) => leaseId === ref.resourceLeaseRefs[0])?.resourceGeneration;
@@ -88,7 +88,7 @@ function* stepFlaws(last: Maps, next: Maps, log: PresentationLog): Iterable<Flaw
     yield ['presentation/factor', `commits epoch ${is.shadowCommittedEpoch} under the last one's factor id`];
 }
 
-export function* preparations(log: PresentationLog): Iterable<Fault> {
+export function* preparations(log: PresentationLog): Iterable<RecordViolation> {
   const lasts = new Map<string, Maps>();
   const users = new Map<string, string>();
   for (const at of log.all('presentation/preparation')) {
@@ -115,7 +115,7 @@ export function* preparations(log: PresentationLog): Iterable<Fault> {
   }
 }
 
-export function* factors(log: PresentationLog): Iterable<Fault> {
+export function* factors(log: PresentationLog): Iterable<RecordViolation> {
   const rule = 'presentation/factor';
   for (const { snapshot, preparation, attenuationFactorIds } of log.showings) {
     const { lightBasis, shadowViewPublicationRefs } = preparation;

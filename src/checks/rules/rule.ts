@@ -18,7 +18,7 @@ export interface Facts extends RulesEvidence {
 }
 
 /** It fails if it breaks this scene's picture. Waste, and a defect that the scene does not trigger, warn. */
-export interface Fault extends Omit<Finding, 'rule' | 'kind' | 'verdict'> {
+export interface RuleFinding extends Omit<Finding, 'rule' | 'kind' | 'verdict'> {
   verdict: 'fail' | 'warn';
   /** Further names that a waiver may give. */
   groups?: string[];
@@ -33,10 +33,10 @@ export interface Rule {
   /** The revisions of three on which it holds, both included. An absent end is open. */
   from?: number;
   until?: number;
-  find(facts: Facts): Fault[];
+  find(facts: Facts): RuleFinding[];
 }
 
-type Judge<Subject> = (subject: Subject, facts: Facts, moment: Moment) => Fault | undefined | false;
+type Judge<Subject> = (subject: Subject, facts: Facts, moment: Moment) => RuleFinding | undefined | false;
 
 export const eachLight =
   (judge: Judge<LightFacts>): Rule['find'] =>
@@ -49,7 +49,7 @@ export const eachLight =
     );
 
 export const eachMesh =
-  (trait: MeshFacts['trait'], judge: (mesh: MeshFacts, lights: LightFacts[]) => Fault): Rule['find'] =>
+  (trait: MeshFacts['trait'], judge: (mesh: MeshFacts, lights: LightFacts[]) => RuleFinding): Rule['find'] =>
   ({ moments }) =>
     moments.flatMap(({ meshes, lights, view, frame }) =>
       meshes
@@ -58,7 +58,7 @@ export const eachMesh =
     );
 
 export const eachHistory =
-  (judge: (history: LightHistory, facts: Facts) => Fault | undefined | false): Rule['find'] =>
+  (judge: (history: LightHistory, facts: Facts) => RuleFinding | undefined | false): Rule['find'] =>
   (facts) =>
     facts.histories.flatMap((history) => {
       const fault = judge(history, facts);

@@ -43,9 +43,9 @@ export const cacheRecordSchema = z.discriminatedUnion('type', [
 export type CacheRecord = z.infer<typeof cacheRecordSchema>;
 
 /** What a run adds to each record: its frame (negative in warm-up), and how many passes had begun before it. */
-export const sightingSchema = z.object({ seen: z.object({ frame: z.int(), passes: z.int() }) });
-export type Sighting = z.infer<typeof sightingSchema>;
-export type LoggedRecord = CacheRecord & Sighting;
+export const arrivalSchema = z.object({ seen: z.object({ frame: z.int(), passes: z.int() }) });
+export type Arrival = z.infer<typeof arrivalSchema>;
+export type LoggedRecord = CacheRecord & Arrival;
 
 const observedPassSchema = z.object({
   /** Its place among all the page's passes. */
@@ -87,7 +87,7 @@ export type CachePart = z.infer<typeof cachePartSchema>;
 
 /** What the page hands over for a run of frames. Records are as they were emitted, and may be malformed. */
 export interface CacheChunk {
-  records: (object & Sighting)[];
+  records: (object & Arrival)[];
   frames: ObservedFrame[];
   passesBefore: number;
 }

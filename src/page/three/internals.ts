@@ -1,4 +1,16 @@
-import type { Camera, Light, LightShadow, Material, Mesh, Object3D, Texture, WebGPURenderer } from 'three/webgpu';
+import type {
+  Camera,
+  Light,
+  LightShadow,
+  Material,
+  Mesh,
+  Object3D,
+  PerspectiveCamera,
+  Texture,
+  Vector2,
+  Vector3,
+  WebGPURenderer,
+} from 'three/webgpu';
 
 // The private parts of three that the probes rely on. They are the same on r185 to r188, and minifiers keep their names.
 
@@ -22,6 +34,23 @@ export interface LightNode extends LiveNode {
   shadowNode: LiveNode | null;
   setupShadow(builder: NodeBuilder): void;
 }
+
+export interface CsmNode {
+  camera: PerspectiveCamera;
+  lights: ShadowLight[];
+  cascades: number;
+  maxFar: number;
+  lightMargin: number;
+  fade: boolean;
+  mainFrustum: { vertices: { far: Vector3[] } };
+  /** Each cascade's share of the view depth. */
+  _cascades: Vector2[];
+  updateFrustums(): void;
+}
+
+/** A CSMShadowNode that has been built, told by its fields: class names do not survive minifying. */
+export const asCsm = (node?: object | null): CsmNode | undefined =>
+  node && '_cascades' in node && (node as CsmNode).mainFrustum ? (node as CsmNode) : undefined;
 
 export interface NodeBuilder {
   buildStage: string | null;

@@ -1,4 +1,5 @@
 import type { Camera, OrthographicCamera, PerspectiveCamera, Scene } from 'three/webgpu';
+import { asCsm } from './internals.ts';
 import { shadowLightsOf } from './scene-graph.ts';
 
 export type Lens = Partial<Pick<PerspectiveCamera, 'fov' | 'near' | 'far' | 'zoom'>>;
@@ -7,8 +8,8 @@ export type Lens = Partial<Pick<PerspectiveCamera, 'fov' | 'near' | 'far' | 'zoo
 function refit(camera: Camera, scene: Scene): void {
   (camera as PerspectiveCamera).updateProjectionMatrix?.();
   for (const light of shadowLightsOf(scene)) {
-    const node = (light.shadow as { shadowNode?: { camera?: Camera; updateFrustums?(): void } }).shadowNode;
-    if (node?.camera === camera) node.updateFrustums?.();
+    const csm = asCsm((light.shadow as { shadowNode?: object }).shadowNode);
+    if (csm?.camera === camera) csm.updateFrustums();
   }
 }
 

@@ -1,19 +1,10 @@
-import type {
-  Camera,
-  Light,
-  LightShadow,
-  PerspectiveCamera,
-  SpotLight,
-  Vector2,
-  Vector4,
-  WebGPURenderer,
-} from 'three/webgpu';
+import type { Camera, Light, LightShadow, SpotLight, Vector4, WebGPURenderer } from 'three/webgpu';
 import type { Triple } from '../../model/config/plan.ts';
 import { type LightFacts, type MapFacts, metresPerDepth } from '../../model/geometry/light-facts.ts';
 import { minus, moved, unit } from '../../model/geometry/vector.ts';
 import type { ShadowDescription } from '../../shadows/description.ts';
 import { timeline } from '../runtime/records.ts';
-import type { ShadowLight } from '../three/internals.ts';
+import { asCsm, type ShadowLight } from '../three/internals.ts';
 import { lightNameOf } from '../three/scene-graph.ts';
 import { type DrawnMap, drawnMapsOf } from './drawn-maps.ts';
 import { builtShadowNode } from './shadow-terms.ts';
@@ -24,10 +15,6 @@ interface KnownNode {
   isShadowNode?: boolean;
   lights?: ShadowLight[];
   tiles?: unknown[];
-  _cascades?: Vector2[];
-  camera?: PerspectiveCamera;
-  maxFar?: number;
-  fade?: boolean;
 }
 
 type KnownShadow = LightShadow & {
@@ -91,18 +78,19 @@ function observedLayout(light: ShadowLight, node: KnownNode, renderer: WebGPURen
       return map ? { ...facts(map, `cascade ${index + 1}`), ...rangeOf(index) } : [];
     });
 
-  const { _cascades: splits, camera: fitted, maxFar = 0 } = node;
-  if (splits && node.lights && fitted) {
+  const csm = asCsm(node);
+  if (csm) {
+    const { _cascades: splits, camera: fitted, maxFar, fade } = csm;
     const far = Math.min(maxFar, fitted.far);
     const depthOf = (share: number): number => fitted.near + share * (far - fitted.near);
     const maps = cascades(
-      node.lights.map(({ shadow }) => shadow.camera),
+      csm.lights.map(({ shadow }) => shadow.camera),
       (index) => ({
         viewDepthMetres: [depthOf(splits[index].x), depthOf(splits[index].y)],
-        fade: node.fade ? 0.25 * splits[index].y : 0,
+        fade: fade ? 0.25 * splits[index].y : 0,
       }),
     );
-    return { topology: 'csm', maps, distanceMetres: node.fade ? far * 0.875 : far };
+    return { topology: 'csm', maps, distanceMetres: fade ? far * 0.875 : far };
   }
   const ranges = source._cascadeData;
   if (ranges && source._cameras) {

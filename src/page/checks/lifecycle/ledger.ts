@@ -2,7 +2,7 @@ import type { BufferGeometry, Material, Mesh, Object3D, WebGPURenderer } from 't
 import type { Survivors } from '../../../model/evidence/lifecycle.ts';
 import { intercept } from '../../runtime/intercept.ts';
 import { materialsOf } from '../../three/caster-state.ts';
-import type { ShadowLight } from '../../three/internals.ts';
+import { asCsm, type ShadowLight } from '../../three/internals.ts';
 import { lightNameOf, nameOf } from '../../three/scene-graph.ts';
 import { passBegun } from '../../webgpu/api/passes.ts';
 import { liveResources, type ResourceInfo, resourceCreated } from '../../webgpu/api/resources.ts';
@@ -115,7 +115,7 @@ export class Ledger {
   private stockDefect(info: ResourceInfo, origin: Origin | undefined, inUse: Set<Material>): Survivors['stockDefect'] {
     const { light, object, geometry, material } = origin ?? {};
     const sort = sortOf(info, origin);
-    if (light && '_cascades' in (builtShadowNode(light) ?? {})) return 'csm';
+    if (light && asCsm(builtShadowNode(light))) return 'csm';
     if (sort === 'buffer' && geometry && this.disposed.has(geometry)) return 'geometry';
     if (sort === 'buffer' && geometry && !material && !object?.parent) return 'own-mesh';
     const isAbandoned = material && !this.disposed.has(material) && !inUse.has(material);

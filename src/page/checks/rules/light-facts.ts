@@ -1,9 +1,9 @@
 import type { Object3D, OrthographicCamera, Vector3 } from 'three/webgpu';
 import type { LightFacts, ShadowSettings } from '../../../model/evidence/rules.ts';
 import type { Director } from '../../stage/director.ts';
-import type { ShadowLight } from '../../three/internals.ts';
+import type { CsmNode, ShadowLight } from '../../three/internals.ts';
 import { castersOf, lightNameOf, nameOf } from '../../three/scene-graph.ts';
-import { type BuiltNode, builtNodeOf, type CsmNode, shadowOf, type TileNode } from './stock-nodes.ts';
+import { type BuiltNode, builtNodeOf, shadowOf, type TileNode } from './stock-nodes.ts';
 
 const UNSIGNED_BYTE_TYPE = 1009;
 const NAMES_KEPT = 3;

@@ -1,13 +1,5 @@
-import type {
-  Camera,
-  LightShadow,
-  Matrix4,
-  OrthographicCamera,
-  PerspectiveCamera,
-  Vector2,
-  Vector3,
-} from 'three/webgpu';
-import type { ShadowLight } from '../../three/internals.ts';
+import type { Camera, LightShadow, Matrix4, OrthographicCamera } from 'three/webgpu';
+import { asCsm, type CsmNode, type ShadowLight } from '../../three/internals.ts';
 import { builtShadowNode } from '../../webgpu/shadow-terms.ts';
 
 export type LiveShadow = LightShadow<OrthographicCamera> & {
@@ -16,16 +8,6 @@ export type LiveShadow = LightShadow<OrthographicCamera> & {
   /** Of a SunLight's cascades. */
   _matrices?: Matrix4[];
 };
-
-export interface CsmNode {
-  camera: PerspectiveCamera;
-  cascades: number;
-  maxFar: number;
-  lightMargin: number;
-  mainFrustum: { vertices: { far: Vector3[] } };
-  /** Each cascade's share of the view depth. */
-  _cascades: Vector2[];
-}
 
 export interface TileNode {
   config: { resolution: { width: number; height: number } };
@@ -45,9 +27,10 @@ export const shadowOf = (light: ShadowLight): LiveShadow => light.shadow as Live
 /** The node that materials use for `light`. Stock nodes are told by their fields: class names do not survive minifying. */
 export function builtNodeOf(light: ShadowLight): BuiltNode {
   const node = builtShadowNode(light) as
-    | (BuiltNode['node'] & Partial<CsmNode & TileNode> & { lights?: ShadowLight[] })
+    | (BuiltNode['node'] & Partial<TileNode> & { lights?: ShadowLight[] })
     | undefined;
-  if (node?.lights && node.mainFrustum) return { node, csm: node as CsmNode, parts: node.lights };
+  const csm = asCsm(node);
+  if (csm) return { node, csm, parts: csm.lights };
   if (node?.lights && node.cameraArray) return { node, tile: node as TileNode, parts: node.lights };
   return { node, parts: [] };
 }

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Browser } from 'puppeteer-core';
+import { adapterTypeOf } from '../../model/evidence/adapter-type.ts';
 import type { Environment } from '../../model/evidence/case.ts';
 
 const PROBE_TIMEOUT_MS = 30_000;
@@ -13,8 +14,7 @@ const DESCRIBE_ADAPTER = `(async () => {
   const { vendor, architecture, description, isFallbackAdapter } = adapter.info;
   const limits = {};
   for (const name in adapter.limits) limits[name] = adapter.limits[name];
-  const type = isFallbackAdapter || architecture === 'swiftshader' ? 'software' : 'hardware';
-  return { adapter: { type, vendor, architecture, description, features: [...adapter.features], limits } };
+  return { adapter: { vendor, architecture, description, isFallbackAdapter, features: [...adapter.features], limits } };
 })()`;
 
 /** The WebGPU adapter that a browser offers, or null. WebGPU needs a secure context, which loopback is. */
@@ -25,7 +25,8 @@ export async function describeAdapter(browser: Browser): Promise<Environment['ad
   try {
     await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`, { timeout: PROBE_TIMEOUT_MS });
     const found = await page.waitForFunction(DESCRIBE_ADAPTER, { timeout: PROBE_TIMEOUT_MS });
-    return ((await found.jsonValue()) as { adapter: Environment['adapter'] | null }).adapter;
+    const { adapter } = (await found.jsonValue()) as { adapter: Environment['adapter'] | null };
+    return adapter && { ...adapter, type: adapterTypeOf(adapter) };
   } finally {
     server.close();
     await page.close();

@@ -1,3 +1,4 @@
+import { adapterTypeOf } from '../../model/evidence/adapter-type.ts';
 import type { StageFacts } from '../../model/protocol/probe.ts';
 import { adapterOf } from '../webgpu/api/device.ts';
 import type { Director } from './director.ts';
@@ -13,14 +14,13 @@ function limitsOf(limits: GPUSupportedLimits): Record<string, number> {
 
 /** The limits are the device's, which is what the scene runs under; the adapter may offer more. */
 export function describeStage({ stage, device, plan, views }: Director): StageFacts {
-  const { vendor, architecture, description, isFallbackAdapter } = adapterOf(device)?.info ?? device.adapterInfo;
-  const isSoftware =
-    isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|warp|basic render/i.test(architecture + description);
+  const info = adapterOf(device)?.info ?? device.adapterInfo;
+  const { vendor, architecture, description } = info;
   return {
     environment: {
       three: String(Reflect.get(globalThis, '__THREE__')),
       adapter: {
-        type: isSoftware ? 'software' : 'hardware',
+        type: adapterTypeOf(info),
         vendor,
         architecture,
         description,

@@ -1,8 +1,8 @@
 import type { LightFacts } from '../../model/evidence/rules.ts';
+import { threshold } from '../../model/thresholds.ts';
 import { eachLight, figure, percent, type Rule } from './rule.ts';
 
-/** Closer than this, two lights are one sun. Jittered copies that soften a shadow stand further apart. */
-const SAME_DIRECTION_COSINE = Math.cos((0.1 * Math.PI) / 180);
+const SAME_DIRECTION_COSINE = Math.cos((threshold('rules.sameSun') * Math.PI) / 180);
 
 function shineAlike({ toLight: a, intensity }: LightFacts, { toLight: b, intensity: other }: LightFacts): boolean {
   if (!a || !b || intensity === 0 || other === 0) return false;

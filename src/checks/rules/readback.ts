@@ -1,10 +1,11 @@
+import { threshold } from '../../model/thresholds.ts';
 import type { Rule } from './rule.ts';
 
 export const readback: Rule = {
   id: 'readback',
   description: 'The frame loop reads data back from the GPU.',
   find: ({ readback, frames }) =>
-    readback.frames < Math.max(2, frames / 4)
+    readback.frames < Math.max(threshold('rules.leastRepeats'), frames * threshold('rules.readbackShare'))
       ? []
       : [
           {

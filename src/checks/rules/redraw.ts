@@ -1,3 +1,4 @@
+import { threshold } from '../../model/thresholds.ts';
 import { eachHistory, isOurSetUp, type Rule } from './rule.ts';
 
 export const redraw: Rule = {
@@ -7,8 +8,8 @@ export const redraw: Rule = {
   find: eachHistory(
     ({ idleRedraws, idleDraws }, facts) =>
       !isOurSetUp(facts) &&
-      idleRedraws > 1 &&
-      idleRedraws >= facts.frames / 2 && {
+      idleRedraws >= threshold('rules.leastRepeats') &&
+      idleRedraws >= facts.frames * threshold('rules.redrawShare') && {
         verdict: 'warn',
         message: `Its maps were drawn in ${idleRedraws} of ${facts.frames} frames in which nothing had changed: ${idleDraws} draws for the same result.`,
         hint: 'Set `shadow.autoUpdate = false`, and `shadow.needsUpdate = true` when a caster or the light moves; or use ClipmapShadowNode, which notices by itself.',

@@ -71,10 +71,8 @@ export const isOurSetUp = ({ topology }: Facts): boolean => ['single', 'csm', 't
 export const transmitsColour = ({ renderer }: Facts, { meshes }: Moment): boolean =>
   renderer.transmitted && meshes.some(({ trait }) => trait === 'transmits-colour');
 
-const SHOWING_SHARE = threshold('rules.showingShare');
-
 export const shows = ({ pixels }: Shortfall, sampledPixels: number): boolean =>
-  pixels > 2 && pixels >= SHOWING_SHARE * sampledPixels;
+  pixels >= threshold('rules.showingPixels') && pixels >= threshold('rules.showingShare') * sampledPixels;
 
 export const figure = (value: number): string => String(Number(value.toPrecision(3)));
 export const percent = (part: number, whole: number): string => `${figure((100 * part) / whole)}%`;

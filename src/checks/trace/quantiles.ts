@@ -10,7 +10,7 @@ export interface Estimate {
 }
 
 const TAIL = threshold('trace.intervalTail');
-export const MIN_SAMPLES = 5;
+export const MIN_SAMPLES = threshold('trace.leastSamples');
 
 /** Fewer frames than this would, more than one time in twenty, all lie below the quantile and say nothing of its height. */
 export const samplesToBound = (share: number): number => Math.ceil(Math.log(2 * TAIL) / Math.log(share));

@@ -2,9 +2,9 @@ import type { Round } from '../../model/evidence/trace.ts';
 import { threshold } from '../../model/thresholds.ts';
 import { medianOf } from './quantiles.ts';
 
-const WINDOWS = 8;
+const WINDOWS = threshold('trace.steadyWindows');
 /** The run's second half is judged, so it has to be steady throughout. */
-const JUDGED_WINDOWS = 4;
+const JUDGED_WINDOWS = WINDOWS / 2;
 const STEADY_SHARE = threshold('trace.steadyShare');
 const STEADY_MS = threshold('trace.steadyTime');
 

@@ -31,8 +31,7 @@ const QUANTILES = { p50: 0.5, p95: 0.95, p99: 0.99 };
 const SPIKING: TimeSeries[] = ['frame.cpu', 'frame.gpu', 'frame.presented', 'shadow.cpu', 'shadow.gpu'];
 const SPIKE_ALLOWANCE_SHARE = threshold('trace.spikeAllowance');
 const MAX_MISSING_SHARE = threshold('trace.maxUntimed');
-/** Every display reaches this, so a longer interval says only that the machine was busy. */
-const LEAST_DISPLAY_HZ = 60;
+const LEAST_DISPLAY_HZ = threshold('trace.leastDisplayRate');
 
 export const timeMetrics: Record<string, MetricInfo> = Object.fromEntries(
   TIME_SERIES.flatMap((series) => {
@@ -77,7 +76,7 @@ function whyUnavailable(
       : 'the adapter has no timestamp-query';
   }
   const displayHz = Math.max(LEAST_DISPLAY_HZ, 1000 / (part.displayIntervalMs ?? Number.POSITIVE_INFINITY));
-  return series === 'frame.presented' && plan.target.refreshHz > displayHz * 1.05
+  return series === 'frame.presented' && plan.target.refreshHz > displayHz * (1 + threshold('trace.displaySlack'))
     ? `the display refreshes at ${Math.round(displayHz)} Hz, and cannot show the target's ${plan.target.refreshHz} Hz`
     : null;
 }

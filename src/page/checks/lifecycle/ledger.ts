@@ -1,5 +1,6 @@
 import type { BufferGeometry, Material, Mesh, Object3D, WebGPURenderer } from 'three/webgpu';
 import type { Survivors } from '../../../model/evidence/lifecycle.ts';
+import { threshold } from '../../../model/thresholds.ts';
 import { intercept } from '../../runtime/intercept.ts';
 import { materialsOf } from '../../three/caster-state.ts';
 import { asCsm, type ShadowLight } from '../../three/internals.ts';
@@ -11,8 +12,7 @@ import { builtShadowNode } from '../../webgpu/shadow-terms.ts';
 
 export type Growth = Omit<Survivors, 'place'> & { stack?: string };
 
-/** One more of a sort may be a late first use. */
-const LEAST_SURVIVORS = 2;
+const LEAST_SURVIVORS = threshold('lifecycle.leastSurvivors');
 
 interface Origin {
   object?: Object3D;

@@ -1,5 +1,6 @@
 import type { Camera } from 'three/webgpu';
 import type { LightHistory } from '../../../model/evidence/rules.ts';
+import { threshold } from '../../../model/thresholds.ts';
 import type { Director } from '../../stage/director.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { lightNameOf, nameOf, shadowLightsOf } from '../../three/scene-graph.ts';
@@ -36,7 +37,7 @@ function placementOf(light: ShadowLight, camera: Camera): number[] {
 function isLate(part: ShadowLight): boolean {
   const { camera, autoUpdate } = shadowOf(part);
   const lag = part.getWorldPosition(part.position.clone()).distanceTo(camera.position);
-  return autoUpdate && lag > 1e-4 * (camera.right - camera.left);
+  return autoUpdate && lag > threshold('rules.lateShare') * (camera.right - camera.left);
 }
 
 /** Follows every shadow-casting light through the frames that the director draws. */

@@ -1,5 +1,6 @@
 import type { Object3D, OrthographicCamera, Vector3 } from 'three/webgpu';
 import type { LightFacts, ShadowSettings } from '../../../model/evidence/rules.ts';
+import { threshold } from '../../../model/thresholds.ts';
 import type { Director } from '../../stage/director.ts';
 import type { CsmNode, ShadowLight } from '../../three/internals.ts';
 import { castersOf, lightNameOf, nameOf } from '../../three/scene-graph.ts';
@@ -46,7 +47,7 @@ function hasStaleProjection(camera: OrthographicCamera): boolean {
     (elements[5] * (top - bottom)) / (2 * zoom),
     elements[10] * (far - near),
   ];
-  return ratios.some((ratio) => Math.abs(Math.abs(ratio) - 1) > 1e-3);
+  return ratios.some((ratio) => Math.abs(Math.abs(ratio) - 1) > threshold('rules.projectionDrift'));
 }
 
 function turnDegrees(light: ShadowLight, [part]: ShadowLight[]): number {

@@ -1,3 +1,4 @@
+import { kindsWith } from '../../model/config/plan.ts';
 import {
   arrivalSchema,
   type CachePart,
@@ -47,8 +48,7 @@ function timelineOf({ maps }: Audit, frames: number): CacheDetails {
 function judge({ log, truth }: CachePart, context: CheckContext): CheckResult {
   const { plan, parts } = context.evidence;
   if (!log) {
-    if (!['clipmap', 'cascade-atlas'].includes(plan.topologyPlan.kind))
-      return { skipped: 'No shadow here keeps a commit log.' };
+    if (!kindsWith('cached').includes(plan.topologyPlan.kind)) return { skipped: 'No shadow here keeps a commit log.' };
     return unjudged('The cached shadow never updated.', 'Check that the camera sees an object with receiveShadow on.');
   }
   const records = readLines(context.text(log.records), loggedRecordSchema);

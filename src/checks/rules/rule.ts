@@ -1,4 +1,4 @@
-import type { TopologyKind } from '../../model/config/plan.ts';
+import { kindsWith, type TopologyKind } from '../../model/config/plan.ts';
 import type {
   LightFacts,
   LightHistory,
@@ -66,7 +66,7 @@ export const eachHistory =
     });
 
 /** shadowcheck sets these kinds up itself and works around their stock defects: advice on them is not the user's to take. */
-export const isOurSetUp = ({ topology }: Facts): boolean => ['single', 'csm', 'tile', 'sun'].includes(topology);
+export const isOurSetUp = ({ topology }: Facts): boolean => kindsWith('stock').includes(topology);
 
 export const transmitsColour = ({ renderer }: Facts, { meshes }: Moment): boolean =>
   renderer.transmitted && meshes.some(({ trait }) => trait === 'transmits-colour');

@@ -1,4 +1,4 @@
-import type { TopologyKind } from '../../model/config/plan.ts';
+import { kindsWith } from '../../model/config/plan.ts';
 import type { Quantity } from '../../model/result/quantity.ts';
 import type { CaseReport } from '../../model/result/report.ts';
 
@@ -8,14 +8,13 @@ export interface Contender extends Pick<CaseReport, 'topology' | 'kind' | 'verdi
 
 export type Costed = Contender & { cost: Quantity };
 
-export const CACHE_KINDS: TopologyKind[] = ['clipmap', 'cascade-atlas'];
-export const STOCK_RIVALS: TopologyKind[] = ['single', 'csm', 'tile'];
+export const STOCK_RIVALS = kindsWith('rival');
 
 export const valueIn = ({ numbers }: Pick<Contender, 'numbers'>, metric: string): number | null =>
   numbers[metric]?.value ?? null;
 
 /** A scene's own node is a cache if it keeps a commit log. */
 export const isCache = (contender: Contender): boolean =>
-  CACHE_KINDS.includes(contender.kind) || valueIn(contender, 'cache.reuse') !== null;
+  kindsWith('cached').includes(contender.kind) || valueIn(contender, 'cache.reuse') !== null;
 
 export const isTraced = (rival: Pick<Contender, 'numbers'>): boolean => valueIn(rival, 'truth.errorRatio') !== null;

@@ -1,4 +1,4 @@
-import type { TopologyKind } from '../../model/config/plan.ts';
+import { TOPOLOGY_KINDS } from '../../model/config/plan.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import { type Contender, type Costed, isCache, isTraced, STOCK_RIVALS, valueIn } from './contender.ts';
 import { clearlyCheaper } from './cost.ts';
@@ -11,24 +11,13 @@ export interface Decision {
   reasons: string[];
 }
 
-const SIMPLEST_FIRST: TopologyKind[] = [
-  'as-authored',
-  'single',
-  'sun',
-  'csm',
-  'tile',
-  'clipmap',
-  'cascade-atlas',
-  'custom',
-];
-
 const costText = ({ cost }: Costed): string => formatAmount(cost.value, cost.unit);
 const namesOf = (some: Contender[]): string => some.map(({ topology }) => topology).join(', ');
 const bytesOf = (contender: Contender): number => valueIn(contender, 'shadow.bytes') ?? 0;
 
 const simplerFirst = (a: Contender, b: Contender): number =>
   Number(isCache(a)) - Number(isCache(b)) ||
-  SIMPLEST_FIRST.indexOf(a.kind) - SIMPLEST_FIRST.indexOf(b.kind) ||
+  TOPOLOGY_KINDS.indexOf(a.kind) - TOPOLOGY_KINDS.indexOf(b.kind) ||
   bytesOf(a) - bytesOf(b);
 
 function whyNone(contenders: Contender[]): string {

@@ -11,17 +11,27 @@ export const CHECK_IDS = [
 ] as const;
 export type CheckId = (typeof CHECK_IDS)[number];
 
-export const TOPOLOGY_KINDS = [
-  'as-authored',
-  'single',
-  'csm',
-  'tile',
-  'sun',
-  'clipmap',
-  'cascade-atlas',
-  'custom',
-] as const;
-export type TopologyKind = (typeof TOPOLOGY_KINDS)[number];
+/**
+ * `stock`: a node of three's own, which shadowcheck sets up. `cached`: it keeps its maps and a commit log.
+ * `rival`: a cache must beat it. The others are keys of the config that only some kinds read.
+ */
+type Trait = 'stock' | 'cached' | 'rival' | 'cascades' | 'tiles' | 'levels' | 'module' | 'options';
+
+/** Simplest first, which is how `compare` breaks a tie. */
+const TOPOLOGY_TRAITS = {
+  'as-authored': [],
+  single: ['stock', 'rival'],
+  sun: ['stock'],
+  csm: ['stock', 'rival', 'cascades'],
+  tile: ['stock', 'rival', 'tiles'],
+  clipmap: ['cached', 'levels', 'options'],
+  'cascade-atlas': ['cached', 'cascades', 'options'],
+  custom: ['module', 'options'],
+} satisfies Record<string, Trait[]>;
+export type TopologyKind = keyof typeof TOPOLOGY_TRAITS;
+export const TOPOLOGY_KINDS = Object.keys(TOPOLOGY_TRAITS) as TopologyKind[];
+export const kindsWith = (trait: Trait): TopologyKind[] =>
+  TOPOLOGY_KINDS.filter((kind) => (TOPOLOGY_TRAITS[kind] as Trait[]).includes(trait));
 
 export const FILTERS = ['basic', 'pcf', 'pcf-soft', 'vsm'] as const;
 export type Filter = (typeof FILTERS)[number];

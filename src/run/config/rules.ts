@@ -1,6 +1,6 @@
 import { LIMITS } from '../../model/config/limits.ts';
 import type { NumberRule } from '../../model/config/numbers.ts';
-import { TOPOLOGY_KINDS, type TopologyKind } from '../../model/config/plan.ts';
+import { kindsWith, TOPOLOGY_KINDS, type TopologyKind } from '../../model/config/plan.ts';
 
 const SIDE: NumberRule = { unit: 'px', min: 16, max: LIMITS.pixels, integer: true };
 
@@ -43,16 +43,10 @@ export const TOPOLOGY_RULES = {
 } satisfies Record<string, NumberRule>;
 
 const REPLACING_KINDS = TOPOLOGY_KINDS.filter((kind) => kind !== 'as-authored');
+const TRAIT_KEYS = ['cascades', 'tiles', 'levels', 'module', 'options'] as const;
 
 /** Keys that only some kinds read. On another kind they would be silently ignored. */
 export const KINDS_OF_KEY: Record<string, TopologyKind[]> = {
-  mapSize: REPLACING_KINDS,
-  radius: REPLACING_KINDS,
-  bias: REPLACING_KINDS,
-  normalBias: REPLACING_KINDS,
-  cascades: ['csm', 'cascade-atlas'],
-  tiles: ['tile'],
-  levels: ['clipmap'],
-  module: ['custom'],
-  options: ['clipmap', 'cascade-atlas', 'custom'],
+  ...Object.fromEntries(['mapSize', 'radius', 'bias', 'normalBias'].map((key) => [key, REPLACING_KINDS])),
+  ...Object.fromEntries(TRAIT_KEYS.map((key) => [key, kindsWith(key)])),
 };

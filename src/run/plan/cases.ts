@@ -1,6 +1,12 @@
-import { CACHE_KINDS, STOCK_RIVALS } from '../../judge/compare/contender.ts';
 import { LIMITS } from '../../model/config/limits.ts';
-import { type CasePlan, CHECK_IDS, type CheckId, TOPOLOGY_KINDS, type TopologyPlan } from '../../model/config/plan.ts';
+import {
+  type CasePlan,
+  CHECK_IDS,
+  type CheckId,
+  kindsWith,
+  TOPOLOGY_KINDS,
+  type TopologyPlan,
+} from '../../model/config/plan.ts';
 import { UsageError } from '../../model/errors.ts';
 import type { Manifest, PlannedCase } from '../../model/evidence/manifest.ts';
 import type { SceneSettings, Settings } from '../config/resolve.ts';
@@ -10,7 +16,7 @@ import type { InstalledThree } from './revisions.ts';
 import { type SelectedScene, selectScenes, sourceText } from './scenes.ts';
 
 /** What `compare` tries where neither the flags nor the scene name several topologies. */
-const COMPARED_KINDS = ['single', 'csm', 'tile', 'sun', 'cascade-atlas', 'clipmap'];
+const COMPARED_KINDS = [...kindsWith('stock'), ...kindsWith('cached')];
 const COMPARED_CHECKS: CheckId[] = ['shimmer', 'truth', 'trace', 'cache', 'resources'];
 
 const ownTopologies = ({ topologies, source }: SceneSettings): string[] =>
@@ -35,7 +41,7 @@ function topologyPlanOf(name: string, { topologies }: Settings): TopologyPlan {
 /** A scene that names its rivals gets no others, except those without which its cache could never be recommended. */
 function kindsToAdd(own: TopologyPlan[]): string[] {
   if (own.length === 1) return COMPARED_KINDS;
-  return own.some(({ kind }) => CACHE_KINDS.includes(kind)) ? STOCK_RIVALS : [];
+  return own.some(({ kind }) => kindsWith('cached').includes(kind)) ? kindsWith('rival') : [];
 }
 
 type Rival = [name: string, plan: TopologyPlan, inherited?: PlannedCase['inherited']];

@@ -4,6 +4,7 @@ import type { Finding, Verdict } from '../model/result/finding.ts';
 import { formatAmount } from '../model/result/format-amount.ts';
 import type { Quantity } from '../model/result/quantity.ts';
 import type { BudgetResult } from '../model/result/report.ts';
+import { threshold } from '../model/thresholds.ts';
 
 /** The approved value that a Measured budget compares with, or why there is none. */
 export type Approved = { value: number } | { missing: string };
@@ -27,8 +28,8 @@ export function unjudgedBudget(budget: Budget, verdict: Verdict, reason?: string
   return { label, metric, unit, bound, ...limit, value: null, margin: null, why, verdict, reason, builtIn };
 }
 
-/** A share of spikes is shown to be small only by a trace in which one spike would stay within it, within these bounds. */
-const SPIKE_FRAMES = { least: 20, most: 100 };
+/** A share of spikes is shown to be small only by a trace in which one spike would stay within it. */
+const SPIKE_FRAMES = { least: threshold('trace.leastSpikeFrames'), most: threshold('trace.mostSpikeFrames') };
 
 /** The fewest samples on which `frame.cpu.p95`, or such a metric, can be found within a limit, and beyond one. */
 function samplesNeeded({ metric, bound }: BudgetResult, limit: number, isWithin: boolean): number {

@@ -59,6 +59,8 @@ const THRESHOLDS = {
   'trace.steadyTime': [0.25, 'ms', "a smaller change is the clocks' own noise"],
   'trace.maxWorkChange': [0.25, 'ratio', 'beyond this change in draws, the final window shows another scene'],
   'trace.leastSamples': [5, 'frames', 'fewer bound no mean and no quantile'],
+  'trace.leastSpikeFrames': [20, 'frames', 'a shorter trace cannot show that spikes are rare'],
+  'trace.mostSpikeFrames': [100, 'frames', 'so many are enough for any limit on spikes, even 0'],
   'trace.steadyWindows': [8, 'count', 'a sustained run is cut into so many, and the later half must agree'],
   'trace.leastDisplayRate': [60, 'Hz', 'every display reaches this; a longer interval is a busy machine'],
   'trace.displaySlack': [0.05, 'ratio', "a display's rate is measured no closer than this"],

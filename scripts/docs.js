@@ -40,5 +40,5 @@ const PAGES = {
 
 const NOTICE = '<!-- Written by `npm run docs` from the registries in src/checks. -->';
 for (const [file, blocks] of Object.entries(PAGES)) {
-  writeFileSync(join(process.argv[2] ?? 'docs', file), `${[NOTICE, ...blocks].join('\n\n')}\n`);
+  writeFileSync(join(process.argv[2] ?? 'docs/reference', file), `${[NOTICE, ...blocks].join('\n\n')}\n`);
 }

@@ -9,17 +9,17 @@ test('the metrics and rules pages are current', () => {
   const fresh = project();
   execFileSync(process.execPath, [join(ROOT, 'scripts/docs.js'), fresh]);
   for (const page of ['metrics.md', 'rules.md'])
-    expect(read(ROOT, 'docs', page), 'Run `npm run docs`').toBe(read(fresh, page));
+    expect(read(ROOT, 'docs/reference', page), 'Run `npm run docs`').toBe(read(fresh, page));
 });
 
 test('the commands page has every flag of run', async () => {
   const { output } = await shadowcheck(project(), ['run', '--help']);
-  const page = read(ROOT, 'docs/commands.md');
+  const page = read(ROOT, 'docs/reference/commands.md');
   expect(output.match(/--[a-z]+/g).filter((flag) => !page.includes(`\`${flag}`))).toEqual([]);
 });
 
 test("the config page's example is a valid config", async () => {
-  const [, example] = /```ts\n(.*?)```/s.exec(read(ROOT, 'docs/config.md'));
+  const [, example] = /```ts\n(.*?)```/s.exec(read(ROOT, 'docs/reference/config.md'));
   const { code, output } = await shadowcheck(project({ 'shadowcheck.config.ts': example }), ['list', 'cases']);
   expect([code, output]).toEqual([0, expect.stringContaining('harbour/cascades')]);
 });
@@ -27,13 +27,15 @@ test("the config page's example is a valid config", async () => {
 test('every link in the manual, and every file that the requirements name, exists', () => {
   const pages = [
     'README.md',
-    ...readdirSync(join(ROOT, 'docs')).flatMap((file) => (file.endsWith('.md') ? `docs/${file}` : [])),
+    ...readdirSync(join(ROOT, 'docs'), { recursive: true }).flatMap((file) =>
+      file.endsWith('.md') ? `docs/${file}` : [],
+    ),
   ];
   const links = pages.flatMap((page) =>
     [...read(ROOT, page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
   );
   expect(links.filter((file) => !existsSync(join(ROOT, file)))).toEqual([]);
-  const named = read(ROOT, 'docs/specifications.md').match(/(?<=`)[\w./-]+(\.ts|\/)(?=`)/g);
+  const named = read(ROOT, 'docs/requirements.md').match(/(?<=`)[\w./-]+(\.ts|\/)(?=`)/g);
   expect(named.filter((file) => ['', 'src', 'test'].every((folder) => !existsSync(join(ROOT, folder, file))))).toEqual(
     [],
   );

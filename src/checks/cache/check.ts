@@ -57,7 +57,10 @@ function judge({ log, truth }: CachePart, context: CheckContext): CheckResult {
   for (const [file, { errors, rows }] of [[log.records, records] as const, [log.frames, frames] as const]) {
     if (errors.length === 0 && rows.length > 0) continue;
     const more = errors.length > 1 ? ` ${errors.length - 1} more lines are unreadable.` : '';
-    return unjudged(`${file}, ${errors[0] ?? 'empty'}.${more}`, 'Emit records as docs/commit-log.md describes them.');
+    return unjudged(
+      `${file}, ${errors[0] ?? 'empty'}.${more}`,
+      'Emit records as docs/reference/commit-log.md describes them.',
+    );
   }
   const audit = auditLog(records.rows, frames.rows, log.unwatchedPasses);
   // Where truth could not be captured, the case has a problem of its own that says so.

@@ -19,7 +19,7 @@ const mapEvent = z.object({
   frame: z.number().optional(),
 });
 
-/** One event of a commit log. docs/commit-log.md says what each promises. */
+/** One event of a commit log. docs/reference/commit-log.md says what each promises. */
 export const cacheRecordSchema = z.discriminatedUnion('type', [
   mapEvent.extend({
     type: z.literal('cache/desired'),

@@ -20,7 +20,7 @@ export interface MapEvent {
   contentEpoch: number;
 }
 
-/** docs/commit-log.md says what each event promises. */
+/** docs/reference/commit-log.md says what each event promises. */
 export type CacheEvent = MapEvent &
   (
     | { type: 'cache/desired'; region: Region; needed?: Region; coverageEpoch: number }

@@ -1,4 +1,4 @@
-/** The records that the boundary publishes. docs/presentation.md says what each promises. */
+/** The records that the boundary publishes. docs/guides/presentation.md says what each promises. */
 
 import type { Vector3Like } from 'three/webgpu';
 import type {

@@ -37,6 +37,17 @@ const THRESHOLDS = {
   ],
   'truth.fadedSeamSoftness': [8, '', 'a fade hides a larger step in blur'],
   'shimmer.leastChange': [0.06, 'ratio', "a sampler's rounded weights change a fixed map's shadow by less"],
+  'shimmer.sameDepth': [0.01, 'px', 'a pixel whose depth changes by more shows another point'],
+  'shimmer.sameFace': [0.999, '', 'below this cosine between its normals, a pixel shows another face'],
+  'shimmer.moverMargin': [3, 'texels', "a bias may carry a moving caster's shadow this far past its filter"],
+  'shimmer.leastTurn': [1e-6, '', "a light's direction is rounded by less"],
+  'shimmer.leastSlide': [0.02, 'texels', "a snapped map's matrix is rounded by less"],
+  'shimmer.leastResize': [0.1, 'texels', 'a map that grows by less keeps even its outermost texels in place'],
+  'shimmer.outrightFlip': [
+    0.95,
+    'ratio',
+    'a filter spreads one texel out, so such a change is a caster lost or gained',
+  ],
   'shimmer.roundedEdges': [
     0.08,
     'ratio',

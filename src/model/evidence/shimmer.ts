@@ -1,9 +1,26 @@
 import { z } from 'zod';
+import type { LightFacts } from '../geometry/light-facts.ts';
+import type { SurfaceData } from '../geometry/surface.ts';
+import type { Sphere } from '../geometry/vector.ts';
 import { fileNameSchema } from '../result/schemas.ts';
 import type { Image } from './image.ts';
 
 export const MOTIONS = ['still', 'sub-texel pan', 'cross-texel pan', 'long pan', 'turn'] as const;
 export type Motion = (typeof MOTIONS)[number];
+
+/** What the page observes of a held view after one move of the camera. It is not stored. */
+export interface HeldSample {
+  surface: SurfaceData;
+  lights: LightFacts[];
+  /** The name of each draw's object. */
+  receivers: string[];
+  /** Where the casters that changed since the last sample were, and are. */
+  movers: Sphere[];
+  /** Casters that a shader may move. */
+  shaderDriven: Sphere[];
+  /** Whether the picture may be accumulated over frames. */
+  isAccumulated: boolean;
+}
 
 const stepSchema = z.object({
   motion: z.enum(MOTIONS),

@@ -4,7 +4,7 @@ import type { Loop, Survivors } from '../evidence/lifecycle.ts';
 import type { Comparison, ComparisonPicture, FramePair } from '../evidence/presentation.ts';
 import type { Inventory, MapPreview } from '../evidence/resources.ts';
 import type { RulesEvidence } from '../evidence/rules.ts';
-import type { ShimmerPictures, ShimmerStep } from '../evidence/shimmer.ts';
+import type { HeldSample } from '../evidence/shimmer.ts';
 import type { SamplePlan, TraceBatch, WorkSample } from '../evidence/trace.ts';
 import type { TruthSample } from '../evidence/truth-sample.ts';
 
@@ -17,11 +17,7 @@ export type NamedAim = { view: string } | 'path';
  */
 export interface PageCalls {
   golden: { captureView(view: string): GoldenPictures };
-  shimmer: {
-    begin(view: string): { lightCount: number; stepCount: number };
-    step(index: number): ShimmerStep[];
-    pictures(): ShimmerPictures;
-  };
+  shimmer: { begin(view: string): HeldSample; move(metres: number, degrees: number): HeldSample };
   truth: {
     warmUp(aim: NamedAim): void;
     advance(frame: number): void;

@@ -3,10 +3,10 @@ import type { Image } from '../../../model/evidence/image.ts';
 import type { Comparison } from '../../../model/evidence/presentation.ts';
 import type { AffectedRegion } from '../../../model/evidence/presentation-records.ts';
 import { regionHolds } from '../../../model/geometry/affected-region.ts';
+import { changedPixels, judgedPixels } from '../../../model/geometry/held-frame.ts';
 import { paint, shadedBackdrop } from '../../../model/geometry/surface-picture.ts';
 import { transformed } from '../../../model/geometry/vector.ts';
 import { nameOf } from '../../three/scene-graph.ts';
-import { changedPixels, judgedPixels } from '../shimmer/compare-frames.ts';
 import type { HeldPair } from './readings.ts';
 
 const INSIDE: Triple = [40, 200, 110];
@@ -37,7 +37,7 @@ export function compareReceivers(
   for (const [index, { name }] of after.lights.entries()) {
     const judged = judgedPixels(after, index);
     counts.judged += judged.length;
-    for (const pixel of changedPixels(before, after, index, judged, [], 'cross-texel pan')) {
+    for (const pixel of changedPixels(before, after, index, judged)) {
       counts.changed++;
       paint(image, pixel, isRejected[pixel] ? INSIDE : ESCAPED);
       if (isRejected[pixel]) continue;

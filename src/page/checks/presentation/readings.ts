@@ -2,6 +2,7 @@ import type { Matrix4 } from 'three/webgpu';
 import type { Triple } from '../../../model/config/plan.ts';
 import type { Preparation } from '../../../model/evidence/presentation-records.ts';
 import { namesLight } from '../../../model/geometry/affected-region.ts';
+import type { HeldFrame } from '../../../model/geometry/held-frame.ts';
 import type { LightFacts } from '../../../model/geometry/light-facts.ts';
 import { Surface } from '../../../model/geometry/surface.ts';
 import { type Matrix, minus, rowAt } from '../../../model/geometry/vector.ts';
@@ -11,7 +12,6 @@ import { logNameOf, shadowLightsOf } from '../../three/scene-graph.ts';
 import { describeLight } from '../../webgpu/describe-light.ts';
 import type { RenderCall } from '../../webgpu/render-calls.ts';
 import { readSurface, type SurfaceReading } from '../../webgpu/replay/read-surface.ts';
-import type { HeldFrame } from '../shimmer/compare-frames.ts';
 
 /** One render of a view: where its camera was, and the shadows of the lights that its preparation names. */
 export interface Reading {

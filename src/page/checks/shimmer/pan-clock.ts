@@ -1,4 +1,5 @@
 import type { OrthographicCamera, Vector3 } from 'three/webgpu';
+import { threshold } from '../../../model/thresholds.ts';
 import type { Director } from '../../stage/director.ts';
 import type { Pose } from '../../three/camera-pin.ts';
 import type { ShadowLight } from '../../three/internals.ts';
@@ -10,7 +11,6 @@ const WAIT_FRAMES = 5;
 const FRAME_SECONDS = 0.1;
 /** The trial move, as a share of a shadow box: further than any snap. */
 const TRIAL_SHARE_OF_BOX = 1 / 4;
-const SAME_DIRECTION = 1e-6;
 
 interface Standing {
   position: Vector3;
@@ -25,7 +25,7 @@ function standingOf(sun: ShadowLight): Standing {
 
 /** A sun that turns moves its shadows rightly, and is best judged with time frozen. */
 const hasSlid = (was: Standing, is: Standing): boolean =>
-  !was.position.equals(is.position) && was.direction.distanceTo(is.direction) < SAME_DIRECTION;
+  !was.position.equals(is.position) && was.direction.distanceTo(is.direction) < threshold('shimmer.leastTurn');
 
 /**
  * The frame number under which a pan is drawn. It stays 0, unless an app slides its sun only as time passes: in a

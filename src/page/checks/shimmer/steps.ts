@@ -1,18 +1,14 @@
-import type { ShimmerPictures, ShimmerStep } from '../../../model/evidence/shimmer.ts';
+import type { HeldSample } from '../../../model/evidence/shimmer.ts';
 import type { Director } from '../../stage/director.ts';
-import { MOVES } from './motions.ts';
-import { ShimmerRun } from './shimmer-run.ts';
+import { HeldView } from './held-view.ts';
 
-let run: ShimmerRun;
+let held: HeldView;
 
-export async function begin(director: Director, view: string): Promise<{ lightCount: number; stepCount: number }> {
+export async function begin(director: Director, view: string): Promise<HeldSample> {
   director.rasterise = 'shadows';
   await director.warmUp({ view });
-  run = new ShimmerRun(director);
-  const lightCount = await run.begin();
-  return { lightCount, stepCount: lightCount > 0 ? MOVES.length : 0 };
+  held = new HeldView(director);
+  return held.begin();
 }
 
-export const step = (_: Director, index: number): Promise<ShimmerStep[]> => run.step(index);
-
-export const pictures = (): ShimmerPictures => run.pictures();
+export const move = (_: Director, metres: number, degrees: number): Promise<HeldSample> => held.move(metres, degrees);

@@ -1,12 +1,11 @@
-import type { Triple } from '../../../model/config/plan.ts';
-import type { Motion } from '../../../model/evidence/shimmer.ts';
-import type { LightFacts } from '../../../model/geometry/light-facts.ts';
-import { dot, length, minus } from '../../../model/geometry/vector.ts';
-
-const SAME_DIRECTION = 1e-6;
+import type { Triple } from '../../model/config/plan.ts';
+import type { Motion } from '../../model/evidence/shimmer.ts';
+import type { LightFacts } from '../../model/geometry/light-facts.ts';
+import { dot, length, minus } from '../../model/geometry/vector.ts';
+import { threshold } from '../../model/thresholds.ts';
 
 export const hasTurned = (before: LightFacts, after: LightFacts): boolean =>
-  length(minus(before.towardsLight, after.towardsLight)) > SAME_DIRECTION;
+  length(minus(before.towardsLight, after.towardsLight)) > threshold('shimmer.leastTurn');
 
 /** Follows one light through the steps, to tell motion that rightly moves its shadows from motion that only shakes its map. */
 export class LightMotion {

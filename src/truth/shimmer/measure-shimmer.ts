@@ -1,0 +1,95 @@
+import type { HeldSample, ShimmerPictures, ShimmerStep } from '../../model/evidence/shimmer.ts';
+import { changedPixels, type HeldFrame, judgedPixels } from '../../model/geometry/held-frame.ts';
+import { mapIndexAt, texelWidthAt } from '../../model/geometry/light-facts.ts';
+import { Surface } from '../../model/geometry/surface.ts';
+import { paint, shadedBackdrop } from '../../model/geometry/surface-picture.ts';
+import type { Sphere } from '../../model/geometry/vector.ts';
+import { awayFrom, withoutRounding } from './excuses.ts';
+import { gridChange } from './grid-change.ts';
+import { LightMotion } from './light-motion.ts';
+import { MOVES } from './motions.ts';
+
+/** Where no map says how large its texels are, a step is this share of the distance to the scene. */
+const FALLBACK_TEXEL = 1 / 500;
+
+const frameOf = (sample: HeldSample) => ({ ...sample, surface: new Surface(sample.surface) });
+
+function commonest<Value>(values: Value[]): Value | undefined {
+  const counts = new Map<Value, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+}
+
+function finestTexelMetres({ surface, lights }: HeldFrame, index: number, pixels: number[]): number {
+  let finest = Number.POSITIVE_INFINITY;
+  for (let at = 0; at < pixels.length; at += 17) {
+    const point = surface.positionAt(pixels[at]);
+    const map = lights[index].maps[mapIndexAt(lights[index], point, surface.depthAt(pixels[at]))];
+    if (map) finest = Math.min(finest, texelWidthAt(map, point));
+  }
+  return Number.isFinite(finest) ? finest : surface.depthAt(pixels[pixels.length >> 1] ?? 0) * FALLBACK_TEXEL;
+}
+
+/**
+ * Counts the pixels of one view whose shadows change as the camera makes each of `MOVES`. `moveCamera` gives the first
+ * view again under the maps that followed the move, so whatever changes is the maps' doing: there is no noise floor.
+ */
+export async function measureShimmer(
+  first: HeldSample,
+  moveCamera: (metres: number, degrees: number) => Promise<HeldSample>,
+): Promise<{ steps: ShimmerStep[]; pictures: ShimmerPictures }> {
+  let after = frameOf(first);
+  const lights = first.lights.map(({ type }, index) => {
+    const judged = judgedPixels(after, index);
+    const texelMetres = finestTexelMetres(after, index, judged);
+    return { type, judged, texelMetres, lightMotion: new LightMotion(first.isAccumulated) };
+  });
+  const texels = lights.map(({ texelMetres }) => texelMetres);
+  const sunTexels = texels.filter((texel, index) => texel > 0 && lights[index].type === 'directional');
+  const unitMetres = sunTexels.length > 0 ? Math.min(...sunTexels) : Math.max(0, ...texels);
+  const steps: ShimmerStep[] = [];
+  const changeCounts = new Uint8Array(after.surface.pixels);
+  let worst = { before: after.surface, after: after.surface, light: 0, changed: 0 };
+  /** Casters whose shaders animate although time is frozen. */
+  let restless: Sphere[] = [];
+
+  for (const { motion, texels = 0, degrees = 0 } of lights.length > 0 ? MOVES : []) {
+    const before = after;
+    after = frameOf(await moveCamera(texels * unitMetres, degrees));
+    const { surface, movers, receivers } = after;
+    for (const [light, { judged, texelMetres, lightMotion }] of lights.entries()) {
+      const [was, is] = [before.lights[light], after.lights[light]];
+      if (!was || !is || judged.length === 0 || lightMotion.isIntended(was, is, motion)) continue;
+      const unmoved = awayFrom(
+        movers,
+        after,
+        light,
+        changedPixels(before, after, light, judged, motion === 'long pan'),
+      );
+      if (motion === 'still' && unmoved.length > 0) restless = after.shaderDriven;
+      const differing = awayFrom(restless, after, light, unmoved);
+      const changed = withoutRounding(before, after, light, judged, differing);
+      for (const pixel of changed) changeCounts[pixel]++;
+      if (changed.length > worst.changed)
+        worst = { before: before.surface, after: surface, light, changed: changed.length };
+      steps.push({
+        motion,
+        light: is.name,
+        topology: is.topology,
+        texelMetres,
+        judged: judged.length,
+        changed: changed.length,
+        rounded: differing.length - changed.length,
+        receiver: commonest(changed.map((pixel) => receivers[surface.drawAt(pixel)])),
+        cause: gridChange(was, is, surface.positionAt(changed[0] ?? judged[0])),
+      });
+    }
+  }
+
+  const picture = (surface: Surface) => shadedBackdrop(surface, worst.light);
+  const heat = picture(worst.before);
+  for (const [pixel, count] of changeCounts.entries()) {
+    if (count > 0) paint(heat, pixel, [255, Math.max(0, 220 - 30 * count), 0]);
+  }
+  return { steps, pictures: { heat, before: picture(worst.before), after: picture(worst.after) } };
+}

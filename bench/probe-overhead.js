@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { max, median, min } from 'simple-statistics';
 import { launchBrowser } from '../dist/capture/browser/launch.js';
 import { captureCase } from '../dist/capture/capture-case.js';
+import { freshPages } from '../dist/capture/fresh-pages.js';
 import { serveFile } from '../dist/capture/site.js';
 
 const SCENES = { 'one map': '../fixtures/city-flight.js', CSM: '../fixtures/workload/stock-city.js' };
@@ -34,7 +35,9 @@ const planFor = (scene) => ({
 });
 
 async function probed(browser, plan) {
-  const { parts, problems, environment } = await captureCase(browser, plan, { directory: tmpdir() });
+  const { parts, problems, environment } = await captureCase(() => freshPages(browser, plan), plan, {
+    directory: tmpdir(),
+  });
   if (problems.length > 0) throw new Error(problems[0].message);
   return { ms: median(parts.trace.rounds[0]['frame.cpu']), adapter: environment.adapter };
 }

@@ -1,13 +1,11 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Browser } from 'puppeteer-core';
 import { type CasePlan, CHECK_IDS, type CheckId } from '../model/config/plan.ts';
 import type { CaseEvidence, Problem } from '../model/evidence/case.ts';
 import type { ProbeNeeds } from '../model/protocol/probe.ts';
-import { reachApp } from './app/open-app.ts';
+import type { PageDriver } from './driver.ts';
 import { encodePng } from './encode-png.ts';
 import { PageSession, type SessionObserver } from './session.ts';
-import { type PageSource, serveFile } from './site.ts';
 import { CaptureProblem } from './step.ts';
 import { captureSteps } from './steps/registry.ts';
 
@@ -19,8 +17,6 @@ export interface CaptureOptions {
   /** A further round of a trace, of which only the times will be kept. */
   isRepeat?: boolean;
   onProgress?(step: string): void;
-  /** Hears of each file that the scene imports or loads, before it is read. */
-  onFile?(file: string): void;
 }
 
 /** These would meet every further check in the same way, a timeout at the same cost. */
@@ -30,13 +26,11 @@ const MAX_VALIDATION_ERRORS = 3;
 
 class CaseCapture {
   readonly evidence: CaseEvidence;
-  private readonly browser: Browser;
   private readonly directory: string;
   private readonly isRepeat: boolean;
   private isSilent = false;
 
-  constructor(browser: Browser, plan: CasePlan, { directory, isRepeat = false }: CaptureOptions) {
-    this.browser = browser;
+  constructor(plan: CasePlan, { directory, isRepeat = false }: CaptureOptions) {
     this.directory = directory;
     this.isRepeat = isRepeat;
     this.evidence = { plan, environment: null, notes: [], setup: {}, problems: [], parts: {} };
@@ -50,17 +44,17 @@ class CaseCapture {
     return problem;
   }
 
-  async capture(check: CheckId, source: PageSource): Promise<void> {
+  async capture(check: CheckId, driver: PageDriver): Promise<void> {
     const { plan } = this.evidence;
     const sessions: PageSession[] = [];
     const save = (file: string, data: Uint8Array | string): Promise<void> =>
       writeFile(join(this.directory, file), data);
     const open = async (needs: ProbeNeeds = {}): Promise<PageSession> => {
-      const session = new PageSession({ ...needs, plan }, source, this.observer(check));
+      const session = new PageSession({ ...needs, plan }, driver, this.observer(check));
       sessions.push(session);
-      await session.open(this.browser);
+      await session.open();
       const { environment, notes, numbers } = session.facts;
-      this.evidence.environment ??= { ...environment, browser: await this.browser.version() };
+      this.evidence.environment ??= { ...environment, browser: await driver.browserVersion() };
       for (const note of notes) this.note(note);
       Object.assign(this.evidence.setup, numbers);
       return session;
@@ -102,29 +96,31 @@ class CaseCapture {
   }
 }
 
-/** Runs one case's checks, each in a fresh page. What goes wrong in the scene or the browser becomes evidence too. */
-export async function captureCase(browser: Browser, plan: CasePlan, options: CaptureOptions): Promise<CaseEvidence> {
-  const capture = new CaseCapture(browser, plan, options);
+/** Runs one case's checks, each in a page of the driver's. What goes wrong in the scene or the browser becomes evidence too. */
+export async function captureCase(
+  connect: () => Promise<PageDriver>,
+  plan: CasePlan,
+  options: CaptureOptions,
+): Promise<CaseEvidence> {
+  const capture = new CaseCapture(plan, options);
   await mkdir(options.directory, { recursive: true });
-  let source: PageSource | undefined;
+  let driver: PageDriver | undefined;
   try {
-    source = await (plan.source.kind === 'url'
-      ? reachApp(plan, plan.source)
-      : serveFile(plan, plan.source, options.onFile));
+    driver = await connect();
     for (const check of CHECK_IDS.filter((id) => (options.checks ?? plan.checks).includes(id))) {
       options.onProgress?.(check);
-      const problem = await capture.capture(check, source).catch((error) => capture.record(error, check));
+      const problem = await capture.capture(check, driver).catch((error) => capture.record(error, check));
       if (!problem || !ENDS_THE_CASE.includes(problem.kind)) continue;
       // A scene that was built but throws while it renders may have met a trap that the rules can name.
       const mayExplain = problem.kind === 'scene' && capture.evidence.environment && plan.checks.includes('rules');
       if (mayExplain && check !== 'rules' && !capture.evidence.parts.rules)
-        await capture.capture('rules', source).catch(() => {});
+        await capture.capture('rules', driver).catch(() => {});
       break;
     }
   } catch (error) {
     capture.record(error);
   } finally {
-    await source?.close();
+    await driver?.close();
   }
   return capture.evidence;
 }

@@ -1,4 +1,3 @@
-import type { Browser, Page } from 'puppeteer-core';
 import { messageOf } from '../model/errors.ts';
 import type { Problem } from '../model/evidence/case.ts';
 import { RELOADED } from '../model/protocol/app.ts';
@@ -11,8 +10,7 @@ import {
   type StageFacts,
 } from '../model/protocol/probe.ts';
 import { wasReplaced } from './app/app-page.ts';
-import { probeScript } from './bundle/probe-bundle.ts';
-import type { PageSource } from './site.ts';
+import type { DrivenPage, PageDriver, PageEvents } from './driver.ts';
 import { CaptureProblem, type Session } from './step.ts';
 
 /** What a page reports besides the results of calls. */
@@ -42,18 +40,18 @@ const members = (make: (name: string) => unknown): object => new Proxy({}, { get
 export class PageSession implements Session {
   facts!: StageFacts;
   readonly page = members((check) => members((name) => this.call.bind(this, `${check}.${name}`))) as Remote<PageCalls>;
-  private tab?: Page;
-  private closeContext?: () => Promise<void>;
+  private tab?: DrivenPage;
+  private readonly timers = new Set<NodeJS.Timeout>();
   private readonly options: ProbeOptions;
-  private readonly source: PageSource;
+  private readonly driver: PageDriver;
   private readonly observer: SessionObserver;
   /** Rejects when the page can no longer be trusted to answer. */
   private readonly broken: Promise<never>;
   private breakWith!: (problem: Problem) => void;
 
-  constructor(options: ProbeOptions, source: PageSource, observer: SessionObserver) {
+  constructor(options: ProbeOptions, driver: PageDriver, observer: SessionObserver) {
     this.options = options;
-    this.source = source;
+    this.driver = driver;
     this.observer = observer;
     this.broken = new Promise((_, reject) => {
       this.breakWith = (problem) => reject(new CaptureProblem(problem));
@@ -65,22 +63,10 @@ export class PageSession implements Session {
     return this.facts.views;
   }
 
-  async open(browser: Browser): Promise<void> {
-    const script = await probeScript(this.options);
-    await this.bounded('Loading the page', async (onProgress) => {
-      // A context of its own keeps one check's storage and cookies from the next. A phone's Chrome may refuse one.
-      const context = await browser.createBrowserContext().catch(() => null);
-      if (context) this.closeContext = () => context.close();
-      const page = await (context ?? browser).newPage();
-      this.closeContext ??= () => page.close();
-      this.tab = page;
-      this.listenTo(page);
-      const { width, height, dpr } = this.options.plan.target;
-      await Promise.all([
-        page.setViewport({ width, height, deviceScaleFactor: dpr }),
-        page.evaluateOnNewDocument(script),
-      ]);
-      await this.source.load(page, onProgress);
+  async open(): Promise<void> {
+    await this.bounded('Loading the page', async () => {
+      this.tab = await this.driver.open(this.options, this.events());
+      await this.tab.load();
     });
     this.facts = await this.call<StageFacts>('open');
   }
@@ -96,15 +82,13 @@ export class PageSession implements Session {
   }
 
   locate(stack: string): string[] {
-    return this.source.locate(stack);
+    return this.driver.locate(stack);
   }
 
   async close(): Promise<void> {
-    const close = this.closeContext;
-    this.closeContext = undefined;
-    this.tab?.removeAllListeners();
-    // It fails only if the browser has gone, and the page with it.
-    await close?.().catch(() => {});
+    const { tab } = this;
+    this.tab = undefined;
+    await tab?.close();
   }
 
   private placed(problem: Problem, stack: string | undefined): Problem {
@@ -117,47 +101,43 @@ export class PageSession implements Session {
     };
   }
 
-  private listenTo(page: Page): void {
-    const failed = (url: string): void => {
-      const problem = this.source.failedRequest(url);
-      if (problem) this.breakWith(problem);
+  private events(): PageEvents {
+    return {
+      progressed: () => {
+        for (const timer of this.timers) timer.refresh();
+      },
+      crashed: () =>
+        this.breakWith({ kind: 'crash', message: 'The tab crashed.', hint: 'It may have run out of memory.' }),
+      broke: this.breakWith,
+      threw: (error) => {
+        const problem = this.placed({ kind: 'scene', message: messageOf(error) }, (error as Error | null)?.stack);
+        if (this.driver.failsOnUncaught) this.breakWith(problem);
+        else this.observer.note(`The page threw: ${problem.message}`);
+      },
+      loggedError: (text) => {
+        // three draws a material that it cannot build as a plain one, which has no shadows to judge.
+        if (!text.startsWith('THREE.TSL:')) return;
+        const hint = 'Correct the node graph that it names.';
+        this.observer.problem({ kind: 'validation', message: text.split('\n')[0], hint });
+      },
     };
-    page.on('error', () =>
-      this.breakWith({ kind: 'crash', message: 'The tab crashed.', hint: 'It may have run out of memory.' }),
-    );
-    page.on('dialog', (dialog) => void dialog.dismiss().catch(() => {}));
-    page.on('response', (response) => response.status() >= 400 && failed(response.url()));
-    page.on('requestfailed', (request) => request.failure()?.errorText !== 'net::ERR_ABORTED' && failed(request.url()));
-    page.on('pageerror', (error) => {
-      const problem = this.placed({ kind: 'scene', message: messageOf(error) }, (error as Error | null)?.stack);
-      if (this.source.failsOnUncaught) this.breakWith(problem);
-      else this.observer.note(`The page threw: ${problem.message}`);
-    });
-    page.on('console', (entry) => {
-      // three draws a material that it cannot build as a plain one, which has no shadows to judge.
-      if (entry.type() === 'error' && entry.text().startsWith('THREE.TSL:')) {
-        this.observer.problem({
-          kind: 'validation',
-          message: entry.text().split('\n')[0],
-          hint: 'Correct the node graph that it names.',
-        });
-      }
-    });
   }
 
-  private async bounded<Result>(what: string, work: (onProgress: () => void) => Promise<Result>): Promise<Result> {
+  private async bounded<Result>(what: string, work: () => Promise<Result>): Promise<Result> {
     const { timeoutSeconds } = this.options.plan;
     const message = `${what} made no progress in ${timeoutSeconds} s.`;
     const hint = 'Look for an endless loop or a promise that never settles; for a very heavy scene, raise the timeout.';
     const timer = setTimeout(() => this.breakWith({ kind: 'timeout', message, hint }), timeoutSeconds * 1000);
+    this.timers.add(timer);
     try {
-      return await Promise.race([this.broken, work(() => timer.refresh())]);
+      return await Promise.race([this.broken, work()]);
     } catch (error) {
       if (error instanceof CaptureProblem) throw error;
       if (wasReplaced(error)) throw new CaptureProblem({ kind: 'unobservable', message: RELOADED });
       throw new CaptureProblem({ kind: 'crash', message: `The browser stopped answering: ${messageOf(error)}` });
     } finally {
       clearTimeout(timer);
+      this.timers.delete(timer);
     }
   }
 }

@@ -7,19 +7,16 @@ import { assertReadable, shownPath } from '../store/input-file.ts';
 import { stackLocator } from './bundle/locate.ts';
 import { projectFolderOf } from './bundle/packages.ts';
 import { bundleScene, type FileSource } from './bundle/scene-bundle.ts';
+import type { PageDriver } from './driver.ts';
 import { relayRequests } from './relay.ts';
 import { serveScene } from './server.ts';
 
 /** Where a case's pages come from: our own server for a file, or the user's for an app. */
-export interface PageSource {
+export interface PageSource extends Pick<PageDriver, 'locate' | 'failsOnUncaught' | 'close'> {
   /** Navigates a page that has the probes, and prepares it until its stage can open. `onProgress` renews the timeout. */
   load(page: Page, onProgress: () => void): Promise<void>;
-  locate(stack: string): string[];
   /** What it means for the case that this request failed, if anything. */
   failedRequest(url: string): Problem | null;
-  /** Whether an exception that nothing catches makes the scene wrong. Otherwise it is only noted. */
-  failsOnUncaught: boolean;
-  close(): void | Promise<void>;
 }
 
 function unloadable(url: string, file: string | undefined): Problem {

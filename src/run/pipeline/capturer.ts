@@ -1,7 +1,8 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { BrowserSession } from '../../capture/browser/session.ts';
-import { type CaptureOptions, captureCase, ENDS_THE_CASE } from '../../capture/capture-case.ts';
+import { captureCase, ENDS_THE_CASE } from '../../capture/capture-case.ts';
+import { freshPages } from '../../capture/fresh-pages.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
 import { readEvidence, writeEvidence } from '../../store/evidence.ts';
@@ -63,7 +64,7 @@ export class Capturer {
     session: BrowserSession,
     { planned, checks }: CaptureJob,
     run: string,
-    listeners: Required<Pick<CaptureOptions, 'onProgress' | 'onFile'>>,
+    { onProgress, onFile }: { onProgress(step: string): void; onFile(file: string): void },
   ): Promise<void> {
     const { signal } = this.#options;
     const directory = join(this.#directory, evidenceFolder(planned));
@@ -72,11 +73,12 @@ export class Capturer {
     if (earlier?.problems.some(({ kind }) => ENDS_THE_CASE.includes(kind))) return;
 
     signal?.throwIfAborted();
-    listeners.onProgress('starting');
+    onProgress('starting');
     const browser = await session.browser();
     signal?.throwIfAborted();
     const isRepeat = earlier?.parts.trace !== undefined;
-    const evidence = await captureCase(browser, planned.plan, { directory, checks, isRepeat, ...listeners });
+    const connect = () => freshPages(browser, planned.plan, onFile);
+    const evidence = await captureCase(connect, planned.plan, { directory, checks, isRepeat, onProgress });
     signal?.throwIfAborted();
     writeEvidence(directory, run, mergeEvidence(planned.plan, earlier ? [earlier, evidence] : [evidence]));
     if (evidence.problems.some(({ kind }) => SPOILS_BROWSER.includes(kind))) await session.close();

@@ -1,0 +1,33 @@
+import type { Problem } from '../model/evidence/case.ts';
+import type { ProbeOptions } from '../model/protocol/probe.ts';
+
+/** What a page reports unasked. */
+export interface PageEvents {
+  /** Renews the timeout. */
+  progressed(): void;
+  crashed(): void;
+  /** The page can no longer show the scene that was meant. */
+  broke(problem: Problem): void;
+  threw(error: unknown): void;
+  loggedError(text: string): void;
+}
+
+/** A page with the probes in it, for as long as one check needs it. */
+export interface DrivenPage {
+  /** Resolves once the page's stage can open. */
+  load(): Promise<void>;
+  evaluate(expression: string): Promise<unknown>;
+  /** Never rejects. */
+  close(): Promise<void>;
+}
+
+/** Gives one case its pages. It is all that capture knows of the library that drives the browser. */
+export interface PageDriver {
+  open(options: ProbeOptions, events: PageEvents): Promise<DrivenPage>;
+  browserVersion(): Promise<string>;
+  /** Rewrites a stack from a page to name the scene's own files and lines, innermost first. */
+  locate(stack: string): string[];
+  /** Whether an exception that nothing catches makes the scene wrong. Otherwise it is only noted. */
+  failsOnUncaught: boolean;
+  close(): void | Promise<void>;
+}

@@ -1,0 +1,59 @@
+import type { Browser, Page } from 'puppeteer-core';
+import type { CasePlan } from '../model/config/plan.ts';
+import { reachApp } from './app/open-app.ts';
+import { probeScript } from './bundle/probe-bundle.ts';
+import type { PageDriver, PageEvents } from './driver.ts';
+import { type PageSource, serveFile } from './site.ts';
+
+function listenTo(page: Page, source: PageSource, events: PageEvents): void {
+  const failed = (url: string): void => {
+    const problem = source.failedRequest(url);
+    if (problem) events.broke(problem);
+  };
+  page.on('error', events.crashed);
+  page.on('dialog', (dialog) => void dialog.dismiss().catch(() => {}));
+  page.on('response', (response) => response.status() >= 400 && failed(response.url()));
+  page.on('requestfailed', (request) => request.failure()?.errorText !== 'net::ERR_ABORTED' && failed(request.url()));
+  page.on('pageerror', events.threw);
+  page.on('console', (entry) => entry.type() === 'error' && events.loggedError(entry.text()));
+}
+
+/**
+ * Loads the case's scene into a new page for each check, through Puppeteer. `onFile` hears of each file that the scene
+ * imports or loads, before it is read.
+ */
+export async function freshPages(
+  browser: Browser,
+  plan: CasePlan,
+  onFile?: (file: string) => void,
+): Promise<PageDriver> {
+  const source = await (plan.source.kind === 'url'
+    ? reachApp(plan, plan.source)
+    : serveFile(plan, plan.source, onFile));
+  return {
+    ...source,
+    browserVersion: () => browser.version(),
+    async open(options, events) {
+      // A context of its own keeps one check's storage and cookies from the next. A phone's Chrome may refuse one.
+      const context = await browser.createBrowserContext().catch(() => null);
+      const page = await (context ?? browser).newPage();
+      listenTo(page, source, events);
+      return {
+        async load() {
+          const { width, height, dpr } = plan.target;
+          await Promise.all([
+            page.setViewport({ width, height, deviceScaleFactor: dpr }),
+            page.evaluateOnNewDocument(await probeScript(options)),
+          ]);
+          await source.load(page, events.progressed);
+        },
+        evaluate: (expression) => page.evaluate(expression),
+        async close() {
+          page.removeAllListeners();
+          // It fails only if the browser has gone, and the page with it.
+          await (context ?? page).close().catch(() => {});
+        },
+      };
+    },
+  };
+}

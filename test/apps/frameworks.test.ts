@@ -10,7 +10,7 @@ const PLAIN = { 'index.html': readFileSync(fixture('apps/import-map/index.html')
 
 let site: string;
 beforeAll(async () => {
-  site = await buildApps('orbit', 'fiber');
+  site = await buildApps(['orbit', 'fiber']);
 });
 
 test('a URL alone gets every check: a Vite build with post-processing and orbit controls', async () => {

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { buildApps, outcomeOf, runApps } from '../support/apps.ts';
-import { caseOf, fixture } from '../support/cli.ts';
+import { caseOf, fixture, REVISIONS } from '../support/cli.ts';
 import { serveFolder } from '../support/serve.ts';
 
 const SMALL = ['--size', '320x180', '--frames', '6'];
@@ -9,7 +9,7 @@ const SHIMMERING = 'case=shimmer-follow-camera';
 
 let site: string;
 beforeAll(async () => {
-  site = await buildApps('wrapped');
+  site = await buildApps(['wrapped']);
 });
 
 /** Each app is given as its query and its settings. */
@@ -63,6 +63,16 @@ test('a good app passes, whatever else it draws and whenever it draws it', async
   const { report } = await runWrapped(Object.fromEntries(apps));
   for (const habit of habits) expect.soft(outcomeOf(report, habit), habit).toBe('pass');
   expect(caseOf(report, 'hud-and-minimap').notes.join()).toMatch(/^Checked scene "#1" through camera "#1".*"map"/);
+});
+
+test.each(REVISIONS.slice(1))('an app that draws through render targets is followed on r%s', async (revision) => {
+  const url = await serveFolder(await buildApps(['wrapped'], revision));
+  const habits = ['temporal-anti-aliasing', 'mirror-and-environment'];
+  const apps = habits.map((habit) => [habit, `${url}wrapped/?case=detachment-depth-bias&habit=${habit}`]);
+  const { report } = await runApps(Object.fromEntries(apps), ['--check', 'truth', '--size', '160x90', '--frames', '1']);
+  for (const habit of habits) {
+    expect.soft([caseOf(report, habit).environment?.three, outcomeOf(report, habit)]).toEqual([revision, 'detachment']);
+  }
 });
 
 test('the config gives steps, a condition, a camera, views and a path', async () => {

@@ -1,15 +1,16 @@
 import { cpSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { build } from 'vite';
 import { caseOf, failuresOf, fixture, project, shadowcheck, threeFolder } from './cli.ts';
 import { serveFolder } from './serve.ts';
 
 /** Builds apps of `fixtures/apps` as they would ship, and returns the folder. */
-export async function buildApps(...names) {
+export async function buildApps(names, revision = '185') {
   const outDir = project();
   await build({
     root: fixture('apps'),
     logLevel: 'error',
+    resolve: { alias: { three: basename(threeFolder(revision)) } },
     define: { 'process.env.NODE_ENV': '"production"' },
     oxc: { jsx: { development: false } },
     build: {

@@ -35,7 +35,7 @@ function prominenceOf({ renderer, target, passes }: RenderCall): number {
 
 /** Full-screen quads are no scenes, and cube probes and environment maps no views of one. */
 export const isView = ({ scene, camera, target }: RenderCall): boolean =>
-  scene.isScene === true && camera.parent?.type !== 'CubeCamera' && !('isPMREMTexture' in (target?.texture ?? {}));
+  scene.isScene === true && camera.parent?.type !== 'CubeCamera' && !Object(target?.texture).isPMREMTexture;
 
 /** The views that an app draws while it loads. */
 export class Sightings {

@@ -1,7 +1,7 @@
 import type { Problem } from '../model/evidence/case.ts';
 import { ARRAY_TYPES, type CallOutcome, type PackedArray } from '../model/protocol/probe.ts';
+import { validationErrors } from './renderer/probe.ts';
 import { timeline } from './runtime/records.ts';
-import { takeValidationErrors } from './webgpu/api/device.ts';
 
 type Base64Bytes = Uint8Array & { toBase64(): string };
 const Bytes = Uint8Array as unknown as { fromBase64(text: string): Uint8Array<ArrayBuffer> };
@@ -27,9 +27,10 @@ export async function answer(args: string, step: (...args: unknown[]) => unknown
   const run = async (): Promise<Pick<CallOutcome, 'value'>> => ({ value: await step(...JSON.parse(args, unpack)) });
   const outcome: CallOutcome = {
     ...(await run().catch(failureOf)),
-    validationErrors: takeValidationErrors(),
+    validationErrors: [...validationErrors],
     framesRendered: timeline.serial,
     recordsEmitted: timeline.recordsEmitted,
   };
+  validationErrors.clear();
   return JSON.stringify(outcome, pack);
 }

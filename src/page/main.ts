@@ -5,6 +5,10 @@ import type { ProbeOptions, StageFacts } from '../model/protocol/probe.ts';
 import { answer } from './calls.ts';
 import { findStep } from './checks/registry.ts';
 import { watchShadowHistory } from './checks/truth/shadow-history.ts';
+import { watchDrawnMaps } from './renderer/drawn-maps.ts';
+import { skipEnvironmentMaps } from './renderer/environment-maps.ts';
+import { probes } from './renderer/probe.ts';
+import { asHarnessWork, asShadowWork, callBegun } from './renderer/render-calls.ts';
 import { installClock, withAnimationFrames } from './runtime/clock.ts';
 import { PageProblem } from './runtime/page-problem.ts';
 import { drawRandomFrom, installRandom } from './runtime/random.ts';
@@ -14,15 +18,7 @@ import { Director } from './stage/director.ts';
 import { describeStage } from './stage/environment.ts';
 import type { ProbeHost } from './stage/stage.ts';
 import { backendOf, nodeFrameOf, type ShadowLight } from './three/internals.ts';
-import { watchBindGroups } from './webgpu/api/bind-groups.ts';
-import { drawCanvasesOffscreen } from './webgpu/api/canvas.ts';
-import { assertAlive, watchDevices } from './webgpu/api/device.ts';
-import { watchPasses } from './webgpu/api/passes.ts';
-import { watchPipelines } from './webgpu/api/pipelines.ts';
-import { watchResources } from './webgpu/api/resources.ts';
-import { watchDrawnMaps } from './webgpu/drawn-maps.ts';
-import { skipEnvironmentMaps } from './webgpu/environment-maps.ts';
-import { asHarnessWork, asShadowWork, callBegun, watchRenderer } from './webgpu/render-calls.ts';
+import { watchWebGpu, webGpuProbe } from './webgpu/probe.ts';
 
 /** Node declares this ahead of the bundle, which runs before any script of the page. */
 declare const probeOptions: ProbeOptions;
@@ -37,7 +33,7 @@ function adopt(renderer: WebGPURenderer): void {
     const hint = 'Run `shadowcheck doctor`, and remove `forceWebGL` if the scene sets it.';
     throw new PageProblem('no-webgpu', 'three fell back to its WebGL backend; shadowcheck needs WebGPU.', hint);
   }
-  watchRenderer(renderer, probeOptions);
+  if (!probes.has(renderer)) probes.set(renderer, webGpuProbe(renderer, probeOptions));
 }
 
 async function open(): Promise<StageFacts> {
@@ -56,7 +52,7 @@ async function runStep(name: string, args: unknown[]): Promise<unknown> {
     return result;
   } finally {
     // A lost device makes anything throw, and is the better explanation.
-    assertAlive(director.device);
+    director.probe.assertAlive();
   }
 }
 
@@ -87,15 +83,8 @@ const host: ProbeHost = {
 Reflect.set(globalThis, '__SHADOWCHECK__', host);
 installClock();
 installRandom(probeOptions.plan.seed);
-if (navigator.gpu) {
-  watchDevices();
-  watchResources(probeOptions.stacks === true);
-  watchPipelines();
-  watchPasses(probeOptions.replay === true);
-  if (probeOptions.replay) watchBindGroups();
-  if (!probeOptions.environments) skipEnvironmentMaps();
-  if (!probeOptions.present) drawCanvasesOffscreen();
-}
+if (navigator.gpu) watchWebGpu(probeOptions);
+if (!probeOptions.environments) skipEnvironmentMaps();
 if (probeOptions.replay) watchMaps();
 if (probeOptions.plan.source.kind === 'url') {
   const loading = new Loading(host, probeOptions.plan.source);

@@ -1,15 +1,13 @@
 import type { Camera, PerspectiveCamera } from 'three/webgpu';
 import type { CasePlan, PathPlan, ViewPlan } from '../../model/config/plan.ts';
+import { type Pass, passBegun } from '../renderer/passes.ts';
+import { probeOf, type RendererProbe } from '../renderer/probe.ts';
+import { areShadowsHeld, callBegun, callOf, purposeOf, type RenderCall } from '../renderer/render-calls.ts';
 import { runAnimationFrame } from '../runtime/clock.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
 import { timeline } from '../runtime/records.ts';
 import { type Pose, placeCamera, poseLookingAt, poseOf } from '../three/camera-pin.ts';
-import { backendOf } from '../three/internals.ts';
 import { type Lens, lensOf, setLens } from '../three/projection.ts';
-import { canvasTexture } from '../webgpu/api/canvas.ts';
-import { assertAlive } from '../webgpu/api/device.ts';
-import { type Pass, passBegun } from '../webgpu/api/passes.ts';
-import { areShadowsHeld, callBegun, callOf, purposeOf, type RenderCall } from '../webgpu/render-calls.ts';
 import { poseAlong } from './camera-path.ts';
 import type { Tick } from './scene-module.ts';
 import type { Stage } from './stage.ts';
@@ -53,8 +51,8 @@ export class Director {
     });
   }
 
-  get device(): GPUDevice {
-    return backendOf(this.stage.renderer).device;
+  get probe(): RendererProbe {
+    return probeOf(this.stage.renderer);
   }
 
   tick(frame: number): Tick {
@@ -87,8 +85,8 @@ export class Director {
 
   /** Waits for the GPU, which also lets the page's promises and error events run. */
   async settle(): Promise<void> {
-    await this.device.queue.onSubmittedWorkDone().catch(() => {});
-    assertAlive(this.device);
+    await this.probe.finish().catch(() => {});
+    this.probe.assertAlive();
   }
 
   async frame(frame: number, aim: Aim): Promise<void> {
@@ -105,8 +103,7 @@ export class Director {
     if (purposeOf(pass).role !== 'picture') return this.rasterise === 'nothing';
     if (this.rasterise === 'all' && !areShadowsHeld()) return false;
     const call = callOf(pass);
-    const isOnScreen = pass.attachments[0]?.texture === canvasTexture(this.stage.renderer.domElement);
-    return isOnScreen || (call !== null && (this.rasterise === 'nothing' || this.isMainCall(call)));
+    return this.probe.isOnScreen(pass) || (call !== null && (this.rasterise === 'nothing' || this.isMainCall(call)));
   }
 
   private pin(pose: Pose): void {

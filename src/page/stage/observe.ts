@@ -1,5 +1,6 @@
+import type { Image } from '../../model/evidence/image.ts';
+import { areShadowsHeld, callBegun, callEnded, type RenderCall, withShadowsHeld } from '../renderer/render-calls.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
-import { areShadowsHeld, callBegun, callEnded, type RenderCall, withShadowsHeld } from '../webgpu/render-calls.ts';
 import type { Aim, Director } from './director.ts';
 
 /**
@@ -36,4 +37,11 @@ export function renderHeld({ renderer, scene, camera }: RenderCall): RenderCall 
     stop();
   }
   return calls[0];
+}
+
+/** What the canvas shows, over the white of an empty page. */
+export async function readPicture({ probe }: Director): Promise<Image> {
+  const { width, height, data } = await probe.readCanvas();
+  const overWhite = (value: number, at: number): number => Math.min(255, value + 255 - data[at | 3]);
+  return { width, height, data: data.map(overWhite) };
 }

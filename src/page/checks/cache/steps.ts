@@ -1,9 +1,9 @@
 import type { CacheChunk, ObservedFrame } from '../../../model/evidence/cache.ts';
+import { passEnded } from '../../renderer/passes.ts';
+import { callBegun, purposeOf } from '../../renderer/render-calls.ts';
 import { takeRecords, timeline } from '../../runtime/records.ts';
 import type { Director } from '../../stage/director.ts';
 import { logNameOf } from '../../three/scene-graph.ts';
-import { passEnded } from '../../webgpu/api/passes.ts';
-import { callBegun, purposeOf } from '../../webgpu/render-calls.ts';
 
 const isCacheRecord = (record: object): boolean => String(Reflect.get(Object(record), 'type')).startsWith('cache/');
 

@@ -1,13 +1,12 @@
 import type { GoldenPictures } from '../../../model/evidence/golden.ts';
 import type { Image } from '../../../model/evidence/image.ts';
 import { Surface } from '../../../model/geometry/surface.ts';
+import { readSurface } from '../../renderer/read-surface.ts';
+import { builtShadowNode } from '../../renderer/shadow-terms.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { Director } from '../../stage/director.ts';
-import { observeFrame } from '../../stage/observe.ts';
+import { observeFrame, readPicture } from '../../stage/observe.ts';
 import { shadowLightsOf } from '../../three/scene-graph.ts';
-import { readCanvas } from '../../webgpu/api/canvas.ts';
-import { readSurface } from '../../webgpu/replay/read-surface.ts';
-import { builtShadowNode } from '../../webgpu/shadow-terms.ts';
 
 const LIGHTS_PER_PICTURE = 3;
 
@@ -40,7 +39,7 @@ async function cascadeTint(director: Director, view: string): Promise<Image | un
   for (const state of states) state.tint = true;
   await director.frame(0, { view });
   for (const state of states) state.tint = false;
-  return readCanvas(director.device, director.stage.renderer.domElement);
+  return readPicture(director);
 }
 
 export async function captureView(director: Director, view: string): Promise<GoldenPictures> {
@@ -52,7 +51,7 @@ export async function captureView(director: Director, view: string): Promise<Gol
     const lights = shadowLightsOf(stage.scene);
     return { surface: new Surface((await readSurface(call, lights)).data), lightCount: lights.length };
   });
-  const shaded = await readCanvas(director.device, stage.renderer.domElement);
+  const shaded = await readPicture(director);
   if (surface.isEmpty || isUniform(shaded)) {
     throw new PageProblem(
       'blank',

@@ -1,14 +1,14 @@
-import type { BufferGeometry, Material, Mesh, Object3D, WebGPURenderer } from 'three/webgpu';
+import type { BufferGeometry, Material, Mesh, Object3D } from 'three/webgpu';
 import type { Survivors } from '../../../model/evidence/lifecycle.ts';
 import { threshold } from '../../../model/thresholds.ts';
-import { intercept } from '../../runtime/intercept.ts';
+import { passBegun } from '../../renderer/passes.ts';
+import type { RendererProbe } from '../../renderer/probe.ts';
+import { purposeOf } from '../../renderer/render-calls.ts';
+import { liveResources, type ResourceInfo, resourceCreated } from '../../renderer/resources.ts';
+import { builtShadowNode } from '../../renderer/shadow-terms.ts';
 import { materialsOf } from '../../three/caster-state.ts';
 import { asCsm, type ShadowLight } from '../../three/internals.ts';
 import { lightNameOf, nameOf } from '../../three/scene-graph.ts';
-import { passBegun } from '../../webgpu/api/passes.ts';
-import { liveResources, type ResourceInfo, resourceCreated } from '../../webgpu/api/resources.ts';
-import { purposeOf } from '../../webgpu/render-calls.ts';
-import { builtShadowNode } from '../../webgpu/shadow-terms.ts';
 
 export type Growth = Omit<Survivors, 'place'> & { stack?: string };
 
@@ -35,7 +35,7 @@ export function bytesOf(infos: Iterable<ResourceInfo>): number {
 
 function sortOf(info: ResourceInfo, origin: Origin | undefined): Survivors['sort'] {
   if (info.kind === 'texture') return origin?.isShadowMap ? 'shadow map' : 'texture';
-  return info.usage & GPUBufferUsage.UNIFORM ? 'uniform buffer' : 'buffer';
+  return info.holdsUniforms ? 'uniform buffer' : 'buffer';
 }
 
 function exampleOf(info: ResourceInfo): string {
@@ -49,17 +49,16 @@ export class Ledger {
   private readonly stocks: Map<string, Pile>[] = [];
   private readonly disposed = new WeakSet<object>();
 
-  constructor(renderer: WebGPURenderer) {
+  constructor(probe: RendererProbe) {
     let drawing: Origin = {};
     const noteDisposal = ({ target }: { target: object }): void => void this.disposed.add(target);
-    intercept(renderer, 'renderObject', (original, args) => {
+    probe.watchObjects((object, geometry, material, work) => {
       const outer = drawing;
-      const [object, , , geometry, material] = args;
       // The background and full-screen passes have materials that the scene cannot reach.
       drawing = { object, geometry, material: object.parent ? material : undefined };
       material.addEventListener('dispose', noteDisposal);
       geometry.addEventListener('dispose', noteDisposal);
-      original(...args);
+      work();
       drawing = outer;
     });
     resourceCreated.listen((info) => this.origins.set(info, drawing));

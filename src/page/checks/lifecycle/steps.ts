@@ -1,8 +1,8 @@
 import type { Loop } from '../../../model/evidence/lifecycle.ts';
+import { liveResources } from '../../renderer/resources.ts';
 import { discardRecords } from '../../runtime/records.ts';
 import type { Director } from '../../stage/director.ts';
 import { type Pose, poseOf } from '../../three/camera-pin.ts';
-import { liveResources } from '../../webgpu/api/resources.ts';
 import { bytesOf, type Growth, Ledger } from './ledger.ts';
 
 /** A new target or map may be allocated a frame after the one that asks for it. */
@@ -15,7 +15,7 @@ const poses: Pose[] = [];
 export async function begin(director: Director): Promise<{ canRecreate: boolean }> {
   Reflect.set(Error, 'stackTraceLimit', 50);
   discardRecords();
-  ledger = new Ledger(director.stage.renderer);
+  ledger = new Ledger(director.probe);
   director.rasterise = 'nothing';
   await director.warmUp('path');
   return { canRecreate: director.stage.recreate !== undefined };

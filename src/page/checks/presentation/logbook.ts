@@ -1,11 +1,10 @@
 import type { Observation } from '../../../model/evidence/presentation.ts';
-import { intercept } from '../../runtime/intercept.ts';
+import { passEnded } from '../../renderer/passes.ts';
+import type { RendererProbe } from '../../renderer/probe.ts';
+import { sceneDrawsOf } from '../../renderer/read-surface.ts';
+import { callEnded, purposeOf } from '../../renderer/render-calls.ts';
 import { discardRecords, recordEmitted, takeRecords } from '../../runtime/records.ts';
 import { logNameOf } from '../../three/scene-graph.ts';
-import { texturesBoundBy } from '../../webgpu/api/bind-groups.ts';
-import { passEnded } from '../../webgpu/api/passes.ts';
-import { callEnded, purposeOf } from '../../webgpu/render-calls.ts';
-import { sceneDrawsOf } from '../../webgpu/replay/read-surface.ts';
 
 /** Hands over the presentation records so far, and each later one as it is emitted. */
 export function followRecords(listener: (record: object) => void): void {
@@ -33,7 +32,7 @@ export class Logbook {
   private written = 0;
   private readonly lines: string[] = [];
 
-  constructor(firstFrame: number) {
+  constructor(probe: RendererProbe, firstFrame: number) {
     this.frame = firstFrame;
     // A record is turned to text at once, so the log has it as it was published.
     followRecords((record) => this.write(record, unfrozenPart(record, 'record')));
@@ -45,15 +44,13 @@ export class Logbook {
     });
     callEnded.listen((call) => {
       if (call.role !== 'picture' || !call.scene.isScene || call.scene.overrideMaterial) return;
-      const bound = new Set(sceneDrawsOf(call).flatMap(texturesBoundBy));
+      const bound = new Set(sceneDrawsOf(call).flatMap((command) => probe.texturesBoundBy(command)));
       const textures = [...bound].filter(({ format }) => format.startsWith('depth')).map(({ id }) => id);
       this.observe({ type: 'observed/draw', cameraId: call.camera.id, textures });
     });
-    intercept(GPUQueue.prototype, 'onSubmittedWorkDone', async (original) => {
+    probe.watchCompletions(() => {
       const lines = this.written;
-      await original();
-      this.observe({ type: 'observed/completion', lines });
-      return undefined;
+      return () => this.observe({ type: 'observed/completion', lines });
     });
   }
 

@@ -6,12 +6,12 @@ import type { HeldFrame } from '../../../model/geometry/held-frame.ts';
 import type { LightFacts } from '../../../model/geometry/light-facts.ts';
 import { Surface } from '../../../model/geometry/surface.ts';
 import { type Matrix, minus, rowAt } from '../../../model/geometry/vector.ts';
+import { describeLight } from '../../renderer/describe-light.ts';
+import { readSurface, type SurfaceReading } from '../../renderer/read-surface.ts';
+import type { RenderCall } from '../../renderer/render-calls.ts';
 import { renderHeld } from '../../stage/observe.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { logNameOf, shadowLightsOf } from '../../three/scene-graph.ts';
-import { describeLight } from '../../webgpu/describe-light.ts';
-import type { RenderCall } from '../../webgpu/render-calls.ts';
-import { readSurface, type SurfaceReading } from '../../webgpu/replay/read-surface.ts';
 
 /** One render of a view: where its camera was, and the shadows of the lights that its preparation names. */
 export interface Reading {

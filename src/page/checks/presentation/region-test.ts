@@ -1,9 +1,9 @@
 import type { Comparison, ComparisonPicture, FramePair } from '../../../model/evidence/presentation.ts';
 import type { AffectedRegion } from '../../../model/evidence/presentation-records.ts';
 import { regionsOf, viewNameOf } from '../../../model/geometry/affected-region.ts';
+import { showsSurfaces } from '../../renderer/read-surface.ts';
+import { areShadowsHeld, callEnded, type RenderCall } from '../../renderer/render-calls.ts';
 import type { Director } from '../../stage/director.ts';
-import { areShadowsHeld, callEnded, type RenderCall } from '../../webgpu/render-calls.ts';
-import { showsSurfaces } from '../../webgpu/replay/read-surface.ts';
 import { compareReceivers } from './compare-receivers.ts';
 import { OpenViews } from './open-views.ts';
 import { type Reading, read, readAgain } from './readings.ts';

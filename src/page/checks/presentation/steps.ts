@@ -9,7 +9,7 @@ let test: RegionTest;
 /** Runs frames `from` to `to` of the trace, and returns their lines of the log. Negative frames are its warm-up. */
 export async function logFrames(director: Director, from: number, to: number): Promise<string[]> {
   director.rasterise = 'nothing';
-  logbook ??= new Logbook(from);
+  logbook ??= new Logbook(director.probe, from);
   for (let frame = from; frame < to; frame++) {
     logbook.frame = frame;
     await director.frame(Math.max(frame, 0), 'path');

@@ -1,8 +1,8 @@
 import type { Inventory, MapPreview } from '../../../model/evidence/resources.ts';
+import { previewMaps } from '../../renderer/workload/previews.ts';
 import { realNow } from '../../runtime/clock.ts';
 import { discardRecords } from '../../runtime/records.ts';
 import type { Director } from '../../stage/director.ts';
-import { previewMaps } from '../../webgpu/workload/previews.ts';
 import { InventoryKeeper } from './inventory.ts';
 
 const CALL_MS = 1000;
@@ -18,7 +18,7 @@ export async function start(director: Director): Promise<MapPreview[]> {
   await director.warmUp('path');
   keeper.noteFrame(director.stage);
   director.rasterise = 'nothing';
-  return previewMaps(director.device, director.stage.renderer.reversedDepthBuffer);
+  return previewMaps(director.probe, director.stage.renderer.reversedDepthBuffer);
 }
 
 /** A view may show materials that the path never meets. */
@@ -36,5 +36,5 @@ export async function advance(director: Director): Promise<Inventory | null> {
     await director.frame(nextFrame++, 'path');
     keeper.noteFrame(director.stage);
   }
-  return keeper.inventory;
+  return keeper.inventory(director.probe);
 }

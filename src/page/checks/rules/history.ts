@@ -1,11 +1,11 @@
 import type { Camera } from 'three/webgpu';
 import type { LightHistory } from '../../../model/evidence/rules.ts';
 import { threshold } from '../../../model/thresholds.ts';
+import { lightOfCall } from '../../renderer/drawn-maps.ts';
+import { callEnded, type RenderCall } from '../../renderer/render-calls.ts';
 import type { Director } from '../../stage/director.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { lightNameOf, nameOf, shadowLightsOf } from '../../three/scene-graph.ts';
-import { lightOfCall } from '../../webgpu/drawn-maps.ts';
-import { callEnded, type RenderCall } from '../../webgpu/render-calls.ts';
 import { areEqual, type CasterState, casterState } from './caster-state.ts';
 import { builtNodeOf, shadowOf, type TileNode } from './stock-nodes.ts';
 

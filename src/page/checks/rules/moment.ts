@@ -1,9 +1,9 @@
 import type { Moment } from '../../../model/evidence/rules.ts';
+import { readSurface } from '../../renderer/read-surface.ts';
 import type { Aim, Director } from '../../stage/director.ts';
 import { observeFrame } from '../../stage/observe.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { shadowLightsOf } from '../../three/scene-graph.ts';
-import { readSurface } from '../../webgpu/replay/read-surface.ts';
 import { coverageOf, type SampledPicture, samplePicture } from './coverage.ts';
 import { lightFacts } from './light-facts.ts';
 import { meshFacts } from './mesh-facts.ts';

@@ -1,14 +1,12 @@
 import type { RulesEvidence } from '../../../model/evidence/rules.ts';
-import { intercept } from '../../runtime/intercept.ts';
-import { isProbing } from '../../webgpu/api/device.ts';
+import type { RendererProbe } from '../../renderer/probe.ts';
 
 /** Counts the page's own reads from the GPU. Call the result once a frame; it returns the totals so far. */
-export function watchReadback(): () => RulesEvidence['readback'] {
+export function watchReadback(probe: RendererProbe): () => RulesEvidence['readback'] {
   const totals = { frames: 0, bytes: 0 };
   let frameBytes = 0;
-  intercept(GPUBuffer.prototype, 'mapAsync', (original, args, buffer) => {
-    if (!isProbing() && args[0] & GPUMapMode.READ) frameBytes += buffer.size;
-    return original(...args);
+  probe.watchReadback((bytes) => {
+    frameBytes += bytes;
   });
   return () => {
     if (frameBytes > 0) totals.frames++;

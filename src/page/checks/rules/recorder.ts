@@ -45,7 +45,7 @@ export class RulesRecorder {
       }
       evidence.renderer.shadowsEnabled ||= director.stage.renderer.shadowMap.enabled;
       evidence.moments.push(await captureMoment(director, 0));
-      this.countReadback = watchReadback();
+      this.countReadback = watchReadback(director.probe);
     });
   }
 

@@ -1,6 +1,6 @@
 import type { Camera, LightShadow, Matrix4, OrthographicCamera } from 'three/webgpu';
+import { builtShadowNode } from '../../renderer/shadow-terms.ts';
 import { asCsm, type CsmNode, type ShadowLight } from '../../three/internals.ts';
-import { builtShadowNode } from '../../webgpu/shadow-terms.ts';
 
 export type LiveShadow = LightShadow<OrthographicCamera> & {
   shadowNode?: object | null;

@@ -1,6 +1,8 @@
 import type { Matrix4 } from 'three/webgpu';
 import type { HeldSample } from '../../../model/evidence/shimmer.ts';
 import { Surface } from '../../../model/geometry/surface.ts';
+import { describeLight } from '../../renderer/describe-light.ts';
+import { blankView, readSurface } from '../../renderer/read-surface.ts';
 import { timeline } from '../../runtime/records.ts';
 import type { Director } from '../../stage/director.ts';
 import { observeFrame, renderHeld } from '../../stage/observe.ts';
@@ -8,8 +10,6 @@ import { type Pose, placeCamera, poseOf } from '../../three/camera-pin.ts';
 import { CasterHistory } from '../../three/caster-history.ts';
 import { isShaderDriven } from '../../three/caster-state.ts';
 import { nameOf, shadowLightsOf } from '../../three/scene-graph.ts';
-import { describeLight } from '../../webgpu/describe-light.ts';
-import { blankView, readSurface } from '../../webgpu/replay/read-surface.ts';
 import { PanClock } from './pan-clock.ts';
 
 /** Moves the camera and lets the shadows follow; then puts it back and renders with the maps held. */

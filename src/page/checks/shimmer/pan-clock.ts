@@ -1,10 +1,10 @@
 import type { OrthographicCamera, Vector3 } from 'three/webgpu';
 import { threshold } from '../../../model/thresholds.ts';
+import { builtShadowNode } from '../../renderer/shadow-terms.ts';
 import type { Director } from '../../stage/director.ts';
 import type { Pose } from '../../three/camera-pin.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { shadowLightsOf } from '../../three/scene-graph.ts';
-import { builtShadowNode } from '../../webgpu/shadow-terms.ts';
 
 const WAIT_FRAMES = 5;
 /** Apps clamp longer frames. */

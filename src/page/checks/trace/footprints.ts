@@ -3,9 +3,9 @@ import type { Triple } from '../../../model/config/plan.ts';
 import type { MapFootprint } from '../../../model/evidence/trace.ts';
 import { type LightFacts, type MapFacts, metresPerDepth } from '../../../model/geometry/light-facts.ts';
 import { length, minus, moved, unit } from '../../../model/geometry/vector.ts';
+import { describeLight } from '../../renderer/describe-light.ts';
 import type { Director } from '../../stage/director.ts';
 import { castersOf, shadowLightsOf } from '../../three/scene-graph.ts';
-import { describeLight } from '../../webgpu/describe-light.ts';
 
 /** A spot or point light's texels widen with distance, so they are given where its casters typically are. */
 function medianCasterDistance({ position }: LightFacts, scene: Scene): number {

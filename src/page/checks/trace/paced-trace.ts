@@ -1,11 +1,10 @@
 import type { TraceBatch } from '../../../model/evidence/trace.ts';
 import type { FrameRow } from '../../../model/evidence/workload.ts';
+import { measureFrame } from '../../renderer/workload/frame-meter.ts';
+import { Ledger } from '../../renderer/workload/ledger.ts';
 import { realAnimationFrame, realPause } from '../../runtime/clock.ts';
 import { Signal } from '../../runtime/intercept.ts';
 import type { Director } from '../../stage/director.ts';
-import { assertAlive } from '../../webgpu/api/device.ts';
-import { FrameMeter } from '../../webgpu/workload/frame-meter.ts';
-import { Ledger } from '../../webgpu/workload/ledger.ts';
 
 const IDLE_REFRESHES = 4;
 const BATCH_MS = 1000;
@@ -28,7 +27,7 @@ export class PacedTrace {
   /** `framesInFlight` is how many frames the GPU may owe before the next is held back. */
   constructor(director: Director, framesInFlight: number) {
     this.director = director;
-    this.ledger = new Ledger(director.device.features.has('timestamp-query'));
+    this.ledger = new Ledger(director.probe.capabilities.timesPasses);
     this.finished = this.run(framesInFlight);
     // A failure waits for the next `take`.
     this.finished.catch(() => {});
@@ -51,7 +50,6 @@ export class PacedTrace {
   private async run(framesInFlight: number): Promise<void> {
     const { director, ledger } = this;
     const { frames, sustainSeconds = 0 } = director.plan;
-    const meter = new FrameMeter(director.device);
     let refreshMs = await nextRefresh();
     const awaitRefresh = async (): Promise<number> => {
       const previousMs = refreshMs;
@@ -68,11 +66,11 @@ export class PacedTrace {
     for (let frame = 0, isOver = false; !isOver; frame++) {
       const elapsed = refreshMs - firstMs;
       const isJudged = elapsed >= sustainMs / 2;
-      const { metered } = await meter.measure(() => director.draw(frame, 'path'));
+      const { metered } = await measureFrame(director.probe, () => director.draw(frame, 'path'));
       metered.catch(() => {});
       inFlight.push(metered);
       if (inFlight.length >= framesInFlight) await inFlight.shift();
-      assertAlive(director.device);
+      director.probe.assertAlive();
       // A frame stays on the display until the refresh at which the next can be drawn.
       const presented = await awaitRefresh();
       isOver = sustainMs > 0 ? isJudged && refreshMs - firstMs >= sustainMs : frame + 1 >= frames;

@@ -1,8 +1,6 @@
 import type { SamplePlan, TraceBatch, WorkSample } from '../../../model/evidence/trace.ts';
 import { discardRecords } from '../../runtime/records.ts';
 import type { Director, Rasterise } from '../../stage/director.ts';
-import { describeStage } from '../../stage/environment.ts';
-import { keepCommands } from '../../webgpu/api/draws.ts';
 import { PacedTrace } from './paced-trace.ts';
 import { WorkSampler } from './work-sample.ts';
 
@@ -18,16 +16,16 @@ export async function warmUp(director: Director, rasterise: Rasterise): Promise<
 /** The first call starts the timed frames. */
 export function take(director: Director): Promise<TraceBatch> {
   if (!trace) {
-    keepCommands(false);
+    director.probe.keepCommands(false);
     // A GPU works on one frame while the CPU encodes the next. A software adapter would take the CPU's cores to do so.
-    const isSoftware = describeStage(director).environment.adapter.type === 'software';
+    const isSoftware = director.probe.describeAdapter().type === 'software';
     trace = new PacedTrace(director, isSoftware ? 1 : 2);
   }
   return trace.take();
 }
 
 export function startSample(director: Director, plan: SamplePlan): void {
-  keepCommands(true);
+  director.probe.keepCommands(true);
   director.rasterise = 'shadows';
   sampler = new WorkSampler(director, plan);
 }

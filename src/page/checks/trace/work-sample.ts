@@ -1,13 +1,11 @@
 import type { RasterWork, SamplePlan, WorkSample } from '../../../model/evidence/trace.ts';
+import type { Pass } from '../../renderer/passes.ts';
+import { callEnded, type RenderCall } from '../../renderer/render-calls.ts';
+import { noteSampledTargets } from '../../renderer/workload/targets.ts';
+import { viewOf } from '../../renderer/workload/views.ts';
 import { realNow } from '../../runtime/clock.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { Director } from '../../stage/director.ts';
-import type { Pass } from '../../webgpu/api/passes.ts';
-import { callEnded, type RenderCall } from '../../webgpu/render-calls.ts';
-import { readRasterWork } from '../../webgpu/workload/raster-work.ts';
-import { readReceiverWork } from '../../webgpu/workload/receiver-work.ts';
-import { noteSampledTargets } from '../../webgpu/workload/targets.ts';
-import { viewOf } from '../../webgpu/workload/views.ts';
 import { mapFootprints } from './footprints.ts';
 
 const CALL_MS = 1000;
@@ -96,7 +94,7 @@ export class WorkSampler {
     const view = pass.draws > 0 && pass.attachments.some(({ isDepth }) => isDepth) ? viewOf(pass) : null;
     if (!view) return;
     assertReplayable([pass]);
-    const work = await readRasterWork(this.director.device, pass);
+    const work = await this.director.probe.readRasterWork(pass);
     this.raster[view.key] ??= { coveredSamples: 0, fragments: 0, alphaFragments: 0, discardedFragments: 0 };
     addTo(this.raster[view.key], work, weight);
   }
@@ -104,6 +102,6 @@ export class WorkSampler {
   /** Every picture of the frame counts: each half of a split screen, a mirror's, a cube camera's faces. */
   private async addReceivers(call: RenderCall): Promise<void> {
     assertReplayable(call.passes);
-    addTo(this.receivers, await readReceiverWork(call), 1 / this.plan.receivers.length);
+    addTo(this.receivers, await this.director.probe.readReceiverWork(call), 1 / this.plan.receivers.length);
   }
 }

@@ -1,10 +1,10 @@
 import type { BatchedMesh, Mesh, Object3D, WebGPURenderer } from 'three/webgpu';
 import type { CasterDraw, Side } from '../../../model/evidence/truth-sample.ts';
+import type { OwnedCommand } from '../../renderer/passes.ts';
+import { sceneDrawsOf } from '../../renderer/read-surface.ts';
+import type { RenderCall } from '../../renderer/render-calls.ts';
 import { renderHeld } from '../../stage/observe.ts';
 import type { AnyMaterial } from '../../three/caster-state.ts';
-import { isClippedByHardware } from '../../webgpu/casters/caster-shaders.ts';
-import type { RenderCall } from '../../webgpu/render-calls.ts';
-import { type OwnedCommand, sceneDrawsOf } from '../../webgpu/replay/read-surface.ts';
 
 export const SIDES: Side[] = ['front', 'back', 'both'];
 const OPPOSITE: Record<Side, Side> = { front: 'back', back: 'front', both: 'both' };
@@ -49,7 +49,7 @@ export function drawEveryCaster(call: RenderCall, shadowLayersMask: number): Own
     return sceneDrawsOf(renderHeld(call)).filter(({ owner: { object, material }, pipeline, args }) => {
       // A transparent, double-sided material is drawn twice, a side at a time.
       const key = `${object.id} ${material.uuid} ${args}`;
-      const isTriangles = (pipeline.primitive.topology ?? 'triangle-list') === 'triangle-list';
+      const isTriangles = pipeline.topology === 'triangle-list';
       return isTriangles && entersMaps(object, call.renderer) && !seen.has(key) && seen.add(key);
     });
   } finally {
@@ -58,7 +58,7 @@ export function drawEveryCaster(call: RenderCall, shadowLayersMask: number): Own
 }
 
 function cutOutOf(material: AnyMaterial, mesh: Mesh, { pipeline }: OwnedCommand): CasterDraw['cutOut'] {
-  if (isClippedByHardware(pipeline) || /clipping|distanceToPlane/i.test(pipeline.fragmentCode)) return 'clipping';
+  if (pipeline.isClipped) return 'clipping';
   if (material.opacityNode) return 'opacity-node';
   if (material.alphaTestNode) return 'alpha-test-node';
   if (material.alphaHash) return 'alpha-hash';
@@ -74,16 +74,12 @@ const isGizmo = (object: Object3D | null): boolean =>
     object.userData.gizmo === true ||
     isGizmo(object.parent));
 
-const discards = new WeakMap<object, boolean>();
-
 export function describeCaster(
   command: OwnedCommand,
   { renderer, camera }: RenderCall,
 ): Omit<CasterDraw, 'object' | 'firstVertex'> {
   const { pipeline, owner } = command;
   const material: AnyMaterial = owner.material;
-  if (!discards.has(pipeline))
-    discards.set(pipeline, /\bdiscard;/.test(pipeline.fragmentCode) || isClippedByHardware(pipeline));
   // The author has said what its shadow is to be, or has made something through which light partly passes.
   const isUnknown =
     !owner.object.castShadow ||
@@ -94,7 +90,7 @@ export function describeCaster(
     material.transmissionNode ||
     (pipeline.blends &&
       (material.blending !== NORMAL_BLENDING || material.opacity === 0 || 'isShadowMaterial' in material));
-  const hasHoles = discards.get(pipeline) || pipeline.blends;
+  const hasHoles = pipeline.discards || pipeline.isClipped || pipeline.blends;
   return {
     opacity: isUnknown ? 'unknown' : hasHoles ? 'shader' : 'solid',
     cutOut: hasHoles ? cutOutOf(material, owner.object, command) : undefined,

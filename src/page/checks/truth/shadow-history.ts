@@ -1,10 +1,10 @@
 import type { Mesh, Object3D, Scene } from 'three/webgpu';
+import { lightOfCall } from '../../renderer/drawn-maps.ts';
+import { areShadowsHeld, callEnded, type RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
 import { CasterHistory } from '../../three/caster-history.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { shadowLightsOf } from '../../three/scene-graph.ts';
-import { lightOfCall } from '../../webgpu/drawn-maps.ts';
-import { areShadowsHeld, callEnded, type RenderCall } from '../../webgpu/render-calls.ts';
 
 interface LightPast {
   pose?: string;

@@ -1,14 +1,14 @@
 import type { TruthSample } from '../../../model/evidence/truth-sample.ts';
 import { Surface } from '../../../model/geometry/surface.ts';
+import type { CasterVertices } from '../../renderer/caster-geometry.ts';
+import { showsSurfaces } from '../../renderer/read-surface.ts';
+import { dropCalls } from '../../renderer/render-calls.ts';
 import type { Aim, Director } from '../../stage/director.ts';
 import { observeFrame } from '../../stage/observe.ts';
-import type { CasterGeometry } from '../../webgpu/casters/caster-geometry.ts';
-import { dropCalls } from '../../webgpu/render-calls.ts';
-import { showsSurfaces } from '../../webgpu/replay/read-surface.ts';
 import { shadowHistory } from './shadow-history.ts';
 import { takeSample } from './take-sample.ts';
 
-let geometry: CasterGeometry | undefined;
+let geometry: CasterVertices | undefined;
 
 export async function warmUp(director: Director, aim: Aim): Promise<void> {
   director.rasterise = 'shadows';
@@ -33,4 +33,4 @@ export async function sample(director: Director, frame: number, aim: Aim): Promi
 
 /** About the last sample; no frame may have run since. */
 export const opacities = (_: Director, questions: Uint32Array): Promise<Float32Array> =>
-  (geometry as CasterGeometry).opacities(questions);
+  (geometry as CasterVertices).opacities(questions);

@@ -2,15 +2,17 @@ import type { Fog, FogExp2, InstancedMesh, Light, Mesh, OrthographicCamera } fro
 import type { ObjectFacts, ReceiverDraw, TruthLight, TruthSample } from '../../../model/evidence/truth-sample.ts';
 import { transformed } from '../../../model/geometry/vector.ts';
 import { threshold } from '../../../model/thresholds.ts';
+import { type CasterVertices, casterMesh } from '../../renderer/caster-geometry.ts';
+import { describeLight, powerOf } from '../../renderer/describe-light.ts';
+import { drawnMapsOf } from '../../renderer/drawn-maps.ts';
+import type { OwnedCommand } from '../../renderer/passes.ts';
+import { probeOf } from '../../renderer/probe.ts';
+import { readSurface, sceneDrawsOf } from '../../renderer/read-surface.ts';
+import type { RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
 import { type AnyMaterial, isShaderDriven, materialsOf } from '../../three/caster-state.ts';
-import { backendOf, type ShadowLight } from '../../three/internals.ts';
+import type { ShadowLight } from '../../three/internals.ts';
 import { groupNamesOf, nameOf, shadowLightsOf } from '../../three/scene-graph.ts';
-import { CasterGeometry } from '../../webgpu/casters/caster-geometry.ts';
-import { describeLight, powerOf } from '../../webgpu/describe-light.ts';
-import { drawnMapsOf } from '../../webgpu/drawn-maps.ts';
-import type { RenderCall } from '../../webgpu/render-calls.ts';
-import { type OwnedCommand, readSurface, sceneDrawsOf } from '../../webgpu/replay/read-surface.ts';
 import { describeCaster, drawEveryCaster, entersMaps, SIDES, shadowSideOf } from './caster-draws.ts';
 import type { ShadowHistory } from './shadow-history.ts';
 
@@ -53,16 +55,15 @@ function describeObject(mesh: Mesh, lights: ShadowLight[], history: ShadowHistor
 }
 
 function describeReceiver(
-  { owner }: OwnedCommand,
+  command: OwnedCommand,
   lights: ShadowLight[],
   { renderer }: RenderCall,
 ): Omit<ReceiverDraw, 'object'> {
+  const { owner } = command;
   const material: AnyMaterial = owner.material;
   const isUnlit = 'isMeshBasicMaterial' in material || 'isMeshBasicNodeMaterial' in material;
   const casts = entersMaps(owner.object, renderer);
-  const { updateNodes } = owner.getNodeBuilderState();
-  const isLitBy = (light: ShadowLight): boolean =>
-    updateNodes.some((node) => node.isAnalyticLightNode && node.light === light);
+  const isLitBy = (light: ShadowLight): boolean => probeOf(renderer).isLitBy(command, light);
   return {
     expectsShadow: lights.map((light) => owner.object.receiveShadow && !isUnlit && isLitBy(light)),
     casts,
@@ -99,7 +100,7 @@ function fogOf(fog: Fog | FogExp2 | null): TruthSample['fog'] {
 export async function takeSample(
   call: RenderCall,
   history: ShadowHistory,
-): Promise<{ sample: TruthSample; geometry: CasterGeometry }> {
+): Promise<{ sample: TruthSample; geometry: CasterVertices }> {
   const shadowLights = shadowLightsOf(call.scene);
   const lights = shadowLights.map((light) => describeTruthLight(light, call, history));
   const reading = readSurface(call, shadowLights);
@@ -119,13 +120,8 @@ export async function takeSample(
   const objectOf = ({ owner }: OwnedCommand): number => indexOf.get(owner.object) as number;
 
   const { data: surface, draws } = await reading;
-  const geometry = new CasterGeometry(backendOf(call.renderer).device);
-  await geometry.read(
-    commands,
-    casters.map(({ opacity }) => opacity === 'shader'),
-    surface.projection,
-    surface.viewToWorld,
-  );
+  const needsShader = casters.map(({ opacity }) => opacity === 'shader');
+  const geometry = await probeOf(call.renderer).readCasters(commands, needsShader);
   const sample: TruthSample = {
     surface,
     receivers: draws.map((command) => ({
@@ -136,8 +132,7 @@ export async function takeSample(
     objects,
     geometry: {
       origin: transformed(surface.viewToWorld, [0, 0, 0]),
-      positions: geometry.positions,
-      indices: geometry.indices,
+      ...casterMesh(geometry, surface),
       draws: casters.map((caster, index) => ({
         ...caster,
         object: objectOf(commands[index]),

@@ -1,6 +1,7 @@
 import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
 import type { CasePlan, CheckId } from '../../../model/config/plan.ts';
 import { RESIZE_BINDING } from '../../../model/protocol/app.ts';
+import { asHarnessWork } from '../../renderer/render-calls.ts';
 import { clockMs, realAnimationFrame, realPause } from '../../runtime/clock.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import { poseAlong } from '../../stage/camera-path.ts';
@@ -8,7 +9,6 @@ import type { SetupLog, Tick } from '../../stage/scene-module.ts';
 import type { Stage } from '../../stage/stage.ts';
 import { type Pose, poseOf } from '../../three/camera-pin.ts';
 import { nodeFrameOf } from '../../three/internals.ts';
-import { asHarnessWork } from '../../webgpu/render-calls.ts';
 import type { AppFrames } from './app-frames.ts';
 import { type Controls, ControlsProxy } from './controls.ts';
 import type { Sighting } from './sightings.ts';

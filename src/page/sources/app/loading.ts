@@ -1,15 +1,15 @@
 import type { AppPlan } from '../../../model/config/plan.ts';
 import type { Problem } from '../../../model/evidence/case.ts';
 import type { AppLoading, AppStatus } from '../../../model/protocol/app.ts';
+import { passBegun } from '../../renderer/passes.ts';
+import { probeOf } from '../../renderer/probe.ts';
+import { callOf, purposeOf } from '../../renderer/render-calls.ts';
 import { clockMs, realAnimationFrame, runAnimationFrame, wantsAnimationFrame } from '../../runtime/clock.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import { installRandom } from '../../runtime/random.ts';
 import { timeline } from '../../runtime/records.ts';
 import type { ProbeHost, Stage } from '../../stage/stage.ts';
-import { backendOf } from '../../three/internals.ts';
 import { castersOf } from '../../three/scene-graph.ts';
-import { passBegun } from '../../webgpu/api/passes.ts';
-import { callOf, purposeOf } from '../../webgpu/render-calls.ts';
 import { AppFrames } from './app-frames.ts';
 import { AppStage } from './app-stage.ts';
 import { Census } from './census.ts';
@@ -95,7 +95,7 @@ export class Loading implements AppLoading {
     if (!isProblem(choice)) {
       if (!this.view) this.disturb();
       this.view = choice;
-      await backendOf(choice.renderer).device.queue.onSubmittedWorkDone();
+      await probeOf(choice.renderer).finish();
     }
     const { census, since } = this;
     const contents = isProblem(choice) ? choice.message : `${choice.camera.id} ${castersOf(choice.scene).length}`;

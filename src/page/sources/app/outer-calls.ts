@@ -1,7 +1,7 @@
 import type { Vector4, WebGPURenderer } from 'three/webgpu';
+import { areShadowsHeld, callBegun, callEnded, type RenderCall } from '../../renderer/render-calls.ts';
 import { Signal } from '../../runtime/intercept.ts';
 import { timeline } from '../../runtime/records.ts';
-import { areShadowsHeld, callBegun, callEnded, type RenderCall } from '../../webgpu/render-calls.ts';
 
 /** A `render` call that the app made itself, and not one that three made on its behalf. */
 export interface OuterCall {

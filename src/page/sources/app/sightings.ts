@@ -1,7 +1,7 @@
 import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
+import type { RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
 import { shadowLightsOf } from '../../three/scene-graph.ts';
-import type { RenderCall } from '../../webgpu/render-calls.ts';
 import { type OuterCall, outerCallEnded } from './outer-calls.ts';
 
 /** A scene as the app draws it through one camera. */

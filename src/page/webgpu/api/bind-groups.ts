@@ -1,6 +1,7 @@
+import type { TextureInfo } from '../../renderer/resources.ts';
 import { intercept } from '../../runtime/intercept.ts';
-import type { DrawCommand } from './draws.ts';
-import { type TextureInfo, viewInfo } from './resources.ts';
+import type { GpuCommand } from './draws.ts';
+import { viewInfo } from './resources.ts';
 
 const textures = new WeakMap<GPUBindGroup, Map<number, TextureInfo>>();
 
@@ -17,8 +18,8 @@ export function watchBindGroups(): void {
   });
 }
 
-export const texturesBoundBy = ({ bindGroups }: DrawCommand): TextureInfo[] =>
+export const texturesBoundBy = ({ bindGroups }: GpuCommand): TextureInfo[] =>
   bindGroups.flatMap(([, group]) => [...(textures.get(group as GPUBindGroup)?.values() ?? [])]);
 
-export const textureBoundAt = ({ bindGroups }: DrawCommand, group: number, binding: number): TextureInfo | undefined =>
+export const textureBoundAt = ({ bindGroups }: GpuCommand, group: number, binding: number): TextureInfo | undefined =>
   textures.get(bindGroups[group]?.[1] as GPUBindGroup)?.get(binding);

@@ -31,23 +31,15 @@ export const canvasTexture = (canvas: object): GPUTexture | undefined => standIn
 
 declare const Float16Array: Float32ArrayConstructor;
 
-/** What the canvas shows, over the white of an empty page. */
 export async function readCanvas(device: GPUDevice, canvas: object): Promise<Image> {
   const texture = standIns.get(canvas);
   if (!texture) throw new PageProblem('blank', 'Nothing was drawn to the canvas.');
   const isFloat = texture.format === 'rgba16float';
   const bytes = await probe(device, () => readTexture(device, texture, isFloat ? 8 : 4));
-  const source = isFloat
+  const data = isFloat
     ? Uint8ClampedArray.from(new Float16Array(bytes), (value) => value * 255)
     : new Uint8Array(bytes);
-  const red = texture.format === 'bgra8unorm' ? 2 : 0;
-  const data = new Uint8ClampedArray(source.length);
-  for (let at = 0; at < data.length; at += 4) {
-    const white = 255 - source[at + 3];
-    data[at] = source[at + red] + white;
-    data[at + 1] = source[at + 1] + white;
-    data[at + 2] = source[at + 2 - red] + white;
-    data[at + 3] = 255;
-  }
+  if (texture.format === 'bgra8unorm')
+    for (let at = 0; at < data.length; at += 4) [data[at], data[at + 2]] = [data[at + 2], data[at]];
   return { width: texture.width, height: texture.height, data: new Uint8Array(data.buffer) };
 }

@@ -1,9 +1,11 @@
+import { adapterTypeOf } from '../../../model/evidence/adapter-type.ts';
+import type { Environment } from '../../../model/evidence/case.ts';
+import { validationErrors } from '../../renderer/probe.ts';
 import { intercept } from '../../runtime/intercept.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 
 const adapters = new WeakMap<GPUDevice, GPUAdapter>();
 const losses = new WeakMap<GPUDevice, GPUDeviceLostInfo>();
-const validationErrors = new Set<string>();
 const popErrorScope = globalThis.GPUDevice?.prototype.popErrorScope;
 let probing = false;
 
@@ -25,12 +27,21 @@ export function watchDevices(): void {
   });
 }
 
-export const adapterOf = (device: GPUDevice): GPUAdapter | undefined => adapters.get(device);
+function limitsOf(limits: GPUSupportedLimits): Record<string, number> {
+  const values: Record<string, number> = {};
+  for (const name in limits) {
+    const value = Reflect.get(limits, name);
+    if (typeof value === 'number') values[name] = value;
+  }
+  return values;
+}
 
-export function takeValidationErrors(): string[] {
-  const messages = [...validationErrors];
-  validationErrors.clear();
-  return messages;
+/** The limits are the device's, which is what the scene runs under; the adapter may offer more. */
+export function describeAdapter(device: GPUDevice): Environment['adapter'] {
+  const info = adapters.get(device)?.info ?? device.adapterInfo;
+  const { vendor, architecture, description } = info;
+  const [features, limits] = [[...device.features].sort(), limitsOf(device.limits)];
+  return { type: adapterTypeOf(info), vendor, architecture, description, features, limits };
 }
 
 export function assertAlive(device: GPUDevice): void {

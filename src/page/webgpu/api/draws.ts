@@ -1,17 +1,13 @@
-import type { RenderObject } from '../../three/internals.ts';
+import { type DrawCommand, drawing, Tally } from '../../renderer/passes.ts';
 import { type PipelineInfo, pipelineInfo } from './pipelines.ts';
 
-export type Rectangle = [x: number, y: number, width: number, height: number];
-
 /** One draw with all the state that it ran under: enough to run it again. */
-export interface DrawCommand {
-  owner: RenderObject | null;
+export interface GpuCommand extends DrawCommand {
   pipeline: PipelineInfo;
   bindGroups: unknown[][];
   vertexBuffers: unknown[][];
   indexBuffer?: [buffer: GPUBuffer, format: GPUIndexFormat, offset?: number];
   method: 'draw' | 'drawIndexed' | 'drawIndirect' | 'drawIndexedIndirect';
-  args: unknown[];
 }
 
 /** A draw whose size is in a buffer: its vertices and instances are the first two words at `offset`. */
@@ -21,78 +17,28 @@ export interface IndirectDraw {
   pipeline: PipelineInfo | null;
 }
 
-const alphaTests = new WeakMap<PipelineInfo, boolean>();
-
-/** Whether the pipeline's fragments may be discarded, by an alpha test, a mask or a clipping plane. */
-export function isAlphaTested(pipeline: PipelineInfo | null): boolean {
-  if (!pipeline) return false;
-  if (!alphaTests.has(pipeline)) alphaTests.set(pipeline, /\bdiscard\s*;/.test(pipeline.fragmentCode));
-  return alphaTests.get(pipeline) === true;
-}
-
 /** What was encoded into a pass or a bundle. An indirect draw's vertices and triangles are not known here. */
-export class DrawTally {
-  draws = 0;
-  instancedDraws = 0;
-  alphaDraws = 0;
-  triangles = 0;
-  alphaTriangles = 0;
-  vertices = 0;
-  bundles = 0;
+export class DrawTally extends Tally<GpuCommand> {
   readonly indirect: IndirectDraw[] = [];
-  readonly pipelines = new Set<PipelineInfo>();
-  /** Kept only on pages that ask for `replay`. */
-  readonly commands: DrawCommand[] = [];
-  /** Draws are counted but not sent to the GPU. */
-  skipped = false;
   pipeline: PipelineInfo | null = null;
   bindGroups: unknown[][] = [];
   vertexBuffers: unknown[][] = [];
-  indexBuffer?: DrawCommand['indexBuffer'];
-  private discards = false;
-
-  get indirectDraws(): number {
-    return this.indirect.length;
-  }
-
-  setPipeline(pipeline: PipelineInfo | null): void {
-    this.pipeline = pipeline;
-    this.discards = isAlphaTested(pipeline);
-    if (pipeline) this.pipelines.add(pipeline);
-  }
-
-  addDraw(): void {
-    this.draws++;
-    if (this.discards) this.alphaDraws++;
-  }
-
-  addVertices(count: number, instances: number): void {
-    const topology = this.pipeline?.primitive.topology ?? 'triangle-list';
-    let triangles = 0;
-    if (topology === 'triangle-list') triangles = Math.floor(count / 3) * instances;
-    if (topology === 'triangle-strip') triangles = Math.max(0, count - 2) * instances;
-    this.vertices += count * instances;
-    this.triangles += triangles;
-    if (this.discards) this.alphaTriangles += triangles;
-    if (instances > 1) this.instancedDraws++;
-  }
+  indexBuffer?: GpuCommand['indexBuffer'];
 
   addBundle(bundle: DrawTally): void {
     this.bundles++;
     this.draws += bundle.draws;
     this.instancedDraws += bundle.instancedDraws;
+    this.indirectDraws += bundle.indirectDraws;
     this.alphaDraws += bundle.alphaDraws;
     this.triangles += bundle.triangles;
     this.alphaTriangles += bundle.alphaTriangles;
     this.vertices += bundle.vertices;
     for (const draw of bundle.indirect) this.indirect.push(draw);
     for (const pipeline of bundle.pipelines) this.pipelines.add(pipeline);
-    if (keepsCommands) for (const command of bundle.commands) this.commands.push(command);
+    if (drawing.keepsCommands) for (const command of bundle.commands) this.commands.push(command);
   }
 }
-
-/** The object that three is drawing now. */
-export const drawing: { owner: RenderObject | null } = { owner: null };
 
 const TALLY = Symbol('tally');
 type Tallied = { [TALLY]?: DrawTally };
@@ -106,15 +52,14 @@ export const tallyOf = (carrier: object): DrawTally | undefined => (carrier as T
 
 /** What keeping commands puts on the encoders' prototypes, and what it replaces there. */
 const stateWatchers: { encoder: Encoder; name: string; plain: Encoder[string]; watching: Encoder[string] }[] = [];
-let keepsCommands = false;
 
 /** Timed frames turn this off, which leaves the calls that set a draw's state exactly as the browser has them. */
 export function keepCommands(keep: boolean): void {
-  keepsCommands = keep;
+  drawing.keepsCommands = keep;
   for (const { encoder, name, plain, watching } of stateWatchers) encoder[name] = keep ? watching : plain;
 }
 
-function keepCommand(tally: DrawTally, method: DrawCommand['method'], args: unknown[]): void {
+function keepCommand(tally: DrawTally, method: GpuCommand['method'], args: unknown[]): void {
   const { pipeline, bindGroups, vertexBuffers, indexBuffer } = tally;
   if (!pipeline) return;
   const state = { bindGroups: bindGroups.slice(), vertexBuffers: vertexBuffers.slice(), indexBuffer };
@@ -136,17 +81,19 @@ export function watchDraws(prototype: object): void {
     stateWatchers.push({ encoder, name, plain: encoder[name], watching: observer(name, note) });
   };
 
-  encoder.setPipeline = observer('setPipeline', (tally, args) =>
-    tally.setPipeline(pipelineInfo(args[0] as GPURenderPipeline)),
-  );
+  encoder.setPipeline = observer('setPipeline', (tally, args) => {
+    tally.pipeline = pipelineInfo(args[0] as GPURenderPipeline);
+    if (tally.pipeline) tally.pipelines.add(tally.pipeline);
+  });
   for (const method of ['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect'] as const) {
     const isIndirect = method.endsWith('Indirect');
     encoder[method] = observer(method, (tally, args) => {
-      tally.addDraw();
+      tally.addDraw(tally.pipeline);
+      tally.indirectDraws += Number(isIndirect);
       if (isIndirect)
         tally.indirect.push({ buffer: args[0] as GPUBuffer, offset: args[1] as number, pipeline: tally.pipeline });
-      else tally.addVertices(args[0] as number, (args[1] as number | undefined) ?? 1);
-      if (keepsCommands) keepCommand(tally, method, args);
+      else tally.addVertices(tally.pipeline, args[0] as number, (args[1] as number | undefined) ?? 1);
+      if (drawing.keepsCommands) keepCommand(tally, method, args);
     });
   }
   watchState('setBindGroup', (tally, args) => {
@@ -156,6 +103,6 @@ export function watchDraws(prototype: object): void {
     tally.vertexBuffers[args[0] as number] = args;
   });
   watchState('setIndexBuffer', (tally, args) => {
-    tally.indexBuffer = args as DrawCommand['indexBuffer'];
+    tally.indexBuffer = args as GpuCommand['indexBuffer'];
   });
 }

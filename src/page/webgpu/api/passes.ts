@@ -1,13 +1,10 @@
+import { type Attachment, type Pass, passBegun, passEnded, type Rectangle } from '../../renderer/passes.ts';
+import type { ViewInfo } from '../../renderer/resources.ts';
 import { intercept, Signal } from '../../runtime/intercept.ts';
 import { timeline } from '../../runtime/records.ts';
 import { isProbing } from './device.ts';
-import { attachTally, DrawTally, keepCommands, type Rectangle, tallyOf, watchDraws } from './draws.ts';
-import { type ViewInfo, viewInfo } from './resources.ts';
-
-export interface Attachment extends ViewInfo {
-  isDepth: boolean;
-  cleared: boolean;
-}
+import { attachTally, DrawTally, keepCommands, tallyOf, watchDraws } from './draws.ts';
+import { viewInfo } from './resources.ts';
 
 /** A listener of `computeBegun` may ask for timestamps. */
 export interface ComputePass {
@@ -18,13 +15,11 @@ export interface ComputePass {
 const devices = new WeakMap<GPUCommandEncoder, GPUDevice>();
 
 /** One backend render pass. */
-export class Pass extends DrawTally {
-  /** Its place among all the page's passes. */
+export class GpuPass extends DrawTally implements Pass {
   readonly index: number;
   readonly commandEncoder: GPUCommandEncoder;
   readonly device?: GPUDevice;
   readonly attachments: Attachment[];
-  /** What its multisampled attachments are resolved into. */
   readonly resolves: ViewInfo[];
   viewport: Rectangle;
   scissor: Rectangle;
@@ -49,11 +44,8 @@ export class Pass extends DrawTally {
   }
 }
 
-export const passBegun = new Signal<[Pass]>();
-/** Sent just before the pass's encoder ends, when its counts are final. */
-export const passEnded = new Signal<[Pass, GPURenderPassEncoder]>();
-/** Sent just after, when its command encoder takes copies again. */
-export const passClosed = new Signal<[Pass]>();
+/** Sent after `passEnded`, when the pass's command encoder takes copies again. */
+export const passClosed = new Signal<[GpuPass]>();
 export const computeBegun = new Signal<[ComputePass]>();
 
 /** Clearing a large map is most of what a skipped pass would cost in software. A transient attachment must be cleared. */
@@ -70,7 +62,7 @@ function withoutClears(descriptor: GPURenderPassDescriptor): GPURenderPassDescri
 
 export function watchPasses(forReplay: boolean): void {
   const passEncoder = GPURenderPassEncoder.prototype;
-  const passOf = (encoder: GPURenderPassEncoder): Pass | undefined => tallyOf(encoder) as Pass | undefined;
+  const passOf = (encoder: GPURenderPassEncoder): GpuPass | undefined => tallyOf(encoder) as GpuPass | undefined;
   watchDraws(passEncoder);
   watchDraws(GPURenderBundleEncoder.prototype);
   keepCommands(forReplay);
@@ -87,7 +79,7 @@ export function watchPasses(forReplay: boolean): void {
   });
   intercept(GPUCommandEncoder.prototype, 'beginRenderPass', (original, [descriptor], commandEncoder) => {
     if (isProbing()) return original(descriptor);
-    const pass = new Pass(timeline.passesBegun++, descriptor, commandEncoder);
+    const pass = new GpuPass(timeline.passesBegun++, descriptor, commandEncoder);
     passBegun.send(pass);
     const encoder = original({ ...(pass.skipped ? withoutClears(descriptor) : descriptor), ...pass.queries });
     attachTally(encoder, pass);
@@ -110,7 +102,7 @@ export function watchPasses(forReplay: boolean): void {
   });
   intercept(passEncoder, 'end', (original, _, encoder) => {
     const pass = passOf(encoder);
-    if (pass) passEnded.send(pass, encoder);
+    if (pass) passEnded.send(pass);
     original();
     if (pass) passClosed.send(pass);
     return undefined;

@@ -1,3 +1,4 @@
+import type { Pipeline } from '../../renderer/passes.ts';
 import { intercept } from '../../runtime/intercept.ts';
 import { isProbing } from './device.ts';
 
@@ -7,7 +8,7 @@ export interface BindGroupLayoutInfo {
 }
 
 /** A render pipeline as it was asked for. three reuses its descriptor objects, so all of this is copied. */
-export interface PipelineInfo {
+export interface PipelineInfo extends Pipeline {
   label: string;
   vertexCode: string;
   fragmentCode: string;
@@ -15,8 +16,6 @@ export interface PipelineInfo {
   vertexBuffers: (GPUVertexBufferLayout | null)[];
   primitive: GPUPrimitiveState;
   depthStencil?: GPUDepthStencilState;
-  blends: boolean;
-  writesColour: boolean;
 }
 
 const codes = new WeakMap<GPUShaderModule, string>();
@@ -41,10 +40,19 @@ function describe({
   depthStencil,
 }: GPURenderPipelineDescriptor): PipelineInfo {
   const [target] = fragment?.targets ?? [];
+  const [vertexCode, fragmentCode] = [vertex, fragment].map((stage) => (stage && codes.get(stage.module)) ?? '');
+  const topology = primitive?.topology ?? 'triangle-list';
   return {
     label: label ?? '',
-    vertexCode: codes.get(vertex.module) ?? '',
-    fragmentCode: (fragment && codes.get(fragment.module)) ?? '',
+    vertexCode,
+    fragmentCode,
+    topology: topology === 'triangle-list' || topology === 'triangle-strip' ? topology : 'other',
+    writesDepth: depthStencil?.depthWriteEnabled === true,
+    testsDepth: !['always', 'never'].includes(depthStencil?.depthCompare ?? 'always'),
+    discards: /\bdiscard\s*;/.test(fragmentCode),
+    isClipped:
+      /\(\s*clip_distances\s*\)/.test(vertexCode) ||
+      (/\bdiscard\s*;/.test(fragmentCode) && /clipping|distanceToPlane/i.test(fragmentCode)),
     groups: groupsOf(layout),
     vertexBuffers: structuredClone([...(vertex.buffers ?? [])]),
     primitive: { ...primitive },

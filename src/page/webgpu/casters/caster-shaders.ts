@@ -19,8 +19,6 @@ function clipDistancesOf({ vertexCode }: PipelineInfo): { member: string; type: 
 const cutsOf = (pipeline: PipelineInfo): number[] =>
   [0, 1].slice(0, Math.ceil((clipDistancesOf(pipeline)?.count ?? 0) / 4));
 
-export const isClippedByHardware = (pipeline: PipelineInfo): boolean => clipDistancesOf(pipeline) !== null;
-
 /** How many 16-byte cells one vertex's varyings take. */
 export const cellsPerVertex = (pipeline: PipelineInfo): number => varyingsOf(pipeline).length + cutsOf(pipeline).length;
 

@@ -1,33 +1,10 @@
+import { type DrawRange, indexedReach, plainReach, type Reach } from '../../renderer/caster-geometry.ts';
 import { probe } from '../api/device.ts';
+import type { GpuCommand } from '../api/draws.ts';
 import { readBuffer } from '../api/readback.ts';
-import type { OwnedCommand } from '../replay/read-surface.ts';
-
-/** The vertices and instances that a draw reaches, and its triangles' corners counted from `firstVertex`. */
-export interface DrawRange {
-  firstVertex: number;
-  vertexCount: number;
-  firstInstance: number;
-  instanceCount: number;
-  corners: Uint32Array;
-}
-
-type Reach = Pick<DrawRange, 'firstVertex' | 'vertexCount' | 'corners'>;
-
-function indexedReach(indices: Uint16Array | Uint32Array, baseVertex: number): Reach {
-  let [least, most] = [indices[0] ?? 0, -1];
-  for (const index of indices) {
-    least = Math.min(least, index);
-    most = Math.max(most, index);
-  }
-  const corners = Uint32Array.from(
-    indices.subarray(0, indices.length - (indices.length % 3)),
-    (index) => index - least,
-  );
-  return { firstVertex: least + baseVertex, vertexCount: most - least + 1, corners };
-}
 
 /** Indices and indirect arguments are read from the GPU, since a compute pass may have written them. */
-export async function readDrawRanges(device: GPUDevice, commands: OwnedCommand[]): Promise<DrawRange[]> {
+export async function readDrawRanges(device: GPUDevice, commands: GpuCommand[]): Promise<DrawRange[]> {
   const buffers = new Set<GPUBuffer>();
   for (const { method, args, indexBuffer } of commands) {
     if (method.endsWith('Indirect')) buffers.add(args[0] as GPUBuffer);
@@ -46,10 +23,7 @@ export async function readDrawRanges(device: GPUDevice, commands: OwnedCommand[]
       : (args as number[]);
     const [count, instanceCount = 1, first = 0, fourth = 0, fifth = 0] = words;
     const source = isIndexed && indexBuffer ? loaded.get(indexBuffer[0]) : undefined;
-    if (!source || !indexBuffer) {
-      const corners = Uint32Array.from({ length: count - (count % 3) }, (_, index) => index);
-      return { firstVertex: first, vertexCount: count, corners, firstInstance: fourth, instanceCount };
-    }
+    if (!source || !indexBuffer) return { ...plainReach(first, count), firstInstance: fourth, instanceCount };
     const [, format, offset = 0] = indexBuffer;
     const key = [offset, first, count, fourth].join();
     const Indices = format === 'uint16' ? Uint16Array : Uint32Array;

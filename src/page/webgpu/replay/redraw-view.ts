@@ -1,8 +1,8 @@
+import type { Pass } from '../../renderer/passes.ts';
+import type { RenderCall } from '../../renderer/render-calls.ts';
+import { bytesPerTexel } from '../../renderer/texel-bytes.ts';
 import { backendOf } from '../../three/internals.ts';
-import type { Pass } from '../api/passes.ts';
 import { readTexture } from '../api/readback.ts';
-import { bytesPerTexel } from '../api/texel-bytes.ts';
-import type { RenderCall } from '../render-calls.ts';
 import { issueAsRecorded, type Replay, type Replayer } from './replayer.ts';
 
 /** Runs draws of a picture's pass again, over a depth buffer of their own, and reads what they write. Call it within `probe`. */

@@ -1,4 +1,4 @@
-import type { DrawCommand } from '../api/draws.ts';
+import type { GpuCommand } from '../api/draws.ts';
 import type { PipelineInfo } from '../api/pipelines.ts';
 
 /** The uniform offset alignment that every device accepts. */
@@ -13,7 +13,7 @@ export type Variant = Omit<GPURenderPipelineDescriptor, 'layout' | 'vertex' | 'f
 
 /** One draw to run again: its uniform words, and how to issue it once its state is set. */
 export interface Replay {
-  command: DrawCommand;
+  command: GpuCommand;
   words: ArrayLike<number>;
   issue(pass: GPURenderPassEncoder): void;
 }
@@ -22,7 +22,7 @@ const invoke = (pass: GPURenderPassEncoder, method: keyof GPURenderPassEncoder, 
   Reflect.apply(pass[method] as () => void, pass, args);
 
 export const issueAsRecorded =
-  (command: DrawCommand): Replay['issue'] =>
+  (command: GpuCommand): Replay['issue'] =>
   (pass) =>
     invoke(pass, command.method, command.args);
 

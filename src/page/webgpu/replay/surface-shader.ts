@@ -1,5 +1,5 @@
+import { TERM_END, TERM_START } from '../../renderer/shadow-terms.ts';
 import type { PipelineInfo } from '../api/pipelines.ts';
-import { TERM_END, TERM_START } from '../shadow-terms.ts';
 import type { Variant } from './replayer.ts';
 import { callMain, opacityOf, openShader, privateVariable, withBuiltins } from './wgsl.ts';
 

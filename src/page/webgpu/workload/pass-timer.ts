@@ -1,5 +1,5 @@
+import type { Span } from '../../renderer/workload/spans.ts';
 import { probe } from '../api/device.ts';
-import type { Span } from './spans.ts';
 
 const PASSES_PER_SHEET = 64;
 const BYTES_PER_PASS = 16;
@@ -25,13 +25,13 @@ export class PassTimer {
     this.device = device;
   }
 
-  /** The frame's next pass: its number, and what to add to its descriptor. */
-  next(): { slot: number; timestampWrites: GPURenderPassTimestampWrites } {
+  /** What to add to the descriptor of the frame's next pass. */
+  next(): GPURenderPassTimestampWrites {
     const slot = this.passes++;
     const first = 2 * (slot % PASSES_PER_SHEET);
     if (first === 0) this.sheets.push(this.spare.pop() ?? this.createSheet());
     const { querySet } = this.sheets[this.sheets.length - 1];
-    return { slot, timestampWrites: { querySet, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 } };
+    return { querySet, beginningOfPassWriteIndex: first, endOfPassWriteIndex: first + 1 };
   }
 
   /** Ends the frame. A pass has no span if the driver wrote no timestamps for it, or reset its counter meanwhile. */

@@ -1,7 +1,7 @@
 import type { RasterWork } from '../../../model/evidence/trace.ts';
 import { probe } from '../api/device.ts';
-import { type DrawCommand, isAlphaTested } from '../api/draws.ts';
-import type { Pass } from '../api/passes.ts';
+import type { GpuCommand } from '../api/draws.ts';
+import type { GpuPass } from '../api/passes.ts';
 import type { PipelineInfo } from '../api/pipelines.ts';
 import { readBuffer } from '../api/readback.ts';
 import { issueAsRecorded, perDevice, Replayer, type Variant } from '../replay/replayer.ts';
@@ -61,7 +61,7 @@ const replayersFor = perDevice((device) => ({
  * Runs a depth pass's draws again with no depth test, and counts their fragments. Call it as the pass's render call
  * ends, while its uniforms are on the GPU.
  */
-export async function readRasterWork(device: GPUDevice, pass: Pass): Promise<RasterWork> {
+export async function readRasterWork(device: GPUDevice, pass: GpuPass): Promise<RasterWork> {
   const { width, height } = pass.attachments[0].info;
   const bytes = await probe(device, () => {
     const { STORAGE, COPY_SRC } = GPUBufferUsage;
@@ -72,7 +72,7 @@ export async function readRasterWork(device: GPUDevice, pass: Pass): Promise<Ras
       format: SCRATCH_FORMAT,
       usage: GPUTextureUsage.RENDER_ATTACHMENT,
     });
-    const run = (replayer: Replayer, commands: DrawCommand[]): void => {
+    const run = (replayer: Replayer, commands: GpuCommand[]): void => {
       if (commands.length === 0) return;
       const replays = commands.map((command) => ({
         command,
@@ -92,7 +92,7 @@ export async function readRasterWork(device: GPUDevice, pass: Pass): Promise<Ras
     run(coverage, pass.commands);
     run(
       alpha,
-      pass.commands.filter(({ pipeline }) => isAlphaTested(pipeline)),
+      pass.commands.filter(({ pipeline }) => pipeline.discards),
     );
     const read = readBuffer(device, counts);
     for (const resource of [counts, covered, scratch]) resource.destroy();

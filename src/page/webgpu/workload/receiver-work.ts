@@ -1,17 +1,18 @@
 import type { ReceiverWork } from '../../../model/evidence/trace.ts';
+import type { OwnedCommand } from '../../renderer/passes.ts';
+import { sceneDrawsOf } from '../../renderer/read-surface.ts';
+import type { RenderCall } from '../../renderer/render-calls.ts';
+import { TERM_END, TERM_START } from '../../renderer/shadow-terms.ts';
+import { targetOf } from '../../renderer/workload/targets.ts';
 import { backendOf } from '../../three/internals.ts';
 import { textureBoundAt } from '../api/bind-groups.ts';
 import { probe } from '../api/device.ts';
-import type { DrawCommand } from '../api/draws.ts';
+import type { GpuCommand } from '../api/draws.ts';
 import type { PipelineInfo } from '../api/pipelines.ts';
-import type { RenderCall } from '../render-calls.ts';
-import { sceneDrawsOf } from '../replay/read-surface.ts';
 import { redrawView } from '../replay/redraw-view.ts';
 import { perDevice, Replayer, type Variant } from '../replay/replayer.ts';
 import { callMain, openShader } from '../replay/wgsl.ts';
-import { TERM_END, TERM_START } from '../shadow-terms.ts';
 import { type BoundTexture, boundTexturesOf, countReads } from './map-reads.ts';
-import { targetOf } from './targets.ts';
 
 const FORMAT = 'rgba16float';
 const ADD: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one' };
@@ -40,7 +41,7 @@ fn sc_read(kind: u32) -> f32 { sc_work += vec4f(0.0, f32(kind == ${DEPTH_MAP}), 
 const boundTextures = new WeakMap<PipelineInfo, BoundTexture[]>();
 
 /** A map is a texture that shadow work wrote, whatever its format. The view's own depth is none. */
-function textureKindsOf(command: DrawCommand): number[] {
+function textureKindsOf(command: GpuCommand): number[] {
   const { pipeline } = command;
   const textures = boundTextures.get(pipeline) ?? boundTexturesOf(pipeline.fragmentCode);
   boundTextures.set(pipeline, textures);
@@ -70,7 +71,7 @@ const replayerFor = perDevice((device) => new Replayer(device, [], receiverVaria
 /** Counts the receiver pixels of a picture's render call, and their reads. Call it as the call ends. */
 export async function readReceiverWork(call: RenderCall): Promise<Required<ReceiverWork>> {
   const { device } = backendOf(call.renderer);
-  const drawn = sceneDrawsOf(call);
+  const drawn = sceneDrawsOf(call) as OwnedCommand<GpuCommand>[];
   const pass = call.passes.find(({ commands }) => commands.includes(drawn[0]));
   const total = { receiverPixels: 0, depthReads: 0, colourReads: 0 };
   if (!pass) return total;

@@ -1,4 +1,4 @@
-import { passBegun } from './api/passes.ts';
+import { passBegun } from './passes.ts';
 
 /** Leaves the targets of three's `PMREMGenerator` black. */
 export function skipEnvironmentMaps(): void {

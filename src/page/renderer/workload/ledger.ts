@@ -7,7 +7,7 @@ import {
   recordOf,
   SCOPES,
 } from '../../../model/evidence/workload.ts';
-import type { Pass } from '../api/passes.ts';
+import type { Pass } from '../passes.ts';
 import { callOf, type RenderCall } from '../render-calls.ts';
 import type { MeteredFrame, MeteredPass } from './frame-meter.ts';
 import { coveredMs } from './spans.ts';

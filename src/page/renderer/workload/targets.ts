@@ -1,15 +1,15 @@
 import type { Scene, WebGPURenderer } from 'three/webgpu';
 import { customMapsOf } from '../../three/custom-maps.ts';
-import { backendOf } from '../../three/internals.ts';
 import { lightNameOf, shadowLightsOf } from '../../three/scene-graph.ts';
-import { passBegun } from '../api/passes.ts';
-import { liveResources, type TextureInfo, textureCopied, type ViewInfo, viewInfo } from '../api/resources.ts';
+import { passBegun } from '../passes.ts';
+import { probeOf } from '../probe.ts';
 import { callOf, purposeOf } from '../render-calls.ts';
+import { liveResources, type TextureInfo, textureCopied, type ViewInfo } from '../resources.ts';
 
 /** A texture that shadow or contact work has written. */
 export interface ShadowTarget {
   info: TextureInfo;
-  texture: GPUTexture;
+  texture: object;
   role: 'shadow' | 'contact';
   light?: string;
   /** Its label, numbered where a light has several alike. */
@@ -50,12 +50,10 @@ textureCopied.listen((source, destination) => {
 
 /** Adds what custom nodes read but no shadow pass was seen to write: maps drawn before the first frame, or computed. */
 export function noteSampledTargets(scene: Scene, renderer: WebGPURenderer): void {
-  const backend = backendOf(renderer);
   for (const light of shadowLightsOf(scene)) {
     for (const source of customMapsOf(light)) {
-      const texture = backend.has(source) && backend.get(source).texture;
-      if (!texture) continue;
-      const view = viewInfo(texture);
+      const view = probeOf(renderer).viewOfTexture(source);
+      if (!view) continue;
       const written = 'isStorageTexture' in source ? [view] : (writtenWith.get(view.info) ?? []);
       for (const each of written) note(each, 'shadow', lightNameOf(light));
     }

@@ -1,5 +1,5 @@
 import type { ViewWork } from '../../../model/evidence/trace.ts';
-import type { Pass } from '../api/passes.ts';
+import type { Pass } from '../passes.ts';
 import { targetOf } from './targets.ts';
 
 /** The part of a target that holds one map: a whole texture, a layer, or a cell of an atlas. */

@@ -2,6 +2,7 @@ import type { ProbeNeeds } from '../../model/protocol/probe.ts';
 import { intercept } from '../runtime/intercept.ts';
 import { noteCustomNode, noteCustomRoot } from '../three/custom-maps.ts';
 import type { Backend, LightNode, LiveNode, NodeBuilder, RenderObject, ShadowLight } from '../three/internals.ts';
+import type { DrawOwner } from './passes.ts';
 
 const owners = new WeakMap<LiveNode, ShadowLight>();
 const roots = new WeakMap<ShadowLight, LiveNode>();
@@ -16,9 +17,13 @@ export const lightOwning = (node: LiveNode): ShadowLight | undefined => owners.g
 /** The node that materials really use for this light, which is not `shadow.shadowNode` if that was set too late. */
 export const builtShadowNode = (light: ShadowLight): LiveNode | undefined => roots.get(light);
 
+const updateNodesOf = (owner: DrawOwner): LiveNode[] => (owner as RenderObject).getNodeBuilderState().updateNodes;
+
 /** The lights whose terms are marked in this object's shader, in the order of their marks. */
-export const lightsMarkedIn = (owner: RenderObject): ShadowLight[] =>
-  markedLights.get(owner.getNodeBuilderState().updateNodes) ?? [];
+export const lightsMarkedIn = (owner: DrawOwner): ShadowLight[] => markedLights.get(updateNodesOf(owner)) ?? [];
+
+export const lightsShining = (owner: DrawOwner): ShadowLight[] =>
+  updateNodesOf(owner).flatMap(({ isAnalyticLightNode, light }) => (isAnalyticLightNode && light) || []);
 
 /** The marks are comments, so the shader that draws the picture is the one that would have run without us. */
 export const TERM_START = /\/\*shadow (\d+)\*\//g;

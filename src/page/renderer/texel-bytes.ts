@@ -1,5 +1,5 @@
 /** WebGPU leaves the size of `depth24plus` to the driver; every known one spends four bytes on it. */
-const IRREGULAR: Partial<Record<GPUTextureFormat, number>> = {
+const IRREGULAR: Record<string, number> = {
   stencil8: 1,
   depth16unorm: 2,
   depth24plus: 4,
@@ -12,7 +12,7 @@ const IRREGULAR: Partial<Record<GPUTextureFormat, number>> = {
   rg11b10ufloat: 4,
 };
 
-export function bytesPerTexel(format: GPUTextureFormat): number {
+export function bytesPerTexel(format: string): number {
   const irregular = IRREGULAR[format];
   if (irregular) return irregular;
   const plain = /^(r|rg|rgba|bgra)(\d+)/.exec(format);

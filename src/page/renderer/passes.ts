@@ -1,0 +1,92 @@
+import type { Camera, Material, Mesh } from 'three/webgpu';
+import { Signal } from '../runtime/intercept.ts';
+import type { ViewInfo } from './resources.ts';
+
+/** In pixels, from the top left corner. */
+export type Rectangle = [x: number, y: number, width: number, height: number];
+
+/** What a draw's shaders and fixed state do. Draws that are alike in these share one. */
+export interface Pipeline {
+  topology: 'triangle-list' | 'triangle-strip' | 'other';
+  blends: boolean;
+  writesColour: boolean;
+  writesDepth: boolean;
+  testsDepth: boolean;
+  /** Whether the fragment shader may discard: by an alpha test, a mask or a clipping plane. */
+  discards: boolean;
+  /** By clipping planes, in the shader or in the rasteriser. */
+  isClipped: boolean;
+}
+
+/** What three was drawing. */
+export interface DrawOwner {
+  object: Mesh;
+  material: Material;
+  camera: Camera;
+}
+
+/** One draw. The probe that recorded it keeps on it all that it needs to run it again. */
+export interface DrawCommand {
+  owner: DrawOwner | null;
+  pipeline: Pipeline;
+  args: unknown[];
+}
+
+export type OwnedCommand<Command = DrawCommand> = Command & { owner: DrawOwner };
+
+/** `owner` is what three is drawing now. Timed frames keep no commands. */
+export const drawing: { owner: DrawOwner | null; keepsCommands: boolean } = { owner: null, keepsCommands: false };
+
+/** What was drawn in a pass or a bundle. */
+export class Tally<Command extends DrawCommand = DrawCommand> {
+  draws = 0;
+  instancedDraws = 0;
+  indirectDraws = 0;
+  alphaDraws = 0;
+  triangles = 0;
+  alphaTriangles = 0;
+  vertices = 0;
+  bundles = 0;
+  readonly pipelines = new Set<Command['pipeline']>();
+  /** Kept only on pages that ask for `replay`. */
+  readonly commands: Command[] = [];
+  /** Draws are counted but not sent to the GPU. */
+  skipped = false;
+
+  addDraw(pipeline: Pipeline | null): void {
+    this.draws++;
+    if (pipeline?.discards) this.alphaDraws++;
+  }
+
+  addVertices(pipeline: Pipeline | null, count: number, instances: number): void {
+    const topology = pipeline?.topology ?? 'triangle-list';
+    let triangles = 0;
+    if (topology === 'triangle-list') triangles = Math.floor(count / 3) * instances;
+    if (topology === 'triangle-strip') triangles = Math.max(0, count - 2) * instances;
+    this.vertices += count * instances;
+    this.triangles += triangles;
+    if (pipeline?.discards) this.alphaTriangles += triangles;
+    if (instances > 1) this.instancedDraws++;
+  }
+}
+
+export interface Attachment extends ViewInfo {
+  isDepth: boolean;
+  cleared: boolean;
+}
+
+/** A run of draws into one set of attachments. */
+export interface Pass extends Tally {
+  /** Its place among all the page's passes. */
+  readonly index: number;
+  /** The depth attachment comes last. */
+  readonly attachments: Attachment[];
+  /** What its multisampled attachments are resolved into. */
+  readonly resolves: ViewInfo[];
+  readonly viewport: Rectangle;
+  readonly scissor: Rectangle;
+}
+
+export const passBegun = new Signal<[Pass]>();
+/** Sent when the pass's counts are final. */
+export const passEnded = new Signal<[Pass]>();

@@ -1,0 +1,53 @@
+import type { Material } from 'three/webgpu';
+import { LIGHTS_PER_LAYER, type SurfaceData } from '../../model/geometry/surface.ts';
+import { PageProblem } from '../runtime/page-problem.ts';
+import type { ShadowLight } from '../three/internals.ts';
+import type { DrawCommand, OwnedCommand } from './passes.ts';
+import { probeOf } from './probe.ts';
+import type { RenderCall } from './render-calls.ts';
+
+export interface SurfaceReading {
+  data: SurfaceData;
+  /** What each draw index of the surface stands for. */
+  draws: OwnedCommand[];
+}
+
+export const blankView = (): PageProblem =>
+  new PageProblem('blank', 'The camera sees no object.', 'Aim the view at the scene.');
+
+/** The call's draws of scene objects, without the output pass that follows them. */
+export const sceneDrawsOf = ({ passes, camera }: RenderCall): OwnedCommand[] =>
+  passes
+    .flatMap(({ commands }) => commands)
+    .filter((command): command is OwnedCommand => command.owner?.camera === camera);
+
+/** Backgrounds and overlays ignore depth, and a proxy that only casts writes nothing: none is a surface. */
+const showsSurface = ({ pipeline }: DrawCommand): boolean =>
+  pipeline.testsDepth && (pipeline.writesColour || pipeline.writesDepth);
+
+export const showsSurfaces = (call: RenderCall): boolean => sceneDrawsOf(call).some(showsSurface);
+
+/** A shadow catcher is faint exactly where it is lit. */
+export const keepsFaintFragments = ({ pipeline, owner }: OwnedCommand): boolean => {
+  const material = owner.material as Material & { isShadowMaterial?: boolean; isShadowNodeMaterial?: boolean };
+  return !pipeline.blends || Boolean(material.isShadowMaterial || material.isShadowNodeMaterial);
+};
+
+/**
+ * Runs a finished call's draws again and reads, for each pixel, the surface and the very shadow terms that lit it.
+ * Call it as the call ends: the GPU work is submitted before this returns.
+ */
+export async function readSurface(call: RenderCall, lights: ShadowLight[]): Promise<SurfaceReading> {
+  const draws = sceneDrawsOf(call).filter(showsSurface);
+  const pass = call.passes.find(({ commands }) => commands.includes(draws[0]));
+  if (!pass) throw blankView();
+  const { width, height } = pass.attachments[0].info;
+  const { viewport } = pass;
+  const projection = call.camera.projectionMatrix.toArray();
+  const viewToWorld = call.camera.matrixWorldInverse.clone().invert().toArray();
+  const layerLights = Array.from({ length: Math.max(1, Math.ceil(lights.length / LIGHTS_PER_LAYER)) }, (_, layer) =>
+    lights.slice(layer * LIGHTS_PER_LAYER, (layer + 1) * LIGHTS_PER_LAYER),
+  );
+  const layers = await probeOf(call.renderer).readSurfaceLayers({ call, pass, draws, layers: layerLights });
+  return { data: { width, height, layers, viewport, projection, viewToWorld }, draws };
+}

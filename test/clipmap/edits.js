@@ -105,6 +105,43 @@ export const CHANGES = {
     stage(card(plain({ colorNode: texture(leaf).mul(0.9), alphaTest: 0.5, side: THREE.DoubleSide })));
     return () => touch(leaf, ({ image }) => image.data.fill(0));
   },
+  'shader drift': (stage) => {
+    const shift = uniform(-30);
+    stage(block(plain({ positionNode: positionLocal.add(vec3(shift, 0, 0)) }))).position.x = 60;
+    return () => Object.assign(shift, { value: -60 });
+  },
+  'clipping plane': (stage) => {
+    const plane = new THREE.Plane(new THREE.Vector3(1, 0, 0), 0);
+    const section = Object.assign(new THREE.ClippingGroup(), { clippingPlanes: [plane], clipShadows: true });
+    stage(section.add(card(plain({ side: THREE.DoubleSide }))));
+    return () => Object.assign(plane, { constant: -4.5 });
+  },
+  'opacity node': (stage) => {
+    const cut = uniform(0);
+    stage(card(plain({ opacityNode: uv().x.sub(cut).add(0.5), alphaTest: 0.5, side: THREE.DoubleSide })));
+    return () => Object.assign(cut, { value: 0.7 });
+  },
+  'alpha test node': (stage) => {
+    const cut = uniform(0.1);
+    stage(card(plain({ map: texel(100), alphaTestNode: cut, side: THREE.DoubleSide })));
+    return () => Object.assign(cut, { value: 0.7 });
+  },
+  'hashed opacity': on(
+    () => card(plain({ alphaHash: true, side: THREE.DoubleSide })),
+    (mesh) => Object.assign(mesh.material, { opacity: 0.1 }),
+  ),
+  sprite: on(
+    () => new THREE.Sprite(new THREE.SpriteNodeMaterial({ side: THREE.DoubleSide })),
+    (sprite) => sprite.scale.set(9, 7, 1),
+  ),
+  'render hook': (stage) => {
+    const mesh = stage(block());
+    let corners = 36;
+    mesh.onBeforeShadow = () => mesh.geometry.setDrawRange(0, corners);
+    return () => {
+      corners = 6;
+    };
+  },
   'light direction': on(block, (_, { sun }) => sun.position.setZ(-25)),
   'far occluder':
     (stage, { sun }) =>

@@ -39,7 +39,9 @@ describe('ClipmapShadowNode', () => {
     for (const [cause, { changed, stale, drawsAfter }] of Object.entries(results)) {
       expect(changed, cause).toBeGreaterThan(100);
       expect(stale, cause).toBe(0);
-      expect(drawsAfter > 0, cause).toBe(['shader position', 'opaque shader mask'].includes(cause));
+      expect(drawsAfter > 0, cause).toBe(
+        ['shader position', 'shader drift', 'opaque shader mask', 'render hook'].includes(cause),
+      );
     }
     for (const [edit, draws] of Object.entries(idle)) expect(draws, edit).toBe(0);
   });

@@ -1,5 +1,5 @@
 import { vec2, vec3, vec4 } from 'three/tsl';
-import { type Camera, type Node, Vector3 } from 'three/webgpu';
+import { type Camera, type Node, type PerspectiveCamera, Vector3 } from 'three/webgpu';
 import { type Change, everywhere } from '../core/change.ts';
 import { depthBinding } from '../core/depth-binding.ts';
 import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
@@ -76,6 +76,11 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
 
   private get committed(): LocalPose | null | undefined {
     return this.maps[0]?.committed;
+  }
+
+  get rangeMetres(): number {
+    const { light } = this.owner;
+    return Reflect.get(light, 'distance') || (light.shadow.camera as PerspectiveCamera).far;
   }
 
   notice(change: Change): void {

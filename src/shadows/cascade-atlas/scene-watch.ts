@@ -4,6 +4,8 @@ import { CasterTracker } from '../core/caster-tracker.ts';
 import { type Change, everywhere, placesOf } from '../core/change.ts';
 
 export interface Watcher {
+  /** How far from the camera, or from a lamp, its shadows reach. */
+  readonly rangeMetres?: number;
   notice(change: Change): void;
 }
 
@@ -59,6 +61,7 @@ export class SceneWatch {
   scan(camera: Camera, render: object): void {
     if (this.scannedFor === render) return;
     this.scannedFor = render;
+    this.tracker.strayMetres = Math.max(...Array.from(this.watchers, ({ rangeMetres = 0 }) => rangeMetres));
     // Whether a caster counts as moving matters only to a cache with an overlay.
     const changes = this.tracker
       .scan(this.scene, camera)

@@ -34,6 +34,10 @@ export class SunMaps implements LightMaps {
     this.sampling = new CascadeSampling(owner, (camera) => this.sets.get(camera));
   }
 
+  get rangeMetres(): number {
+    return this.owner.settings.distance;
+  }
+
   notice(change: Change): void {
     for (const { cascades } of this.sets.all) for (const cascade of cascades) cascade.notice(change);
   }

@@ -23,6 +23,7 @@ export class Content {
   constructor(light: DirectionalLight, settings: ClipmapSettings) {
     this.light = light;
     this.tracker = new CasterTracker(settings.settleFrames);
+    this.tracker.strayMetres = settings.distance;
     // The floor absorbs the rounding in a sun that follows the camera.
     this.toleranceRadians = Math.max(MathUtils.degToRad(settings.lightTolerance), 1e-9);
   }

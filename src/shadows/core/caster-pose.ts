@@ -44,7 +44,7 @@ export function notePose(snapshot: Snapshot, object: Mesh): boolean {
     for (const { active, visible, geometryIndex } of _instanceInfo) snapshot.note(active && visible && geometryIndex);
   }
   if (!isInstanced(object)) return false;
-  snapshot.note(object.count).note(object.morphTexture?.version);
+  snapshot.note(object.morphTexture?.version);
   return noteAttribute(snapshot, object.instanceMatrix);
 }
 

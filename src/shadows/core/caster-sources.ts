@@ -12,7 +12,8 @@ import { inputsOf } from './node-inputs.ts';
 import { Snapshot } from './snapshot.ts';
 
 /** What three's shadow pass reads of a material, beyond the base class. */
-interface CasterMaterial extends Material {
+export interface CasterMaterial extends Material {
+  alphaTestNode?: Node | null;
   map?: Texture | null;
   alphaMap?: Texture | null;
   displacementMap?: Texture | null;
@@ -20,8 +21,13 @@ interface CasterMaterial extends Material {
   displacementBias?: number;
 }
 
-const MOVING_NODES = ['positionNode', 'castShadowPositionNode', 'vertexNode', 'depthNode'];
+const MOVING_NODES = ['positionNode', 'castShadowPositionNode', 'vertexNode', 'geometryNode', 'depthNode'];
 const CUTTING_NODES = ['maskNode', 'maskShadowNode', 'castShadowNode'];
+const ALPHA_NODES = ['colorNode', 'opacityNode', 'alphaTestNode'];
+
+/** Whether the material discards fragments by their alpha. */
+export const testsAlpha = ({ alphaTest, alphaTestNode, alphaHash }: CasterMaterial): boolean =>
+  alphaTest > 0 || Boolean(alphaTestNode) || alphaHash;
 
 /** Notes an attribute's content. Returns whether the GPU writes it, out of the CPU's sight. */
 export function noteAttribute(snapshot: Snapshot, attribute: BufferAttribute | InterleavedBufferAttribute): boolean {
@@ -97,7 +103,7 @@ export class GeometrySource extends Source {
     for (const name in geometry.attributes) {
       if (noteAttribute(snapshot, geometry.attributes[name])) this.volatile = true;
     }
-    if (geometry.index) noteAttribute(snapshot, geometry.index);
+    if (geometry.index && noteAttribute(snapshot, geometry.index)) this.volatile = true;
     snapshot.note(geometry.drawRange.start).note(geometry.drawRange.count).note(Reflect.get(geometry, 'instanceCount'));
     for (const group of geometry.groups) snapshot.note(group.start).note(group.count).note(group.materialIndex);
   }
@@ -121,14 +127,16 @@ export class MaterialSource extends Source {
     const { material, snapshot } = this;
     const nodesOf = (names: string[]): Node[] => names.flatMap((name) => Reflect.get(material, name) ?? []);
     snapshot.note(material.version).note(material.visible).note(material.side).note(material.shadowSide);
-    snapshot.note(material.alphaTest).note(material.allowOverride);
+    snapshot.note(material.alphaTest).note(material.alphaHash).note(material.allowOverride);
+    const byAlpha = testsAlpha(material);
+    if (byAlpha) snapshot.note(material.opacity).note(material.vertexColors);
     const movers = nodesOf(MOVING_NODES);
-    const cutters = nodesOf(material.alphaTest > 0 ? [...CUTTING_NODES, 'colorNode'] : CUTTING_NODES);
+    const cutters = nodesOf(byAlpha ? [...CUTTING_NODES, ...ALPHA_NODES] : CUTTING_NODES);
     for (const node of [...movers, ...cutters]) snapshot.note(node);
     this.deforms = movers.length > 0;
     this.volatile = !this.noteCutters(cutters) || this.deforms;
 
-    for (const map of material.alphaTest > 0 ? [material.map, material.alphaMap] : []) {
+    for (const map of byAlpha ? [material.map, material.alphaMap] : []) {
       if (noteTexture(snapshot, map)) this.volatile = true;
     }
     const { displacementMap, displacementScale = 0, displacementBias = 0 } = material;

@@ -1,6 +1,7 @@
-import type { Box3, Camera, LOD, Mesh, Object3D, Vector3 } from 'three/webgpu';
+import type { Box3, Camera, ClippingGroup, LOD, Mesh, Object3D, Vector3 } from 'three/webgpu';
 import { Caster, type CasterCause } from './caster.ts';
 import { Sources } from './caster-sources.ts';
+import { ClippingStamps, UNCLIPPED } from './clipping.ts';
 
 /** `static` promises that nothing in a subtree changes; `dynamic` keeps a subtree out of the cache. */
 export type CasterHint = 'static' | 'dynamic' | 'auto';
@@ -26,26 +27,33 @@ interface Scope {
   casters: Caster[];
   stale: boolean;
   seenAt: number;
+  clipping: number;
 }
 
+const newScope = (): Scope => ({ casters: [], stale: true, seenAt: -1, clipping: UNCLIPPED });
 const stateOf = ({ bounds, dynamic, layersMask }: Caster): CasterState => ({ bounds, dynamic, layersMask });
 const isDrawable = (object: Object3D): object is Mesh =>
-  'isMesh' in object || 'isLine' in object || 'isPoints' in object;
+  'isMesh' in object || 'isLine' in object || 'isPoints' in object || 'isSprite' in object;
 
 /** Finds a scene's casters, and what has changed about them since the last scan. */
 export class CasterTracker {
   readonly casters = new Map<Object3D, Caster>();
   readonly dynamic = new Set<Caster>();
+  /** How far a shader is taken to carry a vertex, where the app has not said. */
+  strayMetres = 0;
   private readonly sources = new Sources();
+  private readonly stamps = new ClippingStamps();
   private readonly hints = new WeakMap<Object3D, CasterHint>();
   private readonly generations = new WeakMap<Object3D, number>();
   private readonly chunks = new Map<Object3D, Scope>();
-  private readonly root: Scope = { casters: [], stale: true, seenAt: -1 };
+  private readonly root = newScope();
   private readonly settleScans: number;
   private readonly accepts: (object: Object3D) => boolean;
   private anyHints = false;
   private scanId = 0;
   private cursor = 0;
+  /** The stamp of the planes around the object being walked. */
+  private clipping = UNCLIPPED;
   private changes: CasterChange[] = [];
   private displaced: Caster[] = [];
 
@@ -95,7 +103,8 @@ export class CasterTracker {
     for (const caster of this.displaced) if (caster.seenAt !== this.scanId) this.remove(caster);
     this.displaced = [];
     // Those left are inside static subtrees, and dynamic by their nature or their own hint.
-    for (const caster of this.dynamic) if (caster.seenAt !== this.scanId) this.examine(caster, 'dynamic');
+    for (const caster of this.dynamic)
+      if (caster.seenAt !== this.scanId) this.examine(caster, 'dynamic', caster.clipping);
     return this.changes;
   }
 
@@ -114,6 +123,7 @@ export class CasterTracker {
     for (const object of objects) this.walk(object, scope, hint, camera);
     for (const caster of scope.casters.splice(this.cursor)) this.displaced.push(caster);
     scope.stale = false;
+    scope.clipping = this.clipping;
     this.cursor = outerCursor;
   }
 
@@ -121,17 +131,20 @@ export class CasterTracker {
     if (!object.visible || !this.accepts(object)) return;
     const hint = (this.anyHints && this.hints.get(object)) || inherited;
     if (hint === 'static' && scope === this.root) {
-      const chunk = this.chunks.get(object) ?? { casters: [], stale: true, seenAt: -1 };
+      const chunk = this.chunks.get(object) ?? newScope();
       this.chunks.set(object, chunk);
       chunk.seenAt = this.scanId;
-      if (chunk.stale) this.walkScope(chunk, [object], hint, camera);
+      if (chunk.stale || chunk.clipping !== this.clipping) this.walkScope(chunk, [object], hint, camera);
       return;
     }
     if (object.castShadow) this.visit(object, scope, hint);
     const { children } = object;
     if (children.length === 0) return;
     if ('isLOD' in object && (object as LOD).autoUpdate) (object as LOD).update(camera);
+    const { clipping } = this;
+    if ('isClippingGroup' in object) this.clipping = this.stamps.under(object as ClippingGroup, clipping);
     for (let i = 0; i < children.length; i++) this.walk(children[i], scope, hint, camera);
+    this.clipping = clipping;
   }
 
   private visit(object: Object3D, scope: Scope, hint: CasterHint): void {
@@ -144,15 +157,15 @@ export class CasterTracker {
       scope.casters[this.cursor] = caster;
     }
     this.cursor++;
-    this.examine(caster, hint);
+    this.examine(caster, hint, this.clipping);
   }
 
-  private examine(caster: Caster, hint: CasterHint): void {
+  private examine(caster: Caster, hint: CasterHint, clipping: number): void {
     const { scanId } = this;
     const arrived = caster.seenAt < 0;
     const { layersMask } = caster;
     caster.seenAt = scanId;
-    const seen = caster.inspect(scanId, this.sources);
+    const seen = caster.inspect(scanId, this.sources, clipping);
     if (!seen && !caster.dynamic && !caster.volatile && hint !== 'dynamic') return;
 
     const cause = seen ?? (caster.volatile && hint !== 'static' ? 'deformation' : null);
@@ -163,7 +176,7 @@ export class CasterTracker {
 
     const before = arrived ? null : { ...stateOf(caster), layersMask };
     if (cause && !arrived) caster.changedAt = scanId;
-    if (seen) caster.measure();
+    if (seen || caster.strayMetres !== this.strayMetres) caster.measure(this.strayMetres);
     caster.dynamic = dynamic;
     if (dynamic) this.dynamic.add(caster);
     else this.dynamic.delete(caster);

@@ -1,9 +1,10 @@
-import { Box3, type Material, type Mesh, Vector3 } from 'three/webgpu';
+import { BatchedMesh, Box3, type Material, type Mesh, Object3D, Vector3 } from 'three/webgpu';
 import { isBatched, isInstanced, isSkinned, notePose, posedBounds } from './caster-pose.ts';
 import type { GeometrySource, MaterialSource, Sources } from './caster-sources.ts';
+import { UNCLIPPED } from './clipping.ts';
 import { Snapshot } from './snapshot.ts';
 
-export type CasterCause = 'transform' | 'geometry' | 'material' | 'layers' | 'instances' | 'deformation';
+export type CasterCause = 'transform' | 'geometry' | 'material' | 'layers' | 'clipping' | 'instances' | 'deformation';
 
 /** Above float64 rounding after a rebase, and far below any texel. */
 const STILL_METRES = 1e-7;
@@ -11,15 +12,25 @@ const STILL_METRES = 1e-7;
 const local = new Box3();
 const size = new Vector3();
 
-/** What is remembered of one shadow-casting mesh, line or point cloud, to tell when its shadow changes. */
+const { onBeforeRender, onBeforeShadow } = Object3D.prototype;
+
+/** The app's own code runs as the object is drawn, and may change anything about it. */
+const isHooked = (object: Mesh): boolean =>
+  object.onBeforeShadow !== onBeforeShadow ||
+  (object.onBeforeRender !== onBeforeRender && object.onBeforeRender !== BatchedMesh.prototype.onBeforeRender);
+
+/** What is remembered of one shadow-casting mesh, sprite, line or point cloud, to tell when its shadow changes. */
 export class Caster {
   readonly object: Mesh;
-  /** In world space; infinite where a shader places the vertices and the app has turned culling off. */
+  /** In world space; infinite where nothing on the CPU says where the vertices are. */
   bounds = new Box3();
   layersMask = 0;
+  clipping = UNCLIPPED;
+  /** The allowance that `bounds` were measured with. */
+  strayMetres = 0;
   /** It belongs in an overlay, not in a cache. */
   dynamic = false;
-  /** A shader or the GPU can change it with no sign on the CPU. */
+  /** A shader, a hook or the GPU can change it with no sign on the CPU. */
   volatile = false;
   seenAt = -1;
   changedAt = -Infinity;
@@ -28,6 +39,8 @@ export class Caster {
   private readonly pose: Snapshot | null;
   private geometry: GeometrySource;
   private materials: MaterialSource[] = [];
+  private hooked = false;
+  private count = 1;
   private geometryRevision = -1;
   private materialRevisions = -1;
 
@@ -42,12 +55,21 @@ export class Caster {
   }
 
   /** Compares the object with what was remembered, and remembers it anew. Runs for every caster on every frame. */
-  inspect(scan: number, sources: Sources): CasterCause | null {
+  inspect(scan: number, sources: Sources, clipping: number): CasterCause | null {
     const { object } = this;
     let cause: CasterCause | null = null;
     if (this.layersMask !== object.layers.mask) {
       this.layersMask = object.layers.mask;
       cause = 'layers';
+    }
+    if (this.clipping !== clipping) {
+      this.clipping = clipping;
+      cause = 'clipping';
+    }
+    if (this.count !== object.count || this.hooked !== isHooked(object)) {
+      this.count = object.count;
+      this.hooked = isHooked(object);
+      cause = 'instances';
     }
     if (this.materialsChanged(scan, sources)) cause = 'material';
     if (this.geometry.geometry !== object.geometry) {
@@ -58,7 +80,8 @@ export class Caster {
       this.geometryRevision = this.geometry.revision;
       cause = 'geometry';
     }
-    if (cause) this.volatile = this.geometry.volatile || this.materials.some((source) => source.volatile);
+    if (cause)
+      this.volatile = this.hooked || this.geometry.volatile || this.materials.some((source) => source.volatile);
     if (this.pose) {
       if (notePose(this.pose, object)) this.volatile = true;
       if (this.pose.changed()) cause = this.animated ? 'deformation' : 'instances';
@@ -70,24 +93,24 @@ export class Caster {
   }
 
   /** Replaces `bounds`, so that a change can keep the old box. */
-  measure(): void {
-    local.copy(this.geometry.boundsLocal);
-    local.expandByScalar(Math.max(0, ...this.materials.map((source) => source.displacement)));
-    const shaderPlaced =
-      this.geometry.volatile ||
-      this.materials.some((source) => source.deforms) ||
-      (isInstanced(this.object) && 'isStorageInstancedBufferAttribute' in this.object.instanceMatrix);
-    if (shaderPlaced && !this.object.frustumCulled) {
+  measure(strayMetres: number): void {
+    const { object } = this;
+    this.strayMetres = strayMetres;
+    const deforms = this.materials.some((source) => source.deforms);
+    const placedByGpu =
+      this.geometry.volatile || (isInstanced(object) && 'isStorageInstancedBufferAttribute' in object.instanceMatrix);
+    if (placedByGpu || (deforms && !object.frustumCulled)) {
       this.bounds = new Box3(new Vector3().setScalar(-Infinity), new Vector3().setScalar(Infinity));
       return;
     }
-    if (shaderPlaced) {
-      // The sphere that three culls by is the app's word on where a shader may put the vertices.
-      const { boundingSphere } = this.object.geometry;
-      if (boundingSphere) local.union(boundingSphere.getBoundingBox(new Box3()));
-      local.expandByScalar(local.getSize(size).length() / 2);
-    }
-    this.bounds = posedBounds(this.object, local, new Box3());
+    local.copy(this.geometry.boundsLocal);
+    // A sphere wider than three would compute is the app's word on where a shader may put the vertices.
+    const sphere = object.geometry.boundingSphere;
+    const declared = deforms && sphere !== null && sphere.radius > 0.501 * local.getSize(size).length();
+    if (declared) local.union(sphere.getBoundingBox(new Box3()));
+    local.expandByScalar(Math.max(0, ...this.materials.map((source) => source.displacement)));
+    this.bounds = posedBounds(object, local, new Box3());
+    if (deforms && !declared) this.bounds.expandByScalar(strayMetres);
     if (Number.isNaN(this.bounds.getSize(size).length())) this.bounds.makeEmpty();
   }
 

@@ -1,6 +1,6 @@
-import { vec4 } from 'three/tsl';
-import { type Material, NoBlending, NodeMaterial } from 'three/webgpu';
-import { MaterialSource } from './caster-sources.ts';
+import { materialColor, vec4 } from 'three/tsl';
+import { type Material, NoBlending, type Node, NodeMaterial } from 'three/webgpu';
+import { type CasterMaterial, MaterialSource, testsAlpha } from './caster-sources.ts';
 
 const OPAQUE = vec4(0, 0, 0, 1);
 
@@ -13,6 +13,27 @@ export function createShadowMaterial(): NodeMaterial {
     blending: NoBlending,
     fog: false,
     forceSinglePass: true,
+  });
+}
+
+/** Gives an override the parts of a cut-out that three leaves out of its shadow pass. */
+function copyCutOut(
+  material: CasterMaterial & Partial<Omit<NodeMaterial, keyof Material>>,
+  override: NodeMaterial,
+): void {
+  // A mask that is made for the shadow is the author's last word on it.
+  const cuts = testsAlpha(material) && !material.maskShadowNode;
+  const colour = (material.colorNode ?? (material.map ? materialColor : OPAQUE)) as Node<'vec4'>;
+  Object.assign(override, {
+    // From r188 three looks at the colour's alpha for `alphaTest`, and not for `alphaTestNode`.
+    colorNode: cuts && material.alphaTestNode ? vec4(0, 0, 0, vec4(colour).a) : OPAQUE,
+    map: cuts ? material.map : null,
+    color: Reflect.get(material, 'color'),
+    opacity: cuts ? material.opacity : 1,
+    vertexColors: cuts && material.vertexColors,
+    alphaHash: cuts && material.alphaHash,
+    opacityNode: (cuts && material.opacityNode) || null,
+    alphaTestNode: (cuts && material.alphaTestNode) || null,
   });
 }
 
@@ -33,6 +54,7 @@ export class ShadowMaterials {
     }
     if (entry.revision !== entry.source.refresh(pass)) {
       entry.revision = entry.source.revision;
+      copyCutOut(material, entry.override);
       entry.override.needsUpdate = true;
     }
     return entry.override;

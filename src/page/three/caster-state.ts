@@ -1,4 +1,13 @@
-import type { BufferAttribute, InstancedMesh, Material, Mesh, NodeMaterial, SkinnedMesh, Texture } from 'three/webgpu';
+import type {
+  BufferAttribute,
+  ClippingGroup,
+  InstancedMesh,
+  Material,
+  Mesh,
+  NodeMaterial,
+  SkinnedMesh,
+  Texture,
+} from 'three/webgpu';
 import { type Sphere, transformed } from '../../model/geometry/vector.ts';
 
 type AnyMesh = Mesh &
@@ -11,10 +20,13 @@ export type AnyMaterial = Material &
   Partial<Omit<NodeMaterial, keyof Material>> & {
     map?: Texture | null;
     alphaMap?: Texture | null;
+    displacementMap?: Texture | null;
+    displacementScale?: number;
     transmission?: number;
     transmissionNode?: unknown;
   };
 
+const DYNAMIC_DRAW_USAGE = 35048;
 const float = new Float32Array(1);
 const bits = new Uint32Array(float.buffer);
 const contentHashes = new WeakMap<object, { version: number; hash: number }>();
@@ -30,16 +42,23 @@ function hashOf(values: ArrayLike<number>, seed = 0): number {
 }
 
 /** Scenes flag a buffer for upload every frame whether or not they changed it, so only its content counts. */
-function contentHash(owner: { version: number } | undefined, values: ArrayLike<number> | undefined): number {
+function contentHash(
+  owner: { version: number; usage?: number } | undefined,
+  values: ArrayLike<number> | undefined,
+): number {
   if (!owner || !values) return 0;
   const known = contentHashes.get(owner);
-  if (known && known.version === owner.version) return known.hash;
+  // three uploads a dynamic buffer on every frame, so its version need not rise.
+  if (known?.version === owner.version && owner.usage !== DYNAMIC_DRAW_USAGE) return known.hash;
   const hash = hashOf(values);
   contentHashes.set(owner, { version: owner.version, hash });
   return hash;
 }
 
 export const materialsOf = (mesh: Mesh): AnyMaterial[] => [mesh.material].flat();
+
+const testsAlpha = ({ alphaTest, alphaTestNode, alphaHash }: AnyMaterial): boolean =>
+  alphaTest > 0 || Boolean(alphaTestNode) || alphaHash;
 
 /** Changes whenever anything that the CPU knows of the caster's shape or place does. */
 export function signatureOf(mesh: AnyMesh): number {
@@ -52,23 +71,39 @@ export function signatureOf(mesh: AnyMesh): number {
     mesh.count,
     mesh.layers.mask,
     contentHash(position?.data ?? position, position?.array),
+    contentHash(geometry.index ?? undefined, geometry.index?.array),
     contentHash(instanceMatrix, instanceMatrix?.array),
     contentHash(batch, batch?.image.data),
   ]);
   hash = hashOf(mesh.morphTargetInfluences ?? [], hashOf(mesh.matrixWorld.elements, hash));
   for (const bone of skeleton?.bones ?? []) hash = hashOf(bone.matrixWorld.elements, hash);
-  for (const { visible, alphaTest, map, alphaMap } of materialsOf(mesh)) {
-    const cutOut =
-      alphaTest > 0 ? [map, alphaMap].flatMap((each) => (each ? [each.id, each.version, ...each.offset] : [])) : [];
-    hash = hashOf([Number(visible), alphaTest, ...cutOut], hash);
+  for (const material of materialsOf(mesh)) {
+    const { visible, side, shadowSide, alphaTest, opacity, map, alphaMap, displacementMap } = material;
+    const maps = testsAlpha(material) ? [displacementMap, map, alphaMap] : [displacementMap];
+    const texels = maps.flatMap((each) => (each ? [each.id, each.version, ...each.offset] : []));
+    const amounts = [alphaTest, testsAlpha(material) ? opacity : 1, material.displacementScale ?? 0];
+    hash = hashOf([Number(visible), shadowSide ?? -side - 1, ...amounts, ...texels], hash);
+  }
+  for (let above = mesh.parent; above; above = above.parent) {
+    const { enabled, clipShadows, clippingPlanes } = above as ClippingGroup;
+    if (!enabled || !clipShadows) continue;
+    for (const { normal, constant } of clippingPlanes) hash = hashOf([...normal, constant], hash);
   }
   return hash;
 }
 
-/** Whether a shader, and so perhaps a uniform that we cannot see, decides the caster's shape. */
-export const isShaderDriven = (mesh: Mesh): boolean =>
+const isGpuWritten = (attribute: object | null | undefined): boolean =>
+  Boolean(attribute && ('isStorageBufferAttribute' in attribute || 'isStorageInstancedBufferAttribute' in attribute));
+
+/** Whether a shader, and so perhaps a uniform or a storage buffer that we cannot see, decides the caster's shape. */
+export const isShaderDriven = (mesh: AnyMesh): boolean =>
+  [mesh.geometry.attributes.position, mesh.geometry.index, mesh.instanceMatrix].some(isGpuWritten) ||
   materialsOf(mesh).some(
-    (material) => material.positionNode || material.maskNode || (material.alphaTest > 0 && material.colorNode),
+    (material) =>
+      material.positionNode ||
+      material.maskNode ||
+      material.alphaTestNode ||
+      (testsAlpha(material) && (material.colorNode || material.opacityNode)),
   );
 
 /** Skins and shaders move vertices beyond the bounds that three keeps. */

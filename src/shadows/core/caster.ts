@@ -12,12 +12,11 @@ const STILL_METRES = 1e-7;
 const local = new Box3();
 const size = new Vector3();
 
-const { onBeforeRender, onBeforeShadow } = Object3D.prototype;
-
 /** The app's own code runs as the object is drawn, and may change anything about it. */
+const hasOtherHooks = (object: Mesh, stock: Object3D): boolean =>
+  object.onBeforeShadow !== stock.onBeforeShadow || object.onBeforeRender !== stock.onBeforeRender;
 const isHooked = (object: Mesh): boolean =>
-  object.onBeforeShadow !== onBeforeShadow ||
-  (object.onBeforeRender !== onBeforeRender && object.onBeforeRender !== BatchedMesh.prototype.onBeforeRender);
+  hasOtherHooks(object, Object3D.prototype) && hasOtherHooks(object, BatchedMesh.prototype);
 
 /** What is remembered of one shadow-casting mesh, sprite, line or point cloud, to tell when its shadow changes. */
 export class Caster {

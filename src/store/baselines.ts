@@ -5,8 +5,10 @@ import type { AdapterType } from '../model/config/plan.ts';
 import { type BaselineRecord, baselineRecordSchema, type Measurement } from '../model/evidence/baseline.ts';
 import type { Environment } from '../model/evidence/case.ts';
 import { caseFolder, type PlannedCase } from '../model/evidence/manifest.ts';
+import { mayRead, type Owner } from '../model/evidence/owner.ts';
 import { deviceName } from '../model/evidence/provenance.ts';
 import { slug } from '../model/slug.ts';
+import { placesToRead } from './places.ts';
 import { readPng } from './png.ts';
 import { readStored } from './stored-json.ts';
 import { currentVersion } from './swap.ts';
@@ -34,13 +36,18 @@ export interface Approvals {
 }
 
 /** What is approved for a case. A revision with no baseline of its own is held against the plain one. */
-export function readApprovals(root: string, { plan, revision }: PlannedCase, environment: Environment): Approvals {
+export function readApprovals(
+  root: string,
+  { plan, revision }: PlannedCase,
+  owner: Owner,
+  environment: Environment,
+): Approvals {
   const typeFolder = currentVersion(join(root, environment.adapter.type));
   const approvals: Approvals = { baseline: null, measurements: [] };
   for (const device of deviceFolders(typeFolder, environment.adapter.type)) {
     const folder = [caseFolder(plan, revision), caseFolder(plan)]
-      .map((name) => join(typeFolder, device, name))
-      .find(holdsRecord);
+      .flatMap((name) => placesToRead(join(typeFolder, device, name), owner))
+      .find((place) => holdsRecord(place) && mayRead(owner, readRecord(place).owner));
     if (!folder) continue;
     const { pictures, measurements } = readRecord(folder);
     approvals.measurements.push(...Object.values(measurements));

@@ -1,32 +1,27 @@
-import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
-import { copyFile, mkdir } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { z } from 'zod';
+import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { UsageError } from '../model/errors.ts';
-import { fileNameSchema } from '../model/result/schemas.ts';
+import { removeEmptyFolders } from './folders.ts';
 import { shownPath } from './input-file.ts';
+import { digestOf, isForeign, LEDGER_FILE, type Ledger, ledgerText, readLedger } from './ledger.ts';
 import { withLock } from './lock.ts';
 import { replaceFile } from './replace-file.ts';
-import { readStored, storedJson } from './stored-json.ts';
-
-/** Lists every file that we wrote in an output folder. No other file there is ever replaced or deleted. */
-const LEDGER_FILE = 'shadowcheck-files.json';
-
-const staysInside = (file: string): boolean => file.split('/').every((part) => fileNameSchema.safeParse(part).success);
-const ledgerSchema = z.object({ files: z.array(z.string().refine(staysInside, 'expected a path inside the folder')) });
 
 /** What to put in an output folder, by paths relative to it. */
 export interface Output {
   /** Files that exist elsewhere, or already in place. */
   copies: Map<string, string>;
-  /** Made in this order, after the copies. */
+  /** They appear in this order, after the copies. */
   texts: Map<string, () => string | Promise<string>>;
 }
 
-function readLedger(directory: string): Set<string> {
-  const path = join(directory, LEDGER_FILE);
-  return new Set(
-    existsSync(path) ? readStored(path, ledgerSchema, 'Empty the folder, or use another --out.').files : [],
+const draftOf = (path: string): string => join(dirname(path), `.${basename(path)}.shadowcheck-draft`);
+
+function refuse(path: string): never {
+  throw new UsageError(
+    `${shownPath(path)} was not written by shadowcheck, or has changed since, so it will not be replaced. Move it, or use another --out.`,
   );
 }
 
@@ -35,45 +30,74 @@ export function assertWritable(directory: string, files: string[]): void {
   if (existsSync(directory) && !statSync(directory).isDirectory()) {
     throw new UsageError(`--out names ${shownPath(directory)}, which is a file. Name a folder.`);
   }
-  const ours = readLedger(directory);
-  const foreign = files.find((file) => !ours.has(file) && lstatSync(join(directory, file), { throwIfNoEntry: false }));
-  if (foreign) {
-    throw new UsageError(
-      `${shownPath(join(directory, foreign))} was not written by shadowcheck, so it will not be replaced. Move it, or use another --out.`,
-    );
+  const ledger = readLedger(directory);
+  const foreign = files.find((file) => isForeign(directory, file, ledger));
+  if (foreign) refuse(join(directory, foreign));
+}
+
+/** Writes each file under its draft's name, and returns the digests. */
+async function writeDrafts(directory: string, files: string[], { copies, texts }: Output): Promise<Ledger> {
+  const drafts: Ledger = new Map();
+  for (const file of files) {
+    const [source, draft] = [copies.get(file), draftOf(join(directory, file))];
+    const data = (source === undefined ? await texts.get(file)?.() : await readFile(source)) ?? '';
+    await mkdir(dirname(draft), { recursive: true });
+    await writeFile(draft, data);
+    drafts.set(file, [digestOf(data)]);
+  }
+  return drafts;
+}
+
+async function foreignAmong(directory: string, files: Iterable<string>, ledger: Ledger): Promise<Set<string>> {
+  const foreign = new Set<string>();
+  for (const file of files) {
+    if (isForeign(directory, file, ledger)) foreign.add(file);
+    // Keeps the lock fresh.
+    await setImmediate();
+  }
+  return foreign;
+}
+
+async function publishLocked(directory: string, output: Output, mode: 'replace' | 'add'): Promise<void> {
+  const { copies, texts } = output;
+  const at = (file: string): string => join(directory, file);
+  const inPlace = new Set([...copies].filter(([file, source]) => source === at(file)).map(([file]) => file));
+  const incoming = [...copies.keys(), ...texts.keys()].filter((file) => !inPlace.has(file));
+  const earlier = readLedger(directory);
+  const outgoing = mode === 'replace' ? [...earlier.keys()].filter((file) => !inPlace.has(file)) : [];
+  const foreign = await foreignAmong(directory, new Set([...incoming, ...outgoing]), earlier);
+  const inTheWay = incoming.filter((file) => foreign.has(file));
+  for (const file of inTheWay) if (texts.has(file) || !earlier.has(file)) refuse(at(file));
+
+  // Listed before they exist, so that the drafts and files that a killed run leaves behind are known to be ours.
+  const listed: Ledger = new Map([...incoming.map((file): [string, string[]] => [file, []]), ...earlier]);
+  try {
+    await replaceFile(at(LEDGER_FILE), ledgerText(listed));
+    const drafts = await writeDrafts(directory, incoming, output);
+    const kept = [...earlier].filter(([file]) => mode === 'add' || inPlace.has(file));
+    await writeFile(draftOf(at(LEDGER_FILE)), ledgerText(new Map([...kept, ...drafts])));
+    for (const [file, digests = []] of drafts) listed.set(file, listed.get(file)?.concat(digests));
+    await replaceFile(at(LEDGER_FILE), ledgerText(listed));
+
+    // Nothing from here on needs room on the disk.
+    for (const file of inTheWay) renameSync(at(file), at(`${dirname(file)}/changed-${Date.now()}-${basename(file)}`));
+    // An old report must not outlive its evidence. Where the evidence stays, its manifest is its only description.
+    for (const file of outgoing)
+      if (!foreign.has(file) && !(inPlace.size > 0 && drafts.has(file))) rmSync(at(file), { force: true });
+    for (const file of [...incoming, LEDGER_FILE]) renameSync(draftOf(at(file)), at(file));
+  } finally {
+    for (const file of [...listed.keys(), LEDGER_FILE]) {
+      rmSync(draftOf(at(file)), { force: true });
+      removeEmptyFolders(directory, file);
+    }
   }
 }
 
-function removeWithEmptyParents(directory: string, file: string): void {
-  rmSync(join(directory, file), { force: true });
-  for (let folder = dirname(file); folder !== '.'; folder = dirname(folder)) {
-    const path = join(directory, folder);
-    if (existsSync(path) && readdirSync(path).length === 0) rmdirSync(path);
-  }
-}
-
-/** Writes to an output folder. `replace` also removes what earlier runs wrote; `add` keeps it. */
-export function publish(directory: string, { copies, texts }: Output, mode: 'replace' | 'add'): Promise<void> {
-  const files = new Set([...copies.keys(), ...texts.keys()]);
-  const writeLedger = (listed: Iterable<string>): Promise<void> =>
-    replaceFile(join(directory, LEDGER_FILE), storedJson({ files: [...new Set(listed)].sort() }));
+/**
+ * Writes all of an output or, on a full disk, none. `replace` also removes what earlier runs wrote; `add` keeps it.
+ * A file of the user's is never lost: in a report's place it is refused, and in a picture's it is renamed.
+ */
+export function publish(directory: string, output: Output, mode: 'replace' | 'add'): Promise<void> {
   assertWritable(directory, []);
-  return withLock(directory, async () => {
-    assertWritable(directory, [...files]);
-    const earlier = readLedger(directory);
-    // Listed before it exists: a file that a killed run leaves behind is still known to be ours.
-    await writeLedger([...earlier, ...files]);
-    if (mode === 'replace') {
-      const moved = [...copies].filter(([file, source]) => source !== join(directory, file)).map(([file]) => file);
-      // An old report must not outlive its evidence. Where the evidence stays, its manifest is its only description.
-      const going = moved.length === copies.size ? earlier : [...earlier].filter((file) => !files.has(file));
-      for (const file of going) removeWithEmptyParents(directory, file);
-    }
-    for (const [file, source] of copies) {
-      await mkdir(dirname(join(directory, file)), { recursive: true });
-      if (source !== join(directory, file)) await copyFile(source, join(directory, file));
-    }
-    for (const [file, render] of texts) await replaceFile(join(directory, file), await render());
-    if (mode === 'replace') await writeLedger(files);
-  });
+  return withLock(directory, () => publishLocked(directory, output, mode));
 }

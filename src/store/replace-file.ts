@@ -1,12 +1,12 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 
-/** Leaves the old text or the whole of the new. `atomically` would miss a write that a full disk cuts short. */
-export async function replaceFile(path: string, text: string): Promise<void> {
+/** Leaves the old file or the whole of the new. `atomically` would miss a write that a full disk cuts short. */
+export async function replaceFile(path: string, data: string | Buffer): Promise<void> {
   const draft = `${path}.${process.pid}.tmp`;
   await mkdir(dirname(path), { recursive: true });
   try {
-    await writeFile(draft, text);
+    await writeFile(draft, data);
     await rename(draft, path);
   } finally {
     await rm(draft, { force: true });

@@ -33,3 +33,13 @@ export function readStored<Data>(path: string, schema: z.ZodType<Data>, remedy: 
   const [{ path: place, message }] = parsed.error.issues;
   throw damaged(`${z.core.toDotPath(place)}: ${message}`);
 }
+
+/** Writing a record anew is how a damaged one is repaired, so to a writer it counts as absent. */
+export function unlessDamaged<Data>(read: () => Data): Data | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof NewerFormatError || !(error instanceof UsageError)) throw error;
+    return undefined;
+  }
+}

@@ -15,6 +15,7 @@ import { loadSettings } from '../../run/config/load.ts';
 import { DEFAULT_BASELINES, outDirectory, type RunOptions } from '../../run/options.ts';
 import { currentConfig, noRunIn } from '../../run/pipeline/saved-run.ts';
 import { configuredCases } from '../../run/plan/cases.ts';
+import { configOwning, ownerOf } from '../../run/plan/owner.ts';
 import { type Approval, writeBaselines } from '../../store/approve.ts';
 import { findRunFolders, type RunFolder, readEvidence, readReport } from '../../store/evidence.ts';
 import { shownPath } from '../../store/input-file.ts';
@@ -55,6 +56,7 @@ function prepare(planned: PlannedCase, { directory, manifest }: RunFolder, judge
     scene,
     topology,
     revision: planned.revision,
+    owner: ownerOf(planned, manifest),
     pictures,
     measurements: Object.fromEntries(measurements),
   };
@@ -71,10 +73,15 @@ function matcher(filter: string | undefined, { cases }: Manifest): (id: string, 
   return cases.some(({ plan }) => exact(plan.id, plan.scene)) ? exact : (id) => id.includes(filter);
 }
 
-/** Neither a run of a few scenes nor an old artifact may make orphans, so the config counts as it was and as it is. */
+/**
+ * Neither a run of a few scenes nor an old artifact may make orphans, so the config counts as it was and as it is.
+ * Another config's baselines are never orphans. Those that name no config may be anyone's: unless the filter names
+ * them, they join `doubtful`.
+ */
 async function orphanTest(
   manifest: Manifest,
-  matches: ReturnType<typeof matcher>,
+  filter: string | undefined,
+  doubtful: Set<string>,
   configFlag?: string,
 ): Promise<(record: BaselineRecord) => boolean> {
   const { cases, config } = manifest;
@@ -84,9 +91,14 @@ async function orphanTest(
     );
   const current = configuredCases(await loadSettings(currentConfig(manifest, configFlag)));
   const wanted = [...config.cases, ...current, ...cases.map(({ plan }) => plan)];
-  return ({ scene, topology }) =>
-    matches(`${scene}/${topology}`, scene) &&
-    !wanted.some((kept) => kept.scene === scene && kept.topology === topology);
+  const [matches, ownId] = [matcher(filter, manifest), configOwning(manifest)?.id];
+  return ({ scene, topology, owner }) => {
+    const id = `${scene}/${topology}`;
+    if (!matches(id, scene) || wanted.some((kept) => kept.scene === scene && kept.topology === topology)) return false;
+    if (owner?.config) return owner.config.id === ownId;
+    if (filter !== id && filter !== scene) doubtful.add(id);
+    return !doubtful.has(id);
+  };
 }
 
 function outcomeLine(outcome: Outcome): string {
@@ -123,13 +135,18 @@ export async function approveCommand(
 
   const approvals = outcomes.flatMap((outcome) => ('approval' in outcome ? outcome.approval : []));
   const root = resolve(options.baselines ?? DEFAULT_BASELINES);
-  const isOrphan = options.prune ? await orphanTest(manifest, matches, options.config) : undefined;
+  const doubtful = new Set<string>();
+  const isOrphan = options.prune ? await orphanTest(manifest, filter, doubtful, options.config) : undefined;
   // A remote browser brings its own adapter, whatever the plan asked for.
   const adapter = approvals[0]?.environment.adapter.type ?? manifest.cases[0].plan.adapter;
   const pruned = approvals.length > 0 || isOrphan ? await writeBaselines(root, adapter, approvals, isOrphan) : [];
 
   for (const outcome of outcomes) console.log(outcomeLine(outcome));
   for (const { scene, topology } of pruned) console.log(`pruned   ${terminalText(`${scene}/${topology}`)}`);
+  for (const id of doubtful)
+    console.log(
+      terminalText(`kept     ${id}: it names no config. If no other has it, give its id to approve --prune.`),
+    );
   console.log(`${counted(approvals.length, 'case')} approved in ${terminalText(shownPath(root))}.`);
   const incomplete = outcomes.some((outcome) => 'refusal' in outcome) || approvals.length + pruned.length === 0;
   return incomplete ? 3 : 0;

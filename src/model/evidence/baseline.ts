@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { fileNameSchema } from '../result/schemas.ts';
+import { ownerSchema } from './owner.ts';
 import { provenanceSchema } from './provenance.ts';
 
 const originShape = { provenance: provenanceSchema, three: z.string(), browser: z.string() };
@@ -14,6 +15,8 @@ export const baselineRecordSchema = z.object({
   scene: z.string(),
   topology: z.string(),
   revision: z.string().optional(),
+  /** Version 0.1 named none. */
+  owner: ownerSchema.optional(),
   pictures: z.object({ ...originShape, files: z.array(fileNameSchema) }).optional(),
   /** By check id, so that approving a run of one check keeps the measurements of the others. */
   measurements: z.record(z.string(), measurementSchema),

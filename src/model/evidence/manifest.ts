@@ -39,7 +39,15 @@ export const manifestSchema = z.object({
   size: z.object({ width: z.number(), height: z.number() }).optional(),
   /** The config, relative to the working directory, and each of its cases, run or not. */
   config: z
-    .object({ file: z.string(), cases: z.array(z.object({ scene: z.string(), topology: z.string() })) })
+    .object({
+      file: z.string(),
+      /** What its baselines know it by. */
+      id: z
+        .string()
+        .regex(/^[0-9a-f]+$/)
+        .optional(),
+      cases: z.array(z.object({ scene: z.string(), topology: z.string() })),
+    })
     .nullable(),
 });
 export type Manifest = z.infer<typeof manifestSchema>;

@@ -19,6 +19,7 @@ import { readText } from '../../store/input-file.ts';
 import { readPng } from '../../store/png.ts';
 import { catalog } from '../catalog.ts';
 import { DEFAULT_BASELINES, type RunOptions } from '../options.ts';
+import { ownerOf } from '../plan/owner.ts';
 import { sourceInConfig } from '../plan/scenes.ts';
 import { approveCommand } from './approve-command.ts';
 
@@ -70,7 +71,8 @@ const gatesInForce = ({ manifest, gates }: Judging): Gates =>
 function cacheWarnings(planned: PlannedCase, manifest: Manifest, root: string): Finding[] {
   const { plan, configured } = planned;
   if (!configured || manifest.command !== 'run' || plan.topologyPlan.kind !== 'clipmap') return [];
-  return undecidedCache(plan.scene, sourceInConfig(planned, manifest), readDecision(root, plan.scene));
+  const owner = ownerOf(planned, manifest);
+  return undecidedCache(plan.scene, sourceInConfig(planned, manifest), readDecision(root, plan.scene, owner));
 }
 
 function judgeFolder(planned: PlannedCase, directory: string, judging: Judging): JudgedCase {
@@ -85,7 +87,7 @@ function judgeFolder(planned: PlannedCase, directory: string, judging: Judging):
   const { environment } = evidence;
   const faults: Finding[] = [];
   const approvals = environment
-    ? readOr(NO_APPROVALS, faults, () => readApprovals(root, planned, environment))
+    ? readOr(NO_APPROVALS, faults, () => readApprovals(root, planned, ownerOf(planned, judging.manifest), environment))
     : NO_APPROVALS;
   const warnings = readOr([], faults, () => cacheWarnings(planned, judging.manifest, root));
   const judged = judgeCase(

@@ -23,8 +23,10 @@ export function capturedRun(manifest: Manifest, directory: string): SavedRun {
 }
 
 /** Plans, captures, judges and reports. */
-export async function execute(command: Manifest['command'], options: RunOptions): Promise<Report> {
-  const manifest = await prepareRun(command, options);
+export const execute = async (command: Manifest['command'], options: RunOptions): Promise<Report> =>
+  executePlan(await prepareRun(command, options), options);
+
+export async function executePlan(manifest: Manifest, options: RunOptions): Promise<Report> {
   // Puppeteer takes longer to load than wrong input takes to refuse.
   const { Capturer } = await import('./capturer.ts');
   return withScratch(async (directory) => {

@@ -9,6 +9,7 @@ import type { RunOptions } from '../options.ts';
 import { VERSION } from '../package.ts';
 import { configuredCases, planCases } from './cases.ts';
 import { overridesOf, parseShard, parseSize } from './flags.ts';
+import { configId } from './owner.ts';
 import { findRevisions } from './revisions.ts';
 
 /** Turns the config and the flags into the manifest of a run. It reads no scene and starts no browser. */
@@ -27,7 +28,14 @@ export async function planRun(command: Manifest['command'], options: RunOptions)
     gates: settings.gates,
     numbers: settings.numbers,
     size: parseSize(options.size),
-    config: file === null ? null : { file: portablePath(file, process.cwd()), cases: configuredCases(settings) },
+    config:
+      file === null
+        ? null
+        : {
+            file: portablePath(file, process.cwd()),
+            id: configId(file, options.baselines),
+            cases: configuredCases(settings),
+          },
   };
 }
 

@@ -1,4 +1,5 @@
 import { authoredQuantity, type Quantities } from './result/quantity.ts';
+import { TRUTH_THRESHOLDS } from './truth-thresholds.ts';
 
 /** What the checks take a fault, a spike or a tie to be. Unlike gates, no config changes them. */
 const THRESHOLDS = {
@@ -8,34 +9,7 @@ const THRESHOLDS = {
     'ratio',
     'no texture or tone curve excuses a difference here, and a fade by a tenth must show',
   ],
-  'truth.maxUnchecked': [0.25, 'ratio', 'beyond this share, too little was checked to call the rest a pass'],
-  'truth.coarseError': [0.1, 'ratio', "beyond this error, a map's tolerance hides shadows that are mostly blur"],
-  'truth.leastPictureShare': [0.25, 'ratio', 'a light that reaches fewer pixels would turn a speck into a large share'],
-  'truth.leastFalseDark': [0.15, 'ratio', "one of PCF's five taps wrongly dark is a visible stipple"],
-  'truth.leastFalseLight': [0.25, 'ratio', 'a little light in a shadow shows less than a stipple does'],
-  'truth.maxBias': [3, 'texels', 'bias may move a shadow this far before the move is itself the fault'],
-  'truth.unknownPenumbra': [
-    5,
-    '',
-    "a filter that is not described may widen so many times with the blocker's distance",
-  ],
-  'truth.rayLift': [0.25, 'px', 'the rasteriser places a surface this near its triangles, and rays start above that'],
-  'truth.clearOpacity': [0.05, 'ratio', 'a blended fragment this faint passes light'],
-  'truth.solidOpacity': [0.95, 'ratio', 'one this dense stops it; a map can do nothing in between'],
-  'truth.faintestInTheDark': [0.02, '', 'on a white surface in the dark, this irradiance is about 18 levels of 255'],
-  'truth.faintestBesideAmbient': [0.05, 'ratio', 'a shadow shows once it takes away this share of the ambient light'],
-  'truth.leastCosine': [
-    0.12,
-    '',
-    'light that grazes more flatly adds too little to show, and any map is wrong about it',
-  ],
-  'truth.seamPaling': [0.15, 'ratio', "a smaller step in a shadow's depth does not show as a border"],
-  'truth.seamSoftness': [
-    5,
-    '',
-    "the usual splits give neighbours up to four times each other's blur, which nobody notices",
-  ],
-  'truth.fadedSeamSoftness': [8, '', 'a fade hides a larger step in blur'],
+  ...TRUTH_THRESHOLDS,
   'shimmer.leastChange': [0.06, 'ratio', "a sampler's rounded weights change a fixed map's shadow by less"],
   'shimmer.sameDepth': [0.01, 'px', 'a pixel whose depth changes by more shows another point'],
   'shimmer.sameFace': [0.999, '', 'below this cosine between its normals, a pixel shows another face'],

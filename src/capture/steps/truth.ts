@@ -14,7 +14,7 @@ const sampledFrames = (frames: number): number[] =>
 const LAGS_TO_SAMPLE = [1, 3, 8, 24];
 
 /** All that a verdict depends on, unless a node cuts a caster out: only its shader knows whether that has changed. */
-function essenceOf({ surface, geometry, lights, objects }: TruthSample): unknown {
+function tracedInputsOf({ surface, geometry, lights, objects }: TruthSample): unknown {
   const isOpen = geometry.draws.some(
     ({ cutOut, object }) => cutOut && (cutOut !== 'alpha' || objects[object].isShaderDriven),
   );
@@ -28,19 +28,20 @@ async function examine(
   stem: string,
 ): Promise<LightResult[]> {
   // three and its BVH take a while to load, and only this check needs them in Node.
-  const [{ Tracer }, { Reference }, { examineLight }] = await Promise.all([
+  const [{ Tracer }, { GroundTruth }, { Comparison }, { examineLight }] = await Promise.all([
     import('../../truth/rays/tracer.ts'),
-    import('../../truth/diagnosis/reference.ts'),
+    import('../../truth/ground-truth.ts'),
+    import('../../truth/diagnosis/comparison.ts'),
     import('../../truth/diagnosis/examine-light.ts'),
   ]);
   const surface = new Surface(sample.surface);
   const tracer = new Tracer(sample.geometry, (questions) => session.page.truth.opacities(questions));
   const results: LightResult[] = [];
   for (const index of sample.lights.keys()) {
-    const reference = new Reference(sample, surface, tracer, index);
+    const comparison = new Comparison(sample, index, new GroundTruth(surface, tracer, sample.lights[index]));
     const { kind, distance } = context.plan.topologyPlan;
-    await reference.establish(kind === 'as-authored' || kind === 'custom' ? distance : undefined);
-    const { result, overlay, rendered } = await examineLight(reference);
+    await comparison.establish(kind === 'as-authored' || kind === 'custom' ? distance : undefined);
+    const { result, overlay, rendered } = await examineLight(comparison);
     const files = { overlay: `${stem}.truth-${index + 1}.png`, rendered: `${stem}.rendered-${index + 1}.png` };
     await context.saveImage(files.overlay, overlay);
     await context.saveImage(files.rendered, rendered);
@@ -65,9 +66,9 @@ export async function captureTruth(context: CaptureContext): Promise<TruthPart> 
       });
     }
     if (!sample) return;
-    const essence = essenceOf(sample);
-    if (isDeepStrictEqual(essence, last)) return;
-    last = essence;
+    const inputs = tracedInputsOf(sample);
+    if (isDeepStrictEqual(inputs, last)) return;
+    last = inputs;
     const lights = await examine(context, session, sample, stem);
     const { width, height } = sample.surface;
     samples.push({ view, frame, pixels: width * height, referenceMs: performance.now() - startMs, lights });

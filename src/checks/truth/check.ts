@@ -14,7 +14,7 @@ import type { Diagnosis, Finding } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/result/quantity.ts';
 import type { Check, CheckContext, CheckResult } from '../check.ts';
-import { diagnose, ratioOf, type Sample, type Sighting } from './diagnose.ts';
+import { diagnose, type Occurrence, ratioOf, type Sample } from './diagnose.ts';
 import { COARSE_ERROR, MAX_UNCHECKED, metricOf, metrics, rules } from './metrics.ts';
 
 type Shot = { sample: Sample; light: LightResult };
@@ -45,7 +45,7 @@ function judgeKind(
   shots: Shot[],
   waived: CheckContext['waived'],
 ): { ratio: number; diagnoses: Diagnosis[] } {
-  const byCause = new Map<string, Sighting[]>();
+  const byCause = new Map<string, Occurrence[]>();
   let worst = 0;
   for (const { sample, light } of shots) {
     const namesOf = ({ caster, receiver }: Fault): string[] => [

@@ -7,7 +7,7 @@ import { advise } from './advice.ts';
 export type Sample = TruthPart['samples'][number];
 
 /** All that one cause spoils, for one light in one frame. */
-export interface Sighting {
+export interface Occurrence {
   sample: Sample;
   light: LightResult;
   /** Largest first. */
@@ -28,14 +28,14 @@ function combinedNeeds(faults: Fault[]): Fault['needs'] {
   return { x: union('x'), y: union('y'), depthMetres: union('depthMetres') };
 }
 
-/** One finding for all sightings of a cause under a light: it shows the worst, and its hint covers them all. */
-export function diagnose(sightings: Sighting[]): Diagnosis & { ratio: number } {
-  const [{ sample, light, faults, ratio }] = sightings.toSorted((a, b) => b.ratio - a.ratio);
+/** One finding for all occurrences of a cause under a light: it shows the worst, and its hint covers them all. */
+export function diagnose(occurrences: Occurrence[]): Diagnosis & { ratio: number } {
+  const [{ sample, light, faults, ratio }] = occurrences.toSorted((a, b) => b.ratio - a.ratio);
   const [largest] = faults;
   const { cause, caster, receiver } = largest;
   const kind = kindOf(cause);
   const { problem, hint } = advise(
-    { ...largest, needs: combinedNeeds(sightings.flatMap((each) => each.faults)) },
+    { ...largest, needs: combinedNeeds(occurrences.flatMap((each) => each.faults)) },
     light,
   );
   const others = new Set(faults.map((fault) => (fault.caster ?? fault.receiver).name)).size - 1;

@@ -62,13 +62,20 @@ export interface TruthLight extends LightFacts {
   box: { left: number; right: number; bottom: number; top: number; near: number; far: number };
 }
 
+/** Positions are relative to `origin`, the camera, so that 32 bits are enough far from the world's origin. */
+export interface CasterGeometry {
+  origin: Triple;
+  positions: Float32Array;
+  indices: Uint32Array;
+  draws: CasterDraw[];
+}
+
 export interface TruthSample {
   surface: SurfaceData;
   receivers: ReceiverDraw[];
   lights: TruthLight[];
   objects: ObjectFacts[];
-  /** Positions are relative to `origin`, the camera, so that 32 bits are enough far from the world's origin. */
-  geometry: { origin: Triple; positions: Float32Array; indices: Uint32Array; draws: CasterDraw[] };
+  geometry: CasterGeometry;
   /** Irradiance below which a shadow would not show. */
   faintestLight: number;
   fog?: { near: number; far: number } | { density: number };

@@ -48,8 +48,10 @@ export interface LightFacts {
   maps: MapFacts[];
 }
 
+export type LightPose = Pick<LightFacts, 'type' | 'position' | 'towardsLight'>;
+
 /** The way from a point to a light. */
-export function rayToLight(light: LightFacts, point: Triple): { direction: Triple; distance: number } {
+export function rayToLight(light: LightPose, point: Triple): { direction: Triple; distance: number } {
   if (light.type === 'directional') return { direction: light.towardsLight, distance: Number.POSITIVE_INFINITY };
   const offset = minus(light.position, point);
   const distance = length(offset);

@@ -2,9 +2,9 @@ import { quantile } from 'simple-statistics';
 import type { Image } from '../../model/evidence/image.ts';
 import { kindOf, type LightResult, OVERLAY_COLOURS } from '../../model/evidence/truth.ts';
 import { paint, shadedBackdrop } from '../../model/geometry/surface-picture.ts';
+import { BLOCKED, type Comparison, UNCHECKED } from './comparison.ts';
 import { confirm, explain, findSuspects, type ShadowError } from './errors.ts';
 import { groupFaults } from './faults.ts';
-import { BLOCKED, type Reference, UNCHECKED } from './reference.ts';
 import { withSeams } from './seams.ts';
 import type { Suspect } from './suspect.ts';
 import { blockerClearance } from './tolerance.ts';
@@ -16,17 +16,17 @@ export interface Examination {
 }
 
 /** The lit strips at the casters' feet, tolerated or not. */
-function contactGaps(reference: Reference, suspects: Suspect[], errors: ShadowError[]): Suspect[] {
+function contactGaps(comparison: Comparison, suspects: Suspect[], errors: ShadowError[]): Suspect[] {
   const detached = new Set(errors.filter(({ cause }) => kindOf(cause) === 'detachment').map(({ suspect }) => suspect));
   const isAtFoot = (suspect: Suspect): boolean =>
-    (suspect.trace.hit?.distance ?? Number.POSITIVE_INFINITY) <= suspect.contactMetres;
+    (suspect.outcome.hit?.distance ?? Number.POSITIVE_INFINITY) <= suspect.contactMetres;
   return suspects.filter(
     (suspect) =>
-      suspect.isFalselyLit && reference.seen[suspect.pixel] > 0.5 && (detached.has(suspect) || isAtFoot(suspect)),
+      suspect.isFalselyLit && comparison.seen[suspect.pixel] > 0.5 && (detached.has(suspect) || isAtFoot(suspect)),
   );
 }
 
-function overlayOn(rendered: Image, { truth }: Reference, errors: ShadowError[]): Image {
+function overlayOn(rendered: Image, { truth }: Comparison, errors: ShadowError[]): Image {
   const overlay = { ...rendered, data: rendered.data.slice() };
   for (const [pixel, state] of truth.entries()) {
     const isOnHatch = ((pixel % overlay.width) + Math.floor(pixel / overlay.width)) % 3 === 0;
@@ -37,21 +37,21 @@ function overlayOn(rendered: Image, { truth }: Reference, errors: ShadowError[])
   return overlay;
 }
 
-/** Holds one light's rendered visibility against an established reference, and explains what differs. */
-export async function examineLight(reference: Reference): Promise<Examination> {
-  const suspects = findSuspects(reference);
-  const errors = withSeams(reference, await explain(reference, await confirm(reference, suspects)));
+/** Holds one light's rendered visibility against its ground truth, and explains what differs. */
+export async function examineLight(comparison: Comparison): Promise<Examination> {
+  const suspects = findSuspects(comparison);
+  const errors = withSeams(comparison, await explain(comparison, await confirm(comparison, suspects)));
   let [checked, unchecked, shadowed, error] = [0, 0, 0, 0];
-  for (const [pixel, state] of reference.truth.entries()) {
+  for (const [pixel, state] of comparison.truth.entries()) {
     if (state === UNCHECKED) unchecked++;
-    if (!reference.isChecked(pixel)) continue;
+    if (!comparison.isChecked(pixel)) continue;
     checked++;
     if (state === BLOCKED) shadowed++;
-    error += reference.errorAt(pixel);
+    error += comparison.errorAt(pixel);
   }
-  const { name, type, topology, range, box } = reference.light;
-  const gaps = contactGaps(reference, suspects, errors);
-  const rendered = shadedBackdrop(reference.surface, reference.lightIndex);
+  const { name, type, topology, range, box } = comparison.light;
+  const gaps = contactGaps(comparison, suspects, errors);
+  const rendered = shadedBackdrop(comparison.surface, comparison.lightIndex);
   return {
     result: {
       name,
@@ -65,9 +65,9 @@ export async function examineLight(reference: Reference): Promise<Examination> {
       error,
       contactGapMetres: gaps.length > 0 ? quantile(gaps.map(blockerClearance), 0.9) : 0,
       contactGapPixels: gaps.length,
-      faults: groupFaults(reference, errors),
+      faults: groupFaults(comparison, errors),
     },
-    overlay: overlayOn(rendered, reference, errors),
+    overlay: overlayOn(rendered, comparison, errors),
     rendered,
   };
 }

@@ -4,8 +4,8 @@ import type { Fault } from '../../model/evidence/truth.ts';
 import type { TruthLight } from '../../model/evidence/truth-sample.ts';
 import { clipOf, type MapFacts, metresPerDepth } from '../../model/geometry/light-facts.ts';
 import { rowAt } from '../../model/geometry/vector.ts';
+import type { Comparison } from './comparison.ts';
 import type { ShadowError } from './errors.ts';
-import type { Reference } from './reference.ts';
 
 const finite = (value: number): number => (Number.isFinite(value) ? value : 0);
 
@@ -15,8 +15,8 @@ function depthAlongLight({ type, box }: TruthLight, map: MapFacts, point: Triple
     : rowAt(map.worldToClip, 3, point);
 }
 
-function faultOf(reference: Reference, errors: ShadowError[]): Fault {
-  const { sample, light } = reference;
+function faultOf(comparison: Comparison, errors: ShadowError[]): Fault {
+  const { sample, light } = comparison;
   const [{ cause, caster, neighbour, suspect: first }] = errors;
   const { map } = first;
   const named = (index: number): Fault['receiver'] => ({
@@ -31,7 +31,7 @@ function faultOf(reference: Reference, errors: ShadowError[]): Fault {
     cause,
     pixels: errors.reduce((sum, { pixels }) => sum + pixels.length, 0),
     caster: caster === undefined ? undefined : named(caster),
-    receiver: named(reference.objectAt(first.pixel)),
+    receiver: named(comparison.receiverAt(first.pixel).object),
     map: map?.name ?? 'map',
     texelMetres: mostly(({ suspect }) => suspect.texelMetres),
     supportTexels: map?.supportTexels ?? 0,
@@ -50,12 +50,17 @@ function faultOf(reference: Reference, errors: ShadowError[]): Fault {
 }
 
 /** Errors by cause, caster, receiver and map, largest first. */
-export function groupFaults(reference: Reference, errors: ShadowError[]): Fault[] {
+export function groupFaults(comparison: Comparison, errors: ShadowError[]): Fault[] {
   const groups = new Map<string, ShadowError[]>();
   for (const error of errors) {
-    const key = [error.cause, error.caster, reference.objectAt(error.suspect.pixel), error.suspect.map?.name].join();
+    const key = [
+      error.cause,
+      error.caster,
+      comparison.receiverAt(error.suspect.pixel).object,
+      error.suspect.map?.name,
+    ].join();
     if (!groups.has(key)) groups.set(key, []);
     groups.get(key)?.push(error);
   }
-  return [...groups.values()].map((group) => faultOf(reference, group)).sort((a, b) => b.pixels - a.pixels);
+  return [...groups.values()].map((group) => faultOf(comparison, group)).sort((a, b) => b.pixels - a.pixels);
 }

@@ -1,45 +1,34 @@
-import type { Triple } from '../../model/config/plan.ts';
-import type { Cause } from '../../model/evidence/truth.ts';
-import type { ObjectFacts, TruthLight } from '../../model/evidence/truth-sample.ts';
-import type { MapFacts } from '../../model/geometry/light-facts.ts';
+import type { ObjectFacts } from '../../model/evidence/truth-sample.ts';
 import { dot, unit } from '../../model/geometry/vector.ts';
-import type { Reference } from './reference.ts';
+import { threshold } from '../../model/thresholds.ts';
+import type { Explanation } from './hypothesis.ts';
+import type { Clues } from './suspect.ts';
 
-export interface Explanation {
-  cause: Cause;
-  /** Index of the object at fault. */
-  caster?: number;
-  /** A point of it that the map should have held. */
-  point?: Triple;
-  gapMetres?: number;
-  /** For a cause that is only suspected: what to call the error if no pixel of this caster's is wholly wrong. */
-  otherwise?: Cause;
-}
+type MapClues = Pick<Clues, 'comparison' | 'map'>;
 
-/** Whether the whole map is older than the light's present pose, or was never drawn at all. */
-export function staleLight(light: TruthLight, map: MapFacts | undefined): Explanation | null {
-  if (!map) return { cause: 'stale/never-drawn' };
+const TURNED_COSINE = Math.cos((threshold('truth.leastTurn') * Math.PI) / 180);
+
+/** The whole map is older than the light's present pose. */
+export function staleLight({ comparison: { light }, map }: MapClues): Explanation | false {
   const m = map.worldToClip;
-  const hasTurned = light.type === 'directional' && dot(unit([m[2], m[6], m[10]]), light.towardsLight) > -1 + 1e-7;
+  const hasTurned = light.type === 'directional' && -dot(unit([m[2], m[6], m[10]]), light.towardsLight) < TURNED_COSINE;
   const hasMovedSince = light.movedAgo !== undefined && light.movedAgo < (map.ageFrames ?? 0);
-  return hasTurned || hasMovedSince ? { cause: 'stale/light' } : null;
+  return (hasTurned || hasMovedSince) && { cause: 'stale/light' };
 }
 
 /** A cache that draws only some casters in a frame leaves each as old as its own last draw. */
-const ageOf = (object: ObjectFacts, map: MapFacts, lightIndex: number): number =>
-  map.ageFrames ?? object.drawnAgo[lightIndex] ?? Number.POSITIVE_INFINITY;
+const ageOf = (object: ObjectFacts, { comparison, map }: MapClues): number =>
+  map.ageFrames ?? object.drawnAgo[comparison.lightIndex] ?? Number.POSITIVE_INFINITY;
 
 /** Whether the object is known to have changed since the map last saw it. */
-export const isNewerThanMap = (object: ObjectFacts, map: MapFacts, lightIndex: number): boolean =>
-  object.changedAgo !== undefined && object.changedAgo < ageOf(object, map, lightIndex);
+export const isNewerThanMap = (object: ObjectFacts, clues: MapClues): boolean =>
+  object.changedAgo !== undefined && object.changedAgo < ageOf(object, clues);
 
 /**
  * The weaker case, for when nothing else explains an error: a shader may have changed the object since it was drawn,
  * and a cache that redraws regions can draw a caster anew yet keep its old shadow.
  */
-export function mayBeStale(object: ObjectFacts, map: MapFacts, { light, lightIndex }: Reference): boolean {
-  const isRegional = map.ageFrames === undefined || light.topology === 'custom';
-  return (
-    (object.isShaderDriven && ageOf(object, map, lightIndex) > 0) || (isRegional && object.changedAgo !== undefined)
-  );
+export function mayBeStale(object: ObjectFacts, clues: MapClues): boolean {
+  const isRegional = clues.map.ageFrames === undefined || clues.comparison.light.topology === 'custom';
+  return (object.isShaderDriven && ageOf(object, clues) > 0) || (isRegional && object.changedAgo !== undefined);
 }

@@ -2,11 +2,12 @@ import type { Triple } from '../../model/config/plan.ts';
 import { isWithinSides, type MapFacts, metresPerDepth, texelWidthAt } from '../../model/geometry/light-facts.ts';
 import { dot, moved } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
-import type { Trace } from '../rays/tracer.ts';
+import type { RayOutcome } from '../rays/tracer.ts';
 import type { Ray } from '../rays/triangle-tree.ts';
-import { BLOCKED, type Reference } from './reference.ts';
+import { BLOCKED, type Comparison } from './comparison.ts';
 
-export const MAX_BIAS_TEXELS = threshold('truth.maxBias');
+const MAX_BIAS_TEXELS = threshold('truth.maxBias');
+export const WHOLLY = threshold('truth.whollyLitOrDark');
 const UNKNOWN_PENUMBRA_FACTOR = threshold('truth.unknownPenumbra');
 
 /** A pixel whose rendered visibility is not the true one, with all that its tolerance is derived from. */
@@ -14,7 +15,7 @@ export interface Suspect {
   pixel: number;
   /** Lit where it should be in shadow; otherwise the reverse. */
   isFalselyLit: boolean;
-  trace: Trace;
+  outcome: RayOutcome;
   ray: Ray;
   normal: Triple;
   cosine: number;
@@ -34,9 +35,21 @@ export interface Suspect {
   contactMetres: number;
 }
 
-function sampledMap(reference: Reference, pixel: number, point: Triple): MapFacts | undefined {
-  const { maps, topology } = reference.light;
-  const index = reference.mapIndexAt(pixel);
+/** What a hypothesis may look at. */
+export interface Clues {
+  comparison: Comparison;
+  suspect: Suspect;
+  map: MapFacts;
+  /** What a ray finds from where the shader looks the map up. */
+  biased: RayOutcome;
+}
+
+export const hasLargeNormalBias = ({ texelMetres }: Suspect, { normalBiasMetres }: MapFacts): boolean =>
+  Math.abs(normalBiasMetres) > MAX_BIAS_TEXELS * texelMetres;
+
+function sampledMap(comparison: Comparison, pixel: number, point: Triple): MapFacts | undefined {
+  const { maps, topology } = comparison.light;
+  const index = comparison.mapIndexAt(pixel);
   if (topology === 'custom' || index < 0) {
     const covering = maps.filter((map) => isWithinSides(map, point));
     const texel = (map: MapFacts): number => texelWidthAt(map, point);
@@ -46,26 +59,26 @@ function sampledMap(reference: Reference, pixel: number, point: Triple): MapFact
 }
 
 /** Inside a fade the next map has a say, so its coarser texels set the tolerance. */
-function fadesInto(reference: Reference, map: MapFacts, pixel: number, point: Triple): MapFacts | undefined {
-  const { maps } = reference.light;
+function fadesInto(comparison: Comparison, map: MapFacts, pixel: number, point: Triple): MapFacts | undefined {
+  const { maps } = comparison.light;
   const { fade = 0, viewDepthMetres: range } = map;
   if (fade === 0) return undefined;
   const isFading = range
-    ? reference.surface.depthAt(pixel) > range[1] * (1 - fade)
+    ? comparison.surface.depthAt(pixel) > range[1] * (1 - fade)
     : !isWithinSides(map, point, fade * map.width);
   return isFading ? maps[maps.indexOf(map) + 1] : undefined;
 }
 
-export function suspectAt(reference: Reference, pixel: number): Suspect {
-  const { surface, light } = reference;
-  const ray = reference.rayFrom(reference.originAt(pixel));
+export function suspectAt(comparison: Comparison, pixel: number): Suspect {
+  const { surface, light } = comparison;
+  const ray = comparison.rays.rayAt(pixel);
   const point = ray.origin;
   const normal = surface.faceNormalAt(pixel);
-  const map = sampledMap(reference, pixel, point);
-  const coarsest = (map && fadesInto(reference, map, pixel, point)) || map;
+  const map = sampledMap(comparison, pixel, point);
+  const coarsest = (map && fadesInto(comparison, map, pixel, point)) || map;
   const texelMetres = map ? texelWidthAt(map, point) : 0;
   const coarsestTexel = coarsest ? texelWidthAt(coarsest, point) : 0;
-  const isPenumbra = reference.seen[pixel] > 0.01 && reference.seen[pixel] < 0.99;
+  const isPenumbra = comparison.seen[pixel] > 1 - WHOLLY && comparison.seen[pixel] < WHOLLY;
   const isUndescribed = light.topology === 'custom' || (light.filter === 'custom' && map?.ageFrames !== undefined);
   const supportMetres =
     (coarsest?.supportTexels ?? 0) * coarsestTexel * (isPenumbra && isUndescribed ? UNKNOWN_PENUMBRA_FACTOR : 1);
@@ -76,8 +89,8 @@ export function suspectAt(reference: Reference, pixel: number): Suspect {
   const isBiasKnown = !isUndescribed && map?.depthBias !== null;
   return {
     pixel,
-    isFalselyLit: reference.truth[pixel] === BLOCKED,
-    trace: reference.traces.get(pixel) as Trace,
+    isFalselyLit: comparison.truth[pixel] === BLOCKED,
+    outcome: comparison.rays.outcomeAt(pixel),
     ray,
     normal,
     cosine: dot(normal, ray.direction),

@@ -1,8 +1,8 @@
-import { DISCARDED, OPACITY_QUERY_WORDS, type TruthSample } from '../../model/evidence/truth-sample.ts';
+import { type CasterGeometry, DISCARDED, OPACITY_QUERY_WORDS } from '../../model/evidence/truth-sample.ts';
 import { threshold } from '../../model/thresholds.ts';
 import { type Hit, type Ray, TriangleTree } from './triangle-tree.ts';
 
-export interface Trace {
+export interface RayOutcome {
   state: 'lit' | 'blocked' | 'unknown';
   /** The nearest blocker. */
   hit?: Hit;
@@ -16,7 +16,7 @@ export type AskShaders = (questions: Uint32Array) => Promise<Float32Array>;
 const CLEAR_OPACITY = threshold('truth.clearOpacity');
 const SOLID_OPACITY = threshold('truth.solidOpacity');
 
-function stateAt({ draw }: Hit, opacity: number): Trace['state'] {
+function stateAt({ draw }: Hit, opacity: number): RayOutcome['state'] {
   if (opacity === DISCARDED) return 'lit';
   if (!draw.blends || opacity >= SOLID_OPACITY) return 'blocked';
   return opacity <= CLEAR_OPACITY ? 'lit' : 'unknown';
@@ -28,36 +28,39 @@ export class Tracer {
   private readonly porous: TriangleTree;
   private readonly ask: AskShaders;
 
-  constructor(geometry: TruthSample['geometry'], ask: AskShaders) {
+  constructor(geometry: CasterGeometry, ask: AskShaders) {
     this.solid = new TriangleTree(geometry, ({ opacity }) => opacity === 'solid');
     this.porous = new TriangleTree(geometry, ({ opacity }) => opacity !== 'solid');
     this.ask = ask;
   }
 
-  async trace(rays: Ray[]): Promise<Trace[]> {
-    const traces: Trace[] = [];
-    const candidates: { trace: Trace; hit: Hit }[] = [];
-    for (const ray of rays) {
-      const hit = this.solid.nearest(ray);
-      const trace: Trace = { state: hit ? 'blocked' : 'lit', hit };
-      traces.push(trace);
-      for (const each of this.porous.all(ray, hit?.distance)) candidates.push({ trace, hit: each });
-    }
+  async cast(rays: Ray[]): Promise<RayOutcome[]> {
+    const nearest = this.solid.cast(rays, 'nearest');
+    const outcomes = rays.map((ray, index): RayOutcome => {
+      const isClear = nearest.starts[index] === nearest.starts[index + 1];
+      const hit = isClear ? undefined : (this.solid.hitsOf(nearest, index, ray)[0] ?? this.solid.all(ray)[0]);
+      return { state: hit ? 'blocked' : 'lit', hit };
+    });
+    const distances = outcomes.map(({ hit }, index) => hit?.distance ?? rays[index].distance);
+    const crossed = this.porous.cast(rays, 'all', distances);
+    const candidates = outcomes.flatMap((outcome, index) =>
+      this.porous.hitsOf(crossed, index, rays[index]).map((hit) => ({ outcome, hit })),
+    );
     const opacities = await this.opacitiesAt(
       candidates.map(({ hit }) => hit).filter(({ draw }) => draw.opacity === 'shader'),
     );
-    for (const { trace, hit } of candidates) {
+    for (const { outcome, hit } of candidates) {
       const opacity = opacities.get(hit);
       const state = opacity === undefined ? 'unknown' : stateAt(hit, opacity);
-      if (state === 'lit') trace.hole ??= hit;
-      else if (state === 'unknown') trace.state = trace.state === 'blocked' ? 'blocked' : 'unknown';
-      else if (!trace.hit || hit.distance < trace.hit.distance) Object.assign(trace, { state, hit });
+      if (state === 'lit') outcome.hole ??= hit;
+      else if (state === 'unknown') outcome.state = outcome.state === 'blocked' ? 'blocked' : 'unknown';
+      else if (!outcome.hit || hit.distance < outcome.hit.distance) Object.assign(outcome, { state, hit });
     }
-    return traces;
+    return outcomes;
   }
 
-  /** Every solid triangle on the ray, and the blocker that its trace found. */
-  blockers(ray: Ray, { hit }: Trace): Hit[] {
+  /** Every solid triangle on the ray, and the blocker that was found for it. */
+  blockers(ray: Ray, { hit }: RayOutcome): Hit[] {
     const solid = this.solid.all(ray);
     return hit && hit.draw.opacity !== 'solid' ? [hit, ...solid] : solid;
   }

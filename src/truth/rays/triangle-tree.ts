@@ -1,8 +1,9 @@
-import { BufferAttribute, BufferGeometry, DoubleSide, type Intersection, Ray as ThreeRay } from 'three';
+import { BufferAttribute, BufferGeometry } from 'three';
 import { MeshBVH } from 'three-mesh-bvh';
 import type { Triple } from '../../model/config/plan.ts';
-import type { CasterDraw, TruthSample } from '../../model/evidence/truth-sample.ts';
-import { dot, minus, moved } from '../../model/geometry/vector.ts';
+import type { CasterDraw, CasterGeometry } from '../../model/evidence/truth-sample.ts';
+import { cross, dot, minus, moved, scaled, unit } from '../../model/geometry/vector.ts';
+import { castBatch, type HitBatch, RAY_WORDS, type Wanted } from './batch.ts';
 
 export interface Ray {
   origin: Triple;
@@ -30,11 +31,11 @@ export const litSideOf = (hit: Hit, towardsLight: Triple): 'front' | 'back' =>
 
 /** A BVH over the triangles of some of a sample's draws. */
 export class TriangleTree {
-  private readonly geometry: TruthSample['geometry'];
+  private readonly geometry: CasterGeometry;
+  private readonly corners: Uint32Array;
   private readonly bvh?: MeshBVH;
-  private readonly ray = new ThreeRay();
 
-  constructor(geometry: TruthSample['geometry'], includes: (draw: CasterDraw) => boolean) {
+  constructor(geometry: CasterGeometry, includes: (draw: CasterDraw) => boolean) {
     this.geometry = geometry;
     const { indices, positions, draws } = geometry;
     const kept = new Uint32Array(indices.length);
@@ -43,28 +44,37 @@ export class TriangleTree {
       while (draw + 1 < draws.length && indices[corner] >= draws[draw + 1].firstVertex) draw++;
       if (includes(draws[draw])) for (let each = 0; each < 3; each++) kept[length++] = indices[corner + each];
     }
+    this.corners = kept.subarray(0, length);
     if (length === 0) return;
     const triangles = new BufferGeometry().setAttribute('position', new BufferAttribute(positions, 3));
-    triangles.setIndex(new BufferAttribute(kept.subarray(0, length), 1));
+    triangles.setIndex(new BufferAttribute(this.corners, 1));
     this.bvh = new MeshBVH(triangles, { setBoundingBox: false, verbose: false });
   }
 
-  nearest(ray: Ray, far = ray.distance): Hit | undefined {
-    const found = this.bvh?.raycastFirst(this.aimed(ray), DoubleSide, 0, far);
-    const hit = found ? this.hitOf(found, ray) : undefined;
-    return hit && ray.skips?.(hit) ? this.all(ray, far)[0] : hit;
+  cast(rays: Ray[], wanted: Wanted, distances?: number[]): HitBatch {
+    const batch = new Float64Array(rays.length * RAY_WORDS);
+    for (let index = 0; this.bvh && index < rays.length; index++) {
+      const { origin, direction, distance } = rays[index];
+      batch.set(minus(origin, this.geometry.origin), index * RAY_WORDS);
+      batch.set(direction, index * RAY_WORDS + 3);
+      batch[index * RAY_WORDS + 6] = distances?.[index] ?? distance;
+    }
+    return castBatch(this.bvh, batch, wanted);
   }
 
   /** Nearest first. */
-  all(ray: Ray, far = ray.distance): Hit[] {
-    const hits = this.bvh?.raycast(this.aimed(ray), DoubleSide, 0, far).map((found) => this.hitOf(found, ray)) ?? [];
-    return hits.filter((hit) => !ray.skips?.(hit)).sort((a, b) => a.distance - b.distance);
+  all(ray: Ray): Hit[] {
+    return this.hitsOf(this.cast([ray], 'all'), 0, ray);
   }
 
-  private aimed({ origin, direction }: Ray): ThreeRay {
-    this.ray.origin.set(...minus(origin, this.geometry.origin));
-    this.ray.direction.set(...direction);
-    return this.ray;
+  /** The hits of a batch's ray that count. */
+  hitsOf({ starts, triangles, distances }: HitBatch, index: number, ray: Ray): Hit[] {
+    const hits: Hit[] = [];
+    for (let at = starts[index]; at < starts[index + 1]; at++) {
+      const hit = this.hitOn(triangles[at], distances[at], ray);
+      if (!ray.skips?.(hit)) hits.push(hit);
+    }
+    return hits;
   }
 
   private drawIndexOf(vertex: number): number {
@@ -78,19 +88,24 @@ export class TriangleTree {
     return low;
   }
 
-  private hitOf(found: Intersection, ray: Ray): Hit {
-    const { a, b, c, normal } = found.face as NonNullable<Intersection['face']>;
-    const drawIndex = this.drawIndexOf(a);
-    const draw = this.geometry.draws[drawIndex];
-    const sign = draw.isMirrored ? -1 : 1;
+  private hitOn(triangle: number, distance: number, ray: Ray): Hit {
+    const { corners } = this;
+    const { positions, origin, draws } = this.geometry;
+    const vertices: Triple = [corners[triangle * 3], corners[triangle * 3 + 1], corners[triangle * 3 + 2]];
+    const [a, b, c] = vertices.map((at): Triple => [positions[at * 3], positions[at * 3 + 1], positions[at * 3 + 2]]);
+    const point = moved(ray.origin, ray.direction, distance);
+    const [toB, toC, toPoint] = [minus(b, a), minus(c, a), minus(minus(point, origin), a)];
+    const area = cross(toB, toC);
+    const perArea = scaled(area, 1 / dot(area, area));
+    const drawIndex = this.drawIndexOf(vertices[0]);
     return {
       drawIndex,
-      draw,
-      distance: found.distance,
-      point: moved(ray.origin, ray.direction, found.distance),
-      normal: [normal.x * sign, normal.y * sign, normal.z * sign],
-      vertices: [a, b, c],
-      weights: [found.barycoord?.y ?? 0, found.barycoord?.z ?? 0],
+      draw: draws[drawIndex],
+      distance,
+      point,
+      normal: scaled(unit(area), draws[drawIndex].isMirrored ? -1 : 1),
+      vertices,
+      weights: [dot(cross(toPoint, toC), perArea), dot(cross(toB, toPoint), perArea)],
     };
   }
 }

@@ -92,12 +92,35 @@ it("takes a file's further cameras as views", async () => {
   for (const view of ['default', 'close']) expect(pictures).toContain(`${view}.shaded.png`);
 });
 
+it('casts the shadow of what a transmission texture leaves solid, and of no more', async () => {
+  const glass = (transmissionTexture) =>
+    cards(
+      {
+        pbrMetallicRoughness: {},
+        extensions: { KHR_materials_transmission: { transmissionFactor: 1, transmissionTexture } },
+      },
+      { extensionsUsed: ['KHR_materials_transmission'], extensionsRequired: ['KHR_materials_transmission'] },
+    );
+  const pane = new PNG({ width: 16, height: 1 });
+  for (let x = 0; x < 16; x++) pane.data.set([x < 8 ? 255 : 0, 0, 0, 255], 4 * x);
+  const files = { 'clear.gltf': glass(), 'framed.gltf': glass({ index: 0 }), 'solid.gltf': cards({}) };
+  const folder = project({ ...files, 'leaf.png': PNG.sync.write(pane) });
+  const { report } = await run(folder, Object.keys(files), 'golden');
+  const [clear, framed, solid] = ['clear', 'framed', 'solid'].map((scene) => {
+    const file = join(folder, 'reports', caseOf(report, scene).folder, 'default.visibility.png');
+    return PNG.sync.read(readFileSync(file)).data.filter((value, at) => at % 4 === 0 && value < 20).length;
+  });
+  expect((framed - clear) / (solid - clear)).toBeGreaterThan(0.3);
+  expect((framed - clear) / (solid - clear)).toBeLessThan(0.7);
+});
+
 it('names the cause of a file that it cannot use', async () => {
   const files = {
     'cut.glb': bandstand.subarray(0, 5000),
     'cut.gltf': JSON.stringify(cards({})).slice(0, 200),
     'bare.gltf': cards({}, { images: [{ uri: 'absent.png' }] }),
     'spoilt.gltf': cards({}, { images: [{ uri: 'spoilt.png' }] }),
+    'novel.gltf': cards({}, { extensionsUsed: ['ACME_voxels'], extensionsRequired: ['ACME_voxels'] }),
     'empty.gltf': { asset: { version: '2.0' } },
   };
   const { code, output } = await run(project({ ...files, 'spoilt.png': 'no picture' }), Object.keys(files), 'rules');
@@ -107,6 +130,7 @@ it('names the cause of a file that it cannot use', async () => {
   expect(text).toContain('cut.gltf is not a complete glTF 2 file');
   expect(text).toContain('absent.png');
   expect(text).toContain('needs the texture spoilt.png');
+  expect(text).toContain('novel.gltf requires ACME_voxels');
   expect(text).toContain('no mesh');
 });
 

@@ -75,6 +75,14 @@ export default (context) => {
   });
 });
 
+it('says nothing of a small still scene, or of timestamps that are read back', async () => {
+  const timed = `import { yard } from ${JSON.stringify(fixture('kit/yard.js'))};
+export const rendererOptions = { trackTimestamp: true };
+export default ({ renderer }) => ({ ...yard(), update: () => void renderer.resolveTimestampsAsync() });`;
+  const { report } = await runRules({ timed: 'timed.js' }, '185', { 'timed.js': timed });
+  expect(caseOf(report, 'timed')).toMatchObject({ verdict: 'pass', findings: [] });
+});
+
 it('passes on r188 the traps that three has since removed', async () => {
   const ids = ['csm-lost-filter', 'disposed-light', 'first-frame', 'live-map-size', 'tile-layers'];
   const { code, output, report } = await runRules(Object.fromEntries(ids.map((id) => [id, trapOf(id)])), '188');

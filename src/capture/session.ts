@@ -21,6 +21,15 @@ export interface SessionObserver {
   outcome(outcome: CallOutcome): void;
 }
 
+/** What three logs, and what to do about it. */
+const UNBUILT_MATERIALS: [RegExp, string][] = [
+  [/^THREE\.TSL:/, 'Correct the node graph that it names.'],
+  [
+    /^THREE\.NodeBuilder: Material .* is not compatible/,
+    "WebGPURenderer draws it as a plain surface, and any shadow that it was to show is lost. Use a node material. drei's ContactShadows and AccumulativeShadows are written for WebGLRenderer: put a ShadowNodeMaterial floor under a casting light instead.",
+  ],
+];
+
 function pack(_: string, value: unknown): unknown {
   if (!ArrayBuffer.isView(value)) return value;
   return {
@@ -116,8 +125,8 @@ export class PageSession implements Session {
       },
       loggedError: (text) => {
         // three draws a material that it cannot build as a plain one, which has no shadows to judge.
-        if (!text.startsWith('THREE.TSL:')) return;
-        const hint = 'Correct the node graph that it names.';
+        const hint = UNBUILT_MATERIALS.find(([pattern]) => pattern.test(text))?.[1];
+        if (!hint) return;
         this.observer.problem({ kind: 'validation', message: text.split('\n')[0], hint });
       },
     };

@@ -1,10 +1,13 @@
 import type { CheckId } from '../model/config/plan.ts';
 import type { CaseEvidence, Problem } from '../model/evidence/case.ts';
 import type { Finding, Verdict } from '../model/result/finding.ts';
+import { withExceededLimit } from './exceeded-limit.ts';
 
 const OUTCOMES: Record<Problem['kind'], { verdict: Verdict; hint: string }> = {
   scene: { verdict: 'fail', hint: 'Correct the scene or its topology.' },
   validation: { verdict: 'fail', hint: 'WebGPU drops the work that it rejects, so the picture cannot be trusted.' },
+  limit: { verdict: 'fail', hint: 'Bind fewer, or ask for more with `requiredLimits` where the device has it.' },
+  'adapter-limit': { verdict: 'inconclusive', hint: 'Check this scene on a GPU, with `--adapter hardware`.' },
   unsupported: { verdict: 'skipped', hint: 'Use another topology, or a revision of three that has this one.' },
   'no-webgpu': { verdict: 'inconclusive', hint: 'Run `npx shadowcheck doctor` to see what this machine offers.' },
   'device-lost': { verdict: 'inconclusive', hint: 'Look for an endless shader loop or a very large allocation.' },
@@ -30,14 +33,15 @@ export const wrongInput = ({ message }: Error): Finding => ({
 
 export const problemFinding = ({ kind, message, hint }: Problem): Finding => ({
   rule: `capture/${kind}`,
-  kind: 'setup',
+  kind: kind === 'limit' ? 'budget' : 'setup',
   verdict: OUTCOMES[kind].verdict,
   message,
   hint: hint ?? OUTCOMES[kind].hint,
 });
 
 /** What capture met, and one thing more that no capture may overlook: a software adapter where hardware was asked for. */
-export function problemsOf({ problems, plan, environment }: CaseEvidence): Problem[] {
+export function problemsOf({ problems: met, plan, environment }: CaseEvidence): Problem[] {
+  const problems = withExceededLimit(met, environment);
   const wrongAdapter = plan.adapter === 'hardware' && environment?.adapter.type === 'software';
   if (!wrongAdapter || problems.some(({ kind }) => kind === 'no-webgpu')) return problems;
   const message = '--adapter hardware was asked for, but the browser gave a software adapter.';
@@ -53,7 +57,7 @@ export const endsCase = ({ kind }: Problem): boolean => kind !== 'validation' &&
 export const voidingProblem = (problems: Problem[], check: CheckId): Problem | undefined =>
   problems.find(
     (problem) =>
-      ['scene', 'unsupported', 'no-webgpu'].includes(problem.kind) ||
+      ['scene', 'limit', 'adapter-limit', 'unsupported', 'no-webgpu'].includes(problem.kind) ||
       (['blank', 'device-lost'].includes(problem.kind) && concerns(problem, check)),
   );
 

@@ -56,6 +56,7 @@ const THRESHOLDS = {
   'rules.sameSun': [0.1, 'degrees', 'jittered copies that soften a shadow stand further apart'],
   'rules.leastRepeats': [2, 'frames', 'what happens once is no habit of the frame loop'],
   'rules.readbackShare': [0.25, 'ratio', 'a readback in fewer frames is taken to be on demand'],
+  'rules.leastIdleDraws': [100, 'draws/frame', 'to save less than this is not worth the risk of a stale map'],
   'rules.redrawShare': [0.5, 'ratio', 'maps that are idly drawn in fewer frames have an update policy'],
   'rules.lateShare': [1e-4, 'ratio', "of a cascade's width: a smaller lag is rounding"],
   'rules.projectionDrift': [1e-3, 'ratio', 'a projection that is off by less is rounding'],

@@ -88,8 +88,13 @@ test('the config gives steps, a condition, a camera, views and a path', async ()
     },
     walk: { query: `${SHIMMERING}&habit=sun-after-a-player`, steps: [{ hold: 'w' }], checks: ['shimmer'] },
     map: { query: `${SHIMMERING}&habit=hud-and-minimap`, camera: 'map', checks: ['shimmer'] },
-    still: { query: SHIMMERING, checks: ['rules'] },
-    flown: { query: SHIMMERING, path: [above, { ...above, position: [5, 3, 5] }], checks: ['rules'], frames: 6 },
+    still: { query: `${SHIMMERING}&habit=many-casters`, checks: ['rules'] },
+    flown: {
+      query: `${SHIMMERING}&habit=many-casters`,
+      path: [above, { ...above, position: [5, 3, 5] }],
+      checks: ['rules'],
+      frames: 6,
+    },
   });
   expect(outcomeOf(report, 'menu')).toBe('stale');
   expect(caseOf(report, 'menu').pictures.some(({ file }) => file.startsWith('above.'))).toBe(true);

@@ -11,6 +11,8 @@ export interface Environment {
     description: string;
     features: string[];
     limits: Record<string, number>;
+    /** What the scene's `requiredLimits` asked for beyond what the adapter has. */
+    unmetLimits?: Record<string, number>;
   };
   width: number;
   height: number;
@@ -21,12 +23,15 @@ export interface Environment {
  * Why a capture fell short, and what that makes of the case:
  * - `scene`: the user's scene or topology is wrong (exit 2).
  * - `validation`: WebGPU reported a validation error (the case fails).
+ * - `limit`: a shader binds more than the device allows (the case fails).
  * - `unsupported`: this revision of three cannot do the topology (the case is skipped).
- * - `no-webgpu`, `device-lost`, `blank`, `timeout`, `crash`, `unobservable`: inconclusive.
+ * - `no-webgpu`, `adapter-limit`, `device-lost`, `blank`, `timeout`, `crash`, `unobservable`: inconclusive.
  */
 export const PROBLEM_KINDS = [
   'scene',
   'validation',
+  'limit',
+  'adapter-limit',
   'unsupported',
   'no-webgpu',
   'device-lost',

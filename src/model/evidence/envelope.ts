@@ -23,6 +23,7 @@ export const environmentSchema = z.looseObject({
     description: z.string(),
     features: z.array(z.string()),
     limits: z.record(z.string(), z.number()),
+    unmetLimits: z.record(z.string(), z.number()).optional(),
   }),
   width: z.number(),
   height: z.number(),

@@ -103,6 +103,7 @@ const lightHistory = z.object({
   /** Frames in which its maps were drawn, though neither they nor any caster had changed. */
   idleRedraws: z.number(),
   idleDraws: z.number(),
+  idleTriangles: z.number().default(0),
   /** Frames in which the source shadow asked for an update that its cascades did not get, and casters had moved. */
   ignoredUpdates: z.number(),
   /** Frames in which its cascades were drawn where the camera had been a frame before. */

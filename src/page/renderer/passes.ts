@@ -30,6 +30,8 @@ export interface DrawCommand {
   owner: DrawOwner | null;
   pipeline: Pipeline;
   args: unknown[];
+  /** An `ArrayCamera` changes it within a pass. */
+  viewport?: Rectangle;
 }
 
 export type OwnedCommand<Command = DrawCommand> = Command & { owner: DrawOwner };

@@ -2,6 +2,7 @@ import type { Material } from 'three/webgpu';
 import { LIGHTS_PER_LAYER, type SurfaceData } from '../../model/geometry/surface.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
 import type { ShadowLight } from '../three/internals.ts';
+import { shadowLightsOf } from '../three/scene-graph.ts';
 import type { DrawCommand, OwnedCommand } from './passes.ts';
 import { probeOf } from './probe.ts';
 import type { RenderCall } from './render-calls.ts';
@@ -16,16 +17,25 @@ export const blankView = (): PageProblem =>
   new PageProblem('blank', 'The camera sees no object.', 'Aim the view at the scene.');
 
 /** The call's draws of scene objects, without the output pass that follows them. */
-export const sceneDrawsOf = ({ passes, camera }: RenderCall): OwnedCommand[] =>
+export const sceneDrawsOf = ({ passes, camera, arrayCamera = camera }: RenderCall): OwnedCommand[] =>
   passes
     .flatMap(({ commands }) => commands)
-    .filter((command): command is OwnedCommand => command.owner?.camera === camera);
+    .filter((command): command is OwnedCommand => command.owner?.camera === arrayCamera);
 
 /** Backgrounds and overlays ignore depth, and a proxy that only casts writes nothing: none is a surface. */
 const showsSurface = ({ pipeline }: DrawCommand): boolean =>
   pipeline.testsDepth && (pipeline.writesColour || pipeline.writesDepth);
 
 export const showsSurfaces = (call: RenderCall): boolean => sceneDrawsOf(call).some(showsSurface);
+
+/** How much of the shadows a call shows: its pixels times its draws, of which those that read a shadow count most. */
+export function shadowsShownBy(call: RenderCall): number {
+  const [probe, lights] = [probeOf(call.renderer), shadowLightsOf(call.scene)];
+  const draws = sceneDrawsOf(call).filter(showsSurface);
+  const lit = draws.filter((command) => lights.some((light) => probe.isLitBy(command, light)));
+  const [, , width = 0, height = 0] = call.passes[0]?.viewport ?? [];
+  return width * height * (lit.length + draws.length / 1e6);
+}
 
 /** A shadow catcher is faint exactly where it is lit. */
 export const keepsFaintFragments = ({ pipeline, owner }: OwnedCommand): boolean => {

@@ -18,6 +18,8 @@ export interface RenderCall extends Purpose {
   renderer: WebGPURenderer;
   scene: Scene;
   camera: Camera;
+  /** Where this is one camera's part of a split screen, the camera that was given to `render`. */
+  arrayCamera?: Camera;
   target: RenderTarget | null;
   passes: Pass[];
   /** Real milliseconds from the start of its first pass to its submission. What it spent before that was traversal. */

@@ -3,6 +3,7 @@ import type { CasePlan, PathPlan, ViewPlan } from '../../model/config/plan.ts';
 import { type Pass, passBegun } from '../renderer/passes.ts';
 import { probeOf, type RendererProbe } from '../renderer/probe.ts';
 import { areShadowsHeld, callBegun, callOf, purposeOf, type RenderCall } from '../renderer/render-calls.ts';
+import { subCamerasOf } from '../renderer/split-screen.ts';
 import { runAnimationFrame } from '../runtime/clock.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
 import { timeline } from '../runtime/records.ts';
@@ -44,7 +45,8 @@ export class Director {
     const own = { default: null, ...Object.fromEntries(further.map((name) => [name, { camera: name }])) };
     this.views = Object.keys(plan.views).length > 0 ? plan.views : own;
     callBegun.listen((call) => {
-      if (call.scene === stage.scene && call.role === 'picture') this.renderedCameras.add(call.camera);
+      if (call.scene !== stage.scene || call.role !== 'picture') return;
+      for (const camera of [call.camera, ...subCamerasOf(call.camera)]) this.renderedCameras.add(camera);
     });
     passBegun.listen((pass) => {
       pass.skipped ||= this.skips(pass);
@@ -61,7 +63,8 @@ export class Director {
 
   /** Whether this call draws the scene, with its own materials, for the camera being judged. */
   isMainCall({ role, scene, camera }: RenderCall): boolean {
-    return role === 'picture' && scene === this.stage.scene && camera === this.camera && !scene.overrideMaterial;
+    const isOurs = camera === this.camera || subCamerasOf(camera).includes(this.camera);
+    return role === 'picture' && scene === this.stage.scene && isOurs && !scene.overrideMaterial;
   }
 
   /** Poses the camera, updates and renders: at once, unless the stage is an app whose loop awaits something. */

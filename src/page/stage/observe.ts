@@ -1,11 +1,13 @@
 import type { Image } from '../../model/evidence/image.ts';
+import { shadowsShownBy } from '../renderer/read-surface.ts';
 import { areShadowsHeld, callBegun, callEnded, type RenderCall, withShadowsHeld } from '../renderer/render-calls.ts';
+import { partSeenBy } from '../renderer/split-screen.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
 import type { Aim, Director } from './director.ts';
 
 /**
  * Renders one frame and hands its main render call to `read` the moment that it ends. Post-processing may draw the
- * scene more than once; the last call is the one that counts.
+ * scene more than once; the call that shows most of its shadows counts, and of equals the last.
  */
 export async function observeFrame<Reading>(
   director: Director,
@@ -14,29 +16,34 @@ export async function observeFrame<Reading>(
   read: (call: RenderCall) => Promise<Reading>,
 ): Promise<Reading> {
   const readings: Promise<Reading>[] = [];
-  const stop = callEnded.listen((call) => {
-    if (areShadowsHeld() || !director.isMainCall(call)) return;
+  let mostShown = 0;
+  const stop = callEnded.listen((whole) => {
+    if (areShadowsHeld() || !director.isMainCall(whole)) return;
+    const call = partSeenBy(director.camera, whole);
+    const shown = shadowsShownBy(call);
+    if (shown < mostShown) return;
+    mostShown = shown;
     const reading = read(call);
     // It is awaited below, once the frame has settled: `renderAsync` draws only after `draw` has returned.
     reading.catch(() => {});
     readings.push(reading);
   });
   await director.frame(frame, aim).finally(stop);
-  const done = await Promise.all(readings);
-  if (done.length === 0) throw new PageProblem('blank', `Frame ${frame} did not render the scene through its camera.`);
-  return done[done.length - 1];
+  await Promise.allSettled(readings);
+  if (readings.length > 0) return readings[readings.length - 1];
+  throw new PageProblem('blank', `Frame ${frame} did not render the scene through its camera.`);
 }
 
 /** Repeats a call that has just ended, with no shadow updated and no pixel written, for the draws that it records. */
-export function renderHeld({ renderer, scene, camera }: RenderCall): RenderCall {
+export function renderHeld({ renderer, scene, camera, arrayCamera = camera }: RenderCall): RenderCall {
   const calls: RenderCall[] = [];
   const stop = callBegun.listen((call) => calls.push(call));
   try {
-    withShadowsHeld(() => renderer.render(scene, camera));
+    withShadowsHeld(() => renderer.render(scene, arrayCamera));
   } finally {
     stop();
   }
-  return calls[0];
+  return partSeenBy(camera, calls[0]);
 }
 
 /** What the canvas shows, over the white of an empty page. */

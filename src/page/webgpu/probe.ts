@@ -7,11 +7,12 @@ import { intercept } from '../runtime/intercept.ts';
 import { backendOf } from '../three/internals.ts';
 import { texturesBoundBy, watchBindGroups } from './api/bind-groups.ts';
 import { canvasTexture, drawCanvasesOffscreen, readCanvas } from './api/canvas.ts';
-import { assertAlive, describeAdapter, isProbing, watchDevices } from './api/device.ts';
+import { assertAlive, describeAdapter, watchDevices } from './api/device.ts';
 import { type GpuCommand, keepCommands } from './api/draws.ts';
 import { describeLayout } from './api/layouts.ts';
 import { type GpuPass, watchPasses } from './api/passes.ts';
 import { computeLayouts, type PipelineInfo, watchPipelines } from './api/pipelines.ts';
+import { watchReadback } from './api/readback.ts';
 import { viewInfo, watchResources } from './api/resources.ts';
 import { readCasters } from './casters/caster-vertices.ts';
 import { readSurfaceLayers } from './replay/surface-layers.ts';
@@ -58,11 +59,7 @@ export function webGpuProbe(renderer: WebGPURenderer, needs: ProbeNeeds): Render
     },
     readDepths: (view, width, height) => readDepths(device, view, width, height),
     layoutsOf: (pipelines: PipelineInfo[]) => [...pipelines, ...computeLayouts].map(describeLayout),
-    watchReadback: (listener) =>
-      intercept(GPUBuffer.prototype, 'mapAsync', (original, args, buffer) => {
-        if (!isProbing() && args[0] & GPUMapMode.READ) listener(buffer.size);
-        return original(...args);
-      }),
+    watchReadback,
     watchCompletions: (onWait) =>
       intercept(GPUQueue.prototype, 'onSubmittedWorkDone', async (original) => {
         const onDone = onWait();

@@ -17,6 +17,7 @@ interface Track {
   tile?: TileNode;
   /** In this frame so far. */
   draws: number;
+  triangles: number;
   /** Where the light stood when its maps were last drawn in this frame. */
   drawnAt?: number[];
 }
@@ -64,12 +65,12 @@ export class HistoryWatch {
     this.casters = casters;
     for (const light of shadowLightsOf(stage.scene)) {
       const track = this.trackOf(light);
-      const { history, placements, draws } = track;
+      const { history, placements, draws, triangles } = track;
       const { csm, parts } = builtNodeOf(light);
       const placement = placementOf(light, camera);
       const mapsMoved = !areEqual(placement, placements.at(-1) ?? []);
       track.placements = [...placements.slice(isWarmUp ? 0 : -1), placement];
-      Object.assign(track, { draws: 0, drawnAt: undefined });
+      Object.assign(track, { draws: 0, triangles: 0, drawnAt: undefined });
       this.seeRebuilds(light, track, frame);
       if (isWarmUp) {
         // A light that never rests has no one right place, so only one that settles at once is judged.
@@ -79,6 +80,7 @@ export class HistoryWatch {
       if (draws > 0 && !castersMoved && !mapsMoved && !casters.isShaderDriven) {
         history.idleRedraws++;
         history.idleDraws += draws;
+        history.idleTriangles += triangles;
       }
       if (csm && castersMoved && draws === 0 && light.shadow.needsUpdate) history.ignoredUpdates++;
       if (csm && parts.some(isLate)) history.lateFrames++;
@@ -86,11 +88,12 @@ export class HistoryWatch {
   }
 
   private trackOf(light: ShadowLight): Track {
-    const counts = { idleRedraws: 0, idleDraws: 0, ignoredUpdates: 0, lateFrames: 0 };
+    const counts = { idleRedraws: 0, idleDraws: 0, idleTriangles: 0, ignoredUpdates: 0, lateFrames: 0 };
     const track = this.tracks.get(light) ?? {
       history: { name: lightNameOf(light), firstFrameDiffers: false, ...counts },
       placements: [],
       draws: 0,
+      triangles: 0,
     };
     this.tracks.set(light, track);
     return track;
@@ -112,6 +115,7 @@ export class HistoryWatch {
     if (light) {
       const track = this.trackOf(light);
       track.draws += call.passes.reduce((sum, { draws }) => sum + draws, 0);
+      track.triangles += call.passes.reduce((sum, { triangles }) => sum + triangles, 0);
       track.drawnAt = standingOf(light);
     } else if (call.role === 'picture' && call.scene === scene && !scene.overrideMaterial) {
       for (const each of shadowLightsOf(scene)) this.seePicture(call, each);

@@ -2,6 +2,7 @@ import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
 import type { CasePlan, CheckId } from '../../../model/config/plan.ts';
 import { RESIZE_BINDING } from '../../../model/protocol/app.ts';
 import { asHarnessWork } from '../../renderer/render-calls.ts';
+import { furtherSubCameras, subCamerasOf } from '../../renderer/split-screen.ts';
 import { clockMs, realAnimationFrame, realPause } from '../../runtime/clock.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import { poseAlong } from '../../stage/camera-path.ts';
@@ -42,12 +43,13 @@ export class AppStage implements Stage {
   private heldAt?: Pose;
 
   constructor(view: Sighting, frames: AppFrames, plan: CasePlan, controls: Controls[], drawn: Sighting[]) {
-    ({ renderer: this.renderer, scene: this.scene, camera: this.camera } = view);
-    this.cameras = namedCameras(plan, view.scene, drawn);
+    ({ renderer: this.renderer, scene: this.scene } = view);
+    this.camera = subCamerasOf(view.camera)[0] ?? view.camera;
+    this.cameras = { ...furtherSubCameras(view.camera), ...namedCameras(plan, view.scene, drawn) };
     this.keepsHistory = view.isPostProcessed;
     this.frames = frames;
     this.plan = plan;
-    this.controls = new ControlsProxy(controls, view.camera);
+    this.controls = new ControlsProxy(controls, this.camera);
   }
 
   /** An app's own path is in its loop. */

@@ -1,5 +1,5 @@
 import { float, texture, vertexColor } from 'three/tsl';
-import { DoubleSide, type Mesh, type MeshPhysicalMaterial, type Object3D } from 'three/webgpu';
+import { DoubleSide, type Mesh, type MeshPhysicalMaterial, type Node, type Object3D } from 'three/webgpu';
 import type { SetupLog } from '../../stage/scene-module.ts';
 
 /** A blended surface blocks the light where it is at least this opaque. */
@@ -8,7 +8,7 @@ const BLOCKING_ALPHA = 0.5;
 const MAX_METALNESS = 0.3;
 
 const isClear = (material: MeshPhysicalMaterial): boolean =>
-  material.transmission > BLOCKING_ALPHA ||
+  (material.transmission > BLOCKING_ALPHA && !material.transmissionMap) ||
   (material.transparent && material.opacity < BLOCKING_ALPHA) ||
   material.opacity < material.alphaTest;
 
@@ -16,10 +16,14 @@ const isClear = (material: MeshPhysicalMaterial): boolean =>
 function castVisibleShape(material: MeshPhysicalMaterial): void {
   material.shadowSide = DoubleSide;
   const threshold = material.transparent ? BLOCKING_ALPHA : material.alphaTest;
-  const { map, opacity, vertexColors, transparent } = material;
-  if (threshold === 0 || !(transparent || vertexColors || opacity < 1)) return;
-  const alpha = (map ? texture(map).a : float(1)).mul(vertexColors ? vertexColor().a : 1).mul(opacity);
-  Object.assign(material, { maskShadowNode: alpha.greaterThanEqual(threshold) });
+  const { map, opacity, vertexColors, transparent, transmission, transmissionMap } = material;
+  const masks: Node<'bool'>[] = [];
+  if (threshold > 0 && (transparent || vertexColors || opacity < 1)) {
+    const alpha = (map ? texture(map).a : float(1)).mul(vertexColors ? vertexColor().a : 1).mul(opacity);
+    masks.push(alpha.greaterThanEqual(threshold));
+  }
+  if (transmissionMap) masks.push(texture(transmissionMap).r.mul(transmission).lessThanEqual(BLOCKING_ALPHA));
+  if (masks.length > 0) Object.assign(material, { maskShadowNode: masks.reduce((all, mask) => all.and(mask)) });
 }
 
 /** glTF says nothing of shadows: every mesh receives them, and casts them unless it is clear. */

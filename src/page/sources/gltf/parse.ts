@@ -45,6 +45,22 @@ const diffuseOfSpecularGlossiness = (parser: GLTFParser) => ({
   },
 });
 
+/** The loader only warns of these, and then shows something else than the file means. */
+const refuseUnknownExtensions = (name: string) => (parser: GLTFParser) => ({
+  name: 'required extensions',
+  async beforeRoot() {
+    const known = { ...parser.plugins, ...parser.extensions };
+    const unknown = ((parser.json.extensionsRequired ?? []) as string[]).filter((each) => !Object.hasOwn(known, each));
+    if (unknown.length === 0) return;
+    const hint = 'Export the model without it, or load it in a scene module with a plugin for GLTFLoader.';
+    throw new PageProblem(
+      'scene',
+      `${name} requires ${unknown.join(', ')}, which three's GLTFLoader cannot read.`,
+      hint,
+    );
+  },
+});
+
 /** The loader only logs a texture that fails, and a cut-out without its texture casts the wrong shape. */
 async function refuseMissingTextures({ parser }: GLTF, name: string): Promise<void> {
   const textures: { source?: number; extensions?: Record<string, { source?: number }> }[] = parser.json.textures ?? [];
@@ -70,7 +86,10 @@ export async function parseGltf(url: string, renderer: WebGPURenderer): Promise<
   const ktx2 = new KTX2Loader(manager).setTranscoderPath(`${DECODERS}basis/`).detectSupport(renderer);
   const loader = new GLTFLoader(manager).setDRACOLoader(draco).setKTX2Loader(ktx2).setMeshoptDecoder(MeshoptDecoder);
   try {
-    const gltf = await loader.register(diffuseOfSpecularGlossiness).parseAsync(bytes, LoaderUtils.extractUrlBase(url));
+    const gltf = await loader
+      .register(diffuseOfSpecularGlossiness)
+      .register(refuseUnknownExtensions(name))
+      .parseAsync(bytes, LoaderUtils.extractUrlBase(url));
     await refuseMissingTextures(gltf, name);
     return gltf;
   } catch (error) {

@@ -1,4 +1,5 @@
 import { type Camera, DefaultLoadingManager, PCFShadowMap, WebGPURenderer } from 'three/webgpu';
+import { furtherSubCameras, subCamerasOf } from '../../renderer/split-screen.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { BuiltScene, SceneContext, SetupLog, Tick } from '../../stage/scene-module.ts';
 import { probeHost, type Stage } from '../../stage/stage.ts';
@@ -68,11 +69,11 @@ class ModuleStage implements Stage {
   }
 
   get camera(): Camera {
-    return this.built.camera;
+    return subCamerasOf(this.built.camera)[0] ?? this.built.camera;
   }
 
   get cameras(): Record<string, Camera> {
-    return this.built.cameras ?? {};
+    return { ...furtherSubCameras(this.built.camera), ...this.built.cameras };
   }
 
   get keepsHistory(): boolean {
@@ -105,7 +106,8 @@ class ModuleStage implements Stage {
     asScene(() => this.built.moveCamera?.(tick));
   }
 
-  draw(tick: Tick, animationFrame: () => void, camera: Camera): void {
+  draw(tick: Tick, animationFrame: () => void, judged: Camera): void {
+    const camera = subCamerasOf(this.built.camera).includes(judged) ? this.built.camera : judged;
     animationFrame();
     asScene(() => this.built.update?.(tick));
     probeHost().asHarnessWork(() => this.topology.beforeRender?.(camera));
@@ -115,9 +117,9 @@ class ModuleStage implements Stage {
 
   resize(width: number, height: number): void {
     this.renderer.setSize(width, height);
-    setAspect(this.camera, this.scene, width / height);
+    setAspect(this.built.camera, this.scene, width / height);
     if (this.keepsHistory) return;
-    for (const camera of Object.values(this.cameras)) setAspect(camera, this.scene, width / height);
+    for (const camera of Object.values(this.built.cameras ?? {})) setAspect(camera, this.scene, width / height);
   }
 
   private async rebuild(): Promise<void> {

@@ -5,6 +5,7 @@ import { intercept } from '../../runtime/intercept.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 
 const adapters = new WeakMap<GPUDevice, GPUAdapter>();
+const unmetLimits = new WeakMap<GPUDevice, Record<string, number>>();
 const losses = new WeakMap<GPUDevice, GPUDeviceLostInfo>();
 const popErrorScope = globalThis.GPUDevice?.prototype.popErrorScope;
 let probing = false;
@@ -13,7 +14,15 @@ export function watchDevices(): void {
   intercept(GPUAdapter.prototype, 'requestDevice', async (original, [descriptor], adapter) => {
     const timestamps: GPUFeatureName[] = adapter.features.has('timestamp-query') ? ['timestamp-query'] : [];
     const requiredFeatures = [...new Set([...(descriptor?.requiredFeatures ?? []), ...timestamps])];
-    const device = await original({ ...descriptor, requiredFeatures });
+    // An app asks for what its users' cards have. It gets what there is, and may well need no more.
+    const [requiredLimits, offered] = [{ ...descriptor?.requiredLimits }, limitsOf(adapter.limits)];
+    const unmet: Record<string, number> = {};
+    for (const [name, asked = Number.NaN] of Object.entries(requiredLimits)) {
+      if (!(name.startsWith('min') ? asked < offered[name] : asked > offered[name])) continue;
+      [unmet[name], requiredLimits[name]] = [asked, offered[name]];
+    }
+    const device = await original({ ...descriptor, requiredFeatures, requiredLimits });
+    unmetLimits.set(device, unmet);
     adapters.set(device, adapter);
     device.addEventListener('uncapturederror', (event) => validationErrors.add(event.error.message));
     void device.lost.then((info) => losses.set(device, info));
@@ -41,7 +50,15 @@ export function describeAdapter(device: GPUDevice): Environment['adapter'] {
   const info = adapters.get(device)?.info ?? device.adapterInfo;
   const { vendor, architecture, description } = info;
   const [features, limits] = [[...device.features].sort(), limitsOf(device.limits)];
-  return { type: adapterTypeOf(info), vendor, architecture, description, features, limits };
+  return {
+    type: adapterTypeOf(info),
+    vendor,
+    architecture,
+    description,
+    features,
+    limits,
+    unmetLimits: unmetLimits.get(device),
+  };
 }
 
 export function assertAlive(device: GPUDevice): void {

@@ -24,6 +24,8 @@ export class DrawTally extends Tally<GpuCommand> {
   bindGroups: unknown[][] = [];
   vertexBuffers: unknown[][] = [];
   indexBuffer?: GpuCommand['indexBuffer'];
+  /** A bundle has none. */
+  viewport?: GpuCommand['viewport'];
 
   addBundle(bundle: DrawTally): void {
     this.bundles++;
@@ -60,10 +62,10 @@ export function keepCommands(keep: boolean): void {
 }
 
 function keepCommand(tally: DrawTally, method: GpuCommand['method'], args: unknown[]): void {
-  const { pipeline, bindGroups, vertexBuffers, indexBuffer } = tally;
+  const { pipeline, bindGroups, vertexBuffers, indexBuffer, viewport } = tally;
   if (!pipeline) return;
   const state = { bindGroups: bindGroups.slice(), vertexBuffers: vertexBuffers.slice(), indexBuffer };
-  tally.commands.push({ owner: drawing.owner, pipeline, ...state, method, args });
+  tally.commands.push({ owner: drawing.owner, pipeline, ...state, viewport, method, args });
 }
 
 /** These run for every draw of a timed frame, so they are plain functions that allocate nothing of their own. */

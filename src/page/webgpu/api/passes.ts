@@ -21,7 +21,7 @@ export class GpuPass extends DrawTally implements Pass {
   readonly device?: GPUDevice;
   readonly attachments: Attachment[];
   readonly resolves: ViewInfo[];
-  viewport: Rectangle;
+  override viewport: Rectangle;
   scissor: Rectangle;
   /** A listener of `passBegun` may set these; they are added to the pass's descriptor. */
   queries?: Pick<GPURenderPassDescriptor, 'timestampWrites' | 'occlusionQuerySet'>;

@@ -1,3 +1,6 @@
+import { intercept } from '../../runtime/intercept.ts';
+import { isProbing } from './device.ts';
+
 async function map(
   device: GPUDevice,
   size: number,
@@ -29,4 +32,18 @@ export async function readTexture(device: GPUDevice, texture: GPUTexture, texelB
   const tight = new Uint8Array(rowBytes * height);
   for (let row = 0; row < height; row++) tight.set(new Uint8Array(padded, row * bytesPerRow, rowBytes), row * rowBytes);
   return tight.buffer;
+}
+
+/** The results of queries, such as the timestamps of three's Inspector, are no data that a frame waits for. */
+export function watchReadback(listener: (bytes: number) => void): void {
+  const queryResults = new WeakSet<object>();
+  intercept(GPUCommandEncoder.prototype, 'copyBufferToBuffer', (original, args) => {
+    if (args[0].usage & GPUBufferUsage.QUERY_RESOLVE)
+      for (const buffer of args) if (buffer instanceof GPUBuffer) queryResults.add(buffer);
+    return original(...args);
+  });
+  intercept(GPUBuffer.prototype, 'mapAsync', (original, args, buffer) => {
+    if (!isProbing() && args[0] & GPUMapMode.READ && !queryResults.has(buffer)) listener(buffer.size);
+    return original(...args);
+  });
 }

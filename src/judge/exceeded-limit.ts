@@ -1,0 +1,33 @@
+import type { Environment, Problem } from '../model/evidence/case.ts';
+
+/** As Chrome words it. */
+const PER_STAGE = /number of ([\w ]+?) \((\d+)\) in the (\w+) stage exceeds the maximum per-stage limit \((\d+)\)/;
+const TOO_MANY_MAPS =
+  "Each shadow-casting light, and each cascade, takes a texture and a sampler in every lit material, beside the material's own maps. Set `castShadow = false` on the lights that matter least, or use a topology that packs its maps into one texture (cascade-atlas, clipmap, tile).";
+
+function exceededLimit(error: string, { limits, unmetLimits = {} }: Environment['adapter']): Problem | undefined {
+  const [, noun, used, stage, allowed] = PER_STAGE.exec(error) ?? [];
+  const name = noun
+    ? `max${noun.replace(/(?:^| )(\w)/g, (_, letter) => letter.toUpperCase())}PerShaderStage`
+    : Object.keys(unmetLimits).find((each) => new RegExp(`(exceed|larger than).*\\b${limits[each]}\\b`).test(error));
+  if (!name) return undefined;
+  if (unmetLimits[name] >= Number(used ?? 0)) {
+    const message = `The scene asks for a ${name} of ${unmetLimits[name]}, and needs more than the ${limits[name]} that this adapter has.`;
+    return { kind: 'adapter-limit', message };
+  }
+  const isMaps = stage === 'Fragment' && /sampled|samplers/.test(noun);
+  const message = `A ${stage.toLowerCase()} shader needs ${used} ${noun}, and the device allows ${allowed} (${name}), so its meshes are not drawn.`;
+  return {
+    kind: 'limit',
+    message: isMaps ? `Too many shadow-casting lights or textures. ${message}` : message,
+    hint: isMaps ? TOO_MANY_MAPS : undefined,
+  };
+}
+
+/** A pipeline beyond a limit is refused. The further errors and the blank frame that follow are no causes of their own. */
+export function withExceededLimit(problems: Problem[], environment: Environment | null): Problem[] {
+  const [cause] = problems.flatMap(
+    ({ kind, message }) => (kind === 'validation' && environment && exceededLimit(message, environment.adapter)) || [],
+  );
+  return cause ? [cause, ...problems.filter(({ kind }) => kind !== 'validation' && kind !== 'blank')] : problems;
+}

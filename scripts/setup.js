@@ -8,5 +8,5 @@ const run = (command) => execSync(command, { cwd, stdio: 'inherit' });
 // `npm ci` runs the build itself, as the package's `prepare` script.
 run(existsSync(new URL('node_modules/typescript', cwd)) ? 'node scripts/build.js' : 'npm ci --include=dev');
 
-const { findBrowser } = await import('../dist/capture/browser/find.js');
-if (findBrowser() === null) run('node bin/shadowcheck.js install-browser');
+const { findBrowsers } = await import('../dist/capture/browser/find.js');
+if (findBrowsers().length === 0) run('node bin/shadowcheck.js install-browser');

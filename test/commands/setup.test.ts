@@ -1,8 +1,11 @@
 import { once } from 'node:events';
+import { chmodSync, existsSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { detectBrowserPlatform } from '@puppeteer/browsers';
 import { strToU8, zipSync } from 'three/addons/libs/fflate.module.js';
 import { expect, onTestFinished, test } from 'vitest';
+import { findBrowsers } from '../../src/capture/browser/find.ts';
 import { project, shadowcheck } from '../support/cli.ts';
 import { CONFIG, contentsOf, read, tinyProject } from '../support/tiny-project.ts';
 
@@ -44,24 +47,29 @@ test('with no browser, run is exit 3 and says what to type', async () => {
   expect([code, output]).toEqual([3, expect.stringContaining('npx shadowcheck install-browser')]);
 });
 
-test.runIf(detectBrowserPlatform() === 'linux')(
-  'without apt, install-browser downloads from the mirror, once',
+test.runIf(detectBrowserPlatform() === 'linux' && !existsSync('/opt/google/chrome/chrome'))(
+  'without apt, install-browser passes over a broken Chrome, and downloads from the mirror once',
   async () => {
-    const archive = zipSync({ 'chrome-headless-shell-linux64/chrome-headless-shell': strToU8('#!/bin/sh\n') });
+    const shell = `#!/bin/sh\nPATH='${process.env.PATH}' exec '${findBrowsers()[0]}' "$@"`;
+    const broken = project({ 'google-chrome': '#!/bin/sh\nexit 1' });
+    chmodSync(join(broken, 'google-chrome'), 0o755);
+    const archive = zipSync({
+      'chrome-headless-shell-linux64/chrome-headless-shell': [strToU8(shell), { os: 3, attrs: 0o755 << 16 }],
+    });
     let downloads = 0;
     const mirror = createServer((_, response) => response.end(archive, () => downloads++)).listen(0, '127.0.0.1');
     onTestFinished(() => void mirror.close());
     await once(mirror, 'listening');
     const cache = project();
     const env = {
-      PATH: project(),
+      PATH: broken,
       SHADOWCHECK_BROWSER: '',
       SHADOWCHECK_CACHE_DIR: cache,
       SHADOWCHECK_DOWNLOAD_URL: `http://127.0.0.1:${mirror.address().port}`,
     };
-    const first = await shadowcheck(project(), ['install-browser', '--force'], env);
+    const first = await shadowcheck(project(), ['install-browser'], env);
     expect([first.code, first.output]).toEqual([0, expect.stringContaining(`Installed ${cache}`)]);
-    expect((await shadowcheck(project(), ['install-browser'], env)).output).toContain('already here');
+    expect((await shadowcheck(project(), ['install-browser'], env)).output).toContain(`already here: ${cache}`);
     expect(downloads).toBe(1);
   },
 );

@@ -1,12 +1,12 @@
 import puppeteer from 'puppeteer-core';
 import { expect, it, onTestFinished } from 'vitest';
-import { findBrowser } from '../../src/capture/browser/find.ts';
+import { findBrowsers } from '../../src/capture/browser/find.ts';
 import { browserFlags } from '../../src/capture/browser/launch.ts';
 import { fixture, project, shadowcheck } from '../support/cli.ts';
 
 /** Like a phone's, this Chrome has no route of its own to our server: it can connect to nothing at all. */
 async function startCutOffChrome() {
-  const executablePath = findBrowser();
+  const [executablePath] = findBrowsers();
   const flags = browserFlags('software', process.platform, process.getuid?.() === 0);
   const browser = await puppeteer.launch({
     executablePath,

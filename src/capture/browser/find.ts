@@ -1,12 +1,12 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Browser, computeExecutablePath, detectBrowserPlatform } from '@puppeteer/browsers';
 import which from 'which';
 import { UnavailableError } from '../../model/errors.ts';
 
-/** The Chrome for Testing that `install-browser` downloads: the build that our Puppeteer was released against. */
-export const PINNED_BROWSER = { browser: Browser.CHROMEHEADLESSSHELL, buildId: '148.0.7778.97' };
+/** The Chrome for Testing that `install-browser` downloads: the release that the benchmarks and the tests run on. */
+export const PINNED_BROWSER = { browser: Browser.CHROMEHEADLESSSHELL, buildId: '156.0.8078.47' };
 
 // The headless shells come first: they start in a quarter of the time and draw the same pixels.
 const COMMANDS = [
@@ -41,21 +41,20 @@ function usualLocations(): string[] {
 const installedByUs = (): string[] =>
   detectBrowserPlatform() ? [computeExecutablePath({ ...PINNED_BROWSER, cacheDir: browserCacheDirectory() })] : [];
 
-const onPath = (command: string): string | null => which.sync(command, { nothrow: true });
-
 function namedBrowser(name: string, origin: string): string {
   if (isRemoteBrowser(name)) return name;
-  const path = existsSync(name) ? resolve(name) : onPath(name);
+  const path = existsSync(name) ? resolve(name) : which.sync(name, { nothrow: true });
   if (path) return path;
   throw new UnavailableError(
     `${origin} names ${name}, which does not exist. Correct it, or leave it out and run: npx shadowcheck install-browser`,
   );
 }
 
-/** The executable or `ws://` address to use, or null on a machine with no Chrome. A named one must exist. */
-export function findBrowser(flag?: string): string | null {
-  if (flag) return namedBrowser(flag, '--browser');
-  if (process.env.SHADOWCHECK_BROWSER) return namedBrowser(process.env.SHADOWCHECK_BROWSER, 'SHADOWCHECK_BROWSER');
-  const candidates = [...COMMANDS.map(onPath), ...usualLocations(), ...installedByUs()];
-  return candidates.find((path) => path !== null && existsSync(path)) ?? null;
+/** The executables, or the `ws://` address, to try in turn. A named one must exist, and no other stands in for it. */
+export function findBrowsers(flag?: string): string[] {
+  if (flag) return [namedBrowser(flag, '--browser')];
+  if (process.env.SHADOWCHECK_BROWSER) return [namedBrowser(process.env.SHADOWCHECK_BROWSER, 'SHADOWCHECK_BROWSER')];
+  const onPaths = COMMANDS.flatMap((command) => which.sync(command, { nothrow: true, all: true }) ?? []);
+  const present = [...installedByUs(), ...onPaths, ...usualLocations()].filter((path) => existsSync(path));
+  return present.filter((path, at) => present.findIndex((other) => realpathSync(other) === realpathSync(path)) === at);
 }

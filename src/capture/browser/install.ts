@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { install } from '@puppeteer/browsers';
+import { BrowserPlatform, detectBrowserPlatform, install } from '@puppeteer/browsers';
 import which from 'which';
 import { messageOf, UnavailableError } from '../../model/errors.ts';
 import { browserCacheDirectory, PINNED_BROWSER } from './find.ts';
@@ -23,6 +23,9 @@ function installWithApt(): string | null {
 }
 
 async function download(): Promise<string> {
+  // The downloader takes Linux on Arm for x86, and would fetch a program that cannot run.
+  if (detectBrowserPlatform() === BrowserPlatform.LINUX_ARM)
+    throw new UnavailableError('On Linux for Arm, install Chromium from your system: sudo apt-get install chromium');
   const baseUrl = process.env.SHADOWCHECK_DOWNLOAD_URL || undefined;
   try {
     return (await install({ ...PINNED_BROWSER, cacheDir: browserCacheDirectory(), baseUrl })).executablePath;
@@ -33,5 +36,5 @@ async function download(): Promise<string> {
   }
 }
 
-/** Installs a headless Chrome where `findBrowser` will see it, and returns its path. */
+/** Installs a headless Chrome where `findBrowsers` will see it, and returns its path. */
 export const installBrowser = async (): Promise<string> => installWithApt() ?? download();

@@ -1,7 +1,7 @@
 import puppeteer, { type Browser } from 'puppeteer-core';
 import type { AdapterType } from '../../model/config/plan.ts';
 import { messageOf, UnavailableError } from '../../model/errors.ts';
-import { findBrowser, isRemoteBrowser } from './find.ts';
+import { findBrowsers, isRemoteBrowser } from './find.ts';
 
 export interface LaunchOptions {
   /** An executable or a `ws://` address. Absent: the machine's Chrome. */
@@ -32,7 +32,9 @@ const VULKAN_FLAGS = ['--enable-features=Vulkan', '--disable-vulkan-surface'];
 
 export function browserFlags(adapter: AdapterType, platform: NodeJS.Platform, root: boolean): string[] {
   const flags = [...COMMON_FLAGS];
-  if (adapter === 'software') flags.push('--use-webgpu-adapter=swiftshader', '--use-angle=swiftshader');
+  // On Windows, Chrome offers WebGPU only while it composites through Direct3D.
+  const angle = platform === 'win32' ? 'd3d11-warp' : 'swiftshader';
+  if (adapter === 'software') flags.push('--use-webgpu-adapter=swiftshader', `--use-angle=${angle}`);
   if (platform === 'linux') {
     flags.push(...VULKAN_FLAGS, adapter === 'software' ? '--use-vulkan=swiftshader' : '--use-angle=vulkan');
   }
@@ -41,8 +43,10 @@ export function browserFlags(adapter: AdapterType, platform: NodeJS.Platform, ro
   return flags;
 }
 
-function launchAdvice(message: string): string {
-  return /sandbox/i.test(message)
+function launchAdvice(complaint: string): string {
+  if (/error while loading shared libraries/.test(complaint))
+    return "It lacks a library. Your system's own Chromium brings them all: sudo apt-get install chromium";
+  return /sandbox/i.test(complaint)
     ? "This system forbids Chrome's sandbox. Allow unprivileged user namespaces or, for scenes that you trust, set PUPPETEER_DANGEROUS_NO_SANDBOX=true."
     : 'Name another with --browser, or run: npx shadowcheck install-browser';
 }
@@ -58,38 +62,49 @@ async function connect(address: string): Promise<Browser> {
   }
 }
 
-async function start({ browser, adapter }: LaunchOptions): Promise<Browser> {
-  const executablePath = findBrowser(browser);
-  if (executablePath === null) {
-    throw new UnavailableError('No Chrome or Chromium was found. To get one, run: npx shadowcheck install-browser');
-  }
-  if (isRemoteBrowser(executablePath)) return connect(executablePath);
+async function start(executablePath: string, adapter: AdapterType): Promise<Browser> {
+  const options = {
+    executablePath,
+    headless: /headless.shell/i.test(executablePath) ? ('shell' as const) : true,
+    args: browserFlags(adapter, process.platform, process.getuid?.() === 0),
+    protocolTimeout: PROTOCOL_TIMEOUT_MS,
+    // The caller owns signals. Puppeteer still kills Chrome when the process exits.
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+  };
   try {
-    return await puppeteer.launch({
-      executablePath,
-      headless: /headless.shell/i.test(executablePath) ? 'shell' : true,
-      args: browserFlags(adapter, process.platform, process.getuid?.() === 0),
-      // Chrome exits when the pipe closes, so it cannot outlive us, however we end.
-      pipe: true,
-      protocolTimeout: PROTOCOL_TIMEOUT_MS,
-      // The caller owns signals. Puppeteer still kills Chrome when the process exits.
-      handleSIGINT: false,
-      handleSIGTERM: false,
-      handleSIGHUP: false,
-    });
+    // Chrome exits when the pipe closes, so it cannot outlive us, however we end.
+    return await puppeteer.launch({ ...options, pipe: true });
   } catch (error) {
-    const message = messageOf(error);
-    throw new UnavailableError(`The browser ${executablePath} did not start: ${message}\n${launchAdvice(message)}`);
+    // Puppeteer quotes Chrome's stderr only where it has no pipe.
+    const told = await puppeteer.launch(options).then((browser) => browser.close().then(() => error), messageOf);
+    const complaint = messageOf(told)
+      .replace(/TROUBLESHOOTING.*/s, '')
+      .replace(/\n+/g, '\n')
+      .trim();
+    throw new UnavailableError(`The browser ${executablePath} did not start: ${complaint}\n${launchAdvice(complaint)}`);
   }
 }
 
-/** Starts a headless Chrome that offers WebGPU on the wanted adapter, or connects to a running one. */
-export async function launchBrowser(options: LaunchOptions): Promise<Browser> {
-  const browser = await start(options);
+async function open(place: string, adapter: AdapterType): Promise<Browser> {
+  const browser = await (isRemoteBrowser(place) ? connect(place) : start(place, adapter));
   const version = await browser.version();
   if (Number(/\d+/.exec(version)) >= OLDEST_CHROME) return browser;
   await browser.close();
   throw new UnavailableError(
-    `The browser is ${version}; shadowcheck needs Chrome ${OLDEST_CHROME} or later. Update it, or name another with --browser.`,
+    `The browser ${place} is ${version}; shadowcheck needs Chrome ${OLDEST_CHROME} or later. Update it, or run: npx shadowcheck install-browser`,
+  );
+}
+
+/** Starts the first Chrome that works, headless and with WebGPU on the wanted adapter, or connects to a running one. */
+export async function launchBrowser({ browser, adapter }: LaunchOptions): Promise<Browser> {
+  const refusals: string[] = [];
+  for (const place of findBrowsers(browser)) {
+    const opened = await open(place, adapter).catch((error) => void refusals.push(messageOf(error)));
+    if (opened) return opened;
+  }
+  throw new UnavailableError(
+    refusals.join('\n') || 'No Chrome or Chromium was found. To get one, run: npx shadowcheck install-browser',
   );
 }

@@ -1,5 +1,4 @@
 import { describeAdapter } from '../../capture/browser/adapter.ts';
-import { findBrowser } from '../../capture/browser/find.ts';
 import { BrowserSession } from '../../capture/browser/session.ts';
 import type { AdapterType } from '../../model/config/plan.ts';
 import { PROFILE_LIMITS } from '../../model/config/profile.ts';
@@ -43,7 +42,7 @@ async function examineAdapter(type: AdapterType, flag?: string): Promise<Diagnos
   try {
     const browser = await session.browser();
     const adapter = await describeAdapter(browser);
-    const rows = [['browser', `${await browser.version()}, ${findBrowser(flag)}`]];
+    const rows = [['browser', `${await browser.version()}, ${browser.process()?.spawnfile ?? 'remote'}`]];
     if (adapter?.type !== type)
       return { rows: [...rows, [`${type} adapter`, 'none: WebGPU is not offered on one']], exitCode: 3 };
     rows.push(

@@ -1,35 +1,12 @@
 import { PNG } from 'pngjs';
 import { beforeAll, expect, test } from 'vitest';
-import { htmlReporter } from '../src/report/html.ts';
 import { junitReporter } from '../src/report/junit.ts';
 import { seriesColour } from '../src/report/viewer/plots/palette.ts';
-import { project, write } from './support/cli.ts';
-import { navigate, openReport, press, textsOf } from './support/report-page.ts';
+import { coloursOnStage, navigate, openReport, picture, press, textsOf, written } from './support/report-page.ts';
 import { finding, HOSTILE, judgedCase, measured, reportOf } from './support/sample-report.ts';
 
 const [RED, GREEN, BLUE, WHITE] = ['ff0000', '00ff00', '0000ff', 'ffffff'];
 
-/** One colour, with a white pixel in the top left corner. */
-function png(colour) {
-  const image = new PNG({ width: 16, height: 9 });
-  image.data.fill(`${colour}ff`, 'hex').fill(255, 0, 4);
-  return PNG.sync.write(image);
-}
-
-async function written(report, pictures = {}) {
-  const folder = project({ 'index.html': await htmlReporter.render(report) });
-  for (const [file, colour] of Object.entries(pictures)) write(folder, file, png(colour));
-  return folder;
-}
-
-/** The colours that the first picture stage shows at these shares of its width, a little below its top. */
-async function coloursOnStage(page, ...across) {
-  const { width, height, data } = PNG.sync.read(Buffer.from(await (await page.$('.stage')).screenshot()));
-  const startOf = (share) => 4 * (Math.round(height * 0.3) * width + Math.round(width * share));
-  return across.map((share) => data.toString('hex', startOf(share), startOf(share) + 3));
-}
-
-const picture = (role, group, file = `${role}.png`) => ({ file, role, group, caption: `${role} of ${group}` });
 const quay = judgedCase('quay', 'csm', {
   findings: [
     finding({ object: 'crate' }),
@@ -120,8 +97,13 @@ test('the keyboard reaches a finding, the next case, the search and the theme', 
   await page.keyboard.press('t');
   expect(await background()).toBe(light);
 
-  await page.keyboard.type('/lot');
-  expect(await page.$eval('[type=search]', (input) => input.value)).toBe('lot');
+  await page.reload();
+  expect(await background()).toBe(light);
+
+  await page.keyboard.type('/quay');
+  for (const key of ['Escape', 'j']) await page.keyboard.press(key);
+  expect(await page.$eval('[type=search]', (input) => input.value)).toBe('quay');
+  expect(await focused(page)).toContain('Detached shadow');
 });
 
 test('a link opens at its finding, and a link to nothing says so', async () => {

@@ -5,6 +5,7 @@ import { progressDisplay } from '../report/terminal/progress.ts';
 import { caseSummaries, runSummary } from '../report/terminal/summary.ts';
 import { upgradeSummary } from '../report/terminal/upgrade.ts';
 import { outDirectory, type RunOptions } from '../run/options.ts';
+import { packagePath } from '../run/package.ts';
 import { shownPath } from '../store/input-file.ts';
 
 /** Prints a report, tells the CI service, and returns the exit code. */
@@ -14,7 +15,7 @@ export async function present(report: Report, options: RunOptions): Promise<numb
     caseSummaries(report, out),
     ...(report.comparisons ?? []).map(comparisonSummary),
     ...(report.upgrades ?? []).map(upgradeSummary),
-    runSummary(report, out),
+    runSummary(report, out, (path) => shownPath(packagePath(path))),
   ];
   console.log(sections.filter(Boolean).join('\n\n'));
   for (const announce of announcers) await announce(report);

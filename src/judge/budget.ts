@@ -100,6 +100,9 @@ function describeBudgetResult(result: BudgetResult): string {
   return `${metric} is ${amount(value)}, ${side} the ${result.label} limit of ${amount(limit)}${origin} by ${amount(-(margin ?? 0))}.`;
 }
 
+export const limitText = ({ metric, bound, limit, unit }: BudgetResult): string =>
+  `${metric} ${bound === 'max' ? '≤' : '≥'} ${formatAmount(limit, unit)}`;
+
 /** The finding for a failed or inconclusive budget that its check could not explain. */
 export const budgetFinding = (result: BudgetResult): Finding => ({
   rule: `budget/${result.metric}`,

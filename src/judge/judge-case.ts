@@ -6,9 +6,9 @@ import { provenanceOf } from '../model/evidence/provenance.ts';
 import type { Finding } from '../model/result/finding.ts';
 import type { Quantities } from '../model/result/quantity.ts';
 import type { BudgetResult, CaseReport, CheckStatus } from '../model/result/report.ts';
-import { combineVerdicts, worstFirst } from '../model/result/verdict.ts';
+import { combineVerdicts, faultsFirst } from '../model/result/verdict.ts';
 import { approvedValue } from './approved.ts';
-import { type Approved, budgetFinding, judgeBudget, unjudgedBudget } from './budget.ts';
+import { type Approved, budgetFinding, judgeBudget, limitText, unjudgedBudget } from './budget.ts';
 import type { Catalog } from './catalog.ts';
 import { distinct } from './distinct.ts';
 import { isEdited } from './edits.ts';
@@ -53,7 +53,9 @@ function budgetFindings(budgets: BudgetResult[], { result, unjudged }: CheckOutc
     const faults = (result.diagnoses?.[budget.metric] ?? [])
       .map((diagnosis) => applyWaivers({ ...diagnosis, verdict: 'fail' }, waivers))
       .filter(({ verdict }) => verdict === 'fail');
-    return faults.length > 0 ? faults : [budgetFinding(budget)];
+    return (faults.length > 0 ? faults : [budgetFinding(budget)]).map((finding) =>
+      finding.kind === 'budget' ? { ...finding, budget: limitText(budget) } : finding,
+    );
   });
 }
 
@@ -136,7 +138,7 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
     checks,
     numbers: environment?.adapter.type === 'software' ? markSoftwareTimes(numbers, catalog) : numbers,
     budgets: [...judged.flatMap((check) => check.budgets), ...unselected],
-    findings: findings.sort(worstFirst),
+    findings: findings.sort(faultsFirst),
     pictures: judged.flatMap(({ result }) => result.pictures ?? []),
     notes: evidence.notes,
     details: Object.fromEntries(

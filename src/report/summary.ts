@@ -2,7 +2,7 @@ import type { Verdict } from '../model/result/finding.ts';
 import { formatAmount } from '../model/result/format-amount.ts';
 import type { CaseReport, Report } from '../model/result/report.ts';
 import type { Upgrade } from '../model/result/upgrade.ts';
-import { worstFirst } from '../model/result/verdict.ts';
+import { faultyCasesFirst } from '../model/result/verdict.ts';
 import { markdownCode, markdownTable, markdownText } from './markdown-text.ts';
 import { oneLine } from './one-line.ts';
 import type { Reporter } from './reporter.ts';
@@ -12,6 +12,7 @@ import {
   describePixelChange,
   describeRun,
   describeWhereabouts,
+  faultPages,
   findingTitle,
   formatHint,
   headline,
@@ -54,7 +55,7 @@ function findingItem({ finding, owner }: PlacedFinding): string {
   const hint = formatHint(clipped(finding.hint), markdownText, (code) => `\`${oneLine(code)}\``);
   const where = describeWhereabouts(finding);
   return [
-    `- ${MARKS[finding.verdict]} **${findingTitle(finding)}**${place} (${prose(finding.rule)})${where && `: ${prose(where)}`}`,
+    `- ${MARKS[finding.verdict]} **${prose(findingTitle(finding))}**${place} (${prose(finding.rule)})${where && `: ${prose(where)}`}`,
     prose(finding.message),
     finding.hint && `**What to do:** ${hint.join('')}`,
   ]
@@ -65,7 +66,7 @@ function findingItem({ finding, owner }: PlacedFinding): string {
 function caseTable(cases: CaseReport[]): string {
   const columns = Object.entries(COLUMNS).filter(([metric]) => cases.some(({ numbers }) => metric in numbers));
   const rows = cases
-    .toSorted(worstFirst)
+    .toSorted(faultyCasesFirst)
     .map(({ id, verdict, numbers }) => [
       id,
       `${MARKS[verdict]} ${verdict}`,
@@ -86,6 +87,7 @@ const upgradeRow = (upgrade: Upgrade): string[] => [
 /** The report for a pull request: the verdict, what broke and what to do, then every case. */
 export function renderSummary(report: Report): string {
   const { cases, comparisons = [], upgrades = [], approveCommand } = report;
+  const pages = faultPages(report).map((page) => `\`${page}\``);
   const sections = [
     `## ${MARKS[report.verdict]} shadowcheck: ${headline(report)}`,
     prose(describeRun(report).join(' · ')),
@@ -95,6 +97,7 @@ export function renderSummary(report: Report): string {
         .map(findingItem),
       'finding',
     ),
+    pages.length > 0 && `Causes and fixes, in the shadowcheck package: ${pages.join(', ')}`,
     approveCommand && `If the new pictures and measurements are right:\n\n${markdownCode(approveCommand, 'sh')}`,
     fittedTable(
       ['Scene', 'Recommended', 'Why'],

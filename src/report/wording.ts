@@ -6,7 +6,8 @@ import type { Finding, FindingKind, Verdict } from '../model/result/finding.ts';
 import { formatAmount } from '../model/result/format-amount.ts';
 import type { CaseReport, Report } from '../model/result/report.ts';
 import type { Upgrade } from '../model/result/upgrade.ts';
-import { worstFirst } from '../model/result/verdict.ts';
+import { faultsFirst } from '../model/result/verdict.ts';
+import { threshold } from '../model/thresholds.ts';
 
 const FAULT_TITLES: Record<FindingKind, string> = {
   acne: 'Shadow acne',
@@ -35,9 +36,10 @@ const RULE_TITLES = new Map([
 ]);
 
 /** Only a failure or a warning claims that a fault of its kind was seen. */
-export function findingTitle({ rule, kind, verdict }: Finding): string {
+export function findingTitle({ rule, kind, verdict, budget }: Finding): string {
   const own = RULE_TITLES.get(rule);
   if (own) return own;
+  if (verdict === 'fail' && budget) return `${FAULT_TITLES.budget}: ${budget}`;
   if (verdict === 'warn' && kind === 'budget') return 'Budget warning';
   if (verdict === 'fail' || verdict === 'warn') return FAULT_TITLES[kind];
   return verdict === 'inconclusive' ? 'Could not be judged' : 'Not counted';
@@ -60,7 +62,14 @@ export const allFindings = (report: Report): PlacedFinding[] =>
   [
     ...report.findings.map((finding, index): PlacedFinding => ({ finding, owner: null, index })),
     ...report.cases.flatMap(findingsOf),
-  ].sort((a, b) => worstFirst(a.finding, b.finding));
+  ].sort((a, b) => faultsFirst(a.finding, b.finding));
+
+/** The manual's page for each kind of fault that the run found, relative to the package. */
+export const faultPages = (report: Report): string[] => [
+  ...new Set(
+    allFindings(report).flatMap(({ finding }) => (finding.verdict === 'fail' ? `docs/faults/${finding.kind}.md` : [])),
+  ),
+];
 
 /** Losers are expected in a comparison that passes, so CI must not show them as errors. */
 export const isPassingComparison = ({ comparisons, verdict }: Report): boolean =>
@@ -69,11 +78,15 @@ export const isPassingComparison = ({ comparisons, verdict }: Report): boolean =
 export const needsAttention = ({ verdict }: { verdict: Verdict }): boolean =>
   verdict !== 'pass' && verdict !== 'skipped';
 
+const MOST_NAMES = 12;
+
 /** The names that locate a finding, each after what it is. */
 export const whereabouts = (finding: Finding): [string, string][] =>
-  (['object', 'receiver', 'light', 'view', 'frame'] as const).flatMap((key) =>
-    finding[key] === undefined ? [] : [[key, String(finding[key])]],
-  );
+  (['object', 'others', 'receiver', 'light', 'view', 'frame'] as const).flatMap((key) => {
+    const names = [finding[key] ?? []].flat();
+    const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '';
+    return names.length === 0 ? [] : [[key, names.slice(0, MOST_NAMES).join(', ') + more]];
+  });
 
 export const describeWhereabouts = (finding: Finding): string =>
   whereabouts(finding)
@@ -125,6 +138,11 @@ export const describeRun = ({ cases, shard }: Report): string[] => [
   ...describeEnvironments(cases),
 ];
 
+function tieText(unit: string): string {
+  const least = formatAmount(threshold(unit === 'ms' ? 'compare.tieTime' : 'compare.tieDraws'), unit);
+  return `${formatAmount(threshold('compare.tieShare'), 'ratio')} and ${least}${unit === 'ms' ? ', with the 95% intervals apart' : ''}`;
+}
+
 /** What ranks the rivals of a comparison, and what does not. */
 export function describeCost({ provenance, candidates, costMetric }: Comparison): string[] {
   const cost = candidates.map(({ numbers }) => numbers[costMetric]).find(Boolean);
@@ -133,6 +151,7 @@ export function describeCost({ provenance, candidates, costMetric }: Comparison)
       ? ["These are software times: they are not a GPU's, and they rank nothing."]
       : []),
     ...(cost ? [`Cost is ${cost.formula}, in ${cost.unit}: ${cost.source}.`] : []),
+    ...(cost ? [`To be clearly cheaper is to save over ${tieText(cost.unit)}; otherwise the simpler wins.`] : []),
     ...candidates.flatMap(({ topology, numbers: { 'contact.draws.mean': draws, 'contact.bytes': bytes } }) => {
       const amounts = [draws, bytes].flatMap((each) => (each?.value ? formatAmount(each.value, each.unit) : []));
       return amounts.length > 0 ? `The contact march of ${topology} adds ${amounts.join(' and ')}.` : [];

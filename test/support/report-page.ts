@@ -1,8 +1,11 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { PNG } from 'pngjs';
 import type { Browser } from 'puppeteer-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { launchBrowser } from '../../src/capture/browser/launch.ts';
+import { htmlReporter } from '../../src/report/html.ts';
+import { project, write } from './cli.ts';
 
 let browser: Browser;
 const pages = [];
@@ -42,3 +45,25 @@ export async function navigate(page, act) {
   await act();
   await page.evaluate(() => window.navigated);
 }
+
+/** One colour, with a white pixel in the top left corner. */
+function png(colour) {
+  const image = new PNG({ width: 16, height: 9 });
+  image.data.fill(`${colour}ff`, 'hex').fill(255, 0, 4);
+  return PNG.sync.write(image);
+}
+
+export async function written(report, pictures = {}) {
+  const folder = project({ 'index.html': await htmlReporter.render(report) });
+  for (const [file, colour] of Object.entries(pictures)) write(folder, file, png(colour));
+  return folder;
+}
+
+/** The colours that the first picture viewer shows at these shares of its width, a little below its top. */
+export async function coloursOnStage(page, ...across) {
+  const { width, height, data } = PNG.sync.read(Buffer.from(await (await page.$('.stages')).screenshot()));
+  const startOf = (share) => 4 * (Math.round(height * 0.3) * width + Math.round(width * share));
+  return across.map((share) => data.toString('hex', startOf(share), startOf(share) + 3));
+}
+
+export const picture = (role, group, file = `${role}.png`) => ({ file, role, group, caption: `${role} of ${group}` });

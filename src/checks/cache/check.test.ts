@@ -104,7 +104,7 @@ describe('measures', () => {
     const { details } = judge([], [pass({ draws: 40 }), rendered(MAP, { draws: 1 }), committed(MAP)]);
     expect(details).toEqual({
       frames: 2,
-      lanes: [{ name: 'sun level 0', commits: [{ frame: 1, reason: 'test', draws: 40 }] }],
+      lanes: [{ name: 'sun level 0', staleFrames: [], commits: [{ frame: 1, reason: 'test', draws: 40 }] }],
     });
   });
 });

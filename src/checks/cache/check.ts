@@ -40,8 +40,13 @@ function findingsOf(faults: LogViolation[], { waived }: CheckContext): Finding[]
   });
 }
 
-function timelineOf({ maps }: Audit, frames: number): CacheDetails {
-  const lanes = maps.map((map) => ({ name: nameOfMap(map), commits: map.commits.filter(({ frame }) => frame >= 0) }));
+function timelineOf({ maps }: Audit, faults: LogViolation[], frames: number): CacheDetails {
+  const stale = faults.filter(({ rule, frame }) => rule === 'cache/stale-sampled' && frame >= 0);
+  const lanes = maps.map((map) => ({
+    name: nameOfMap(map),
+    commits: map.commits.filter(({ frame }) => frame >= 0),
+    staleFrames: stale.flatMap((fault) => (fault.map === nameOfMap(map) ? fault.frame : [])),
+  }));
   return { frames, lanes: lanes.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true })) };
 }
 
@@ -65,10 +70,11 @@ function judge({ log, truth }: CachePart, context: CheckContext): CheckResult {
   const audit = auditLog(records.rows, frames.rows, log.unwatchedPasses);
   // Where truth could not be captured, the case has a problem of its own that says so.
   const traced = truth ?? truthPartSchema.safeParse(parts.truth).data ?? { samples: [] };
+  const faults = [...audit.faults, ...contradictions(audit, traced)];
   return {
     ...measure(audit, plan.frames),
-    findings: findingsOf([...audit.faults, ...contradictions(audit, traced)], context),
-    details: timelineOf(audit, plan.frames),
+    findings: findingsOf(faults, context),
+    details: timelineOf(audit, faults, plan.frames),
   };
 }
 

@@ -32,7 +32,7 @@ function judge(part: TracePart, { evidence }: CheckContext): CheckResult {
   const leastSteady = sustains.find(({ steadyAfterSeconds }) => steadyAfterSeconds === null) ?? sustains.at(0);
   const drift = leastSteady && judgeDrift(leastSteady, evidence);
   const details: TraceDetails = {
-    ...plottedSeries(part.rounds[0]),
+    ...plottedSeries(part.rounds),
     spikes: times.spikes.sort((a, b) => b.value - a.value).slice(0, MAX_LISTED_SPIKES),
     judgedFromFrame: sustains.at(0)?.judgedFrom,
     views: viewRows(part, evidence),

@@ -2,6 +2,7 @@ import { recomputeFault } from '../../model/config/formula.ts';
 import type { Budget, Gates } from '../../model/config/gates.ts';
 import type { Audit, AuditEntry, AuditedCase, AuditedComparison, AuditedNumber } from '../../model/result/audit.ts';
 import type { BudgetResult } from '../../model/result/budget-result.ts';
+import { mapNumbers } from '../../model/result/details/trace.ts';
 import type { Quantities } from '../../model/result/quantity.ts';
 import { THRESHOLD_NUMBERS } from '../../model/thresholds.ts';
 import { isWithin } from '../budget.ts';
@@ -54,7 +55,7 @@ function gateEntry(budget: Budget, gates: Gates, captured: Gates | null): AuditE
   const source = gateSource(budget, gates);
   const common = {
     name: budget.metric,
-    label: 'Gated' as const,
+    label: budget.label,
     source,
     edited: (captured && isEdited(budget, captured)) || undefined,
   };
@@ -80,11 +81,13 @@ function marginProblem({ limit, value, bound, margin, verdict }: BudgetResult): 
 
 function caseEntries(judged: AuditedCase, comparisons: AuditedComparison[]): AuditEntry[] {
   const gates = judged.budgets.map((budget): AuditEntry => {
-    const { metric: name, limit: value, unit, why: source, bound, margin, verdict, reason, edited } = budget;
+    const { metric: name, label, limit: value, unit, why: source, bound, margin, verdict, reason, edited } = budget;
     const outcome = { bound, margin, verdict, reason, edited, problem: marginProblem(budget) };
-    return { name, case: judged.id, label: 'Gated', value, unit, source, ...outcome };
+    return { name, case: judged.id, label, value, unit, source, ...outcome };
   });
-  const own = Object.entries(judged.numbers).map(([name, number]) => numberEntry(name, number, judged));
+  const own = [...Object.entries(judged.numbers), ...mapNumbers(judged.details?.trace?.maps)].map(([name, number]) =>
+    numberEntry(name, number, judged),
+  );
   // A comparison repeats its cases' numbers, and adds the cost that ranks them.
   const compared = comparisons.flatMap(({ provenance, candidates }) =>
     Object.entries(candidates.find((candidate) => candidate.case === judged.id)?.numbers ?? {})

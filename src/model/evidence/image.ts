@@ -7,6 +7,7 @@ export interface Image {
 
 export const PICTURE_ROLES = [
   'actual',
+  'expected',
   'baseline',
   'diff',
   'truth-overlay',

@@ -53,12 +53,15 @@ const auditedProvenanceSchema = provenanceSchema
   .catch(null);
 const auditedNumbersSchema = z.record(z.string(), auditedNumberSchema);
 
+const auditedMapSchema = z.object({ name: z.string(), light: z.string().optional(), numbers: auditedNumbersSchema });
+
 /** A case of a saved report. A missing label or provenance is what the audit looks for, so it is no read error. */
 export const auditedCaseSchema = z.object({
   id: z.string(),
   provenance: auditedProvenanceSchema,
   numbers: auditedNumbersSchema,
   budgets: z.array(budgetResultSchema),
+  details: z.object({ trace: z.object({ maps: z.array(auditedMapSchema) }).optional() }).optional(),
 });
 export type AuditedCase = z.infer<typeof auditedCaseSchema>;
 

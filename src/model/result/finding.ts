@@ -30,9 +30,13 @@ export interface Finding {
   light?: string;
   /** The object at fault: the caster, where there is one. */
   object?: string;
+  /** Further objects with the same fault. */
+  others?: string[];
   receiver?: string;
   view?: string;
   frame?: number;
+  /** The limit that it breaks, such as `shadow.bytes ≤ 48 MiB`. */
+  budget?: string;
   /** The picture that shows where: a file name in the case's evidence folder. */
   picture?: string;
 }

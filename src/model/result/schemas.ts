@@ -33,6 +33,8 @@ export const findingSchema: z.ZodType<Finding> = z.object({
   hint: z.string(),
   light: z.string().optional(),
   object: z.string().optional(),
+  others: z.array(z.string()).optional(),
+  budget: z.string().optional(),
   receiver: z.string().optional(),
   view: z.string().optional(),
   frame: z.number().optional(),

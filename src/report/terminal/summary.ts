@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import { type Finding, VERDICTS } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import type { BudgetResult, CaseReport, Report } from '../../model/result/report.ts';
-import { worstFirst } from '../../model/result/verdict.ts';
-import { allFindings, counted } from '../wording.ts';
+import { faultyCasesFirst } from '../../model/result/verdict.ts';
+import { allFindings, counted, describeWhereabouts, faultPages } from '../wording.ts';
 import { colours, terminalLines, terminalText, verdictText } from './text.ts';
 
 const MAX_FINDINGS_SHOWN = 8;
@@ -17,13 +17,10 @@ const HEADLINES = [
 ];
 
 function findingLines(finding: Finding, pictureFolder: string): string[] {
-  const { light, object, view, frame, picture } = finding;
-  const place = Object.entries({ light, object, view, frame }).flatMap(([key, value]) =>
-    value === undefined ? [] : `${key} ${value}`,
-  );
+  const { picture } = finding;
   const deeper = INDENT.repeat(2);
   return [
-    `${INDENT}${verdictText(finding.verdict)} ${colours.bold(terminalText(finding.rule))}  ${colours.dim(terminalText(place.join(', ')))}`.trimEnd(),
+    `${INDENT}${verdictText(finding.verdict)} ${colours.bold(terminalText(finding.rule))}  ${colours.dim(terminalText(describeWhereabouts(finding)))}`.trimEnd(),
     terminalLines(finding.message, deeper),
     ...(finding.hint ? [colours.cyan(terminalLines(`Fix: ${finding.hint}`, deeper))] : []),
     ...(picture ? [colours.dim(terminalLines(`See: ${join(pictureFolder, picture)}`, deeper))] : []),
@@ -93,16 +90,17 @@ function tally(report: Report): string {
 /** Cases with the worst last, where the eye lands. `out` is the output folder as the user would type it. */
 export const caseSummaries = (report: Report, out: string): string =>
   report.cases
-    .toSorted((a, b) => worstFirst(b, a))
+    .toSorted((a, b) => faultyCasesFirst(b, a))
     .flatMap((judged) => caseLines(judged, out))
     .join('\n');
 
 /** The verdict of the run, and what to do next. */
-export function runSummary(report: Report, out: string): string {
+export function runSummary(report: Report, out: string, inPackage: (path: string) => string): string {
   return [
     ...report.findings.flatMap((finding) => findingLines(finding, out)),
     ...environmentLine(report),
     `${colours.bold(verdictText(report.verdict, report.verdict.toUpperCase()))} ${tally(report)} (exit ${report.exitCode})`,
+    ...faultPages(report).map((page) => `Causes and fixes: ${terminalText(inPackage(page))}`),
     `Report: ${terminalText(join(out, 'index.html'))}`,
     ...(report.approveCommand ? [`If the pictures and numbers are right: ${terminalText(report.approveCommand)}`] : []),
   ].join('\n');

@@ -7,7 +7,7 @@ function nodesOf(child: Child): (Node | string)[] {
   return child ? [child] : [];
 }
 
-/** Replaces what an element holds. A string always becomes a text node: the viewer never parses markup. */
+/** Replaces what an element holds. A string always becomes a text node: no text of a run is parsed as markup. */
 export const fill = (parent: Element, ...children: Child[]): void => parent.replaceChildren(...nodesOf(children));
 
 export function el<Tag extends keyof HTMLElementTagNameMap>(

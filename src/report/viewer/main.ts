@@ -1,18 +1,21 @@
 import type { Report } from '../../model/result/report.ts';
-import { worstFirst } from '../../model/result/verdict.ts';
+import { faultyCasesFirst } from '../../model/result/verdict.ts';
 import { button, type Child, el, fill } from './dom.ts';
 import { auditPage } from './pages/audit.ts';
 import { casePage } from './pages/case.ts';
 import { comparePage } from './pages/compare.ts';
+import { faultPage } from './pages/fault.ts';
 import { overviewPage } from './pages/overview.ts';
 import { upgradesPage } from './pages/upgrades.ts';
+import { changePlace, findingAt, returnTo } from './places.ts';
 import { currentRoute, linkTo } from './route.ts';
 import { listenForShortcuts, revealFinding, shortcutList } from './shortcuts.ts';
+import { recallTheme, switchTheme } from './theme.ts';
 import { pageHead } from './widgets/section.ts';
 
 const report: Report = JSON.parse(document.getElementById('report')?.textContent ?? '');
 const { audit, comparisons, upgrades } = report;
-const cases = report.cases.toSorted(worstFirst);
+const cases = report.cases.toSorted(faultyCasesFirst);
 
 const pages = new Map<string, () => Child>([['overview', () => overviewPage(report)]]);
 if (comparisons?.length) pages.set('compare', () => comparePage(comparisons));
@@ -24,38 +27,47 @@ const tabs = [...pages.keys()].map((page) =>
 );
 const main = el('main', { tabindex: -1 });
 
-function switchTheme(): void {
-  const { style } = document.documentElement;
-  const dark = style.colorScheme ? style.colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  style.colorScheme = dark ? 'light' : 'dark';
-}
+const lostPictures = el(
+  'p',
+  { class: 'card lost-pictures', role: 'alert', hidden: '' },
+  'Pictures are missing. They are in the folder evidence, which belongs beside this file: unzip the whole artifact.',
+);
+// An image's error does not bubble.
+main.addEventListener('error', () => lostPictures.removeAttribute('hidden'), true);
 
 function showRoute(): void {
   const route = currentRoute();
+  const place = changePlace();
   // The point of a comparison is its decision; the faults of its losers are expected.
   const usualPage = pages.has('compare') && location.hash === '' ? 'compare' : 'overview';
-  const page = route.case ? undefined : (route.page ?? usualPage);
+  const page = route.case || route.fault ? undefined : (route.page ?? usualPage);
   const owner = cases.find(({ id }) => id === route.case);
-  const content = owner ? casePage(owner, cases) : page && pages.get(page)?.();
-  fill(main, content ?? pageHead(null, 'Not in this report', [route.case ?? page]));
+  const content = owner ? casePage(owner, cases) : page ? pages.get(page)?.() : faultPage(route.fault ?? '');
+  fill(main, content ?? pageHead(null, 'Not in this report', [route.case ?? route.fault ?? page]));
   for (const tab of tabs) tab.ariaCurrent = tab.textContent === page ? 'page' : null;
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
-  const link = linkTo({ case: route.case, finding: route.finding });
-  revealFinding([...main.querySelectorAll<HTMLElement>('.finding')].find(({ dataset }) => dataset.link === link));
+  if (place) returnTo(place);
+  else revealFinding(findingAt(linkTo({ case: route.case, finding: route.finding })));
 }
 
 document.body.append(
   el(
     'header',
     { class: 'top' },
-    el('a', { class: 'brand', href: '#', title: `Version ${report.shadowcheck}` }, 'shadowcheck'),
+    el(
+      'a',
+      { class: 'brand', href: linkTo({ page: 'overview' }), title: `Version ${report.shadowcheck}` },
+      'shadowcheck',
+    ),
     el('nav', { 'aria-label': 'Pages' }, tabs),
     shortcutList(),
     button('Theme', switchTheme, { class: 'quiet', 'aria-keyshortcuts': 't' }),
   ),
+  lostPictures,
   main,
 );
+recallTheme();
 addEventListener('hashchange', showRoute);
 listenForShortcuts();
 showRoute();

@@ -6,6 +6,8 @@ export interface Route {
   case?: string;
   /** Counted from 1, among the findings of `case`, or of the run if there is none. */
   finding?: string;
+  /** A kind of finding, whose page of the manual to show. */
+  fault?: string;
   search?: string;
   verdict?: string;
   kind?: string;
@@ -21,6 +23,10 @@ export function linkTo(route: Route): string {
 export const linkToFinding = ({ owner, index }: PlacedFinding): string =>
   linkTo({ case: owner?.id, finding: String(index + 1) });
 
+/** A link for somebody else, whose copy of a report on the disk lies elsewhere. */
+export const shareable = (link: string): string =>
+  location.protocol === 'file:' ? `index.html${link}` : new URL(link, location.href).href;
+
 /** Records a change of filter without drawing the page again or adding to the history. */
 export const amendRoute = (change: Route): void =>
-  history.replaceState(null, '', linkTo({ ...currentRoute(), ...change }));
+  history.replaceState(history.state, '', linkTo({ ...currentRoute(), ...change }));

@@ -5,8 +5,8 @@ const KEYS = {
   Enter: 'Open the finding',
   ']  [': 'Next and previous case',
   o: 'Overview',
-  '/': 'Search',
-  '+  -  0': 'Zoom a focused picture; arrows pan it',
+  '/': 'Search; Enter or Escape leaves the box',
+  '+  -  0': 'Zoom a focused picture or plot; arrows move in it',
   t: 'Light or dark',
   '?': 'This list',
 };
@@ -44,7 +44,14 @@ export function listenForShortcuts(): void {
   document.addEventListener('keydown', (event) => {
     const { key } = event;
     const target = event.target as HTMLElement;
-    if (event.metaKey || (event.ctrlKey && !event.altKey) || target.matches('[type=search], select')) return;
+    if (event.metaKey || (event.ctrlKey && !event.altKey) || event.isComposing) return;
+    if (target.matches('[type=search]')) {
+      if (key !== 'Escape' && key !== 'Enter') return;
+      // Escape would also empty it.
+      event.preventDefault();
+      target.closest('main')?.focus({ preventScroll: true });
+      return;
+    }
     if (key === 'j' || key === 'k') stepFinding(key === 'j' ? 1 : -1);
     if (key === 'Enter' && target.dataset.link) location.hash = target.dataset.link;
     const control = document.querySelector<HTMLElement>(`[aria-keyshortcuts="${CSS.escape(key)}"]`);

@@ -6,6 +6,7 @@ import { judgeRun } from '../../judge/judge-run.ts';
 import { untestedThree } from '../../judge/untested-three.ts';
 import type { Gates } from '../../model/config/gates.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
+import type { AuditedCase } from '../../model/result/audit.ts';
 import type { Finding } from '../../model/result/finding.ts';
 import type { Quantities } from '../../model/result/quantity.ts';
 import { type CaseReport, REPORT_VERSION, type Report } from '../../model/result/report.ts';
@@ -58,7 +59,10 @@ async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
           cases,
         )
       : undefined;
-  const audit = auditOf({ ...run, capturedGates: run.manifest.gates, cases, comparisons }, catalog);
+  const audit = auditOf(
+    { ...run, capturedGates: run.manifest.gates, cases: cases as AuditedCase[], comparisons },
+    catalog,
+  );
   return {
     schemaVersion: REPORT_VERSION,
     ...judgeRun(cases, [...run.findings, ...budgetWarnings(run), ...untestedThree(cases)], comparisons),

@@ -6,5 +6,7 @@ export interface CacheDetails {
     name: string;
     /** At most one a frame. Draws are those seen at the WebGPU API. */
     commits: { frame: number; reason: string; draws: number }[];
+    /** Those in which receivers sampled content that had changed since it was drawn. */
+    staleFrames?: number[];
   }[];
 }

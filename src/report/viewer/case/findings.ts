@@ -4,7 +4,7 @@ import { el } from '../dom.ts';
 import { grouped } from '../grouped.ts';
 import { albumHolding, albumsOf } from '../pictures/album.ts';
 import { pictureViewer } from '../pictures/viewer.ts';
-import { linkToFinding } from '../route.ts';
+import { linkToFinding, shareable } from '../route.ts';
 import { copyButton } from '../widgets/copyable.ts';
 import { findingCard } from '../widgets/finding-card.ts';
 
@@ -16,7 +16,7 @@ export function caseFindings(owner: CaseReport): HTMLElement[] {
     const { picture } = findings[0].finding;
     const album = albumHolding(albums, picture);
     const cards = findings.map((placed) =>
-      findingCard(placed, copyButton('Copy link', new URL(linkToFinding(placed), location.href).href)),
+      findingCard(placed, copyButton('Copy link', shareable(linkToFinding(placed)))),
     );
     return el('div', { class: 'card exhibit' }, album && pictureViewer(album, picture), el('div', {}, cards));
   });

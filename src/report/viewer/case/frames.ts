@@ -3,15 +3,16 @@ import type { TraceDetails } from '../../../model/result/details/trace.ts';
 import type { CaseReport } from '../../../model/result/report.ts';
 import { type Child, el, fill } from '../dom.ts';
 import { grouped } from '../grouped.ts';
+import { FrameAxis } from '../plots/frame-axis.ts';
 import { seriesPlot } from '../plots/series.ts';
 import { commitTimeline } from '../plots/timeline.ts';
 import { choice } from '../widgets/choice.ts';
 
 /** Times come one family at once (the frame's, the shadows'); counts are always there to explain them. */
-function tracePlots(trace: TraceDetails, owner: CaseReport): Child {
+function tracePlots(trace: TraceDetails, owner: CaseReport, axis: FrameAxis): Child {
   const stems = Object.keys(trace.series);
   const times = stems.filter((stem) => trace.series[stem].unit === 'ms');
-  const plotsOf = (own: string[]): Child => own.map((stem) => seriesPlot(stem, trace, owner));
+  const plotsOf = (own: string[]): Child => own.map((stem) => seriesPlot(stem, trace, owner, axis));
   const holder = el('div', { class: 'stack' });
   const options = [...grouped(times, (stem) => stem.split('.')[0])].map(([family, own]) => ({
     label: `${family} times`,
@@ -20,7 +21,7 @@ function tracePlots(trace: TraceDetails, owner: CaseReport): Child {
   const remarks = [
     owner.environment?.adapter.type === 'software' && 'Timed on a software adapter: this says nothing of a GPU.',
     trace.judgedFromFrame ? 'The shaded frames came before the window that was judged.' : null,
-    'Drag to zoom; double-click to return.',
+    (trace.rounds ?? 1) > 1 && `Each point is the worst of ${trace.rounds} rounds.`,
   ];
   const note = el('p', { class: 'readout' }, remarks.filter(Boolean).join(' '));
   return [
@@ -33,12 +34,20 @@ function tracePlots(trace: TraceDetails, owner: CaseReport): Child {
 export function framePlots(owner: CaseReport): HTMLElement | null {
   const trace = owner.details.trace as TraceDetails | undefined;
   const cache = owner.details.cache as CacheDetails | undefined;
-  const faultFrames = owner.findings.flatMap(({ kind, frame }) => (kind === 'cache' ? (frame ?? []) : []));
-  const plots = el(
+  if (!trace && !cache?.lanes.length) return null;
+  const faults = owner.findings.filter(({ kind }) => kind === 'cache' || kind === 'stale');
+  const faultFrames = faults.flatMap(({ frame }) => frame ?? []);
+  const axis = new FrameAxis(Math.max(trace?.frames.at(-1) ?? 0, (cache?.frames ?? 1) - 1));
+  return el(
     'div',
     { class: 'card plots' },
-    trace && tracePlots(trace, owner),
-    cache && cache.lanes.length > 0 && commitTimeline(cache, faultFrames, trace?.frames.at(-1)),
+    el(
+      'header',
+      {},
+      axis.zoomButtons(),
+      el('p', { class: 'muted' }, 'Point, touch or use the arrow keys to read a frame.'),
+    ),
+    trace && tracePlots(trace, owner, axis),
+    cache && cache.lanes.length > 0 && commitTimeline(cache, faultFrames, axis),
   );
-  return plots.hasChildNodes() ? plots : null;
 }

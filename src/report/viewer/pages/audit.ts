@@ -1,4 +1,5 @@
 import type { Audit, AuditEntry } from '../../../model/result/audit.ts';
+import { mapNumbers, type TraceDetails } from '../../../model/result/details/trace.ts';
 import { formatAmount } from '../../../model/result/format-amount.ts';
 import type { Label } from '../../../model/result/quantity.ts';
 import type { CaseReport } from '../../../model/result/report.ts';
@@ -43,18 +44,17 @@ const auditTable = (entries: AuditEntry[]): HTMLElement | null =>
   ]);
 
 /** The report keeps a case's gates and numbers in the case, and repeats in the audit only those that fail it. */
-function soundEntries({ id, budgets, numbers, provenance }: CaseReport, problems: AuditEntry[]): AuditEntry[] {
+function soundEntries({ id, budgets, numbers, provenance, details }: CaseReport, problems: AuditEntry[]): AuditEntry[] {
   const gates = budgets.map(
     (budget): AuditEntry => ({
       ...budget,
       name: budget.metric,
       case: id,
-      label: 'Gated',
       value: budget.limit,
       source: budget.why,
     }),
   );
-  const measures = Object.entries(numbers)
+  const measures = [...Object.entries(numbers), ...mapNumbers((details.trace as TraceDetails | undefined)?.maps)]
     .filter(([name]) => !problems.some((entry) => entry.case === id && entry.name === name))
     .map(([name, number]) => ({
       ...number,

@@ -10,8 +10,8 @@ import { matchesSearch, searchBox } from '../widgets/search-box.ts';
 const OFFERED: Verdict[] = ['fail', 'inconclusive', 'warn', 'pass', 'skipped'];
 
 const wordsOf = (finding: Finding): (string | undefined)[] => {
-  const { rule, message, object, receiver, light, view } = finding;
-  return [findingTitle(finding), rule, message, object, receiver, light, view];
+  const { rule, message, object, others = [], receiver, light, view } = finding;
+  return [findingTitle(finding), rule, message, object, ...others, receiver, light, view];
 };
 
 export const findingMatches = ({ finding, owner }: PlacedFinding, { search, verdict, kind }: Route): boolean =>

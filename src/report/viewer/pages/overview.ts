@@ -39,15 +39,18 @@ export function overviewPage(report: Report): Child {
   function showResults(): void {
     const route = currentRoute();
     const matching = findings.filter((placed) => placed.owner && findingMatches(placed, route));
-    const listOf = (verdict: Verdict, pageSize: number): Child =>
+    const changed = matching.filter(({ finding }) => finding.kind === 'golden');
+    const broken = matching.filter(({ finding }) => finding.kind !== 'golden');
+    const listOf = (verdict: Verdict, pageSize: number, among = matching): Child =>
       findingList(
-        matching.filter(({ finding }) => finding.verdict === verdict),
+        among.filter(({ finding }) => finding.verdict === verdict),
         pageSize,
       );
     const grid = caseGrid(report.cases.filter((owner) => caseMatches(owner, route)));
     fill(
       results,
-      section('What broke', listOf('fail', FAILURES_PER_PAGE)),
+      section('What broke', listOf('fail', FAILURES_PER_PAGE, broken)),
+      section('What changed', listOf('fail', OTHERS_PER_PAGE, changed)),
       section('What could not be judged', listOf('inconclusive', OTHERS_PER_PAGE)),
       approval(report.approveCommand),
       section('Cases', grid ?? el('p', { class: 'card empty' }, 'No case matches.')),

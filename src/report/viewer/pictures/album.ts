@@ -26,7 +26,11 @@ export const albumHolding = (albums: Shown[][], file: string | undefined): Shown
 export const coverOf = (album: Shown[]): Shown =>
   album.find(({ role }) => ['diff', 'truth-overlay', 'shimmer-heat'].includes(role)) ?? album[0];
 
-export const thumbnail = (url: string, alt: string): HTMLImageElement => el('img', { loading: 'lazy', src: url, alt });
+export function thumbnail(url: string, alt: string): HTMLImageElement {
+  const image = el('img', { loading: 'lazy', src: url, alt });
+  image.addEventListener('error', () => image.replaceWith(el('span', { class: 'lost' }, 'Picture missing')));
+  return image;
+}
 
 export const findingThumbnail = ({ finding, owner }: PlacedFinding): HTMLImageElement | null =>
   owner && finding.picture ? thumbnail(pictureUrl(owner, finding.picture), `Where ${finding.rule} was seen`) : null;

@@ -3,6 +3,7 @@ import type { Shown } from './album.ts';
 
 const ROLE_NAMES: Record<Picture['role'], string> = {
   actual: 'Actual',
+  expected: 'As it should look',
   baseline: 'Baseline',
   diff: 'Diff',
   'truth-overlay': 'Overlay',
@@ -27,14 +28,15 @@ export function pictureName(picture: Shown, album: Shown[]): string {
 }
 
 export function modesOf(album: Shown[]): Mode[] {
-  const [baseline, actual, overlay] = ['baseline', 'actual', 'truth-overlay'].map((wanted) =>
+  const [baseline, expected, actual, overlay] = ['baseline', 'expected', 'actual', 'truth-overlay'].map((wanted) =>
     album.find(({ role }) => role === wanted),
   );
   const frames = album.filter(({ role }) => role === 'shimmer-frame');
   const modes = album
-    .filter((picture) => !frames.includes(picture))
+    .filter((picture) => !frames.includes(picture) && picture !== expected)
     .map((picture): Mode => ({ name: pictureName(picture, album), kind: 'still', pictures: [picture] }));
-  const pair = actual && ((baseline && [baseline, actual]) ?? (overlay && [actual, overlay]));
+  const pair =
+    actual && ((baseline && [baseline, actual]) ?? (expected && [actual, expected]) ?? (overlay && [actual, overlay]));
   if (pair)
     modes.push({ name: 'Slider', kind: 'slider', pictures: pair }, { name: 'Blink', kind: 'play', pictures: pair });
   if (frames.length > 0) modes.push({ name: 'Flipbook', kind: 'play', pictures: frames });

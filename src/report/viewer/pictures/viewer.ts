@@ -64,14 +64,17 @@ function player(layers: HTMLElement[]): Child {
   return [toggle, position];
 }
 
-/** The pictures of one album on one stage, opened at `file`. Zoom and position carry from mode to mode. */
+const newStage = (layer?: HTMLElement): HTMLElement =>
+  el('div', { class: 'stage', tabindex: 0, role: 'group', 'aria-label': 'Picture: + and - zoom, arrows pan' }, layer);
+
+/**
+ * The pictures of one album on one stage, opened at `file`, and beside it the view as it should look, if that is known.
+ * Zoom and position are shared, and carry from mode to mode.
+ */
 export function pictureViewer(album: Shown[], file = coverOf(album).file): HTMLElement {
-  const stage = el('div', {
-    class: 'stage',
-    tabindex: 0,
-    role: 'group',
-    'aria-label': 'Picture: + and - zoom, arrows pan',
-  });
+  const stage = newStage();
+  const expected = album.find(({ role }) => role === 'expected');
+  const stages = expected ? [stage, newStage(layerOf(expected, pictureName(expected, album)))] : [stage];
   const playback = el('div', { class: 'playback' });
   const caption = el('figcaption', {});
 
@@ -87,7 +90,13 @@ export function pictureViewer(album: Shown[], file = coverOf(album).file): HTMLE
   const modes = modesOf(album);
   const initial = modes.findIndex(({ pictures }) => pictures.some((picture) => picture.file === file));
   const options = modes.map((mode) => ({ label: mode.name, choose: () => show(mode) }));
-  const modeChoice = choice('Picture', options, initial);
-  const tools = el('div', { class: 'tools' }, modes.length > 1 && modeChoice, playback, zoomControls(stage));
-  return el('figure', { class: 'viewer' }, stage, tools, caption);
+  const modeChoice = choice('Picture', options, Math.max(0, initial));
+  const tools = el('div', { class: 'tools' }, modes.length > 1 && modeChoice, playback, zoomControls(stages));
+  return el(
+    'figure',
+    { class: expected ? 'viewer paired' : 'viewer' },
+    el('div', { class: 'stages' }, stages),
+    tools,
+    caption,
+  );
 }

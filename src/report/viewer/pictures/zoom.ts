@@ -1,3 +1,4 @@
+import { clamp } from '../clamp.ts';
 import { button, el } from '../dom.ts';
 
 const MAX_ZOOM = 32;
@@ -13,10 +14,8 @@ const ARROWS: Record<string, [number, number]> = {
 /** A place on the stage, from 0 to 1 each way. */
 type Point = typeof CENTRE;
 
-const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value));
-
-/** Lets the pointer and the keyboard zoom and pan all the pictures of a stage together. Returns the buttons. */
-export function zoomControls(stage: HTMLElement): HTMLElement {
+/** Lets the pointer and the keyboard zoom and pan all the pictures of some stages together. Returns the buttons. */
+export function zoomControls(stages: HTMLElement[]): HTMLElement {
   let zoom = 1;
   /** Where the picture's top left corner is, in stages. The picture always covers the stage. */
   let corner: Point = { x: 0, y: 0 };
@@ -24,51 +23,55 @@ export function zoomControls(stage: HTMLElement): HTMLElement {
 
   function moveTo(x: number, y: number): void {
     corner = { x: clamp(x, 1 - zoom, 0), y: clamp(y, 1 - zoom, 0) };
-    stage.style.setProperty('--view', `translate(${corner.x * 100}%, ${corner.y * 100}%) scale(${zoom})`);
+    for (const stage of stages)
+      stage.style.setProperty('--view', `translate(${corner.x * 100}%, ${corner.y * 100}%) scale(${zoom})`);
   }
 
   function zoomTo(wanted: number, fixed = CENTRE): void {
     const factor = clamp(wanted, 1, MAX_ZOOM) / zoom;
     zoom *= factor;
     moveTo(fixed.x + (corner.x - fixed.x) * factor, fixed.y + (corner.y - fixed.y) * factor);
-    stage.classList.toggle('zoomed', zoom > 1);
+    for (const stage of stages) stage.classList.toggle('zoomed', zoom > 1);
     reset.textContent = `${zoom}×`;
   }
 
-  function pointOf({ clientX, clientY }: MouseEvent): Point {
-    const { left, top, width, height } = stage.getBoundingClientRect();
-    return { x: (clientX - left) / width, y: (clientY - top) / height };
-  }
+  function listenOn(stage: HTMLElement): void {
+    function pointOf({ clientX, clientY }: MouseEvent): Point {
+      const { left, top, width, height } = stage.getBoundingClientRect();
+      return { x: (clientX - left) / width, y: (clientY - top) / height };
+    }
 
-  let drag: { last: Point; travelled: number } | null = null;
-  stage.addEventListener('pointerdown', (event) => {
-    if (event.target !== stage || event.button !== 0) return;
-    stage.setPointerCapture(event.pointerId);
-    drag = { last: pointOf(event), travelled: 0 };
-  });
-  stage.addEventListener('pointermove', (event) => {
-    if (!drag) return;
-    const point = pointOf(event);
-    const [dx, dy] = [point.x - drag.last.x, point.y - drag.last.y];
-    moveTo(corner.x + dx, corner.y + dy);
-    drag = { last: point, travelled: drag.travelled + Math.hypot(dx, dy) };
-  });
-  stage.addEventListener('pointerup', (event) => {
-    const clicked = drag !== null && drag.travelled < 0.01;
-    if (clicked) zoomTo(event.shiftKey ? zoom / 2 : zoom * 2, pointOf(event));
-  });
-  stage.addEventListener('lostpointercapture', () => {
-    drag = null;
-  });
-  stage.addEventListener('keydown', (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const wanted = { '+': zoom * 2, '=': zoom * 2, '-': zoom / 2, 0: 1 }[event.key];
-    if (wanted) zoomTo(wanted);
-    const arrow = ARROWS[event.key];
-    if (!arrow || zoom === 1 || event.target !== stage) return;
-    event.preventDefault();
-    moveTo(corner.x + arrow[0] * KEY_PAN, corner.y + arrow[1] * KEY_PAN);
-  });
+    let drag: { last: Point; travelled: number } | null = null;
+    stage.addEventListener('pointerdown', (event) => {
+      if (event.target !== stage || event.button !== 0) return;
+      stage.setPointerCapture(event.pointerId);
+      drag = { last: pointOf(event), travelled: 0 };
+    });
+    stage.addEventListener('pointermove', (event) => {
+      if (!drag) return;
+      const point = pointOf(event);
+      const [dx, dy] = [point.x - drag.last.x, point.y - drag.last.y];
+      moveTo(corner.x + dx, corner.y + dy);
+      drag = { last: point, travelled: drag.travelled + Math.hypot(dx, dy) };
+    });
+    stage.addEventListener('pointerup', (event) => {
+      const clicked = drag !== null && drag.travelled < 0.01;
+      if (clicked) zoomTo(event.shiftKey ? zoom / 2 : zoom * 2, pointOf(event));
+    });
+    stage.addEventListener('lostpointercapture', () => {
+      drag = null;
+    });
+    stage.addEventListener('keydown', (event) => {
+      if (event.ctrlKey || event.metaKey || event.altKey) return;
+      const wanted = { '+': zoom * 2, '=': zoom * 2, '-': zoom / 2, 0: 1 }[event.key];
+      if (wanted) zoomTo(wanted);
+      const arrow = ARROWS[event.key];
+      if (!arrow || zoom === 1 || event.target !== stage) return;
+      event.preventDefault();
+      moveTo(corner.x + arrow[0] * KEY_PAN, corner.y + arrow[1] * KEY_PAN);
+    });
+  }
+  for (const stage of stages) listenOn(stage);
 
   return el(
     'div',

@@ -6,6 +6,9 @@ import { GRID_COLOUR, INK_COLOUR } from './palette.ts';
 const FONT = '11px system-ui, sans-serif';
 const BYTE_STEPS = Array.from({ length: 40 }, (_, power) => 2 ** power);
 
+/** A phone has no room for labels beside a plot. plots.css changes at the same width. */
+export const isNarrow = (plot: uPlot): boolean => plot.width < 560;
+
 export const axis = (options: uPlot.Axis = {}): uPlot.Axis => ({
   stroke: INK_COLOUR,
   font: FONT,

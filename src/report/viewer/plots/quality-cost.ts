@@ -1,9 +1,11 @@
+import type uPlot from 'uplot';
 import type { Comparison } from '../../../model/result/comparison.ts';
-import { amountAxis, mountPlot, painter } from './mount.ts';
+import { amountAxis, isNarrow, mountPlot, painter } from './mount.ts';
 import { FAULT_COLOUR, INK_COLOUR, seriesColour } from './palette.ts';
 
 const QUALITY_METRIC = 'truth.errorRatio';
 const LABEL_PIXELS = { width: 110, height: 13 };
+const marginPixels = (plot: uPlot): number => (isNarrow(plot) ? 12 : LABEL_PIXELS.width);
 
 /** Truth error against the cost that ranked the candidates. Null if none has both. */
 export function qualityCostPlot({ candidates, costMetric, recommended }: Comparison): HTMLElement | null {
@@ -15,7 +17,7 @@ export function qualityCostPlot({ candidates, costMetric, recommended }: Compari
   if (points.length === 0) return null;
   points.sort((a, b) => a.cost - b.cost);
 
-  const drawPoints = painter((context, plot) => {
+  const drawPoints = painter((context, plot, width) => {
     const labels: { x: number; y: number }[] = [];
     for (const { topology, verdict, cost, error } of points) {
       const [x, y] = [plot.valToPos(cost, 'x'), plot.valToPos(error, 'y')];
@@ -30,7 +32,9 @@ export function qualityCostPlot({ candidates, costMetric, recommended }: Compari
       context.arc(x, y, chosen ? 6.5 : 4.5, 0, 2 * Math.PI);
       context.fill();
       const remark = chosen ? ' (recommended)' : verdict === 'pass' ? '' : ` (${verdict})`;
-      context.fillText(topology + remark, label.x, label.y);
+      const overhang = label.x + context.measureText(topology + remark).width > width + marginPixels(plot);
+      context.textAlign = overhang ? 'right' : 'left';
+      context.fillText(topology + remark, overhang ? x - 10 : label.x, label.y);
     }
   });
 
@@ -40,7 +44,7 @@ export function qualityCostPlot({ candidates, costMetric, recommended }: Compari
     'Truth error against cost',
     {
       height: 300,
-      padding: [16, 110, 0, 0],
+      padding: [16, marginPixels, 0, 0],
       legend: { show: false },
       cursor: { show: false },
       scales: { x: { time: false, range: upTo(costs, 1.05) }, y: { range: upTo(errors, 1.25) } },

@@ -6,8 +6,8 @@ import { counted } from '../../wording.ts';
 import { bareAmount } from '../bare-amount.ts';
 import { type Child, el, fill } from '../dom.ts';
 import { facts, verdictBadge } from '../widgets/badges.ts';
-import { frameAxis, frameScale, LEFT_AXIS_PIXELS, overFrames } from './frame-axis.ts';
-import { amountAxis, mountPlot, painter } from './mount.ts';
+import { type FrameAxis, frameLabels, leftAxisPixels } from './frame-axis.ts';
+import { amountAxis, isNarrow, mountPlot, painter } from './mount.ts';
 import { FAULT_COLOUR, GRID_COLOUR, INK_COLOUR, seriesColour } from './palette.ts';
 
 const QUANTILES = ['p50', 'p95', 'p99'];
@@ -49,12 +49,12 @@ const drawLevels = (levels: Level[], unit: string): ((plot: uPlot) => void) =>
       const roomForTheRest = (levels.length - 1 - index) * LABEL_PIXELS;
       lastLabelY = Math.max(roomForTheRest, Math.min(y, lastLabelY - LABEL_PIXELS));
       const label = `${y < 0 ? '↑ ' : ''}${name} ${bareAmount(value, unit)}`;
-      context.fillText(label, width + 8, lastLabelY);
+      if (!isNarrow(plot)) context.fillText(label, width + 8, lastLabelY);
     }
   });
 
 /** One series over the frames, with its quantiles dotted, its gates solid and its spikes ringed. */
-export function seriesPlot(stem: string, trace: TraceDetails, owner: CaseReport): Child {
+export function seriesPlot(stem: string, trace: TraceDetails, owner: CaseReport, frames: FrameAxis): Child {
   const { unit, values } = trace.series[stem];
   const spikes = trace.spikes.filter(({ series }) => series === stem);
   const levels = levelsOf(stem, unit, owner);
@@ -76,17 +76,15 @@ export function seriesPlot(stem: string, trace: TraceDetails, owner: CaseReport)
     }
   });
 
-  const readout = el('p', { class: 'readout' });
+  const readout = el('p', { class: 'readout', 'aria-live': 'polite' });
   const read = (index: number | null | undefined): void =>
     fill(readout, typeof index === 'number' && `frame ${trace.frames[index]}: ${formatAmount(values[index], unit)}`);
   const plot = mountPlot(
     `${stem} over the frames`,
     {
-      ...overFrames(),
+      ...frames.options({ range: [0, top * 1.1 || 1] }),
       height: 140,
-      legend: { show: false },
-      scales: { x: frameScale, y: { range: [0, top * 1.1 || 1] } },
-      axes: [frameAxis(), amountAxis(unit, { size: LEFT_AXIS_PIXELS })],
+      axes: [frameLabels(), amountAxis(unit, { size: leftAxisPixels })],
       series: [{}, { stroke: colour, fill: `${colour}1a`, width: 1.5, points: { show: values.length === 1 } }],
       hooks: { draw: [drawEvents, drawLevels(levels, unit)], setCursor: [({ cursor }) => read(cursor.idx)] },
     },
@@ -96,5 +94,10 @@ export function seriesPlot(stem: string, trace: TraceDetails, owner: CaseReport)
     `worst ${formatAmount(peak, unit)}`,
     spikes.length > 0 && verdictBadge('warn', counted(spikes.length, 'spike')),
   ];
-  return [el('header', {}, el('h3', {}, stem), facts(remarks), readout), plot];
+  const levelList = facts(levels.map(({ name, value }) => `${name} ${bareAmount(value, unit)}`));
+  return [
+    el('header', {}, el('h3', {}, stem), facts(remarks), readout),
+    plot,
+    el('div', { class: 'levels' }, levelList),
+  ];
 }

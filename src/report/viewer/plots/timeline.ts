@@ -2,7 +2,7 @@ import type { CacheDetails } from '../../../model/result/details/cache.ts';
 import { counted } from '../../wording.ts';
 import { type Child, el, fill } from '../dom.ts';
 import { legend } from '../widgets/badges.ts';
-import { frameAxis, frameScale, LEFT_AXIS_PIXELS, overFrames } from './frame-axis.ts';
+import { type FrameAxis, frameLabels, leftAxisPixels } from './frame-axis.ts';
 import { axis, mountPlot, painter } from './mount.ts';
 import { FAULT_COLOUR, GRID_COLOUR, INK_COLOUR, seriesColour } from './palette.ts';
 
@@ -12,11 +12,10 @@ const MOST_BAR_PIXELS = 20;
 const AXIS_AND_PADDING_PIXELS = 34;
 const LEAST_BAR_PIXELS = 5;
 
-/**
- * A lane for each level, and in it a bar for each commit: its colour is the reason and its height the draws.
- * The axis ends at `lastFrame`, so that it can match the plots above it.
- */
-export function commitTimeline({ frames, lanes }: CacheDetails, faultFrames: number[], lastFrame = frames - 1): Child {
+const STALE_COLOUR = `${FAULT_COLOUR}55`;
+
+/** A lane for each level, and in it a bar for each commit: its colour is the reason and its height the draws. */
+export function commitTimeline({ frames, lanes }: CacheDetails, faultFrames: number[], frameAxis: FrameAxis): Child {
   const commits = lanes.flatMap((lane) => lane.commits);
   const reasons = [...new Set(commits.map(({ reason }) => reason))].sort();
   const mostDraws = commits.reduce((most, { draws }) => Math.max(most, draws), 1);
@@ -30,6 +29,9 @@ export function commitTimeline({ frames, lanes }: CacheDetails, faultFrames: num
       const floor = (row + 1) * LANE_PIXELS;
       context.fillStyle = GRID_COLOUR;
       context.fillRect(0, floor, width, LANE_GAP_PIXELS - LANE_PIXELS);
+      context.fillStyle = STALE_COLOUR;
+      for (const frame of lane.staleFrames?.filter(inView) ?? [])
+        context.fillRect(xOf(frame - 0.5), floor, xOf(1) - xOf(0), LANE_GAP_PIXELS - LANE_PIXELS);
       context.fillStyle = INK_COLOUR;
       context.fillText(lane.name, 6, floor - MOST_BAR_PIXELS - 8);
       for (const { frame, reason, draws } of lane.commits.filter((commit) => inView(commit.frame))) {
@@ -49,25 +51,25 @@ export function commitTimeline({ frames, lanes }: CacheDetails, faultFrames: num
         .filter((commit) => commit.frame === frame)
         .map(({ reason, draws }) => `${name}: ${reason}, ${counted(draws, 'draw')}`),
     );
-    return `Frame ${frame}: ${committed.join(' · ') || 'no commit'}`;
+    const stale = lanes.flatMap(({ name, staleFrames }) => (staleFrames?.includes(frame) ? `${name}: stale` : []));
+    return `Frame ${frame}: ${[...committed, ...stale].join(' · ') || 'no commit'}`;
   }
 
   fill(readout, describeFrame(null));
-  const frameNumbers = Array.from({ length: lastFrame + 1 }, (_, frame) => frame);
+  const frameNumbers = Array.from({ length: frames }, (_, frame) => frame);
   const plot = mountPlot(
     'Cache commits',
     {
-      ...overFrames(),
+      ...frameAxis.options({ range: [0, 1] }),
       height: lanes.length * LANE_PIXELS + AXIS_AND_PADDING_PIXELS,
-      legend: { show: false },
-      scales: { x: frameScale, y: { range: [0, 1] } },
-      axes: [frameAxis(), axis({ size: LEFT_AXIS_PIXELS, splits: () => [] })],
+      axes: [frameLabels(), axis({ size: leftAxisPixels, splits: () => [] })],
       series: [{}, {}],
       hooks: { draw: [drawLanes], setCursor: [({ cursor }) => fill(readout, describeFrame(cursor.idx))] },
     },
     [frameNumbers, frameNumbers.map(() => null)],
   );
   const key = reasons.map((meaning, index) => ({ colour: seriesColour(index), meaning }));
+  if (lanes.some(({ staleFrames }) => staleFrames?.length)) key.push({ colour: STALE_COLOUR, meaning: 'stale' });
   if (faultFrames.length > 0) key.push({ colour: FAULT_COLOUR, meaning: 'a finding' });
   return [el('header', {}, el('h3', {}, 'Cache commits'), legend(key)), plot, readout];
 }

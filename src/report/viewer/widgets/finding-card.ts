@@ -1,6 +1,6 @@
 import { findingTitle, formatHint, type PlacedFinding, whereabouts } from '../../wording.ts';
 import { type Child, el } from '../dom.ts';
-import { linkToFinding } from '../route.ts';
+import { linkTo, linkToFinding } from '../route.ts';
 import { verdictMark } from './badges.ts';
 
 /** What broke, where, and what to do. Its title links to it alone; `aside` ends its first line. */
@@ -23,5 +23,6 @@ export function findingCard(placed: PlacedFinding, aside: Child): HTMLElement {
     el('p', { class: 'message' }, finding.message),
     names.length > 0 && el('dl', { class: 'whereabouts' }, names),
     finding.hint && el('p', { class: 'hint' }, el('strong', {}, 'What to do'), hint),
+    el('a', { class: 'manual-link', href: linkTo({ fault: finding.kind }) }, 'Causes and fixes'),
   );
 }

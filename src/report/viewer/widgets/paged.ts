@@ -16,6 +16,7 @@ export function paged<Item>(
   function addPage(): HTMLElement[] {
     const page = items.slice(shown, shown + pageSize).map(render);
     parent.append(...page);
+    more.dataset.pagesAdded = String(shown / pageSize);
     shown += page.length;
     more.textContent = `Show more (${items.length - shown} left)`;
     more.hidden = shown === items.length;

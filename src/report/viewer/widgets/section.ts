@@ -11,7 +11,9 @@ export function section(title: string, ...children: Child[]): HTMLElement | null
 /** Content that is made only when somebody asks to see it. */
 export function disclosure(summary: Child, content: () => Child): HTMLDetailsElement {
   const element = el('details', {}, el('summary', {}, summary));
-  element.addEventListener('toggle', () => element.append(el('div', {}, content())), { once: true });
+  const fillOnce = (): unknown => element.childNodes.length > 1 || element.append(el('div', {}, content()));
+  // `toggle` comes a task late, after the page has been scrolled back to where it was.
+  for (const type of ['click', 'toggle']) element.addEventListener(type, fillOnce);
   return element;
 }
 

@@ -38,17 +38,17 @@ export function diagnose(occurrences: Occurrence[]): Diagnosis & { ratio: number
     { ...largest, needs: combinedNeeds(occurrences.flatMap((each) => each.faults)) },
     light,
   );
-  const others = new Set(faults.map((fault) => (fault.caster ?? fault.receiver).name)).size - 1;
+  const [, ...others] = new Set(faults.map((fault) => (fault.caster ?? fault.receiver).name));
   const where = caster && caster.name !== receiver.name ? `, on ${receiver.name}` : '';
-  const alike = others > 0 ? ` The same holds for ${others} other object${others === 1 ? '' : 's'}.` : '';
   return {
     ratio,
     rule: `truth/${kind}`,
     kind,
-    message: `${(caster ?? receiver).name} ${problem} (${formatAmount(ratio, 'ratio')} of what ${light.name} lights${where}).${alike}`,
+    message: `${(caster ?? receiver).name} ${problem} (${formatAmount(ratio, 'ratio')} of what ${light.name} lights${where}).`,
     hint,
     light: light.name,
     object: (caster ?? receiver).name,
+    others: others.length > 0 ? others : undefined,
     receiver: receiver.name,
     view: sample.view,
     frame: sample.frame,

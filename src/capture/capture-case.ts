@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type CasePlan, CHECK_IDS, type CheckId } from '../model/config/plan.ts';
+import { isDiskFull, messageOf, UnavailableError, UsageError } from '../model/errors.ts';
 import type { CaseEvidence, Problem } from '../model/evidence/case.ts';
 import type { ProbeNeeds } from '../model/protocol/probe.ts';
 import type { PageDriver } from './driver.ts';
@@ -24,6 +25,19 @@ export const ENDS_THE_CASE: Problem['kind'][] = ['scene', 'unsupported', 'no-web
 /** One broken resource makes every later command invalid too. */
 const MAX_VALIDATION_ERRORS = 3;
 
+/** Whatever happens in a case is that case's result. Only what no other case could survive goes on up. */
+function problemOf(error: unknown): Problem {
+  if (error instanceof CaptureProblem) return error.problem;
+  if (error instanceof UnavailableError || isDiskFull(error)) throw error;
+  if (error instanceof UsageError) return { kind: 'scene', message: error.message };
+  const place = (error as Error | null)?.stack?.match(/^ +at .*/m)?.[0].replace(/^ +/, ' ') ?? '';
+  return {
+    kind: 'crash',
+    message: `shadowcheck failed on this scene: ${messageOf(error)}${place}`,
+    hint: 'Please report this.',
+  };
+}
+
 class CaseCapture {
   readonly evidence: CaseEvidence;
   private readonly directory: string;
@@ -36,10 +50,9 @@ class CaseCapture {
     this.evidence = { plan, environment: null, notes: [], setup: {}, problems: [], parts: {} };
   }
 
-  /** Anything but a `CaptureProblem`, such as a full disk, is no fact about the scene and goes on up. */
   record(error: unknown, check?: CheckId): Problem {
-    if (!(error instanceof CaptureProblem)) throw error;
-    const problem = ENDS_THE_CASE.includes(error.problem.kind) ? error.problem : { ...error.problem, check };
+    const met = problemOf(error);
+    const problem = ENDS_THE_CASE.includes(met.kind) ? met : { ...met, check };
     this.evidence.problems.push(problem);
     return problem;
   }

@@ -10,7 +10,8 @@ mkdirSync(join(root, '.git'), { recursive: true });
 for (const file of ['wall #1 50%.png', '.env', '.git/config', '../private.txt']) writeFileSync(join(root, file), file);
 symlinkSync(join(outer, 'private.txt'), join(root, 'link.txt'));
 const server = await serveScene({ scripts: {}, pageFolder: root, roots: [root], mounts: [['/', root]] });
-const get = (path) => fetch(new URL(path, server.pageUrl));
+const cookie = (await fetch(server.pageUrl)).headers.get('set-cookie').split(';')[0];
+const get = (path, headers = { cookie }) => fetch(new URL(path, server.pageUrl), { headers });
 
 afterAll(() => {
   server.close();
@@ -23,6 +24,18 @@ test('it serves the files of its roots on loopback, whatever their names', async
   for (const path of [name, `/${name}`, urlOfFile(join(root, 'wall #1 50%.png'))]) {
     expect(await (await get(path)).text(), path).toBe('wall #1 50%.png');
   }
+});
+
+test('it serves nothing to a client that is not its page', async () => {
+  const name = encodeURIComponent('wall #1 50%.png');
+  for (const headers of [{}, { cookie: 'shadowcheck=1' }, { referer: new URL('/', server.pageUrl).href }])
+    expect((await get(name, headers)).status).toBe(403);
+  expect((await get(name, { referer: server.pageUrl })).status).toBe(200);
+});
+
+test('a bare % stands for itself', async () => {
+  expect((await get('wall %231 50%.png')).status).toBe(200);
+  expect(server.fileOf(new URL('/100%.png', server.pageUrl).href)).toBe(join(root, '100%.png'));
 });
 
 test.each(['.env', '/.env', '.git/config', '../private.txt', '/..%2Fprivate.txt', 'link.txt'])(

@@ -4,8 +4,9 @@ import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { unescape as percentDecoded } from 'node:querystring';
+import { pathToFileURL } from 'node:url';
 import sirv from 'sirv';
 
 export const SCENE_SCRIPT = '/shadowcheck-scene.js';
@@ -28,7 +29,9 @@ export interface Site {
 }
 
 export interface SceneServer {
+  /** Cannot be guessed. Whoever asks for it gets `cookie`, without which nothing else is served. */
   pageUrl: string;
+  cookie: string;
   /** The file that a URL of this server asks for. */
   fileOf(url: string): string | undefined;
   close(): void;
@@ -42,18 +45,24 @@ function isServable(file: string, root: string): boolean {
 }
 
 function candidatesFor(pathname: string, { mounts }: Site): string[] {
-  if (pathname.startsWith(`${FILES}/`)) return [fileURLToPath(`file://${pathname.slice(FILES.length)}`)];
-  return mounts.flatMap(([prefix, folder]) =>
-    pathname.startsWith(prefix) ? join(folder, decodeURIComponent(pathname.slice(prefix.length))) : [],
-  );
+  // Unlike `decodeURIComponent`, it takes a bare `%` for itself.
+  const path = percentDecoded(pathname);
+  if (path.startsWith(`${FILES}/`)) return [resolve(path.slice(FILES.length).replace(/^\/(?=\w:)/, ''))];
+  return mounts.flatMap(([prefix, folder]) => (path.startsWith(prefix) ? join(folder, path.slice(prefix.length)) : []));
 }
 
-/** Serves one scene on loopback. */
+/** Serves one scene on loopback, to its own page alone. */
 export async function serveScene(site: Site): Promise<SceneServer> {
   const real = (path: string): Promise<string | null> => realpath(path).catch(() => null);
   const roots = (await Promise.all(site.roots.map(real))).filter((root) => root !== null);
   const pagePath = urlOfFile(join(site.pageFolder, `${randomUUID()}.html`));
+  // Cookies know no ports, so each server's has its own name.
+  const cookie = `shadowcheck-${randomUUID()}=1`;
   let host = '';
+
+  // A fetch with `credentials: 'omit'` has only its referrer to show.
+  const isOurPage = ({ headers }: IncomingMessage): boolean =>
+    headers.cookie?.split('; ').includes(cookie) || headers.referer === `http://${host}${pagePath}`;
 
   async function respond(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     // A page elsewhere could reach this port under a name of its own that it has pointed at loopback.
@@ -62,7 +71,11 @@ export async function serveScene(site: Site): Promise<SceneServer> {
     // With these, `performance.now()` steps by 5 µs and not by 100.
     response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
     response.setHeader('Cross-Origin-Embedder-Policy', 'credentialless');
-    if (pathname === pagePath) return response.writeHead(200, { 'Content-Type': 'text/html' }).end(PAGE);
+    if (pathname === pagePath) {
+      response.setHeader('Set-Cookie', `${cookie}; Path=/; HttpOnly; SameSite=Strict`);
+      return response.writeHead(200, { 'Content-Type': 'text/html' }).end(PAGE);
+    }
+    if (!isOurPage(request)) return response.writeHead(403).end();
     if (Object.hasOwn(site.scripts, pathname))
       return response.writeHead(200, { 'Content-Type': 'text/javascript' }).end(site.scripts[pathname]);
     for (const candidate of candidatesFor(pathname, site)) {
@@ -83,6 +96,7 @@ export async function serveScene(site: Site): Promise<SceneServer> {
   host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
     pageUrl: `http://${host}${pagePath}`,
+    cookie,
     fileOf(url) {
       const candidates = new URL(url).host === host ? candidatesFor(new URL(url).pathname, site) : [];
       return candidates.find(existsSync) ?? candidates[0];

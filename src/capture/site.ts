@@ -62,7 +62,7 @@ export async function serveFile(
   return {
     async load(page) {
       const isRemote = page.browser().process() === null;
-      if (isRemote) await relayRequests(page, server.pageUrl);
+      if (isRemote) await relayRequests(page, server.pageUrl, { cookie: server.cookie });
       await page.goto(server.pageUrl, { timeout: 0 });
     },
     locate: stackLocator(bundle),

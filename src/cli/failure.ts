@@ -1,13 +1,13 @@
-import { ExpectedError, messageOf } from '../model/errors.ts';
+import { ExpectedError, isDiskFull, messageOf } from '../model/errors.ts';
+import { withPublicUrls } from '../model/public-url.ts';
 import { terminalLines } from '../report/terminal/text.ts';
 
-const DISK_FULL = ['ENOSPC', 'EDQUOT', 'EFBIG'];
 const WRONG_PLACE = ['EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EISDIR', 'EEXIST', 'ENAMETOOLONG'];
 
 function explain(error: unknown): [message: string, exitCode: number] {
   if (error instanceof ExpectedError) return [error.message, error.exitCode];
   const { code = '', stack } = (error ?? {}) as NodeJS.ErrnoException;
-  if (DISK_FULL.includes(code)) return [`The disk is full (${messageOf(error)}). Free some space and run again.`, 3];
+  if (isDiskFull(error)) return [`The disk is full (${messageOf(error)}). Free some space and run again.`, 3];
   if (WRONG_PLACE.includes(code))
     return [`A file or folder cannot be used (${messageOf(error)}). Check --out and --baselines.`, 2];
   // A fault of ours says nothing about the shadows, so it must not look like a violated gate.
@@ -17,6 +17,6 @@ function explain(error: unknown): [message: string, exitCode: number] {
 /** Prints why a command could not finish, and returns the exit code. */
 export function reportFailure(error: unknown): number {
   const [message, exitCode] = explain(error);
-  console.error(terminalLines(`error: ${message}`));
+  console.error(terminalLines(`error: ${withPublicUrls(message)}`));
   return exitCode;
 }

@@ -13,4 +13,7 @@ export class UnavailableError extends ExpectedError {
   readonly exitCode = 3;
 }
 
+export const isDiskFull = (error: unknown): boolean =>
+  ['ENOSPC', 'EDQUOT', 'EFBIG'].includes((error as { code?: string } | null)?.code ?? '');
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

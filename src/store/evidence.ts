@@ -8,6 +8,7 @@ import { type Manifest, manifestSchema } from '../model/evidence/manifest.ts';
 import { type Report, reportSchema } from '../model/result/report.ts';
 import { fileNameSchema } from '../model/result/schemas.ts';
 import { shownPath } from './input-file.ts';
+import { storedEvidence } from './privacy/redact.ts';
 import { readStored, storedJson } from './stored-json.ts';
 
 export const MANIFEST_FILE = 'run.json';
@@ -25,10 +26,20 @@ const storedEvidenceSchema = z.object({
 });
 export type StoredEvidence = z.infer<typeof storedEvidenceSchema>;
 
+/** A page can measure what JSON cannot hold, such as NaN. That must end as its own case's result. */
+function readable(evidence: CaseEvidence): CaseEvidence {
+  const issue = caseEvidenceSchema.safeParse(evidence).error?.issues[0];
+  if (!issue) return evidence;
+  const message = `The scene gave a value that cannot be judged (${z.core.toDotPath(issue.path)}: ${issue.message}).`;
+  const hint = 'Look for a position, size or scale that is NaN or infinite.';
+  const problems = [...evidence.problems, { kind: 'crash', message, hint } as const];
+  return { plan: evidence.plan, environment: null, notes: [], setup: {}, problems, parts: {} };
+}
+
 /** Completes a folder into which capture, and nothing else, has written. */
 export function writeEvidence(directory: string, run: string, evidence: CaseEvidence): void {
   const files = readdirSync(directory).filter((file) => file !== EVIDENCE_FILE);
-  const stored: StoredEvidence = { run, files, evidence };
+  const stored: StoredEvidence = { run, files, evidence: readable(storedEvidence(evidence)) };
   writeFileSync(join(directory, EVIDENCE_FILE), storedJson(stored, 0));
 }
 

@@ -58,14 +58,14 @@ test('what cannot be checked is exit 2, with the cause', async () => {
     ...Object.fromEntries(Object.entries(PAGES).map(([name, [, message]]) => [name, [impatient(name), message]])),
     vacant: [vacant, /Nothing is listening at/],
     missing: [`${url}missing.html`, /answered with HTTP 404/],
-    server: [{ source: vacant, webServer: 'echo no such script && exit 7' }, /ended with code 7[\s\S]*no such script/],
-    step: [{ ...hello, steps: [{ click: '#play' }] }, /Step 1, .*#play.* nothing matches/],
+    server: [{ source: vacant, webServer: 'echo no such script && exit 7' }, /ended with code 7/],
+    step: [{ ...hello, steps: [{ click: '#play' }] }, /Step 1 \(click\) failed: nothing matches/],
     ready: [{ ...hello, ready: 'game.loaded' }, /never became true.*game is not defined/],
     camera: [{ ...impatient('unlit'), camera: 'chase' }, /draws no camera "chase". It draws: "#1"/],
   };
   const apps = Object.fromEntries(Object.entries(refusals).map(([name, [scene]]) => [name, scene]));
-  const { code, report } = await runApps(apps, ['--check', 'resources', '--size', '64x36']);
-  expect(code).toBe(2);
+  const { code, output, report } = await runApps(apps, ['--check', 'resources', '--size', '64x36']);
+  expect([code, output]).toEqual([2, expect.stringContaining('no such script')]);
   for (const [name, [, message]] of Object.entries(refusals)) {
     expect
       .soft(caseOf(report, name).findings, name)

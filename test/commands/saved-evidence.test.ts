@@ -1,6 +1,7 @@
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { configId } from '../../src/run/plan/owner.ts';
 import { ROOT, shadowcheck, write } from '../support/cli.ts';
 import { CONFIG, copyOf, editJson, rulesOf, scenesNamed } from '../support/tiny-project.ts';
 
@@ -45,7 +46,8 @@ test('report keeps evidence that lacks a file, so that restoring the file repair
 
 test('--prune on an old run keeps a case that the config has gained since', async () => {
   const folder = copyOf(join(ROOT, 'test/formats/v1'));
-  const record = { schemaVersion: 1, topology: 'as-authored', measurements: {} };
+  const owner = { config: { id: configId(CONFIG), file: CONFIG }, source: 'scene.js' };
+  const record = { schemaVersion: 1, owner, topology: 'as-authored', measurements: {} };
   const scenes = ['added', 'removed'];
   const fileOf = (scene) => `baselines/software/${scene}/as-authored/baseline.json`;
   for (const scene of scenes) write(folder, fileOf(scene), { ...record, scene });

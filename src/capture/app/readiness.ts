@@ -32,7 +32,7 @@ async function unmetCondition({ page }: AppPage, ready: string): Promise<Problem
     });
   if (outcome === true) return null;
   const why = outcome instanceof Error ? `: it throws "${outcome.message.split('\n')[0]}"` : '';
-  const message = `The \`ready\` condition \`${ready}\` never became true${why}.`;
+  const message = `The \`ready\` condition never became true${why}.`;
   return { kind: 'scene', message, hint: 'Correct it, or raise `timeoutSeconds`.' };
 }
 

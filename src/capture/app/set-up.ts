@@ -59,7 +59,7 @@ export async function runSteps(app: AppPage, steps: AppStep[]): Promise<void> {
   for (const [index, step] of steps.entries()) {
     const failure = (reason: string): Problem => ({
       kind: 'scene',
-      message: `Step ${index + 1}, ${JSON.stringify(step)}, failed: ${reason}.`,
+      message: `Step ${index + 1} (${Object.keys(step)}) failed: ${reason}.`,
       hint: 'Correct `steps` in the config.',
     });
     await perform(app, step, failure).catch((error) => {

@@ -15,7 +15,7 @@ type Stop = () => Promise<void>;
 const GUARD = fileURLToPath(new URL('server-guard.js', import.meta.url));
 const POLL_MS = 100;
 const CONNECT_MS = 2000;
-const OUTPUT_CHARACTERS = 800;
+const OUTPUT_CHARACTERS = 65_536;
 
 async function isListening({ hostname, port, protocol }: URL): Promise<boolean> {
   const socket = connect(Number(port || (protocol === 'https:' ? 443 : 80)), hostname.replace(/[[\]]/g, ''));
@@ -25,8 +25,8 @@ async function isListening({ hostname, port, protocol }: URL): Promise<boolean> 
 
 async function start({ command, cwd }: WebServer, url: URL, timeoutSeconds: number): Promise<Stop> {
   if (await isListening(url)) return async () => {};
-  const refusal = (what: string, hint: string): CaptureProblem =>
-    new CaptureProblem({ kind: 'scene', message: `The webServer \`${command}\` ${what}`, hint });
+  const refusal = (what: string, hint: string, printed?: string): CaptureProblem =>
+    new CaptureProblem({ kind: 'scene', message: `The \`webServer\` ${what}`, hint, printed });
   if (!existsSync(cwd)) throw refusal(`is to run in ${cwd}, which does not exist.`, 'Correct its `cwd`.');
 
   // As under `npm run`, the project's own tools are on the path. A dev server must not open a browser.
@@ -51,13 +51,18 @@ async function start({ command, cwd }: WebServer, url: URL, timeoutSeconds: numb
     await pause(POLL_MS);
     if (exitCode === null && performance.now() < deadlineMs) continue;
     await stop();
-    const printed = output.trim() && ` It printed:\n${stripVTControlCharacters(output).trim()}`;
+    const printed = stripVTControlCharacters(output).trim();
     throw exitCode === null
       ? refusal(
-          `did not listen at ${url.origin} within ${timeoutSeconds} s.${printed}`,
+          `did not listen at ${url.origin} within ${timeoutSeconds} s.`,
           "Make its port that of the scene's `source`, or raise `timeoutSeconds`.",
+          printed,
         )
-      : refusal(`ended with code ${exitCode}.${printed}`, `Run it yourself in ${cwd}.`);
+      : refusal(
+          `ended with code ${exitCode}.`,
+          'Look at what it printed in the log of the run, or run it yourself.',
+          printed,
+        );
   }
   return stop;
 }

@@ -59,7 +59,10 @@ export async function initCommand(args: string[]): Promise<number> {
   } else if (args.length > 0) {
     const scenes = selectScenes(args, await loadSettings(null));
     for (const { source } of scenes) if (source.kind !== 'url') assertReadable(source.path);
-    create('shadowcheck.config.ts', configText(scenes.map(({ name, source }) => [name, sourceText(source)])));
+    create(
+      'shadowcheck.config.ts',
+      configText(scenes.map(({ name, source }) => [name, source.kind === 'url' ? source.url : sourceText(source)])),
+    );
   } else {
     create(STARTER_SCENE, template('scene.js'));
     create('shadowcheck.config.ts', configText([['starter', `./${STARTER_SCENE}`]]));

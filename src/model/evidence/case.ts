@@ -47,6 +47,8 @@ export interface Problem {
   check?: CheckId;
   message: string;
   hint?: string;
+  /** What another program printed. It may hold anything, so it goes to the terminal and is never stored. */
+  printed?: string;
 }
 
 /** All that was captured for one case. Pictures and logs lie beside it, named by the parts. */

@@ -30,22 +30,46 @@ export const environmentSchema = z.looseObject({
   dpr: z.number(),
 }) as z.ZodType<Environment>;
 
-/** Checks what judging relies on. Whatever only capture reads passes through. */
-export const casePlanSchema: z.ZodType<CasePlan> = z.looseObject({
+/**
+ * What is stored of a plan, and so all that judging sees of it. The output folder is uploaded, so a field that only
+ * capture reads, such as a command, a step or a login, is not listed.
+ */
+export const casePlanSchema: z.ZodType<CasePlan> = z.object({
   id: z.string(),
   scene: z.string(),
   topology: z.string(),
   source: z.union([
-    z.looseObject({ kind: z.enum(['module', 'gltf']), path: z.string() }),
-    z.looseObject({ kind: z.literal('url'), url: z.string() }),
+    z.object({ kind: z.enum(['module', 'gltf']), path: z.string() }),
+    z.object({
+      kind: z.literal('url'),
+      url: z.string().refine((url) => URL.canParse(url), 'expected a URL'),
+      scene: z.string().optional(),
+      camera: z.string().optional(),
+    }),
   ]),
-  topologyPlan: z.looseObject({ kind: z.enum(TOPOLOGY_KINDS), filter: z.enum(FILTERS).optional() }),
+  topologyPlan: z
+    .object({
+      filter: z.enum(FILTERS),
+      light: z.string(),
+      reversedDepth: z.boolean(),
+      mapSize: z.number(),
+      cascades: z.number(),
+      tiles: z.number(),
+      levels: z.number(),
+      distance: z.number(),
+      radius: z.number(),
+      bias: z.number(),
+      normalBias: z.number(),
+    })
+    .partial()
+    .extend({ kind: z.enum(TOPOLOGY_KINDS) }),
   target: z.object({ width: z.number(), height: z.number(), dpr: z.number(), refreshHz: z.number() }),
   views: z.record(z.string(), viewSchema),
   path: z.array(poseSchema).optional(),
   checks: z.array(checkIdSchema),
   frames: z.number(),
   warmupFrames: z.number(),
+  sustainSeconds: z.number().optional(),
   seed: z.number(),
   adapter: adapterTypeSchema,
   timeoutSeconds: z.number(),

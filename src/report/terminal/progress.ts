@@ -1,10 +1,11 @@
-import { isLive, terminalText } from './text.ts';
+import { isLive, terminalLines, terminalText } from './text.ts';
 
 interface Step {
   done: number;
   total: number;
   case: string;
   step: string | null;
+  printed?: string;
 }
 
 export interface ProgressDisplay {
@@ -19,7 +20,11 @@ export function progressDisplay(stream: NodeJS.WriteStream): ProgressDisplay {
   const clear = (): void => {
     if (live) stream.write('\r\x1b[2K');
   };
-  function update({ done, total, case: id, step }: Step): void {
+  function update({ done, total, case: id, step, printed }: Step): void {
+    if (printed) {
+      clear();
+      stream.write(`${terminalText(`The webServer of ${id} printed:`)}\n${terminalLines(printed, '  ')}\n`);
+    }
     if (live) {
       const line = terminalText(`[${done}/${total}] ${id}: ${step ?? 'captured'}`);
       clear();

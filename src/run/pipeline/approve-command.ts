@@ -1,3 +1,4 @@
+import { isAbsolute, relative } from 'node:path';
 import { DEFAULT_BASELINES, DEFAULT_OUT, type RunOptions } from '../options.ts';
 
 const posixQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
@@ -12,7 +13,9 @@ export function shellWord(text: string, platform: NodeJS.Platform = process.plat
 /** The command that approves this run, or one case of it. */
 export function approveCommand({ out, baselines }: RunOptions, caseId?: string): string {
   const flag = (name: string, value: string | undefined, usual: string): string[] =>
-    value === undefined || value === usual ? [] : [name, shellWord(value)];
+    value === undefined || value === usual
+      ? []
+      : [name, shellWord(isAbsolute(value) ? relative('', value) || '.' : value)];
   const filter = caseId === undefined ? [] : [...(caseId.startsWith('-') ? ['--'] : []), shellWord(caseId)];
   return [
     'npx shadowcheck approve',

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { BrowserSession } from '../../capture/browser/session.ts';
 import { captureCase, ENDS_THE_CASE } from '../../capture/capture-case.ts';
 import { freshPages } from '../../capture/fresh-pages.ts';
-import type { CaseEvidence } from '../../model/evidence/case.ts';
+import type { CaseEvidence, Problem } from '../../model/evidence/case.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
 import { readEvidence, writeEvidence } from '../../store/evidence.ts';
+import { redactor } from '../../store/privacy/redact.ts';
 import type { RunOptions } from '../options.ts';
 import { parseWorkers } from '../plan/flags.ts';
 import { mergeEvidence } from './merge-evidence.ts';
@@ -13,6 +14,7 @@ import { type CaptureJob, schedule } from './schedule.ts';
 
 /** After these, a hung page or a dead GPU process could spoil the next case. */
 const SPOILS_BROWSER = ['timeout', 'crash', 'device-lost'];
+const PRINTED_CHARACTERS = 800;
 
 /** Captures cases into a folder, with browsers that stay warm until `close`. */
 export class Capturer {
@@ -37,11 +39,13 @@ export class Capturer {
     const work = async (session: BrowserSession, queue: CaptureJob[]): Promise<void> => {
       for (let job = queue.shift(); job; job = queue.shift()) {
         const { id } = job.planned.plan;
-        await this.#visit(session, job, manifest.fingerprint, {
+        const problems = await this.#visit(session, job, manifest.fingerprint, {
           onProgress: (step) => onProgress?.({ done, total, case: id, step }),
           onFile: (file) => onFile?.(id, file),
         });
-        onProgress?.({ done: ++done, total, case: id, step: null });
+        const printed = problems.find((problem) => problem.printed)?.printed;
+        const end = printed && redactor(job.planned.plan)(printed).slice(-PRINTED_CHARACTERS);
+        onProgress?.({ done: ++done, total, case: id, step: null, ...(end && { printed: end }) });
       }
     };
 
@@ -65,12 +69,12 @@ export class Capturer {
     { planned, checks }: CaptureJob,
     run: string,
     { onProgress, onFile }: { onProgress(step: string): void; onFile(file: string): void },
-  ): Promise<void> {
+  ): Promise<Problem[]> {
     const { signal } = this.#options;
     const directory = join(this.#directory, evidenceFolder(planned));
     mkdirSync(directory, { recursive: true });
     const earlier: CaseEvidence | undefined = readEvidence(directory, run)?.evidence;
-    if (earlier?.problems.some(({ kind }) => ENDS_THE_CASE.includes(kind))) return;
+    if (earlier?.problems.some(({ kind }) => ENDS_THE_CASE.includes(kind))) return [];
 
     signal?.throwIfAborted();
     onProgress('starting');
@@ -82,6 +86,7 @@ export class Capturer {
     signal?.throwIfAborted();
     writeEvidence(directory, run, mergeEvidence(planned.plan, earlier ? [earlier, evidence] : [evidence]));
     if (evidence.problems.some(({ kind }) => SPOILS_BROWSER.includes(kind))) await session.close();
+    return evidence.problems;
   }
 
   async close(): Promise<void> {

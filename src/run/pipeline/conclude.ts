@@ -14,6 +14,8 @@ import { decisionMarkdown } from '../../report/decision.ts';
 import { reporters } from '../../report/registry.ts';
 import { EVIDENCE_FILE, MANIFEST_FILE, REPORT_FILE } from '../../store/evidence.ts';
 import { assertWritable, type Output, publish } from '../../store/output.ts';
+import { withoutLocalPaths } from '../../store/privacy/redact.ts';
+import { storedManifest } from '../../store/privacy/stored-plan.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { storedJson } from '../../store/stored-json.ts';
 import { catalog } from '../catalog.ts';
@@ -47,7 +49,7 @@ function budgetWarnings({ manifest, gates, cases }: SavedRun): Finding[] {
 async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
   const cases: CaseReport[] = [];
   for (const { planned, directory } of run.cases) {
-    cases.push(judgeSavedCase(planned, directory, judging));
+    cases.push(withoutLocalPaths(judgeSavedCase(planned, directory, judging)));
     // Lets Ctrl-C in.
     await setImmediate(undefined, { signal: judging.options.signal });
   }
@@ -65,7 +67,11 @@ async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
   );
   return {
     schemaVersion: REPORT_VERSION,
-    ...judgeRun(cases, [...run.findings, ...budgetWarnings(run), ...untestedThree(cases)], comparisons),
+    ...judgeRun(
+      cases,
+      [...withoutLocalPaths(run.findings), ...budgetWarnings(run), ...untestedThree(cases)],
+      comparisons,
+    ),
     shadowcheck: VERSION,
     capturedAt: run.manifest.capturedAt,
     environment: cases.find(({ environment }) => environment)?.environment ?? null,
@@ -93,7 +99,7 @@ export function conclude(run: SavedRun, options: RunOptions): Promise<Report> {
     const texts: Output['texts'] = new Map();
     texts.set(REPORT_FILE, () => storedJson(report));
     // Written after the evidence and the report: a folder that has a manifest is whole.
-    texts.set(MANIFEST_FILE, () => storedJson(run.manifest));
+    texts.set(MANIFEST_FILE, () => storedJson(storedManifest(run.manifest)));
     for (const reporter of reporters) texts.set(reporter.file, () => reporter.render(report));
     const { comparisons } = report;
     if (comparisons) {

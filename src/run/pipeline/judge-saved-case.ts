@@ -6,7 +6,7 @@ import { undecidedCache } from '../../judge/compare/undecided-cache.ts';
 import { type JudgedCase, judgeCase, unjudgedCase } from '../../judge/judge-case.ts';
 import { wrongInput } from '../../judge/problems.ts';
 import { type Gates, NO_GATES } from '../../model/config/gates.ts';
-import { UsageError } from '../../model/errors.ts';
+import { messageOf, UsageError } from '../../model/errors.ts';
 import type { Image } from '../../model/evidence/image.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
 import type { Finding } from '../../model/result/finding.ts';
@@ -17,6 +17,7 @@ import { readDecision } from '../../store/decisions.ts';
 import { EVIDENCE_FILE, readEvidence } from '../../store/evidence.ts';
 import { readText } from '../../store/input-file.ts';
 import { readPng } from '../../store/png.ts';
+import { NewerFormatError } from '../../store/stored-json.ts';
 import { catalog } from '../catalog.ts';
 import { DEFAULT_BASELINES, type RunOptions } from '../options.ts';
 import { ownerOf } from '../plan/owner.ts';
@@ -105,12 +106,24 @@ function judgeFolder(planned: PlannedCase, directory: string, judging: Judging):
   return { ...judged, verdict: faults.length > 0 ? 'fail' : judged.verdict, findings };
 }
 
+/** Whatever is wrong with one case's files is that case's result. A newer shadowcheck's must not be written over. */
+function judgeAlone(planned: PlannedCase, directory: string, judging: Judging): JudgedCase {
+  try {
+    return judgeFolder(planned, directory, judging);
+  } catch (error) {
+    if (error instanceof NewerFormatError) throw error;
+    if (error instanceof UsageError) return unjudgedCase(wrongInput(error));
+    const message = `This case could not be judged: ${messageOf(error)}`;
+    return unjudgedCase({ ...NO_EVIDENCE, message, hint: 'Please report this.' });
+  }
+}
+
 /** Judges one case from the run folder that holds it; null for a case whose shard is missing. */
 export function judgeSavedCase(planned: PlannedCase, runDirectory: string | null, judging: Judging): CaseReport {
   const { id, scene, topology, topologyPlan } = planned.plan;
   const folder = evidenceFolder(planned);
   const { verdict, pictures, ...judged } = runDirectory
-    ? judgeFolder(planned, join(runDirectory, folder), judging)
+    ? judgeAlone(planned, join(runDirectory, folder), judging)
     : unjudgedCase(NO_EVIDENCE);
   for (const { file, image } of pictures) if (image) keepPicture(judging, folder, file, image);
   const goldenOpen = judged.findings.some(

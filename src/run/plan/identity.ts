@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, scryptSync } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { sourceFiles } from '../../capture/source-files.ts';
 import type { Manifest } from '../../model/evidence/manifest.ts';
@@ -6,7 +6,7 @@ import type { Manifest } from '../../model/evidence/manifest.ts';
 const digest = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex');
 
 /** Fields that hold absolute paths, which differ between the machines of one run. */
-const LOCAL_FIELDS = ['path', 'module', 'cwd', 'threePath'];
+const LOCAL_FIELDS = ['path', 'module', 'cwd', 'threePath', 'storageState'];
 
 /** The same for every shard of one run: it covers the plan, the gates, the scenes' files and their three. */
 export async function runFingerprint({ command, shadowcheck, cases, gates }: Manifest): Promise<string> {
@@ -21,5 +21,7 @@ export async function runFingerprint({ command, shadowcheck, cases, gates }: Man
     .map((file) => digest(readFileSync(file)));
   const portable = (key: string, value: unknown): unknown =>
     LOCAL_FIELDS.includes(key) && typeof value === 'string' ? undefined : value;
-  return digest(JSON.stringify([command, shadowcheck, plans, gates, contents.sort()], portable));
+  const identity = JSON.stringify([command, shadowcheck, plans, gates, contents.sort()], portable);
+  // A plan may hold a password, which a fast hash would let anyone with the report guess.
+  return scryptSync(identity, 'shadowcheck', 32).toString('hex');
 }

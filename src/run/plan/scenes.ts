@@ -3,6 +3,7 @@ import type { SourcePlan } from '../../model/config/plan.ts';
 import { suggest } from '../../model/config/suggest.ts';
 import { UsageError } from '../../model/errors.ts';
 import type { Manifest, PlannedCase } from '../../model/evidence/manifest.ts';
+import { publicUrl } from '../../model/public-url.ts';
 import { portablePath } from '../../store/input-file.ts';
 import type { SceneSettings, Settings } from '../config/resolve.ts';
 import { parseSource, SOURCE_FORMS } from '../config/source.ts';
@@ -13,7 +14,7 @@ export interface SelectedScene extends SceneSettings {
 }
 
 export const sourceText = (source: SourcePlan): string =>
-  source.kind === 'url' ? source.url : portablePath(source.path, process.cwd());
+  source.kind === 'url' ? publicUrl(source.url) : portablePath(source.path, process.cwd());
 
 /** A case's source as the run's config would name it, from whichever folder the command was given. */
 export const sourceInConfig = ({ plan, source }: PlannedCase, { config }: Manifest): string =>
@@ -48,6 +49,11 @@ export function selectScenes(args: string[], settings: Settings): SelectedScene[
   // A file takes its short name unless that would give it another scene's case ids and baselines.
   function nameOf(source: SourcePlan): string {
     const name = shortName(source);
+    // Addresses that differ only in what is never shown are numbered.
+    const twins = new Set(
+      sources.flatMap((other) => (other?.kind === 'url' && sourceText(other) === sourceText(source) ? other.url : [])),
+    );
+    if (source.kind === 'url' && twins.size > 1) return `${sourceText(source)} (${[...twins].indexOf(source.url) + 1})`;
     const namesakes = sources.filter(
       (other) => other && shortName(other) === name && sourceText(other) !== sourceText(source),
     );

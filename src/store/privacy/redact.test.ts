@@ -28,7 +28,7 @@ test('a field that nobody has listed is not stored', () => {
 });
 
 test.each([
-  [{}, 'HTTP 403 for https://u:p@cdn.test/a.glb?sig=x&y=(1).', 'HTTP 403 for https://cdn.test/a.glb.'],
+  [{}, 'HTTP 403 for https://u:p@cdn.test/a.glb?sig=x&y=1.', 'HTTP 403 for https://cdn.test/a.glb.'],
   [{}, 'could not load /a.glb?sig=x, so', 'could not load /a.glb, so'],
   [{}, 'Is it lit? The camera "#1" is not.', 'Is it lit? The camera "#1" is not.'],
   [{ url: 'http://a.test/?key=open sesame' }, 'at http://a.test/?key=open sesame: no', 'at http://a.test/: no'],

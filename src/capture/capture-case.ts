@@ -67,7 +67,7 @@ class CaseCapture {
       sessions.push(session);
       await session.open();
       const { environment, notes, numbers } = session.facts;
-      this.evidence.environment ??= { ...environment, browser: await driver.browserVersion() };
+      this.evidence.environment ??= { ...environment, browser: await driver.browserVersion(), cpu: driver.cpu };
       for (const note of notes) this.note(note);
       Object.assign(this.evidence.setup, numbers);
       return session;

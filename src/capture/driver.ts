@@ -25,6 +25,8 @@ export interface DrivenPage {
 export interface PageDriver {
   open(options: ProbeOptions, events: PageEvents): Promise<DrivenPage>;
   browserVersion(): Promise<string>;
+  /** The architecture that the browser runs on, if it is known. */
+  cpu?: string;
   /** Rewrites a stack from a page to name the scene's own files and lines, innermost first. */
   locate(stack: string): string[];
   /** Whether an exception that nothing catches makes the scene wrong. Otherwise it is only noted. */

@@ -33,6 +33,7 @@ export async function freshPages(
   return {
     ...source,
     browserVersion: () => browser.version(),
+    cpu: browser.process() ? process.arch : undefined,
     async open(options, events) {
       // A context of its own keeps one check's storage and cookies from the next. A phone's Chrome may refuse one.
       const context = await browser.createBrowserContext().catch(() => null);
@@ -45,7 +46,7 @@ export async function freshPages(
             page.setViewport({ width, height, deviceScaleFactor: dpr }),
             page.evaluateOnNewDocument(await probeScript(options)),
           ]);
-          await source.load(page, events.progressed);
+          await source.load(page, events);
         },
         evaluate: (expression) => page.evaluate(expression),
         async close() {

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { serveScene, urlOfFile } from './server.ts';
+import { filesAt, serveScene, urlOfFile } from './server.ts';
 
 const outer = mkdtempSync(join(tmpdir(), 'shadowcheck-server-'));
 const root = join(outer, 'my scène');
@@ -44,3 +44,9 @@ test.each(['.env', '/.env', '.git/config', '../private.txt', '/..%2Fprivate.txt'
     expect((await get(path)).status).toBe(404);
   },
 );
+
+test("on Windows, a file on a share is found on its root's server", () => {
+  const roots = ['\\\\nas\\art\\game', 'C:\\three'];
+  expect(filesAt('/art/game/a b.glb', roots, true)).toEqual(['\\\\nas\\art\\game\\a b.glb']);
+  expect(filesAt('/C:/three/a.js', roots, true)).toEqual(['C:\\three\\a.js']);
+});

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep, win32 } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
 import { pathToFileURL } from 'node:url';
 import sirv from 'sirv';
@@ -44,10 +44,18 @@ function isServable(file: string, root: string): boolean {
   return !isAbsolute(inner) && !inner.split(sep).some((part) => part.startsWith('.'));
 }
 
-function candidatesFor(pathname: string, { mounts }: Site): string[] {
+/** A URL of ours has no room for the server of a UNC path, so each that the roots lie on is tried, and no other. */
+export function filesAt(path: string, roots: string[], windows = process.platform === 'win32'): string[] {
+  if (!windows) return [resolve(path)];
+  if (/^\/\w:/.test(path)) return [win32.resolve(path.slice(1))];
+  const hosts = new Set(roots.flatMap((root) => pathToFileURL(root, { windows }).host || []));
+  return [...hosts].map((host) => win32.resolve(`//${host}${path}`));
+}
+
+function candidatesFor(pathname: string, { mounts, roots }: Site): string[] {
   // Unlike `decodeURIComponent`, it takes a bare `%` for itself.
   const path = percentDecoded(pathname);
-  if (path.startsWith(`${FILES}/`)) return [resolve(path.slice(FILES.length).replace(/^\/(?=\w:)/, ''))];
+  if (path.startsWith(`${FILES}/`)) return filesAt(path.slice(FILES.length), roots);
   return mounts.flatMap(([prefix, folder]) => (path.startsWith(prefix) ? join(folder, path.slice(prefix.length)) : []));
 }
 

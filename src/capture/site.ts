@@ -7,14 +7,14 @@ import { assertReadable, shownPath } from '../store/input-file.ts';
 import { stackLocator } from './bundle/locate.ts';
 import { projectFolderOf } from './bundle/packages.ts';
 import { bundleScene, type FileSource } from './bundle/scene-bundle.ts';
-import type { PageDriver } from './driver.ts';
+import type { PageDriver, PageEvents } from './driver.ts';
 import { relayRequests } from './relay.ts';
 import { serveScene } from './server.ts';
 
 /** Where a case's pages come from: our own server for a file, or the user's for an app. */
 export interface PageSource extends Pick<PageDriver, 'locate' | 'failsOnUncaught' | 'close'> {
-  /** Navigates a page that has the probes, and prepares it until its stage can open. `onProgress` renews the timeout. */
-  load(page: Page, onProgress: () => void): Promise<void>;
+  /** Navigates a page that has the probes, and prepares it until its stage can open. */
+  load(page: Page, events: PageEvents): Promise<void>;
   /** What it means for the case that this request failed, if anything. */
   failedRequest(url: string): Problem | null;
 }
@@ -60,9 +60,9 @@ export async function serveFile(
     },
   });
   return {
-    async load(page) {
+    async load(page, events) {
       const isRemote = page.browser().process() === null;
-      if (isRemote) await relayRequests(page, server.pageUrl, { cookie: server.cookie });
+      if (isRemote) await relayRequests(page, server.pageUrl, events.broke, { cookie: server.cookie });
       await page.goto(server.pageUrl, { timeout: 0 });
     },
     locate: stackLocator(bundle),

@@ -22,7 +22,7 @@ export interface RuleInfo {
 
 /** The approved pictures of one case, by the file names that its evidence uses. */
 export interface Baseline {
-  environment: Pick<Environment, 'three' | 'browser'>;
+  environment: Pick<Environment, 'three' | 'browser' | 'cpu'>;
   files: string[];
   image(file: string): Image;
 }

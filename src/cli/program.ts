@@ -80,12 +80,14 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
     async (scenes, options) => (await import('./commands/compare.ts')).compareCommand({ ...options, scenes }),
   );
 
-  command<string | undefined, { prune?: boolean }>(
-    'approve [filter]',
+  command<string[], { prune?: boolean; run?: string }>(
+    'approve [filter...]',
     "make the last run's pictures and measurements the baselines",
     ['config', 'out', 'baselines'],
-    async (filter, options) => (await import('./commands/approve.ts')).approveCommand(filter, options),
-  ).option('--prune', 'drop the baselines of cases that the config no longer has');
+    async (filters, options) => (await import('./commands/approve.ts')).approveCommand(filters, options),
+  )
+    .option('--run <id>', 'refuse any other run than this one, as a report names it')
+    .option('--prune', 'drop the baselines of cases that the config no longer has');
 
   command<undefined, { format?: string }>(
     'audit',

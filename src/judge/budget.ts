@@ -80,7 +80,7 @@ export const awaitsApproval = ({ label, verdict, value, limit }: BudgetResult): 
   label === 'Measured' && value !== null && (verdict === 'fail' || limit === null);
 
 function hintFor(result: BudgetResult): string {
-  if (awaitsApproval(result)) return 'If this value is right, approve the run.';
+  if (awaitsApproval(result)) return 'If this value is right, run `shadowcheck approve`.';
   if (result.verdict === 'fail')
     return `Bring ${result.metric} back within its budget (${result.why}), or change the budget.`;
   return result.value === null

@@ -15,7 +15,7 @@ import { currentVersion } from './swap.ts';
 
 export const RECORD_FILE = 'baseline.json';
 
-/** Within an adapter type's folder. Every software adapter draws the same pixels; each card has its own. */
+/** Within an adapter type's folder. Software adapters share one; each card has its own. */
 export const deviceFolder = (environment: Environment): string =>
   environment.adapter.type === 'software' ? '' : slug(deviceName(environment));
 
@@ -52,8 +52,12 @@ export function readApprovals(
     const { pictures, measurements } = readRecord(folder);
     approvals.measurements.push(...Object.values(measurements));
     if (pictures && device === deviceFolder(environment)) {
-      const { three, browser, files } = pictures;
-      approvals.baseline = { environment: { three, browser }, files, image: (file) => readPng(join(folder, file)) };
+      const { three, browser, cpu, files } = pictures;
+      approvals.baseline = {
+        environment: { three, browser, cpu },
+        files,
+        image: (file) => readPng(join(folder, file)),
+      };
     }
   }
   return approvals;

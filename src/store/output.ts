@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -7,6 +7,7 @@ import { removeEmptyFolders } from './folders.ts';
 import { shownPath } from './input-file.ts';
 import { digestOf, isForeign, LEDGER_FILE, type Ledger, ledgerText, readLedger } from './ledger.ts';
 import { withLock } from './lock.ts';
+import { renameSync } from './rename.ts';
 import { replaceFile } from './replace-file.ts';
 
 /** What to put in an output folder, by paths relative to it. */

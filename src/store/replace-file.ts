@@ -1,5 +1,6 @@
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { renameSync } from './rename.ts';
 
 /** Leaves the old file or the whole of the new. `atomically` would miss a write that a full disk cuts short. */
 export async function replaceFile(path: string, data: string | Buffer): Promise<void> {
@@ -7,7 +8,7 @@ export async function replaceFile(path: string, data: string | Buffer): Promise<
   await mkdir(dirname(path), { recursive: true });
   try {
     await writeFile(draft, data);
-    await rename(draft, path);
+    renameSync(draft, path);
   } finally {
     await rm(draft, { force: true });
   }

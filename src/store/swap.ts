@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync, renameSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { cp, mkdir, rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { withLock } from './lock.ts';
+import { renameSync } from './rename.ts';
 
 const sibling = (folder: string, role: string): string => join(dirname(folder), `.${basename(folder)}.${role}`);
 const remove = (folder: string): Promise<void> => rm(folder, { recursive: true, force: true });

@@ -3,6 +3,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { findBrowsers } from '../../src/capture/browser/find.ts';
 import { browserFlags } from '../../src/capture/browser/launch.ts';
 import { fixture, project, shadowcheck } from '../support/cli.ts';
+import { tinyScene } from '../support/tiny-project.ts';
 
 /** Like a phone's, this Chrome has no route of its own to our server: it can connect to nothing at all. */
 async function startCutOffChrome() {
@@ -33,4 +34,11 @@ it('measures a model on a remote Chrome as on its own, and leaves that Chrome ru
   expect(there.report.cases[0].numbers['shadow.draws.mean'].value).toBeGreaterThan(0);
   expect(remote.browserContexts()).toHaveLength(1);
   expect(await remote.version()).toMatch('Chrom');
+});
+
+it('names a file that is too large for the connection', async () => {
+  const remote = await startCutOffChrome();
+  const folder = project({ 'big.bin': new Uint8Array(80e6), 'quay.js': `await fetch('big.bin');\n${tinyScene()}` });
+  const { code, output } = await shadowcheck(folder, ['run', 'quay.js', '--browser', remote.wsEndpoint()]);
+  expect([code, output]).toEqual([2, expect.stringMatching(/big\.bin is 76.* no file over 74 MiB/)]);
 });

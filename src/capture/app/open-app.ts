@@ -40,12 +40,13 @@ export async function reachApp({ target, timeoutSeconds }: CasePlan, source: App
   const url = new URL(source.url);
   const stopServer = source.webServer && (await shareWebServer(source.webServer, url, timeoutSeconds));
   return {
-    async load(page, onProgress) {
-      const app = new AppPage(page, timeoutSeconds, onProgress);
+    async load(page, events) {
+      const app = new AppPage(page, timeoutSeconds, events.progressed);
       await page.exposeFunction(RESIZE_BINDING, (width: number, height: number) =>
         page.setViewport({ width, height, deviceScaleFactor: target.dpr }),
       );
-      if (page.browser().process() === null && LOOPBACK.test(url.hostname)) await relayRequests(page, source.url);
+      if (page.browser().process() === null && LOOPBACK.test(url.hostname))
+        await relayRequests(page, source.url, events.broke);
       await visit(page, source.url);
       // A dev server reloads the page when a step makes it import a new dependency.
       await app.outlastReload(async () => {

@@ -32,7 +32,7 @@ function entryCode({ kind, path }: FileSource, customModule: string | undefined)
          const source = { build: (context, log) => loadGltf(${text(urlOfFile(path))}, context, log) };`
       : `const factory = ${importFunction(path, 'export default function ({ renderer }) { return { scene, camera }; }')};
          const { rendererOptions } = { ...(await import(${text(path)})) };
-         const source = { rendererOptions, build: (context) => factory(context) };`;
+         const source = { file: ${text(basename(path))}, rendererOptions, build: (context) => factory(context) };`;
   const attach = customModule && importFunction(customModule, 'export default function ({ light }) { … }');
   return `import { defaultFunction } from ${page('sources/module/exports.ts')};
     import { offerStage } from ${page('sources/module/module-stage.ts')};

@@ -14,7 +14,7 @@ function grey(size, dimmed = 0, level = 0) {
 
 const judge = (actual, three = '185') =>
   goldenCheck.judge(part, {
-    evidence: { environment: { three, browser: 'Chrome/156' } },
+    evidence: { plan: {}, environment: { three, browser: 'Chrome/156' } },
     image: () => actual,
     baseline: { environment: { three: '185', browser: 'Chrome/156' }, files: part.files, image: () => grey(100) },
   });
@@ -36,6 +36,27 @@ test('another resolution cannot be compared', () => {
 
 test('an approved view that has gone does not pass', () => {
   const baseline = { environment: {}, files: [...part.files, 'pier.shaded.png'], image: () => grey(10) };
-  const { findings } = goldenCheck.judge(part, { evidence: {}, image: () => grey(10), baseline });
+  const { findings } = goldenCheck.judge(part, { evidence: { plan: {} }, image: () => grey(10), baseline });
   expect(findings).toMatchObject([{ verdict: 'inconclusive', message: expect.stringContaining('pier.shaded.png') }]);
+});
+
+const both = { shots: [{ view: 'quay', buffer: 'shaded', file: 'quay.shaded.png' }, ...part.shots] };
+const judgeBoth = (changed, golden, cpu = 'x64') =>
+  goldenCheck.judge(both, {
+    evidence: { plan: { golden }, environment: { cpu } },
+    image: (file) => grey(100, changed.test(file) ? 20 : 0),
+    baseline: { environment: { cpu: 'x64' }, files: both.shots.map(({ file }) => file), image: () => grey(100) },
+  });
+const messageOf = ({ diagnoses }) => diagnoses['golden.diffRatio'][0].message;
+
+test('a new colour is told from a new shadow, and a scene may gate on the shadow alone', () => {
+  expect(messageOf(judgeBoth(/shaded/))).toContain('no shadow has changed');
+  expect(messageOf(judgeBoth(/png/))).toContain('So does 0.2% of its shadow visibility');
+  const ratioOf = (changed) => judgeBoth(changed, 'visibility').numbers['golden.diffRatio'].value;
+  expect([ratioOf(/shaded/), ratioOf(/png/)]).toEqual([0, 0.002]);
+});
+
+test('a difference says when the architecture changed', () => {
+  expect(messageOf(judgeBoth(/png/, undefined, 'arm64'))).toContain('the CPU from x64 to arm64');
+  expect(messageOf(judgeBoth(/png/))).not.toContain('CPU');
 });

@@ -17,6 +17,10 @@ function whatChanged({ environment: approved }: Baseline, { evidence: { environm
     environment &&
       approved.browser !== environment.browser &&
       `Chrome from ${approved.browser} to ${environment.browser}`,
+    approved.cpu &&
+      environment?.cpu &&
+      approved.cpu !== environment.cpu &&
+      `the CPU from ${approved.cpu} to ${environment.cpu}`,
   ].filter(Boolean);
   return changes.length > 0 ? ` Changed since it was approved: ${changes.join(', and ')}.` : '';
 }
@@ -35,18 +39,39 @@ function notTaken(shots: Shot[], baseline: CheckContext['baseline']): Finding[] 
   return [{ rule: 'golden/not-taken', kind: 'golden', verdict: 'inconclusive', message, hint }];
 }
 
+type Change = Diagnosis & { ratio: number; buffer: Shot['buffer'] };
+
+/** Of a changed shaded picture, it says whether the shadows changed with it. */
+function diagnosisOf({ ratio: _, buffer, ...diagnosis }: Change, all: Change[]): Diagnosis {
+  const shadows = all.filter((other) => other.view === diagnosis.view && other.buffer === 'visibility');
+  if (buffer !== 'shaded' || shadows.length === 0) return diagnosis;
+  const ratio = Math.max(...shadows.map((each) => each.ratio));
+  if (ratio > 0)
+    return {
+      ...diagnosis,
+      message: `${diagnosis.message} So does ${formatAmount(ratio, 'ratio')} of its shadow visibility.`,
+    };
+  return {
+    ...diagnosis,
+    message: `${diagnosis.message} Its shadow visibility is the same: no shadow has changed.`,
+    hint: `${diagnosis.hint} To gate on shadows alone, give the scene \`golden: 'visibility'\`.`,
+  };
+}
+
 function judge({ shots, tints = [] }: GoldenPart, context: CheckContext): CheckResult {
   const { baseline } = context;
   const pictures: NonNullable<CheckResult['pictures']> = [];
   const findings = notTaken(shots, baseline);
-  const changes: (Diagnosis & { ratio: number })[] = [];
+  const changes: Change[] = [];
+  const isShadowOnly = context.evidence.plan.golden === 'visibility';
   for (const shot of shots) {
     const { view, buffer, file } = shot;
     const subject = `${BUFFER_NAMES[buffer]} of view "${view}"`;
     const shown = { group: file, caption: `The ${subject}` };
     pictures.push({ ...shown, file, role: 'actual' });
+    if (isShadowOnly && buffer === 'shaded') continue;
     if (!baseline?.files.includes(file)) {
-      if (buffer === 'shaded' || baseline)
+      if (buffer === 'shaded' || isShadowOnly || baseline)
         findings.push(unjudged('golden/no-baseline', shot, `The ${subject} has no baseline on this adapter.`));
       continue;
     }
@@ -60,7 +85,7 @@ function judge({ shots, tints = [] }: GoldenPart, context: CheckContext): CheckR
     const picture = file.replace(/png$/, 'diff.png');
     const message = `${formatAmount(ratio, 'ratio')} of the ${subject} differs from its baseline.${whatChanged(baseline, context)}`;
     const hint = `Look at the diff. If the change is meant, ${APPROVE}.`;
-    changes.push({ ratio, rule: 'golden/changed', kind: 'golden', message, hint, view, frame: 0, picture });
+    changes.push({ ratio, buffer, rule: 'golden/changed', kind: 'golden', message, hint, view, frame: 0, picture });
     if (ratio === 0) continue;
     pictures.push({ ...shown, file: file.replace(/png$/, 'baseline.png'), role: 'baseline', image: approved });
     pictures.push({ ...shown, file: picture, role: 'diff', image: diff, legend: DIFF_LEGEND });
@@ -75,7 +100,7 @@ function judge({ shots, tints = [] }: GoldenPart, context: CheckContext): CheckR
       : unavailableQuantity('ratio', SOURCE, 'there is no baseline to compare with');
   return {
     numbers: { 'golden.diffRatio': diffRatio },
-    diagnoses: { 'golden.diffRatio': largest.map(({ ratio: _, ...diagnosis }) => diagnosis) },
+    diagnoses: { 'golden.diffRatio': largest.map((change) => diagnosisOf(change, changes)) },
     findings,
     pictures,
   };

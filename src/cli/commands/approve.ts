@@ -5,9 +5,16 @@ import { suggest } from '../../model/config/suggest.ts';
 import { UsageError } from '../../model/errors.ts';
 import type { BaselineRecord } from '../../model/evidence/baseline.ts';
 import { goldenPartSchema } from '../../model/evidence/golden.ts';
-import { casesOfShards, evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
+import {
+  casesOfShards,
+  evidenceFolder,
+  type Manifest,
+  type PlannedCase,
+  runIdOf,
+} from '../../model/evidence/manifest.ts';
 import { provenanceOf } from '../../model/evidence/provenance.ts';
 import type { CaseReport } from '../../model/result/report.ts';
+import { isFault } from '../../model/result/verdict.ts';
 import { colours, terminalLines, terminalText } from '../../report/terminal/text.ts';
 import { counted } from '../../report/wording.ts';
 import { catalog } from '../../run/catalog.ts';
@@ -44,6 +51,7 @@ function prepare(planned: PlannedCase, { directory, manifest }: RunFolder, judge
     provenance: provenanceOf(evidence.plan, environment),
     three: environment.three,
     browser: environment.browser,
+    cpu: environment.cpu,
   };
   // A golden's own numbers say how far the old baseline was, which means nothing once it is replaced.
   const measurements = catalog.checks
@@ -60,17 +68,29 @@ function prepare(planned: PlannedCase, { directory, manifest }: RunFolder, judge
     pictures,
     measurements: Object.fromEntries(measurements),
   };
-  const faults = judged.findings.filter(
-    ({ verdict, kind, rule }) => verdict === 'fail' && !['golden', 'budget'].includes(kind) && rule !== 'judge/input',
-  );
-  return { id, approval: { record, environment, evidenceDirectory }, faults: faults.length };
+  return { id, approval: { record, environment, evidenceDirectory }, faults: judged.findings.filter(isFault).length };
 }
 
 /** A filter that is exactly a case id or a scene name means only that; any other is a part of ids. */
-function matcher(filter: string | undefined, { cases }: Manifest): (id: string, scene: string) => boolean {
-  if (filter === undefined) return () => true;
-  const exact = (id: string, scene: string): boolean => id === filter || scene === filter;
-  return cases.some(({ plan }) => exact(plan.id, plan.scene)) ? exact : (id) => id.includes(filter);
+function matcher(filters: string[], { cases }: Manifest): (id: string, scene: string) => boolean {
+  const isExact = (filter: string): boolean => cases.some(({ plan }) => [plan.id, plan.scene].includes(filter));
+  return (id, scene) =>
+    filters.length === 0 ||
+    filters.some((filter) => (isExact(filter) ? [id, scene].includes(filter) : id.includes(filter)));
+}
+
+/** The folders of the run that `--run` names: all the shards, or the one whose own report gave the id. */
+function foldersOfRun(out: string, id: string | undefined): RunFolder[] {
+  const folders = findRunFolders(out);
+  const whole = folders.length > 0 ? mergeShards(folders).manifest : null;
+  const own = folders.find(({ manifest }) => runIdOf(manifest) === id);
+  if (own) return [own];
+  if (whole && (id === undefined || runIdOf(whole) === id)) return folders;
+  if (id === undefined) throw noRunIn([out]);
+  const held = whole ? `the run ${runIdOf(whole)}, captured at ${whole.capturedAt}, and not ${id}` : 'no run';
+  throw new UsageError(
+    `${shownPath(out)} holds ${held}. Nothing was approved.\nAdd --out FOLDER, where FOLDER has the index.html that gave this command, such as the unzipped CI artifact.`,
+  );
 }
 
 /**
@@ -80,7 +100,7 @@ function matcher(filter: string | undefined, { cases }: Manifest): (id: string, 
  */
 async function orphanTest(
   manifest: Manifest,
-  filter: string | undefined,
+  filters: string[],
   doubtful: Set<string>,
   configFlag?: string,
 ): Promise<(record: BaselineRecord) => boolean> {
@@ -91,12 +111,12 @@ async function orphanTest(
     );
   const current = configuredCases(await loadSettings(currentConfig(manifest, configFlag)));
   const wanted = [...config.cases, ...current, ...cases.map(({ plan }) => plan)];
-  const [matches, ownId] = [matcher(filter, manifest), configOwning(manifest)?.id];
+  const [matches, ownId] = [matcher(filters, manifest), configOwning(manifest)?.id];
   return ({ scene, topology, owner }) => {
     const id = `${scene}/${topology}`;
     if (!matches(id, scene) || wanted.some((kept) => kept.scene === scene && kept.topology === topology)) return false;
     if (owner?.config) return owner.config.id === ownId;
-    if (filter !== id && filter !== scene) doubtful.add(id);
+    if (!filters.includes(id) && !filters.includes(scene)) doubtful.add(id);
     return !doubtful.has(id);
   };
 }
@@ -112,31 +132,34 @@ function outcomeLine(outcome: Outcome): string {
 }
 
 export async function approveCommand(
-  filter: string | undefined,
-  options: RunOptions & { prune?: boolean },
+  filters: string[],
+  options: RunOptions & { prune?: boolean; run?: string },
 ): Promise<number> {
-  const out = outDirectory(options);
-  const folders = findRunFolders(out);
-  if (folders.length === 0) throw noRunIn([out]);
+  const folders = foldersOfRun(outDirectory(options), options.run);
   const { manifest, findings } = mergeShards(folders);
   const mixed = findings.find(({ rule }) => rule !== 'shard/missing');
   if (mixed) throw new UsageError(`${mixed.message} Choose one folder with --out.`);
 
-  const matches = matcher(filter, manifest);
+  const matches = matcher(filters, manifest);
   const outcomes = folders.flatMap((folder) => {
     const judged = new Map(readReport(folder.directory).cases.map((report) => [report.id, report]));
     const chosen = casesOfShards(folder.manifest).filter(({ plan }) => matches(plan.id, plan.scene));
     return chosen.map((planned) => prepare(planned, folder, judged.get(planned.plan.id)));
   });
-  if (filter !== undefined && outcomes.length === 0 && !options.prune) {
-    const ids = casesOfShards(manifest).map(({ plan }) => plan.id);
-    throw new UsageError(`No case of the last run matches "${filter}". ${suggest(filter, ids)}`);
-  }
+  const plans = casesOfShards(manifest).map(({ plan }) => plan);
+  const idle = filters.find((filter) => !plans.some(({ id, scene }) => matcher([filter], manifest)(id, scene)));
+  if (idle !== undefined && !options.prune)
+    throw new UsageError(
+      `No case of the last run matches "${idle}". ${suggest(
+        idle,
+        plans.map(({ id }) => id),
+      )}`,
+    );
 
   const approvals = outcomes.flatMap((outcome) => ('approval' in outcome ? outcome.approval : []));
   const root = resolve(options.baselines ?? DEFAULT_BASELINES);
   const doubtful = new Set<string>();
-  const isOrphan = options.prune ? await orphanTest(manifest, filter, doubtful, options.config) : undefined;
+  const isOrphan = options.prune ? await orphanTest(manifest, filters, doubtful, options.config) : undefined;
   // A remote browser brings its own adapter, whatever the plan asked for.
   const adapter = approvals[0]?.environment.adapter.type ?? manifest.cases[0].plan.adapter;
   const pruned = approvals.length > 0 || isOrphan ? await writeBaselines(root, adapter, approvals, isOrphan) : [];

@@ -36,6 +36,8 @@ export const kindsWith = (trait: Trait): TopologyKind[] =>
 export const FILTERS = ['basic', 'pcf', 'pcf-soft', 'vsm'] as const;
 export type Filter = (typeof FILTERS)[number];
 
+export const GOLDEN_PICTURES = ['both', 'visibility'] as const;
+
 export type AdapterType = 'software' | 'hardware';
 export type Triple = [number, number, number];
 
@@ -101,6 +103,8 @@ export interface CasePlan {
   /** Sustained mode: the trace runs for this long in place of `frames`. */
   sustainSeconds?: number;
   seed: number;
+  /** With `visibility`, a change of the shaded picture alone passes. */
+  golden?: (typeof GOLDEN_PICTURES)[number];
   adapter: AdapterType;
   /** Folder of the `three` package to use. Absent: the scene's own, else shadowcheck's. */
   threePath?: string;

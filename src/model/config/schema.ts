@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { amountOrLabelledSchema, budgetSchema, labelledSchema, narrowingShape } from './labels.ts';
-import { CHECK_IDS, FILTERS, TOPOLOGY_KINDS } from './plan.ts';
+import { CHECK_IDS, FILTERS, GOLDEN_PICTURES, TOPOLOGY_KINDS } from './plan.ts';
 import { PROFILE_LIMITS, PROFILE_NAMES } from './profile.ts';
 import { oneOf, strict } from './strict.ts';
 
@@ -30,6 +30,7 @@ const captureShape = {
   sustainSeconds: amountOrLabelledSchema.optional().describe('Trace for this long in place of `frames`.'),
   timeoutSeconds: amountOrLabelledSchema.optional().describe('The longest that one call into the page may take.'),
   seed: z.int().optional(),
+  golden: oneOf(GOLDEN_PICTURES).optional().describe('Which pictures must stay as they were approved.'),
 };
 
 const stepSchema = z.union(

@@ -3,7 +3,12 @@ import { fileNameSchema } from '../result/schemas.ts';
 import { ownerSchema } from './owner.ts';
 import { provenanceSchema } from './provenance.ts';
 
-const originShape = { provenance: provenanceSchema, three: z.string(), browser: z.string() };
+const originShape = {
+  provenance: provenanceSchema,
+  three: z.string(),
+  browser: z.string(),
+  cpu: z.string().optional(),
+};
 
 const measurementSchema = z.object({ ...originShape, values: z.record(z.string(), z.number()) });
 

@@ -4,6 +4,8 @@ import type { Quantities } from '../result/quantity.ts';
 export interface Environment {
   three: string;
   browser: string;
+  /** The architecture that the browser ran on, such as `x64`. Unknown for a remote one. */
+  cpu?: string;
   adapter: {
     type: AdapterType;
     vendor: string;

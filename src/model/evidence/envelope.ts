@@ -16,6 +16,7 @@ export const viewSchema = z.union([
 export const environmentSchema = z.looseObject({
   three: z.string(),
   browser: z.string(),
+  cpu: z.string().optional(),
   adapter: z.looseObject({
     type: adapterTypeSchema,
     vendor: z.string(),

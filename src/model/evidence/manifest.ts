@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { gatesSchema } from '../config/gates.ts';
 import { type CasePlan, FILTERS } from '../config/plan.ts';
+import { fingerprint } from '../fingerprint.ts';
 import { quantitiesSchema } from '../result/schemas.ts';
 import { slug } from '../slug.ts';
 import { casePlanSchema } from './envelope.ts';
@@ -51,6 +52,10 @@ export const manifestSchema = z.object({
     .nullable(),
 });
 export type Manifest = z.infer<typeof manifestSchema>;
+
+/** Tells one capture from every other, also from one of the same scenes. Judging it again keeps the id. */
+export const runIdOf = (manifest: Manifest): string =>
+  fingerprint(`${manifest.fingerprint} ${manifest.capturedAt} ${manifest.shards.indices}`).slice(0, 8);
 
 /** The shard, from 1, that owns the case at `position`. Dealing in turn spreads a heavy scene's cases over all. */
 export const shardOf = (position: number, count: number): number => (position % count) + 1;

@@ -40,7 +40,7 @@ const caseReportSchema = z.object({
   notes: z.array(z.string()),
   /** Each check's tables and series. */
   details: z.partialRecord(checkIdSchema, z.unknown()),
-  /** Present when approving would settle a finding: the command that approves this case alone. */
+  /** Present when approving would settle a finding, and the case has no fault: the command that approves this case alone. */
   approveCommand: z.string().optional(),
 });
 export type CaseReport = z.infer<typeof caseReportSchema>;
@@ -60,8 +60,10 @@ export const reportSchema = z.object({
   /** Findings about the run as a whole, such as a missing shard or an edited budget. */
   findings: z.array(findingSchema),
   cases: z.array(caseReportSchema),
-  /** Present when a case has its own: the command that approves them all. */
+  /** Present when a case has its own: the command that approves them all, and no case that has a fault. */
   approveCommand: z.string().optional(),
+  /** Case ids after this make the command that approves just those. */
+  approvePrefix: z.string().optional(),
   comparisons: z.array(comparisonSchema).optional(),
   upgrades: z.array(upgradeSchema).optional(),
   /** The config's numbers and gates, and those of cases that fail the audit. `shadowcheck audit` lists all. */

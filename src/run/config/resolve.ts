@@ -16,7 +16,7 @@ import { parseSource, SOURCE_FORMS } from './source.ts';
 import { declareTopology } from './topologies.ts';
 
 type CaptureKey = keyof typeof CAPTURE_RULES;
-type CaptureSettings = Pick<CasePlan, CaptureKey | 'seed'> & { checks?: CheckId[] };
+type CaptureSettings = Pick<CasePlan, CaptureKey | 'seed' | 'golden'> & { checks?: CheckId[] };
 
 export interface SceneSettings extends CaptureSettings, Pick<CasePlan, 'source' | 'views' | 'path'> {
   topologies?: string[];
@@ -118,6 +118,7 @@ export function resolveConfig(config: Config, directory: string, overrides: Over
       ...(own.frames === undefined ? {} : { sustainSeconds: undefined }),
       ...own,
       seed,
+      golden: scene.golden ?? config.golden,
       checks,
       source: resolveSource(name, scene, directory),
       views,

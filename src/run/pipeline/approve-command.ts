@@ -1,26 +1,55 @@
 import { isAbsolute, relative } from 'node:path';
+import { type Manifest, runIdOf } from '../../model/evidence/manifest.ts';
+import type { CaseReport, Report } from '../../model/result/report.ts';
+import { isFault } from '../../model/result/verdict.ts';
+import { shellWord, withArguments } from '../../report/shell.ts';
 import { DEFAULT_BASELINES, DEFAULT_OUT, type RunOptions } from '../options.ts';
 
-const posixQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-const powerShellQuoted = (text: string): string => `'${text.replace(/['‘’‚‛]/g, '$&$&')}'`;
+const IS_WINDOWS = process.platform === 'win32';
+/** How a check's hint speaks of approving. Only the run knows the command. */
+const IN_HINTS = '`shadowcheck approve`';
 
-/** One word for the user's shell, whatever it holds. */
-export function shellWord(text: string, platform: NodeJS.Platform = process.platform): string {
-  if (/^\w[\w@.:/-]*$|^[./][\w./-]*$/.test(text)) return text;
-  return platform === 'win32' ? powerShellQuoted(text) : posixQuoted(text);
-}
-
-/** The command that approves this run, or one case of it. */
-export function approveCommand({ out, baselines }: RunOptions, caseId?: string): string {
+/** The command that approves these cases of this run and of no other; with no ids, all of them. */
+export function approveCommand({ out, baselines }: RunOptions, manifest: Manifest, ids: string[] = []): string {
   const flag = (name: string, value: string | undefined, usual: string): string[] =>
     value === undefined || value === usual
       ? []
-      : [name, shellWord(isAbsolute(value) ? relative('', value) || '.' : value)];
-  const filter = caseId === undefined ? [] : [...(caseId.startsWith('-') ? ['--'] : []), shellWord(caseId)];
-  return [
-    'npx shadowcheck approve',
+      : [name, shellWord(isAbsolute(value) ? relative('', value) || '.' : value, IS_WINDOWS)];
+  const words = [
+    `npx shadowcheck approve --run ${runIdOf(manifest)}`,
     ...flag('--out', out, DEFAULT_OUT),
     ...flag('--baselines', baselines, DEFAULT_BASELINES),
-    ...filter,
-  ].join(' ');
+  ];
+  return withArguments(words.join(' '), ids, IS_WINDOWS);
+}
+
+/** Puts a case's own command in its hints. A case with a fault gets none: its pictures show the fault. */
+export function adviseApproval(
+  findings: CaseReport['findings'],
+  command: string,
+): Pick<CaseReport, 'findings' | 'approveCommand'> {
+  const isFaulty = findings.some(isFault);
+  const isOpen = findings.some(({ verdict, hint }) => verdict !== 'skipped' && hint.includes(IN_HINTS));
+  const advised = (hint: string): string =>
+    isFaulty
+      ? 'Fix the faults of this case first: approving now would keep them in the baseline.'
+      : hint.replace(IN_HINTS, () => `\`${command}\``);
+  return {
+    findings: findings.map((each) => (each.hint.includes(IN_HINTS) ? { ...each, hint: advised(each.hint) } : each)),
+    approveCommand: isOpen && !isFaulty ? command : undefined,
+  };
+}
+
+export function runApproval(
+  options: RunOptions,
+  manifest: Manifest,
+  cases: CaseReport[],
+): Pick<Report, 'approveCommand' | 'approvePrefix'> {
+  const ids = cases.flatMap(({ id, approveCommand }) => (approveCommand ? id : []));
+  if (ids.length === 0) return {};
+  const hasFaults = cases.some(({ findings }) => findings.some(isFault));
+  return {
+    approveCommand: approveCommand(options, manifest, hasFaults ? ids : []),
+    approvePrefix: approveCommand(options, manifest),
+  };
 }

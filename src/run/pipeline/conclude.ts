@@ -22,7 +22,7 @@ import { catalog } from '../catalog.ts';
 import { outDirectory, type RunOptions } from '../options.ts';
 import { VERSION } from '../package.ts';
 import { sourceInConfig } from '../plan/scenes.ts';
-import { approveCommand } from './approve-command.ts';
+import { runApproval } from './approve-command.ts';
 import { type Judging, judgeSavedCase } from './judge-saved-case.ts';
 import { upgradesOf } from './upgrades.ts';
 
@@ -77,7 +77,7 @@ async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
     environment: cases.find(({ environment }) => environment)?.environment ?? null,
     shard: run.shard,
     cases,
-    approveCommand: cases.some((judged) => judged.approveCommand) ? approveCommand(judging.options) : undefined,
+    ...runApproval(judging.options, run.manifest, cases),
     comparisons,
     upgrades: planned.some(({ revision }) => revision) ? upgradesOf(planned, cases, judging) : undefined,
     // Each case already holds its own numbers and budgets.

@@ -1,7 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encodePng } from '../../capture/encode-png.ts';
-import { awaitsApproval } from '../../judge/budget.ts';
 import { undecidedCache } from '../../judge/compare/undecided-cache.ts';
 import { type JudgedCase, judgeCase, unjudgedCase } from '../../judge/judge-case.ts';
 import { wrongInput } from '../../judge/problems.ts';
@@ -22,7 +21,7 @@ import { catalog } from '../catalog.ts';
 import { DEFAULT_BASELINES, type RunOptions } from '../options.ts';
 import { ownerOf } from '../plan/owner.ts';
 import { sourceInConfig } from '../plan/scenes.ts';
-import { approveCommand } from './approve-command.ts';
+import { adviseApproval, approveCommand } from './approve-command.ts';
 
 export interface Judging {
   manifest: Manifest;
@@ -126,9 +125,6 @@ export function judgeSavedCase(planned: PlannedCase, runDirectory: string | null
     ? judgeAlone(planned, join(runDirectory, folder), judging)
     : unjudgedCase(NO_EVIDENCE);
   for (const { file, image } of pictures) if (image) keepPicture(judging, folder, file, image);
-  const goldenOpen = judged.findings.some(
-    (finding) => finding.kind === 'golden' && finding.verdict !== 'pass' && finding.verdict !== 'skipped',
-  );
   return {
     id,
     scene,
@@ -139,6 +135,6 @@ export function judgeSavedCase(planned: PlannedCase, runDirectory: string | null
     folder,
     ...judged,
     pictures: pictures.map(({ image: _, ...picture }) => picture),
-    approveCommand: goldenOpen || judged.budgets.some(awaitsApproval) ? approveCommand(judging.options, id) : undefined,
+    ...adviseApproval(judged.findings, approveCommand(judging.options, judging.manifest, [id])),
   };
 }

@@ -1,5 +1,6 @@
 import { createHash, scryptSync } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
+import { servedContent } from '../../capture/app/served-content.ts';
 import { sourceFiles } from '../../capture/source-files.ts';
 import type { Manifest } from '../../model/evidence/manifest.ts';
 
@@ -8,7 +9,7 @@ const digest = (data: string | Buffer): string => createHash('sha256').update(da
 /** Fields that hold absolute paths, which differ between the machines of one run. */
 const LOCAL_FIELDS = ['path', 'module', 'cwd', 'threePath', 'storageState'];
 
-/** The same for every shard of one run: it covers the plan, the gates, the scenes' files and their three. */
+/** The same for every shard of one run: it covers the plan, the gates, the scenes' files, their three and what apps serve. */
 export async function runFingerprint({ command, shadowcheck, cases, gates }: Manifest): Promise<string> {
   const plans = cases.map(({ plan }) => plan);
   const entries = new Map(
@@ -19,9 +20,12 @@ export async function runFingerprint({ command, shadowcheck, cases, gates }: Man
   const contents = [...files]
     .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
     .map((file) => digest(readFileSync(file)));
+  for (const plan of entries.values())
+    if (plan.source.kind === 'url')
+      for await (const content of servedContent(plan, plan.source)) contents.push(digest(content));
   const portable = (key: string, value: unknown): unknown =>
     LOCAL_FIELDS.includes(key) && typeof value === 'string' ? undefined : value;
-  const identity = JSON.stringify([command, shadowcheck, plans, gates, contents.sort()], portable);
+  const identity = JSON.stringify([command, shadowcheck, plans, gates, [...new Set(contents)].sort()], portable);
   // A plan may hold a password, which a fast hash would let anyone with the report guess.
   return scryptSync(identity, 'shadowcheck', 32).toString('hex');
 }

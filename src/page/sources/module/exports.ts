@@ -13,15 +13,15 @@ export function defaultFunction<Exported>(module: Record<string, unknown>, file:
 }
 
 /** Refuses what a scene module returned, unless it keeps the contract. */
-export function assertBuiltScene(built: BuiltScene | undefined): void {
+export function assertBuiltScene(built: BuiltScene | undefined, file: string): void {
   if (!built?.scene?.isScene || !built.camera?.isCamera) {
     const lacking = built?.scene?.isScene ? 'camera' : 'scene';
     const hint = 'End the default export with `return { scene, camera }`.';
-    throw new PageProblem('scene', `The scene module returned no \`${lacking}\`.`, hint);
+    throw new PageProblem('scene', `${file} returned no \`${lacking}\`.`, hint);
   }
   const hook = HOOKS.find((name) => built[name] && typeof built[name] !== 'function');
   if (hook) {
     const hint = `Return \`${hook}() { … }\`, or leave it out.`;
-    throw new PageProblem('scene', `The scene module's \`${hook}\` is not a function.`, hint);
+    throw new PageProblem('scene', `${file}: its \`${hook}\` is not a function.`, hint);
   }
 }

@@ -9,6 +9,8 @@ import type { AppliedTopology, AttachCustom } from '../../topologies/topology.ts
 import { assertBuiltScene } from './exports.ts';
 
 export interface SceneSource {
+  /** The name of a scene module's file. */
+  file?: string;
   rendererOptions?: ConstructorParameters<typeof WebGPURenderer>[0];
   build(context: SceneContext, log: SetupLog): BuiltScene | Promise<BuiltScene>;
   attachCustom?: AttachCustom;
@@ -89,7 +91,7 @@ class ModuleStage implements Stage {
     const built = await this.source.build({ renderer, emit: host.emit }, log);
     await this.loadsDone();
     host.drawRandomFrom('renderer');
-    assertBuiltScene(built);
+    assertBuiltScene(built, this.source.file ?? 'The scene');
     this.built = built;
     this.log = log;
     this.resize(target.width, target.height);

@@ -1,5 +1,6 @@
 import type { Verdict } from '../../../model/result/finding.ts';
-import type { Report } from '../../../model/result/report.ts';
+import type { CaseReport, Report } from '../../../model/result/report.ts';
+import { withArguments } from '../../shell.ts';
 import { allFindings, describeRun, headline, needsAttention, type PlacedFinding } from '../../wording.ts';
 import { type Child, el, fill } from '../dom.ts';
 import { findingThumbnail } from '../pictures/album.ts';
@@ -31,6 +32,14 @@ function findingList(findings: PlacedFinding[], pageSize = FAILURES_PER_PAGE): C
   return [list, paged(list, findings, pageSize, findingRow)];
 }
 
+/** It approves no case that the filters hide. */
+function commandFor({ cases, approveCommand, approvePrefix }: Report, shown: CaseReport[]): string | undefined {
+  if (shown.length === cases.length) return approveCommand;
+  const ids = shown.flatMap((owner) => (owner.approveCommand ? owner.id : []));
+  const isWindows = navigator.userAgent.includes('Windows');
+  return approvePrefix && ids.length > 0 ? withArguments(approvePrefix, ids, isWindows) : undefined;
+}
+
 /** The verdict, what broke, and every case. What is said of the run as a whole stays on top under any filter. */
 export function overviewPage(report: Report): Child {
   const findings = allFindings(report).filter(({ finding }) => needsAttention(finding));
@@ -46,13 +55,14 @@ export function overviewPage(report: Report): Child {
         among.filter(({ finding }) => finding.verdict === verdict),
         pageSize,
       );
-    const grid = caseGrid(report.cases.filter((owner) => caseMatches(owner, route)));
+    const shown = report.cases.filter((owner) => caseMatches(owner, route));
+    const grid = caseGrid(shown);
     fill(
       results,
       section('What broke', listOf('fail', FAILURES_PER_PAGE, broken)),
       section('What changed', listOf('fail', OTHERS_PER_PAGE, changed)),
       section('What could not be judged', listOf('inconclusive', OTHERS_PER_PAGE)),
-      approval(report.approveCommand),
+      approval(commandFor(report, shown)),
       section('Cases', grid ?? el('p', { class: 'card empty' }, 'No case matches.')),
       section('Warnings', listOf('warn', OTHERS_PER_PAGE)),
     );

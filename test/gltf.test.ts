@@ -134,6 +134,32 @@ it('names the cause of a file that it cannot use', async () => {
   expect(text).toContain('no mesh');
 });
 
+it('refuses a model that is no tree, past a limit or not UTF-8, and still judges the sound one', async () => {
+  const withNodes = (...nodes) =>
+    cards({ pbrMetallicRoughness: {} }, { nodes, scenes: [{ nodes: [0] }], textures: [] });
+  const swarm = withNodes({ mesh: 0, extensions: { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: 2 } } } });
+  swarm.accessors.push({ componentType: FLOAT, count: 2e7, type: 'VEC3' });
+  const wrong = {
+    cycle: [withNodes({ name: 'arm', mesh: 0, children: [1] }, { children: [0] }), /cycle: arm -> node 1 -> arm/],
+    deep: [withNodes(...Array.from({ length: 20_000 }, (_, at) => ({ children: [at + 1] })), { mesh: 0 }), /1000 deep/],
+    vast: [withNodes({ mesh: 0, scale: [1e30, 1e30, 1e30] }), /reaches 1e\+30 units/],
+    point: [withNodes({ mesh: 0, scale: [0, 0, 0] }), /has no extent/],
+    swarm: [swarm, /20,000,000 instances; the limit is 5,000,000/],
+    latin: [Buffer.from(JSON.stringify(withNodes({ mesh: 0, name: 'café' })), 'latin1'), /not glTF in UTF-8/],
+    absent: [
+      { ...withNodes({ mesh: 0 }), buffers: [{ uri: '100%.bin', byteLength: 120 }] },
+      /100%\.bin does not exist/,
+    ],
+  };
+  const sound = cards({}, { images: [{ uri: '50%.png' }] });
+  const files = Object.fromEntries(Object.entries(wrong).map(([name, [content]]) => [`${name}.gltf`, content]));
+  files['sound.gltf'] = `\ufeff${JSON.stringify(sound)}`;
+  const { code, report } = await run(project({ ...files, '50%.png': halfClearPng() }), Object.keys(files), 'resources');
+  expect([code, caseOf(report, 'sound').verdict]).toEqual([2, 'pass']);
+  for (const [name, [, message]] of Object.entries(wrong))
+    expect.soft(caseOf(report, name).findings[0]?.message, name).toMatch(message);
+});
+
 it('tells a Git LFS pointer from a model', async () => {
   const folder = project({ 'pointer.glb': 'version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 76156\n' });
   const { code, output } = await run(folder, ['pointer.glb'], 'rules');

@@ -31,6 +31,8 @@ export interface RunOptions {
   shard?: string;
   /** Browsers for untimed checks. Default 1. */
   workers?: number;
+  /** GiB that one scene may take. Default 4, or 60% of a smaller machine's. */
+  maxMemory?: number;
   /** Installed revisions of three, such as `['185', '188']`. */
   three?: string[];
   /** Ends the run early, which rejects with the signal's reason. */
@@ -53,6 +55,7 @@ const OPTION_NAMES: (keyof RunOptions)[] = [
   'browser',
   'shard',
   'workers',
+  'maxMemory',
   'three',
   'signal',
   'onProgress',

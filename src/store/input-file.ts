@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { messageOf, UsageError } from '../model/errors.ts';
@@ -40,7 +41,11 @@ export function readInput(path: string, length?: number): Buffer {
   return bytes;
 }
 
-export const readText = (path: string): string => new TextDecoder().decode(readInput(path));
+export function readText(path: string): string {
+  const bytes = readInput(path);
+  if (!isUtf8(bytes)) throw new UsageError(`${shownPath(path)} is not UTF-8 text. Save it as UTF-8.`);
+  return new TextDecoder().decode(bytes);
+}
 
 /** Refuses, without reading it whole, a file that is absent or a Git LFS pointer. */
 export function assertReadable(path: string): void {

@@ -5,7 +5,10 @@ import { evaluateFormula, recomputeFault } from './formula.ts';
 import { dimensionName, inBaseUnits, plain } from './units.ts';
 
 const KNOWN = { allowance: inBaseUnits(16, 'ms'), memory: inBaseUnits(96, 'MiB'), 'target.width': plain(640) };
-const scope = { names: Object.keys(KNOWN), get: (name) => KNOWN[name] };
+const scope = {
+  names: () => Object.keys(KNOWN),
+  get: (name) => (Object.hasOwn(KNOWN, name) ? KNOWN[name] : undefined),
+};
 
 test.each([
   ['0.5 * allowance', 8, 'ms'],

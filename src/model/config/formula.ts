@@ -5,8 +5,9 @@ import { type Amount, type Dimension, dimensionName, isPlain, PLAIN, plain, same
 
 /** The quantities that a formula may name. */
 export interface Scope {
-  names: string[];
-  get(name: string): Amount;
+  get(name: string): Amount | undefined;
+  /** Asked only to correct an unknown name. */
+  names(): string[];
 }
 
 export interface Evaluation {
@@ -127,11 +128,9 @@ export function evaluateFormula(formula: string, scope: Scope): Evaluation {
   const inputs = new Map<string, number>();
 
   function read(name: string): Amount {
-    if (!scope.names.includes(name)) {
-      const constant = CONSTANTS.get(name);
-      return constant ?? refuse(`names the unknown quantity "${name}". ${suggest(name, scope.names)}`);
-    }
     const amount = scope.get(name);
+    if (!amount)
+      return CONSTANTS.get(name) ?? refuse(`names the unknown quantity "${name}". ${suggest(name, scope.names())}`);
     inputs.set(name, amount.value);
     return amount;
   }
@@ -159,7 +158,10 @@ export function recomputeFault(value: number, formula: string, inputs: Record<st
   try {
     // The inputs are saved in base units and without dimensions, so the formula's own units go without too.
     const values = { ...Object.fromEntries([...CONSTANTS].map(([name, { value }]) => [name, value])), ...inputs };
-    const scope = { names: Object.keys(values), get: (name: string) => plain(values[name]) };
+    const scope = {
+      names: () => Object.keys(values),
+      get: (name: string) => (Object.hasOwn(values, name) ? plain(values[name]) : undefined),
+    };
     const result = evaluateFormula(formula, scope).amount.value;
     // The slack is that of a value that passed through float32 on its way from the page.
     return Math.abs(result - value) <= 1e-6 * Math.abs(result) ? null : `Its formula gives ${result}, not ${value}.`;

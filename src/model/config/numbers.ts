@@ -6,6 +6,7 @@ import { evaluateFormula, type Scope } from './formula.ts';
 import { authored } from './helpers.ts';
 import { ConfigError, type ConfigPath, pathText, refuseAt } from './issues.ts';
 import type { Labelled } from './labels.ts';
+import { LIMITS } from './limits.ts';
 import { type Amount, ANY_UNIT, dimensionName, inBaseUnits, isPlain, parseAmount, toUnit } from './units.ts';
 
 /** What one place in the config accepts. */
@@ -25,10 +26,14 @@ interface Declaration {
 interface Resolved {
   quantity: Quantity;
   amount: Amount;
+  /** The longest chain of formulas that ends in this number. */
+  chain: number;
 }
 
 /** The groups whose members any formula may name without their prefix. */
-const GLOBAL_GROUPS = ['quantities', 'target'];
+const GLOBAL_GROUPS = ['target', 'quantities'];
+
+const LONG_CHAIN = `is part of a chain of over ${LIMITS.formulaChain} formulas, each naming the next, which is the limit.`;
 
 /** Why `value` breaks the rule, as the rest of a sentence; null if it does not. */
 export function ruleFault(value: number, { min = -Infinity, max = Infinity, integer }: NumberRule): string | null {
@@ -90,32 +95,45 @@ export class ConfigNumbers {
       const cycle = [...this.#resolving.slice(this.#resolving.indexOf(name)), name].join(' -> ');
       refuseAt(declaration.path, `depends on itself. Break the cycle: ${cycle}.`);
     }
+    if (this.#resolving.length > LIMITS.formulaChain) refuseAt(declaration.path, LONG_CHAIN);
     this.#resolving.push(name);
     const resolved = this.#evaluate(declaration);
     this.#resolving.pop();
+    if (resolved.chain > LIMITS.formulaChain) refuseAt(declaration.path, LONG_CHAIN);
     this.#resolved.set(name, resolved);
     return resolved;
   }
 
   /** A name is a sibling, a global quantity or a whole path, in that order. */
-  #scope(owner: ConfigPath): Scope {
-    const declarations = [...this.#declared];
-    const members = (group: string): [string, string][] =>
-      declarations
-        .filter(([, { path }]) => pathText(path.slice(0, -1)) === group)
-        .map(([name, { path }]) => [String(path.at(-1)), name]);
-    const siblings = members(pathText(owner.slice(0, -1))).filter(([, name]) => name !== pathText(owner));
-    const wholePaths = declarations.map(([name]): [string, string] => [name, name]);
-    const paths = new Map([...wholePaths, ...GLOBAL_GROUPS.flatMap(members), ...siblings]);
-    return { names: [...paths.keys()], get: (name) => this.#resolve(paths.get(name) as string).amount };
+  #scope(owner: ConfigPath, onRead: (input: Resolved) => void): Scope {
+    const find = (name: string): string | undefined => {
+      const sibling = name === owner.at(-1) ? [] : [pathText([...owner.slice(0, -1), name])];
+      const globals = GLOBAL_GROUPS.map((group) => pathText([group, name]));
+      return [...sibling, ...globals, name].find((path) => this.#declared.has(path));
+    };
+    return {
+      get: (name) => {
+        const path = find(name);
+        if (path === undefined) return undefined;
+        const input = this.#resolve(path);
+        onRead(input);
+        return input.amount;
+      },
+      names: () =>
+        [...new Set([...this.#declared].flatMap(([name, { path }]) => [name, String(path.at(-1))]))].filter(find),
+    };
   }
 
   #evaluate({ path, number, rule }: Declaration): Resolved {
     const read = (text: string | number): Amount => readAt(path, text, () => parseAmount(text, rule.unit));
     const text = number.label === 'Derived' ? number.formula : number.value;
+    let chain = number.label === 'Derived' ? 1 : 0;
+    const scope = this.#scope(path, (input) => {
+      chain = Math.max(chain, input.chain + 1);
+    });
     const { amount, inputs } =
       number.label === 'Derived'
-        ? readAt(path, text, () => evaluateFormula(number.formula, this.#scope(path)))
+        ? readAt(path, text, () => evaluateFormula(number.formula, scope))
         : { amount: read(text), inputs: undefined };
     const value = readAt(path, text, () => toUnit(amount, rule.unit));
     const fault = ruleFault(value, rule);
@@ -134,6 +152,6 @@ export class ConfigNumbers {
       const scale = isPlain(amount) ? 1 : inBaseUnits(1, unit).value;
       Object.assign(quantity, { formula: scale === 1 ? text : `(${text}) / ${scale}`, inputs });
     }
-    return { quantity, amount: isPlain(amount) ? inBaseUnits(value, unit) : amount };
+    return { quantity, chain, amount: isPlain(amount) ? inBaseUnits(value, unit) : amount };
   }
 }

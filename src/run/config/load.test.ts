@@ -182,3 +182,35 @@ describe('a wrong config is refused with the place and the fix', () => {
     expect(await refusal(load(name, text))).toMatch(message);
   });
 });
+
+describe('limits', () => {
+  const chain = (length) =>
+    Array.from({ length }, (_, at) => [`q${at}`, derived(at === 0 ? 'width' : `q${at - 1} + 1`)]);
+  const withQuantities = (entries) => loadJson({ quantities: Object.fromEntries(entries) });
+
+  test.each([
+    ['forwards', chain],
+    ['backwards', (length) => chain(length).reverse()],
+  ])('a chain of formulas, written %s, may be 200 long', async (_, written) => {
+    expect((await withQuantities(written(200))).numbers['quantities.q199'].value).toBe(839);
+    for (const length of [201, 9000])
+      expect(await refusal(withQuantities(written(length)))).toMatch(/chain of over 200 formulas/);
+  });
+
+  test('there may be 10,000 quantities', async () => {
+    const many = (length) => Array.from({ length }, (_, at) => [`q${at}`, derived(`width + ${at}`)]);
+    expect((await withQuantities(many(10_000))).numbers['quantities.q9999'].value).toBe(10_639);
+    expect(await refusal(withQuantities(chain(20_000)))).toMatch(/has 20,000 entries; the limit is 10,000/);
+  });
+
+  const nested = '['.repeat(30_000) + ']'.repeat(30_000);
+  test.each([
+    ['c.json', nested, /c\.json:1:101: the config is nested more than 100 deep/],
+    ['c.ts', `export default ${nested}`, /nested too deeply/],
+    ['c.js', 'const a = {}; a.b = a.c = a; export default a;', /nested more than 100 deep/],
+    ['c.json', Buffer.from('{ "scenes": { "café": {} } }', 'latin1'), /c\.json is not UTF-8/],
+    ['c.ts', Buffer.from('\ufeffexport default {}', 'utf16le'), /c\.ts is not UTF-8/],
+  ])('%#: %s', async (name, text, message) => {
+    expect(await refusal(load(name, text))).toMatch(message);
+  });
+});

@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { basename, extname, resolve } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import {
   findNodeAtLocation,
   getNodeValue,
@@ -7,6 +9,7 @@ import {
   type ParseError,
   parseTree,
   printParseErrorCode,
+  visit,
 } from 'jsonc-parser';
 import * as helpers from '../../model/config/helpers.ts';
 import type { ConfigPath, ConfigSyntax } from '../../model/config/issues.ts';
@@ -45,16 +48,37 @@ function droppedKey(node: Node): Node | undefined {
   return keys.find((key) => seen.size === seen.add(key.value).size) ?? node.children?.map(droppedKey).find(Boolean);
 }
 
+const tooDeep = (place: string): UsageError =>
+  new UsageError(`${place}: the config is nested more than ${LIMITS.configDepth} deep, which is the limit.`);
+
+/** Level by level, since recursion is what would overflow. An object that holds itself is too deep as well. */
+function isTooDeep(data: unknown): boolean {
+  let level = [data];
+  for (let depth = 0; depth <= LIMITS.configDepth; depth++) {
+    const objects = new Set(level.filter((value): value is object => typeof value === 'object' && value !== null));
+    if (objects.size === 0) return false;
+    level = [...objects].flatMap(Object.values);
+  }
+  return true;
+}
+
 function readJsonConfig(file: string, text: string): ConfigFile {
   const place = (offset: number): string => {
     const lines = text.slice(0, offset).split(/\r\n?|\n/);
     return `${shownPath(file)}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
   };
+  let depth = 0;
+  const enter = (offset: number): void => {
+    if (++depth > LIMITS.configDepth) throw tooDeep(place(offset));
+  };
+  const leave = (): void => void depth--;
+  visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
+
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true });
   if (!root || errors.length > 0) {
     const cause = printParseErrorCode(errors[0].error).replace(/(?<=.)[A-Z]/g, ' $&');
-    throw new UsageError(`${place(errors[0].offset)}: this is not JSON in UTF-8: ${cause.toLowerCase()}.`);
+    throw new UsageError(`${place(errors[0].offset)}: this is not JSON: ${cause.toLowerCase()}.`);
   }
   const dropped = droppedKey(root);
   if (dropped) {
@@ -72,9 +96,31 @@ function readJsonConfig(file: string, text: string): ConfigFile {
 function scriptFailure(file: string, error: unknown): UsageError {
   const stack = (error instanceof Error && error.stack) || '';
   const position = stack.split(file.replaceAll('\\', '/'))[1]?.match(/^:\d+:\d+/)?.[0] ?? '';
-  return new UsageError(
-    `${shownPath(file)}${position}: the config could not be loaded: ${messageOf(error).split('\n')[0].trim()}`,
-  );
+  const cause = messageOf(error)
+    .split('\n')[0]
+    .trim()
+    .replace(/.*Maximum call stack.*/, 'it is nested too deeply, or calls itself without end.');
+  return new UsageError(`${shownPath(file)}${position}: the config could not be loaded: ${cause}`);
+}
+
+/** Node would exit in silence once nothing is left to wait for, or else wait for ever. */
+async function settled<Result>(loading: Result): Promise<Result> {
+  const done = new AbortController();
+  const { signal } = done;
+  const refuse = (when: string): never => {
+    throw new Error(`a top-level \`await\` ${when}.`);
+  };
+  try {
+    return await Promise.race([
+      loading,
+      once(process, 'beforeExit', { signal }).then(() => refuse('never settles')),
+      setTimeout(LIMITS.configSeconds * 1000, null, { signal, ref: false }).then(() =>
+        refuse(`did not settle in ${LIMITS.configSeconds} s`),
+      ),
+    ]);
+  } finally {
+    done.abort();
+  }
 }
 
 async function readScriptConfig(file: string, text: string): Promise<ConfigFile> {
@@ -89,7 +135,7 @@ async function readScriptConfig(file: string, text: string): Promise<ConfigFile>
   try {
     // Node's own loader would keep the first version of the file for the whole of a watch.
     const options = { filename: file, ext: extname(file).toLowerCase(), async: true, forceTranspile: true };
-    exported = (await jiti.evalModule(text, options)) as typeof exported;
+    exported = (await settled(jiti.evalModule(text, options))) as typeof exported;
   } catch (error) {
     throw scriptFailure(file, error);
   }
@@ -98,6 +144,7 @@ async function readScriptConfig(file: string, text: string): Promise<ConfigFile>
       `${shownPath(file)} has no default export. Write: export default defineConfig({ scenes: { … } })`,
     );
   }
+  if (isTooDeep(exported.default)) throw tooDeep(shownPath(file));
   return { syntax: 'script', data: exported.default, locate: () => shownPath(file) };
 }
 

@@ -9,6 +9,7 @@ import { ConfigNumbers } from '../../model/config/numbers.ts';
 import type { CasePlan, CheckId, SourcePlan, TopologyPlan } from '../../model/config/plan.ts';
 import { APP_KEYS, type Config, type SceneConfig } from '../../model/config/schema.ts';
 import { ANY_UNIT } from '../../model/config/units.ts';
+import { formatNumber } from '../../model/result/format-amount.ts';
 import type { Quantities } from '../../model/result/quantity.ts';
 import { assertKnown, resolveGates, topologyNames } from './gates.ts';
 import { CAPTURE_DEFAULTS, CAPTURE_RULES, TARGET_DEFAULTS, TARGET_RULES } from './rules.ts';
@@ -88,7 +89,13 @@ export function resolveConfig(config: Config, directory: string, overrides: Over
   numbers.declare(['quantities', 'frameAllowance'], derived('1000 / refreshHz', 'the time of one frame'), {
     unit: 'ms',
   });
-  for (const [name, number] of Object.entries(config.quantities ?? {})) {
+  const quantities = Object.entries(config.quantities ?? {});
+  if (quantities.length > LIMITS.quantities)
+    refuseAt(
+      ['quantities'],
+      `has ${formatNumber(quantities.length)} entries; the limit is ${formatNumber(LIMITS.quantities)}.`,
+    );
+  for (const [name, number] of quantities) {
     if (!/^[a-z_]\w*$/i.test(name))
       refuseAt(['quantities', name], 'cannot be named in a formula. Use letters, digits and _.');
     numbers.declare(['quantities', name], number, { unit: name === 'frameAllowance' ? 'ms' : ANY_UNIT });

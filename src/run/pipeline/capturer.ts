@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { guardMemory } from '../../capture/browser/memory-guard.ts';
 import { BrowserSession } from '../../capture/browser/session.ts';
 import { captureCase, ENDS_THE_CASE } from '../../capture/capture-case.ts';
 import { freshPages } from '../../capture/fresh-pages.ts';
@@ -8,7 +9,7 @@ import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evi
 import { readEvidence, writeEvidence } from '../../store/evidence.ts';
 import { redactor } from '../../store/privacy/redact.ts';
 import type { RunOptions } from '../options.ts';
-import { parseWorkers } from '../plan/flags.ts';
+import { parseMaxMemory, parseWorkers } from '../plan/flags.ts';
 import { mergeEvidence } from './merge-evidence.ts';
 import { type CaptureJob, schedule } from './schedule.ts';
 
@@ -20,11 +21,13 @@ const PRINTED_CHARACTERS = 800;
 export class Capturer {
   readonly #options: RunOptions;
   readonly #directory: string;
+  readonly #maxMemoryBytes: number;
   readonly #sessions: BrowserSession[];
 
   constructor(options: RunOptions, directory: string) {
     this.#options = options;
     this.#directory = directory;
+    this.#maxMemoryBytes = parseMaxMemory(options.maxMemory);
     const launch = { browser: options.browser, adapter: options.adapter ?? 'software' };
     this.#sessions = Array.from({ length: parseWorkers(options.workers) }, () => new BrowserSession(launch));
   }
@@ -82,10 +85,16 @@ export class Capturer {
     signal?.throwIfAborted();
     const isRepeat = earlier?.parts.trace !== undefined;
     const connect = () => freshPages(browser, planned.plan, onFile);
-    const evidence = await captureCase(connect, planned.plan, { directory, checks, isRepeat, onProgress });
+    const endGuard = await guardMemory(browser, this.#maxMemoryBytes);
+    const evidence = await captureCase(connect, planned.plan, { directory, checks, isRepeat, onProgress }).finally(
+      endGuard,
+    );
+    const outOfMemory = endGuard();
+    // The crash that capture saw was the guard's doing.
+    if (outOfMemory) evidence.problems = [outOfMemory];
     signal?.throwIfAborted();
     writeEvidence(directory, run, mergeEvidence(planned.plan, earlier ? [earlier, evidence] : [evidence]));
-    if (evidence.problems.some(({ kind }) => SPOILS_BROWSER.includes(kind))) await session.close();
+    if (outOfMemory || evidence.problems.some(({ kind }) => SPOILS_BROWSER.includes(kind))) await session.close();
     return evidence.problems;
   }
 

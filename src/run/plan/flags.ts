@@ -1,3 +1,4 @@
+import { totalmem } from 'node:os';
 import { LIMITS } from '../../model/config/limits.ts';
 import { type NumberRule, ruleFault } from '../../model/config/numbers.ts';
 import type { AdapterType } from '../../model/config/plan.ts';
@@ -43,6 +44,13 @@ export function parseShard(shard = '1/1'): { index: number; count: number } {
 
 export const parseWorkers = (workers?: number): number =>
   checked('--workers', workers, { unit: '', min: 1, max: LIMITS.workers, integer: true }) ?? 1;
+
+/** In bytes. On a small machine, or in a small container, the default leaves room for Chrome itself and for us. */
+export function parseMaxMemory(gibibytes?: number): number {
+  const machine = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 30;
+  const fallback = Math.min(LIMITS.sceneMemoryGiB, 0.6 * machine);
+  return (checked('--max-memory, in GiB,', gibibytes, { unit: '', min: 0.25, max: 1024 }) ?? fallback) * 2 ** 30;
+}
 
 export const overridesOf = (options: RunOptions): Overrides => ({
   ...parseSize(options.size),

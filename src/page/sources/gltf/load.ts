@@ -15,7 +15,8 @@ import { boundedFit, depthSpan } from '../../topologies/bounded-fit.ts';
 import { playAnimations } from './animation.ts';
 import { prepareCasters } from './casters.ts';
 import { lightModel } from './lighting.ts';
-import { parseGltf } from './parse.ts';
+import { fileName, parseGltf } from './parse.ts';
+import { refuseUnusableBounds } from './refusals.ts';
 import { deriveCamera, deriveGround } from './stage.ts';
 
 /** The map of the topology `as-authored`, for which a glTF file has nothing to say. */
@@ -50,6 +51,7 @@ export async function loadGltf(url: string, { renderer }: SceneContext, log: Set
     throw new PageProblem('scene', 'The glTF file has no mesh in its default scene.');
   }
   const { bounds, seek } = playAnimations(gltf, log);
+  refuseUnusableBounds(bounds, fileName(url));
   prepareCasters(model, log);
 
   const scene = new Scene();

@@ -11,3 +11,6 @@ export function publicUrl(url: string): string {
 /** The same for every address in a text, relative ones too. */
 export const withPublicUrls = (text: string): string =>
   text.replace(LOGIN, '').replace(TAIL_OF_URL, '$1').replace(TAIL_OF_PATH, '');
+
+/** Matches the hostname of an address on this machine. */
+export const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;

@@ -22,6 +22,20 @@ test('init takes the scenes that it is given, whatever their names, and replaces
   expect(contentsOf(folder)).toEqual(written);
 });
 
+test("in a monorepo, init puts the workflow at the root, installs there, and starts the app's own server", async () => {
+  const root = project({
+    '.git/HEAD': '',
+    'package-lock.json': '',
+    'apps/game/package.json': { scripts: { dev: 'vite' } },
+  });
+  const game = join(root, 'apps/game');
+  expect((await shadowcheck(game, ['init', 'http://localhost:5173'])).code).toBe(0);
+  expect(read(game, 'shadowcheck.config.ts')).toContain('webServer: "npm run dev -- --port 5173 --strictPort"');
+  expect(read(root, '.github/workflows/shadowcheck-apps-game.yml')).toMatch(
+    /working-directory: "apps\/game".*npm ci\n +working-directory: "\.".*path: "apps\/game\/reports"/s,
+  );
+});
+
 test('list gives the ids of cases, metrics and rules', async () => {
   const { cases, metrics, rules } = await listed(
     tinyProject({ a: '', b: '' }),

@@ -2,6 +2,7 @@ import type { Page } from 'puppeteer-core';
 import type { CasePlan } from '../../model/config/plan.ts';
 import { messageOf } from '../../model/errors.ts';
 import { RESIZE_BINDING } from '../../model/protocol/app.ts';
+import { LOOPBACK } from '../../model/public-url.ts';
 import { relayRequests } from '../relay.ts';
 import type { PageSource } from '../site.ts';
 import { CaptureProblem } from '../step.ts';
@@ -12,8 +13,6 @@ import { runSteps } from './set-up.ts';
 import { shareWebServer } from './web-server.ts';
 
 export type AppSource = Extract<CasePlan['source'], { kind: 'url' }>;
-
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 async function visit(page: Page, url: string): Promise<void> {
   const refusal = (message: string, hint: string): CaptureProblem =>

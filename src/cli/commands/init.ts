@@ -1,31 +1,36 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join, posix } from 'node:path';
+import { slug } from '../../model/slug.ts';
 import { terminalText } from '../../report/terminal/text.ts';
 import { loadSettings } from '../../run/config/load.ts';
 import { findConfig } from '../../run/config/read.ts';
 import { packagePath } from '../../run/package.ts';
 import { selectScenes, sourceText } from '../../run/plan/scenes.ts';
 import { assertReadable, shownPath } from '../../store/input-file.ts';
+import { installTrouble, type Project, readProject, webServerFor } from '../init/project.ts';
 
 const STARTER_SCENE = 'shadowcheck.scene.js';
 
-const INSTALL_COMMANDS = {
-  'package-lock.json': 'npm ci',
-  'pnpm-lock.yaml': 'corepack enable && pnpm install',
-  'yarn.lock': 'corepack enable && yarn install',
-};
+const template = (name: string): string => readFileSync(packagePath(`src/cli/init/${name}`), 'utf8');
 
-const template = (name: string): string => readFileSync(packagePath(`src/cli/templates/${name}`), 'utf8');
+function sceneLine(name: string, source: string, webServer?: string | null): string {
+  if (webServer === null)
+    console.log(
+      terminalText(`No script in package.json serves ${name}. For CI, give that scene a \`webServer\` command.`),
+    );
+  const server = webServer ? `, webServer: ${JSON.stringify(webServer)}` : '';
+  return `    ${JSON.stringify(name)}: { source: ${JSON.stringify(source)}${server} },`;
+}
 
 const configText = (
-  scenes: [name: string, source: string][],
+  sceneLines: string[],
 ): string => `import { authored, defineConfig, gated, measured } from 'shadowcheck';
 
 export default defineConfig({
   target: { width: authored(640), height: authored(360) },
   scenes: {
     // A source is a .glb or .gltf file, a scene module, or the URL of a running app.
-${scenes.map(([name, source]) => `    ${JSON.stringify(name)}: { source: ${JSON.stringify(source)} },`).join('\n')}
+${sceneLines.join('\n')}
   },
   // These add to the built-in gates, which \`npx shadowcheck list metrics\` shows.
   budgets: [
@@ -35,39 +40,52 @@ ${scenes.map(([name, source]) => `    ${JSON.stringify(name)}: { source: ${JSON.
 });
 `;
 
-function workflowText(): string {
-  const [, install = 'npm install'] = Object.entries(INSTALL_COMMANDS).find(([lockfile]) => existsSync(lockfile)) ?? [];
-  return template('workflow.yml').replace('npm ci', () => install);
+function writeWorkflow({ root, folder, installFolder, manager }: Project): void {
+  const name = folder === '.' ? 'shadowcheck' : `shadowcheck-${slug(folder.replaceAll('/', '-'))}`;
+  const values: Record<string, string> = {
+    NAME: name,
+    FOLDER: JSON.stringify(folder),
+    INSTALL: manager.install,
+    INSTALL_FOLDER: JSON.stringify(installFolder),
+    REPORTS: JSON.stringify(posix.join(folder, 'reports')),
+  };
+  const text = template('workflow.yml').replace(/(?<=: )[A-Z_]+$/gm, (key) => values[key]);
+  // GitHub looks for workflows at the root alone.
+  create(join(root, '.github/workflows', `${name}.yml`), text);
 }
 
 function create(path: string, text: string): void {
   if (existsSync(path)) {
-    console.log(`kept    ${path}`);
+    console.log(terminalText(`kept    ${shownPath(path)}`));
     return;
   }
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text, { flag: 'wx' });
-  console.log(`created ${path}`);
+  console.log(terminalText(`created ${shownPath(path)}`));
 }
 
 /** Writes what a project lacks, and replaces nothing. */
 export async function initCommand(args: string[]): Promise<number> {
-  const config = findConfig();
+  const [config, project] = [findConfig(), readProject(process.cwd())];
   if (config) {
     const advice = args.length > 0 ? `; add ${args.join(', ')} to its scenes yourself` : '';
     console.log(terminalText(`kept    ${shownPath(config)}${advice}`));
   } else if (args.length > 0) {
     const scenes = selectScenes(args, await loadSettings(null));
     for (const { source } of scenes) if (source.kind !== 'url') assertReadable(source.path);
-    create(
-      'shadowcheck.config.ts',
-      configText(scenes.map(({ name, source }) => [name, source.kind === 'url' ? source.url : sourceText(source)])),
+    const lines = scenes.map(({ name, source }) =>
+      source.kind === 'url'
+        ? sceneLine(name, source.url, webServerFor(source.url, project))
+        : sceneLine(name, sourceText(source)),
     );
+    create('shadowcheck.config.ts', configText(lines));
   } else {
     create(STARTER_SCENE, template('scene.js'));
-    create('shadowcheck.config.ts', configText([['starter', `./${STARTER_SCENE}`]]));
+    create('shadowcheck.config.ts', configText([sceneLine('starter', `./${STARTER_SCENE}`)]));
   }
-  create('.github/workflows/shadowcheck.yml', workflowText());
+  writeWorkflow(project);
+  const trouble = installTrouble(project);
+  if (trouble) console.log(terminalText(trouble));
   console.log(`
 Next:
   npx shadowcheck run       finds faults; inconclusive until there are baselines

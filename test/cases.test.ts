@@ -55,3 +55,14 @@ test('shimmer has no noise floor, and what moves on purpose is no shimmer', asyn
     expect.soft(caseOf(report, name).numbers['shimmer.ratio'].value, name).toBe(0);
   expect(caseOf(report, 'fixed').numbers['shimmer.roundingRatio'].value).toBe(0);
 });
+
+test('a sun that turns as it follows a player is measured, and a light that cannot be is named', async () => {
+  const turning = (faulty) => sceneCalling('cases/shimmer-in-wind.js', 'build', faulty, 0.02);
+  const torch = sceneCalling('faults/awkward.js', 'buildAwkward', 'torch-on-the-camera');
+  const sources = { unsnapped: turning(true), snapped: turning(false), torch };
+  const { report, output } = await runScenes(sources, ['--check', 'shimmer', '--size', '256x144']);
+  expect(failuresOf(caseOf(report, 'unsnapped'))).toMatchObject([{ hint: expect.stringContaining('Snap its centre') }]);
+  expect(caseOf(report, 'snapped').numbers['shimmer.ratio'].value).toBeLessThan(0.0001);
+  expect(caseOf(report, 'torch').numbers['shimmer.ratio']).toBeUndefined();
+  expect(output).toContain('Shimmer was not measured for spot light');
+});

@@ -43,6 +43,8 @@ export interface CheckContext {
 export interface CheckResult {
   /** Why the check does not apply. Budgets on its metrics are then skipped too. */
   skipped?: string;
+  /** What it could not check, where that changes no verdict. */
+  notes?: string[];
   numbers?: Quantities;
   /** Findings whose verdict needs no gate: a broken invariant, a warning, absent evidence. */
   findings?: Finding[];

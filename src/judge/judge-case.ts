@@ -140,7 +140,7 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
     budgets: [...judged.flatMap((check) => check.budgets), ...unselected],
     findings: findings.sort(faultsFirst),
     pictures: judged.flatMap(({ result }) => result.pictures ?? []),
-    notes: evidence.notes,
+    notes: [...evidence.notes, ...judged.flatMap(({ result }) => result.notes ?? [])],
     details: Object.fromEntries(
       judged.flatMap(({ status, result }) => (result.details ? [[status.id, result.details]] : [])),
     ),

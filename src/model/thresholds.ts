@@ -14,6 +14,11 @@ const THRESHOLDS = {
   'shimmer.sameDepth': [0.01, 'px', 'a pixel whose depth changes by more shows another point'],
   'shimmer.sameFace': [0.999, '', 'below this cosine between its normals, a pixel shows another face'],
   'shimmer.moverMargin': [3, 'texels', "a bias may carry a moving caster's shadow this far past its filter"],
+  'shimmer.leastStill': [
+    0.1,
+    'ratio',
+    "with less of the shadows' edges clear of moving casters, a calm step shows nothing",
+  ],
   'shimmer.leastTurn': [1e-6, '', "a light's direction is rounded by less"],
   'shimmer.leastSlide': [0.02, 'texels', "a snapped map's matrix is rounded by less"],
   'shimmer.leastResize': [0.1, 'texels', 'a map that grows by less keeps even its outermost texels in place'],
@@ -52,6 +57,11 @@ const THRESHOLDS = {
   'cache.gridTolerance': [0.01, 'texels', 'float32 is off by less, a few thousand texels from the anchor'],
   'resources.spareSlots': [2, 'count', 'one more light and one more texture should still fit'],
   'lifecycle.leastWarned': [4096, 'bytes', 'three leaves a few bytes of uniforms behind for each material'],
+  'lifecycle.steadyShare': [
+    0.5,
+    'ratio',
+    'a leak keeps this share of its mean pace in every minute, and a pool that fills does not',
+  ],
   'lifecycle.leastSurvivors': [2, 'count', 'one more of a sort may be a late first use'],
   'rules.sameSun': [0.1, 'degrees', 'jittered copies that soften a shadow stand further apart'],
   'rules.leastRepeats': [2, 'frames', 'what happens once is no habit of the frame loop'],

@@ -36,6 +36,20 @@ test('it finds faults under orbit controls and in React Three Fiber', async () =
   expect(outcomes).toEqual(['shimmer', 'detachment', 'pass']);
 });
 
+test.each(REVISIONS.slice(1))(
+  'it finds faults under post-processing and in React Three Fiber on r%s',
+  async (revision) => {
+    const url = await serveFolder(await buildApps(['orbit', 'fiber'], revision));
+    const apps = {
+      orbit: { source: `${url}orbit/?unsnapped`, checks: ['shimmer'] },
+      fiber: { source: `${url}fiber/?detached&demand`, checks: ['truth'] },
+    };
+    const { report } = await runApps(apps, ['--size', '256x144', '--frames', '1']);
+    expect(report.cases.map(({ environment }) => environment?.three)).toEqual([revision, revision]);
+    expect(['orbit', 'fiber'].map((scene) => outcomeOf(report, scene))).toEqual(['shimmer', 'detachment']);
+  },
+);
+
 test('it follows a page with an import map on every revision', async () => {
   const apps = await Promise.all(REVISIONS.map(async (revision) => [revision, await serveWithThree(PLAIN, revision)]));
   const { code, report } = await runApps(Object.fromEntries(apps), ['--check', 'truth,trace', ...SMALL]);

@@ -1,12 +1,20 @@
-import type { LifecyclePart, Loop } from '../../model/evidence/lifecycle.ts';
-import type { CaptureContext, Session } from '../step.ts';
+import type { Cycle, LifecyclePart, Survivors } from '../../model/evidence/lifecycle.ts';
+import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
 
 /** A pool that fills for a few seconds is no leak, so growth must last through all of these laps. */
-const LAPS: Record<Loop, number> = { trace: 9, resize: 3, recreate: 3 };
+const LAPS: Record<Cycle, number> = { trace: 9, resize: 3, recreate: 3 };
 /** The laps over which growth is then measured. */
-const MEASURED_LAPS: Record<Loop, number> = { trace: 4, resize: 2, recreate: 2 };
+const MEASURED_LAPS: Record<Cycle, number> = { trace: 4, resize: 2, recreate: 2 };
+const AHEAD = { seconds: 180, stepSeconds: 10, laps: 3 };
+/** Real time for the scene's own code, which a simulation may otherwise take minutes of. */
+const MAX_CODE_MS = 4000;
 
-function hasLevelledOff(loop: Loop, peakBytes: number[]): boolean {
+async function growthOf(session: Session, laps: number, stride?: number): Promise<Survivors[]> {
+  const grown = await session.page.lifecycle.growth(laps, stride);
+  return grown.map(({ stack, ...survivors }) => ({ ...survivors, place: session.locate(stack ?? '')[0] }));
+}
+
+function hasLevelledOff(loop: Cycle, peakBytes: number[]): boolean {
   const [last, previous, earlier = previous] = peakBytes.toReversed();
   // A leak need not fall into every lap of the trace.
   if (loop === 'trace') return last <= previous && previous <= earlier;
@@ -14,7 +22,7 @@ function hasLevelledOff(loop: Loop, peakBytes: number[]): boolean {
   return last <= previous && (loop === 'resize' || peakBytes.length > 2);
 }
 
-async function runLoop(session: Session, loop: Loop, turns: number): Promise<LifecyclePart['loops'][number]> {
+async function runLoop(session: Session, loop: Cycle, turns: number): Promise<LifecyclePart['loops'][number]> {
   const peakBytes = [await session.page.lifecycle.endLap()];
   for (let lap = 0; lap < LAPS[loop]; lap++) {
     let peak = 0;
@@ -23,9 +31,36 @@ async function runLoop(session: Session, loop: Loop, turns: number): Promise<Lif
     peakBytes.push(peak);
     if (hasLevelledOff(loop, peakBytes)) return { loop, framesPerLap: turns, peakBytes, growing: [] };
   }
-  const grown = await session.page.lifecycle.growth(MEASURED_LAPS[loop]);
-  const growing = grown.map(({ stack, ...survivors }) => ({ ...survivors, place: session.locate(stack ?? '')[0] }));
-  return { loop, framesPerLap: turns, peakBytes, growing };
+  return { loop, framesPerLap: turns, peakBytes, growing: await growthOf(session, MEASURED_LAPS[loop]) };
+}
+
+/** Finds what leaks too slowly for the trace. A game may well end within minutes, so what stops them is no problem. */
+async function runMinutes(session: Session): Promise<LifecyclePart['loops'][number]> {
+  const result = { loop: 'minutes' as const, framesPerLap: 0, peakBytes: [] as number[], growing: [] };
+  try {
+    // The first step only gives the stock to start from.
+    let [steps, codeMs] = [-1, 0];
+    for (; steps * AHEAD.stepSeconds < AHEAD.seconds && codeMs <= MAX_CODE_MS; steps++) {
+      const step = await session.page.lifecycle.lookAhead(AHEAD.stepSeconds);
+      result.peakBytes.push(step.bytes);
+      codeMs = step.codeMs;
+    }
+    const stride = Math.floor(steps / AHEAD.laps);
+    const reason = "The scene's own code takes long to run.";
+    // Over less time, a pool that fills looks like a leak.
+    if (stride < 2) return { ...result, cutShort: { seconds: 0, reason } };
+    const lapsPerMinute = 60 / (stride * AHEAD.stepSeconds);
+    const growing = (await growthOf(session, AHEAD.laps, stride)).map((each) => ({
+      ...each,
+      countPerLap: each.countPerLap * lapsPerMinute,
+      bytesPerLap: each.bytesPerLap * lapsPerMinute,
+    }));
+    const seconds = AHEAD.laps * stride * AHEAD.stepSeconds;
+    return { ...result, growing, cutShort: seconds < AHEAD.seconds ? { seconds, reason } : undefined };
+  } catch (error) {
+    if (!(error instanceof CaptureProblem)) throw error;
+    return { ...result, cutShort: { seconds: 0, reason: error.message } };
+  }
 }
 
 export async function captureLifecycle({ open, plan }: CaptureContext): Promise<LifecyclePart> {
@@ -33,5 +68,6 @@ export async function captureLifecycle({ open, plan }: CaptureContext): Promise<
   const { canRecreate } = await session.page.lifecycle.begin();
   const loops = [await runLoop(session, 'trace', plan.frames), await runLoop(session, 'resize', 1)];
   if (canRecreate) loops.push(await runLoop(session, 'recreate', 1));
+  if (loops[0].growing.every(({ stockDefect }) => stockDefect)) loops.push(await runMinutes(session));
   return { loops };
 }

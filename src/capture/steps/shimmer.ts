@@ -8,14 +8,14 @@ export async function captureShimmer({ open, saveImage }: CaptureContext): Promi
   const views: ShimmerPart['views'] = [];
   for (const view of session.views) {
     const first = await session.page.shimmer.begin(view);
-    const { steps, pictures: images } = await measureShimmer(first, session.page.shimmer.move);
+    const { pictures: images, ...measured } = await measureShimmer(first, session.page.shimmer.move);
     const save = async (name: keyof ShimmerPictures): Promise<string> => {
       const file = `${slug(view)}.shimmer-${name}.png`;
       await saveImage(file, images[name]);
       return file;
     };
     const pictures = { heat: await save('heat'), before: await save('before'), after: await save('after') };
-    views.push({ view, lightCount: first.lights.length, steps, pictures });
+    views.push({ view, lightCount: first.lights.length, ...measured, pictures });
   }
   return { views };
 }

@@ -17,6 +17,7 @@ const LAP_NAMES: Record<Loop, string> = {
   trace: 'run of the trace',
   resize: 'resize',
   recreate: 'dispose and rebuild',
+  minutes: 'minute',
 };
 
 const HINTS: Record<Survivors['sort'], string> = {
@@ -37,7 +38,8 @@ const STOCK_HINTS = {
 };
 const LEAST_WARNED_BYTES = threshold('lifecycle.leastWarned');
 
-const metricOf = (loop: Loop): string => (loop === 'trace' ? 'lifecycle.traceGrowth' : 'lifecycle.cycleGrowth');
+const metricOf = (loop: Loop): string =>
+  loop === 'trace' || loop === 'minutes' ? 'lifecycle.traceGrowth' : 'lifecycle.cycleGrowth';
 
 function diagnose({ loop, framesPerLap }: LifecyclePart['loops'][number], survivors: Survivors): Diagnosis {
   const { sort, example, owner, place, stockDefect, countPerLap, bytesPerLap } = survivors;
@@ -53,12 +55,18 @@ function diagnose({ loop, framesPerLap }: LifecyclePart['loops'][number], surviv
   };
 }
 
-function judge({ loops }: LifecyclePart, { waived }: CheckContext): CheckResult {
+function judge({ loops }: LifecyclePart, { waived, evidence: { plan } }: CheckContext): CheckResult {
   const numbers: Quantities = {};
   const diagnoses: Record<string, Diagnosis[]> = {};
   const findings: Finding[] = [];
+  const notes: string[] = [];
   for (const result of loops) {
-    const { loop } = result;
+    const { loop, cutShort } = result;
+    if (cutShort) {
+      const extent = cutShort.seconds > 0 ? `looked for over only ${cutShort.seconds} s` : 'not looked for';
+      notes.push(`Slow leaks were ${extent}. ${cutShort.reason}`);
+      if (cutShort.seconds === 0) continue;
+    }
     // The other loops render frames too, so what leaks with every frame shows in them all.
     const isRepeat = ({ sort }: Survivors): boolean =>
       loop !== 'trace' && loops[0].growing.some((each) => each.sort === sort && !each.stockDefect);
@@ -67,7 +75,8 @@ function judge({ loops }: LifecyclePart, { waived }: CheckContext): CheckResult 
     const isStock = ({ stockDefect }: Survivors): boolean =>
       stockDefect === 'csm' ? loop === 'recreate' : stockDefect !== undefined;
     const leaks = growing.filter((survivors) => !isStock(survivors)).sort((a, b) => b.bytesPerLap - a.bytesPerLap);
-    const bytes = leaks.reduce((sum, { bytesPerLap }) => sum + bytesPerLap, 0);
+    const laps = loop === 'minutes' ? plan.frames / plan.target.refreshHz / 60 : 1;
+    const bytes = Math.ceil(laps * leaks.reduce((sum, { bytesPerLap }) => sum + bytesPerLap, 0));
     numbers[metricOf(loop)] = measuredQuantity(bytes + (numbers[metricOf(loop)]?.value ?? 0), 'bytes', SOURCE);
     diagnoses[metricOf(loop)] = [
       ...(diagnoses[metricOf(loop)] ?? []),
@@ -75,11 +84,11 @@ function judge({ loops }: LifecyclePart, { waived }: CheckContext): CheckResult 
     ];
     findings.push(
       ...growing
-        .filter((each) => isStock(each) && each.bytesPerLap >= LEAST_WARNED_BYTES)
+        .filter((each) => isStock(each) && loop !== 'minutes' && each.bytesPerLap >= LEAST_WARNED_BYTES)
         .map((survivors): Finding => ({ ...diagnose(result, survivors), verdict: 'warn' })),
     );
   }
-  return { numbers, diagnoses, findings };
+  return { numbers, diagnoses, findings, notes };
 }
 
 const growthMetric = (lap: string): MetricInfo => ({
@@ -90,7 +99,8 @@ const growthMetric = (lap: string): MetricInfo => ({
 
 export const lifecycleCheck: Check<LifecyclePart> = {
   id: 'lifecycle',
-  description: 'Requires GPU textures and buffers to level off over the trace, over resizes and over rebuilds.',
+  description:
+    'Requires GPU textures and buffers to level off over the trace, over resizes, over rebuilds and over minutes.',
   schema: lifecyclePartSchema,
   metrics: {
     [metricOf('trace')]: growthMetric(LAP_NAMES.trace),

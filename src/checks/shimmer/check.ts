@@ -1,5 +1,11 @@
 import type { Picture } from '../../model/evidence/image.ts';
-import { MOTIONS, type ShimmerPart, type ShimmerStep, shimmerPartSchema } from '../../model/evidence/shimmer.ts';
+import {
+  MOTIONS,
+  type ShimmerPart,
+  type ShimmerStep,
+  shimmerPartSchema,
+  type Unmeasured,
+} from '../../model/evidence/shimmer.ts';
 import type { Diagnosis } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import { measuredQuantity, unavailableQuantity } from '../../model/result/quantity.ts';
@@ -51,14 +57,31 @@ function worstMotion({ view, pictures }: View, steps: ShimmerStep[]): { ratio: n
   };
 }
 
+const REASONS: Record<Unmeasured['because'], string> = {
+  'light moves': 'the light itself moves or turns',
+  'casters move': 'nearly all its shadows in view lie near moving casters',
+};
+
+function unmeasuredNotes(views: View[]): string[] {
+  return Object.entries(REASONS).flatMap(([reason, words]) => {
+    const names = views.flatMap(({ unmeasured }) => unmeasured.filter(({ because }) => because === reason));
+    const lights = [...new Set(names.map(({ light }) => light))].join(', ');
+    return lights ? `Shimmer was not measured for ${lights}: ${words}.` : [];
+  });
+}
+
 function judge({ views }: ShimmerPart, { waived }: CheckContext): CheckResult {
   if (views.every(({ lightCount }) => lightCount === 0)) {
     return {
       numbers: { 'shimmer.ratio': unavailableQuantity('ratio', SOURCE, 'the scene has no shadow-casting light') },
     };
   }
-  if (views.every(({ steps }) => steps.length === 0)) {
-    return { skipped: 'No light both stays put and shadows something in view, so nothing could shimmer.' };
+  const notes = unmeasuredNotes(views);
+  const isMeasured = ({ steps }: View): boolean =>
+    steps.some(({ motion, changed }) => changed > 0 || motion.endsWith('pan'));
+  if (!views.some(isMeasured)) {
+    const skipped = 'Shimmer was not measured: no light both stays put and casts a still shadow in view.';
+    return { skipped, notes: notes.length > 0 ? notes : [skipped] };
   }
   const worst = views.flatMap((view) => {
     const steps = view.steps.map((step) =>
@@ -86,6 +109,7 @@ function judge({ views }: ShimmerPart, { waived }: CheckContext): CheckResult {
     },
     diagnoses: { 'shimmer.ratio': diagnoses.map(({ diagnosis }) => diagnosis) },
     pictures: views.flatMap(picturesOf),
+    notes,
   };
 }
 

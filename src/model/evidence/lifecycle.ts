@@ -1,7 +1,9 @@
 import { z } from 'zod';
 
-export const LOOPS = ['trace', 'resize', 'recreate'] as const;
+export const LOOPS = ['trace', 'resize', 'recreate', 'minutes'] as const;
 export type Loop = (typeof LOOPS)[number];
+/** The loops that repeat the same frames, and so must level off. */
+export type Cycle = Exclude<Loop, 'minutes'>;
 
 /** Resources of one sort and origin that the last laps of a loop made and never destroyed. */
 const survivorsSchema = z.object({
@@ -32,6 +34,8 @@ export const lifecyclePartSchema = z.object({
       peakBytes: z.array(z.number()),
       /** Empty if a lap ended no higher than the one before. */
       growing: z.array(survivorsSchema),
+      /** Of the minutes: how far they got, and why, if they ended early. */
+      cutShort: z.object({ seconds: z.number(), reason: z.string() }).optional(),
     }),
   ),
 });

@@ -18,6 +18,11 @@ export interface HeldSample {
   movers: Sphere[];
   /** Casters that a shader may move. */
   shaderDriven: Sphere[];
+  /**
+   * The same instant, with the maps of suns that have travelled put back where the last sample had them; null for other
+   * lights. It is taken in a restless scene, where the last sample differs for other reasons too.
+   */
+  untravelled?: { surface: SurfaceData; lights: (LightFacts | null)[] };
   /** Whether the picture may be accumulated over frames. */
   isAccumulated: boolean;
 }
@@ -51,8 +56,13 @@ export const shimmerPartSchema = z.object({
       view: z.string(),
       lightCount: z.number(),
       steps: z.array(stepSchema),
+      /** Lights that shadow the view, but whose pans could not be measured. */
+      unmeasured: z
+        .array(z.object({ light: z.string(), because: z.enum(['light moves', 'casters move']) }))
+        .default([]),
       pictures: z.object({ heat: fileNameSchema, before: fileNameSchema, after: fileNameSchema }),
     }),
   ),
 });
 export type ShimmerPart = z.infer<typeof shimmerPartSchema>;
+export type Unmeasured = ShimmerPart['views'][number]['unmeasured'][number];

@@ -1,6 +1,6 @@
 import type { CacheChunk } from '../evidence/cache.ts';
 import type { GoldenPictures } from '../evidence/golden.ts';
-import type { Loop, Survivors } from '../evidence/lifecycle.ts';
+import type { Cycle, Survivors } from '../evidence/lifecycle.ts';
 import type { Comparison, ComparisonPicture, FramePair } from '../evidence/presentation.ts';
 import type { Inventory, MapPreview } from '../evidence/resources.ts';
 import type { RulesEvidence } from '../evidence/rules.ts';
@@ -17,7 +17,7 @@ export type NamedAim = { view: string } | 'path';
  */
 export interface PageCalls {
   golden: { captureView(view: string): GoldenPictures };
-  shimmer: { begin(view: string): HeldSample; move(metres: number, degrees: number): HeldSample };
+  shimmer: { begin(view: string): HeldSample; move(metres: number, degrees: number, isRestless: boolean): HeldSample };
   truth: {
     warmUp(aim: NamedAim): void;
     advance(frame: number): void;
@@ -35,9 +35,11 @@ export interface PageCalls {
   resources: { start(): MapPreview[]; visit(view: string): void; advance(): Inventory | null };
   lifecycle: {
     begin(): { canRecreate: boolean };
-    turn(loop: Loop): number;
+    turn(loop: Cycle): number;
     endLap(): number;
-    growth(laps: number): (Survivors & { stack?: string })[];
+    /** Ends a lap, and returns the real time that the scene's own code has taken in such laps. */
+    lookAhead(seconds: number): { bytes: number; codeMs: number };
+    growth(laps: number, stride?: number): (Survivors & { stack?: string })[];
   };
   rules: {
     warmUp(): void;

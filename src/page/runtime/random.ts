@@ -10,11 +10,17 @@ export function stream(seed: number): () => number {
 
 const streams = { scene: stream(0), renderer: stream(0) };
 let current: keyof typeof streams = 'renderer';
+let draws = 0;
+
+export const randomDraws = (): number => draws;
 
 export function installRandom(seed: number): void {
   streams.scene = stream(seed);
   streams.renderer = stream(Math.imul(seed + 1, 0x85ebca6b));
-  Math.random = () => streams[current]();
+  Math.random = () => {
+    draws++;
+    return streams[current]();
+  };
 }
 
 /**

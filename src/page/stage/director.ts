@@ -2,7 +2,7 @@ import type { Camera, PerspectiveCamera } from 'three/webgpu';
 import type { CasePlan, PathPlan, ViewPlan } from '../../model/config/plan.ts';
 import { type Pass, passBegun } from '../renderer/passes.ts';
 import { probeOf, type RendererProbe } from '../renderer/probe.ts';
-import { areShadowsHeld, callBegun, callOf, purposeOf, type RenderCall } from '../renderer/render-calls.ts';
+import { areShadowsHeld, callBegun, callOf, dropCalls, purposeOf, type RenderCall } from '../renderer/render-calls.ts';
 import { subCamerasOf } from '../renderer/split-screen.ts';
 import { runAnimationFrame } from '../runtime/clock.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
@@ -68,14 +68,25 @@ export class Director {
   }
 
   /** Poses the camera, updates and renders: at once, unless the stage is an app whose loop awaits something. */
-  async draw(frame: number, aim: Aim): Promise<void> {
-    const tick = this.tick(frame);
+  async draw(frame: number, aim: Aim, tick = this.tick(frame)): Promise<void> {
     if (aim === 'path') this.followPath(tick, this.plan.path);
     else if ('pose' in aim) this.pin(aim.pose);
     else this.showView(aim.view, tick);
     try {
       await this.stage.draw(tick, () => runAnimationFrame(tick.time * 1000), this.camera);
     } finally {
+      timeline.serial++;
+    }
+  }
+
+  /** Runs the scene's own code for a frame, with the camera left as it is and nothing rendered. */
+  async skip(tick: Tick): Promise<void> {
+    const { stage } = this;
+    dropCalls(() => true);
+    try {
+      await (stage.update ?? stage.draw).call(stage, tick, () => runAnimationFrame(tick.time * 1000), this.camera);
+    } finally {
+      dropCalls(null);
       timeline.serial++;
     }
   }

@@ -22,6 +22,8 @@ export interface Stage {
    * callbacks; a stage calls it once, or keeps the clock itself. It renders through `camera` where it has the choice.
    */
   draw(tick: Tick, animationFrame: () => void, camera: Camera): void | Promise<void>;
+  /** Updates one frame and does not render it. Absent where the two cannot be told apart. */
+  update?(tick: Tick, animationFrame: () => void): void;
   /** In CSS pixels. */
   resize(width: number, height: number): void | Promise<void>;
   /** Disposes the scene and builds it again on the same renderer. Absent where the scene has no way to dispose. */

@@ -27,6 +27,7 @@ export interface LiveNode {
   shadow?: LightShadow;
   build(builder: NodeBuilder, output?: string | null): unknown;
   getNodeType(builder: NodeBuilder): string;
+  updateShadow?(frame: object): void;
 }
 
 export interface LightNode extends LiveNode {

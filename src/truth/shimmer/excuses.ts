@@ -16,6 +16,28 @@ export function awayFrom(movers: Sphere[], { surface, lights }: HeldFrame, index
   });
 }
 
+/** So many pixels of an edge tell what share of it is still. */
+const EDGE_SAMPLES = 200;
+
+/** Whether these casters could shade so much of the shadows' edges that a calm remainder says nothing. */
+export function hideEdges(movers: Sphere[], frame: HeldFrame, index: number, judged: number[]): boolean {
+  if (movers.length === 0) return false;
+  const edges = edgePixels(frame, index, judged).filter(
+    (_, at, all) => at % Math.ceil(all.length / EDGE_SAMPLES) === 0,
+  );
+  return awayFrom(movers, frame, index, edges).length < threshold('shimmer.leastStill') * edges.length;
+}
+
+/** Those of `pixels` that lie on the edge of a shadow, where alone it can crawl. */
+export function edgePixels({ surface, lights }: HeldFrame, index: number, pixels: number[]): number[] {
+  const leastStep = threshold('shimmer.leastChange') * lights[index].shadowIntensity;
+  return pixels.filter((pixel) =>
+    [1, surface.width].some(
+      (next) => Math.abs(surface.visibilityAt(pixel, index) - surface.visibilityAt(pixel + next, index)) > leastStep,
+    ),
+  );
+}
+
 /**
  * A rasteriser rounds vertices to a fraction of a texel, and where the map's side cuts a triangle it rounds them anew
  * after each snap. A few edge texels then flip in a map that is perfectly on its grid, and no scene can prevent it.
@@ -30,15 +52,10 @@ export function withoutRounding(
 ): number[] {
   const [was, is] = [before.lights[index], after.lights[index]];
   if (changed.length === 0 || gridChange(was, is, after.surface.positionAt(changed[0])) !== 'unknown') return changed;
-  const visibilityAt = (pixel: number): number => before.surface.visibilityAt(pixel, index);
-  const differs = (a: number, b: number, by: number): boolean => Math.abs(a - b) > by * is.shadowIntensity;
-  const isEdge = (pixel: number): boolean =>
-    [1, before.surface.width].some((next) =>
-      differs(visibilityAt(pixel), visibilityAt(pixel + next), threshold('shimmer.leastChange')),
-    );
   const hasPopped = (pixel: number): boolean =>
     is.filter !== 'basic' &&
-    differs(visibilityAt(pixel), after.surface.visibilityAt(pixel, index), threshold('shimmer.outrightFlip'));
-  const explained = threshold('shimmer.roundedEdges') * judged.filter(isEdge).length;
+    Math.abs(before.surface.visibilityAt(pixel, index) - after.surface.visibilityAt(pixel, index)) >
+      threshold('shimmer.outrightFlip') * is.shadowIntensity;
+  const explained = threshold('shimmer.roundedEdges') * edgePixels(before, index, judged).length;
   return changed.length > explained ? changed : changed.filter(hasPopped);
 }

@@ -37,15 +37,16 @@ function sample({ shade = (x) => Number(x > 20), depth = 5, mapX = 0, halfWidth 
 }
 
 /** `scene` gets the camera's travel and the number of the step, and returns what `sample` takes. */
-async function stepsOf(scene) {
+async function measure(scene) {
   let [travel, step] = [0, 0];
-  const move = async (metres) => {
+  const move = async (metres, _, isRestless) => {
     travel += metres;
-    return sample(scene(travel, ++step));
+    return sample(scene(travel, ++step, isRestless));
   };
-  return (await measureShimmer(sample(scene(0, 0)), move)).steps;
+  return measureShimmer(sample(scene(0, 0)), move);
 }
 
+const stepsOf = async (scene) => (await measure(scene)).steps;
 const changesOf = (steps) => steps.reduce((sum, { changed }) => sum + changed, 0);
 /** The shadow's edge goes back and forth by a pixel. */
 const crawling = (step) => (x) => Number(x > 20 + (step % 2));
@@ -91,4 +92,24 @@ test('a sun that shakes crawls, unless the picture is accumulated', async () => 
   const shaking = (isAccumulated) => (_, step) => ({ tilt: (step % 2) / 1000, shade: crawling(step), isAccumulated });
   expect(changesOf(await stepsOf(shaking(false)))).toBeGreaterThan(10 * SIZE);
   expect(changesOf(await stepsOf(shaking(true)))).toBe(0);
+});
+
+const RESTLESS = [
+  ['casters move', () => ({ shaderDriven: [WHOLE_FLOOR] })],
+  ['light moves', (step) => ({ tilt: step / 1000 })],
+];
+
+test.each(RESTLESS)('nothing is measured where the %s and the map stays', async (because, unrest) => {
+  const { steps, unmeasured } = await measure((_, step) => ({ shade: crawling(step), ...unrest(step) }));
+  expect([steps, unmeasured]).toEqual([[], [{ light: 'sun', because }]]);
+});
+
+test.each(RESTLESS)('where the %s, a map that travels is compared with the same instant', async (_, unrest) => {
+  const following = (crawls) => (travel, step, isRestless) => {
+    const untravelled = isRestless ? sample({ ...unrest(step), shade: crawling(step + crawls) }) : undefined;
+    return { ...unrest(step), mapX: travel, shade: crawling(step), untravelled };
+  };
+  expect((await stepsOf(following(1)))[0]).toMatchObject({ changed: SIZE, cause: 'slid' });
+  const { steps, unmeasured } = await measure(following(0));
+  expect([steps.length, changesOf(steps), unmeasured]).toEqual([11, 0, []]);
 });

@@ -1,12 +1,12 @@
-import type { HeldSample, ShimmerPictures, ShimmerStep } from '../../model/evidence/shimmer.ts';
+import type { HeldSample, ShimmerPictures, ShimmerStep, Unmeasured } from '../../model/evidence/shimmer.ts';
 import { changedPixels, type HeldFrame, judgedPixels } from '../../model/geometry/held-frame.ts';
 import { mapIndexAt, texelWidthAt } from '../../model/geometry/light-facts.ts';
 import { Surface } from '../../model/geometry/surface.ts';
 import { paint, shadedBackdrop } from '../../model/geometry/surface-picture.ts';
 import type { Sphere } from '../../model/geometry/vector.ts';
-import { awayFrom, withoutRounding } from './excuses.ts';
+import { awayFrom, hideEdges, withoutRounding } from './excuses.ts';
 import { gridChange } from './grid-change.ts';
-import { LightMotion } from './light-motion.ts';
+import { hasTurned, LightMotion } from './light-motion.ts';
 import { MOVES } from './motions.ts';
 
 /** Where no map says how large its texels are, a step is this share of the distance to the scene. */
@@ -36,8 +36,8 @@ function finestTexelMetres({ surface, lights }: HeldFrame, index: number, pixels
  */
 export async function measureShimmer(
   first: HeldSample,
-  moveCamera: (metres: number, degrees: number) => Promise<HeldSample>,
-): Promise<{ steps: ShimmerStep[]; pictures: ShimmerPictures }> {
+  moveCamera: (metres: number, degrees: number, isRestless: boolean) => Promise<HeldSample>,
+): Promise<{ steps: ShimmerStep[]; unmeasured: Unmeasured[]; pictures: ShimmerPictures }> {
   let after = frameOf(first);
   const lights = first.lights.map(({ type }, index) => {
     const judged = judgedPixels(after, index);
@@ -50,25 +50,39 @@ export async function measureShimmer(
   const steps: ShimmerStep[] = [];
   const changeCounts = new Uint8Array(after.surface.pixels);
   let worst = { before: after.surface, after: after.surface, light: 0, changed: 0 };
-  /** Casters whose shaders animate although time is frozen. */
-  let restless: Sphere[] = [];
+  /** Casters whose shaders animate although the camera stands still. */
+  let swaying: Sphere[] = [];
+  const excused = new Map<string, Unmeasured['because']>();
+  let isRestless = false;
 
   for (const { motion, texels = 0, degrees = 0 } of lights.length > 0 ? MOVES : []) {
-    const before = after;
-    after = frameOf(await moveCamera(texels * unitMetres, degrees));
-    const { surface, movers, receivers } = after;
+    const last = after;
+    after = frameOf(await moveCamera(texels * unitMetres, degrees, isRestless));
+    const { surface, receivers, untravelled } = after;
     for (const [light, { judged, texelMetres, lightMotion }] of lights.entries()) {
-      const [was, is] = [before.lights[light], after.lights[light]];
-      if (!was || !is || judged.length === 0 || lightMotion.isIntended(was, is, motion)) continue;
-      const unmoved = awayFrom(
-        movers,
-        after,
-        light,
-        changedPixels(before, after, light, judged, motion === 'long pan'),
-      );
-      if (motion === 'still' && unmoved.length > 0) restless = after.shaderDriven;
-      const differing = awayFrom(restless, after, light, unmoved);
+      const is = after.lights[light];
+      if (!last.lights[light] || !is || judged.length === 0) continue;
+      const isIntended = lightMotion.isIntended(last.lights[light], is, motion);
+      // A turn that is not intended is itself the fault, and only the last sample shows it.
+      const putBack = (isIntended || !hasTurned(last.lights[light], is)) && untravelled?.lights[light];
+      if (isIntended && !putBack) {
+        isRestless = true;
+        excused.set(is.name, 'light moves');
+        continue;
+      }
+      const before: HeldFrame = putBack
+        ? { surface: new Surface(untravelled.surface), lights: after.lights.with(light, putBack) }
+        : last;
+      const all = changedPixels(before, after, light, judged, motion === 'long pan');
+      if (motion === 'still' && awayFrom(after.movers, after, light, all).length > 0) swaying = after.shaderDriven;
+      const movers = putBack ? [] : [...after.movers, ...swaying];
+      isRestless ||= movers.length > 0;
+      const differing = awayFrom(movers, after, light, all);
       const changed = withoutRounding(before, after, light, judged, differing);
+      if (changed.length === 0 && hideEdges(movers, after, light, judged)) {
+        excused.set(is.name, 'casters move');
+        continue;
+      }
       for (const pixel of changed) changeCounts[pixel]++;
       if (changed.length > worst.changed)
         worst = { before: before.surface, after: surface, light, changed: changed.length };
@@ -81,7 +95,7 @@ export async function measureShimmer(
         changed: changed.length,
         rounded: differing.length - changed.length,
         receiver: commonest(changed.map((pixel) => receivers[surface.drawAt(pixel)])),
-        cause: gridChange(was, is, surface.positionAt(changed[0] ?? judged[0])),
+        cause: gridChange(before.lights[light], is, surface.positionAt(changed[0] ?? judged[0])),
       });
     }
   }
@@ -91,5 +105,8 @@ export async function measureShimmer(
   for (const [pixel, count] of changeCounts.entries()) {
     if (count > 0) paint(heat, pixel, [255, Math.max(0, 220 - 30 * count), 0]);
   }
-  return { steps, pictures: { heat, before: picture(worst.before), after: picture(worst.after) } };
+  const unmeasured = [...excused]
+    .filter(([name]) => !steps.some(({ light, motion }) => light === name && motion.endsWith('pan')))
+    .map(([light, because]) => ({ light, because }));
+  return { steps, unmeasured, pictures: { heat, before: picture(worst.before), after: picture(worst.after) } };
 }

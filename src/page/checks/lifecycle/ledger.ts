@@ -3,7 +3,7 @@ import type { Survivors } from '../../../model/evidence/lifecycle.ts';
 import { threshold } from '../../../model/thresholds.ts';
 import { passBegun } from '../../renderer/passes.ts';
 import type { RendererProbe } from '../../renderer/probe.ts';
-import { purposeOf } from '../../renderer/render-calls.ts';
+import { currentPurpose, purposeOf } from '../../renderer/render-calls.ts';
 import { liveResources, type ResourceInfo, resourceCreated } from '../../renderer/resources.ts';
 import { builtShadowNode } from '../../renderer/shadow-terms.ts';
 import { materialsOf } from '../../three/caster-state.ts';
@@ -18,6 +18,8 @@ interface Origin {
   object?: Object3D;
   geometry?: BufferGeometry;
   material?: Material;
+  /** Whether the object was being drawn for the first time in that kind of pass. */
+  isFirstUse?: boolean;
   isShadowMap?: boolean;
   light?: ShadowLight;
 }
@@ -51,11 +53,14 @@ export class Ledger {
 
   constructor(probe: RendererProbe) {
     let drawing: Origin = {};
+    const drawn = { picture: new WeakSet(), shadow: new WeakSet(), contact: new WeakSet() };
     const noteDisposal = ({ target }: { target: object }): void => void this.disposed.add(target);
     probe.watchObjects((object, geometry, material, work) => {
       const outer = drawing;
+      const seen = drawn[currentPurpose().role];
       // The background and full-screen passes have materials that the scene cannot reach.
-      drawing = { object, geometry, material: object.parent ? material : undefined };
+      drawing = { object, geometry, material: object.parent ? material : undefined, isFirstUse: !seen.has(object) };
+      seen.add(object);
       material.addEventListener('dispose', noteDisposal);
       geometry.addEventListener('dispose', noteDisposal);
       work();
@@ -69,15 +74,22 @@ export class Ledger {
     });
   }
 
-  /** Notes what is alive now. It is sorted at once, as whether a thing has been disposed changes with time. */
-  takeStock(scene: Object3D): void {
-    const inUse = new Set<Material>();
+  /**
+   * Notes what is alive now. It is sorted at once, as whether a thing has been disposed changes with time. With
+   * `firstNewId`, it leaves out what an object needs to be drawn at all, if the object is in the scene or is older than
+   * that: a stock of models that are shown in turn is no leak.
+   */
+  takeStock(scene: Object3D, firstNewId?: number): void {
+    const inUse = new Set<object | undefined>();
     scene.traverse((object) => {
+      inUse.add(object);
       for (const material of materialsOf(object as Mesh)) inUse.add(material);
     });
     const stock = new Map<string, Pile>();
     for (const info of liveResources) {
       const origin = this.origins.get(info);
+      const user = origin?.isFirstUse ? origin.object : undefined;
+      if (user && firstNewId !== undefined && (inUse.has(user) || user.id < firstNewId)) continue;
       const stockDefect = this.stockDefect(info, origin, inUse);
       const key = [sortOf(info, origin), stockDefect].join();
       if (!stock.has(key)) stock.set(key, { stockDefect, infos: new Set() });
@@ -86,13 +98,23 @@ export class Ledger {
     this.stocks.push(stock);
   }
 
-  /** The sorts that grew over the last `laps` stock-takings. What merely replaced something alike is no growth. */
-  growthOver(laps: number): Growth[] {
-    const [earlier, previous, now] = [laps, 1, 0].map((ago) => this.stocks[this.stocks.length - 1 - ago]);
+  /**
+   * The sorts that grew over the last `laps` stock-takings. What merely replaced something alike is no growth. With a
+   * `stride`, a lap is that many of them, and a sort must grow steadily: a pool or a cache fills ever more slowly.
+   */
+  growthOver(laps: number, stride?: number): Growth[] {
+    const ends = Array.from(
+      { length: laps + 1 },
+      (_, lap) => this.stocks[this.stocks.length - 1 - (laps - lap) * (stride ?? 1)],
+    );
+    const [earlier, previous, now] = [ends[0], ends[laps - 1], ends[laps]];
     return [...now].flatMap(([key, { stockDefect, infos }]) => {
       const old = earlier.get(key)?.infos ?? new Set();
       const [count, bytes] = [infos.size - old.size, bytesOf(infos) - bytesOf(old)];
       if (count < LEAST_SURVIVORS || bytes <= 0) return [];
+      const counts = ends.map((stock) => stock.get(key)?.infos.size ?? 0);
+      const leastGain = Math.min(...counts.slice(1).map((each, lap) => each - counts[lap]));
+      if (stride && leastGain < (threshold('lifecycle.steadyShare') * count) / laps) return [];
       // What the last lap made may still be in use, so one that has outlived a lap is the better example.
       const hasLasted = (info: ResourceInfo): number => Number(previous.get(key)?.infos.has(info) ?? false);
       const [largest] = [...infos]
@@ -111,7 +133,7 @@ export class Ledger {
     });
   }
 
-  private stockDefect(info: ResourceInfo, origin: Origin | undefined, inUse: Set<Material>): Survivors['stockDefect'] {
+  private stockDefect(info: ResourceInfo, origin: Origin | undefined, inUse: Set<unknown>): Survivors['stockDefect'] {
     const { light, object, geometry, material } = origin ?? {};
     const sort = sortOf(info, origin);
     if (light && asCsm(builtShadowNode(light))) return 'csm';

@@ -1,20 +1,23 @@
-import type { Loop } from '../../../model/evidence/lifecycle.ts';
+import type { Cycle } from '../../../model/evidence/lifecycle.ts';
 import { liveResources } from '../../renderer/resources.ts';
 import { discardRecords } from '../../runtime/records.ts';
 import type { Director } from '../../stage/director.ts';
 import { type Pose, poseOf } from '../../three/camera-pin.ts';
 import { bytesOf, type Growth, Ledger } from './ledger.ts';
+import { LookAhead } from './look-ahead.ts';
 
 /** A new target or map may be allocated a frame after the one that asks for it. */
 const SETTLING_FRAMES = 2;
 
 let ledger: Ledger;
+let ahead: LookAhead | undefined;
 let nextFrame = 0;
 const poses: Pose[] = [];
 
 export async function begin(director: Director): Promise<{ canRecreate: boolean }> {
   Reflect.set(Error, 'stackTraceLimit', 50);
   discardRecords();
+  ahead = undefined;
   ledger = new Ledger(director.probe);
   director.rasterise = 'nothing';
   await director.warmUp('path');
@@ -55,14 +58,14 @@ async function recreate(director: Director): Promise<void> {
   await settle(director);
 }
 
-const TURNS: Record<Loop, (director: Director) => Promise<void>> = {
+const TURNS: Record<Cycle, (director: Director) => Promise<void>> = {
   trace: traceFrame,
   resize: resizeAndBack,
   recreate,
 };
 
 /** Runs one frame of the trace, or one whole cycle of the others. Returns the bytes alive after it. */
-export async function turn(director: Director, loop: Loop): Promise<number> {
+export async function turn(director: Director, loop: Cycle): Promise<number> {
   await TURNS[loop](director);
   return bytesOf(liveResources);
 }
@@ -73,4 +76,12 @@ export function endLap({ stage }: Director): number {
   return bytesOf(liveResources);
 }
 
-export const growth = (_: Director, laps: number): Growth[] => ledger.growthOver(laps);
+/** Minutes bring new things into the scene and into view, so what it still holds is left out of this stock. */
+export async function lookAhead(director: Director, seconds: number): Promise<{ bytes: number; codeMs: number }> {
+  ahead ??= new LookAhead(director, nextFrame, { pose: poseOf(director.camera) });
+  await ahead.pass(seconds);
+  ledger.takeStock(director.stage.scene, ahead.firstNewId);
+  return { bytes: bytesOf(liveResources), codeMs: ahead.skippedMs };
+}
+
+export const growth = (_: Director, laps: number, stride?: number): Growth[] => ledger.growthOver(laps, stride);

@@ -11,4 +11,5 @@ export async function begin(director: Director, view: string): Promise<HeldSampl
   return held.begin();
 }
 
-export const move = (_: Director, metres: number, degrees: number): Promise<HeldSample> => held.move(metres, degrees);
+export const move = (_: Director, metres: number, degrees: number, isRestless: boolean): Promise<HeldSample> =>
+  held.move(metres, degrees, isRestless);

@@ -108,10 +108,14 @@ class ModuleStage implements Stage {
     asScene(() => this.built.moveCamera?.(tick));
   }
 
-  draw(tick: Tick, animationFrame: () => void, judged: Camera): void {
-    const camera = subCamerasOf(this.built.camera).includes(judged) ? this.built.camera : judged;
+  update(tick: Tick, animationFrame: () => void): void {
     animationFrame();
     asScene(() => this.built.update?.(tick));
+  }
+
+  draw(tick: Tick, animationFrame: () => void, judged: Camera): void {
+    const camera = subCamerasOf(this.built.camera).includes(judged) ? this.built.camera : judged;
+    this.update(tick, animationFrame);
     probeHost().asHarnessWork(() => this.topology.beforeRender?.(camera));
     if (this.built.render) this.built.render();
     else this.renderer.render(this.scene, camera);

@@ -1,0 +1,60 @@
+import type { Object3D } from 'three/webgpu';
+import { realNow } from '../../runtime/clock.ts';
+import { randomDraws } from '../../runtime/random.ts';
+import type { Aim, Director } from '../../stage/director.ts';
+import type { Tick } from '../../stage/scene-module.ts';
+
+/** Apps clamp longer frames. No frame number is left out, since a scene may free a thing at an exact one. */
+const FRAME_SECONDS = 0.1;
+/** A scene that keeps making things is drawn this often. It is prime, so that no round period hides between. */
+const BUSY_STRIDE = 7;
+const FRAMES_PER_WAIT = 10;
+
+/** Makes a bare Object3D of the page's own three: an app's subclass might do anything when it is constructed. */
+function nextObjectId(sample: Object3D): number {
+  let prototype = sample;
+  while (!Object.hasOwn(prototype, 'traverseAncestors')) prototype = Object.getPrototypeOf(prototype);
+  return Reflect.construct(prototype.constructor, []).id;
+}
+
+/**
+ * Runs a scene as a slow machine would, and draws it only when it may have made something. three gives each object,
+ * geometry, material and texture a random id, so a scene that has drawn no random number has made none.
+ */
+export class LookAhead {
+  /** Real time in the frames that were not drawn, which is the scene's own code. */
+  skippedMs = 0;
+  /** Objects that are made from now on have a higher id. */
+  readonly firstNewId: number;
+  private readonly director: Director;
+  private readonly aim: Aim;
+  private tick: Tick;
+  private lastDrawn = { frame: 0, randomDraws: randomDraws() };
+
+  constructor(director: Director, frame: number, aim: Aim) {
+    this.director = director;
+    this.aim = aim;
+    this.firstNewId = nextObjectId(director.camera);
+    this.tick = director.tick(frame);
+  }
+
+  /** The last frame is always drawn. */
+  async pass(seconds: number): Promise<void> {
+    const { director } = this;
+    for (let left = Math.round(seconds / FRAME_SECONDS); left > 0; left--) {
+      const frame = this.tick.frame + 1;
+      this.tick = { frame, time: this.tick.time + FRAME_SECONDS };
+      const isDue = randomDraws() !== this.lastDrawn.randomDraws && frame >= this.lastDrawn.frame + BUSY_STRIDE;
+      if (isDue || left === 1) {
+        await director.draw(frame, this.aim, this.tick);
+        await director.settle();
+        this.lastDrawn = { frame, randomDraws: randomDraws() };
+      } else {
+        const startMs = realNow();
+        await director.skip(this.tick);
+        if (left % FRAMES_PER_WAIT === 0) await director.settle();
+        this.skippedMs += realNow() - startMs;
+      }
+    }
+  }
+}

@@ -4,6 +4,7 @@ import { type CasePlan, CHECK_IDS, type CheckId } from '../model/config/plan.ts'
 import { isDiskFull, messageOf, UnavailableError, UsageError } from '../model/errors.ts';
 import type { CaseEvidence, Problem } from '../model/evidence/case.ts';
 import type { ProbeNeeds } from '../model/protocol/probe.ts';
+import { accountForAbsent } from './absent-files.ts';
 import type { PageDriver } from './driver.ts';
 import { encodePng } from './encode-png.ts';
 import { PageSession, type SessionObserver } from './session.ts';
@@ -135,5 +136,6 @@ export async function captureCase(
   } finally {
     await driver?.close();
   }
+  accountForAbsent(capture.evidence, driver?.absentFiles);
   return capture.evidence;
 }

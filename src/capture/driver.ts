@@ -31,5 +31,7 @@ export interface PageDriver {
   locate(stack: string): string[];
   /** Whether an exception that nothing catches makes the scene wrong. Otherwise it is only noted. */
   failsOnUncaught: boolean;
+  /** What the scene has asked for so far, and does not exist. That is wrong only if the scene cannot do without. */
+  absentFiles?: ReadonlySet<string>;
   close(): void | Promise<void>;
 }

@@ -9,7 +9,7 @@ const root = join(outer, 'my scène');
 mkdirSync(join(root, '.git'), { recursive: true });
 for (const file of ['wall #1 50%.png', '.env', '.git/config', '../private.txt']) writeFileSync(join(root, file), file);
 symlinkSync(join(outer, 'private.txt'), join(root, 'link.txt'));
-const server = await serveScene({ scripts: {}, pageFolder: root, roots: [root], mounts: [['/', root]] });
+const server = await serveScene({ built: {}, pageBase: `${urlOfFile(root)}/`, roots: [root], mounts: [['/', root]] });
 const cookie = (await fetch(server.pageUrl)).headers.get('set-cookie').split(';')[0];
 const get = (path, headers = { cookie }) => fetch(new URL(path, server.pageUrl), { headers });
 

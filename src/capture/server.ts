@@ -7,6 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep, win32 } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
 import { pathToFileURL } from 'node:url';
+import { lookup } from 'mrmime';
 import sirv from 'sirv';
 
 export const SCENE_SCRIPT = '/shadowcheck-scene.js';
@@ -16,16 +17,18 @@ const FILES = '/files';
 export const urlOfFile = (file: string): string => FILES + pathToFileURL(file).pathname;
 
 export interface Site {
-  /** By URL path. The page runs `SCENE_SCRIPT`. */
-  scripts: Record<string, string>;
-  /** The page's own folder, against which relative URLs resolve. */
-  pageFolder: string;
+  /** By URL path, not escaped. The page runs `SCENE_SCRIPT`. */
+  built: Record<string, string | Uint8Array>;
+  /** The URL path of the page's folder, against which relative URLs resolve. It ends with a slash. */
+  pageBase: string;
   /** Nothing outside these files and folders is served. */
   roots: string[];
   /** Folders for other URL prefixes, tried in order. */
   mounts: [prefix: string, folder: string][];
   /** Sees each file before it is served, and may refuse it by throwing. */
   admit?(file: string): void;
+  /** Hears of a file that was asked for and does not exist, before the page does. */
+  onAbsent?(file: string): void;
 }
 
 export interface SceneServer {
@@ -55,15 +58,18 @@ export function filesAt(path: string, roots: string[], windows = process.platfor
 function candidatesFor(pathname: string, { mounts, roots }: Site): string[] {
   // Unlike `decodeURIComponent`, it takes a bare `%` for itself.
   const path = percentDecoded(pathname);
-  if (path.startsWith(`${FILES}/`)) return filesAt(path.slice(FILES.length), roots);
-  return mounts.flatMap(([prefix, folder]) => (path.startsWith(prefix) ? join(folder, path.slice(prefix.length)) : []));
+  const mounted = mounts.flatMap(([prefix, folder]) =>
+    path.startsWith(prefix) ? join(folder, path.slice(prefix.length)) : [],
+  );
+  // A project may have a `public/files` of its own.
+  return path.startsWith(`${FILES}/`) ? [...filesAt(path.slice(FILES.length), roots), ...mounted] : mounted;
 }
 
 /** Serves one scene on loopback, to its own page alone. */
 export async function serveScene(site: Site): Promise<SceneServer> {
   const real = (path: string): Promise<string | null> => realpath(path).catch(() => null);
   const roots = (await Promise.all(site.roots.map(real))).filter((root) => root !== null);
-  const pagePath = urlOfFile(join(site.pageFolder, `${randomUUID()}.html`));
+  const pagePath = new URL(`${randomUUID()}.html`, `http://host${site.pageBase}`).pathname;
   // Cookies know no ports, so each server's has its own name.
   const cookie = `shadowcheck-${randomUUID()}=1`;
   let host = '';
@@ -84,9 +90,13 @@ export async function serveScene(site: Site): Promise<SceneServer> {
       return response.writeHead(200, { 'Content-Type': 'text/html' }).end(PAGE);
     }
     if (!isOurPage(request)) return response.writeHead(403).end();
-    if (Object.hasOwn(site.scripts, pathname))
-      return response.writeHead(200, { 'Content-Type': 'text/javascript' }).end(site.scripts[pathname]);
-    for (const candidate of candidatesFor(pathname, site)) {
+    const name = percentDecoded(pathname);
+    if (Object.hasOwn(site.built, name))
+      return response
+        .writeHead(200, { 'Content-Type': lookup(name) ?? 'application/octet-stream' })
+        .end(site.built[name]);
+    const candidates = candidatesFor(pathname, site);
+    for (const candidate of candidates) {
       const file = await real(candidate);
       if (!file || !roots.some((root) => isServable(file, root))) continue;
       site.admit?.(file);
@@ -94,6 +104,7 @@ export async function serveScene(site: Site): Promise<SceneServer> {
       Object.assign(request, { _parsedUrl: { raw: request.url, pathname: `/${encodeURI(basename(file))}` } });
       return sirv(dirname(file), { dev: true, extensions: [] })(request, response);
     }
+    if (candidates.length > 0 && !candidates.some(existsSync)) site.onAbsent?.(candidates[0]);
     return response.writeHead(404).end();
   }
 

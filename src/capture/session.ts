@@ -30,6 +30,9 @@ const UNBUILT_MATERIALS: [RegExp, string][] = [
   ],
 ];
 
+/** Chrome logs this whether or not the page handles the answer. */
+const CHROME_404 = 'Failed to load resource';
+
 function pack(_: string, value: unknown): unknown {
   if (!ArrayBuffer.isView(value)) return value;
   return {
@@ -124,6 +127,8 @@ export class PageSession implements Session {
         else this.observer.note(`The page threw: ${problem.message}`);
       },
       loggedError: (text) => {
+        if (this.driver.absentFiles?.size && !text.startsWith(CHROME_404))
+          this.breakWith({ kind: 'scene', message: `It logs: ${text.split('\n')[0]}` });
         // three draws a material that it cannot build as a plain one, which has no shadows to judge.
         const hint = UNBUILT_MATERIALS.find(([pattern]) => pattern.test(text))?.[1];
         if (!hint) return;

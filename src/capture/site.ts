@@ -1,4 +1,5 @@
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
 import type { Page } from 'puppeteer-core';
 import type { CasePlan } from '../model/config/plan.ts';
 import { messageOf } from '../model/errors.ts';
@@ -6,13 +7,13 @@ import type { Problem } from '../model/evidence/case.ts';
 import { assertReadable, shownPath } from '../store/input-file.ts';
 import { stackLocator } from './bundle/locate.ts';
 import { projectFolderOf } from './bundle/packages.ts';
-import { bundleScene, type FileSource } from './bundle/scene-bundle.ts';
+import { bundleScene, type FileSource, type SceneBundle } from './bundle/scene-bundle.ts';
 import type { PageDriver, PageEvents } from './driver.ts';
 import { relayRequests } from './relay.ts';
-import { serveScene } from './server.ts';
+import { type Site, serveScene, urlOfFile } from './server.ts';
 
 /** Where a case's pages come from: our own server for a file, or the user's for an app. */
-export interface PageSource extends Pick<PageDriver, 'locate' | 'failsOnUncaught' | 'close'> {
+export interface PageSource extends Pick<PageDriver, 'locate' | 'failsOnUncaught' | 'absentFiles' | 'close'> {
   /** Navigates a page that has the probes, and prepares it until its stage can open. */
   load(page: Page, events: PageEvents): Promise<void>;
   /** What it means for the case that this request failed, if anything. */
@@ -33,6 +34,25 @@ function unloadable(url: string, file: string | undefined): Problem {
   );
 }
 
+/** Where the page lies, and what its URLs name. */
+function layOut({ path }: FileSource, { scripts, assets, threeFolder, vite }: SceneBundle): Site {
+  const folder = dirname(path);
+  const project = projectFolderOf(path) ?? folder;
+  const addons = join(threeFolder, 'examples/jsm');
+  // A model names its textures and buffers by paths beside itself.
+  const assetRoots = assets.map((asset) => (/\.(gltf|glb|obj|mtl|fbx)$/i.test(asset) ? dirname(asset) : asset));
+  const base = vite?.base ?? '/';
+  const emitted = Object.entries(vite?.assets ?? {}).map(([name, content]) => [base + name, content]);
+  // Vite's page lies at its base, and so the scene's own folder is the last place to look.
+  const mounted = vite ? [vite.publicDir, vite.root, folder].filter(Boolean) : [join(project, 'public'), project];
+  return {
+    built: { ...Object.fromEntries(emitted), ...scripts },
+    pageBase: vite && path in vite.entries ? base : urlOfFile(join(folder, sep)),
+    roots: [folder, project, addons, ...mounted, ...assetRoots],
+    mounts: [['/three/examples/jsm/', addons], ...mounted.map((each): [string, string] => [base, each])],
+  };
+}
+
 /** `onFile` hears of each file that is bundled or served, before it is read. */
 export async function serveFile(
   plan: CasePlan,
@@ -40,20 +60,14 @@ export async function serveFile(
   onFile?: (file: string) => void,
 ): Promise<PageSource> {
   const bundle = await bundleScene(plan, source, onFile);
-  const pageFolder = dirname(source.path);
-  const project = projectFolderOf(source.path) ?? pageFolder;
-  const addons = join(bundle.threeFolder, 'examples/jsm');
-  // A model names its textures and buffers by paths beside itself.
-  const assetRoots = bundle.assets.map((asset) => (/\.(gltf|glb|obj|mtl|fbx)$/i.test(asset) ? dirname(asset) : asset));
+  // A module may look for a file and do without it. A model needs all that it names.
+  const mayDoWithout = source.kind === 'module';
+  const absentFiles = new Set<string>();
   const server = await serveScene({
-    scripts: bundle.scripts,
-    pageFolder,
-    roots: [pageFolder, project, addons, ...assetRoots],
-    mounts: [
-      ['/three/examples/jsm/', addons],
-      ['/', join(project, 'public')],
-      ['/', project],
-    ],
+    ...layOut(source, bundle),
+    onAbsent(file) {
+      if (mayDoWithout) absentFiles.add(file);
+    },
     admit(file) {
       onFile?.(file);
       assertReadable(file);
@@ -66,7 +80,11 @@ export async function serveFile(
       await page.goto(server.pageUrl, { timeout: 0 });
     },
     locate: stackLocator(bundle),
-    failedRequest: (url) => unloadable(url, server.fileOf(url)),
+    failedRequest(url) {
+      const file = server.fileOf(url);
+      return mayDoWithout && file && !existsSync(file) ? null : unloadable(url, file);
+    },
+    absentFiles,
     failsOnUncaught: true,
     close: server.close,
   };

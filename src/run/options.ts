@@ -74,7 +74,7 @@ export interface Progress {
   case: string;
   /** What has just begun; null when the capture has just ended. */
   step: string | null;
-  /** The end of what a `webServer` printed before it failed. No report holds it. */
+  /** The end of what a `webServer` or Vite printed before it failed. No report holds it. */
   printed?: string;
 }
 

@@ -41,9 +41,11 @@ export function readInput(path: string, length?: number): Buffer {
   return bytes;
 }
 
+export const notUtf8 = (path: string): string => `${shownPath(path)} is not UTF-8 text. Save it as UTF-8.`;
+
 export function readText(path: string): string {
   const bytes = readInput(path);
-  if (!isUtf8(bytes)) throw new UsageError(`${shownPath(path)} is not UTF-8 text. Save it as UTF-8.`);
+  if (!isUtf8(bytes)) throw new UsageError(notUtf8(path));
   return new TextDecoder().decode(bytes);
 }
 

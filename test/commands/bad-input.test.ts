@@ -74,3 +74,35 @@ test('each wrong scene is named with its cause, and the others still run', async
   for (const [file, [, message]] of Object.entries(wrong))
     expect.soft(report.cases.find(({ source }) => source === file).findings[0]?.message, file).toMatch(message);
 });
+
+test('an absent file is wrong unless the scene handles that', async () => {
+  const gltf = "import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';";
+  const wrong = {
+    'unheard.js': tinyScene(
+      "paint.map = new THREE.TextureLoader(new THREE.LoadingManager()).load('100%.png'); await new Promise((done) => setTimeout(done, 1000))",
+    ),
+    'logged.js': gltf + tinyScene("new GLTFLoader().load('100%.png', () => {})"),
+    'thrown.js': tinyScene("await (await fetch('/100%.png')).json()"),
+  };
+  const handled = tinyScene(
+    "await fetch('/img/100%.png'); await new THREE.TextureLoader().loadAsync('sharp.png').catch(() => null)",
+  );
+  const scenes = Object.entries({ ...wrong, 'handled.js': handled }).map(([file, source]) => [
+    file,
+    source.replace('default (', 'default async ('),
+  ]);
+  const flags = ['--check', 'resources', ...TINY];
+  const { report } = await shadowcheck(project(Object.fromEntries(scenes)), [
+    'run',
+    ...scenes.map(([file]) => file),
+    ...flags,
+  ]);
+  expect(caseOf(report, 'handled')).toMatchObject({
+    verdict: 'pass',
+    notes: [expect.stringMatching(/100%\.png, sharp\.png, which do not exist/)],
+  });
+  for (const file of Object.keys(wrong))
+    expect
+      .soft(report.cases.find(({ source }) => source === file).findings[0]?.message, file)
+      .toMatch(/100%\.png, which does not exist/);
+});

@@ -62,7 +62,7 @@ test('no login, query, fragment, command, step or local path reaches any output'
     outputs.push((await shadowcheck(folder, command)).output);
   const verdicts = Object.values(verdictsOf(await shadowcheck(folder, ['report'])));
   expect(verdicts.join(' ')).toBe('pass fail fail fail fail pass fail fail fail fail');
-  expect(run.output).toMatch(/The webServer of server\/as-authored printed/);
+  expect(run.output).toMatch(/The server or build of server\/as-authored printed/);
 
   const stored = Object.entries({ ...contentsOf(join(folder, 'reports')), ...contentsOf(join(folder, 'baselines')) });
   expect(stored.length).toBeGreaterThan(20);

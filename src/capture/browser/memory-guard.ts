@@ -37,7 +37,8 @@ export async function guardMemory(browser: Browser, limitBytes: number): Promise
         message: `The scene took more than ${formatAmount(limitBytes, 'bytes')} of memory, which is the limit.`,
         hint: 'Look for a loop that allocates without end. If the scene needs that much, raise --max-memory.',
       };
-      for (const pid of now.pids) process.kill(pid, 'SIGKILL');
+      // One that has just ended must not save the others.
+      await Promise.allSettled(now.pids.map(async (pid) => process.kill(pid, 'SIGKILL')));
     }
   }
 

@@ -1,10 +1,13 @@
+import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, extname, join, resolve } from 'node:path';
 import type { Loader, Plugin } from 'esbuild';
+import { notUtf8 } from '../../store/input-file.ts';
 import { urlOfFile } from '../server.ts';
-import { SOURCE_ROOT } from './packages.ts';
+import { isUsersFile, SOURCE_ROOT } from './packages.ts';
 import { THREE_ENTRIES, THREE_URL, type ThreeBundle } from './three-bundle.ts';
+import { refusedMeta } from './vite/refuse-forms.ts';
 
 const ENTRIES: Record<string, string> = { ...THREE_ENTRIES, 'three/addons': 'examples/jsm/Addons.js' };
 const OPTIONAL = 'shadowcheck:optional/';
@@ -70,12 +73,16 @@ export function assetUrls(assets: Set<string>): Plugin {
         return { contents: `export default ${urlExpression(path)};` };
       });
       build.onLoad({ filter: /\.m?[jt]sx?$/i, namespace: 'file' }, async ({ path }) => {
-        const source = await readFile(path, 'utf8');
+        const bytes = await readFile(path);
+        if (isUsersFile(path) && !isUtf8(bytes)) return { errors: [{ text: notUtf8(path) }] };
+        const source = bytes.toString();
         for (const [, , relative] of source.matchAll(/new URL\(\s*(['"`])([^'"`$]+)\1\s*,\s*import\.meta\.url/g)) {
           assets.add(resolve(dirname(path), relative));
         }
         const loader = extname(path).toLowerCase().replace(/^\.m?/, '') as Loader;
-        return { contents: source.replaceAll('import.meta.url', () => urlExpression(path)), loader };
+        // Packages ask for Vite's forms only to see whether they are there.
+        const errors = isUsersFile(path) ? await refusedMeta(path, source, loader) : [];
+        return { contents: source.replaceAll('import.meta.url', () => urlExpression(path)), loader, errors };
       });
     },
   };

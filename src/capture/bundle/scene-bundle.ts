@@ -2,11 +2,17 @@ import { basename, join } from 'node:path';
 import { type BuildFailure, build, type Message } from 'esbuild';
 import type { CasePlan } from '../../model/config/plan.ts';
 import { TESTED_REVISIONS } from '../../model/config/revisions.ts';
+import { assertReadable } from '../../store/input-file.ts';
 import { SCENE_SCRIPT, urlOfFile } from '../server.ts';
 import { CaptureProblem } from '../step.ts';
-import { revisionIn, SOURCE_ROOT, threeFolderFor } from './packages.ts';
+import { isUsersFile, revisionIn, SOURCE_ROOT, threeFolderFor } from './packages.ts';
 import { assetUrls, oneThree, ownPackage, reportFiles } from './plugins.ts';
 import { bundleThree } from './three-bundle.ts';
+import { buildWithVite } from './vite/build.ts';
+import { placeInSource, viteChunks } from './vite/chunks.ts';
+import type { ViteOutput } from './vite/messages.ts';
+import { viteFolderOf } from './vite/project.ts';
+import { refuseQueries } from './vite/refuse-forms.ts';
 
 export interface SceneBundle {
   /** By URL path: the scene's and three's. */
@@ -16,6 +22,8 @@ export interface SceneBundle {
   threeFolder: string;
   /** Absolute paths of the assets that its modules name. */
   assets: string[];
+  /** Where the project has Vite. */
+  vite?: ViteOutput;
 }
 
 export type FileSource = Extract<CasePlan['source'], { path: string }>;
@@ -39,9 +47,31 @@ function entryCode({ kind, path }: FileSource, customModule: string | undefined)
     offerStage(async () => { ${scene} return { ...source, attachCustom: ${attach} }; });`;
 }
 
-function describe({ text: message, location }: Message): string {
-  if (!location || location.file === '<stdin>') return message;
-  return `${location.file}:${location.line}:${location.column + 1}: ${message}`;
+function describe({ text: message, location }: Message, vite?: ViteOutput): string {
+  const place = location && location.file !== '<stdin>' && placeInSource(vite, location);
+  return place ? `${place.file}:${place.line}:${place.column + 1}: ${message}` : message;
+}
+
+/** Builds the scene and its topology's module, as far as they lie in one project that has Vite. */
+async function buildOwnModules(
+  plan: CasePlan,
+  source: FileSource,
+  onFile?: (file: string) => void,
+): Promise<ViteOutput | undefined> {
+  const modules = [source.kind === 'module' && source.path, plan.topologyPlan.module].filter(
+    (file) => typeof file === 'string',
+  );
+  const folder = modules.map(viteFolderOf).find(Boolean);
+  if (!folder) return undefined;
+  const inputs: string[] = [];
+  const own = [...new Set(modules.filter((file) => viteFolderOf(file) === folder))];
+  const output = await buildWithVite(folder, own, plan.timeoutSeconds, (file) => {
+    inputs.push(file);
+    onFile?.(file);
+  });
+  // Vite takes a Git LFS pointer for the asset.
+  for (const file of inputs.filter(isUsersFile)) assertReadable(file);
+  return output;
 }
 
 function usableThree(folder: string | undefined): string {
@@ -62,13 +92,21 @@ export async function bundleScene(
 ): Promise<SceneBundle> {
   const threeFolder = usableThree(plan.threePath ?? threeFolderFor(source.path));
   const assets = new Set<string>();
+  const vite = await buildOwnModules(plan, source, onFile);
   try {
     const three = await bundleThree(threeFolder);
     const { outputFiles } = await build({
       stdin: { contents: entryCode(source, plan.topologyPlan.module), resolveDir: SOURCE_ROOT },
-      plugins: [reportFiles(onFile), oneThree(threeFolder, three), ownPackage, assetUrls(assets)],
+      plugins: [
+        ...(vite ? [viteChunks(vite)] : []),
+        reportFiles(onFile),
+        refuseQueries,
+        oneThree(threeFolder, three),
+        ownPackage,
+        assetUrls(assets),
+      ],
       loader: { '.wgsl': 'text', '.glsl': 'text', '.css': 'empty' },
-      define: { 'process.env.NODE_ENV': '"production"', 'import.meta.env': '{"BASE_URL":"/"}' },
+      define: { 'process.env.NODE_ENV': '"production"' },
       bundle: true,
       format: 'esm',
       target: 'esnext',
@@ -82,14 +120,22 @@ export async function bundleScene(
     const output = (suffix: string): string => outputFiles.find(({ path }) => path.endsWith(suffix))?.text ?? '';
     return {
       scripts: { ...three.scripts, [SCENE_SCRIPT]: output('.js') },
-      sourceMap: output('.map'),
+      sourceMap: output('.js.map'),
       threeFolder,
       assets: [...assets],
+      vite,
     };
   } catch (error) {
     const { errors } = error as Partial<BuildFailure>;
     if (!errors) throw error;
     const hint = 'Correct that line, or install the package that it imports.';
-    throw new CaptureProblem({ kind: 'scene', message: errors.slice(0, 5).map(describe).join('\n'), hint });
+    throw new CaptureProblem({
+      kind: 'scene',
+      message: errors
+        .slice(0, 5)
+        .map((each) => describe(each, vite))
+        .join('\n'),
+      hint,
+    });
   }
 }

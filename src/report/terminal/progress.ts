@@ -23,7 +23,7 @@ export function progressDisplay(stream: NodeJS.WriteStream): ProgressDisplay {
   function update({ done, total, case: id, step, printed }: Step): void {
     if (printed) {
       clear();
-      stream.write(`${terminalText(`The webServer of ${id} printed:`)}\n${terminalLines(printed, '  ')}\n`);
+      stream.write(`${terminalText(`The server or build of ${id} printed:`)}\n${terminalLines(printed, '  ')}\n`);
     }
     if (live) {
       const line = terminalText(`[${done}/${total}] ${id}: ${step ?? 'captured'}`);

@@ -1,4 +1,4 @@
-import { type Camera, DefaultLoadingManager, PCFShadowMap, WebGPURenderer } from 'three/webgpu';
+import { type Camera, PCFShadowMap, WebGPURenderer } from 'three/webgpu';
 import { furtherSubCameras, subCamerasOf } from '../../renderer/split-screen.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { BuiltScene, SceneContext, SetupLog, Tick } from '../../stage/scene-module.ts';
@@ -7,6 +7,7 @@ import { setAspect } from '../../three/projection.ts';
 import { applyTopology } from '../../topologies/registry.ts';
 import type { AppliedTopology, AttachCustom } from '../../topologies/topology.ts';
 import { assertBuiltScene } from './exports.ts';
+import { trackLoads } from './track-loads.ts';
 
 export interface SceneSource {
   /** The name of a scene module's file. */
@@ -14,32 +15,6 @@ export interface SceneSource {
   rendererOptions?: ConstructorParameters<typeof WebGPURenderer>[0];
   build(context: SceneContext, log: SetupLog): BuiltScene | Promise<BuiltScene>;
   attachCustom?: AttachCustom;
-}
-
-/** Scenes often start a texture loading and return at once; a frame taken before it arrives would be a matter of luck. */
-function trackLoads(): () => Promise<void> {
-  const { itemStart, itemEnd, itemError } = DefaultLoadingManager;
-  let pending = 0;
-  let failedUrl: string | undefined;
-  // A file that cannot be fetched ends the case by itself; this is for one that arrives and cannot be decoded.
-  DefaultLoadingManager.itemError = (url) => {
-    failedUrl ??= url;
-    itemError(url);
-  };
-  DefaultLoadingManager.itemStart = (url) => {
-    pending++;
-    itemStart(url);
-  };
-  DefaultLoadingManager.itemEnd = (url) => {
-    pending--;
-    itemEnd(url);
-  };
-  return async () => {
-    while (pending > 0) await new Promise((resolve) => setTimeout(resolve, 5));
-    if (failedUrl === undefined) return;
-    const message = `The scene loads ${failedUrl.slice(-200)}, which is missing or cannot be decoded.`;
-    throw new PageProblem('scene', message, 'Restore the file, or export it again.');
-  };
 }
 
 function asScene<Result>(work: () => Result): Result {

@@ -15,6 +15,11 @@ const FLAGS = {
   topology: () =>
     new Option('--topology <a,b>', 'topologies of the config, or kinds such as single, csm, clipmap').argParser(list),
   check: () => new Option('--check <a,b>', 'checks to run, such as golden, truth, shimmer, trace').argParser(list),
+  click: () =>
+    new Option(
+      '--click <selector>',
+      "what to click before an app is checked, such as '#play'; may be repeated",
+    ).argParser((selector, earlier: string[] = []) => [...earlier, selector]),
   out: () => new Option('--out <dir>', 'folder of reports and evidence (default: reports)'),
   baselines: () => new Option('--baselines <dir>', 'folder of approved pictures and measurements (default: baselines)'),
   size: () => new Option('--size <WxH>', 'resolution (default: 640x360)'),

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { AdapterType, CheckId } from '../model/config/plan.ts';
+import type { Config } from '../model/config/schema.ts';
 import { suggest } from '../model/config/suggest.ts';
 import { UsageError } from '../model/errors.ts';
 
@@ -9,9 +10,13 @@ export interface RunOptions {
   scenes?: string[];
   /** Default: `shadowcheck.config.{ts,js,mjs,json}`, if there is one. */
   config?: string;
+  /** A config that is in no file. Its paths start from the working directory. */
+  configObject?: Config;
   /** Names in the config, or kinds. */
   topology?: string[];
   check?: CheckId[];
+  /** Selectors of what to click in each app, in order, after its own `steps`. */
+  click?: string[];
   /** Default `reports`. */
   out?: string;
   /** Default `baselines`. */
@@ -45,6 +50,7 @@ const OPTION_NAMES: (keyof RunOptions)[] = [
   'config',
   'topology',
   'check',
+  'click',
   'out',
   'baselines',
   'size',
@@ -62,7 +68,11 @@ const OPTION_NAMES: (keyof RunOptions)[] = [
 ];
 
 /** For callers without types: a misspelt `adapter` would otherwise skip every hardware budget in silence. */
-export function assertKnownOptions(options: RunOptions): void {
+export function assertKnownOptions(options: Omit<RunOptions, 'config'>): void {
+  const list = (['scenes', 'topology', 'check', 'click', 'three'] as const).find(
+    (name) => !Array.isArray(options[name] ?? []),
+  );
+  if (list) throw new UsageError(`run() takes a list as "${list}". A config goes in run({ config }).`);
   const unknown = Object.keys(options).find((name) => !OPTION_NAMES.includes(name as keyof RunOptions));
   if (unknown) throw new UsageError(`run() has no option "${unknown}". ${suggest(unknown, OPTION_NAMES)}`);
 }

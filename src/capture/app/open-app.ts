@@ -7,6 +7,7 @@ import { relayRequests } from '../relay.ts';
 import type { PageSource } from '../site.ts';
 import { CaptureProblem } from '../step.ts';
 import { AppPage } from './app-page.ts';
+import { readStorageState, restoreStorage, sendHeaders } from './login.ts';
 import { placesIn } from './places.ts';
 import { awaitReadiness } from './readiness.ts';
 import { runSteps } from './set-up.ts';
@@ -22,7 +23,10 @@ async function visit(page: Page, url: string): Promise<void> {
     if (response.request().isNavigationRequest() && response.frame() === page.mainFrame()) status = response.status();
   });
   const error = await page.goto(url, { timeout: 0, waitUntil: 'domcontentloaded' }).then(() => null, messageOf);
-  if (status >= 400) throw refusal(`${url} answered with HTTP ${status}.`, 'Check the address.');
+  const advice = [401, 403].includes(status)
+    ? 'Log in with `storageState` or `headers` in the config.'
+    : 'Check the address.';
+  if (status >= 400) throw refusal(`${url} answered with HTTP ${status}.`, advice);
   if (error === null) return;
   const [code] = error.match(/net::\w+/) ?? [];
   if (!code) throw new Error(error);
@@ -37,6 +41,7 @@ async function visit(page: Page, url: string): Promise<void> {
 /** Starts the app's server if the config asks for that. Each page is then taken through its steps until it is ready. */
 export async function reachApp({ target, timeoutSeconds }: CasePlan, source: AppSource): Promise<PageSource> {
   const url = new URL(source.url);
+  const storage = source.storageState && readStorageState(source.storageState);
   const stopServer = source.webServer && (await shareWebServer(source.webServer, url, timeoutSeconds));
   return {
     async load(page, events) {
@@ -44,8 +49,10 @@ export async function reachApp({ target, timeoutSeconds }: CasePlan, source: App
       await page.exposeFunction(RESIZE_BINDING, (width: number, height: number) =>
         page.setViewport({ width, height, deviceScaleFactor: target.dpr }),
       );
-      if (page.browser().process() === null && LOOPBACK.test(url.hostname))
-        await relayRequests(page, source.url, events.broke);
+      if (storage) await restoreStorage(page.browserContext(), storage);
+      const isRelayed = page.browser().process() === null && LOOPBACK.test(url.hostname);
+      if (isRelayed) await relayRequests(page, source.url, events.broke, source.headers);
+      else if (source.headers) await sendHeaders(page, url.origin, source.headers);
       await visit(page, source.url);
       // A dev server reloads the page when a step makes it import a new dependency.
       await app.outlastReload(async () => {

@@ -60,7 +60,7 @@ export async function runSteps(app: AppPage, steps: AppStep[]): Promise<void> {
     const failure = (reason: string): Problem => ({
       kind: 'scene',
       message: `Step ${index + 1} (${Object.keys(step)}) failed: ${reason}.`,
-      hint: 'Correct `steps` in the config.',
+      hint: 'Correct `steps` in the config, or --click.',
     });
     await perform(app, step, failure).catch((error) => {
       throw error instanceof CaptureProblem ? error : new CaptureProblem(failure(messageOf(error).split('\n')[0]));

@@ -76,6 +76,10 @@ export type AppStep =
 /** How to reach and prepare a running app. */
 export interface AppPlan {
   webServer?: { command: string; cwd: string };
+  /** Absolute path of a login that Playwright saved. */
+  storageState?: string;
+  /** By lower-case name. Sent to the app's own origin alone. */
+  headers?: Record<string, string>;
   steps?: AppStep[];
   /** A JavaScript expression that is true once the app is ready. */
   ready?: string;

@@ -46,6 +46,18 @@ const stepSchema = z.union(
 
 const appShape = {
   webServer: z.union([text, strict({ command: text, cwd: text.optional() })], 'must be a command.').optional(),
+  storageState: text.optional().describe("A file of cookies and storage, from Playwright's `context.storageState()`."),
+  headers: z
+    .record(
+      z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+      z
+        .string('must be text. Is its environment variable set?')
+        .trim()
+        .regex(/^[\t -~]*$/, 'must be one line of ASCII.'),
+      "must map header names to text, such as { Authorization: 'Bearer …' }.",
+    )
+    .optional()
+    .describe("Sent with each request to the app's own origin."),
   steps: z.array(stepSchema).optional(),
   ready: text.optional().describe('A JavaScript expression that is true once the app is ready.'),
   scene: text.optional().describe("The name of the app's Scene, where it has several."),

@@ -64,7 +64,12 @@ function resolveSource(name: string, scene: SceneConfig, directory: string): Sou
   }
   const server = typeof scene.webServer === 'string' ? { command: scene.webServer } : scene.webServer;
   const webServer = server && { command: server.command, cwd: resolve(directory, server.cwd ?? '.') };
-  return { ...source, webServer, steps: scene.steps, ready: scene.ready, scene: scene.scene, camera: scene.camera };
+  const login = {
+    storageState: scene.storageState && resolve(directory, scene.storageState),
+    headers: scene.headers && Object.fromEntries(new Headers(scene.headers)),
+  };
+  const { steps, ready, camera } = scene;
+  return { ...source, ...login, webServer, steps, ready, scene: scene.scene, camera };
 }
 
 /** Throws a `ConfigError`. `directory` is the config's folder. */

@@ -13,7 +13,7 @@ import type { SceneSettings, Settings } from '../config/resolve.ts';
 import type { RunOptions } from '../options.ts';
 import { choice, parseAdapter } from './flags.ts';
 import type { InstalledThree } from './revisions.ts';
-import { type SelectedScene, selectScenes, sourceText } from './scenes.ts';
+import { type SelectedScene, selectScenes, sourceText, withClicks } from './scenes.ts';
 
 /** What `compare` tries where neither the flags nor the scene name several topologies. */
 const COMPARED_KINDS = [...kindsWith('stock'), ...kindsWith('cached')];
@@ -94,7 +94,7 @@ export function planCases(
   revisions: InstalledThree[],
 ): PlannedCase[] {
   const adapter = parseAdapter(options.adapter);
-  const cases = selectScenes(options.scenes ?? [], settings).flatMap((scene) => {
+  const cases = withClicks(selectScenes(options.scenes ?? [], settings), options.click).flatMap((scene) => {
     const { name, inConfig, topologies: _, ...capture } = scene;
     // An app brings its own copy of three.
     const copies = scene.source.kind === 'url' || revisions.length === 0 ? [undefined] : revisions;
@@ -121,7 +121,7 @@ export function planCases(
           plan,
           source: sourceText(scene.source),
           revision,
-          configured: inConfig || options.config !== undefined,
+          configured: inConfig || (options.config ?? options.configObject) !== undefined,
           inherited,
         };
       });

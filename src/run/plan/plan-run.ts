@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { LIMITS } from '../../model/config/limits.ts';
 import type { Manifest } from '../../model/evidence/manifest.ts';
 import { assertSizeWithin, portablePath } from '../../store/input-file.ts';
-import { loadSettings } from '../config/load.ts';
+import { loadSettings, objectSettings } from '../config/load.ts';
 import { findConfig } from '../config/read.ts';
 import type { RunOptions } from '../options.ts';
 import { VERSION } from '../package.ts';
@@ -15,8 +15,11 @@ import { findRevisions } from './revisions.ts';
 /** Turns the config and the flags into the manifest of a run. It reads no scene and starts no browser. */
 export async function planRun(command: Manifest['command'], options: RunOptions): Promise<Manifest> {
   const { index, count } = parseShard(options.shard);
-  const file = findConfig(options.config);
-  const settings = await loadSettings(file, overridesOf(options));
+  const { configObject } = options;
+  const file = configObject === undefined ? findConfig(options.config) : null;
+  const overrides = overridesOf(options);
+  const settings =
+    configObject === undefined ? await loadSettings(file, overrides) : objectSettings(configObject, overrides);
   const revisions = options.three ? findRevisions(options.three, file ? dirname(file) : process.cwd()) : [];
   return {
     command,

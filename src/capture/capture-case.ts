@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type CasePlan, CHECK_IDS, type CheckId } from '../model/config/plan.ts';
 import { isDiskFull, messageOf, UnavailableError, UsageError } from '../model/errors.ts';
+import type { CasePlan, CheckId } from '../model/config/plan.ts';
 import type { CaseEvidence, Problem } from '../model/evidence/case.ts';
 import type { ProbeNeeds } from '../model/protocol/probe.ts';
 import { accountForAbsent } from './absent-files.ts';
@@ -14,7 +14,7 @@ import { captureSteps } from './steps/registry.ts';
 export interface CaptureOptions {
   /** Where the case's pictures and logs go. */
   directory: string;
-  /** The share of the plan's checks to capture now. Default: all. */
+  /** The share of the plan's checks to capture now, in order. Default: all. */
   checks?: CheckId[];
   /** A further round of a trace, of which only the times will be kept. */
   isRepeat?: boolean;
@@ -77,6 +77,7 @@ class CaseCapture {
       this.evidence.parts[check] = await captureSteps[check]({
         plan,
         isRepeat: this.isRepeat,
+        isLive: driver.isLive ?? false,
         open,
         mayEmitRecords: () => !this.isSilent,
         saveImage: (file, image) => save(file, encodePng(image)),
@@ -121,7 +122,7 @@ export async function captureCase(
   let driver: PageDriver | undefined;
   try {
     driver = await connect();
-    for (const check of CHECK_IDS.filter((id) => (options.checks ?? plan.checks).includes(id))) {
+    for (const check of options.checks ?? plan.checks) {
       options.onProgress?.(check);
       const problem = await capture.capture(check, driver).catch((error) => capture.record(error, check));
       if (!problem || !ENDS_THE_CASE.includes(problem.kind)) continue;

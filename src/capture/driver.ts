@@ -29,6 +29,8 @@ export interface PageDriver {
   cpu?: string;
   /** Rewrites a stack from a page to name the scene's own files and lines, innermost first. */
   locate(stack: string): string[];
+  /** Whether every page is the same one, which goes on from where the last check left it. */
+  isLive?: boolean;
   /** Whether an exception that nothing catches makes the scene wrong. Otherwise it is only noted. */
   failsOnUncaught: boolean;
   /** What the scene has asked for so far, and does not exist. That is wrong only if the scene cannot do without. */

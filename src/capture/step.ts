@@ -17,7 +17,9 @@ export interface CaptureContext {
   plan: CasePlan;
   /** Whether this is a further round, of which only the times are kept. */
   isRepeat: boolean;
-  /** A fresh page, so that no check sees state that another left behind. It is closed when the step ends. */
+  /** Whether `open` gives a user's living page, in which no frame comes twice. */
+  isLive: boolean;
+  /** Otherwise a fresh page, so that no check sees state that another left behind. It is closed when the step ends. */
   open(needs?: ProbeNeeds): Promise<Session>;
   /** False once an earlier page of this case has rendered a whole trace without emitting a single record. */
   mayEmitRecords(): boolean;

@@ -13,20 +13,23 @@ import { installClock, withAnimationFrames } from './runtime/clock.ts';
 import { PageProblem } from './runtime/page-problem.ts';
 import { drawRandomFrom, installRandom } from './runtime/random.ts';
 import { emit } from './runtime/records.ts';
+import { LiveApp } from './sources/app/live-app.ts';
 import { Loading } from './sources/app/loading.ts';
 import { Director } from './stage/director.ts';
 import { describeStage } from './stage/environment.ts';
 import type { ProbeHost } from './stage/stage.ts';
 import { backendOf, nodeFrameOf, type ShadowLight } from './three/internals.ts';
+import { drawCanvasesOffscreen } from './webgpu/api/canvas.ts';
 import { watchWebGpu, webGpuProbe } from './webgpu/probe.ts';
 
-/** Node declares this ahead of the bundle, which runs before any script of the page. */
+/** Node declares this ahead of the bundle, which runs before any script of the page. A live page has no plan yet. */
 declare const probeOptions: ProbeOptions;
 
 /** Loading takes a varying number of animation frames, and shaders can read the count. */
 const FIRST_FRAME_ID = 2 ** 16;
 
 let director: Director;
+let live: LiveApp | undefined;
 
 function adopt(renderer: WebGPURenderer): void {
   if (!backendOf(renderer).isWebGPUBackend) {
@@ -39,8 +42,9 @@ function adopt(renderer: WebGPURenderer): void {
 async function open(): Promise<StageFacts> {
   if (!host.openStage) throw new PageProblem('scene', "The scene's script did not run.");
   const stage = await host.openStage();
-  nodeFrameOf(stage.renderer).frameId = FIRST_FRAME_ID;
+  if (!live) nodeFrameOf(stage.renderer).frameId = FIRST_FRAME_ID;
   director = new Director(stage, probeOptions.plan);
+  if (live) live.director = director;
   return describeStage(director);
 }
 
@@ -62,11 +66,15 @@ function watchMaps(): void {
   callBegun.listen(({ scene }) => {
     if (scene.isScene || !lastScene) lastScene = scene;
   });
-  const sceneOf = (): Scene => director?.stage.scene ?? lastScene;
+  const directing = (): Director | undefined => (live ? live.director : director);
+  const sceneOf = (): Scene => directing()?.stage.scene ?? lastScene;
   watchDrawnMaps(sceneOf);
   // The checks that read plain shadows are those that explain them, and time nothing.
-  if (probeOptions.plainShadows)
-    watchShadowHistory(sceneOf, (call) => director?.isMainCall(call) ?? call.role === 'picture');
+  if (probeOptions.plainShadows || live)
+    watchShadowHistory(
+      sceneOf,
+      (call) => !live?.isTiming && (directing()?.isMainCall(call) ?? call.role === 'picture'),
+    );
 }
 
 const host: ProbeHost = {
@@ -82,11 +90,12 @@ const host: ProbeHost = {
 
 Reflect.set(globalThis, '__SHADOWCHECK__', host);
 installClock();
-installRandom(probeOptions.plan.seed);
+if (probeOptions.plan) installRandom(probeOptions.plan.seed);
+else host.live = live = new LiveApp(host, drawCanvasesOffscreen);
 if (navigator.gpu) watchWebGpu(probeOptions);
 if (!probeOptions.environments) skipEnvironmentMaps();
 if (probeOptions.replay) watchMaps();
-if (probeOptions.plan.source.kind === 'url') {
+if (probeOptions.plan?.source.kind === 'url') {
   const loading = new Loading(host, probeOptions.plan.source);
   host.app = loading;
   host.openStage = () => loading.openStage();

@@ -13,7 +13,7 @@ export interface LaunchOptions {
 const PROTOCOL_TIMEOUT_MS = 24 * 3600 * 1000;
 
 // The probes pack pixels with `Uint8Array.prototype.toBase64`.
-const OLDEST_CHROME = 140;
+export const OLDEST_CHROME = 140;
 
 const COMMON_FLAGS = [
   '--enable-unsafe-webgpu',

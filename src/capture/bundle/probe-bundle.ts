@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import type { ProbeOptions } from '../../model/protocol/probe.ts';
+import type { ProbeNeeds, ProbeOptions } from '../../model/protocol/probe.ts';
 import { SOURCE_ROOT } from './packages.ts';
 
 let bundled: Promise<string> | undefined;
@@ -27,7 +27,7 @@ async function bundleProbes(): Promise<string> {
 }
 
 /** The script that must run before any of a page's own. It leaves an app's inner frames alone. */
-export async function probeScript(options: ProbeOptions): Promise<string> {
+export async function probeScript(options: ProbeNeeds | ProbeOptions): Promise<string> {
   bundled ??= bundleProbes();
   const code = await bundled;
   return `if (window === window.top) { const probeOptions = JSON.parse(${JSON.stringify(JSON.stringify(options))});\n${code}}`;

@@ -21,7 +21,7 @@ async function sampleIn(session: Session, plan: SamplePlan): Promise<WorkSample>
 }
 
 /**
- * The frames after the timed ones stand for them if all drew alike, and for the end of a sustained run. Otherwise, or
+ * The frames after the timed ones stand for them if all drew alike, for a sustained run and in a live page. Otherwise, or
  * if they cannot be run again, a fresh page takes the path once more.
  */
 async function sampleWork(
@@ -31,10 +31,10 @@ async function sampleWork(
   summary: TraceSummary,
 ): Promise<WorkSample> {
   if (context.isRepeat) return { frames: [], raster: NOT_SAMPLED, receivers: NOT_SAMPLED, maps: [] };
-  const [isEven, isSustained] = [drawsAlike(summary), Boolean(context.plan.sustainSeconds)];
-  if (isEven || isSustained) {
+  const [isEven, isOnlyRun] = [drawsAlike(summary), Boolean(context.plan.sustainSeconds) || context.isLive];
+  if (isEven || isOnlyRun) {
     const sample = await sampleIn(timed, sampleAfter(round.elapsed.length, isEven));
-    if (isSustained || typeof sample.raster !== 'string') return sample;
+    if (isOnlyRun || typeof sample.raster !== 'string') return sample;
   }
   await timed.close();
   const fresh = await context.open({ replay: true });

@@ -1,4 +1,5 @@
 import type { Problem } from '../evidence/case.ts';
+import type { ProbeOptions } from './probe.ts';
 
 /** Where a loading app stands after a step. */
 export interface AppStatus {
@@ -20,6 +21,16 @@ export interface AppLoading {
   step(): Promise<AppStatus>;
   /** Call it after acting on the page: the app gets its time to respond anew. */
   disturb(): void;
+}
+
+/** How Node borrows a page that runs in real time and goes on afterwards, at `__SHADOWCHECK__.live`. */
+export interface LivePage {
+  /** Readies the page for one check. The first call waits for the app to come to rest, and stops its clock. */
+  borrow(options: ProbeOptions): Promise<void>;
+  /** Takes out what the check has put in, and gives the camera back. */
+  endCheck(): Promise<void>;
+  /** Draws the app's own picture and lets its clock run again. */
+  giveBack(): Promise<void>;
 }
 
 /** Work that lasts longer, such as a long poll, is taken to go on in the background. */

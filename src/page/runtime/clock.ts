@@ -1,33 +1,49 @@
-const EPOCH_MS = Date.UTC(2025, 0, 1);
 /** Only a loop that waits for the clock reads it this often in one frame; it would never end on a frozen clock. */
 const BUSY_WAIT_READS = 20_000;
 
 export const realNow = performance.now.bind(performance);
 export const realAnimationFrame = requestAnimationFrame.bind(globalThis);
-const realTimeout = setTimeout.bind(globalThis);
+export const realTimeout = setTimeout.bind(globalThis);
+const realDateMs = Date.now;
 /** An app's `setTimeout` follows the page's clock, so the probes wait with this. */
 export const realPause = (ms: number): Promise<void> => new Promise((resolve) => realTimeout(resolve, ms));
 
 let nowMs = 0;
+/** The date at which the clock showed 0. */
+let epochMs = Date.UTC(2025, 0, 1);
+/** How far the clock is ahead of the browser's while it runs in real time; null while it moves only when told to. */
+let leadMs: number | null = null;
 let reads = 0;
 let waitingSinceMs = 0;
 let nextRequestId = 1;
 const requests = new Map<number, FrameRequestCallback>();
 
 function read(): number {
+  if (leadMs !== null) return clockMs();
   if (++reads === BUSY_WAIT_READS) waitingSinceMs = realNow();
   return reads > BUSY_WAIT_READS ? nowMs + realNow() - waitingSinceMs : nowMs;
+}
+
+function awaitRealFrame(id: number): void {
+  realAnimationFrame((timeMs) => {
+    const callback = requests.get(id);
+    if (leadMs === null || !requests.delete(id)) return;
+    callback?.(Math.max(nowMs, timeMs + leadMs));
+  });
 }
 
 /** From now on the page's time and animation frames move only with `runAnimationFrame`. */
 export function installClock(): void {
   performance.now = read;
-  Date.now = () => EPOCH_MS + Math.floor(read());
+  // A check can take the date past the real one, which it then waits for.
+  Date.now = () =>
+    leadMs === null ? Math.floor(epochMs + read()) : Math.max(realDateMs(), Math.floor(epochMs + nowMs));
   globalThis.Date = new Proxy(Date, {
     construct: (target, args, newTarget) => Reflect.construct(target, args.length ? args : [Date.now()], newTarget),
   });
   globalThis.requestAnimationFrame = (callback) => {
     requests.set(nextRequestId, callback);
+    if (leadMs !== null) awaitRealFrame(nextRequestId);
     return nextRequestId++;
   };
   globalThis.cancelAnimationFrame = (id) => void requests.delete(id);
@@ -35,7 +51,23 @@ export function installClock(): void {
 
 export const wantsAnimationFrame = (): boolean => requests.size > 0;
 
-export const clockMs = (): number => nowMs;
+export const clockMs = (): number => (leadMs === null ? nowMs : realNow() + leadMs);
+
+export const isRealTime = (): boolean => leadMs !== null;
+
+/** Lets the clock and animation frames run with the browser's. The date is the real one again. */
+export function runInRealTime(withLeadMs: number): void {
+  leadMs = withLeadMs;
+  for (const id of requests.keys()) awaitRealFrame(id);
+}
+
+/** Ends real time. */
+export function holdClock(): void {
+  const dateMs = Date.now();
+  setClock(clockMs());
+  epochMs = dateMs - nowMs;
+  leadMs = null;
+}
 
 export function setClock(timeMs: number): void {
   nowMs = timeMs;

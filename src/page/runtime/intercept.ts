@@ -1,5 +1,28 @@
 type Method = (...args: never[]) => unknown;
 
+/** While a check has a page that outlives it: what takes its listeners and interceptions out again. */
+let undos: (() => void)[] | undefined;
+let isUndoable = false;
+
+/** Returns the function that removes every listener added from now on, and all that `forThisCheck` intercepts. */
+export function beginUndoable(): () => void {
+  undos = [];
+  return () => {
+    for (const undo of undos?.reverse() ?? []) undo();
+    undos = undefined;
+  };
+}
+
+/** What `work` intercepts ends with the check. Other interceptions, such as of a new light's node, are for good. */
+export function forThisCheck(work: () => void): void {
+  isUndoable = true;
+  try {
+    work();
+  } finally {
+    isUndoable = false;
+  }
+}
+
 /** Replaces a method with one that is handed the original, already bound to the call's `this`. */
 export function intercept<Target extends object, Name extends keyof Target>(
   target: Target,
@@ -9,6 +32,7 @@ export function intercept<Target extends object, Name extends keyof Target>(
     : never,
 ): void {
   const original = target[name] as Method;
+  if (isUndoable) undos?.push(() => Reflect.set(target, name, original));
   target[name] = function (this: Target, ...args: never[]) {
     return (around as unknown as (original: Method, args: never[], self: Target) => unknown)(
       original.bind(this),
@@ -25,7 +49,9 @@ export class Signal<Args extends unknown[]> {
   /** Returns the function that removes the listener. */
   listen(listener: (...args: Args) => void): () => void {
     this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
+    const remove = (): void => void this.listeners.delete(listener);
+    undos?.push(remove);
+    return remove;
   }
 
   send(...args: Args): void {

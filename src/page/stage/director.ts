@@ -7,7 +7,7 @@ import { subCamerasOf } from '../renderer/split-screen.ts';
 import { runAnimationFrame } from '../runtime/clock.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
 import { timeline } from '../runtime/records.ts';
-import { type Pose, placeCamera, poseLookingAt, poseOf } from '../three/camera-pin.ts';
+import { type Pose, placeCamera, poseLookingAt, poseOf, savePlace } from '../three/camera-pin.ts';
 import { type Lens, lensOf, setLens } from '../three/projection.ts';
 import { poseAlong } from './camera-path.ts';
 import type { Tick } from './scene-module.ts';
@@ -31,8 +31,8 @@ export class Director {
   /** The camera whose render is being judged. */
   camera: Camera;
   private readonly ownLens: Lens;
-  private ownPose: Pose;
-  private isPinned = false;
+  /** The cameras that we hold, each with what puts it back. */
+  private readonly pinned = new Map<Camera, () => void>();
   private readonly renderedCameras = new WeakSet<Camera>();
 
   constructor(stage: Stage, plan: CasePlan) {
@@ -40,7 +40,6 @@ export class Director {
     this.plan = plan;
     this.camera = stage.camera;
     this.ownLens = lensOf(stage.camera);
-    this.ownPose = poseOf(stage.camera);
     const further = Object.keys(stage.cameras).filter((name) => stage.cameras[name] !== stage.camera);
     const own = { default: null, ...Object.fromEntries(further.map((name) => [name, { camera: name }])) };
     this.views = Object.keys(plan.views).length > 0 ? plan.views : own;
@@ -94,7 +93,7 @@ export class Director {
   /** Call it after the stage has been built anew, with another camera. */
   restart(): void {
     this.camera = this.stage.camera;
-    this.isPinned = false;
+    this.pinned.clear();
   }
 
   /** Waits for the GPU, which also lets the page's promises and error events run. */
@@ -114,27 +113,25 @@ export class Director {
   }
 
   private skips(pass: Pass): boolean {
-    if (purposeOf(pass).role !== 'picture') return this.rasterise === 'nothing';
+    const skipsAll = this.rasterise === 'nothing' && !this.stage.outlivesCheck;
+    if (purposeOf(pass).role !== 'picture') return skipsAll;
     if (this.rasterise === 'all' && !areShadowsHeld()) return false;
     const call = callOf(pass);
-    return this.probe.isOnScreen(pass) || (call !== null && (this.rasterise === 'nothing' || this.isMainCall(call)));
+    return this.probe.isOnScreen(pass) || (call !== null && (skipsAll || this.isMainCall(call)));
   }
 
   private pin(pose: Pose): void {
-    if (!this.isPinned) this.ownPose = poseOf(this.stage.camera);
-    this.isPinned = true;
+    if (!this.pinned.has(this.camera)) this.pinned.set(this.camera, savePlace(this.camera));
     placeCamera(this.camera, pose, true);
   }
 
   /** Gives the camera back to the scene as we took it. */
-  private release(): void {
+  release(): void {
     const { camera, scene } = this.stage;
-    if (this.camera !== camera) placeCamera(this.camera, poseOf(this.camera), false);
     this.camera = camera;
-    if (!this.isPinned) return;
-    this.isPinned = false;
-    placeCamera(camera, this.ownPose, false);
-    setLens(camera, scene, this.ownLens);
+    for (const putBack of this.pinned.values()) putBack();
+    if (this.pinned.size > 0) setLens(camera, scene, this.ownLens);
+    this.pinned.clear();
   }
 
   private followPath(tick: Tick, path: PathPlan | undefined): void {

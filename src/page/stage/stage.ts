@@ -1,6 +1,6 @@
 import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
 import type { CheckId } from '../../model/config/plan.ts';
-import type { AppLoading } from '../../model/protocol/app.ts';
+import type { AppLoading, LivePage } from '../../model/protocol/app.ts';
 import type { ProbeOptions } from '../../model/protocol/probe.ts';
 import type { withAnimationFrames } from '../runtime/clock.ts';
 import type { drawRandomFrom } from '../runtime/random.ts';
@@ -15,6 +15,8 @@ export interface Stage {
   readonly log: SetupLog;
   /** Whether a frame may depend on the pixels of earlier ones, as under temporal post-processing. */
   readonly keepsHistory: boolean;
+  /** Whether the app goes on afterwards, so that every map and target that it may keep must really be drawn. */
+  outlivesCheck?: boolean;
   /** Moves the camera along the scene's own path, if it has one. */
   moveCamera(tick: Tick): void;
   /**
@@ -38,6 +40,7 @@ export interface ProbeHost {
   /** Set by a scene's bundle, or for an app by the probes themselves. */
   openStage?(): Promise<Stage>;
   app?: AppLoading;
+  live?: LivePage;
   emit(record: object): void;
   /** Counts what `work` draws, and its time, as this light's shadow work. */
   asShadowWork<Result>(light: object, work: () => Result): Result;

@@ -49,3 +49,15 @@ export function placeCamera(camera: Camera, pose: Pose, locked: boolean): void {
   camera.updateMatrix();
   camera.updateMatrixWorld(true);
 }
+
+/** Returns what unlocks the camera and puts it back exactly: within its parent, and with the Euler angles that it had. */
+export function savePlace(camera: Camera): () => void {
+  const [position, quaternion] = [camera.position.clone(), camera.quaternion.clone()];
+  const [rotation, matrix] = [camera.rotation.clone(), camera.matrix.clone()];
+  return () => {
+    place(camera, position, quaternion, false);
+    setFields(camera.rotation, rotation, ['_x', '_y', '_z'], false);
+    camera.matrix.copy(matrix);
+    camera.updateMatrixWorld(true);
+  };
+}

@@ -1,5 +1,6 @@
 import type { Cycle } from '../../../model/evidence/lifecycle.ts';
 import { liveResources } from '../../renderer/resources.ts';
+import { forThisCheck } from '../../runtime/intercept.ts';
 import { discardRecords } from '../../runtime/records.ts';
 import type { Director } from '../../stage/director.ts';
 import { type Pose, poseOf } from '../../three/camera-pin.ts';
@@ -17,8 +18,11 @@ const poses: Pose[] = [];
 export async function begin(director: Director): Promise<{ canRecreate: boolean }> {
   Reflect.set(Error, 'stackTraceLimit', 50);
   discardRecords();
+  forThisCheck(() => {
+    ledger = new Ledger(director.probe);
+  });
+  nextFrame = poses.length = 0;
   ahead = undefined;
-  ledger = new Ledger(director.probe);
   director.rasterise = 'nothing';
   await director.warmUp('path');
   return { canRecreate: director.stage.recreate !== undefined };

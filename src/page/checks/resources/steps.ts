@@ -13,6 +13,7 @@ let nextFrame = 0;
 /** Only the warm-up's maps are rasterised, for their previews. */
 export async function start(director: Director): Promise<MapPreview[]> {
   discardRecords();
+  nextFrame = 0;
   keeper = new InventoryKeeper();
   director.rasterise = 'shadows';
   await director.warmUp('path');

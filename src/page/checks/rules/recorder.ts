@@ -1,6 +1,7 @@
 import { FILTERS } from '../../../model/config/plan.ts';
 import { messageOf } from '../../../model/errors.ts';
 import type { RulesEvidence } from '../../../model/evidence/rules.ts';
+import { forThisCheck } from '../../runtime/intercept.ts';
 import type { Director } from '../../stage/director.ts';
 import { HistoryWatch } from './history.ts';
 import { captureMoment, readMoment } from './moment.ts';
@@ -45,7 +46,9 @@ export class RulesRecorder {
       }
       evidence.renderer.shadowsEnabled ||= director.stage.renderer.shadowMap.enabled;
       evidence.moments.push(await captureMoment(director, 0));
-      this.countReadback = watchReadback(director.probe);
+      forThisCheck(() => {
+        this.countReadback = watchReadback(director.probe);
+      });
     });
   }
 

@@ -9,6 +9,7 @@ let sampler: WorkSampler;
 
 export async function warmUp(director: Director, rasterise: Rasterise): Promise<void> {
   discardRecords();
+  trace = undefined;
   director.rasterise = rasterise;
   await director.warmUp('path');
 }

@@ -48,7 +48,7 @@ export class Census {
     if (announced.isWebGPURenderer) this.followRenderer(announced as WebGPURenderer);
     if (announced.isWebGLRenderer) this.hasWebGLRenderer = true;
     if (announced.manager) this.followLoads(announced.manager);
-    if (announced.isScene && !this.hasScene) {
+    if (announced.isScene && !this.hasScene && !this.host.live) {
       this.hasScene = true;
       separateIdsFromScene(() => Reflect.construct(Object.getPrototypeOf(announced).constructor, []));
     }

@@ -31,9 +31,12 @@ export class ControlsFinder {
     };
   }
 
-  /** Ends the search, which slows every `bind`. Returns the controls of the view's camera. */
-  stop({ scene, camera }: Sighting): Controls[] {
+  /** Ends the search, which slows every `bind`. */
+  stop(): void {
     Function.prototype.bind = this.bind;
+  }
+
+  of({ scene, camera }: Sighting): Controls[] {
     const all = new Set([...this.found, fiberStateOf(scene)?.controls ?? {}]);
     return [...all].filter(({ object }) => object === camera);
   }

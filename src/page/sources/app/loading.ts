@@ -1,28 +1,18 @@
 import type { AppPlan } from '../../../model/config/plan.ts';
-import type { Problem } from '../../../model/evidence/case.ts';
 import type { AppLoading, AppStatus } from '../../../model/protocol/app.ts';
 import { passBegun } from '../../renderer/passes.ts';
 import { probeOf } from '../../renderer/probe.ts';
 import { callOf, purposeOf } from '../../renderer/render-calls.ts';
 import { clockMs, realAnimationFrame, runAnimationFrame, wantsAnimationFrame } from '../../runtime/clock.ts';
-import { PageProblem } from '../../runtime/page-problem.ts';
 import { installRandom } from '../../runtime/random.ts';
 import { timeline } from '../../runtime/records.ts';
 import type { ProbeHost, Stage } from '../../stage/stage.ts';
-import { castersOf } from '../../three/scene-graph.ts';
-import { AppFrames } from './app-frames.ts';
-import { AppStage } from './app-stage.ts';
-import { Census } from './census.ts';
-import { ControlsFinder } from './controls.ts';
-import { chooseView, unfitness } from './obstacles.ts';
-import { outerCallEnded, watchOuterCalls } from './outer-calls.ts';
-import { PendingWork } from './pending-work.ts';
-import { type Sighting, Sightings } from './sightings.ts';
-import { hasTimerWithin, hastenTimers, installTimers, passTimeSlowly } from './timers.ts';
-import { uncaughtSinceDraw, watchUncaught } from './uncaught.ts';
+import { AppWatch, CALM_FRAMES, contentsOf, isProblem } from './app-watch.ts';
+import { unfitness } from './obstacles.ts';
+import { outerCallEnded } from './outer-calls.ts';
+import type { Sighting } from './sightings.ts';
+import { hasTimerWithin, hastenTimers, passTimeSlowly } from './timers.ts';
 
-/** Frames that must draw the same things before an app counts as loaded. */
-const CALM_FRAMES = 2;
 /** The frames that an app gets to come to rest. One that keeps changing is then taken as it is. */
 const SETTLING_FRAMES = 20;
 /** How far timers run ahead in each of them. */
@@ -33,16 +23,9 @@ const LONG_STEP_MS = 200;
 /** A timer that is further off, such as a dev server's ping, is no part of loading. */
 const LONGEST_SPLASH_MS = 20_000;
 
-const STOPPED: Problem = { kind: 'scene', message: 'The app stopped at an error.' };
-
-const isProblem = (choice: Sighting | Problem): choice is Problem => 'kind' in choice;
-
 /** Takes an app from its first script to the point at which it can be checked, a frame at a time. */
 export class Loading implements AppLoading {
-  private readonly work = new PendingWork();
-  private readonly sightings = new Sightings();
-  private readonly controls = new ControlsFinder();
-  private readonly census: Census;
+  private readonly watch: AppWatch;
   private readonly host: ProbeHost;
   private readonly plan: AppPlan;
   private readonly stopWatching: () => void;
@@ -56,10 +39,7 @@ export class Loading implements AppLoading {
   constructor(host: ProbeHost, plan: AppPlan) {
     this.host = host;
     this.plan = plan;
-    this.census = new Census(host, this.work);
-    installTimers();
-    watchOuterCalls();
-    watchUncaught();
+    this.watch = new AppWatch(host);
     outerCallEnded.listen(() => this.draws++);
     this.stopWatching = passBegun.listen((pass) => {
       const { role } = purposeOf(pass);
@@ -76,7 +56,7 @@ export class Loading implements AppLoading {
       const ends = Number.isFinite(animation.effect?.getComputedTiming().endTime);
       if (ends && animation.playState === 'running' && animation.playbackRate !== 0) animation.finish();
     }
-    return this.work.finish();
+    return this.watch.work.finish();
   }
 
   disturb(): void {
@@ -88,17 +68,18 @@ export class Loading implements AppLoading {
     if (this.view || wantsAnimationFrame() || hasTimerWithin(LONGEST_SPLASH_MS)) await this.runFrame();
     // Resize observers, from which frameworks size the canvas, run with the browser's own frames.
     await new Promise(realAnimationFrame);
-    await this.work.finish();
+    await this.watch.work.finish();
 
-    const choice = this.choose();
+    const choice = this.watch.choose(this.plan);
     const obstacle = isProblem(choice) ? choice : null;
     if (!isProblem(choice)) {
       if (!this.view) this.disturb();
       this.view = choice;
       await probeOf(choice.renderer).finish();
     }
-    const { census, since } = this;
-    const contents = isProblem(choice) ? choice.message : `${choice.camera.id} ${castersOf(choice.scene).length}`;
+    const { since } = this;
+    const { census } = this.watch;
+    const contents = contentsOf(choice);
     since.calmFrames = contents === this.contents ? since.calmFrames + 1 : 0;
     this.contents = contents;
 
@@ -113,23 +94,19 @@ export class Loading implements AppLoading {
   }
 
   async openStage(): Promise<Stage> {
-    const { host, sightings } = this;
-    const view = this.choose();
-    if (isProblem(view)) throw new PageProblem(view.kind, view.message, view.hint);
+    const { host, watch } = this;
     // However many numbers loading has used, the frames that are checked get the same ones.
     installRandom(host.options.plan.seed + 1);
-    const frames = new AppFrames(view, host.options.plan.target.refreshHz, this.work);
-    await frames.learnPace();
-    const stage = new AppStage(view, frames, host.options.plan, this.controls.stop(view), sightings.all);
-    stage.log.notes.push(...this.notesOn(view));
-    sightings.stop();
+    const stage = await watch.openStage(this.plan);
+    watch.controls.stop();
+    watch.sightings.stop();
     this.stopWatching();
     return stage;
   }
 
   /** Timers run ahead of the clock: long frames would upset the physics and smoothing of a scene that is on show. */
   private async runFrame(): Promise<void> {
-    const finishWork = (): Promise<boolean> => this.work.finish();
+    const finishWork = (): Promise<boolean> => this.watch.work.finish();
     const refreshMs = 1000 / this.host.options.plan.target.refreshHz;
     const { draws } = this;
     const isBrisk = this.since.frames++ < BRISK_FRAMES || this.view;
@@ -146,27 +123,5 @@ export class Loading implements AppLoading {
     }
     await finishWork();
     timeline.serial++;
-  }
-
-  private choose(): Sighting | Problem {
-    const { census, plan } = this;
-    const choice = chooseView(this.sightings, census, plan);
-    const unfit = unfitness(census);
-    if (unfit?.kind === 'scene' || (unfit && this.sightings.all.length === 0)) return unfit;
-    if (uncaughtSinceDraw() && !isProblem(choice)) return STOPPED;
-    if (plan.ready || census.loading.length === 0) return choice;
-    const hint = 'Raise `timeoutSeconds`, or say with `ready` when the app can be checked without it.';
-    return { kind: 'timeout', message: `The app is still loading ${census.loading[0].slice(0, 200)}.`, hint };
-  }
-
-  private notesOn(view: Sighting): string[] {
-    const { sightings, plan } = this;
-    const describe = (each: Sighting): string =>
-      `scene "${sightings.label(each, 'scene')}" through camera "${sightings.label(each, 'camera')}"`;
-    const others = sightings.current.filter((each) => each !== view);
-    if (others.length === 0 || plan.scene || plan.camera) return [];
-    return [
-      `Checked ${describe(view)}. The app also draws ${others.map(describe).join(', ')}; choose with \`scene\` and \`camera\`.`,
-    ];
   }
 }

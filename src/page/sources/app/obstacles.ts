@@ -5,7 +5,8 @@ import type { Census } from './census.ts';
 import type { Sighting, Sightings } from './sightings.ts';
 
 const OLDEST_REVISION = 185;
-const STEPS_HINT = 'If it waits for a click or a key, add --click SELECTOR, or give the scene `steps` in the config.';
+export const STEPS_HINT =
+  'If it waits for a click or a key, add --click SELECTOR, or give the scene `steps` in the config.';
 
 const wrong = (message: string, hint: string): Problem => ({ kind: 'scene', message, hint });
 

@@ -64,6 +64,13 @@ export class Sightings {
       .sort((a, b) => isLit(b) - isLit(a) || b.prominence - a.prominence || b.serial - a.serial);
   }
 
+  /** Drops the views of a canvas that has left the page, or is hidden, and gets no more frames. */
+  forgetHidden(): void {
+    const isGone = ({ renderer, serial }: Sighting): boolean =>
+      renderer.domElement.clientWidth === 0 && timeline.serial > serial + RECENT_FRAMES;
+    this.all.splice(0, this.all.length, ...this.all.filter((sighting) => !isGone(sighting)));
+  }
+
   /** Its name; else its place among the scenes or the cameras, such as `#2`. */
   label(sighting: Sighting, part: 'scene' | 'camera'): string {
     const parts = [...new Set(this.all.map((each) => each[part]))];

@@ -1,4 +1,4 @@
-import { clockMs, setClock } from '../../runtime/clock.ts';
+import { clockMs, isRealTime, realTimeout, setClock } from '../../runtime/clock.ts';
 
 /** A browser's own floor for timers that set timers. It also ends a chain of them on a stopped clock. */
 const NESTED_DELAY_MS = 4;
@@ -8,22 +8,48 @@ interface Timer {
   dueMs: number;
   periodMs?: number;
   run(): void;
+  /** The browser's timer that stands for it in real time. */
+  realId?: number;
 }
 
 const timers = new Map<number, Timer>();
 let nextId = 1;
 let isFiring = false;
+const clearRealTimeout = clearTimeout.bind(globalThis);
+
+function awaitRealTime(id: number, timer: Timer): void {
+  clearRealTimeout(timer.realId);
+  const fire = (): void => {
+    if (!isRealTime() || !timers.has(id)) return;
+    if (timer.periodMs) {
+      timer.dueMs = Math.max(clockMs(), timer.dueMs + timer.periodMs);
+      awaitRealTime(id, timer);
+    } else timers.delete(id);
+    timer.run();
+  };
+  timer.realId = realTimeout(fire, Math.ceil(timer.dueMs - clockMs()));
+}
+
+/** Call it when the clock has gone back to real time. */
+export function resumeTimers(): void {
+  for (const [id, timer] of [...timers].sort(([, a], [, b]) => a.dueMs - b.dueMs)) awaitRealTime(id, timer);
+}
 
 function schedule(handler: TimerHandler, delay: unknown, args: unknown[], repeats: boolean): number {
   const delayMs = Math.max(Number(delay) | 0, isFiring || repeats ? NESTED_DELAY_MS : 0);
   const run = (): void => (typeof handler === 'string' ? Function(handler) : handler).apply(globalThis, args);
-  timers.set(nextId, { dueMs: clockMs() + delayMs, periodMs: repeats ? delayMs : undefined, run });
+  const timer = { dueMs: clockMs() + delayMs, periodMs: repeats ? delayMs : undefined, run };
+  timers.set(nextId, timer);
+  if (isRealTime()) awaitRealTime(nextId, timer);
   return nextId++;
 }
 
 /** From now on `setTimeout`, `setInterval` and idle callbacks follow the page's clock. */
 export function installTimers(): void {
-  const clear = (id: unknown): void => void timers.delete(Number(id));
+  const clear = (id: unknown): void => {
+    clearRealTimeout(timers.get(Number(id))?.realId);
+    timers.delete(Number(id));
+  };
   Object.assign(globalThis, {
     setTimeout: (handler: TimerHandler, delay: unknown, ...args: unknown[]) => schedule(handler, delay, args, false),
     setInterval: (handler: TimerHandler, delay: unknown, ...args: unknown[]) => schedule(handler, delay, args, true),

@@ -1,36 +1,21 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, readdirSync, renameSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { beforeAll, expect, test } from 'vitest';
-import { project, ROOT, threeFolder, write } from './support/cli.ts';
-import { read, TINY } from './support/tiny-project.ts';
+import { project, ROOT, write } from './support/cli.ts';
+import { installTarball } from './support/install.ts';
+import { TINY } from './support/tiny-project.ts';
 
 const app = join(project(), 'mön projet');
-const store = join(app, 'node_modules/.pnpm/shadowcheck/node_modules');
-const installed = join(store, 'shadowcheck');
+let installed;
 
 const execute = promisify(execFile);
 const node = (...args) => execute(process.execPath, args, { cwd: app }).catch((failure) => failure);
 const cli = (...args) => node('node_modules/shadowcheck/bin/shadowcheck.js', ...args);
 
-function link(target, path) {
-  mkdirSync(dirname(path), { recursive: true });
-  symlinkSync(target, path, 'junction');
-}
-
-// pnpm's layout, made with no registry: the package sees the dependencies that it declares, and the project none.
 beforeAll(async () => {
-  mkdirSync(store, { recursive: true });
-  await execute('npm', ['pack', '--ignore-scripts', ROOT], { cwd: store, shell: process.platform === 'win32' });
-  await execute('tar', ['-xzf', readdirSync(store)[0]], { cwd: store });
-  renameSync(join(store, 'package'), installed);
-  const { dependencies } = JSON.parse(read(installed, 'package.json'));
-  for (const name of Object.keys(dependencies)) link(join(ROOT, 'node_modules', name), join(store, name));
-  for (const folder of [store, join(app, 'node_modules')]) link(threeFolder('188'), join(folder, 'three'));
-  link(join(ROOT, 'node_modules/@types/three'), join(app, 'node_modules/@types/three'));
-  link(installed, join(app, 'node_modules/shadowcheck'));
+  installed = await installTarball(app, '188', ['@types/three']);
   write(app, 'package.json', { type: 'module' });
 });
 

@@ -30,7 +30,7 @@ function removeShadowTints(scene: Scene): () => void {
     void Object.assign(material, { receivedShadowNode, needsUpdate: true });
   scene.traverse((object) => {
     for (const material of materialsOf(object as Mesh)) {
-      const tint = Reflect.get(material, 'receivedShadowNode');
+      const tint = material && Reflect.get(material, 'receivedShadowNode');
       if (!tint) continue;
       tints.set(material, tint);
       setTint(material, null);

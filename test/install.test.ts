@@ -8,7 +8,7 @@ import { installTarball } from './support/install.ts';
 import { TINY } from './support/tiny-project.ts';
 
 const app = join(project(), 'mön projet');
-let installed;
+let installed = '';
 
 const execute = promisify(execFile);
 const node = (...args) => execute(process.execPath, args, { cwd: app }).catch((failure) => failure);

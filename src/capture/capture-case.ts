@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isDiskFull, messageOf, UnavailableError, UsageError } from '../model/errors.ts';
 import type { CasePlan, CheckId } from '../model/config/plan.ts';
+import { isDiskFull, messageOf, UnavailableError, UsageError } from '../model/errors.ts';
 import type { CaseEvidence, Problem } from '../model/evidence/case.ts';
 import type { ProbeNeeds } from '../model/protocol/probe.ts';
 import { accountForAbsent } from './absent-files.ts';

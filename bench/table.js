@@ -21,7 +21,7 @@ export async function runBenchmark(name, configFor, runOptions) {
   const config = join(out, 'shadowcheck.config.json');
   await mkdir(out, { recursive: true });
   await writeFile(config, JSON.stringify(configFor(Number(frames)), null, 2));
-  const onProgress = ({ case: id, step }) => step && console.error(`${id}: ${step}`);
+  const onProgress = ({ case: id, step, detail }) => step && !detail && console.error(`${id}: ${step}`);
   // Timed checks run alone, whatever the number of workers.
   const workers = Math.ceil(availableParallelism() / 4);
   const report = await run({ workers, ...runOptions, ...options, config, out: join(out, 'report'), onProgress });

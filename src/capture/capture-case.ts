@@ -4,6 +4,7 @@ import type { CasePlan, CheckId } from '../model/config/plan.ts';
 import { isDiskFull, messageOf, UnavailableError, UsageError } from '../model/errors.ts';
 import type { CaseEvidence, Problem } from '../model/evidence/case.ts';
 import type { ProbeNeeds } from '../model/protocol/probe.ts';
+import { publicUrl } from '../model/public-url.ts';
 import { accountForAbsent } from './absent-files.ts';
 import type { PageDriver } from './driver.ts';
 import { encodePng } from './encode-png.ts';
@@ -18,7 +19,8 @@ export interface CaptureOptions {
   checks?: CheckId[];
   /** A further round of a trace, of which only the times will be kept. */
   isRepeat?: boolean;
-  onProgress?(step: string): void;
+  /** Hears of each check as it begins, and then of what it is doing. */
+  onProgress?(step: string, detail?: string): void;
 }
 
 /** These would meet every further check in the same way, a timeout at the same cost. */
@@ -39,11 +41,21 @@ function problemOf(error: unknown): Problem {
   };
 }
 
+/** Every script of a page can read its plan, and so can any site that it redirects to. */
+function planForPage(plan: CasePlan): CasePlan {
+  if (plan.source.kind !== 'url') return plan;
+  const { kind, url, ready, scene, camera } = plan.source;
+  return { ...plan, source: { kind, url: publicUrl(url), ready: ready && 'given', scene, camera } };
+}
+
 class CaseCapture {
   readonly evidence: CaseEvidence;
   private readonly directory: string;
   private readonly isRepeat: boolean;
   private isSilent = false;
+  /** Of the check under way. */
+  onProgress: (doing: string) => void = () => {};
+  private doing = '';
 
   constructor(plan: CasePlan, { directory, isRepeat = false }: CaptureOptions) {
     this.directory = directory;
@@ -64,9 +76,11 @@ class CaseCapture {
     const save = (file: string, data: Uint8Array | string): Promise<void> =>
       writeFile(join(this.directory, file), data);
     const open = async (needs: ProbeNeeds = {}): Promise<PageSession> => {
-      const session = new PageSession({ ...needs, plan }, driver, this.observer(check));
+      this.progress('loading the page');
+      const session = new PageSession({ ...needs, plan: planForPage(plan) }, driver, this.observer(check));
       sessions.push(session);
       await session.open();
+      this.progress('warming up');
       const { environment, notes, numbers } = session.facts;
       this.evidence.environment ??= { ...environment, browser: await driver.browserVersion(), cpu: driver.cpu };
       for (const note of notes) this.note(note);
@@ -80,12 +94,18 @@ class CaseCapture {
         isLive: driver.isLive ?? false,
         open,
         mayEmitRecords: () => !this.isSilent,
+        progress: this.progress.bind(this),
         saveImage: (file, image) => save(file, encodePng(image)),
         saveText: save,
       });
     } finally {
       await Promise.all(sessions.map((session) => session.close()));
     }
+  }
+
+  private progress(doing: string, done?: number, total?: number): void {
+    this.doing = done === undefined || !total ? doing : `${doing} ${Math.min(done + 1, total)} of ${total}`;
+    this.onProgress(this.doing);
   }
 
   private note(text: string): void {
@@ -103,6 +123,7 @@ class CaseCapture {
     return {
       problem,
       note: (text) => this.note(text),
+      beat: () => this.onProgress(this.doing),
       outcome: ({ validationErrors, framesRendered, recordsEmitted }) => {
         for (const message of validationErrors) problem({ kind: 'validation', message });
         if (framesRendered >= plan.warmupFrames + plan.frames) this.isSilent = recordsEmitted === 0;
@@ -122,8 +143,10 @@ export async function captureCase(
   let driver: PageDriver | undefined;
   try {
     driver = await connect();
-    for (const check of options.checks ?? plan.checks) {
+    const checks = options.checks ?? plan.checks;
+    for (const [index, check] of checks.entries()) {
       options.onProgress?.(check);
+      capture.onProgress = (doing) => options.onProgress?.(check, `check ${index + 1} of ${checks.length}, ${doing}`);
       const problem = await capture.capture(check, driver).catch((error) => capture.record(error, check));
       if (!problem || !ENDS_THE_CASE.includes(problem.kind)) continue;
       // A scene that was built but throws while it renders may have met a trap that the rules can name.

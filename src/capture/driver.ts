@@ -1,10 +1,10 @@
 import type { Problem } from '../model/evidence/case.ts';
-import type { ProbeOptions } from '../model/protocol/probe.ts';
+import type { Heartbeat, ProbeOptions } from '../model/protocol/probe.ts';
 
 /** What a page reports unasked. */
 export interface PageEvents {
   /** Renews the timeout. */
-  progressed(): void;
+  progressed(kind: Heartbeat): void;
   crashed(): void;
   /** The page can no longer show the scene that was meant. */
   broke(problem: Problem): void;

@@ -1,5 +1,6 @@
 import type { Browser, Page } from 'puppeteer-core';
 import type { CasePlan } from '../model/config/plan.ts';
+import { HEARTBEAT_BINDING, type Heartbeat } from '../model/protocol/probe.ts';
 import { reachApp } from './app/open-app.ts';
 import { probeScript } from './bundle/probe-bundle.ts';
 import type { PageDriver, PageEvents } from './driver.ts';
@@ -42,11 +43,16 @@ export async function freshPages(
       return {
         async load() {
           const { width, height, dpr } = plan.target;
+          let beatAtMs = 0;
           await Promise.all([
+            page.exposeFunction(HEARTBEAT_BINDING, (kind: Heartbeat) => {
+              beatAtMs = performance.now();
+              events.progressed(kind);
+            }),
             page.setViewport({ width, height, deviceScaleFactor: dpr }),
             page.evaluateOnNewDocument(await probeScript(options)),
           ]);
-          await source.load(page, events);
+          await source.load(page, events, () => beatAtMs);
         },
         evaluate: (expression) => page.evaluate(expression),
         async close() {

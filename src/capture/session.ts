@@ -5,9 +5,11 @@ import type { PageCalls, Remote } from '../model/protocol/calls.ts';
 import {
   ARRAY_TYPES,
   type CallOutcome,
+  type Heartbeat,
   type PackedArray,
   type ProbeOptions,
   type StageFacts,
+  TIMEOUTS_OF_WORK,
 } from '../model/protocol/probe.ts';
 import { wasReplaced } from './app/app-page.ts';
 import type { DrivenPage, PageDriver, PageEvents } from './driver.ts';
@@ -18,6 +20,8 @@ export interface SessionObserver {
   /** One that does not stop the capture. */
   problem(problem: Problem): void;
   note(text: string): void;
+  /** The page is still at work. */
+  beat(): void;
   outcome(outcome: CallOutcome): void;
 }
 
@@ -54,6 +58,8 @@ export class PageSession implements Session {
   readonly page = members((check) => members((name) => this.call.bind(this, `${check}.${name}`))) as Remote<PageCalls>;
   private tab?: DrivenPage;
   private readonly timers = new Set<NodeJS.Timeout>();
+  /** When the page was last asked for something, or finished a frame. */
+  private steppedAtMs = 0;
   private readonly options: ProbeOptions;
   private readonly driver: PageDriver;
   private readonly observer: SessionObserver;
@@ -113,11 +119,16 @@ export class PageSession implements Session {
     };
   }
 
+  private renewTimeouts(kind: Heartbeat): void {
+    if (kind === 'frame') this.steppedAtMs = performance.now();
+    if (performance.now() - this.steppedAtMs > (TIMEOUTS_OF_WORK - 1) * this.options.plan.timeoutSeconds * 1000) return;
+    for (const timer of this.timers) timer.refresh();
+    this.observer.beat();
+  }
+
   private events(): PageEvents {
     return {
-      progressed: () => {
-        for (const timer of this.timers) timer.refresh();
-      },
+      progressed: (kind) => this.renewTimeouts(kind),
       crashed: () =>
         this.breakWith({ kind: 'crash', message: 'The tab crashed.', hint: 'It may have run out of memory.' }),
       broke: this.breakWith,
@@ -143,6 +154,7 @@ export class PageSession implements Session {
     const hint = 'Look for an endless loop or a promise that never settles; for a very heavy scene, raise the timeout.';
     const timer = setTimeout(() => this.breakWith({ kind: 'timeout', message, hint }), timeoutSeconds * 1000);
     this.timers.add(timer);
+    this.steppedAtMs = performance.now();
     try {
       return await Promise.race([this.broken, work()]);
     } catch (error) {

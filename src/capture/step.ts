@@ -17,12 +17,14 @@ export interface CaptureContext {
   plan: CasePlan;
   /** Whether this is a further round, of which only the times are kept. */
   isRepeat: boolean;
-  /** Whether `open` gives a user's living page, in which no frame comes twice. */
+  /** Whether `open` gives a user's living page, in which no frame comes twice, and no time may be leapt or map skipped. */
   isLive: boolean;
   /** Otherwise a fresh page, so that no check sees state that another left behind. It is closed when the step ends. */
   open(needs?: ProbeNeeds): Promise<Session>;
   /** False once an earlier page of this case has rendered a whole trace without emitting a single record. */
   mayEmitRecords(): boolean;
+  /** Says what the step is doing, such as `progress('frame', 12, 60)`. `done` of `total` are finished. */
+  progress(doing: string, done?: number, total?: number): void;
   saveImage(file: string, image: Image): Promise<void>;
   saveText(file: string, text: string): Promise<void>;
 }

@@ -10,6 +10,7 @@ import { skipEnvironmentMaps } from './renderer/environment-maps.ts';
 import { probes } from './renderer/probe.ts';
 import { asHarnessWork, asShadowWork, callBegun } from './renderer/render-calls.ts';
 import { installClock, withAnimationFrames } from './runtime/clock.ts';
+import { watchWork } from './runtime/heartbeat.ts';
 import { PageProblem } from './runtime/page-problem.ts';
 import { drawRandomFrom, installRandom } from './runtime/random.ts';
 import { emit } from './runtime/records.ts';
@@ -90,6 +91,7 @@ const host: ProbeHost = {
 
 Reflect.set(globalThis, '__SHADOWCHECK__', host);
 installClock();
+watchWork();
 if (probeOptions.plan) installRandom(probeOptions.plan.seed);
 else host.live = live = new LiveApp(host, drawCanvasesOffscreen);
 if (navigator.gpu) watchWebGpu(probeOptions);

@@ -2,11 +2,13 @@ import { setTimeout as pause } from 'node:timers/promises';
 import type { ConsoleMessage, Page } from '@playwright/test';
 import { wasReplaced } from '../capture/app/app-page.ts';
 import { placesIn } from '../capture/app/places.ts';
-import type { PageDriver } from '../capture/driver.ts';
+import type { PageDriver, PageEvents } from '../capture/driver.ts';
 import type { CasePlan } from '../model/config/plan.ts';
 import { type LivePage, RESIZE_BINDING } from '../model/protocol/app.ts';
+import { HEARTBEAT_BINDING, type Heartbeat } from '../model/protocol/probe.ts';
 
-const resizable = new WeakSet<Page>();
+/** The pages that have our bindings, each with who hears of the check under way. */
+const hearers = new WeakMap<Page, PageEvents | null>();
 
 /** Lends a page of the user's test to one check after another. Closing the driver gives it back. */
 export async function livePages(page: Page, { timeoutSeconds }: CasePlan, version: string): Promise<PageDriver> {
@@ -16,8 +18,9 @@ export async function livePages(page: Page, { timeoutSeconds }: CasePlan, versio
   const letGo = async (name: 'endCheck' | 'giveBack'): Promise<void> => {
     await Promise.race([call(name).catch(() => {}), pause(timeoutSeconds * 1000, undefined, { ref: false })]);
   };
-  if (!resizable.has(page)) {
-    resizable.add(page);
+  if (!hearers.has(page)) {
+    hearers.set(page, null);
+    await page.exposeFunction(HEARTBEAT_BINDING, (kind: Heartbeat) => hearers.get(page)?.progressed(kind));
     await page.exposeFunction(RESIZE_BINDING, (width: number, height: number) =>
       page.setViewportSize({ width, height }),
     );
@@ -31,6 +34,7 @@ export async function livePages(page: Page, { timeoutSeconds }: CasePlan, versio
     browserVersion: async () => version,
     async open(options, events) {
       const logged = (entry: ConsoleMessage): unknown => entry.type() === 'error' && events.loggedError(entry.text());
+      hearers.set(page, events);
       page.on('crash', events.crashed).on('pageerror', events.threw).on('console', logged);
       return {
         async load() {

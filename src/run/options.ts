@@ -26,7 +26,7 @@ export interface RunOptions {
   frames?: number;
   /** Seconds to trace for, in place of `frames`. */
   sustain?: number;
-  /** Seconds that one call into the page may take. */
+  /** Seconds that a page may go without making progress. */
   timeout?: number;
   /** Default `software`. */
   adapter?: AdapterType;
@@ -84,6 +84,8 @@ export interface Progress {
   case: string;
   /** What has just begun; null when the capture has just ended. */
   step: string | null;
+  /** Absent as a step begins. Then how far it has come, such as `check 2 of 8, frame 12 of 60`. */
+  detail?: string;
   /** The end of what a `webServer` or Vite printed before it failed. No report holds it. */
   printed?: string;
 }

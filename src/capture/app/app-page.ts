@@ -3,6 +3,7 @@ import type { Page } from 'puppeteer-core';
 import { messageOf } from '../../model/errors.ts';
 import type { Problem } from '../../model/evidence/case.ts';
 import type { AppLoading, AppStatus } from '../../model/protocol/app.ts';
+import { TIMEOUTS_OF_WORK } from '../../model/protocol/probe.ts';
 import { CaptureProblem } from '../step.ts';
 import { Traffic } from './traffic.ts';
 
@@ -25,17 +26,19 @@ export class AppPage {
   readonly errors: Error[] = [];
   status?: AppStatus;
   private readonly timeoutMs: number;
-  private deadlineMs: number;
+  /** When the present attempt to load began. Null once a reload has cut it short. */
+  private startMs: number | null = performance.now();
   private onReload?: () => void;
   private readonly onProgress: () => void;
+  private readonly lastBeatMs: () => number;
   private busyAtMs = performance.now();
 
-  constructor(page: Page, timeoutSeconds: number, onProgress: () => void) {
+  constructor(page: Page, timeoutSeconds: number, onProgress: () => void, lastBeatMs: () => number) {
+    this.lastBeatMs = lastBeatMs;
     this.onProgress = onProgress;
     this.page = page;
     this.traffic = new Traffic(page);
     this.timeoutMs = timeoutSeconds * 1000;
-    this.deadlineMs = performance.now() + this.timeoutMs;
     page.on('pageerror', (error) => this.errors.push(error as Error));
     page.on('request', (request) => {
       if (!request.isNavigationRequest() || request.frame() !== page.mainFrame()) return;
@@ -48,6 +51,13 @@ export class AppPage {
   /** Real time since the page last loaded anything or was acted on. */
   get idleMs(): number {
     return performance.now() - this.busyAtMs;
+  }
+
+  /** It moves on while the page loads files and builds shaders. */
+  private get deadlineMs(): number {
+    const { startMs, timeoutMs } = this;
+    if (startMs === null) return 0;
+    return Math.min(Math.max(startMs, this.lastBeatMs()) + timeoutMs, startMs + TIMEOUTS_OF_WORK * timeoutMs);
   }
 
   /** Gives the page frame after frame until `check` has no objection. Past the deadline, a calm page's is thrown. */
@@ -74,12 +84,12 @@ export class AppPage {
   /** A reload undoes what `work` has done to the page, so it is then cut short and run once more. */
   async outlastReload(work: () => Promise<void>): Promise<void> {
     this.onReload = () => {
-      this.deadlineMs = 0;
+      this.startMs = null;
     };
-    await work().catch((error) => this.deadlineMs === 0 || Promise.reject(error));
+    await work().catch((error) => this.startMs === null || Promise.reject(error));
     this.onReload = undefined;
-    if (this.deadlineMs > 0) return;
-    this.deadlineMs = performance.now() + this.timeoutMs;
+    if (this.startMs !== null) return;
+    this.startMs = performance.now();
     await this.disturb();
     await work();
   }

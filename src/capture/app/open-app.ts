@@ -44,8 +44,8 @@ export async function reachApp({ target, timeoutSeconds }: CasePlan, source: App
   const storage = source.storageState && readStorageState(source.storageState);
   const stopServer = source.webServer && (await shareWebServer(source.webServer, url, timeoutSeconds));
   return {
-    async load(page, events) {
-      const app = new AppPage(page, timeoutSeconds, events.progressed);
+    async load(page, events, lastBeatMs) {
+      const app = new AppPage(page, timeoutSeconds, () => events.progressed('frame'), lastBeatMs);
       await page.exposeFunction(RESIZE_BINDING, (width: number, height: number) =>
         page.setViewport({ width, height, deviceScaleFactor: target.dpr }),
       );

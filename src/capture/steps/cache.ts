@@ -13,6 +13,7 @@ export async function captureCache(context: CaptureContext): Promise<CachePart> 
   const session = await open();
   const chunks: CacheChunk[] = [];
   for (let from = -plan.warmupFrames; from < plan.frames; from += FRAMES_PER_CALL) {
+    context.progress('frame', Math.max(0, from), plan.frames);
     chunks.push(await session.page.cache.runFrames(from, Math.min(from + FRAMES_PER_CALL, plan.frames)));
   }
   const records = chunks.flatMap((chunk) => chunk.records);

@@ -3,11 +3,12 @@ import type { Image } from '../../model/evidence/image.ts';
 import { slug } from '../../model/slug.ts';
 import type { CaptureContext } from '../step.ts';
 
-export async function captureGolden({ open, saveImage }: CaptureContext): Promise<GoldenPart> {
+export async function captureGolden({ open, saveImage, progress }: CaptureContext): Promise<GoldenPart> {
   const session = await open({ replay: true, environments: true });
   const shots: GoldenPart['shots'] = [];
   const tints: GoldenPart['tints'] = [];
   for (const view of session.views) {
+    progress('view', session.views.indexOf(view), session.views.length);
     const save = async (buffer: 'shaded' | 'visibility', image: Image, index: number): Promise<void> => {
       const file = `${slug(view)}.${buffer}${index > 0 ? `-${index + 1}` : ''}.png`;
       await saveImage(file, image);

@@ -22,9 +22,15 @@ function hasLevelledOff(loop: Cycle, peakBytes: number[]): boolean {
   return last <= previous && (loop === 'resize' || peakBytes.length > 2);
 }
 
-async function runLoop(session: Session, loop: Cycle, turns: number): Promise<LifecyclePart['loops'][number]> {
+async function runLoop(
+  session: Session,
+  loop: Cycle,
+  turns: number,
+  progress: CaptureContext['progress'],
+): Promise<LifecyclePart['loops'][number]> {
   const peakBytes = [await session.page.lifecycle.endLap()];
   for (let lap = 0; lap < LAPS[loop]; lap++) {
+    progress(`${loop} lap`, lap, LAPS[loop]);
     let peak = 0;
     for (let turn = 0; turn < turns; turn++) peak = Math.max(peak, await session.page.lifecycle.turn(loop));
     await session.page.lifecycle.endLap();
@@ -35,12 +41,16 @@ async function runLoop(session: Session, loop: Cycle, turns: number): Promise<Li
 }
 
 /** Finds what leaks too slowly for the trace. A game may well end within minutes, so what stops them is no problem. */
-async function runMinutes(session: Session): Promise<LifecyclePart['loops'][number]> {
+async function runMinutes(
+  session: Session,
+  progress: CaptureContext['progress'],
+): Promise<LifecyclePart['loops'][number]> {
   const result = { loop: 'minutes' as const, framesPerLap: 0, peakBytes: [] as number[], growing: [] };
   try {
     // The first step only gives the stock to start from.
     let [steps, codeMs] = [-1, 0];
     for (; steps * AHEAD.stepSeconds < AHEAD.seconds && codeMs <= MAX_CODE_MS; steps++) {
+      progress('looking ahead, second', Math.max(0, steps) * AHEAD.stepSeconds, AHEAD.seconds);
       const step = await session.page.lifecycle.lookAhead(AHEAD.stepSeconds);
       result.peakBytes.push(step.bytes);
       codeMs = step.codeMs;
@@ -63,11 +73,11 @@ async function runMinutes(session: Session): Promise<LifecyclePart['loops'][numb
   }
 }
 
-export async function captureLifecycle({ open, plan }: CaptureContext): Promise<LifecyclePart> {
+export async function captureLifecycle({ open, plan, progress, isLive }: CaptureContext): Promise<LifecyclePart> {
   const session = await open({ stacks: true });
   const { canRecreate } = await session.page.lifecycle.begin();
-  const loops = [await runLoop(session, 'trace', plan.frames), await runLoop(session, 'resize', 1)];
-  if (canRecreate) loops.push(await runLoop(session, 'recreate', 1));
-  if (loops[0].growing.every(({ stockDefect }) => stockDefect)) loops.push(await runMinutes(session));
-  return { loops };
+  const loops = [await runLoop(session, 'trace', plan.frames, progress), await runLoop(session, 'resize', 1, progress)];
+  if (canRecreate) loops.push(await runLoop(session, 'recreate', 1, progress));
+  if (isLive || loops[0].growing.some(({ stockDefect }) => !stockDefect)) return { loops };
+  return { loops: [...loops, await runMinutes(session, progress)] };
 }

@@ -13,11 +13,13 @@ const FRAMES_PER_CALL = 20;
 const LOG_FILE = 'presentation-log.jsonl';
 const UNTESTED = { comparisons: [], pictures: [] };
 
-async function takeLog({ plan, open }: CaptureContext): Promise<string[]> {
+async function takeLog({ plan, open, progress }: CaptureContext): Promise<string[]> {
   const session = await open({ replay: true });
   const chunks: string[][] = [];
-  for (let from = -plan.warmupFrames; from < plan.frames; from += FRAMES_PER_CALL)
+  for (let from = -plan.warmupFrames; from < plan.frames; from += FRAMES_PER_CALL) {
+    progress('frame', Math.max(0, from), plan.frames);
     chunks.push(await session.page.presentation.logFrames(from, Math.min(from + FRAMES_PER_CALL, plan.frames)));
+  }
   await session.close();
   return chunks.flat();
 }
@@ -28,8 +30,10 @@ async function testRegions(context: CaptureContext, pairs: FramePair[]): Promise
   await session.page.presentation.planTest(pairs);
   const comparisons: Comparison[] = [];
   const lastFrame = Math.max(...pairs.map(({ frame }) => frame));
-  for (let frame = -context.plan.warmupFrames; frame <= lastFrame; frame++)
+  for (let frame = -context.plan.warmupFrames; frame <= lastFrame; frame++) {
+    context.progress('testing frame', Math.max(0, frame), lastFrame + 1);
     comparisons.push(...(await session.page.presentation.testFrame(frame)));
+  }
   const pictures: PresentationPart['pictures'] = [];
   for (const { view, frame, image } of await session.page.presentation.pictures()) {
     const file = `${slug(view)}.region.png`;

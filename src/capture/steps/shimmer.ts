@@ -3,10 +3,11 @@ import { slug } from '../../model/slug.ts';
 import { measureShimmer } from '../../truth/shimmer/measure-shimmer.ts';
 import type { CaptureContext } from '../step.ts';
 
-export async function captureShimmer({ open, saveImage }: CaptureContext): Promise<ShimmerPart> {
+export async function captureShimmer({ open, saveImage, progress }: CaptureContext): Promise<ShimmerPart> {
   const session = await open({ replay: true, plainShadows: true });
   const views: ShimmerPart['views'] = [];
   for (const view of session.views) {
+    progress('view', session.views.indexOf(view), session.views.length);
     const first = await session.page.shimmer.begin(view);
     const { pictures: images, ...measured } = await measureShimmer(first, session.page.shimmer.move);
     const save = async (name: keyof ShimmerPictures): Promise<string> => {

@@ -49,6 +49,10 @@ export async function captureTrace(context: CaptureContext): Promise<TracePart> 
   for (;;) {
     const { rows, summary } = await session.page.trace.take();
     for (const row of rows) for (const name of SERIES) round[name].push(rounded(row[name]));
+    const { frames, sustainSeconds } = context.plan;
+    if (summary) context.progress('counting fragments');
+    else if (sustainSeconds) context.progress('second', Math.floor((round.elapsed.at(-1) ?? 0) / 1000), sustainSeconds);
+    else context.progress('frame', round.elapsed.length, frames);
     if (summary) return { rounds: [round], ...summary, sample: await sampleWork(context, session, round, summary) };
   }
 }

@@ -112,6 +112,6 @@ export interface CasePlan {
   adapter: AdapterType;
   /** Folder of the `three` package to use. Absent: the scene's own, else shadowcheck's. */
   threePath?: string;
-  /** The longest that one call into the page may take. */
+  /** The longest that a page may go without making progress. */
   timeoutSeconds: number;
 }

@@ -45,3 +45,10 @@ export interface PackedArray {
 }
 
 export const ARRAY_TYPES = { Uint8Array, Uint32Array, Float32Array };
+
+/** The function through which a page says that it is still at work. */
+export const HEARTBEAT_BINDING = '__SHADOWCHECK_HEARTBEAT__';
+/** A frame that was asked for has ended; or the page has done other work, which may never lead to one. */
+export type Heartbeat = 'frame' | 'work';
+/** Work that leads to no frame, such as an endless shader or stream, is given this many timeouts. */
+export const TIMEOUTS_OF_WORK = 10;

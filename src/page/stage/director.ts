@@ -5,6 +5,7 @@ import { probeOf, type RendererProbe } from '../renderer/probe.ts';
 import { areShadowsHeld, callBegun, callOf, dropCalls, purposeOf, type RenderCall } from '../renderer/render-calls.ts';
 import { subCamerasOf } from '../renderer/split-screen.ts';
 import { runAnimationFrame } from '../runtime/clock.ts';
+import { awaitGpu, beat } from '../runtime/heartbeat.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
 import { timeline } from '../runtime/records.ts';
 import { type Pose, placeCamera, poseLookingAt, poseOf, savePlace } from '../three/camera-pin.ts';
@@ -98,7 +99,8 @@ export class Director {
 
   /** Waits for the GPU, which also lets the page's promises and error events run. */
   async settle(): Promise<void> {
-    await this.probe.finish().catch(() => {});
+    await awaitGpu(this.probe.finish()).catch(() => {});
+    beat('frame');
     this.probe.assertAlive();
   }
 

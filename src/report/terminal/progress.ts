@@ -5,8 +5,12 @@ interface Step {
   total: number;
   case: string;
   step: string | null;
+  detail?: string;
   printed?: string;
 }
+
+/** The longest silence of a log while a capture goes on. */
+const QUIET_MS = 5000;
 
 export interface ProgressDisplay {
   update(step: Step): void;
@@ -14,23 +18,25 @@ export interface ProgressDisplay {
   clear(): void;
 }
 
-/** One line that is redrawn in a terminal; in CI and in a pipe, a plain line as each capture ends. */
+/** One line that is redrawn in a terminal; in CI and in a pipe, a plain line as each capture ends, and now and then within it. */
 export function progressDisplay(stream: NodeJS.WriteStream): ProgressDisplay {
   const live = isLive(stream);
+  let printedAtMs = performance.now();
   const clear = (): void => {
     if (live) stream.write('\r\x1b[2K');
   };
-  function update({ done, total, case: id, step, printed }: Step): void {
+  function update({ done, total, case: id, step, detail, printed }: Step): void {
     if (printed) {
       clear();
       stream.write(`${terminalText(`The server or build of ${id} printed:`)}\n${terminalLines(printed, '  ')}\n`);
     }
+    const state = `[${done}/${total}] ${id}: ${step ?? 'captured'}${detail ? ` (${detail})` : ''}`;
     if (live) {
-      const line = terminalText(`[${done}/${total}] ${id}: ${step ?? 'captured'}`);
       clear();
-      stream.write(line.slice(0, (stream.columns || 80) - 1));
-    } else if (step === null) {
-      stream.write(`${terminalText(`[${done}/${total}] captured ${id}`)}\n`);
+      stream.write(terminalText(state).slice(0, (stream.columns || 80) - 1));
+    } else if (step === null || performance.now() - printedAtMs >= QUIET_MS) {
+      printedAtMs = performance.now();
+      stream.write(`${terminalText(step === null ? `[${done}/${total}] captured ${id}` : state)}\n`);
     }
   }
   return { update, clear };

@@ -43,7 +43,7 @@ export class Capturer {
       for (let job = queue.shift(); job; job = queue.shift()) {
         const { id } = job.planned.plan;
         const problems = await this.#visit(session, job, manifest.fingerprint, {
-          onProgress: (step) => onProgress?.({ done, total, case: id, step }),
+          onProgress: (step, detail) => onProgress?.({ done, total, case: id, step, ...(detail && { detail }) }),
           onFile: (file) => onFile?.(id, file),
         });
         const printed = problems.find((problem) => problem.printed)?.printed;
@@ -71,7 +71,7 @@ export class Capturer {
     session: BrowserSession,
     { planned, checks }: CaptureJob,
     run: string,
-    { onProgress, onFile }: { onProgress(step: string): void; onFile(file: string): void },
+    { onProgress, onFile }: { onProgress(step: string, detail?: string): void; onFile(file: string): void },
   ): Promise<Problem[]> {
     const { signal } = this.#options;
     const directory = join(this.#directory, evidenceFolder(planned));

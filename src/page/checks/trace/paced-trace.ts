@@ -3,6 +3,7 @@ import type { FrameRow } from '../../../model/evidence/workload.ts';
 import { measureFrame } from '../../renderer/workload/frame-meter.ts';
 import { Ledger } from '../../renderer/workload/ledger.ts';
 import { realAnimationFrame, realPause } from '../../runtime/clock.ts';
+import { awaitGpu } from '../../runtime/heartbeat.ts';
 import { Signal } from '../../runtime/intercept.ts';
 import type { Director } from '../../stage/director.ts';
 
@@ -69,7 +70,7 @@ export class PacedTrace {
       const { metered } = await measureFrame(director.probe, () => director.draw(frame, 'path'));
       metered.catch(() => {});
       inFlight.push(metered);
-      if (inFlight.length >= framesInFlight) await inFlight.shift();
+      if (inFlight.length >= framesInFlight) await awaitGpu(inFlight.shift() as Promise<unknown>);
       director.probe.assertAlive();
       // A frame stays on the display until the refresh at which the next can be drawn.
       const presented = await awaitRefresh();

@@ -4,6 +4,7 @@ import type { LivePage } from '../../../model/protocol/app.ts';
 import type { ProbeOptions } from '../../../model/protocol/probe.ts';
 import { probeOf } from '../../renderer/probe.ts';
 import { clockMs, holdClock, isRealTime, realAnimationFrame, realNow, runInRealTime } from '../../runtime/clock.ts';
+import { awaitGpu } from '../../runtime/heartbeat.ts';
 import { beginUndoable, forThisCheck } from '../../runtime/intercept.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import { discardRecords, timeline } from '../../runtime/records.ts';
@@ -148,7 +149,7 @@ export class LiveApp implements LivePage {
       calmFrames = contentsOf(choice) === contents ? calmFrames + 1 : 0;
       contents = contentsOf(choice);
       if (!isProblem(choice)) {
-        await probeOf(choice.renderer).finish();
+        await awaitGpu(probeOf(choice.renderer).finish());
         if (calmFrames >= CALM_FRAMES || ++shownFrames >= SETTLING_FRAMES) return;
       } else if (choice.message === unfitness(watch.census)?.message) return;
       else if (choice.kind === 'timeout' || calmFrames === 0) busyAtMs = realNow();

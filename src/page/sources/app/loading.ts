@@ -4,6 +4,7 @@ import { passBegun } from '../../renderer/passes.ts';
 import { probeOf } from '../../renderer/probe.ts';
 import { callOf, purposeOf } from '../../renderer/render-calls.ts';
 import { clockMs, realAnimationFrame, runAnimationFrame, wantsAnimationFrame } from '../../runtime/clock.ts';
+import { awaitGpu } from '../../runtime/heartbeat.ts';
 import { installRandom } from '../../runtime/random.ts';
 import { timeline } from '../../runtime/records.ts';
 import type { ProbeHost, Stage } from '../../stage/stage.ts';
@@ -75,7 +76,7 @@ export class Loading implements AppLoading {
     if (!isProblem(choice)) {
       if (!this.view) this.disturb();
       this.view = choice;
-      await probeOf(choice.renderer).finish();
+      await awaitGpu(probeOf(choice.renderer).finish());
     }
     const { since } = this;
     const { census } = this.watch;

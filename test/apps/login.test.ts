@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import sirv from 'sirv';
 import { expect, onTestFinished, test } from 'vitest';
-import { findBrowser } from '../../src/capture/browser/find.ts';
+import { findBrowsers } from '../../src/capture/browser/find.ts';
 import { runApps } from '../support/apps.ts';
 import { caseOf, fixture, project, shadowcheck, threeFolder } from '../support/cli.ts';
 
@@ -31,7 +31,7 @@ const SESSION = `await new Promise((resolve) => {
 }).then((database) => database.transaction('users', 'readwrite').objectStore('users'))`;
 
 async function logIn(url, path) {
-  const browser = await chromium.launch({ executablePath: findBrowser() });
+  const browser = await chromium.launch({ executablePath: findBrowsers()[0] });
   const page = await browser.newPage();
   await page.goto(`${url}login`);
   await page.evaluate(`(async () => {

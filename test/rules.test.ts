@@ -11,10 +11,13 @@ const FAILING = [
   'csm-stale-frustums',
   'default-node-value',
   'disposed-light',
+  'frozen-maps',
+  'ignored-shadow-node',
   'late-attach',
   'live-map-size',
   'local-receiver-position',
   'node-direction',
+  'outside-csm',
   'overlay-light',
   'reversed-far',
   'shadows-disabled',
@@ -25,14 +28,16 @@ const FAILING = [
   'tile-reversed-depth',
   'tile-transmitted',
   'tile-vsm',
+  'too-many-samplers',
+  'unresized-map',
 ];
 
 const trapOf = (id) => fixture(`rules/${id}.js`);
 const findingOf = (result, id) => result.findings.find(({ rule }) => rule === `rules/${id}`);
 
-async function runRules(sources, revision, files = {}) {
+async function runRules(sources, revision, files = {}, renderer = 'webgpu') {
   const scenes = Object.fromEntries(Object.entries(sources).map(([name, source]) => [name, { source }]));
-  const folder = project({ ...files, 'shadowcheck.config.json': { scenes } });
+  const folder = project({ ...files, 'shadowcheck.config.json': { scenes, renderers: [renderer] } });
   return shadowcheck(folder, ['run', '--check', 'rules', '--size', '160x90', '--frames', '5', '--three', revision]);
 }
 
@@ -40,11 +45,17 @@ it('has one fixture for each rule', () => {
   expect(readdirSync(fixture('rules')).sort()).toEqual(RULES.map(({ id }) => `${id}.js`).sort());
 });
 
-describe.each([185, 186])('the rules that hold from r%i', (revision) => {
-  const ids = RULES.filter(({ from = 185 }) => from === revision).map(({ id }) => id);
+const homeOf = ({ renderers, from }) => `${renderers[0]} ${from ? 186 : 185}`;
+
+describe.each([
+  ['webgpu', 185],
+  ['webgpu', 186],
+  ['webgl', 185],
+])('the rules of %s on r%i', (renderer, revision) => {
+  const ids = RULES.filter((rule) => homeOf(rule) === `${renderer} ${revision}`).map(({ id }) => id);
   let run: Awaited<ReturnType<typeof runRules>>;
   beforeAll(async () => {
-    run = await runRules(Object.fromEntries(ids.map((id) => [id, trapOf(id)])), String(revision));
+    run = await runRules(Object.fromEntries(ids.map((id) => [id, trapOf(id)])), String(revision), {}, renderer);
   });
 
   it('fail the run', () => expect(run.code, run.output).toBe(1));
@@ -56,7 +67,7 @@ describe.each([185, 186])('the rules that hold from r%i', (revision) => {
     if (!FAILING.includes(id)) expect(failuresOf(result)).toEqual([]);
   });
 
-  if (revision !== 185) return;
+  if (revision !== 185 || renderer !== 'webgpu') return;
   it('give hints that repair the scene', async () => {
     const ids = ['csm-depth-range', 'reversed-far'];
     const repaired = (id) => {

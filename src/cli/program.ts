@@ -35,6 +35,8 @@ const FLAGS = {
   workers: () => new Option('--workers <n>', 'browsers for untimed checks (default: 1)').argParser(Number),
   maxMemory: () => new Option('--max-memory <GiB>', 'memory that one scene may take (default: 4)').argParser(Number),
   three: () => new Option('--three <a,b>', 'installed revisions of three, such as 185,188').argParser(list),
+  renderer: () =>
+    new Option('--renderer <a,b>', 'for models and modules: webgpu (default), webgl, webgl-fallback').argParser(list),
 };
 type Flag = keyof typeof FLAGS;
 const ALL_FLAGS = Object.keys(FLAGS) as Flag[];
@@ -50,7 +52,7 @@ Exit codes:
 export async function runProgram(args: string[], signal: AbortSignal): Promise<number> {
   let exitCode = 0;
   const program = new Command('shadowcheck')
-    .description('Finds shadow faults in three.js WebGPU scenes, and fails CI on them.')
+    .description('Finds shadow faults in three.js scenes, and fails CI on them.')
     .version(VERSION)
     .addHelpText('after', EXIT_CODES)
     .exitOverride();
@@ -112,7 +114,7 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
   command<string | undefined, { json?: boolean }>(
     'list [topic]',
     'list the ids of cases, checks, metrics or rules',
-    ['config', 'topology', 'shard', 'three'],
+    ['config', 'topology', 'shard', 'three', 'renderer'],
     async (topic, options) => (await import('./commands/list.ts')).listCommand(topic, options),
   ).option('--json', 'print JSON');
 

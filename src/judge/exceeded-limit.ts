@@ -5,7 +5,19 @@ const PER_STAGE = /number of ([\w ]+?) \((\d+)\) in the (\w+) stage exceeds the 
 const TOO_MANY_MAPS =
   "Each shadow-casting light, and each cascade, takes a texture and a sampler in every lit material, beside the material's own maps. Set `castShadow = false` on the lights that matter least, or use a topology that packs its maps into one texture (cascade-atlas, clipmap, tile).";
 
+/** As ANGLE words it, for a shader that does not link. */
+const WEBGL_LIMIT = /texture image units count exceeds|could not pack varying|too many varying/i;
+
 function exceededLimit(error: string, { limits, unmetLimits = {} }: Environment['adapter']): Problem | undefined {
+  if (WEBGL_LIMIT.test(error)) {
+    const hint =
+      "Each shadow-casting light takes a texture unit and a varying in every lit material, beside the material's own maps. Set `castShadow = false` on the lights that matter least.";
+    return {
+      kind: 'limit',
+      message: `Too many shadow-casting lights or textures, so meshes are not drawn. ${error}`,
+      hint,
+    };
+  }
   const [, noun, used, stage, allowed] = PER_STAGE.exec(error) ?? [];
   const name = noun
     ? `max${noun.replace(/(?:^| )(\w)/g, (_, letter) => letter.toUpperCase())}PerShaderStage`

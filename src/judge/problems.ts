@@ -5,10 +5,13 @@ import { withExceededLimit } from './exceeded-limit.ts';
 
 const OUTCOMES: Record<Problem['kind'], { verdict: Verdict; hint: string }> = {
   scene: { verdict: 'fail', hint: 'Correct the scene or its topology.' },
-  validation: { verdict: 'fail', hint: 'WebGPU drops the work that it rejects, so the picture cannot be trusted.' },
+  validation: {
+    verdict: 'fail',
+    hint: 'The browser drops the work that it rejects, so the picture cannot be trusted.',
+  },
   limit: { verdict: 'fail', hint: 'Bind fewer, or ask for more with `requiredLimits` where the device has it.' },
   'adapter-limit': { verdict: 'inconclusive', hint: 'Check this scene on a GPU, with `--adapter hardware`.' },
-  unsupported: { verdict: 'skipped', hint: 'Use another topology, or a revision of three that has this one.' },
+  unsupported: { verdict: 'skipped', hint: 'Use another topology, or a renderer and revision that have this one.' },
   'no-webgpu': { verdict: 'inconclusive', hint: 'Run `npx shadowcheck doctor` to see what this machine offers.' },
   'device-lost': { verdict: 'inconclusive', hint: 'Look for an endless shader loop or a very large allocation.' },
   blank: { verdict: 'inconclusive', hint: 'Point the camera at something that is lit.' },

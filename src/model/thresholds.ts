@@ -71,6 +71,11 @@ const THRESHOLDS = {
   'rules.lateShare': [1e-4, 'ratio', "of a cascade's width: a smaller lag is rounding"],
   'rules.projectionDrift': [1e-3, 'ratio', 'a projection that is off by less is rounding'],
   'rules.showingPixels': [3, 'px', 'one or two samples may be strays at an edge'],
+  'rules.textureUnits': [
+    16,
+    'count',
+    'what WebGL 2 guarantees a fragment shader, and all that phones and Direct3D offer',
+  ],
   'rules.showingShare': [0.002, 'ratio', 'casters are tested as boxes, whose corners the shapes may not fill'],
   'rules.receiverOffset': [3, 'texels', 'as far as a bias may move a lookup'],
   'rules.gutterRadius': [2, 'texels', "up to this radius, the error at a tile's border is lost in the filter's noise"],

@@ -7,7 +7,7 @@ import { findStep } from './checks/registry.ts';
 import { watchShadowHistory } from './checks/truth/shadow-history.ts';
 import { watchDrawnMaps } from './renderer/drawn-maps.ts';
 import { skipEnvironmentMaps } from './renderer/environment-maps.ts';
-import { probes } from './renderer/probe.ts';
+import { probeOf, probes } from './renderer/probe.ts';
 import { asHarnessWork, asShadowWork, callBegun } from './renderer/render-calls.ts';
 import { installClock, withAnimationFrames } from './runtime/clock.ts';
 import { watchWork } from './runtime/heartbeat.ts';
@@ -19,7 +19,8 @@ import { Loading } from './sources/app/loading.ts';
 import { Director } from './stage/director.ts';
 import { describeStage } from './stage/environment.ts';
 import type { ProbeHost } from './stage/stage.ts';
-import { backendOf, nodeFrameOf, type ShadowLight } from './three/internals.ts';
+import { backendOf, type ShadowLight } from './three/internals.ts';
+import { fallbackProbe, watchWebGl, webGlProbe } from './webgl/probe.ts';
 import { drawCanvasesOffscreen } from './webgpu/api/canvas.ts';
 import { watchWebGpu, webGpuProbe } from './webgpu/probe.ts';
 
@@ -33,17 +34,16 @@ let director: Director;
 let live: LiveApp | undefined;
 
 function adopt(renderer: WebGPURenderer): void {
-  if (!backendOf(renderer).isWebGPUBackend) {
-    const hint = 'Run `shadowcheck doctor`, and remove `forceWebGL` if the scene sets it.';
-    throw new PageProblem('no-webgpu', 'three fell back to its WebGL backend; shadowcheck needs WebGPU.', hint);
-  }
-  if (!probes.has(renderer)) probes.set(renderer, webGpuProbe(renderer, probeOptions));
+  if (probes.has(renderer)) return;
+  const isClassic = 'isWebGLRenderer' in renderer;
+  const follow = isClassic ? webGlProbe : backendOf(renderer).isWebGPUBackend ? webGpuProbe : fallbackProbe;
+  probes.set(renderer, follow(renderer, probeOptions));
 }
 
 async function open(): Promise<StageFacts> {
   if (!host.openStage) throw new PageProblem('scene', "The scene's script did not run.");
   const stage = await host.openStage();
-  if (!live) nodeFrameOf(stage.renderer).frameId = FIRST_FRAME_ID;
+  if (!live) probeOf(stage.renderer).beginFrame(FIRST_FRAME_ID);
   director = new Director(stage, probeOptions.plan);
   if (live) live.director = director;
   return describeStage(director);
@@ -84,6 +84,7 @@ const host: ProbeHost = {
   asShadowWork: (light, work) => asShadowWork(light as ShadowLight, work),
   asHarnessWork,
   adopt,
+  probeOf,
   drawRandomFrom,
   withAnimationFrames,
   call: (name, args) => answer(args, (...values) => (name === 'open' ? open() : runStep(name, values))),
@@ -95,6 +96,7 @@ watchWork();
 if (probeOptions.plan) installRandom(probeOptions.plan.seed);
 else host.live = live = new LiveApp(host, drawCanvasesOffscreen);
 if (navigator.gpu) watchWebGpu(probeOptions);
+watchWebGl(probeOptions, live !== undefined);
 if (!probeOptions.environments) skipEnvironmentMaps();
 if (probeOptions.replay) watchMaps();
 if (probeOptions.plan?.source.kind === 'url') {

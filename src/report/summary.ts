@@ -19,6 +19,7 @@ import {
   listRules,
   needsAttention,
   type PlacedFinding,
+  sideName,
 } from './wording.ts';
 
 const MARKS: Record<Verdict, string> = { fail: '❌', inconclusive: '❔', warn: '⚠️', pass: '✅', skipped: '➖' };
@@ -77,7 +78,7 @@ function caseTable(cases: CaseReport[]): string {
 
 const upgradeRow = (upgrade: Upgrade): string[] => [
   `${upgrade.scene}/${upgrade.topology}`,
-  `r${upgrade.from.three} → r${upgrade.to.three}`,
+  `${sideName(upgrade.from)} → ${sideName(upgrade.to)}`,
   describePixelChange(upgrade),
   listRules(upgrade.newFaults),
   listRules(upgrade.fixedFaults),

@@ -1,5 +1,6 @@
 // What every report says in the same words. The viewer bundles this file, so it imports no schema and nothing of Node.
 
+import { RENDERER_NAMES } from '../model/config/renderers.ts';
 import type { Environment } from '../model/evidence/case.ts';
 import type { Comparison } from '../model/result/comparison.ts';
 import type { Finding, FindingKind, Verdict } from '../model/result/finding.ts';
@@ -114,8 +115,9 @@ export function headline({ cases, verdict, comparisons }: Report): string {
   return `${share} ${verdict === 'fail' ? 'failed' : 'passed'}`;
 }
 
-const describeEnvironment = ({ three, adapter, width, height, dpr }: Environment): string[] => [
+const describeEnvironment = ({ three, renderer = 'webgpu', adapter, width, height, dpr }: Environment): string[] => [
   `three r${three}`,
+  RENDERER_NAMES[renderer],
   adapter.type === 'software' ? 'software adapter' : adapter.description || `${adapter.vendor} ${adapter.architecture}`,
   `${width}×${height}${dpr === 1 ? '' : ` at DPR ${dpr}`}`,
 ];
@@ -128,6 +130,10 @@ export function describeEnvironments(cases: CaseReport[]): string[] {
 
 export const listRules = (findings: Finding[]): string =>
   [...new Set(findings.map(({ rule }) => rule))].join(', ') || 'none';
+
+/** Such as `r188`, or `webgl r188` where renderers are compared. */
+export const sideName = ({ three, renderer }: Upgrade['from']): string =>
+  [renderer, three && `r${three}`].filter(Boolean).join(' ');
 
 /** The largest share of any one picture that an upgrade changes. */
 export const describePixelChange = ({ pixels }: Upgrade): string =>

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { AdapterType, CheckId } from '../model/config/plan.ts';
+import type { AdapterType, CheckId, RendererKind } from '../model/config/plan.ts';
 import type { Config } from '../model/config/schema.ts';
 import { suggest } from '../model/config/suggest.ts';
 import { UsageError } from '../model/errors.ts';
@@ -40,6 +40,8 @@ export interface RunOptions {
   maxMemory?: number;
   /** Installed revisions of three, such as `['185', '188']`. */
   three?: string[];
+  /** What draws a model or a scene module. Default `['webgpu']`. */
+  renderer?: RendererKind[];
   /** Ends the run early, which rejects with the signal's reason. */
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;
@@ -63,6 +65,7 @@ const OPTION_NAMES: (keyof RunOptions)[] = [
   'workers',
   'maxMemory',
   'three',
+  'renderer',
   'signal',
   'onProgress',
 ];

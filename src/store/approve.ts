@@ -40,7 +40,7 @@ async function writeApproval(
   { live, copy }: Sets,
   { record, environment, evidenceDirectory }: Approval,
 ): Promise<void> {
-  const plain = join(deviceFolder(environment), caseFolder(record, record.revision));
+  const plain = join(deviceFolder(environment), caseFolder(record, record.revision, environment.renderer));
   const holds = (name: string): boolean => holdsRecord(join(live, name));
   const ownerAt = (name: string): Owner | undefined => soundRecord(join(live, name))?.owner;
   const place = placeToWrite(plain, record.owner, { holds, ownerAt });

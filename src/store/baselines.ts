@@ -35,7 +35,7 @@ export interface Approvals {
   measurements: Measurement[];
 }
 
-/** What is approved for a case. A revision with no baseline of its own is held against the plain one. */
+/** What is approved for a case on its renderer. A revision with no baseline of its own is held against the plain one. */
 export function readApprovals(
   root: string,
   { plan, revision }: PlannedCase,
@@ -45,7 +45,8 @@ export function readApprovals(
   const typeFolder = currentVersion(join(root, environment.adapter.type));
   const approvals: Approvals = { baseline: null, measurements: [] };
   for (const device of deviceFolders(typeFolder, environment.adapter.type)) {
-    const folder = [caseFolder(plan, revision), caseFolder(plan)]
+    const folder = [revision, undefined]
+      .map((each) => caseFolder(plan, each, environment.renderer))
       .flatMap((name) => placesToRead(join(typeFolder, device, name), owner))
       .find((place) => holdsRecord(place) && mayRead(owner, readRecord(place).owner));
     if (!folder) continue;

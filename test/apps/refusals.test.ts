@@ -18,11 +18,10 @@ const app = (code, rendererOptions = '') =>
 
 const PAGES = {
   'no-three': ['<h1>Hello</h1>', /loaded no three\.js/],
-  webgl: [script(`import { WebGLRenderer } from '/build/three.module.js'; new WebGLRenderer();`), /with WebGLRenderer/],
   // This is how three announces itself.
   old: [
-    script(`__THREE_DEVTOOLS__.dispatchEvent(new CustomEvent('register', { detail: { revision: '170' } }))`),
-    /uses three r170; shadowcheck needs r185/,
+    script(`__THREE_DEVTOOLS__.dispatchEvent(new CustomEvent('register', { detail: { revision: '149' } }))`),
+    /uses three r149; shadowcheck checks WebGLRenderer from r150 on/,
   ],
   worker: [
     script(`const canvas = document.createElement('canvas').transferControlToOffscreen();
@@ -47,7 +46,14 @@ const PAGES = {
 const FILES = {
   ...Object.fromEntries(Object.entries(PAGES).map(([name, [html]]) => [`${name}.html`, html])),
   'worker.js': 'onmessage = () => postMessage("started")',
-  'fallback.html': app('draw();', '{ forceWebGL: true }'),
+  'lost.html': app(
+    `let frames = 0;
+    renderer.setAnimationLoop(() => {
+      if (++frames === 30) renderer.backend.gl.getExtension('WEBGL_lose_context').loseContext();
+      draw();
+    });`,
+    '{ forceWebGL: true }',
+  ),
 };
 
 test('what cannot be checked is exit 2, with the cause', async () => {
@@ -73,8 +79,13 @@ test('what cannot be checked is exit 2, with the cause', async () => {
   }
 });
 
-test('the WebGL fallback is inconclusive', async () => {
-  const { code, output } = await runApps({ fallback: `${await serveWithThree(FILES)}fallback.html` }, []);
+test('a lost WebGL context is inconclusive', async () => {
+  const { code, output } = await runApps({ lost: `${await serveWithThree(FILES)}lost.html` }, [
+    '--check',
+    'resources',
+    '--size',
+    '64x36',
+  ]);
   expect(code).toBe(3);
-  expect(output).toContain('fell back to its WebGL backend');
+  expect(output).toContain('The WebGL context was lost');
 });

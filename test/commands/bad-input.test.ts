@@ -45,7 +45,7 @@ test('each wrong scene is named with its cause, and the others still run', async
   const wrong = {
     'typed.ts': ['const size: number = 1;\nthrow new Error(String(size));', /^typed\.ts:2:\d+: Error: 1/],
     'import.js': ["import './absent.js';", /^import\.js:1:8: Could not resolve/],
-    'old/scene.js': [tinyScene(), /three is r170; shadowcheck needs r185/],
+    'old/scene.js': [tinyScene(), /three r149; shadowcheck checks WebGLRenderer from r150 on/],
     'hook.js': [tinyScene('return { scene, camera, update: 3 }'), /hook\.js: its `update` is not a function/],
     'hollow.js': [tinyScene('return { camera }'), /hollow\.js returned no `scene`/],
     'pointer.js': [textured('pointer.png'), /pointer\.png is a Git LFS pointer/],
@@ -59,7 +59,7 @@ test('each wrong scene is named with its cause, and the others still run', async
     'pointer.png': LFS_POINTER,
     'spoilt.png': 'text',
     '.hidden.png': 'text',
-    'old/node_modules/three/package.json': { name: 'three', version: '0.170.0' },
+    'old/node_modules/three/package.json': { name: 'three', version: '0.149.0' },
   });
   const { code, output, report } = await shadowcheck(cwd, [
     'run',

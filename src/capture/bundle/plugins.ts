@@ -24,13 +24,20 @@ export function oneThree(threeFolder: string, { standIns }: ThreeBundle): Plugin
   return {
     name: 'one-three',
     setup(build) {
-      build.onResolve({ filter: /^three(\/|$)/ }, ({ path }) => {
+      build.onResolve({ filter: /^three(\/|$)/ }, ({ path, importer }) => {
+        const entry = [...standIns.keys()].find((name) => name === path || `three/${ENTRIES[name]}` === path);
+        if (entry) return { path: entry, namespace: 'three' };
+        // The harness reaches for TSL only under a renderer that has it.
+        if (path === 'three/tsl' && importer.startsWith(SOURCE_ROOT)) return { path, namespace: 'absent' };
         const file = fileOf(path);
         return file ? { path: file } : { errors: [{ text: `"${path}" is not in the three at ${threeFolder}` }] };
       });
-      build.onLoad({ filter: /three\.\w+\.js$/ }, ({ path }) =>
-        standIns.has(path) ? { contents: standIns.get(path) } : undefined,
-      );
+      build.onLoad({ filter: /^/, namespace: 'three' }, ({ path }) => ({ contents: standIns.get(path) }));
+      // Some addons reach an entry by its relative path.
+      build.onLoad({ filter: /three\.\w+\.js$/, namespace: 'file' }, ({ path }) => {
+        const entry = [...standIns.keys()].find((name) => join(threeFolder, ENTRIES[name]) === path);
+        return entry ? { contents: `export * from '${entry}';` } : undefined;
+      });
       build.onResolve({ filter: new RegExp(`^${THREE_URL}`) }, () => ({ external: true }));
       // An addon that only later revisions have is an empty module on the others.
       build.onResolve({ filter: new RegExp(`^${OPTIONAL}`) }, ({ path }) => {
@@ -41,6 +48,17 @@ export function oneThree(threeFolder: string, { standIns }: ThreeBundle): Plugin
     },
   };
 }
+
+/** Their modules import what older revisions and `WebGLRenderer` lack. */
+export const withoutTopologies = (kinds: string[]): Plugin => ({
+  name: 'without-topologies',
+  setup: (build) =>
+    build.onResolve({ filter: /^\.\// }, ({ path, importer }) => {
+      const isLeftOut =
+        importer === join(SOURCE_ROOT, 'page/topologies/registry.ts') && kinds.includes(path.slice(2, -3));
+      return isLeftOut ? { path, namespace: 'absent' } : undefined;
+    }),
+});
 
 /** Unlike a metafile, it also tells of the files of a build that fails. */
 export const reportFiles = (onFile?: (file: string) => void): Plugin => ({

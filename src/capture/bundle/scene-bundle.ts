@@ -1,12 +1,12 @@
 import { basename, join } from 'node:path';
 import { type BuildFailure, build, type Message } from 'esbuild';
-import type { CasePlan } from '../../model/config/plan.ts';
-import { TESTED_REVISIONS } from '../../model/config/revisions.ts';
+import { type CasePlan, TOPOLOGY_KINDS } from '../../model/config/plan.ts';
+import { OLDEST_REVISIONS, rendererOf, revisionObstacle, topologyObstacle } from '../../model/config/renderers.ts';
 import { assertReadable } from '../../store/input-file.ts';
 import { SCENE_SCRIPT, urlOfFile } from '../server.ts';
 import { CaptureProblem } from '../step.ts';
 import { isUsersFile, revisionIn, SOURCE_ROOT, threeFolderFor } from './packages.ts';
-import { assetUrls, oneThree, ownPackage, reportFiles } from './plugins.ts';
+import { assetUrls, oneThree, ownPackage, reportFiles, withoutTopologies } from './plugins.ts';
 import { bundleThree } from './three-bundle.ts';
 import { buildWithVite } from './vite/build.ts';
 import { placeInSource, viteChunks } from './vite/chunks.ts';
@@ -74,14 +74,18 @@ async function buildOwnModules(
   return output;
 }
 
-function usableThree(folder: string | undefined): string {
-  const revision = folder && revisionIn(folder);
-  const { oldest } = TESTED_REVISIONS;
-  if (folder && !(revision && revision < oldest)) return folder;
-  const message = folder
-    ? `The scene's three is r${revision}; shadowcheck needs r${oldest} or later.`
-    : 'three is not installed.';
-  throw new CaptureProblem({ kind: 'scene', message, hint: 'Run `npm install three@latest`.' });
+function usableThree(plan: CasePlan, source: FileSource): { threeFolder: string; revision: number } {
+  const threeFolder = plan.threePath ?? threeFolderFor(source.path);
+  const revision = (threeFolder ? revisionIn(threeFolder) : null) ?? Number.NaN;
+  const tooOld = revisionObstacle(rendererOf(plan), revision);
+  if (!threeFolder || tooOld) {
+    const message = tooOld ? `The scene has ${tooOld}` : 'three is not installed.';
+    const other = revision >= OLDEST_REVISIONS.webgl ? ', or use `--renderer webgl`' : '';
+    throw new CaptureProblem({ kind: 'scene', message, hint: `Run \`npm install three@latest\`${other}.` });
+  }
+  const message = topologyObstacle(plan.topologyPlan.kind, rendererOf(plan), revision);
+  if (message) throw new CaptureProblem({ kind: 'unsupported', message });
+  return { threeFolder, revision };
 }
 
 /** The scene and the harness as one module, which imports one copy of three. */
@@ -90,17 +94,19 @@ export async function bundleScene(
   source: FileSource,
   onFile?: (file: string) => void,
 ): Promise<SceneBundle> {
-  const threeFolder = usableThree(plan.threePath ?? threeFolderFor(source.path));
+  const { threeFolder, revision } = usableThree(plan, source);
+  const unfit = TOPOLOGY_KINDS.filter((kind) => topologyObstacle(kind, rendererOf(plan), revision));
   const assets = new Set<string>();
   const vite = await buildOwnModules(plan, source, onFile);
   try {
-    const three = await bundleThree(threeFolder);
+    const three = await bundleThree(threeFolder, plan.renderer === 'webgl');
     const { outputFiles } = await build({
       stdin: { contents: entryCode(source, plan.topologyPlan.module), resolveDir: SOURCE_ROOT },
       plugins: [
         ...(vite ? [viteChunks(vite)] : []),
         reportFiles(onFile),
         refuseQueries,
+        withoutTopologies(unfit),
         oneThree(threeFolder, three),
         ownPackage,
         assetUrls(assets),

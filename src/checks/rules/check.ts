@@ -1,15 +1,19 @@
+import { RENDERER_NAMES, rendererOf } from '../../model/config/renderers.ts';
 import { type RulesEvidence, rulesEvidenceSchema } from '../../model/evidence/rules.ts';
 import type { Finding } from '../../model/result/finding.ts';
 import type { Check, CheckContext } from '../check.ts';
 import { RULES } from './registry.ts';
 import type { Facts, Rule } from './rule.ts';
 
-const holdsOn = ({ from = 0, until = Infinity }: Rule, revision: number): boolean =>
-  from <= revision && revision <= until;
+const holdsOn = ({ renderers, from = 0, until = Infinity }: Rule, { rendererKind, revision }: Facts): boolean =>
+  renderers.includes(rendererKind) && from <= revision && revision <= until;
 
-function revisionsOf({ from, until }: Rule): string {
-  if (until !== undefined) return ` Up to r${until}.`;
-  return from === undefined ? '' : ` From r${from}.`;
+function scopeOf({ renderers, from, until }: Rule): string {
+  const names = new Set(renderers.map((kind) => RENDERER_NAMES[kind === 'webgl' ? kind : 'webgpu']));
+  const parts = [names.size === 1 && [...names][0], from && `from r${from}`, until && `up to r${until}`].filter(
+    Boolean,
+  );
+  return parts.length > 0 ? ` (${parts.join(', ')})` : '';
 }
 
 /** A trap shows at many moments. It is reported once for each light or mesh: where it first fails, else first warns. */
@@ -28,21 +32,28 @@ function findingsOf(rule: Rule, facts: Facts, { waived }: CheckContext): Finding
 
 export const rulesCheck: Check<RulesEvidence> = {
   id: 'rules',
-  description: "Reads the live scene for the known traps of three's shadows, each on the revisions where it holds.",
+  description:
+    "Reads the live scene for the known traps of three's shadows, each on the renderers and revisions where it holds.",
   schema: rulesEvidenceSchema,
   metrics: {},
   rules: Object.fromEntries(
     RULES.map((rule) => [
       `rules/${rule.id}`,
-      { kind: rule.kind ?? 'setup', description: rule.description + revisionsOf(rule) },
+      { kind: rule.kind ?? 'setup', description: rule.description + scopeOf(rule) },
     ]),
   ),
   judge(part, context) {
     const { environment, plan, problems } = context.evidence;
     const revision = Number.parseInt(environment?.three ?? '', 10);
     const hasValidationErrors = problems.some(({ kind }) => kind === 'validation');
-    const facts = { ...part, revision, hasValidationErrors, topology: plan.topologyPlan.kind };
-    const applicable = RULES.filter((rule) => holdsOn(rule, revision));
+    const facts = {
+      ...part,
+      revision,
+      rendererKind: rendererOf(environment ?? {}),
+      hasValidationErrors,
+      topology: plan.topologyPlan.kind,
+    };
+    const applicable = RULES.filter((rule) => holdsOn(rule, facts));
     return { findings: applicable.flatMap((rule) => findingsOf(rule, facts, context)) };
   },
 };

@@ -1,8 +1,9 @@
-import { eachLight, figure, type Rule, texelMetres } from './rule.ts';
+import { eachLight, figure, NODE_RENDERERS, type Rule, texelMetres } from './rule.ts';
 
 export const csmBiasNode: Rule = {
   id: 'csm-bias-node',
   description: 'A `biasNode` replaces the bias that CSM scales for each cascade.',
+  renderers: NODE_RENDERERS,
   find: eachLight(
     ({ csm, shadow, parts }) =>
       csm &&

@@ -1,8 +1,9 @@
-import { eachLight, figure, percent, type Rule, shows } from './rule.ts';
+import { eachLight, figure, NODE_RENDERERS, percent, type Rule, shows } from './rule.ts';
 
 export const csmDepthRange: Rule = {
   id: 'csm-depth-range',
   description: 'CSM does not fit depth: `lightMargin` or `shadow.camera.far` is too short for the shadows in view.',
+  renderers: NODE_RENDERERS,
   find: eachLight(({ csm, coverage, parts }) => {
     if (!csm || !coverage) return undefined;
     const { lostBeyondFar: far, lostBeforeNear: near, beyondFar, sampledPixels } = coverage;

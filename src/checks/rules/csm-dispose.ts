@@ -1,8 +1,9 @@
-import { eachLight, figure, isOurSetUp, type Rule } from './rule.ts';
+import { eachLight, figure, isOurSetUp, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const csmDispose: Rule = {
   id: 'csm-dispose',
   description: '`CSMShadowNode.dispose()` frees none of its maps.',
+  renderers: NODE_RENDERERS,
   find: eachLight(({ csm, parts }, facts) => {
     if (!csm || isOurSetUp(facts)) return undefined;
     const bytesPerTexel = facts.revision < 188 ? 8 : 4;

@@ -1,8 +1,9 @@
-import { eachHistory, type Rule } from './rule.ts';
+import { eachHistory, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const csmIgnoredUpdate: Rule = {
   id: 'csm-ignored-update',
   description: "`needsUpdate` on a CSM's light, which its cascades never see.",
+  renderers: NODE_RENDERERS,
   find: eachHistory(
     ({ ignoredUpdates }, { frames }) =>
       ignoredUpdates > 0 && {

@@ -1,8 +1,9 @@
-import { eachHistory, type Rule } from './rule.ts';
+import { eachHistory, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const csmLateFrame: Rule = {
   id: 'csm-late-frame',
   description: 'CSM places its cascades a frame after the camera has moved.',
+  renderers: NODE_RENDERERS,
   until: 185,
   find: eachHistory(
     ({ lateFrames }, { frames }) =>

@@ -1,8 +1,9 @@
-import { eachLight, type Rule } from './rule.ts';
+import { eachLight, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const csmLostFilter: Rule = {
   id: 'csm-lost-filter',
   description: 'CSM does not hand `filterNode` to its cascades.',
+  renderers: NODE_RENDERERS,
   until: 187,
   find: eachLight(
     ({ csm, shadow, parts }) =>

@@ -1,8 +1,9 @@
-import { eachLight, type Rule, transmitsColour } from './rule.ts';
+import { eachLight, NODE_RENDERERS, type Rule, transmitsColour } from './rule.ts';
 
 export const csmLostMapType: Rule = {
   id: 'csm-lost-map-type',
   description: 'CSM does not hand `mapType` to its cascades.',
+  renderers: NODE_RENDERERS,
   until: 186,
   find: eachLight(
     ({ csm, shadow, parts }, facts, moment) =>

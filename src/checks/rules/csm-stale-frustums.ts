@@ -1,11 +1,12 @@
 import { threshold } from '../../model/thresholds.ts';
-import { eachLight, figure, percent, type Rule, shows } from './rule.ts';
+import { eachLight, figure, NODE_RENDERERS, percent, type Rule, shows } from './rule.ts';
 
 const TOLERATED_DRIFT = threshold('rules.frustumDrift');
 
 export const csmStaleFrustums: Rule = {
   id: 'csm-stale-frustums',
   description: "The camera's projection or the splits changed with no `updateFrustums()`.",
+  renderers: NODE_RENDERERS,
   find: eachLight(({ csm, coverage }) => {
     if (!csm || csm.frustumDrift < TOLERATED_DRIFT) return undefined;
     const drift = `Its cascades are fitted to a frustum that is ${percent(csm.frustumDrift, 1)} off the camera's`;

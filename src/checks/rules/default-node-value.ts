@@ -1,9 +1,10 @@
-import { eachLight, type Rule } from './rule.ts';
+import { eachLight, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const defaultNodeValue: Rule = {
   id: 'default-node-value',
   description:
     '`shadowNode` cleared with the wrong empty value: three wants `undefined` up to r187, and `null` from r188.',
+  renderers: NODE_RENDERERS,
   find: eachLight(
     ({ attached, built }, { revision }) =>
       attached === (revision < 188 ? 'null' : 'undefined') && {

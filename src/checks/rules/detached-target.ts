@@ -1,8 +1,9 @@
-import { eachLight, figure, type Rule } from './rule.ts';
+import { ANY_RENDERER, eachLight, figure, type Rule } from './rule.ts';
 
 export const detachedTarget: Rule = {
   id: 'detached-target',
   description: "A light's target was moved, but is in no scene, so the light does not turn.",
+  renderers: ANY_RENDERER,
   find: eachLight(
     ({ targetLagMetres }) =>
       targetLagMetres > 0 && {

@@ -1,8 +1,9 @@
-import { eachLight, type Rule } from './rule.ts';
+import { eachLight, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const disposedLight: Rule = {
   id: 'disposed-light',
   description: 'A light that was disposed and left in the scene.',
+  renderers: NODE_RENDERERS,
   until: 186,
   find: eachLight(
     ({ isDisposed }, { revision, thrown }) =>

@@ -1,8 +1,9 @@
-import { eachHistory, type Rule } from './rule.ts';
+import { ANY_RENDERER, eachHistory, type Rule } from './rule.ts';
 
 export const firstFrame: Rule = {
   id: 'first-frame',
   description: 'The first frame is drawn with maps that are not yet in place.',
+  renderers: ANY_RENDERER,
   find: eachHistory(
     ({ firstFrameDiffers }, { renderer, revision }) =>
       firstFrameDiffers && {

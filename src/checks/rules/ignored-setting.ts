@@ -1,8 +1,9 @@
-import { dimensions, eachLight, type Rule } from './rule.ts';
+import { dimensions, eachLight, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const ignoredSetting: Rule = {
   id: 'ignored-setting',
   description: '`mapSize` or `cascades` changed after CSM or Tile had copied it.',
+  renderers: NODE_RENDERERS,
   find: eachLight(({ shadow, parts, csm }) => {
     if (parts.length === 0) return undefined;
     const hint = 'Set it before the first render, or dispose the node and attach a new one.';

@@ -1,8 +1,9 @@
-import { eachLight, type Rule } from './rule.ts';
+import { eachLight, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const lateAttach: Rule = {
   id: 'late-attach',
   description: "A `shadowNode` set after the light's first render, which three ignores.",
+  renderers: NODE_RENDERERS,
   find: eachLight(
     (light) =>
       light.attached === 'node' &&

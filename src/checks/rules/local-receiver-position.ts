@@ -1,11 +1,12 @@
 import { threshold } from '../../model/thresholds.ts';
-import { eachMesh, figure, type Rule, texelMetres } from './rule.ts';
+import { eachMesh, figure, NODE_RENDERERS, type Rule, texelMetres } from './rule.ts';
 
 const TOLERATED_TEXELS = threshold('rules.receiverOffset');
 
 export const localReceiverPosition: Rule = {
   id: 'local-receiver-position',
   description: 'A local-space node in `receivedShadowPositionNode`, which takes world space.',
+  renderers: NODE_RENDERERS,
   find: eachMesh('local-receiver-position', ({ offsetMetres }, lights) => {
     const texels = lights.map(({ shadow, parts }) => texelMetres(parts[0] ?? shadow));
     const isDisplaced = offsetMetres > TOLERATED_TEXELS * Math.min(...texels);

@@ -1,8 +1,9 @@
-import { dimensions, eachLight, figure, type Rule } from './rule.ts';
+import { dimensions, eachLight, figure, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const nonSquarePcf: Rule = {
   id: 'non-square-pcf',
   description: 'PCF on a map that is not square: its radius is scaled by the width on both axes.',
+  renderers: NODE_RENDERERS,
   until: 186,
   find: eachLight(({ type, shadow: { mapSize, radius, hasFilterNode } }, { renderer, revision }) => {
     const [width, height] = mapSize;

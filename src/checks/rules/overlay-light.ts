@@ -1,6 +1,6 @@
 import type { LightFacts } from '../../model/evidence/rules.ts';
 import { threshold } from '../../model/thresholds.ts';
-import { eachLight, figure, percent, type Rule } from './rule.ts';
+import { ANY_RENDERER, eachLight, figure, percent, type Rule, runsOurNodes } from './rule.ts';
 
 const SAME_DIRECTION_COSINE = Math.cos((threshold('rules.sameSun') * Math.PI) / 180);
 
@@ -12,7 +12,8 @@ function shineAlike({ toLight: a, intensity }: LightFacts, { toLight: b, intensi
 export const overlayLight: Rule = {
   id: 'overlay-light',
   description: 'A second directional light along the first, used as an overlay or a cascade.',
-  find: eachLight((light, _, { lights }) => {
+  renderers: ANY_RENDERER,
+  find: eachLight((light, facts, { lights }) => {
     const first = lights.slice(0, lights.indexOf(light)).find((other) => shineAlike(light, other));
     if (!first) return undefined;
     const share = percent(light.intensity, light.intensity + first.intensity);
@@ -22,7 +23,7 @@ export const overlayLight: Rule = {
       message: splitsCasters
         ? `It shines along "${first.name}" with other casters, so their shadows block only ${share} of the light.`
         : `It shines along "${first.name}". Where only its map reaches, a shadow blocks just ${share} of the light.`,
-      hint: `Use one light of intensity ${figure(light.intensity + first.intensity)} with a node that combines the maps, such as ClipmapShadowNode.`,
+      hint: `Use one light of intensity ${figure(light.intensity + first.intensity)} with ${runsOurNodes(facts) ? 'a node that combines the maps, such as ClipmapShadowNode' : 'cascades'}.`,
     };
   }),
 };

@@ -1,9 +1,10 @@
 import { threshold } from '../../model/thresholds.ts';
-import type { Rule } from './rule.ts';
+import { ANY_RENDERER, type Rule } from './rule.ts';
 
 export const readback: Rule = {
   id: 'readback',
   description: 'The frame loop reads data back from the GPU.',
+  renderers: ANY_RENDERER,
   find: ({ readback, frames }) =>
     readback.frames < Math.max(threshold('rules.leastRepeats'), frames * threshold('rules.readbackShare'))
       ? []

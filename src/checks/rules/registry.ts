@@ -10,12 +10,16 @@ import { defaultNodeValue } from './default-node-value.ts';
 import { detachedTarget } from './detached-target.ts';
 import { disposedLight } from './disposed-light.ts';
 import { firstFrame } from './first-frame.ts';
+import { frozenMaps } from './frozen-maps.ts';
 import { ignoredSetting } from './ignored-setting.ts';
+import { ignoredShadowNode } from './ignored-shadow-node.ts';
 import { lateAttach } from './late-attach.ts';
 import { liveMapSize } from './live-map-size.ts';
 import { localReceiverPosition } from './local-receiver-position.ts';
+import { noDepthMaterial } from './no-depth-material.ts';
 import { nodeDirection } from './node-direction.ts';
 import { nonSquarePcf } from './non-square-pcf.ts';
+import { outsideCsm } from './outside-csm.ts';
 import { overlayLight } from './overlay-light.ts';
 import { pcfSoftRemoved } from './pcf-soft-removed.ts';
 import { readback } from './readback.ts';
@@ -35,6 +39,8 @@ import { tileResolution } from './tile-resolution.ts';
 import { tileReversedDepth } from './tile-reversed-depth.ts';
 import { tileTransmitted } from './tile-transmitted.ts';
 import { tileVsm } from './tile-vsm.ts';
+import { tooManySamplers } from './too-many-samplers.ts';
+import { unresizedMap } from './unresized-map.ts';
 import { unsharedCutOut } from './unshared-cut-out.ts';
 import { wideMapType } from './wide-map-type.ts';
 
@@ -77,4 +83,10 @@ export const RULES: Rule[] = [
   tileReplaced,
   sunUnregistered,
   sunVsm,
+  noDepthMaterial,
+  frozenMaps,
+  unresizedMap,
+  outsideCsm,
+  ignoredShadowNode,
+  tooManySamplers,
 ];

@@ -1,8 +1,9 @@
-import { eachLight, figure, percent, type Rule, shows } from './rule.ts';
+import { eachLight, figure, NODE_RENDERERS, percent, type Rule, shows } from './rule.ts';
 
 export const reversedFar: Rule = {
   id: 'reversed-far',
   description: "Under reversed depth, receivers beyond the shadow camera's far plane turn dark.",
+  renderers: NODE_RENDERERS,
   find: eachLight(({ coverage, shadow }, { renderer }) => {
     if (!renderer.reversedDepth || !coverage || !shows(coverage.beyondFar, coverage.sampledPixels)) return undefined;
     const { pixels, metres, receiver } = coverage.beyondFar;

@@ -1,4 +1,5 @@
-import { kindsWith, type TopologyKind } from '../../model/config/plan.ts';
+import { kindsWith, RENDERERS, type RendererKind, type TopologyKind } from '../../model/config/plan.ts';
+import { topologyObstacle } from '../../model/config/renderers.ts';
 import type {
   LightFacts,
   LightHistory,
@@ -12,6 +13,7 @@ import { threshold } from '../../model/thresholds.ts';
 
 export interface Facts extends RulesEvidence {
   revision: number;
+  rendererKind: RendererKind;
   topology: TopologyKind;
   /** Whether WebGPU or TSL reported an error in any check of the case. */
   hasValidationErrors: boolean;
@@ -30,11 +32,16 @@ export interface Rule {
   /** `setup` unless given. */
   kind?: FindingKind;
   description: string;
+  renderers: readonly RendererKind[];
   /** The revisions of three on which it holds, both included. An absent end is open. */
   from?: number;
   until?: number;
   find(facts: Facts): RuleFinding[];
 }
+
+export const ANY_RENDERER = RENDERERS;
+/** `WebGPURenderer`, on either back end. */
+export const NODE_RENDERERS = ['webgpu', 'webgl-fallback'] as const;
 
 type Judge<Subject> = (subject: Subject, facts: Facts, moment: Moment) => RuleFinding | undefined | false;
 
@@ -67,6 +74,9 @@ export const eachHistory =
 
 /** shadowcheck sets these kinds up itself and works around their stock defects: advice on them is not the user's to take. */
 export const isOurSetUp = ({ topology }: Facts): boolean => kindsWith('stock').includes(topology);
+
+export const runsOurNodes = ({ rendererKind, revision }: Facts): boolean =>
+  !topologyObstacle('clipmap', rendererKind, revision);
 
 export const transmitsColour = ({ renderer }: Facts, { meshes }: Moment): boolean =>
   renderer.transmitted && meshes.some(({ trait }) => trait === 'transmits-colour');

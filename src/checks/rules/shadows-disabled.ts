@@ -1,8 +1,9 @@
-import { eachLight, type Rule } from './rule.ts';
+import { ANY_RENDERER, eachLight, type Rule } from './rule.ts';
 
 export const shadowsDisabled: Rule = {
   id: 'shadows-disabled',
   description: 'Lights ask for shadows while `renderer.shadowMap.enabled` is off.',
+  renderers: ANY_RENDERER,
   find: eachLight(
     (_, { renderer }) =>
       !renderer.shadowsEnabled && {

@@ -1,11 +1,12 @@
 import { threshold } from '../../model/thresholds.ts';
-import { eachLight, figure, type Rule, texelMetres } from './rule.ts';
+import { eachLight, figure, NODE_RENDERERS, type Rule, texelMetres } from './rule.ts';
 
 const UNLIKE_RATIO = threshold('rules.unlikeMaps');
 
 export const sharedBias: Rule = {
   id: 'shared-bias',
   description: 'One `normalBias` for cascades whose texels differ fourfold or more.',
+  renderers: NODE_RENDERERS,
   find: eachLight(({ csm, parts }) => {
     if (!csm || parts.length < 2) return undefined;
     const [first, last] = [parts[0], parts[parts.length - 1]];

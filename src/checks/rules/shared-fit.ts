@@ -1,8 +1,9 @@
-import { eachHistory, type Rule } from './rule.ts';
+import { eachHistory, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const sharedFit: Rule = {
   id: 'shared-fit',
   description: 'Several cameras draw the scene with maps that were fitted for one.',
+  renderers: NODE_RENDERERS,
   find: eachHistory(
     ({ sharedFit }, { revision }) =>
       sharedFit && {

@@ -1,8 +1,9 @@
-import { eachLight, figure, type Rule } from './rule.ts';
+import { ANY_RENDERER, eachLight, figure, type Rule } from './rule.ts';
 
 export const staleProjection: Rule = {
   id: 'stale-projection',
   description: 'The shadow camera was changed after its first render without `updateProjectionMatrix()`.',
+  renderers: ANY_RENDERER,
   find: eachLight(
     ({ hasStaleProjection, shadow: { extentMetres, near, far } }) =>
       hasStaleProjection &&

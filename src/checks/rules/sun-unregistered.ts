@@ -1,8 +1,9 @@
-import { eachLight, type Rule } from './rule.ts';
+import { eachLight, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const sunUnregistered: Rule = {
   id: 'sun-unregistered',
   description: 'A `SunLight` whose node is not registered, which gives no light.',
+  renderers: NODE_RENDERERS,
   from: 186,
   find: eachLight(
     ({ isRegistered }, { revision }) =>

@@ -1,8 +1,9 @@
-import { eachLight, type Rule } from './rule.ts';
+import { eachLight, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const sunVsm: Rule = {
   id: 'sun-vsm',
   description: '`SunLight` with VSM, which falls back to PCF.',
+  renderers: NODE_RENDERERS,
   from: 186,
   find: eachLight(
     ({ type }, { renderer }) =>

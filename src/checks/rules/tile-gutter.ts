@@ -1,11 +1,12 @@
 import { threshold } from '../../model/thresholds.ts';
-import { eachLight, figure, type Rule, texelMetres } from './rule.ts';
+import { eachLight, figure, NODE_RENDERERS, type Rule, texelMetres } from './rule.ts';
 
 const UNSEEN_RADIUS = threshold('rules.gutterRadius');
 
 export const tileGutter: Rule = {
   id: 'tile-gutter',
   description: 'A wide filter on Tile, whose layers have no gutter for it.',
+  renderers: NODE_RENDERERS,
   find: eachLight(({ tile, parts }, { renderer }) => {
     if (!tile || parts.length < 2 || renderer.filter !== 'pcf' || parts[0].radius <= UNSEEN_RADIUS) return undefined;
     const { radius } = parts[0];

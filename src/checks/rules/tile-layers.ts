@@ -1,8 +1,9 @@
-import { eachLight, type Rule } from './rule.ts';
+import { eachLight, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const tileLayers: Rule = {
   id: 'tile-layers',
   description: 'Tile draws only the casters on layer 0.',
+  renderers: NODE_RENDERERS,
   until: 186,
   find: eachLight(
     ({ tile }) =>

@@ -1,8 +1,9 @@
-import { eachHistory, type Rule } from './rule.ts';
+import { eachHistory, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const tileReplaced: Rule = {
   id: 'tile-replaced',
   description: 'A Tile node replaced by another on the same light, which raises validation errors.',
+  renderers: NODE_RENDERERS,
   until: 186,
   find: eachHistory(
     ({ tileReplacedAt }, { revision, hasValidationErrors }) =>

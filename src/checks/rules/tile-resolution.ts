@@ -1,8 +1,9 @@
-import { dimensions, eachLight, type Rule } from './rule.ts';
+import { dimensions, eachLight, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const tileResolution: Rule = {
   id: 'tile-resolution',
   description: "Tile's `resolution` differs from the light's `mapSize`.",
+  renderers: NODE_RENDERERS,
   find: eachLight(({ tile, parts }, { revision }) => {
     if (!tile || parts.length === 0) return undefined;
     const [resolution, mapSize] = [dimensions(tile.resolution), dimensions(parts[0].mapSize)];

@@ -1,8 +1,9 @@
-import { eachLight, type Rule } from './rule.ts';
+import { eachLight, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const tileReversedDepth: Rule = {
   id: 'tile-reversed-depth',
   description: 'Tile under reversed depth, which inverts its shadows.',
+  renderers: NODE_RENDERERS,
   until: 186,
   find: eachLight(
     ({ tile }, { renderer, revision }) =>

@@ -1,8 +1,9 @@
-import { eachLight, type Rule, transmitsColour } from './rule.ts';
+import { eachLight, NODE_RENDERERS, type Rule, transmitsColour } from './rule.ts';
 
 export const tileTransmitted: Rule = {
   id: 'tile-transmitted',
   description: 'Tile with transmitted colour, for which it has only a red channel.',
+  renderers: NODE_RENDERERS,
   until: 187,
   find: eachLight(({ tile }, facts, moment) => {
     if (!tile || !facts.renderer.transmitted) return undefined;

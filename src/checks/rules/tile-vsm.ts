@@ -1,8 +1,9 @@
-import { eachLight, type Rule } from './rule.ts';
+import { eachLight, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const tileVsm: Rule = {
   id: 'tile-vsm',
   description: 'Tile with VSM, which it does not support.',
+  renderers: NODE_RENDERERS,
   find: eachLight(
     ({ tile, parts }, { renderer }) =>
       tile &&

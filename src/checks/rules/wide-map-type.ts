@@ -1,8 +1,9 @@
-import { dimensions, eachLight, figure, type Rule } from './rule.ts';
+import { dimensions, eachLight, figure, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const wideMapType: Rule = {
   id: 'wide-map-type',
   description: 'A float `mapType` with no transmitted colour: it widens the unused colour target, never depth.',
+  renderers: NODE_RENDERERS,
   find: eachLight(
     ({ shadow }, { renderer }) =>
       shadow.hasWideMapType &&

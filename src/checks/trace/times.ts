@@ -1,3 +1,4 @@
+import { rendererOf } from '../../model/config/renderers.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import type { Round, TracePart } from '../../model/evidence/trace.ts';
 import { TIME_SERIES, type TimeSeries } from '../../model/evidence/workload.ts';
@@ -71,9 +72,10 @@ function whyUnavailable(
   const missing = values.filter((value) => value === null).length;
   if (values.length === 0) return 'no frame was timed';
   if (missing > values.length * MAX_MISSING_SHARE) {
-    return environment?.adapter.features.includes('timestamp-query')
+    const timer = rendererOf(environment ?? {}) === 'webgpu' ? 'timestamp-query' : 'EXT_disjoint_timer_query_webgl2';
+    return environment?.adapter.features.includes(timer)
       ? `the driver gave no valid timestamps in ${missing} of ${values.length} frames`
-      : 'the adapter has no timestamp-query';
+      : `the adapter has no ${timer}`;
   }
   const displayHz = Math.max(LEAST_DISPLAY_HZ, 1000 / (part.displayIntervalMs ?? Number.POSITIVE_INFINITY));
   return series === 'frame.presented' && plan.target.refreshHz > displayHz * (1 + threshold('trace.displaySlack'))

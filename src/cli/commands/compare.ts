@@ -17,6 +17,7 @@ export async function compareCommand(options: RunOptions): Promise<number> {
   if (options.shard !== undefined)
     throw new UsageError('compare cannot use --shard: rivals must be timed on one machine.');
   if (options.three && options.three.length > 1) throw new UsageError('compare takes one revision in --three.');
+  if (options.renderer && options.renderer.length > 1) throw new UsageError('compare takes one --renderer.');
   const manifest = await prepareRun('compare', options);
   const report = await withProgress(options, (shown) => executePlan(manifest, shown));
   const exitCode = await present(report, options);

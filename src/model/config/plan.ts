@@ -13,17 +13,18 @@ export type CheckId = (typeof CHECK_IDS)[number];
 
 /**
  * `stock`: a node of three's own, which shadowcheck sets up. `cached`: it keeps its maps and a commit log.
- * `rival`: a cache must beat it. The others are keys of the config that only some kinds read.
+ * `rival`: a cache must beat it. `nodes`: it needs three's node renderer.
+ * The others are keys of the config that only some kinds read.
  */
-type Trait = 'stock' | 'cached' | 'rival' | 'cascades' | 'tiles' | 'levels' | 'module' | 'options';
+type Trait = 'stock' | 'cached' | 'rival' | 'nodes' | 'cascades' | 'tiles' | 'levels' | 'module' | 'options';
 
 /** Simplest first, which is how `compare` breaks a tie. */
 const TOPOLOGY_TRAITS = {
   'as-authored': [],
   single: ['stock', 'rival'],
-  sun: ['stock'],
-  csm: ['stock', 'rival', 'cascades'],
-  tile: ['stock', 'rival', 'tiles'],
+  sun: ['stock', 'nodes'],
+  csm: ['stock', 'rival', 'nodes', 'cascades'],
+  tile: ['stock', 'rival', 'nodes', 'tiles'],
   clipmap: ['cached', 'levels', 'options'],
   'cascade-atlas': ['cached', 'cascades', 'options'],
   custom: ['module', 'options'],
@@ -37,6 +38,10 @@ export const FILTERS = ['basic', 'pcf', 'pcf-soft', 'vsm'] as const;
 export type Filter = (typeof FILTERS)[number];
 
 export const GOLDEN_PICTURES = ['both', 'visibility'] as const;
+
+/** `WebGPURenderer`, `WebGLRenderer`, and `WebGPURenderer` on its WebGL 2 back end. */
+export const RENDERERS = ['webgpu', 'webgl', 'webgl-fallback'] as const;
+export type RendererKind = (typeof RENDERERS)[number];
 
 export type AdapterType = 'software' | 'hardware';
 export type Triple = [number, number, number];
@@ -110,6 +115,8 @@ export interface CasePlan {
   /** With `visibility`, a change of the shaded picture alone passes. */
   golden?: (typeof GOLDEN_PICTURES)[number];
   adapter: AdapterType;
+  /** For a model or a scene module. Absent: `webgpu`. */
+  renderer?: RendererKind;
   /** Folder of the `three` package to use. Absent: the scene's own, else shadowcheck's. */
   threePath?: string;
   /** The longest that a page may go without making progress. */

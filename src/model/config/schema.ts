@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { amountOrLabelledSchema, budgetSchema, labelledSchema, narrowingShape } from './labels.ts';
-import { CHECK_IDS, FILTERS, GOLDEN_PICTURES, TOPOLOGY_KINDS } from './plan.ts';
+import { CHECK_IDS, FILTERS, GOLDEN_PICTURES, RENDERERS, TOPOLOGY_KINDS } from './plan.ts';
 import { PROFILE_LIMITS, PROFILE_NAMES } from './profile.ts';
 import { oneOf, strict } from './strict.ts';
 
@@ -30,6 +30,11 @@ const captureShape = {
   sustainSeconds: amountOrLabelledSchema.optional().describe('Trace for this long in place of `frames`.'),
   timeoutSeconds: amountOrLabelledSchema.optional().describe('The longest that one call into the page may take.'),
   seed: z.int().optional(),
+  renderers: z
+    .array(oneOf(RENDERERS))
+    .min(1, 'is empty. Name some, or leave it out.')
+    .optional()
+    .describe('What draws a model or a scene module. An app brings its own.'),
   golden: oneOf(GOLDEN_PICTURES).optional().describe('Which pictures must stay as they were approved.'),
 };
 

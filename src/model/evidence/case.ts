@@ -1,8 +1,10 @@
-import type { AdapterType, CasePlan, CheckId } from '../config/plan.ts';
+import type { AdapterType, CasePlan, CheckId, RendererKind } from '../config/plan.ts';
 import type { Quantities } from '../result/quantity.ts';
 
 export interface Environment {
   three: string;
+  /** Absent: `webgpu`. */
+  renderer?: RendererKind;
   browser: string;
   /** The architecture that the browser ran on, such as `x64`. Unknown for a remote one. */
   cpu?: string;
@@ -24,9 +26,9 @@ export interface Environment {
 /**
  * Why a capture fell short, and what that makes of the case:
  * - `scene`: the user's scene or topology is wrong (exit 2).
- * - `validation`: WebGPU reported a validation error (the case fails).
+ * - `validation`: WebGPU reported a validation error, or a shader did not link (the case fails).
  * - `limit`: a shader binds more than the device allows (the case fails).
- * - `unsupported`: this revision of three cannot do the topology (the case is skipped).
+ * - `unsupported`: this renderer or revision of three cannot do the topology or the scene (the case is skipped).
  * - `no-webgpu`, `adapter-limit`, `device-lost`, `blank`, `timeout`, `crash`, `unobservable`: inconclusive.
  */
 export const PROBLEM_KINDS = [

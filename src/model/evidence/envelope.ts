@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { type CasePlan, CHECK_IDS, FILTERS, TOPOLOGY_KINDS } from '../config/plan.ts';
+import { type CasePlan, CHECK_IDS, FILTERS, RENDERERS, TOPOLOGY_KINDS } from '../config/plan.ts';
 import { quantitiesSchema } from '../result/schemas.ts';
 import { type CaseEvidence, type Environment, PROBLEM_KINDS } from './case.ts';
 
 export const adapterTypeSchema = z.enum(['software', 'hardware']);
+export const rendererSchema = z.enum(RENDERERS);
 export const checkIdSchema = z.enum(CHECK_IDS);
 
 const triple = z.tuple([z.number(), z.number(), z.number()]);
@@ -15,6 +16,7 @@ export const viewSchema = z.union([
 
 export const environmentSchema = z.looseObject({
   three: z.string(),
+  renderer: rendererSchema.optional(),
   browser: z.string(),
   cpu: z.string().optional(),
   adapter: z.looseObject({
@@ -73,6 +75,7 @@ export const casePlanSchema: z.ZodType<CasePlan> = z.object({
   sustainSeconds: z.number().optional(),
   seed: z.number(),
   adapter: adapterTypeSchema,
+  renderer: rendererSchema.optional(),
   timeoutSeconds: z.number(),
 });
 

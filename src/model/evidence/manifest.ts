@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { gatesSchema } from '../config/gates.ts';
-import { type CasePlan, FILTERS } from '../config/plan.ts';
+import { type CasePlan, FILTERS, type RendererKind } from '../config/plan.ts';
 import { fingerprint } from '../fingerprint.ts';
 import { quantitiesSchema } from '../result/schemas.ts';
 import { slug } from '../slug.ts';
-import { casePlanSchema } from './envelope.ts';
+import { casePlanSchema, rendererSchema } from './envelope.ts';
 
 const plannedCaseSchema = z.object({
   plan: casePlanSchema,
@@ -12,6 +12,8 @@ const plannedCaseSchema = z.object({
   source: z.string(),
   /** Present when several revisions of three run. */
   revision: z.string().regex(/^\d+$/).optional(),
+  /** Present when several renderers run. */
+  renderer: rendererSchema.optional(),
   /** Whether the config's budgets reach it. A scene given by path or URL has only the built-in gates. */
   configured: z.boolean(),
   /** What a rival that `compare` added has taken from the scene's own topology. */
@@ -64,7 +66,12 @@ export const casesOfShards = ({ cases, shards }: Pick<Manifest, 'cases' | 'shard
   cases.filter((_, position) => shards.indices.includes(shardOf(position, shards.count)));
 
 /** Where a case's files lie, under `evidence` and under an adapter's baselines. */
-export const caseFolder = ({ scene, topology }: Pick<CasePlan, 'scene' | 'topology'>, revision?: string): string =>
-  `${slug(scene)}/${slug(topology)}${revision ? `.r${revision}` : ''}`;
+export const caseFolder = (
+  { scene, topology }: Pick<CasePlan, 'scene' | 'topology'>,
+  revision?: string,
+  renderer: RendererKind = 'webgpu',
+): string =>
+  `${slug(scene)}/${slug(topology)}${revision ? `.r${revision}` : ''}${renderer === 'webgpu' ? '' : `.${renderer}`}`;
 
-export const evidenceFolder = ({ plan, revision }: PlannedCase): string => `evidence/${caseFolder(plan, revision)}`;
+export const evidenceFolder = ({ plan, revision, renderer }: PlannedCase): string =>
+  `evidence/${caseFolder(plan, revision, renderer)}`;

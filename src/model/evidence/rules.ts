@@ -64,6 +64,8 @@ const light = z.object({
   targetLagMetres: z.number(),
   /** Whether the shadow camera's fields differ from its projection matrix. */
   hasStaleProjection: z.boolean(),
+  /** Whether its map is of another size than `mapSize` asks for. */
+  hasStaleMapSize: z.boolean().default(false),
   csm: csm.optional(),
   tile: tile.optional(),
   /** Absent where no rule needed the picture sampled. */
@@ -83,7 +85,13 @@ const light = z.object({
 const mesh = z.object({
   name: z.string(),
   groups: z.array(z.string()),
-  trait: z.enum(['local-receiver-position', 'unshared-cut-out', 'transmits-colour']),
+  trait: z.enum([
+    'local-receiver-position',
+    'unshared-cut-out',
+    'transmits-colour',
+    'no-depth-material',
+    'outside-csm',
+  ]),
   /** The farthest that its world matrix moves the origin or a unit axis. */
   offsetMetres: z.number(),
 });
@@ -104,8 +112,10 @@ const lightHistory = z.object({
   idleRedraws: z.number(),
   idleDraws: z.number(),
   idleTriangles: z.number().default(0),
-  /** Frames in which the source shadow asked for an update that its cascades did not get, and casters had moved. */
+  /** Frames in which the source shadow asked for an update that its maps did not get, and casters had moved. */
   ignoredUpdates: z.number(),
+  /** Frames in which casters had moved, and the renderer's `shadowMap.autoUpdate` kept the maps as they were. */
+  frozenFrames: z.number().default(0),
   /** Frames in which its cascades were drawn where the camera had been a frame before. */
   lateFrames: z.number(),
   /** Its maps were placed otherwise in the first frame than in the repeats of it. */
@@ -132,6 +142,8 @@ export const rulesEvidenceSchema = z.object({
   moments: z.array(moment),
   frames: z.number(),
   histories: z.array(lightHistory),
+  /** Of the fragment shader that has most. */
+  mostSamplers: z.object({ count: z.number(), material: z.string() }).optional(),
   readback: z.object({ frames: z.number(), bytes: z.number() }),
 });
 

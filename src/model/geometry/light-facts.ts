@@ -15,6 +15,8 @@ export interface MapFacts {
   /** In clip z, positive towards the light. Null where a node computes it. */
   depthBias: number | null;
   normalBiasMetres: number;
+  /** `far - near`, where the map's depth is the distance from the light over that. */
+  linearDepthMetres?: number;
   /** The range of view depth in which receivers choose this map. Absent: wherever it covers them. */
   viewDepthMetres?: [number, number];
   /** The share of its range over which it fades into the next map. */
@@ -79,6 +81,7 @@ export function texelWidthAt(map: MapFacts, point: Triple): number {
 
 /** World units along the unit `direction` for each unit of clip depth, at this point. */
 export function metresPerDepth(map: MapFacts, point: Triple, direction: Triple): number {
+  if (map.linearDepthMetres) return map.linearDepthMetres;
   const m = map.worldToClip;
   const w = rowAt(m, 3, point);
   const change = (dot(rowOf(m, 2), direction) * w - rowAt(m, 2, point) * dot(rowOf(m, 3), direction)) / (w * w);

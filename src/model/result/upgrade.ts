@@ -1,9 +1,15 @@
 import { z } from 'zod';
+import { RENDERERS } from '../config/plan.ts';
 import { findingSchema, verdictSchema } from './schemas.ts';
 
-const sideSchema = z.object({ case: z.string(), three: z.string(), verdict: verdictSchema });
+const sideSchema = z.object({
+  case: z.string(),
+  three: z.string(),
+  renderer: z.enum(RENDERERS).optional(),
+  verdict: verdictSchema,
+});
 
-/** What changed in one scene and topology from the first revision of `--three` to another. */
+/** What changed in one scene and topology from the first of `--three` and `--renderer` to another. */
 export const upgradeSchema = z.object({
   scene: z.string(),
   topology: z.string(),

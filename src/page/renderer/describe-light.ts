@@ -1,23 +1,32 @@
-import type { Camera, Light, LightShadow, SpotLight, Vector4, WebGPURenderer } from 'three/webgpu';
+import type { Camera, Light, LightShadow, SpotLight, Vector2, Vector4, WebGPURenderer } from 'three/webgpu';
 import type { Triple } from '../../model/config/plan.ts';
 import { type LightFacts, type MapFacts, metresPerDepth } from '../../model/geometry/light-facts.ts';
 import { minus, moved, unit } from '../../model/geometry/vector.ts';
 import type { ShadowDescription } from '../../shadows/description.ts';
 import { timeline } from '../runtime/records.ts';
-import { asCsm, type ShadowLight } from '../three/internals.ts';
+import { asCsm, type ShadowLight, threeRevision } from '../three/internals.ts';
 import { lightNameOf } from '../three/scene-graph.ts';
 import { type DrawnMap, drawnMapsOf } from './drawn-maps.ts';
+import { probeOf } from './probe.ts';
 import { builtShadowNode } from './shadow-terms.ts';
 
-/** The fields by which the stock nodes are told apart; their class names do not survive minifying. */
-interface KnownNode {
-  describeShadow?(camera: Camera): ShadowDescription;
+/** What stands in for a shadow node under `WebGLRenderer`. */
+export interface ChunkShadow {
   isShadowNode?: boolean;
+  filter?: { name: LightFacts['filter']; reachTexels?(radius: number): number };
+  /** Of the `CSM` addon: each cascade's share of `metres` of view depth. */
+  cascades?: { splits: Vector2[]; metres: number; fade: boolean };
+}
+
+/** The fields by which the stock nodes are told apart; their class names do not survive minifying. */
+interface KnownNode extends ChunkShadow {
+  describeShadow?(camera: Camera): ShadowDescription;
   lights?: ShadowLight[];
   tiles?: unknown[];
 }
 
 type KnownShadow = LightShadow & {
+  camera: { near: number; far: number };
   biasNode?: unknown;
   filterNode?: unknown;
   _cascadeData?: Vector4[];
@@ -26,6 +35,7 @@ type KnownShadow = LightShadow & {
 type Layout = Pick<LightFacts, 'topology' | 'maps' | 'distanceMetres'>;
 
 const FILTERS = ['basic', 'pcf', 'pcf-soft', 'vsm'] as const;
+const FIRST_REVISION_WITH_CUBE_MAPS = 182;
 const BILINEAR_TEXELS = Math.SQRT2;
 const placeOf = ({ matrixWorld: { elements } }: { matrixWorld: Camera['matrix'] }): Triple => [
   elements[12],
@@ -46,28 +56,29 @@ function supportTexels(filter: LightFacts['filter'], radius: number): number {
 
 function filterOf(shadow: KnownShadow, light: ShadowLight, renderer: WebGPURenderer): LightFacts['filter'] {
   if (shadow.filterNode) return 'custom';
-  const filter = FILTERS[renderer.shadowMap.type];
+  const filter = (builtShadowNode(light) as KnownNode | undefined)?.filter?.name ?? FILTERS[renderer.shadowMap.type];
   const hasOnlyPcf = 'isPointLight' in light || (shadow._cascadeData && filter === 'vsm');
   return hasOnlyPcf && filter !== 'basic' ? 'pcf' : filter;
 }
 
 function observedLayout(light: ShadowLight, node: KnownNode, renderer: WebGPURenderer): Layout {
   const source = light.shadow as KnownShadow;
+  const hasLinearDepth = 'isPointLight' in light && threeRevision() < FIRST_REVISION_WITH_CUBE_MAPS;
   const facts = (drawn: DrawnMap, name: string): MapFacts => {
     const child = node.lights?.find(({ shadow }) => shadow.camera === drawn.camera)?.shadow;
-    const shadow: KnownShadow = child ?? drawn.shadow ?? source;
+    const shadow = (child ?? drawn.shadow ?? source) as KnownShadow;
     // A point light's filter turns the lookup by an angle, which spans more texels towards a face's corner.
     return {
       name,
       worldToClip: drawn.worldToClip,
       width: drawn.width,
       height: drawn.height,
-      supportTexels: supportTexels(
-        filterOf(shadow, light, renderer),
-        shadow.radius * ('isPointLight' in light ? 1.5 : 1),
-      ),
+      supportTexels:
+        node.filter?.reachTexels?.(shadow.radius) ??
+        supportTexels(filterOf(shadow, light, renderer), shadow.radius * ('isPointLight' in light ? 1.5 : 1)),
       depthBias: shadow.biasNode ? null : -shadow.bias,
       normalBiasMetres: shadow.normalBias,
+      linearDepthMetres: hasLinearDepth ? source.camera.far - source.camera.near : undefined,
       ageFrames: timeline.serial - drawn.serial,
     };
   };
@@ -78,6 +89,17 @@ function observedLayout(light: ShadowLight, node: KnownNode, renderer: WebGPURen
       return map ? { ...facts(map, `cascade ${index + 1}`), ...rangeOf(index) } : [];
     });
 
+  if (node.cascades && node.lights) {
+    const { splits, metres, fade } = node.cascades;
+    const maps = cascades(
+      node.lights.map(({ shadow }) => shadow.camera),
+      (index) => ({
+        viewDepthMetres: [splits[index].x * metres, splits[index].y * metres],
+        fade: fade ? 0.25 * splits[index].y : 0,
+      }),
+    );
+    return { topology: 'csm', maps, distanceMetres: fade ? metres * 0.875 : metres };
+  }
   const csm = asCsm(node);
   if (csm) {
     const { _cascades: splits, camera: fitted, maxFar, fade } = csm;
@@ -139,7 +161,7 @@ export function describeLight(light: ShadowLight, renderer: WebGPURenderer, came
   return {
     name: lightNameOf(light),
     type,
-    filter: node.describeShadow ? 'custom' : filterOf(light.shadow, light, renderer),
+    filter: node.describeShadow ? 'custom' : filterOf(light.shadow as KnownShadow, light, renderer),
     position,
     towardsLight,
     power: powerOf(light),
@@ -147,8 +169,8 @@ export function describeLight(light: ShadowLight, renderer: WebGPURenderer, came
     decay: spot.decay ?? 0,
     cone: spot.isSpotLight ? [Math.cos(angle), Math.cos(angle * (1 - penumbra))] : undefined,
     isProjector: 'aspect' in light,
-    shadowIntensity: light.shadow.intensity,
-    reversedDepth: renderer.reversedDepthBuffer,
+    shadowIntensity: light.shadow.intensity ?? 1,
+    reversedDepth: probeOf(renderer).isDepthReversed,
     ...layout,
   };
 }

@@ -1,18 +1,13 @@
 import type { ArrayCamera, Camera, LightShadow, Scene } from 'three/webgpu';
 import { timeline } from '../runtime/records.ts';
 import type { ShadowLight } from '../three/internals.ts';
+import { clipDepthRange } from '../three/projection.ts';
 import { shadowLightsOf } from '../three/scene-graph.ts';
-import { callEnded, type RenderCall } from './render-calls.ts';
+import { callEnded, type MapView, type RenderCall } from './render-calls.ts';
 
 /** A shadow view as it was last drawn, which is what its texels mean however the light has moved since. */
-export interface DrawnMap {
-  camera: Camera;
+export interface DrawnMap extends MapView {
   shadow?: LightShadow;
-  /** With depth 0 nearest to the light, reversed or not. */
-  worldToClip: number[];
-  width: number;
-  height: number;
-  layersMask: number;
   serial: number;
 }
 
@@ -21,11 +16,23 @@ const MAX_MAPS = 64;
 
 const drawn = new WeakMap<ShadowLight, Map<string, DrawnMap>>();
 
-function worldToClipOf(camera: Camera): number[] {
+export function mapViewOf(camera: Camera, place: string, width: number, height: number): MapView {
   const m = camera.projectionMatrix.clone().multiply(camera.matrixWorldInverse).toArray();
-  if (camera.reversedDepth)
-    for (let column = 0; column < 16; column += 4) m[column + 2] = m[column + 3] - m[column + 2];
-  return m;
+  for (let z = 2; z < 16; z += 4) {
+    if (camera.reversedDepth) m[z] = m[z + 1] - m[z];
+    else if (clipDepthRange(camera) === 2) m[z] = (m[z] + m[z + 1]) / 2;
+  }
+  return { camera, place, worldToClip: m, width, height, layersMask: camera.layers.mask };
+}
+
+function viewsOf({ views, passes, camera }: RenderCall): MapView[] {
+  const pass = passes.findLast(({ attachments }) => attachments.some(({ isDepth }) => isDepth));
+  if (views || !pass) return views ?? [];
+  const { layer } = pass.attachments[pass.attachments.length - 1];
+  const [x, y, width, height] = pass.viewport;
+  return ((camera as ArrayCamera).cameras ?? [camera]).map((each) =>
+    mapViewOf(each, `${layer} ${x} ${y}`, width, height),
+  );
 }
 
 /** A map drawn outside any node's update can only be matched to a light if the scene has just one. */
@@ -37,24 +44,12 @@ export function lightOfCall(call: RenderCall, scene: Scene): ShadowLight | undef
 
 export function watchDrawnMaps(sceneOf: () => Scene): void {
   callEnded.listen((call) => {
-    const pass = call.passes.findLast(({ attachments }) => attachments.some(({ isDepth }) => isDepth));
-    const light = call.role === 'shadow' && pass ? lightOfCall(call, sceneOf()) : undefined;
-    if (!light || !pass) return;
+    const light = call.role === 'shadow' && lightOfCall(call, sceneOf());
+    if (!light) return;
     const maps = drawn.get(light) ?? new Map<string, DrawnMap>();
     drawn.set(light, maps);
-    const { layer } = pass.attachments[pass.attachments.length - 1];
-    const [x, y, width, height] = pass.viewport;
-    for (const camera of (call.camera as ArrayCamera).cameras ?? [call.camera]) {
-      const map = {
-        camera,
-        shadow: call.shadow,
-        width,
-        height,
-        layersMask: camera.layers.mask,
-        serial: timeline.serial,
-      };
-      maps.set(`${camera.id} ${layer} ${x} ${y}`, { ...map, worldToClip: worldToClipOf(camera) });
-    }
+    for (const view of viewsOf(call))
+      maps.set(`${view.camera.id} ${view.place}`, { ...view, shadow: call.shadow, serial: timeline.serial });
     for (const key of [...maps.keys()].slice(0, -MAX_MAPS)) maps.delete(key);
   });
 }

@@ -3,12 +3,13 @@ import type { ProbeNeeds } from '../../model/protocol/probe.ts';
 import { realNow } from '../runtime/clock.ts';
 import { intercept } from '../runtime/intercept.ts';
 import { lightServedBy } from '../three/custom-maps.ts';
-import { type Backend, backendOf, type LiveNode, nodeFrameOf } from '../three/internals.ts';
+import { type Backend, backendOf, type LiveNode, nodeFrameOf, type SceneRenderer } from '../three/internals.ts';
 import { drawing } from './passes.ts';
-import type { RendererProbe } from './probe.ts';
+import type { RendererParts } from './probe.ts';
 import {
   apartFromCalls,
   areShadowsHeld,
+  asShadowWork,
   currentCall,
   currentPurpose,
   PICTURE,
@@ -17,7 +18,7 @@ import {
   runCall,
   serve,
 } from './render-calls.ts';
-import { lightOwning, lightsShining, watchShadowTerms } from './shadow-terms.ts';
+import { builtShadowNode, lightOwning, lightsShining, watchShadowTerms } from './shadow-terms.ts';
 
 /** A cache may draw its maps ahead of the frame, outside any node's update; its target gives it away. */
 function purposeOfTarget(renderer: WebGPURenderer, scene?: Scene, camera?: Camera): Purpose {
@@ -79,8 +80,9 @@ export function watchNodeRenderer(renderer: WebGPURenderer, needs: ProbeNeeds): 
   };
 
   intercept(renderer, 'clear', (original, args) => serve(purposeOfTarget(renderer), () => original(...args)));
-  intercept(renderer, 'render', (original, [object, camera]) => {
-    const scene = object as Scene;
+  // On older revisions `renderAsync` comes here without passing `render`. The output pass is part of its picture's call.
+  intercept(renderer as unknown as SceneRenderer, '_renderScene', (original, [scene, camera, isOwnCall = true]) => {
+    if (!isOwnCall) return original(scene, camera, false);
     runCall(purposeOfTarget(renderer, scene, camera), renderer, scene, camera, () => original(scene, camera));
   });
 
@@ -97,8 +99,15 @@ export function watchNodeRenderer(renderer: WebGPURenderer, needs: ProbeNeeds): 
   };
 }
 
-/** The parts of a probe that depend on `WebGPURenderer` and not on its back end. */
-export const nodeRendererParts = (renderer: WebGPURenderer): Pick<RendererProbe, 'isLitBy' | 'watchObjects'> => ({
+export const nodeRendererParts = (renderer: WebGPURenderer): RendererParts => ({
+  isDepthReversed: renderer.reversedDepthBuffer === true,
+  beginFrame(id = nodeFrameOf(renderer).frameId + 1) {
+    nodeFrameOf(renderer).frameId = id;
+  },
+  redrawMap(light, { scene, camera }) {
+    const frame = Object.assign(Object.create(nodeFrameOf(renderer)), { renderer, scene, camera });
+    asShadowWork(light, () => builtShadowNode(light)?.updateShadow?.(frame));
+  },
   isLitBy: ({ owner }, light) => lightsShining(owner).includes(light),
   watchObjects: (around) =>
     intercept(renderer, 'renderObject', (original, args) => around(args[0], args[3], args[4], () => original(...args))),

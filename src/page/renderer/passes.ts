@@ -23,6 +23,8 @@ export interface DrawOwner {
   object: Mesh;
   material: Material;
   camera: Camera;
+  /** Which of an `ArrayCamera`'s cameras it was, if the renderer says. */
+  subCamera?: Camera;
 }
 
 /** One draw. The probe that recorded it keeps on it all that it needs to run it again. */

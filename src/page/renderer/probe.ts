@@ -1,4 +1,5 @@
 import type { BufferGeometry, Material, Object3D, Texture, WebGPURenderer } from 'three/webgpu';
+import type { RendererKind } from '../../model/config/plan.ts';
 import type { Environment } from '../../model/evidence/case.ts';
 import type { Image } from '../../model/evidence/image.ts';
 import type { Layout } from '../../model/evidence/resources.ts';
@@ -17,6 +18,21 @@ export interface SurfaceRequest<Command = DrawCommand> {
   draws: OwnedCommand<Command>[];
   /** For each layer, its lights. */
   layers: ShadowLight[][];
+}
+
+/** The same draws, to be run again for their colours: as they were, and with each light's shadow term at its other end. */
+export interface ShadingRequest<Command = DrawCommand> extends Omit<SurfaceRequest<Command>, 'layers'> {
+  /** A term that is nearer to 1 than to `darkest` becomes `darkest`, and any other becomes 1. */
+  flips: { light: ShadowLight; darkest: number }[];
+}
+
+/** Three floats a pixel, from the top row. */
+export interface Shading {
+  /** Linear RGB as rendered, then for each flip. What blends lies over mid grey. */
+  colours: Float32Array[];
+  /** Where in the world the shader looks its shadows up, before any bias. NaN or null where that is unknown. */
+  lookups: Float32Array | null;
+  isToneMapped: boolean;
 }
 
 export interface PassTiming {
@@ -39,7 +55,11 @@ export interface Capabilities {
  * `passes.ts`, `resources.ts` and `render-calls.ts`. A reading that it cannot take throws a `PageProblem`.
  */
 export interface RendererProbe {
+  readonly kind: RendererKind;
   readonly capabilities: Capabilities;
+  readonly isDepthReversed: boolean;
+  /** Tells the renderer that a frame begins, and its number if one is given. */
+  beginFrame(id?: number): void;
   describeAdapter(): Environment['adapter'];
   /** Throws if the device or the context has been lost. */
   assertAlive(): void;
@@ -54,6 +74,8 @@ export interface RendererProbe {
   readSurfaceLayers(request: SurfaceRequest): Promise<Uint32Array[]>;
   /** Runs the draws' vertex shaders. Only those for which `needsShader` is set can be asked for their opacity. */
   readCasters(commands: OwnedCommand[], needsShader: boolean[]): Promise<CasterVertices>;
+  /** Draws a light's one plain map again, as its shadow camera now stands. Call it as the picture's call ends. */
+  redrawMap(light: ShadowLight, call: RenderCall): void;
   isLitBy(command: OwnedCommand, light: ShadowLight): boolean;
   texturesBoundBy(command: OwnedCommand): TextureInfo[];
 
@@ -84,6 +106,12 @@ export interface RendererProbe {
   /** From now on, calls `onWait` when the page asks to hear that the GPU has finished, and its result when it has. */
   watchCompletions(onWait: () => () => void): void;
 }
+
+/** The parts of a probe that depend on the renderer, and not on the graphics API. */
+export type RendererParts = Pick<
+  RendererProbe,
+  'isDepthReversed' | 'beginFrame' | 'redrawMap' | 'isLitBy' | 'watchObjects'
+>;
 
 export const probes = new WeakMap<WebGPURenderer, RendererProbe>();
 

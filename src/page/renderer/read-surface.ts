@@ -5,7 +5,7 @@ import type { ShadowLight } from '../three/internals.ts';
 import { shadowLightsOf } from '../three/scene-graph.ts';
 import type { DrawCommand, OwnedCommand } from './passes.ts';
 import { probeOf } from './probe.ts';
-import type { RenderCall } from './render-calls.ts';
+import { hasCanvasShape, type RenderCall } from './render-calls.ts';
 
 export interface SurfaceReading {
   data: SurfaceData;
@@ -34,7 +34,7 @@ export function shadowsShownBy(call: RenderCall): number {
   const draws = sceneDrawsOf(call).filter(showsSurface);
   const lit = draws.filter((command) => lights.some((light) => probe.isLitBy(command, light)));
   const [, , width = 0, height = 0] = call.passes[0]?.viewport ?? [];
-  return width * height * (lit.length + draws.length / 1e6);
+  return (hasCanvasShape(call) ? width * height : 1) * (lit.length + draws.length / 1e6);
 }
 
 /** A shadow catcher is faint exactly where it is lit. */

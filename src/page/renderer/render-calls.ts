@@ -1,4 +1,4 @@
-import type { Camera, LightShadow, RenderTarget, Scene, WebGPURenderer } from 'three/webgpu';
+import type { Camera, LightShadow, Mesh, RenderTarget, Scene, WebGPURenderer } from 'three/webgpu';
 import { realNow } from '../runtime/clock.ts';
 import { Signal } from '../runtime/intercept.ts';
 import type { ShadowLight } from '../three/internals.ts';
@@ -13,6 +13,18 @@ export interface Purpose {
   shadow?: LightShadow;
 }
 
+/** A shadow camera as it stood when a map was drawn. */
+export interface MapView {
+  camera: Camera;
+  /** Tells it from the other maps of that camera. */
+  place: string;
+  /** With depth from 0, nearest to the light, to 1, whatever the renderer's own convention. */
+  worldToClip: number[];
+  width: number;
+  height: number;
+  layersMask: number;
+}
+
 /** One `renderer.render()`, with the passes that it began itself. */
 export interface RenderCall extends Purpose {
   renderer: WebGPURenderer;
@@ -22,6 +34,8 @@ export interface RenderCall extends Purpose {
   arrayCamera?: Camera;
   target: RenderTarget | null;
   passes: Pass[];
+  /** The maps that it drew, where one camera is moved from one to the next. */
+  views?: MapView[];
   /** Real milliseconds from the start of its first pass to its submission. What it spent before that was traversal. */
   encodeMs: number;
 }
@@ -52,15 +66,23 @@ passBegun.listen((pass) => {
   ownCall?.passes.push(pass);
 });
 
-export function serve<Result>(next: Purpose, work: () => Result): Result {
+/** Returns what leaves the purpose again. */
+function enter(next: Purpose): () => void {
   const outer = purpose;
   const startMs = realNow();
   purpose = next;
+  return () => {
+    purpose = outer;
+    if (outer.role === 'picture' && next.role !== 'picture') shadowWorkDone.send(next, realNow() - startMs);
+  };
+}
+
+export function serve<Result>(next: Purpose, work: () => Result): Result {
+  const leave = enter(next);
   try {
     return work();
   } finally {
-    purpose = outer;
-    if (outer.role === 'picture' && next.role !== 'picture') shadowWorkDone.send(next, realNow() - startMs);
+    leave();
   }
 }
 
@@ -121,4 +143,42 @@ export function runCall(next: Purpose, renderer: WebGPURenderer, scene: Scene, c
   } finally {
     call = outer;
   }
+}
+
+export interface OpenCall {
+  call: RenderCall;
+  /** `isWhole` is false if its work threw. */
+  end(isWhole: boolean): void;
+}
+
+/** As `runCall`, for work that the renderer does within a loop of its own. */
+export function beginCall(next: Purpose, renderer: WebGPURenderer, scene: Scene, camera: Camera): OpenCall {
+  const outer = call;
+  const own: RenderCall = { ...next, renderer, scene, camera, target: null, passes: [], encodeMs: 0 };
+  call = own;
+  callBegun.send(own);
+  const leave = enter(next);
+  const end = (isWhole: boolean): void => {
+    leave();
+    try {
+      if (isWhole) callEnded.send(own);
+    } finally {
+      call = outer;
+    }
+  };
+  return { call: own, end };
+}
+
+/** Post-processing renders a lone quad, which some libraries put in a `Scene` of its own. */
+export function drawsWorld({ scene }: RenderCall): boolean {
+  const [only, another] = scene.children as Partial<Mesh>[];
+  const isQuad = !another && only?.frustumCulled === false && (only.geometry?.attributes.position?.count ?? 5) <= 4;
+  return scene.isScene === true && !isQuad;
+}
+
+const SAME_ASPECT = 0.02;
+
+/** A target of another shape holds no view for the screen, but a light map or what shows through glass. */
+export function hasCanvasShape({ renderer: { domElement: canvas }, target }: RenderCall): boolean {
+  return !target || Math.abs((target.width * canvas.height) / (target.height * canvas.width) - 1) < SAME_ASPECT;
 }

@@ -47,7 +47,7 @@ export function describeTexture(shape: Omit<TextureInfo, 'kind' | 'id' | 'bytes'
     const depth = dimension === '3d' ? Math.max(1, layers >> mip) : layers;
     texels += Math.max(1, width >> mip) * Math.max(1, height >> mip) * depth;
   }
-  return { kind: 'texture', id: nextId++, bytes: Math.ceil(texels * samples * bytesPerTexel(format)), ...shape };
+  return { ...shape, kind: 'texture', id: nextId++, bytes: Math.ceil(texels * samples * bytesPerTexel(format)) };
 }
 
 export function describeBuffer(label: string, bytes: number, holdsUniforms: boolean): BufferInfo {

@@ -17,6 +17,9 @@ export const lightOwning = (node: LiveNode): ShadowLight | undefined => owners.g
 /** The node that materials really use for this light, which is not `shadow.shadowNode` if that was set too late. */
 export const builtShadowNode = (light: ShadowLight): LiveNode | undefined => roots.get(light);
 
+export const noteBuiltShadow = (light: ShadowLight, standIn: Partial<LiveNode>): void =>
+  void roots.set(light, standIn as LiveNode);
+
 const updateNodesOf = (owner: DrawOwner): LiveNode[] => (owner as RenderObject).getNodeBuilderState().updateNodes;
 
 /** The lights whose terms are marked in this object's shader, in the order of their marks. */
@@ -63,7 +66,7 @@ function watchLightNode(lightNode: LightNode, marks: boolean): void {
   });
 }
 
-/** Follows shader builds, to learn which nodes make each light's shadow and where its value stands in the WGSL. */
+/** Follows shader builds, to learn which nodes make each light's shadow and where its value stands in the shader. */
 export function watchShadowTerms(backend: Backend, needs: ProbeNeeds): void {
   intercept(backend, 'createNodeBuilder', (original, args) => {
     const builder = original(...args);

@@ -1,5 +1,5 @@
 import type { ArrayCamera, Camera } from 'three/webgpu';
-import type { Rectangle } from './passes.ts';
+import type { Pass, Rectangle } from './passes.ts';
 import type { RenderCall } from './render-calls.ts';
 
 /** Each is a view to check, and a wall of many would multiply the run. */
@@ -17,6 +17,9 @@ export function furtherSubCameras(camera: Camera): Record<string, Camera> {
 /** If `camera` is one of those that the call split the screen between, its part as though it were a call by itself. */
 export function partSeenBy(camera: Camera, call: RenderCall): RenderCall {
   if (!subCamerasOf(call.camera).includes(camera)) return call;
+  const isDrawnThrough = ({ commands }: Pass): boolean => commands.some(({ owner }) => owner?.subCamera === camera);
+  if (call.passes.some(isDrawnThrough))
+    return { ...call, camera, arrayCamera: call.camera, passes: call.passes.filter(isDrawnThrough) };
   const own = camera.viewport?.toArray().map((value) => Math.floor(value * call.renderer.getPixelRatio()));
   const passes = call.passes.map((pass) => {
     const viewport = (own as Rectangle | undefined) ?? pass.viewport;

@@ -2,7 +2,15 @@ import type { Camera, PerspectiveCamera } from 'three/webgpu';
 import type { CasePlan, PathPlan, ViewPlan } from '../../model/config/plan.ts';
 import { type Pass, passBegun } from '../renderer/passes.ts';
 import { probeOf, type RendererProbe } from '../renderer/probe.ts';
-import { areShadowsHeld, callBegun, callOf, dropCalls, purposeOf, type RenderCall } from '../renderer/render-calls.ts';
+import {
+  areShadowsHeld,
+  callBegun,
+  callOf,
+  dropCalls,
+  hasCanvasShape,
+  purposeOf,
+  type RenderCall,
+} from '../renderer/render-calls.ts';
 import { subCamerasOf } from '../renderer/split-screen.ts';
 import { runAnimationFrame } from '../runtime/clock.ts';
 import { awaitGpu, beat } from '../runtime/heartbeat.ts';
@@ -62,7 +70,9 @@ export class Director {
   }
 
   /** Whether this call draws the scene, with its own materials, for the camera being judged. */
-  isMainCall({ role, scene, camera }: RenderCall): boolean {
+  isMainCall(call: RenderCall): boolean {
+    const { role, scene, camera } = call;
+    if (!this.stage.keepsHistory && !hasCanvasShape(call)) return false;
     const isOurs = camera === this.camera || subCamerasOf(camera).includes(this.camera);
     return role === 'picture' && scene === this.stage.scene && isOurs && !scene.overrideMaterial;
   }

@@ -2,6 +2,7 @@ import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
 import type { CheckId } from '../../model/config/plan.ts';
 import type { AppLoading, LivePage } from '../../model/protocol/app.ts';
 import type { ProbeOptions } from '../../model/protocol/probe.ts';
+import type { probeOf } from '../renderer/probe.ts';
 import type { withAnimationFrames } from '../runtime/clock.ts';
 import type { drawRandomFrom } from '../runtime/random.ts';
 import type { SetupLog, Tick } from './scene-module.ts';
@@ -46,8 +47,9 @@ export interface ProbeHost {
   asShadowWork<Result>(light: object, work: () => Result): Result;
   /** Keeps `work` out of the frame's CPU time. */
   asHarnessWork(work: () => void): void;
-  /** Follows an initialised renderer; throws unless its backend is WebGPU. */
+  /** Follows an initialised renderer. The page types each as `WebGPURenderer`, and uses what it has in common with `WebGLRenderer`. */
   adopt(renderer: WebGPURenderer): void;
+  probeOf: typeof probeOf;
   drawRandomFrom: typeof drawRandomFrom;
   withAnimationFrames: typeof withAnimationFrames;
   /** Node's way in: runs a step by name, with JSON in and JSON out. */

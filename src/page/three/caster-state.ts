@@ -9,6 +9,7 @@ import type {
   Texture,
 } from 'three/webgpu';
 import { type Sphere, transformed } from '../../model/geometry/vector.ts';
+import { isShapedByGlsl } from './glsl-traits.ts';
 
 type AnyMesh = Mesh &
   Partial<
@@ -100,6 +101,7 @@ export const isShaderDriven = (mesh: AnyMesh): boolean =>
   [mesh.geometry.attributes.position, mesh.geometry.index, mesh.instanceMatrix].some(isGpuWritten) ||
   materialsOf(mesh).some(
     (material) =>
+      isShapedByGlsl(material) ||
       material.positionNode ||
       material.maskNode ||
       material.alphaTestNode ||

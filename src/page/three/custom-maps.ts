@@ -15,7 +15,7 @@ export function noteCustomRoot(root: LiveNode, light: ShadowLight): void {
 }
 
 /** A node that offsets along the normal builds the material's normal too, whose textures are no maps of its own. */
-const belongsToMaterial = (texture: unknown, { material, subBuildLayers }: NodeBuilder): boolean =>
+const belongsToMaterial = (texture: unknown, { material, subBuildLayers = [] }: NodeBuilder): boolean =>
   subBuildLayers.includes('NORMAL') || Object.values(material ?? {}).includes(texture);
 
 export function noteCustomNode(node: LiveNode, light: ShadowLight, builder: NodeBuilder): void {

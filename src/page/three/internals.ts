@@ -6,13 +6,14 @@ import type {
   Mesh,
   Object3D,
   PerspectiveCamera,
+  Scene,
   Texture,
   Vector2,
   Vector3,
   WebGPURenderer,
 } from 'three/webgpu';
 
-// The private parts of three that the probes rely on. They are the same on r185 to r188, and minifiers keep their names.
+// The private parts of three that the probes rely on. Minifiers keep their names.
 
 export type ShadowLight = Light & { shadow: LightShadow; target?: Object3D };
 
@@ -57,7 +58,7 @@ export interface NodeBuilder {
   buildStage: string | null;
   shaderStage: string | null;
   material: (Material & { receivedShadowNode?: unknown }) | null;
-  subBuildLayers: string[];
+  subBuildLayers?: string[];
   updateNodes: LiveNode[];
   addNode(node: LiveNode): void;
   build(): unknown;
@@ -75,11 +76,17 @@ export interface NodeFrame {
   updateBeforeNode(node: LiveNode): void;
 }
 
+export interface SceneRenderer {
+  _renderScene(scene: Scene, camera: Camera, useFrameBufferTarget?: boolean): void;
+}
+
 export interface Backend {
   isWebGPUBackend?: boolean;
   device: GPUDevice;
+  /** On the WebGL 2 back end. */
+  gl: WebGL2RenderingContext;
   has(texture: Texture): boolean;
-  get(texture: Texture): { texture?: GPUTexture };
+  get(texture: Texture): { texture?: GPUTexture; textureGPU?: WebGLTexture };
   draw(renderObject: RenderObject, info: unknown): void;
   beginRender(context: unknown): void;
   finishRender(context: unknown): void;
@@ -92,3 +99,5 @@ export const backendOf = (renderer: WebGPURenderer): Backend => renderer.backend
 
 export const nodeFrameOf = (renderer: WebGPURenderer): NodeFrame =>
   (renderer as unknown as { _nodes: { nodeFrame: NodeFrame } })._nodes.nodeFrame;
+
+export const threeRevision = (): number => Number.parseInt(Reflect.get(globalThis, '__THREE__'), 10);

@@ -36,3 +36,9 @@ export function setAspect(camera: Camera, scene: Scene, aspect: number): void {
   }
   refit(camera, scene);
 }
+
+const WEBGPU_COORDINATE_SYSTEM = 2001;
+
+/** WebGL's clip depth runs from -1 to 1, unless it is reversed. WebGPU's runs from 0. */
+export const clipDepthRange = ({ coordinateSystem, reversedDepth }: Camera): 1 | 2 =>
+  coordinateSystem === WEBGPU_COORDINATE_SYSTEM || reversedDepth ? 1 : 2;

@@ -1,11 +1,12 @@
 import type { Mesh, Object3D } from 'three/webgpu';
+import { leaderOf } from './cascade-lights.ts';
 import type { ShadowLight } from './internals.ts';
 
 export function shadowLightsOf(scene: Object3D): ShadowLight[] {
   const lights: ShadowLight[] = [];
   scene.traverseVisible((object) => {
     const light = object as ShadowLight;
-    if (light.isLight && light.castShadow && light.shadow) lights.push(light);
+    if (light.isLight && light.castShadow && light.shadow && leaderOf(light) === light) lights.push(light);
   });
   return lights;
 }

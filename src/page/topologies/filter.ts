@@ -21,9 +21,9 @@ const SHADOW_TYPES: Record<Filter, ShadowMapType> = {
 
 /** Selects `filter`, if the plan names one, and returns the filter that will run. */
 export function selectFilter(renderer: WebGPURenderer, filter: Filter | undefined): Filter {
-  const hasPcfSoft = revision < 186;
+  const hasPcfSoft = revision < ('isWebGLRenderer' in renderer ? 182 : 186);
   if (filter === 'pcf-soft' && !hasPcfSoft) {
-    throw new PageProblem('unsupported', `three r${revision} has no PCFSoft filter: r186 removed it.`, "Use 'pcf'.");
+    throw new PageProblem('unsupported', `three r${revision} has no PCFSoft filter on this renderer.`, "Use 'pcf'.");
   }
   if (filter) renderer.shadowMap.type = SHADOW_TYPES[filter];
   const selected = FILTERS.find((name) => SHADOW_TYPES[name] === renderer.shadowMap.type) ?? 'pcf';

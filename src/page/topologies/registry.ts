@@ -1,5 +1,6 @@
 import type { TopologyKind } from '../../model/config/plan.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
+import { probeHost } from '../stage/stage.ts';
 import { applyAsAuthored } from './as-authored.ts';
 import { applyCascadeAtlas } from './cascade-atlas.ts';
 import { applyClipmap } from './clipmap.ts';
@@ -30,7 +31,7 @@ export async function applyTopology(context: TopologyContext): Promise<AppliedTo
   const { renderer, plan } = context;
   const apply = KINDS[plan.kind];
   if (!apply) throw new PageProblem('unsupported', `This build has no topology "${plan.kind}".`);
-  const largest = (renderer.backend as unknown as { device: GPUDevice }).device.limits.maxTextureDimension2D;
+  const largest = probeHost().probeOf(renderer).describeAdapter().limits.maxTextureDimension2D;
   if (plan.mapSize !== undefined && plan.mapSize > largest) {
     throw new PageProblem('scene', `The map size ${plan.mapSize} is over this device's limit of ${largest} texels.`);
   }

@@ -2,6 +2,7 @@ import { type Camera, DirectionalLight, type Light, type LightShadow, type Scene
 import type { Filter } from '../../model/config/plan.ts';
 import { authoredQuantity } from '../../model/result/quantity.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
+import { probeHost } from '../stage/stage.ts';
 import type { BiasSettings } from './bias.ts';
 import type { TopologyContext } from './topology.ts';
 
@@ -86,9 +87,10 @@ export function inheritIntent({ plan, log }: KindContext, authored: LightShadow,
 
 /** The renderer does this at a camera's first use, which is too late for a projection that set-up reads. */
 export function prepareCamera({ renderer }: TopologyContext, camera: Camera): void {
-  const { coordinateSystem, reversedDepthBuffer } = renderer;
-  if (camera.coordinateSystem === coordinateSystem && camera.reversedDepth === reversedDepthBuffer) return;
-  Object.assign(camera, { coordinateSystem, _reversedDepth: reversedDepthBuffer });
+  const { coordinateSystem } = renderer;
+  const { isDepthReversed } = probeHost().probeOf(renderer);
+  if (camera.coordinateSystem === coordinateSystem && Boolean(camera.reversedDepth) === isDepthReversed) return;
+  Object.assign(camera, { coordinateSystem, _reversedDepth: isDepthReversed });
   (camera as Camera & { updateProjectionMatrix(): void }).updateProjectionMatrix();
 }
 

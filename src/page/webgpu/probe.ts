@@ -40,6 +40,7 @@ export function webGpuProbe(renderer: WebGPURenderer, needs: ProbeNeeds): Render
   const timesPasses = device.features.has('timestamp-query');
   return {
     ...nodeRendererParts(renderer),
+    kind: 'webgpu',
     capabilities: { timesPasses },
     describeAdapter: () => describeAdapter(device),
     assertAlive: () => assertAlive(device),
@@ -58,7 +59,8 @@ export function webGpuProbe(renderer: WebGPURenderer, needs: ProbeNeeds): Render
       return texture && viewInfo(texture);
     },
     readDepths: (view, width, height) => readDepths(device, view, width, height),
-    layoutsOf: (pipelines: PipelineInfo[]) => [...pipelines, ...computeLayouts].map(describeLayout),
+    layoutsOf: (pipelines: PipelineInfo[]) =>
+      [...pipelines.filter(({ groups }) => groups), ...computeLayouts].map(describeLayout),
     watchReadback,
     watchCompletions: (onWait) =>
       intercept(GPUQueue.prototype, 'onSubmittedWorkDone', async (original) => {

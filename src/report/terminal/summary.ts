@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { RENDERER_NAMES, rendererOf } from '../../model/config/renderers.ts';
 import { type Finding, VERDICTS } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import type { BudgetResult, CaseReport, Report } from '../../model/result/report.ts';
@@ -58,7 +59,11 @@ function caseLines(judged: CaseReport, out: string): string[] {
 function environmentLine({ environment, cases }: Report): string[] {
   if (!environment) return [];
   const { browser, adapter, width, height, dpr } = environment;
-  const revisions = new Set(cases.flatMap((judged) => (judged.environment ? `r${judged.environment.three}` : [])));
+  const revisions = new Set(
+    cases.flatMap((judged) =>
+      judged.environment ? `r${judged.environment.three} ${RENDERER_NAMES[rendererOf(judged.environment)]}` : [],
+    ),
+  );
   const device =
     adapter.type === 'software'
       ? "software adapter (its times are not a GPU's)"

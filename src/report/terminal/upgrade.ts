@@ -1,5 +1,6 @@
 import { formatAmount } from '../../model/result/format-amount.ts';
 import type { Upgrade } from '../../model/result/upgrade.ts';
+import { sideName } from '../wording.ts';
 import { colours, terminalLines, terminalText } from './text.ts';
 
 export function upgradeSummary({
@@ -23,7 +24,7 @@ export function upgradeSummary({
         `number ${number.metric}: ${formatAmount(number.from, number.unit)} to ${formatAmount(number.to, number.unit)}`,
     ),
   ];
-  const title = `${scene}/${topology}, from r${from.three} (${from.verdict}) to r${to.three} (${to.verdict})`;
+  const title = `${scene}/${topology}, from ${sideName(from)} (${from.verdict}) to ${sideName(to)} (${to.verdict})`;
   const unchanged = pixels.length > 0 ? 'Nothing changed.' : 'There was nothing to compare.';
   return `${colours.bold(terminalText(title))}\n${terminalLines(changes.join('\n') || unchanged, '  ')}`;
 }

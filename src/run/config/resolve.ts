@@ -6,7 +6,7 @@ import { refuseAt } from '../../model/config/issues.ts';
 import type { Authored } from '../../model/config/labels.ts';
 import { LIMITS } from '../../model/config/limits.ts';
 import { ConfigNumbers } from '../../model/config/numbers.ts';
-import type { CasePlan, CheckId, SourcePlan, TopologyPlan } from '../../model/config/plan.ts';
+import type { CasePlan, CheckId, RendererKind, SourcePlan, TopologyPlan } from '../../model/config/plan.ts';
 import { APP_KEYS, type Config, type SceneConfig } from '../../model/config/schema.ts';
 import { ANY_UNIT } from '../../model/config/units.ts';
 import { formatNumber } from '../../model/result/format-amount.ts';
@@ -17,7 +17,10 @@ import { parseSource, SOURCE_FORMS } from './source.ts';
 import { declareTopology } from './topologies.ts';
 
 type CaptureKey = keyof typeof CAPTURE_RULES;
-type CaptureSettings = Pick<CasePlan, CaptureKey | 'seed' | 'golden'> & { checks?: CheckId[] };
+type CaptureSettings = Pick<CasePlan, CaptureKey | 'seed' | 'golden'> & {
+  checks?: CheckId[];
+  renderers?: RendererKind[];
+};
 
 export interface SceneSettings extends CaptureSettings, Pick<CasePlan, 'source' | 'views' | 'path'> {
   topologies?: string[];
@@ -117,7 +120,12 @@ export function resolveConfig(config: Config, directory: string, overrides: Over
   const longestSide = Math.max(resolvedTarget.width, resolvedTarget.height) * resolvedTarget.dpr;
   if (longestSide > LIMITS.pixels)
     refuseAt(['target'], `is ${longestSide} pixels across after DPR; the limit is ${LIMITS.pixels}.`);
-  const common = { ...capture(), seed: config.seed ?? DEFAULT_SEED, checks: config.checks } as CaptureSettings;
+  const common = {
+    ...capture(),
+    seed: config.seed ?? DEFAULT_SEED,
+    checks: config.checks,
+    renderers: config.renderers,
+  } as CaptureSettings;
 
   function resolveScene(name: string, scene: SceneConfig, own: Overrides): SceneSettings {
     for (const [index, topology] of (scene.topologies ?? []).entries()) {
@@ -132,6 +140,7 @@ export function resolveConfig(config: Config, directory: string, overrides: Over
       seed,
       golden: scene.golden ?? config.golden,
       checks,
+      renderers: scene.renderers ?? config.renderers,
       source: resolveSource(name, scene, directory),
       views,
       path,

@@ -79,7 +79,9 @@ async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
     cases,
     ...runApproval(judging.options, run.manifest, cases),
     comparisons,
-    upgrades: planned.some(({ revision }) => revision) ? upgradesOf(planned, cases, judging) : undefined,
+    upgrades: planned.some(({ revision, renderer }) => revision ?? renderer)
+      ? upgradesOf(planned, cases, judging)
+      : undefined,
     // Each case already holds its own numbers and budgets.
     audit: { ...audit, entries: audit.entries.filter((entry) => entry.case === undefined || entry.problem) },
   };

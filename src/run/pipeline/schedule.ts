@@ -19,9 +19,9 @@ const TIMED_CHECKS: CheckId[] = ['trace', 'resources', 'cache', 'presentation'];
 
 const COMPARE_ROUNDS = 3;
 
-/** Revisions are compared by their golden pictures, whether or not those are held against baselines. */
-const checksToCapture = ({ plan, revision }: PlannedCase): CheckId[] =>
-  revision ? [...new Set<CheckId>(['golden', ...plan.checks])] : plan.checks;
+/** Revisions and renderers are compared by their golden pictures, whether or not those are held against baselines. */
+const checksToCapture = ({ plan, revision, renderer }: PlannedCase): CheckId[] =>
+  revision || renderer ? [...new Set<CheckId>(['golden', ...plan.checks])] : plan.checks;
 
 const jobs = (cases: PlannedCase[], wanted: (check: CheckId) => boolean): CaptureJob[] =>
   cases

@@ -26,11 +26,12 @@ function pixelChanges(from: CaseReport, to: CaseReport, judging: Judging): Upgra
   });
 }
 
-/** Holds each revision of a case against the first that `--three` named. `cases` are in the order of `planned`. */
+/** Holds each revision and renderer of a case against the first that was named. `cases` are in the order of `planned`. */
 export function upgradesOf(planned: PlannedCase[], cases: CaseReport[], judging: Judging): Upgrade[] {
   const side = (index: number): Upgrade['from'] => ({
     case: cases[index].id,
-    three: planned[index].revision ?? '',
+    three: planned[index].revision ?? cases[index].environment?.three ?? '',
+    renderer: planned[index].renderer,
     verdict: cases[index].verdict,
   });
   return cases.flatMap((to, index) => {

@@ -14,6 +14,7 @@ import type { RunOptions } from '../options.ts';
 import { choice, parseAdapter } from './flags.ts';
 import type { InstalledThree } from './revisions.ts';
 import { type SelectedScene, selectScenes, sourceText, withClicks } from './scenes.ts';
+import { assertSomeCanRun, idSuffix, variantsOf } from './variants.ts';
 
 /** What `compare` tries where neither the flags nor the scene name several topologies. */
 const COMPARED_KINDS = [...kindsWith('stock'), ...kindsWith('cached')];
@@ -86,7 +87,7 @@ function assertDistinct(cases: PlannedCase[]): void {
   if (repeated) throw new UsageError(`Two cases have the id "${repeated.plan.id}". Rename a scene or a topology.`);
 }
 
-/** Every scene under each of its topologies, on each revision. The order decides which shard gets a case. */
+/** Every scene under each of its topologies, on each revision and renderer. The order decides which shard gets a case. */
 export function planCases(
   command: Manifest['command'],
   options: RunOptions,
@@ -95,19 +96,18 @@ export function planCases(
 ): PlannedCase[] {
   const adapter = parseAdapter(options.adapter);
   const cases = withClicks(selectScenes(options.scenes ?? [], settings), options.click).flatMap((scene) => {
-    const { name, inConfig, topologies: _, ...capture } = scene;
-    // An app brings its own copy of three.
-    const copies = scene.source.kind === 'url' || revisions.length === 0 ? [undefined] : revisions;
+    const { name, inConfig, topologies: _, renderers: __, ...capture } = scene;
+    const variants = variantsOf(scene, command, options, revisions);
     return topologiesOf(scene, command, options, settings).flatMap(([topology, topologyPlan, inherited]) => {
       if (scene.source.kind === 'url' && topologyPlan.kind !== 'as-authored') {
         throw new UsageError(
           `${name} is a running app, which is checked as it ships: its only topology is as-authored, not ${topology}.`,
         );
       }
-      return copies.map((three): PlannedCase => {
-        const revision = copies.length > 1 ? three?.revision : undefined;
+      if (!inherited) assertSomeCanRun(topologyPlan.kind, variants);
+      return variants.map((variant): PlannedCase => {
         const plan: CasePlan = {
-          id: `${name}/${topology}${revision ? `@r${revision}` : ''}`,
+          id: `${name}/${topology}${idSuffix(variant)}`,
           scene: name,
           topology,
           ...capture,
@@ -115,12 +115,13 @@ export function planCases(
           target: settings.target,
           checks: checksOf(scene, command, options),
           adapter,
-          threePath: three?.directory,
+          renderer: variant.renderer,
+          threePath: variant.threePath,
         };
         return {
           plan,
           source: sourceText(scene.source),
-          revision,
+          ...variant.names,
           configured: inConfig || (options.config ?? options.configObject) !== undefined,
           inherited,
         };

@@ -78,7 +78,13 @@ test.each([
   [{ frames: Number.NaN }, 'must be a number'],
   [{ shard: '4/3' }, 'i from 1 to n'],
   [{ three: ['199'] }, 'three-r199@npm:three@0.199'],
-  [{ three: ['150'] }, 'from 185 on'],
+  [{ three: ['149'] }, 'from 150 on'],
+  [{ renderer: ['webgl2'] }, 'webgl'],
+  [
+    { renderer: ['webgl'], topology: ['clipmap'] },
+    'clipmap needs WebGPURenderer on WebGPU and three r185 or later, not WebGLRenderer',
+  ],
+  [{ three: ['176'], topology: ['cascade-atlas'] }, 'r185 or later, not r176'],
 ])('%j is refused', async (options, message) => {
   await expect(plan(options)).rejects.toThrow(message);
 });

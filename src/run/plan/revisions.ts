@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { revisionIn } from '../../capture/bundle/packages.ts';
-import { TESTED_REVISIONS } from '../../model/config/revisions.ts';
+import { OLDEST_REVISIONS } from '../../model/config/renderers.ts';
 import { UsageError } from '../../model/errors.ts';
 
 export interface InstalledThree {
@@ -31,10 +31,8 @@ export function findRevisions(names: string[], project: string): InstalledThree[
   const installed = installedRevisions(project);
   const found = names.map((name) => {
     const revision = /^(?:r|0\.)?(\d+)$/i.exec(name)?.[1];
-    if (!revision || Number(revision) < TESTED_REVISIONS.oldest) {
-      throw new UsageError(
-        `--three has "${name}"; give revisions from ${TESTED_REVISIONS.oldest} on, such as 185,188.`,
-      );
+    if (!revision || Number(revision) < OLDEST_REVISIONS.webgl) {
+      throw new UsageError(`--three has "${name}"; give revisions from ${OLDEST_REVISIONS.webgl} on, such as 185,188.`);
     }
     const copy = installed.find((candidate) => candidate.revision === revision);
     if (copy) return copy;

@@ -1,4 +1,12 @@
-import { type Camera, type LightShadow, type NodeFrame, type Renderer, type Scene, VSMShadowMap } from 'three/webgpu';
+import {
+  type Camera,
+  type LightShadow,
+  type NodeFrame,
+  REVISION,
+  type Renderer,
+  type Scene,
+  VSMShadowMap,
+} from 'three/webgpu';
 
 /** The frame that a render hook is given. */
 export type RenderFrame = NodeFrame & { renderer: Renderer; scene: Scene; camera: Camera };
@@ -8,6 +16,7 @@ export function assertSupported(owner: string, renderer: Renderer): void {
   const refuse = (problem: string): never => {
     throw new Error(`${owner}: ${problem}`);
   };
+  if (Number.parseInt(REVISION, 10) < 185) refuse(`three is r${REVISION}, and this node needs r185 or later.`);
   if (!('isWebGPUBackend' in renderer.backend))
     refuse('the renderer fell back to WebGL 2, and this node needs WebGPU.');
   if (Reflect.get(renderer.backend, 'compatibilityMode') === true) {

@@ -19,7 +19,7 @@ export async function start(director: Director): Promise<MapPreview[]> {
   await director.warmUp('path');
   keeper.noteFrame(director.stage);
   director.rasterise = 'nothing';
-  return previewMaps(director.probe, director.stage.renderer.reversedDepthBuffer);
+  return previewMaps(director.probe);
 }
 
 /** A view may show materials that the path never meets. */

@@ -7,6 +7,7 @@ import type {
   Object3D,
   SkinnedMesh,
 } from 'three/webgpu';
+import { isShapedByGlsl } from '../../three/glsl-traits.ts';
 import { castersOf } from '../../three/scene-graph.ts';
 import { materialsOf, type NodeSlots } from './mesh-facts.ts';
 
@@ -53,7 +54,9 @@ export function casterState(scene: Object3D): CasterState {
       for (const cutOut of alphaTest > 0 ? [map, alphaMap] : []) {
         if (cutOut) values.push(cutOut.id, cutOut.version, cutOut.offset.x, cutOut.offset.y, cutOut.rotation);
       }
-      isShaderDriven ||= shapesCaster(material);
+      isShaderDriven ||=
+        shapesCaster(material) ||
+        [material as Material, caster.customDepthMaterial].some((each) => each && isShapedByGlsl(each));
     }
   }
   return { values, isShaderDriven };

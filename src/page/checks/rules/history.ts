@@ -82,13 +82,22 @@ export class HistoryWatch {
         history.idleDraws += draws;
         history.idleTriangles += triangles;
       }
-      if (csm && castersMoved && draws === 0 && light.shadow.needsUpdate) history.ignoredUpdates++;
+      const isFrozen = Reflect.get(stage.renderer.shadowMap, 'autoUpdate') === false;
+      if (isFrozen && castersMoved && draws === 0) history.frozenFrames++;
+      if ((csm || isFrozen) && castersMoved && draws === 0 && light.shadow.needsUpdate) history.ignoredUpdates++;
       if (csm && parts.some(isLate)) history.lateFrames++;
     }
   }
 
   private trackOf(light: ShadowLight): Track {
-    const counts = { idleRedraws: 0, idleDraws: 0, idleTriangles: 0, ignoredUpdates: 0, lateFrames: 0 };
+    const counts = {
+      idleRedraws: 0,
+      idleDraws: 0,
+      idleTriangles: 0,
+      ignoredUpdates: 0,
+      frozenFrames: 0,
+      lateFrames: 0,
+    };
     const track = this.tracks.get(light) ?? {
       history: { name: lightNameOf(light), firstFrameDiffers: false, ...counts },
       placements: [],

@@ -3,6 +3,7 @@ import type { LightFacts, ShadowSettings } from '../../../model/evidence/rules.t
 import { threshold } from '../../../model/thresholds.ts';
 import type { Director } from '../../stage/director.ts';
 import type { CsmNode, ShadowLight } from '../../three/internals.ts';
+import { clipDepthRange } from '../../three/projection.ts';
 import { castersOf, lightNameOf, nameOf } from '../../three/scene-graph.ts';
 import { type BuiltNode, builtNodeOf, shadowOf, type TileNode } from './stock-nodes.ts';
 
@@ -34,7 +35,7 @@ function settingsOf(light: ShadowLight): ShadowSettings {
     extentMetres: camera.isOrthographicCamera ? [camera.right - camera.left, camera.top - camera.bottom] : null,
     hasFilterNode: Boolean(shadow.filterNode),
     hasBiasNode: Boolean(shadow.biasNode),
-    hasWideMapType: shadow.mapType !== UNSIGNED_BYTE_TYPE,
+    hasWideMapType: (shadow.mapType ?? UNSIGNED_BYTE_TYPE) !== UNSIGNED_BYTE_TYPE,
     autoUpdate,
   };
 }
@@ -45,9 +46,16 @@ function hasStaleProjection(camera: OrthographicCamera): boolean {
   const ratios = [
     (elements[0] * (right - left)) / (2 * zoom),
     (elements[5] * (top - bottom)) / (2 * zoom),
-    elements[10] * (far - near),
+    (elements[10] * (far - near)) / clipDepthRange(camera),
   ];
   return ratios.some((ratio) => Math.abs(Math.abs(ratio) - 1) > threshold('rules.projectionDrift'));
+}
+
+function hasStaleMapSize({ shadow }: ShadowLight): boolean {
+  const { map, mapSize } = shadow;
+  if (!map) return false;
+  const { x, y } = 'isWebGLCubeRenderTarget' in map ? { x: 1, y: 1 } : shadow.getFrameExtents();
+  return Math.abs(map.width - mapSize.x * x) >= 1 || Math.abs(map.height - mapSize.y * y) >= 1;
 }
 
 function turnDegrees(light: ShadowLight, [part]: ShadowLight[]): number {
@@ -110,6 +118,7 @@ export function lightFacts(light: ShadowLight, director: Director): LightFacts {
     partsTurnedDegrees: turnDegrees(light, parts),
     targetLagMetres: target && !target.parent ? placeOf(target).distanceTo(target.position) : 0,
     hasStaleProjection: type === 'directional' && node?.isShadowNode === true && hasStaleProjection(camera),
+    hasStaleMapSize: hasStaleMapSize(light),
     csm: csm && csmFacts(csm),
     tile: tile && tileFacts(tile, director),
   };

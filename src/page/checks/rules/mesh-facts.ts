@@ -1,6 +1,9 @@
-import type { Mesh, Object3D } from 'three/webgpu';
+import type { Material, Mesh, Object3D } from 'three/webgpu';
 import type { MeshFacts } from '../../../model/evidence/rules.ts';
-import { groupNamesOf, nameOf } from '../../three/scene-graph.ts';
+import { firstCascades } from '../../three/cascade-lights.ts';
+import { glslTraits, isShapedByGlsl } from '../../three/glsl-traits.ts';
+import type { ShadowLight } from '../../three/internals.ts';
+import { groupNamesOf, nameOf, shadowLightsOf } from '../../three/scene-graph.ts';
 
 /** Enough of a TSL node to follow a sum. A function's body is closed to it. */
 interface GraphNode {
@@ -45,6 +48,18 @@ function startsFromLocal(node: GraphNode | undefined): boolean {
   return node.isVarNode === true && startsFromLocal(node.node);
 }
 
+/** The traps of `WebGLRenderer`. Only a material that it has drawn is known to have one. */
+function glslTraitsOf(mesh: Mesh, material: Material, lights: ShadowLight[]): MeshFacts['trait'][] {
+  const traits: MeshFacts['trait'][] = [];
+  const lacksTwin = (light: ShadowLight): boolean =>
+    !('isPointLight' in light ? mesh.customDistanceMaterial : mesh.customDepthMaterial);
+  if (mesh.castShadow && isShapedByGlsl(material) && lights.some(lacksTwin)) traits.push('no-depth-material');
+  const isLit = glslTraits.has(material) && 'emissive' in material && !('isShaderMaterial' in material);
+  if (isLit && !material.defines?.USE_CSM && lights.some((light) => firstCascades.has(light)))
+    traits.push('outside-csm');
+  return traits;
+}
+
 function traitsOf(mesh: Mesh, material: NodeSlots): MeshFacts['trait'][] {
   const { receivedShadowPositionNode: lookup, positionNode, castShadowPositionNode } = material;
   const traits: MeshFacts['trait'][] = [];
@@ -67,10 +82,16 @@ function offsetMetres({ matrixWorld, position }: Mesh): number {
 /** Visible meshes whose materials a rule cares about; of each trait, those farthest from the origin. */
 export function meshFacts(scene: Object3D): MeshFacts[] {
   const found: MeshFacts[] = [];
+  const lights = shadowLightsOf(scene);
   scene.traverseVisible((object) => {
     const mesh = object as Mesh;
     if (!mesh.isMesh) return;
-    for (const trait of new Set(materialsOf(mesh).flatMap((material) => traitsOf(mesh, material)))) {
+    for (const trait of new Set(
+      materialsOf(mesh).flatMap((material) => [
+        ...traitsOf(mesh, material),
+        ...glslTraitsOf(mesh, material as Material, lights),
+      ]),
+    )) {
       found.push({ name: nameOf(mesh), groups: groupNamesOf(mesh), trait, offsetMetres: offsetMetres(mesh) });
     }
   });

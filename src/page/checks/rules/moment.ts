@@ -10,12 +10,12 @@ import { meshFacts } from './mesh-facts.ts';
 import { builtNodeOf } from './stock-nodes.ts';
 
 /** Only CSM and reversed depth have traps that depend on where the picture's receivers are. */
-function needsCoverage(light: ShadowLight, { stage, camera }: Director): boolean {
+function needsCoverage(light: ShadowLight, { probe, camera }: Director): boolean {
   const { node, csm, tile } = builtNodeOf(light);
   if (csm) return csm.camera === camera;
   // A light with a range ends where its map does, and a SunLight fits its own depth.
   const isOpenEnded = light.target !== undefined && !Reflect.get(light, 'distance');
-  return stage.renderer.reversedDepthBuffer && isOpenEnded && Boolean(tile ?? node?.isShadowNode);
+  return probe.isDepthReversed && isOpenEnded && Boolean(tile ?? node?.isShadowNode);
 }
 
 /** The scene as it stands. */

@@ -6,6 +6,7 @@ import type { Director } from '../../stage/director.ts';
 import { HistoryWatch } from './history.ts';
 import { captureMoment, readMoment } from './moment.ts';
 import { watchReadback } from './readback.ts';
+import { watchSamplers } from './samplers.ts';
 
 /** A wrong first frame is told by two more that agree with each other. */
 const MIN_WARM_UP_FRAMES = 3;
@@ -15,18 +16,20 @@ export class RulesRecorder {
   readonly evidence: RulesEvidence;
   private readonly director: Director;
   private readonly watch: HistoryWatch;
+  private readonly mostSamplers: ReturnType<typeof watchSamplers>;
   private frame = 0;
   private countReadback?: ReturnType<typeof watchReadback>;
 
   constructor(director: Director) {
     this.director = director;
+    this.mostSamplers = watchSamplers(director.probe);
     this.watch = new HistoryWatch(director);
-    const { shadowMap, reversedDepthBuffer } = director.stage.renderer;
+    const { shadowMap } = director.stage.renderer;
     this.evidence = {
       renderer: {
         shadowsEnabled: shadowMap.enabled,
-        reversedDepth: reversedDepthBuffer,
-        transmitted: shadowMap.transmitted,
+        reversedDepth: director.probe.isDepthReversed,
+        transmitted: shadowMap.transmitted === true,
         filter: FILTERS[shadowMap.type],
       },
       moments: [],
@@ -93,6 +96,7 @@ export class RulesRecorder {
       evidence.thrown = messageOf(error);
       evidence.moments.push(moment);
     }
+    evidence.mostSamplers = this.mostSamplers();
     evidence.histories = this.watch.histories;
   }
 }

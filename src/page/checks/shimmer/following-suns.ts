@@ -1,7 +1,8 @@
 import type { Vector3 } from 'three/webgpu';
-import { asShadowWork, type RenderCall } from '../../renderer/render-calls.ts';
+import { probeOf } from '../../renderer/probe.ts';
+import type { RenderCall } from '../../renderer/render-calls.ts';
 import { builtShadowNode } from '../../renderer/shadow-terms.ts';
-import { nodeFrameOf, type ShadowLight } from '../../three/internals.ts';
+import type { ShadowLight } from '../../three/internals.ts';
 import { shadowLightsOf } from '../../three/scene-graph.ts';
 
 /** Where a sun and its map are. */
@@ -32,14 +33,13 @@ export const hasTravelled = (was: Standing, is: Standing): boolean =>
  * Draws the sun's map again, of the same instant and from the same direction, with the travel since `was` undone. The
  * origin goes back to its texel, since a snapped grid turns about the origin. The next frame puts the map right.
  */
-export function redrawAt(was: Standing, sun: ShadowLight, { renderer, scene, camera }: RenderCall): void {
+export function redrawAt(was: Standing, sun: ShadowLight, call: RenderCall): void {
   const { projectionMatrix, matrixWorldInverse } = sun.shadow.camera;
   const own = projectionMatrix.clone();
   for (const [axis, { scale, origin }] of was.axes.entries()) {
     projectionMatrix.elements[5 * axis] = scale;
     projectionMatrix.elements[12 + axis] = origin - scale * matrixWorldInverse.elements[12 + axis];
   }
-  const frame = Object.assign(Object.create(nodeFrameOf(renderer)), { renderer, scene, camera });
-  asShadowWork(sun, () => builtShadowNode(sun)?.updateShadow?.(frame));
+  probeOf(call.renderer).redrawMap(sun, call);
   projectionMatrix.copy(own);
 }

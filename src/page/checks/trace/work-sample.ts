@@ -1,6 +1,6 @@
 import type { RasterWork, SamplePlan, WorkSample } from '../../../model/evidence/trace.ts';
 import type { Pass } from '../../renderer/passes.ts';
-import { callEnded, type RenderCall } from '../../renderer/render-calls.ts';
+import { callEnded, drawsWorld, type RenderCall } from '../../renderer/render-calls.ts';
 import { noteSampledTargets } from '../../renderer/workload/targets.ts';
 import { viewOf } from '../../renderer/workload/views.ts';
 import { realNow } from '../../runtime/clock.ts';
@@ -82,7 +82,7 @@ export class WorkSampler {
     const stop = callEnded.listen((call) => {
       if (call.role !== 'picture') {
         if (weight !== undefined) for (const pass of call.passes) read('raster', this.addPass(pass, weight));
-      } else if (countsReceivers && call.scene.isScene && !call.scene.overrideMaterial) {
+      } else if (countsReceivers && drawsWorld(call) && !call.scene.overrideMaterial) {
         read('receivers', this.addReceivers(call));
       }
     });

@@ -8,7 +8,7 @@ import {
   SCOPES,
 } from '../../../model/evidence/workload.ts';
 import type { Pass } from '../passes.ts';
-import { callOf, type RenderCall } from '../render-calls.ts';
+import { callOf, drawsWorld, type RenderCall } from '../render-calls.ts';
 import type { MeteredFrame, MeteredPass } from './frame-meter.ts';
 import { coveredMs } from './spans.ts';
 
@@ -21,9 +21,8 @@ const hasDepth = (pass: Pass | null): boolean => pass?.attachments.some(({ isDep
 const callsOf = (metered: MeteredPass[]): RenderCall[] => [
   ...new Set(metered.flatMap(({ pass }) => (pass && callOf(pass)) ?? [])),
 ];
-/** Post-processing renders a lone quad, not a scene. */
 const shadesScene = ({ role, pass }: MeteredPass): boolean =>
-  role === 'picture' && Boolean(pass && callOf(pass)?.scene.isScene);
+  role === 'picture' && [pass && callOf(pass)].some((call) => call && drawsWorld(call));
 const emptyTotals = (): Totals => recordOf(COUNT_NAMES, () => ({ sum: 0, max: 0, worstFrame: 0 }));
 
 function countsOf(metered: MeteredPass[]): Record<CountName, number> {

@@ -21,7 +21,7 @@ function shade(depths: Float32Array, width: number, height: number, isReversed: 
 }
 
 /** A small picture of each layer of each depth map, as it stands now. */
-export async function previewMaps(probe: RendererProbe, isReversed: boolean): Promise<MapPreview[]> {
+export async function previewMaps(probe: RendererProbe): Promise<MapPreview[]> {
   const layers = liveTargets()
     .filter(({ role, info }) => role === 'shadow' && isDepthFormat(info.format) && info.samples === 1)
     .flatMap((target) => Array.from({ length: target.info.layers }, (_, layer) => ({ target, layer })));
@@ -33,7 +33,7 @@ export async function previewMaps(probe: RendererProbe, isReversed: boolean): Pr
       return {
         name: info.layers > 1 ? `${name}, layer ${layer + 1}` : name,
         light,
-        image: shade(depths, width, height, isReversed),
+        image: shade(depths, width, height, probe.isDepthReversed),
       };
     }),
   );

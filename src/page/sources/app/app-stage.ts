@@ -1,6 +1,7 @@
 import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
 import type { CasePlan, CheckId } from '../../../model/config/plan.ts';
 import { RESIZE_BINDING } from '../../../model/protocol/app.ts';
+import { probeOf } from '../../renderer/probe.ts';
 import { asHarnessWork } from '../../renderer/render-calls.ts';
 import { furtherSubCameras, subCamerasOf } from '../../renderer/split-screen.ts';
 import { clockMs, realAnimationFrame, realPause } from '../../runtime/clock.ts';
@@ -9,7 +10,6 @@ import { poseAlong } from '../../stage/camera-path.ts';
 import type { SetupLog, Tick } from '../../stage/scene-module.ts';
 import type { Stage } from '../../stage/stage.ts';
 import { type Pose, poseOf } from '../../three/camera-pin.ts';
-import { nodeFrameOf } from '../../three/internals.ts';
 import type { AppFrames } from './app-frames.ts';
 import { type Controls, ControlsProxy } from './controls.ts';
 import type { Sighting } from './sightings.ts';
@@ -106,7 +106,7 @@ export class AppStage implements Stage {
 
   private reportMove(): void {
     // A listener may draw at once, and three updates a shadow only once under each frame id.
-    nodeFrameOf(this.renderer).frameId++;
+    probeOf(this.renderer).beginFrame();
     this.controls.reportChange();
   }
 }

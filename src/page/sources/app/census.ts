@@ -1,7 +1,8 @@
 import type { LoadingManager, WebGPURenderer } from 'three/webgpu';
+import { revisionObstacle } from '../../../model/config/renderers.ts';
 import type { Problem } from '../../../model/evidence/case.ts';
 import { intercept } from '../../runtime/intercept.ts';
-import type { PageProblem } from '../../runtime/page-problem.ts';
+import { PageProblem } from '../../runtime/page-problem.ts';
 import type { ProbeHost } from '../../stage/stage.ts';
 import type { PendingWork } from './pending-work.ts';
 import { separateIdsFromScene } from './random-ids.ts';
@@ -17,9 +18,10 @@ interface Announced {
 export class Census {
   revision?: string;
   hasRenderer = false;
-  hasWebGLRenderer = false;
+  hasNodeRenderer = false;
+  hasWebGpuCanvas = false;
   hasGivenCanvasAway = false;
-  /** Why a `WebGPURenderer` could not be followed. */
+  /** Why a renderer could not be followed. */
   refusal?: Problem;
   /** A URL is here once for each load of it that is under way. */
   readonly loading: string[] = [];
@@ -38,6 +40,14 @@ export class Census {
     });
     hook.addEventListener('observe', (event) => this.see((event as CustomEvent).detail));
     Reflect.set(globalThis, '__THREE_DEVTOOLS__', hook);
+    intercept(
+      HTMLCanvasElement.prototype as { getContext(...args: unknown[]): unknown },
+      'getContext',
+      (original, args) => {
+        this.hasWebGpuCanvas ||= args[0] === 'webgpu';
+        return original(...args);
+      },
+    );
     intercept(HTMLCanvasElement.prototype, 'transferControlToOffscreen', (original) => {
       this.hasGivenCanvasAway = true;
       return original();
@@ -46,7 +56,7 @@ export class Census {
 
   private see(announced: Announced): void {
     if (announced.isWebGPURenderer) this.followRenderer(announced as WebGPURenderer);
-    if (announced.isWebGLRenderer) this.hasWebGLRenderer = true;
+    if (announced.isWebGLRenderer) this.adopt(announced as WebGPURenderer);
     if (announced.manager) this.followLoads(announced.manager);
     if (announced.isScene && !this.hasScene && !this.host.live) {
       this.hasScene = true;
@@ -54,23 +64,33 @@ export class Census {
     }
   }
 
-  /** A renderer is announced by its constructor, and can be followed only once it has a backend. */
+  /** A `WebGPURenderer` is announced by its constructor, and can be followed only once it has a backend. */
   private followRenderer(renderer: WebGPURenderer): void {
-    this.hasRenderer = true;
+    this.hasRenderer = this.hasNodeRenderer = true;
     intercept(renderer, 'init', async (original) => {
       await original().catch((error: Error) => {
         const message = `The renderer did not start: ${error.message}`;
         this.refusal = { kind: 'no-webgpu', message, hint: 'Run `shadowcheck doctor`.' };
         throw error;
       });
-      try {
-        this.host.adopt(renderer);
-      } catch (error) {
-        const { kind = 'scene', message, hint } = error as PageProblem;
-        this.refusal = { kind, message, hint };
-      }
+      this.adopt(renderer);
       return renderer;
     });
+  }
+
+  private adopt(renderer: WebGPURenderer): void {
+    this.hasRenderer = true;
+    try {
+      const tooOld = revisionObstacle(
+        'isWebGLRenderer' in renderer ? 'webgl' : 'webgpu',
+        Number.parseInt(this.revision ?? '', 10),
+      );
+      if (tooOld) throw new PageProblem('scene', `The app uses ${tooOld}`, 'Upgrade three in the app.');
+      this.host.adopt(renderer);
+    } catch (error) {
+      const { kind = 'scene', message, hint } = error as PageProblem;
+      this.refusal = { kind, message, hint };
+    }
   }
 
   /** A manager's count covers decoding and parsing too. */

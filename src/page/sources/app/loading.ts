@@ -2,7 +2,7 @@ import type { AppPlan } from '../../../model/config/plan.ts';
 import type { AppLoading, AppStatus } from '../../../model/protocol/app.ts';
 import { passBegun } from '../../renderer/passes.ts';
 import { probeOf } from '../../renderer/probe.ts';
-import { callOf, purposeOf } from '../../renderer/render-calls.ts';
+import { callOf, hasCanvasShape, purposeOf } from '../../renderer/render-calls.ts';
 import { clockMs, realAnimationFrame, runAnimationFrame, wantsAnimationFrame } from '../../runtime/clock.ts';
 import { awaitGpu } from '../../runtime/heartbeat.ts';
 import { installRandom } from '../../runtime/random.ts';
@@ -47,7 +47,8 @@ export class Loading implements AppLoading {
       this.hasShadows ||= role === 'shadow';
       const call = role === 'picture' && callOf(pass);
       // Nobody sees these frames. What else goes into a render target may be kept, so that is drawn.
-      if (call) pass.skipped = !call.target || (call.scene === this.view?.scene && call.camera === this.view.camera);
+      const isView = call && call.scene === this.view?.scene && call.camera === this.view.camera;
+      if (call) pass.skipped = !call.target || (isView === true && hasCanvasShape(call));
     });
   }
 

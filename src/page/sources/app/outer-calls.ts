@@ -26,10 +26,11 @@ function saveSettings(renderer: WebGPURenderer): () => void {
   const [target, scissorTest] = [renderer.getRenderTarget(), renderer.getScissorTest()];
   return () => {
     Object.assign(renderer, { toneMapping, outputColorSpace, autoClear });
-    renderer.setRenderTarget(target);
     renderer.setViewport(viewport);
     renderer.setScissor(scissor);
     renderer.setScissorTest(scissorTest);
+    // Last, since `WebGLRenderer` applies the canvas's viewport to whichever target is set.
+    renderer.setRenderTarget(target);
   };
 }
 

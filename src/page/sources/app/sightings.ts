@@ -1,6 +1,7 @@
 import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
-import type { RenderCall } from '../../renderer/render-calls.ts';
+import { drawsWorld, type RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
+import { paintedShadowsOf } from '../../three/painted-shadows.ts';
 import { shadowLightsOf } from '../../three/scene-graph.ts';
 import { type OuterCall, outerCallEnded } from './outer-calls.ts';
 
@@ -34,8 +35,8 @@ function prominenceOf({ renderer, target, passes }: RenderCall): number {
 }
 
 /** Full-screen quads are no scenes, and cube probes and environment maps no views of one. */
-export const isView = ({ scene, camera, target }: RenderCall): boolean =>
-  scene.isScene === true && camera.parent?.type !== 'CubeCamera' && !Object(target?.texture).isPMREMTexture;
+export const isView = (call: RenderCall): boolean =>
+  drawsWorld(call) && call.camera.parent?.type !== 'CubeCamera' && !call.target?.texture?.name.startsWith('PMREM');
 
 /** The views that an app draws while it loads. */
 export class Sightings {
@@ -51,7 +52,8 @@ export class Sightings {
 
   /** Those still being drawn, the likeliest main view first. An app that draws on demand keeps its last ones. */
   get current(): Sighting[] {
-    const isLit = ({ scene }: Sighting): number => Number(shadowLightsOf(scene).length > 0);
+    const isLit = ({ scene }: Sighting): number =>
+      Number(shadowLightsOf(scene).length + paintedShadowsOf(scene).length > 0);
     const isReplaced = (old: Sighting): boolean =>
       this.all.some(
         ({ renderer, serial, prominence }) =>

@@ -13,10 +13,15 @@ const isClear = (material: MeshPhysicalMaterial): boolean =>
   material.opacity < material.alphaTest;
 
 /** three's shadow pass draws only back faces, and of a surface's alpha it tests the texture's alone. */
-function castVisibleShape(material: MeshPhysicalMaterial): void {
+function castVisibleShape(material: MeshPhysicalMaterial, hasShadowMasks: boolean): void {
   material.shadowSide = DoubleSide;
   const threshold = material.transparent ? BLOCKING_ALPHA : material.alphaTest;
   const { map, opacity, vertexColors, transparent, transmission, transmissionMap } = material;
+  if (!hasShadowMasks) {
+    // The nearest that such a renderer comes: both passes drop what is faint.
+    if (transparent && map) material.alphaTest = threshold * opacity;
+    return;
+  }
   const masks: Node<'bool'>[] = [];
   if (threshold > 0 && (transparent || vertexColors || opacity < 1)) {
     const alpha = (map ? texture(map).a : float(1)).mul(vertexColors ? vertexColor().a : 1).mul(opacity);
@@ -27,7 +32,7 @@ function castVisibleShape(material: MeshPhysicalMaterial): void {
 }
 
 /** glTF says nothing of shadows: every mesh receives them, and casts them unless it is clear. */
-export function prepareCasters(model: Object3D, log: SetupLog): void {
+export function prepareCasters(model: Object3D, hasShadowMasks: boolean, log: SetupLog): void {
   const materials = new Set<MeshPhysicalMaterial>();
   let clearMeshes = 0;
   model.traverse((object) => {
@@ -40,7 +45,7 @@ export function prepareCasters(model: Object3D, log: SetupLog): void {
     if (!mesh.castShadow) clearMeshes++;
     materials.add(mesh.material);
   });
-  for (const material of materials) castVisibleShape(material);
+  for (const material of materials) castVisibleShape(material, hasShadowMasks);
   if (clearMeshes > 0) log.notes.push(`Meshes that are more than half clear cast no shadow: ${clearMeshes}.`);
 
   const metals = [...materials].filter((material) => material.metalness > MAX_METALNESS);

@@ -10,6 +10,7 @@ import {
 } from 'three/webgpu';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { BuiltScene, SceneContext, SetupLog } from '../../stage/scene-module.ts';
+import { threeRevision } from '../../three/internals.ts';
 import { biasMap } from '../../topologies/bias.ts';
 import { boundedFit, depthSpan } from '../../topologies/bounded-fit.ts';
 import { playAnimations } from './animation.ts';
@@ -21,6 +22,10 @@ import { deriveCamera, deriveGround } from './stage.ts';
 
 /** The map of the topology `as-authored`, for which a glTF file has nothing to say. */
 const OWN_MAP_SIZE = 2048;
+const FIRST_REVISION_WITH_SHADOW_MASKS = 183;
+/** Physical light units and sRGB output. */
+const FIRST_REVISION_WITH_GLTF_DEFAULTS = 155;
+const SRGB_ENCODING = 3001;
 
 function disposeMeshes(scene: Scene): void {
   scene.traverse((object) => {
@@ -52,7 +57,9 @@ export async function loadGltf(url: string, { renderer }: SceneContext, log: Set
   }
   const { bounds, seek } = playAnimations(gltf, log);
   refuseUnusableBounds(bounds, fileName(url));
-  prepareCasters(model, log);
+  prepareCasters(model, renderer.isWebGPURenderer && threeRevision() >= FIRST_REVISION_WITH_SHADOW_MASKS, log);
+  if (threeRevision() < FIRST_REVISION_WITH_GLTF_DEFAULTS)
+    Object.assign(renderer, { useLegacyLights: false, outputEncoding: SRGB_ENCODING });
 
   const scene = new Scene();
   scene.background = new Color(0xa9bfd6);

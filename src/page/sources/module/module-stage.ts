@@ -1,18 +1,18 @@
-import { type Camera, PCFShadowMap, WebGPURenderer } from 'three/webgpu';
+import type { Camera, WebGPURenderer } from 'three/webgpu';
 import { furtherSubCameras, subCamerasOf } from '../../renderer/split-screen.ts';
-import { PageProblem } from '../../runtime/page-problem.ts';
 import type { BuiltScene, SceneContext, SetupLog, Tick } from '../../stage/scene-module.ts';
 import { probeHost, type Stage } from '../../stage/stage.ts';
 import { setAspect } from '../../three/projection.ts';
 import { applyTopology } from '../../topologies/registry.ts';
 import type { AppliedTopology, AttachCustom } from '../../topologies/topology.ts';
 import { assertBuiltScene } from './exports.ts';
+import { assertDrawable, createRenderer, type RendererOptions } from './renderer.ts';
 import { trackLoads } from './track-loads.ts';
 
 export interface SceneSource {
   /** The name of a scene module's file. */
   file?: string;
-  rendererOptions?: ConstructorParameters<typeof WebGPURenderer>[0];
+  rendererOptions?: RendererOptions;
   build(context: SceneContext, log: SetupLog): BuiltScene | Promise<BuiltScene>;
   attachCustom?: AttachCustom;
 }
@@ -67,6 +67,7 @@ class ModuleStage implements Stage {
     await this.loadsDone();
     host.drawRandomFrom('renderer');
     assertBuiltScene(built, this.source.file ?? 'The scene');
+    assertDrawable(built.scene, renderer);
     this.built = built;
     this.log = log;
     this.resize(target.width, target.height);
@@ -108,26 +109,6 @@ class ModuleStage implements Stage {
     this.built.dispose?.();
     await probeHost().withAnimationFrames(() => this.build());
   }
-}
-
-async function createRenderer(options: SceneSource['rendererOptions']): Promise<WebGPURenderer> {
-  const { target, topologyPlan, adapter } = probeHost().options.plan;
-  const reversedDepthBuffer = topologyPlan.reversedDepth ?? options?.reversedDepthBuffer;
-  const renderer = new WebGPURenderer({ ...options, reversedDepthBuffer });
-  await renderer.init().catch(async (error: Error) => {
-    // With no adapter three tries WebGL, and its error is about that.
-    const cause = (await navigator.gpu?.requestAdapter())
-      ? error.message
-      : `the browser offers no ${adapter} WebGPU adapter.`;
-    throw new PageProblem('no-webgpu', `The renderer did not start: ${cause}`, 'Run `shadowcheck doctor`.');
-  });
-  probeHost().adopt(renderer);
-  renderer.setPixelRatio(target.dpr);
-  renderer.setSize(target.width, target.height);
-  renderer.shadowMap.enabled = true;
-  renderer.shadowMap.type = PCFShadowMap;
-  document.body.append(renderer.domElement);
-  return renderer;
 }
 
 /** The entry point of a scene's bundle. `load` imports the user's code, so that what it throws can be reported. */

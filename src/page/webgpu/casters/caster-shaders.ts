@@ -42,7 +42,7 @@ export function vertexVariant(pipeline: PipelineInfo, group: number): Variant {
   const struct = new RegExp(`struct ${shader.returnType} \\{([^}]*)`);
   const members = struct.exec(shader.code)?.[1] ?? '';
   const position = /@builtin\s*\(\s*position\s*\)\s*(\w+)/.exec(members)?.[1];
-  const firstFree = members.match(/@location/g)?.length ?? 0;
+  const firstFree = Math.max(-1, ...[...members.matchAll(/@location\s*\(\s*(\d+)/g)].map(([, at]) => Number(at))) + 1;
   const distances = clipDistancesOf(pipeline);
   const cuts = cutsOf(pipeline);
   const extras = ['sc_clip', ...cuts.map((cut) => `sc_cut${cut}`)]

@@ -19,6 +19,15 @@ export interface OpenedShader {
 const ENTRY_POINT = /@(?:vertex|fragment)\s+fn main\(([^{]*?)\)\s*->\s*(\w+)\s*\{/;
 const PARAMETER = /((?:@\w+\s*(?:\([^)]*\))?\s*)+)(\w+)\s*:\s*([\w<> ]+)/g;
 
+const READ_VARIABLE = /\bvar (DiffuseColor|Output|normalView|transformedNormalView|shadowPositionWorld) : [^;=]+;/g;
+
+/** Older revisions declare within `main` the variables that probes read after it. */
+function hoistVariables(code: string): string {
+  const main = code.indexOf('fn sc_main(');
+  const hoisted = (code.slice(main).match(READ_VARIABLE) ?? []).map((each) => each.replace('var', 'var<private>'));
+  return code.slice(0, main) + hoisted.join('\n') + code.slice(main).replace(READ_VARIABLE, '');
+}
+
 export function openShader(source: string): OpenedShader {
   const entry = ENTRY_POINT.exec(source);
   if (!entry) throw new PageProblem('unobservable', 'A material draws with a shader that three did not build.');
@@ -30,7 +39,7 @@ export function openShader(source: string): OpenedShader {
   }));
   const signature = parameters.map(({ name, type }) => `${name}: ${type}`).join(', ');
   return {
-    code: source.replace(ENTRY_POINT, `fn sc_main(${signature}) -> ${entry[2]} {`),
+    code: hoistVariables(source.replace(ENTRY_POINT, `fn sc_main(${signature}) -> ${entry[2]} {`)),
     parameters,
     returnType: entry[2],
   };

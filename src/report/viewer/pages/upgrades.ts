@@ -1,7 +1,7 @@
 import { formatAmount } from '../../../model/result/format-amount.ts';
 import type { CaseReport } from '../../../model/result/report.ts';
 import type { Upgrade } from '../../../model/result/upgrade.ts';
-import { describePixelChange, listRules } from '../../wording.ts';
+import { describePixelChange, listRules, sideName } from '../../wording.ts';
 import { type Child, el } from '../dom.ts';
 import { pictureUrl, type Shown } from '../pictures/album.ts';
 import { gallery } from '../pictures/gallery.ts';
@@ -11,7 +11,7 @@ import { pageHead, section } from '../widgets/section.ts';
 import { table } from '../widgets/table.ts';
 
 const sideLink = (side: Upgrade['from']): HTMLElement =>
-  el('a', { href: linkTo({ case: side.case }) }, verdictBadge(side.verdict, `r${side.three}`));
+  el('a', { href: linkTo({ case: side.case }) }, verdictBadge(side.verdict, sideName(side)));
 
 /** Each picture that changed, with the older revision as its baseline. */
 function changedAlbums({ from, to, pixels }: Upgrade, cases: CaseReport[]): Shown[][] {
@@ -20,7 +20,7 @@ function changedAlbums({ from, to, pixels }: Upgrade, cases: CaseReport[]): Show
   return pixels
     .filter(({ diffRatio }) => diffRatio > 0)
     .map(({ file, diff, diffRatio }) => {
-      const caption = `${formatAmount(diffRatio, 'ratio')} of the pixels differ between r${from.three} (baseline) and r${to.three} (actual).`;
+      const caption = `${formatAmount(diffRatio, 'ratio')} of the pixels differ between ${sideName(from)} (baseline) and ${sideName(to)} (actual).`;
       const shown = (role: Shown['role'], owner: CaseReport, name: string): Shown => {
         return { role, file: name, url: pictureUrl(owner, name), group: file, caption };
       };
@@ -39,7 +39,7 @@ function changes(upgrade: Upgrade, cases: CaseReport[]): Child {
     ...fixedFaults.map((finding) => ({ finding, change: verdictBadge('pass', 'fixed') })),
   ];
   return section(
-    `${scene}/${topology}: r${from.three} to r${to.three}`,
+    `${scene}/${topology}: ${sideName(from)} to ${sideName(to)}`,
     table(faults, [
       { title: 'Fault', cell: ({ change }) => change },
       { title: 'Rule', kind: 'name', cell: ({ finding }) => finding.rule },
@@ -48,8 +48,8 @@ function changes(upgrade: Upgrade, cases: CaseReport[]): Child {
     gallery(changedAlbums(upgrade, cases)),
     table(upgrade.numbers, [
       { title: 'Metric', kind: 'name', cell: ({ metric }) => metric },
-      { title: `r${from.three}`, kind: 'number', cell: (row) => formatAmount(row.from, row.unit) },
-      { title: `r${to.three}`, kind: 'number', cell: (row) => formatAmount(row.to, row.unit) },
+      { title: sideName(from), kind: 'number', cell: (row) => formatAmount(row.from, row.unit) },
+      { title: sideName(to), kind: 'number', cell: (row) => formatAmount(row.to, row.unit) },
       {
         title: 'Change',
         kind: 'number',
@@ -63,7 +63,7 @@ function changes(upgrade: Upgrade, cases: CaseReport[]): Child {
 
 /** What changed from one revision of three to another, in pixels, faults and cost. */
 export const upgradesPage = (upgrades: Upgrade[], cases: CaseReport[]): Child => [
-  pageHead(null, 'What an upgrade changes', ['Each revision of three is held against the first that --three names.']),
+  pageHead(null, 'What an upgrade changes', ['Each revision and renderer is compared with the first that was named.']),
   table(upgrades, [
     { title: 'Case', kind: 'name', cell: ({ scene, topology }) => `${scene}/${topology}` },
     { title: 'From', cell: ({ from }) => sideLink(from) },

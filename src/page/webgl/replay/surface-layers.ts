@@ -1,0 +1,76 @@
+import { LIGHTS_PER_LAYER } from '../../../model/geometry/surface.ts';
+import type { DrawOwner } from '../../renderer/passes.ts';
+import { probeOf, type Shading, type ShadingRequest, type SurfaceRequest } from '../../renderer/probe.ts';
+import { keepsFaintFragments } from '../../renderer/read-surface.ts';
+import { shadingOf } from '../../renderer/shading-texels.ts';
+import type { ShadowLight } from '../../three/internals.ts';
+import { GL } from '../api/context.ts';
+import type { GlCommand, GlPass } from '../api/passes.ts';
+import type { Replayer } from './replayer.ts';
+import { surfaceVariant } from './surface-shader.ts';
+
+/** The marks of a light's terms in an object's shader: from `first` up to `end`. */
+export type MarksOf = (owner: DrawOwner, light: ShadowLight) => [first: number, end: number];
+
+type Draws = Omit<SurfaceRequest<GlCommand>, 'layers'>;
+
+/** Without a `darkest`, the texels of a surface; with one, colours, for which the first of `lights` is flipped. */
+function redraw(
+  replayer: Replayer,
+  marksOf: MarksOf,
+  { call, pass, draws }: Draws,
+  lights: ShadowLight[],
+  darkest = -1,
+): Uint32Array {
+  const { gl } = replayer;
+  const { width, height } = pass.attachments[0].info;
+  const probe = probeOf(call.renderer);
+  const p = call.camera.projectionMatrix.elements;
+  const isPerspective = p[15] === 0;
+  // From view space to the depth that a fragment sees, which runs from 0 to 1.
+  const [depthScale, depthShift] = probe.isDepthReversed ? [p[10], p[14]] : [p[10] / 2, p[14] / 2 + 0.5];
+  replayer.target(width, height, GL.RGBA32UI, GL.DEPTH_COMPONENT32F);
+  gl.clearBufferuiv(GL.COLOR, 0, [0, 0, 0, 0]);
+  gl.clearBufferfv(GL.DEPTH, 0, [probe.isDepthReversed ? 0 : 1]);
+  for (const [index, command] of draws.entries()) {
+    const { locate } = replayer.prepare(command, surfaceVariant);
+    const marks = Array.from({ length: LIGHTS_PER_LAYER }, (_, slot) =>
+      lights[slot] ? marksOf(command.owner, lights[slot]) : [0, 0],
+    );
+    gl.uniform4iv(
+      locate('sc_firstMarks'),
+      marks.map(([first]) => first),
+    );
+    gl.uniform4iv(
+      locate('sc_endMarks'),
+      marks.map(([, end]) => end),
+    );
+    gl.uniform1f(locate('sc_darkest'), darkest);
+    gl.uniform1ui(locate('sc_draw'), index + 1);
+    gl.uniform1i(locate('sc_keepsFaintFragments'), Number(keepsFaintFragments(command)));
+    gl.uniform1i(locate('sc_blends'), Number(command.pipeline.blends));
+    gl.uniform1i(locate('sc_isEncoded'), Number(probe.isOnScreen(pass)));
+    gl.uniform1i(locate('sc_isPerspective'), Number(isPerspective));
+    gl.uniform4fv(locate('sc_viewport'), (pass as GlPass).glViewport);
+    gl.uniform3f(locate('sc_scale'), p[0], p[5], depthScale);
+    gl.uniform3fv(locate('sc_shift'), isPerspective ? [p[8], p[9], 0] : [p[12], p[13], depthShift]);
+    replayer.issue(command);
+  }
+  return replayer.read(new Uint32Array(width * height * 4), width, height);
+}
+
+export const readSurfaceLayers = (
+  replayer: Replayer,
+  marksOf: MarksOf,
+  request: SurfaceRequest<GlCommand>,
+): Uint32Array[] => request.layers.map((lights) => replayer.probe(() => redraw(replayer, marksOf, request, lights)));
+
+/** What goes straight to the canvas has been through tone mapping in its own shader. On old revisions, all has. */
+export function readShading(replayer: Replayer, marksOf: MarksOf, request: ShadingRequest<GlCommand>): Shading {
+  const { call, pass, draws, flips } = request;
+  const texels = [{ light: undefined, darkest: 0 }, ...flips].map(({ light, darkest }) =>
+    replayer.probe(() => redraw(replayer, marksOf, request, light ? [light] : [], darkest)),
+  );
+  const mapsTones = draws.some(({ pipeline }) => pipeline.program.fragmentCode.includes('#define TONE_MAPPING'));
+  return shadingOf(texels, mapsTones || probeOf(call.renderer).isOnScreen(pass));
+}

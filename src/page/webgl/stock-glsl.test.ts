@@ -1,0 +1,18 @@
+import { describe, expect, test } from 'vitest';
+import { discardsOfItsOwn, movesVertices } from './stock-glsl.ts';
+
+describe.each(['three-r150', 'three-r176', 'three', 'three-r188'])('%s', async (name) => {
+  const { ShaderChunk, ShaderLib } = await import(name);
+  const resolved = (code) => code.replace(/#include <(\w+)>/g, (_, chunk) => resolved(ShaderChunk[chunk]));
+
+  test.each(['basic', 'lambert', 'phong', 'physical', 'toon', 'depth', 'shadow'])('%s is stock', (material) => {
+    expect(movesVertices(resolved(ShaderLib[material].vertexShader))).toBe(false);
+    expect(discardsOfItsOwn(resolved(ShaderLib[material].fragmentShader))).toBe(false);
+  });
+
+  test('what an author adds is seen', () => {
+    const { vertexShader, fragmentShader } = ShaderLib.physical;
+    expect(movesVertices(resolved(vertexShader.replace('<begin_vertex>', '$&\ntransformed.x += sin(t);')))).toBe(true);
+    expect(discardsOfItsOwn(resolved(fragmentShader.replace('<map_fragment>', '$&\nif (a < b) discard;')))).toBe(true);
+  });
+});

@@ -1,0 +1,31 @@
+// `WebGLRenderer` hands WebGL every chunk of a material, used or not. What an author added is what is left without them.
+
+const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
+
+export const withoutComments = (code: string): string => code.replace(COMMENT, ' ');
+
+const squeezed = (code: string): string =>
+  withoutComments(code)
+    .replace(/^\s*#.*/gm, ';')
+    .replace(/\s+/g, '');
+
+const STOCK_DISCARD =
+  /if\((diffuseColor\.a(<alphaTest|==0\.0|<getAlphaHashThreshold\(vPosition\))|dot\(vClipPosition,plane\.xyz\)>plane\.w|clipped|clipOpacity==0\.0)\)discard;/g;
+
+export const discardsOfItsOwn = (fragmentCode: string): boolean =>
+  squeezed(fragmentCode).replace(STOCK_DISCARD, '').includes('discard;');
+
+const POSITION_WRITE = /(?:transformed|mvPosition|gl_Position)(?:\.\w+)?[-+*/]?=(?!=)([^;]*);/g;
+const STOCK_POSITIONS = [
+  /^(vec3\(position\)|position|vec4\(transformed,1\.0?\))$/,
+  /^(batching|instance|modelView|projection)Matrix\*mvPosition$/,
+  /^(projectionMatrix\*)?(modelViewMatrix|viewMatrix\*modelMatrix)\*(instanceMatrix\*)?vec4\((position|transformed)(\.xyz)?,1\.0?\)$/,
+  /^(morphTarget|getMorph\(|\(bindMatrixInverse\*skinned\)|normalize\(objectNormal\)\*\(texture2D\(displacementMap)/,
+  /logDepthBufFC|^gl_Position\.w$/,
+];
+
+/** Whether it may put vertices elsewhere than three's depth material does. */
+export const movesVertices = (vertexCode: string): boolean =>
+  [...squeezed(vertexCode).matchAll(POSITION_WRITE)].some(
+    ([, value]) => !STOCK_POSITIONS.some((stock) => stock.test(value)),
+  );

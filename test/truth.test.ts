@@ -1,38 +1,48 @@
 import { describe, expect, test } from 'vitest';
 import { AWKWARD } from '../fixtures/faults/awkward.js';
 import { FAULTS } from '../fixtures/faults/index.js';
+import { functionText } from '../src/tune/module-text.ts';
 import { caseOf, failuresOf, fixture, runScenes, sceneCalling } from './support/cli.ts';
 import { tinyScene } from './support/tiny-project.ts';
 
 const SMALL = ['--size', '320x180', '--frames', '6', '--check', 'truth'];
 const NAMES = Object.keys(FAULTS).filter((name) => !/^(shimmer|leak)/.test(name));
 
-/** The faulty scene with the hint's own code run on it, or its authored repair where the hint has none. */
-function repaired(name, hint) {
-  const statements = [...hint.matchAll(/`([^`]+)`/g)].map(([, code]) => code);
-  return `import * as THREE from 'three/webgpu';
-    import { buildFault } from ${JSON.stringify(fixture('faults/index.js'))};
+const withOptions = (name, source) =>
+  `${source}\nexport const rendererOptions = ${JSON.stringify(FAULTS[name].rendererOptions ?? {})};`;
+
+/** The faulty scene with its finding's fix applied, or its authored repair where the cure is no property. */
+const repaired = (name, fix) =>
+  withOptions(
+    name,
+    `import { buildFault } from ${JSON.stringify(fixture('faults/index.js'))};
     export default (context) => {
-      const built = buildFault(context, ${JSON.stringify(name)}, ${statements.length > 0});
-      const { light, shadow, caster, group } = built;
-      const material = caster?.material;
-      ${statements.join(';\n')};
+      const built = buildFault(context, ${JSON.stringify(name)}, ${fix !== undefined});
+      (${functionText(fix ?? [])})({ ...context, ...built });
       return built;
-    };`;
-}
+    };`,
+  );
 
 describe('faults under every type of light, at 0.01x to 100x', () => {
   let faulty = null;
 
   test('each fails with its own kind first, and names light, object, view and picture', async () => {
     faulty = await runScenes(
-      Object.fromEntries(NAMES.map((name) => [name, sceneCalling('faults/index.js', 'buildFault', name, true)])),
+      Object.fromEntries(
+        NAMES.map((name) => [name, withOptions(name, sceneCalling('faults/index.js', 'buildFault', name, true))]),
+      ),
       SMALL,
     );
     expect(faulty.code).toBe(1);
     for (const name of NAMES) {
-      const kinds = failuresOf(caseOf(faulty.report, name)).map(({ kind }) => kind);
-      expect.soft(kinds, name).toContain(name.split('-')[0]);
+      const {
+        findings: [first],
+        pictures,
+      } = caseOf(faulty.report, name);
+      const named = { light: expect.any(String), object: expect.any(String), view: expect.any(String) };
+      expect.soft(first, name).toMatchObject({ verdict: 'fail', kind: name.split('-')[0], ...named });
+      const roles = pictures.filter(({ group }) => group === first.picture).map(({ role }) => role);
+      expect.soft(roles, name).toEqual(['truth-overlay', 'actual', 'expected']);
     }
     expect(failuresOf(caseOf(faulty.report, 'acne-in-a-room')).map(({ kind }) => kind)).toEqual(['acne']);
     expect(failuresOf(caseOf(faulty.report, 'stale-removed-caster'))).toEqual([
@@ -46,10 +56,12 @@ describe('faults under every type of light, at 0.01x to 100x', () => {
     ]);
   });
 
-  test('applying the hint repairs each', async () => {
-    const hintOf = (name) => failuresOf(caseOf(faulty.report, name)).find(({ kind }) => name.startsWith(kind)).hint;
+  test('applying its fix makes each finding go, and no other come', async () => {
+    const fixOf = (name) => (name === 'missing-for-a-blink' ? undefined : caseOf(faulty.report, name).findings[0].fix);
+    const unfixed = ['missing-for-a-blink', 'parity-vertex-node', 'seam-faint-cascade'];
+    expect.soft(NAMES.filter((name) => !fixOf(name))).toEqual(unfixed);
     const { code, report } = await runScenes(
-      Object.fromEntries(NAMES.map((name) => [name, repaired(name, hintOf(name))])),
+      Object.fromEntries(NAMES.map((name) => [name, repaired(name, fixOf(name))])),
       SMALL,
     );
     for (const name of NAMES) expect.soft(failuresOf(caseOf(report, name)), name).toEqual([]);
@@ -63,9 +75,16 @@ test('scenes that are awkward but right raise no alarm', async () => {
     names.map((name) => [name, sceneCalling('faults/awkward.js', 'buildAwkward', name)]),
   );
   const { code, report } = await runScenes(sources, ['--size', '320x180', '--frames', '1', '--check', 'truth']);
-  for (const name of names) expect.soft(caseOf(report, name).findings, name).toEqual([]);
+  const said = { 'authored-intent': ['truth/unchecked', 'truth/shadowless'] };
+  for (const name of names)
+    expect
+      .soft(
+        caseOf(report, name).findings.map(({ rule }) => rule),
+        name,
+      )
+      .toEqual(said[name] ?? []);
   expect(code).toBe(0);
-  expect(caseOf(report, 'authored-intent').numbers['truth.uncheckedRatio'].value).toBeGreaterThan(0.01);
+  expect(caseOf(report, 'authored-intent').numbers['truth.uncheckedRatio'].value).toBeGreaterThan(0.002);
   expect(caseOf(report, 'cut-outs').numbers['truth.uncheckedRatio'].value).toBe(0);
 });
 
@@ -81,7 +100,7 @@ test('too much that cannot be checked is inconclusive, no shadow at all warns, a
     import { bench, clay } from ${JSON.stringify(fixture('faults/bench.js'))};
     export default () => {
       const set = bench();
-      set.put('roof', new THREE.BoxGeometry(14, 0.1, 14), [-4, 5, -2], clay(0xffffff, { transparent: true, opacity: 0.3 }));
+      set.put('roof', new THREE.BoxGeometry(14, 0.1, 14), [-4, 5, -2], clay(0xffffff, { transparent: true, opacity: 0.6 }));
       return set;
     };`;
   const stale = sceneCalling('faults/index.js', 'buildFault', 'stale-removed-caster', true);
@@ -91,7 +110,9 @@ test('too much that cannot be checked is inconclusive, no shadow at all warns, a
   ];
   const bare = tinyScene('crate.castShadow = false');
   const { report } = await runScenes({ glass, bare, waived: stale, unwaived: stale }, SMALL, { waivers });
-  expect(caseOf(report, 'bare').findings).toMatchObject([{ rule: 'truth/no-shadow', verdict: 'warn' }]);
+  expect(caseOf(report, 'bare').findings).toContainEqual(
+    expect.objectContaining({ rule: 'truth/no-shadow', verdict: 'warn' }),
+  );
   expect(caseOf(report, 'glass').verdict).toBe('inconclusive');
   expect(caseOf(report, 'glass').findings.map(({ rule }) => rule)).toContain('truth/unchecked');
   expect(caseOf(report, 'waived').verdict).toBe('pass');

@@ -17,6 +17,7 @@ const FAULT_TITLES: Record<FindingKind, string> = {
   stale: 'Stale shadow',
   parity: 'Shadow unlike its caster',
   seam: 'Visible seam',
+  coarse: 'Blocky or blurred shadow',
   shimmer: 'Shimmering edges',
   leak: 'GPU memory leak',
   redraw: 'Needless redraw',

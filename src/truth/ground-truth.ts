@@ -3,53 +3,78 @@ import { type LightPose, rayToLight } from '../model/geometry/light-facts.ts';
 import type { Surface } from '../model/geometry/surface.ts';
 import { moved } from '../model/geometry/vector.ts';
 import { threshold } from '../model/thresholds.ts';
-import type { RayOutcome, Tracer } from './rays/tracer.ts';
+import { type Met, NOTHING, note, nothingMet, type RayOutcome, type Tracer } from './rays/tracer.ts';
 import type { Hit, Ray } from './rays/triangle-tree.ts';
 
 const LIFT_PIXELS = threshold('truth.rayLift');
-const RAYS_AT_ONCE = 1 << 16;
+const RAYS_AT_ONCE = 1 << 14;
+/** So many batches are under way, so that other threads cast rays while this one makes the next. */
+const BATCHES_AT_ONCE = 16;
+const UNTRACED = 255;
+
+/** What rays met at each pixel of one view under one light, for each set of assumptions about its casters. */
+export type Traced = Map<string, Met>;
 
 /**
- * What rays say of one light at each pixel of a view. It is given no shadow setting and no rendered shadow, so one
- * serves every rendering of the same view.
+ * What rays say of one light at each pixel of a view. It is given no shadow setting and no rendered shadow, so what it
+ * has `traced` serves every rendering of the same view.
  */
 export class GroundTruth {
   readonly surface: Surface;
   readonly tracer: Tracer;
   private readonly light: LightPose;
+  private readonly traced: Traced;
   private readonly ignored: Set<number>;
-  private readonly outcomes: (RayOutcome | undefined)[];
-  private readonly variants = new Map<string, GroundTruth>();
+  private readonly met: Met;
 
-  constructor(surface: Surface, tracer: Tracer, { type, position, towardsLight }: LightPose, ignored: number[] = []) {
+  constructor(
+    surface: Surface,
+    tracer: Tracer,
+    light: LightPose,
+    traced: Traced,
+    ignored: number[] = [],
+    opaque: number[] = [],
+  ) {
     this.surface = surface;
-    this.tracer = tracer;
-    this.light = { type, position, towardsLight };
+    this.tracer = tracer.withOpaque(opaque);
+    this.light = light;
+    this.traced = traced;
     this.ignored = new Set(ignored);
-    this.outcomes = new Array(surface.pixels).fill(undefined);
+    const known = traced.get(`${ignored} ${opaque}`);
+    this.met = known ?? nothingMet(surface.pixels);
+    if (!known) this.met.sorts.fill(UNTRACED);
+    traced.set(`${ignored} ${opaque}`, this.met);
   }
 
-  /** The same view as if these objects cast nothing. */
-  without(objects: number[]): GroundTruth {
-    if (objects.length === 0) return this;
-    const variant = this.variants.get(`${objects}`) ?? new GroundTruth(this.surface, this.tracer, this.light, objects);
-    this.variants.set(`${objects}`, variant);
-    return variant;
+  /** The same view as if some objects cast nothing, and others stopped all light. */
+  assuming(ignored: number[], opaque: number[] = []): GroundTruth {
+    return new GroundTruth(this.surface, this.tracer, this.light, this.traced, ignored, opaque);
   }
 
   /** Casts the rays of those pixels that it does not know yet. */
   async cover(pixels: number[]): Promise<void> {
-    const unknown = pixels.filter((pixel) => !this.outcomes[pixel]);
-    for (let first = 0; first < unknown.length; first += RAYS_AT_ONCE) {
-      const batch = unknown.slice(first, first + RAYS_AT_ONCE);
-      const outcomes = await this.tracer.cast(batch.map((pixel) => this.rayAt(pixel)));
-      for (const [index, pixel] of batch.entries()) this.outcomes[pixel] = outcomes[index];
-    }
+    const unknown = pixels.filter((pixel) => this.met.sorts[pixel] === UNTRACED);
+    const work = async (): Promise<void> => {
+      while (unknown.length > 0) {
+        const batch = unknown.splice(-RAYS_AT_ONCE);
+        const { sorts, triangles, distances } = await this.tracer.trace(batch.map((pixel) => this.rayAt(pixel)));
+        for (let at = 0; at < batch.length; at++) note(this.met, batch[at], sorts[at], triangles[at], distances[at]);
+      }
+    };
+    await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, work));
   }
 
-  /** Of a pixel that has been covered. */
+  /** These three are of a pixel that has been covered. */
+  sortAt(pixel: number): number {
+    return this.met.sorts[pixel];
+  }
+
+  drawIndexAt(pixel: number): number {
+    return this.met.sorts[pixel] === NOTHING ? -1 : this.tracer.drawIndexOf(this.met.triangles[pixel]);
+  }
+
   outcomeAt(pixel: number): RayOutcome {
-    return this.outcomes[pixel] as RayOutcome;
+    return this.tracer.outcomeOf(this.met, pixel, this.rayAt(pixel));
   }
 
   rayAt(pixel: number): Ray {

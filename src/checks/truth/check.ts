@@ -5,38 +5,35 @@ import {
   type Fault,
   type FaultKind,
   kindOf,
-  type LightResult,
   OVERLAY_COLOURS,
   type TruthPart,
   truthPartSchema,
 } from '../../model/evidence/truth.ts';
-import type { Diagnosis, Finding } from '../../model/result/finding.ts';
-import { formatAmount } from '../../model/result/format-amount.ts';
+import type { Diagnosis } from '../../model/result/finding.ts';
 import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/result/quantity.ts';
 import type { Check, CheckContext, CheckResult } from '../check.ts';
-import { diagnose, type Occurrence, ratioOf, type Sample } from './diagnose.ts';
-import { COARSE_ERROR, MAX_UNCHECKED, metricOf, metrics, rules } from './metrics.ts';
-
-type Shot = { sample: Sample; light: LightResult };
+import { NO_SHADOW, nothingChecked, type Shot, shadowlessFindings, uncheckedFindings } from './coverage.ts';
+import { diagnose, type Occurrence, ratioOf } from './diagnose.ts';
+import { EXCUSES, excuseMetric, metricOf, metrics, rules } from './metrics.ts';
 
 const SOURCE = "rendered visibility against rays traced through the visible pass's own geometry";
 
-function picturesOf({ sample: { view, frame }, light }: Shot): Picture[] {
+function picturesOf({ sample: { view, frame, expected }, light }: Shot): Picture[] {
   const kinds = FAULT_KINDS.filter((kind) => light.faults.some(({ cause }) => kindOf(cause) === kind));
   const legend = [...kinds, ...(light.unchecked > 0 ? ['unchecked' as const] : [])].map((meaning) => ({
     colour: `rgb(${OVERLAY_COLOURS[meaning].join(' ')})`,
     meaning,
   }));
-  const where = `${light.name}, view "${view}", frame ${frame}`;
+  const where = `view "${view}", frame ${frame}`;
+  const group = light.overlay;
+  const actual: Picture = { file: light.rendered, role: 'actual', group, caption: `As rendered: ${where}` };
+  if (light.overlay === light.rendered) return [actual];
   return [
-    {
-      file: light.overlay,
-      role: 'truth-overlay',
-      group: light.overlay,
-      caption: `Errors against truth: ${where}`,
-      legend,
-    },
-    { file: light.rendered, role: 'actual', group: light.overlay, caption: `Rendered shadows: ${where}` },
+    { file: light.overlay, role: 'truth-overlay', group, caption: `Errors of ${light.name}: ${where}`, legend },
+    actual,
+    ...(expected && kinds.length > 0
+      ? [{ file: expected, role: 'expected' as const, group, caption: `As it should look: ${where}` }]
+      : []),
   ];
 }
 
@@ -62,90 +59,33 @@ function judgeKind(
       byCause.set(key, [...(byCause.get(key) ?? []), { sample, light, faults, ratio: ratioOf(faults, light, sample) }]);
     }
   }
-  const diagnoses = [...byCause.values()].map(diagnose).sort((a, b) => b.ratio - a.ratio);
+  const diagnoses = [...byCause.values()]
+    .map((occurrences) =>
+      diagnose(
+        occurrences,
+        shots.map(({ sample }) => sample),
+      ),
+    )
+    .sort((a, b) => b.ratio - a.ratio);
   const notable = diagnoses.filter(({ ratio }) => ratio >= diagnoses[0].ratio / 10);
   return { ratio: worst, diagnoses: notable.map(({ ratio: _, ...diagnosis }) => diagnosis) };
 }
 
-const NO_SHADOW: Finding = {
-  rule: 'truth/no-shadow',
-  kind: 'setup',
-  verdict: 'warn',
-  message: 'Nothing casts a shadow on anything in view, so there was no shadow to get wrong.',
-  hint: 'Set castShadow on each mesh, since a group does not pass it on, and aim a view at where the shadows fall.',
-};
-
-function nothingChecked(shots: Shot[]): Finding {
-  const [message, hint] =
-    shots.length === 0
-      ? ['The scene has no shadow-casting light.', 'Set castShadow on a directional, spot or point light.']
-      : [
-          'No pixel in view both receives shadows and is lit by a light that casts them.',
-          'Set receiveShadow on the ground, and aim a view at it.',
-        ];
-  return { rule: 'truth/unchecked', kind: 'setup', verdict: 'inconclusive', message, hint };
-}
-
-function coverageFindings(shots: Shot[], errorRatio: number, waived: CheckContext['waived']): Finding[] {
-  const shareOf = ({ sample, light }: Shot): number =>
-    light.unchecked / Math.max(light.checked + light.unchecked, sample.pixels / 20);
-  const [worst] = shots
-    .filter(({ light }) => !waived('truth/unchecked', [light.name]))
-    .sort((a, b) => shareOf(b) - shareOf(a));
-  const findings: Finding[] = [];
-  if (worst && shareOf(worst) > MAX_UNCHECKED) {
-    const { sample, light } = worst;
-    findings.push({
-      rule: 'truth/unchecked',
-      kind: 'setup',
-      verdict: 'inconclusive',
-      message: `Truth could not be established for ${formatAmount(shareOf(worst), 'ratio')} of what ${light.name} lights.`,
-      hint: 'Those pixels lie behind a caster that is partly transparent, or their shader reads no shadow. Turn castShadow off on glass, and check that renderer.shadowMap.enabled is true.',
-      light: light.name,
-      view: sample.view,
-      frame: sample.frame,
-      picture: light.overlay,
-    });
-  }
-  if (
-    errorRatio > COARSE_ERROR &&
-    shots.every(({ sample, light }) => ratioOf(light.faults, light, sample) < errorRatio / 10)
-  ) {
-    const message = `Shadows differ from truth by ${formatAmount(errorRatio, 'ratio')} on average, nearly all of it within the blur of their own texels.`;
-    const hint = 'Fit the map more tightly, enlarge it, or run `shadowcheck compare` for a finer topology.';
-    if (!waived('truth/coarse', [shots[0].light.name]))
-      findings.push({
-        rule: 'truth/coarse',
-        kind: 'setup',
-        verdict: 'warn',
-        message,
-        hint,
-        picture: shots[0].light.overlay,
-      });
-  }
-  return findings;
-}
-
-function judge({ samples }: TruthPart, { waived }: CheckContext): CheckResult {
-  const shots = samples.flatMap((sample) => sample.lights.map((light) => ({ sample, light })));
-  const total = (field: 'checked' | 'unchecked' | 'shadowed' | 'error' | 'contactGapPixels'): number =>
+const totalIn =
+  (shots: Shot[]) =>
+  (field: 'checked' | 'unchecked' | 'shadowed' | 'error' | 'contactGapPixels'): number =>
     sum(shots.map(({ light }) => light[field]));
-  const pictures = shots.flatMap(picturesOf);
-  if (total('checked') === 0) {
-    const numbers = Object.entries(metrics).map(([id, { unit }]) => [
-      id,
-      unavailableQuantity(unit, SOURCE, 'no pixel could be checked'),
-    ]);
-    const findings = coverageFindings(shots, 0, waived);
-    return {
-      numbers: Object.fromEntries(numbers),
-      findings: findings.length > 0 ? findings : [nothingChecked(shots)],
-      pictures,
-    };
-  }
-  const errorRatio = total('error') / total('checked');
-  const numbers: Quantities = {
-    'truth.errorRatio': measuredQuantity(errorRatio, 'ratio', SOURCE),
+
+function measures(shots: Shot[], samples: TruthPart['samples']): Quantities {
+  const total = totalIn(shots);
+  const excused = (Object.keys(EXCUSES) as (keyof typeof EXCUSES)[]).map((excuse) => [
+    excuseMetric(excuse),
+    shots[0].light.excused
+      ? measuredQuantity(sum(shots.map(({ light }) => light.excused?.[excuse] ?? 0)), 'px', SOURCE)
+      : unavailableQuantity('px', SOURCE, 'the evidence is from a release that did not count them'),
+  ]);
+  return {
+    'truth.errorRatio': measuredQuantity(total('error') / total('checked'), 'ratio', SOURCE),
     'truth.uncheckedRatio': measuredQuantity(
       total('unchecked') / (total('checked') + total('unchecked')),
       'ratio',
@@ -158,21 +98,43 @@ function judge({ samples }: TruthPart, { waived }: CheckContext): CheckResult {
       'ms',
       'wall clock of the capturing machine',
     ),
+    ...Object.fromEntries(excused),
   };
+}
+
+function judge({ samples }: TruthPart, { waived }: CheckContext): CheckResult {
+  const shots = samples.flatMap((sample) => sample.lights.map((light) => ({ sample, light })));
+  const total = totalIn(shots);
+  const pictures = [
+    ...new Map(shots.flatMap(picturesOf).map((picture) => [`${picture.group} ${picture.role}`, picture])).values(),
+  ];
+  const hasFaults = shots.some(({ light }) => light.faults.length > 0);
+  const findings = uncheckedFindings(shots, waived);
+  const isBlind = total('checked') === 0;
+  const numbers: Quantities = isBlind
+    ? Object.fromEntries(
+        Object.entries(metrics).map(([id, { unit }]) => [
+          id,
+          unavailableQuantity(unit, SOURCE, 'no pixel could be checked'),
+        ]),
+      )
+    : measures(shots, samples);
+  if (isBlind && !hasFaults)
+    return { numbers, findings: findings.length > 0 ? findings : [nothingChecked(shots)], pictures };
   const diagnoses: Record<string, Diagnosis[]> = {};
   for (const kind of FAULT_KINDS) {
     const judged = judgeKind(kind, shots, waived);
     numbers[metricOf(kind)] = measuredQuantity(judged.ratio, 'ratio', SOURCE);
     diagnoses[metricOf(kind)] = judged.diagnoses;
   }
-  const findings = coverageFindings(shots, errorRatio, waived);
-  if (total('shadowed') === 0) findings.push(NO_SHADOW);
+  findings.push(...shadowlessFindings(shots, waived));
+  if (total('shadowed') + total('unchecked') === 0 && !hasFaults) findings.push(NO_SHADOW);
   return { numbers, diagnoses, findings, pictures };
 }
 
 export const truthCheck: Check<TruthPart> = {
   id: 'truth',
-  description: "Holds each light's rendered visibility against traced rays, and names what is wrong and why.",
+  description: "Compares each light's rendered shadows with traced rays, and names what is wrong and why.",
   schema: truthPartSchema,
   metrics,
   rules,

@@ -1,5 +1,4 @@
 import { FAULT_KINDS, type FaultKind } from '../../model/evidence/truth.ts';
-import { threshold } from '../../model/thresholds.ts';
 import type { MetricInfo, RuleInfo } from '../check.ts';
 
 const KINDS: Record<FaultKind, { what: string; max: number; why: string }> = {
@@ -14,7 +13,7 @@ const KINDS: Record<FaultKind, { what: string; max: number; why: string }> = {
     why: 'a lifted contact makes an object float',
   },
   missing: {
-    what: 'A shadow is absent: outside the map, clipped, culled, on another layer or cast by a culled side',
+    what: 'A shadow is absent: outside the map, clipped, culled, on another layer, cast by a culled side, or lost to a flag or a leak',
     max: 0.001,
     why: 'one small caster without its shadow shows',
   },
@@ -29,12 +28,27 @@ const KINDS: Record<FaultKind, { what: string; max: number; why: string }> = {
     max: 0.001,
     why: 'a line that travels with the camera draws the eye',
   },
+  coarse: {
+    what: "Shadows are too blocky or too blurred to read as their casters'",
+    max: 0.0008,
+    why: 'one large shadow that is a blob shows',
+  },
+  setup: {
+    what: 'The renderer is not set up for this scene, and shadows break up',
+    max: 0.001,
+    why: 'as for a missing shadow',
+  },
 };
 
 export const metricOf = (kind: FaultKind): string => `truth.${kind}Ratio`;
 
-export const MAX_UNCHECKED = threshold('truth.maxUnchecked');
-export const COARSE_ERROR = threshold('truth.coarseError');
+export const EXCUSES = {
+  faint: 'too faint to see',
+  edge: 'within one pixel of a true edge',
+  contact: "in the thin line at a caster's foot",
+  filter: "within the filter's blur",
+};
+export const excuseMetric = (excuse: string): string => `truth.excused${excuse[0].toUpperCase()}${excuse.slice(1)}`;
 
 export const metrics: Record<string, MetricInfo> = {
   ...Object.fromEntries(
@@ -58,6 +72,12 @@ export const metrics: Record<string, MetricInfo> = {
     unit: 'ratio',
     description: 'Share of lit receiver pixels whose truth could not be established.',
   },
+  ...Object.fromEntries(
+    Object.entries(EXCUSES).map(([excuse, where]) => [
+      excuseMetric(excuse),
+      { unit: 'px', description: `Wrong pixels that are no fault, because they are ${where}: over all judged views.` },
+    ]),
+  ),
   'truth.contactGap': {
     unit: 'm',
     description: 'Width of the lit strip at the feet of casters, tolerated or not (90th percentile, worst frame).',
@@ -75,10 +95,10 @@ export const metrics: Record<string, MetricInfo> = {
 
 export const rules: Record<string, RuleInfo> = {
   ...Object.fromEntries(FAULT_KINDS.map((kind) => [`truth/${kind}`, { kind, description: `${KINDS[kind].what}.` }])),
-  'truth/unchecked': { kind: 'setup', description: 'Too few pixels could be held against the reference.' },
+  'truth/unchecked': { kind: 'setup', description: 'Some shadows could not be compared with traced rays.' },
   'truth/no-shadow': { kind: 'setup', description: 'No shadow falls in any view, so there was none to get wrong.' },
-  'truth/coarse': {
-    kind: 'setup',
-    description: 'The shadows are within tolerance only because their texels are huge.',
+  'truth/shadowless': {
+    kind: 'missing',
+    description: 'A large object casts or receives no shadow, perhaps on purpose.',
   },
 };

@@ -2,18 +2,30 @@ import type { Triple } from '../config/plan.ts';
 import type { LightFacts } from '../geometry/light-facts.ts';
 import type { SurfaceData } from '../geometry/surface.ts';
 import type { Sphere } from '../geometry/vector.ts';
+import type { Image } from './image.ts';
+import type { LightResult, LightSettings, NamedObject } from './truth.ts';
 
 // What the page hands to the ray tracer for one frame. None of it is stored.
 
 export type Side = 'front' | 'back' | 'both';
 
-export interface ObjectFacts {
+export interface Identity {
   name: string;
   /** The named groups that hold it. */
   groups: string[];
+  /** Indices of children, from the scene down. */
+  path: number[];
+}
+
+export interface ObjectFacts extends Identity {
+  /** The group on which its author set a flag that the object itself lacks, or that clips it but not its shadow. */
+  flaggedGroups: { castShadow?: Identity; receiveShadow?: Identity; clipShadows?: Identity };
+  material: NamedObject['material'];
   layersMask: number;
   /** Frames since it last moved, changed shape, arrived or left. Absent if it never has. */
   changedAgo?: number;
+  /** It is exactly where it was before its last move, which this revision of three takes for no change. */
+  isBackUnnoticed: boolean;
   /** Casters: where it has been, the present last. */
   places: Sphere[];
   isPresent: boolean;
@@ -33,10 +45,11 @@ export interface CasterDraw {
   object: number;
   firstVertex: number;
   /**
-   * `solid` blocks light everywhere; `shader` wherever its fragment shader keeps it. What is `unknown`, such as glass
-   * or a proxy that the camera does not see, may or may not.
+   * `solid` blocks light everywhere, `shader` wherever its fragment shader keeps it, and `clear` glass nowhere. The
+   * rest may or may not: what is `translucent`, what is `authored` by a node, and a `proxy`, which the camera does not
+   * see or whose casting is not up to its author.
    */
-  opacity: 'solid' | 'shader' | 'unknown';
+  opacity: 'solid' | 'shader' | 'clear' | 'translucent' | 'authored' | 'proxy';
   /** What makes a `shader` caster's holes. */
   cutOut?: 'opacity-node' | 'blend' | 'alpha-test-node' | 'alpha-hash' | 'vertex-alpha' | 'clipping' | 'alpha';
   blends: boolean;
@@ -47,11 +60,18 @@ export interface CasterDraw {
 
 export interface ReceiverDraw {
   object: number;
-  /** By light: whether the author wants it shadowed, so that reading no shadow is a gap in the evidence. */
-  expectsShadow: boolean[];
+  /** By light: whether it shines on the draw, or would if the material were lit. */
+  isLitBy: boolean[];
+  /** Why its shader reads no shadow, if it does not. */
+  declines?: 'flag' | 'material';
+  /** Instances and cut-outs, such as grass, are often left unshadowed to save time. */
+  isScattered: boolean;
+  /** A thing with a body that casts nothing, unlike a floor or a backdrop. */
+  isIdleSolid: boolean;
   casts: boolean;
   /** Whether the faces that the light falls on go into the maps, where they can shadow themselves. */
   castsLitFaces: boolean;
+  /** Its `receivedShadowPositionNode` is not known to lie near it in the world. */
   movesLookup: boolean;
 }
 
@@ -59,7 +79,8 @@ export interface TruthLight extends LightFacts {
   /** Frames since it last moved or turned. Absent if it never has. */
   movedAgo?: number;
   layersMask: number;
-  box: { left: number; right: number; bottom: number; top: number; near: number; far: number };
+  box: LightResult['box'];
+  settings: LightSettings;
 }
 
 /** Positions are relative to `origin`, the camera, so that 32 bits are enough far from the world's origin. */
@@ -76,9 +97,10 @@ export interface TruthSample {
   lights: TruthLight[];
   objects: ObjectFacts[];
   geometry: CasterGeometry;
-  /** Irradiance below which a shadow would not show. */
-  faintestLight: number;
-  fog?: { near: number; far: number } | { density: number };
+  /** RGB as a screen shows it: as rendered, and for each light with no shadow and with a full one. */
+  colours: { shaded: Uint8Array; lights: { lit: Uint8Array; dark: Uint8Array }[] };
+  /** The canvas, if this frame was drawn to it. */
+  picture?: Image;
 }
 
 /** Words in one question to a caster's fragment shader: its draw, three vertices, and two barycentrics as floats. */

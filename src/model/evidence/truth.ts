@@ -2,10 +2,10 @@ import { z } from 'zod';
 import type { Triple } from '../config/plan.ts';
 import { fileNameSchema } from '../result/schemas.ts';
 
-export const FAULT_KINDS = ['acne', 'detachment', 'missing', 'stale', 'parity', 'seam'] as const;
+export const FAULT_KINDS = ['acne', 'detachment', 'missing', 'stale', 'parity', 'seam', 'coarse', 'setup'] as const;
 export type FaultKind = (typeof FAULT_KINDS)[number];
 
-const CAUSES = [
+export const CAUSES = [
   'acne/bias',
   'acne/precision',
   'detachment/depth-bias',
@@ -18,10 +18,20 @@ const CAUSES = [
   'missing/layers',
   'missing/face',
   'missing/culled',
+  'missing/group-cast-flag',
+  'missing/group-receive-flag',
+  'missing/receive-flag',
+  'missing/unlit-receiver',
+  'missing/cast-shadow-node',
+  'missing/joint',
+  'missing/thin-joint',
+  'missing/bleed',
   'missing/unexplained',
   'stale/caster',
   'stale/light',
   'stale/never-drawn',
+  'stale/returned-pose',
+  'parity/glass',
   'parity/opacity-node',
   'parity/blend',
   'parity/alpha-test-node',
@@ -40,12 +50,14 @@ const CAUSES = [
   'parity/unseen',
   'seam/softness',
   'seam/visibility',
+  'coarse/texels',
+  'setup/far-origin',
 ] as const;
 export type Cause = (typeof CAUSES)[number];
 
 export const kindOf = (cause: Cause): FaultKind => cause.split('/')[0] as FaultKind;
 
-/** Okabe and Ito's palette, which people with any common colour blindness can tell apart. */
+/** Okabe and Ito's palette and two of Paul Tol's colours, which people with any common colour blindness can tell apart. */
 export const OVERLAY_COLOURS: Record<FaultKind | 'unchecked', Triple> = {
   acne: [230, 159, 0],
   detachment: [86, 180, 233],
@@ -53,20 +65,58 @@ export const OVERLAY_COLOURS: Record<FaultKind | 'unchecked', Triple> = {
   stale: [204, 121, 167],
   parity: [0, 158, 115],
   seam: [240, 228, 66],
+  coarse: [136, 34, 85],
+  setup: [51, 34, 136],
   unchecked: [0, 114, 178],
 };
 
-const objectSchema = z.object({ name: z.string(), groups: z.array(z.string()) });
+// Evidence of the first release lacks the fields that are optional here without a comment that says why.
+
+const objectSchema = z.object({
+  name: z.string(),
+  groups: z.array(z.string()),
+  path: z.array(z.number()).optional(),
+  layersMask: z.number().optional(),
+  material: z.object({ shadowSide: z.number().nullable(), alphaTest: z.number() }).optional(),
+});
+export type NamedObject = z.infer<typeof objectSchema>;
+
 const rangeSchema = z.tuple([z.number(), z.number()]);
+
+/** What a map would have to cover: clip x and y, and distance along the light. */
+const needsSchema = z.object({ x: rangeSchema, y: rangeSchema, depthMetres: rangeSchema });
+export type Needs = z.infer<typeof needsSchema>;
+
+/** A light's own settings, under three's names. */
+const settingsSchema = z.object({
+  path: z.array(z.number()),
+  mapSize: z.tuple([z.number(), z.number()]),
+  bias: z.number(),
+  normalBias: z.number(),
+  radius: z.number(),
+  layersMask: z.number(),
+  /** These two are a spot light's. */
+  angle: z.number().optional(),
+  focus: z.number().optional(),
+  /** How a CSMShadowNode splits its cascades. */
+  splitMode: z.string().optional(),
+  highPrecision: z.boolean(),
+});
+export type LightSettings = z.infer<typeof settingsSchema>;
 
 /** The pixels that one cause spoils, for one caster, receiver and map. Lengths hold for nine in ten of them. */
 const faultSchema = z.object({
   cause: z.enum(CAUSES),
+  /** Each counts for as much as it shows. */
   pixels: z.number(),
   caster: objectSchema.optional(),
   receiver: objectSchema,
+  /** The group that holds a flag which matters to this cause, if any. */
+  group: objectSchema.optional(),
   map: z.string(),
   texelMetres: z.number(),
+  /** Of the picture's height. */
+  texelShare: z.number().optional(),
   supportTexels: z.number(),
   /** In clip depth, positive towards the light. */
   depthBias: z.number().nullable(),
@@ -75,8 +125,7 @@ const faultSchema = z.object({
   /** How far the shadow starts from its caster. */
   gapMetres: z.number(),
   ageFrames: z.number().optional(),
-  /** What the map would have to cover: clip x and y, and distance along the light. */
-  needs: z.object({ x: rangeSchema, y: rangeSchema, depthMetres: rangeSchema }),
+  needs: needsSchema,
   /** Seams: the map on the other side. */
   neighbour: z.object({ map: z.string(), texelMetres: z.number(), viewDepthMetres: z.number() }).optional(),
 });
@@ -95,15 +144,36 @@ const lightResultSchema = z.object({
     near: z.number(),
     far: z.number(),
   }),
+  settings: settingsSchema.optional(),
+  hasMoved: z.boolean().optional(),
   checked: z.number(),
   unchecked: z.number(),
+  /** The casters that leave pixels unchecked, the largest first. */
+  uncheckedBehind: z.array(z.string()).optional(),
+  /** Wrong pixels that are no fault: too faint to see, beside a true edge, at a caster's foot, or in a filter's blur. */
+  excused: z.object({ faint: z.number(), edge: z.number(), contact: z.number(), filter: z.number() }).optional(),
   /** Checked pixels that truly lie in shadow. */
   shadowed: z.number(),
   /** The sum over checked pixels of the difference between rendered and true visibility, with no tolerance. */
   error: z.number(),
   contactGapMetres: z.number(),
   contactGapPixels: z.number(),
+  /** What the coarsest map must cover for the shadows in view and for all casters, and the texels that show. */
+  reach: z
+    .object({
+      shadows: needsSchema,
+      casters: needsSchema,
+      texelMetres: z.number(),
+      texelShare: z.number(),
+      supportTexels: z.number(),
+    })
+    .optional(),
+  /** Large objects that lack a flag, perhaps on purpose. */
+  shadowless: z
+    .array(objectSchema.extend({ flag: z.enum(['castShadow', 'receiveShadow']), pixels: z.number() }))
+    .optional(),
   faults: z.array(faultSchema),
+  /** The same file as `rendered` if there is nothing to mark. */
   overlay: fileNameSchema,
   rendered: fileNameSchema,
 });
@@ -119,6 +189,8 @@ export const truthPartSchema = z.object({
       /** Real time from the frame's start to its verdict. */
       referenceMs: z.number(),
       lights: z.array(lightResultSchema),
+      /** The view as it should look, if it has errors. */
+      expected: fileNameSchema.optional(),
     }),
   ),
 });

@@ -1,6 +1,6 @@
 import type { Triple } from '../config/plan.ts';
 import { threshold } from '../thresholds.ts';
-import { clipOf, isWithinSides, type LightFacts, mapIndexAt, shareOfLight } from './light-facts.ts';
+import { clipOf, facesLight, isWithinSides, type LightFacts, mapIndexAt, rayToLight } from './light-facts.ts';
 import type { Surface } from './surface.ts';
 import { dot } from './vector.ts';
 
@@ -14,12 +14,17 @@ const LEAST_CHANGE = threshold('shimmer.leastChange');
 const SAME_DEPTH_PIXELS = threshold('shimmer.sameDepth');
 const SAME_FACE_COSINE = threshold('shimmer.sameFace');
 
+function isLit(light: LightFacts, surface: Surface, pixel: number): boolean {
+  const { direction, distance } = rayToLight(light, surface.positionAt(pixel));
+  const isInCone = dot(direction, light.towardsLight) >= (light.coneCosine ?? -2);
+  return isInCone && distance <= (light.range || Number.POSITIVE_INFINITY) && facesLight(light, surface, pixel);
+}
+
 /** Pixels that read this light's shadow and get enough of its light to show it. */
 export function judgedPixels({ surface, lights }: HeldFrame, index: number): number[] {
   const pixels: number[] = [];
   for (let pixel = 0; pixel < surface.pixels; pixel++) {
-    if (!Number.isNaN(surface.visibilityAt(pixel, index)) && shareOfLight(lights[index], surface, pixel) > 0)
-      pixels.push(pixel);
+    if (!Number.isNaN(surface.visibilityAt(pixel, index)) && isLit(lights[index], surface, pixel)) pixels.push(pixel);
   }
   return pixels;
 }

@@ -12,8 +12,10 @@ export interface MapFacts {
   height: number;
   /** The farthest that the filter reads from its centre. */
   supportTexels: number;
-  /** In clip z, positive towards the light. Null where a node computes it. */
+  /** In the map's own depth, positive towards the light. Null where a node computes it. */
   depthBias: number | null;
+  /** `ln(far / near)`, where that depth is logarithmic. Otherwise it is clip z. */
+  logDepthRange?: number;
   normalBiasMetres: number;
   /** `far - near`, where the map's depth is the distance from the light over that. */
   linearDepthMetres?: number;
@@ -34,14 +36,10 @@ export interface LightFacts {
   position: Triple;
   /** Unit vector against the light's axis. */
   towardsLight: Triple;
-  /** Luminance times intensity. */
-  power: number;
+  /** Where a spot or point light ends; 0 if it does not. */
   range: number;
-  decay: number;
-  /** Spot: cosines of the cone's edge, and of where its penumbra starts. */
-  cone?: [outer: number, inner: number];
-  /** A projector lights only the rectangle of its map. */
-  isProjector: boolean;
+  /** Of the edge of a plain spot light's cone. */
+  coneCosine?: number;
   shadowIntensity: number;
   /** The view depth up to which the author wants shadows. */
   distanceMetres?: number;
@@ -60,12 +58,16 @@ export function rayToLight(light: LightPose, point: Triple): { direction: Triple
   return { direction: scaled(offset, 1 / distance), distance };
 }
 
-export function clipOf({ worldToClip }: MapFacts, point: Triple): Triple {
+export function clipOf({ worldToClip }: Pick<MapFacts, 'worldToClip'>, point: Triple): Triple {
   const w = Math.max(rowAt(worldToClip, 3, point), Number.MIN_VALUE);
   return [rowAt(worldToClip, 0, point) / w, rowAt(worldToClip, 1, point) / w, rowAt(worldToClip, 2, point) / w];
 }
 
-export function isWithinSides(map: MapFacts, point: Triple, insetTexels = 0): boolean {
+export function isWithinSides(
+  map: Pick<MapFacts, 'worldToClip' | 'width' | 'height'>,
+  point: Triple,
+  insetTexels = 0,
+): boolean {
   const [x, y] = clipOf(map, point);
   return Math.abs(x) <= 1 - (2 * insetTexels) / map.width && Math.abs(y) <= 1 - (2 * insetTexels) / map.height;
 }
@@ -79,11 +81,12 @@ export function texelWidthAt(map: MapFacts, point: Triple): number {
   return (2 * Math.abs(rowAt(m, 3, point))) / perClip;
 }
 
-/** World units along the unit `direction` for each unit of clip depth, at this point. */
+/** World units along the unit `direction` for each unit of the map's own depth, at this point. */
 export function metresPerDepth(map: MapFacts, point: Triple, direction: Triple): number {
   if (map.linearDepthMetres) return map.linearDepthMetres;
   const m = map.worldToClip;
   const w = rowAt(m, 3, point);
+  if (map.logDepthRange) return Math.abs((w * map.logDepthRange) / dot(rowOf(m, 3), direction));
   const change = (dot(rowOf(m, 2), direction) * w - rowAt(m, 2, point) * dot(rowOf(m, 3), direction)) / (w * w);
   return 1 / Math.abs(change);
 }
@@ -98,17 +101,18 @@ export function mapIndexAt({ maps }: LightFacts, point: Triple, viewDepth: numbe
 
 const LEAST_COSINE = threshold('truth.leastCosine');
 
-/** The irradiance that the light gives the pixel if nothing is in the way; 0 where it only grazes. */
-export function shareOfLight(light: LightFacts, surface: Surface, pixel: number): number {
-  const point = surface.positionAt(pixel);
-  if (light.isProjector && !light.maps.some((map) => isWithinSides(map, point))) return 0;
-  const { direction, distance } = rayToLight(light, point);
-  const cosine = dot(surface.shadingNormalAt(pixel), direction);
-  if (Math.min(cosine, dot(surface.faceNormalAt(pixel), direction)) < LEAST_COSINE) return 0;
-  if (light.type === 'directional') return light.power * cosine;
-  const saturate = (value: number): number => Math.min(1, Math.max(0, value));
-  const window = light.range > 0 ? saturate(1 - (distance / light.range) ** 4) ** 2 : 1;
-  const [outer, inner] = light.cone ?? [-2, -2];
-  const edge = saturate((dot(direction, light.towardsLight) - outer) / Math.max(inner - outer, Number.EPSILON));
-  return (light.power * cosine * window * edge * edge * (3 - 2 * edge)) / Math.max(distance ** light.decay, 0.01);
+/** Whether the light falls on the pixel's surface, and more than grazes it. */
+export function facesLight(light: LightPose, surface: Surface, pixel: number): boolean {
+  const towards =
+    light.type === 'directional' ? light.towardsLight : rayToLight(light, surface.positionAt(pixel)).direction;
+  return (
+    dot(surface.faceNormalAt(pixel), towards) >= LEAST_COSINE &&
+    dot(surface.shadingNormalAt(pixel), towards) >= LEAST_COSINE
+  );
+}
+
+/** The point's distance along the light, as the shadow camera's near and far count it. */
+export function depthAlongLight({ near, far }: { near: number; far: number }, map: MapFacts, point: Triple): number {
+  const m = map.worldToClip;
+  return m[3] === 0 && m[7] === 0 && m[11] === 0 ? near + clipOf(map, point)[2] * (far - near) : rowAt(m, 3, point);
 }

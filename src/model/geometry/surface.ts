@@ -15,6 +15,8 @@ export interface SurfaceData {
   viewport: [x: number, y: number, width: number, height: number];
   projection: Matrix;
   viewToWorld: Matrix;
+  /** Three floats a pixel: from the point that it shows to where its shader looks shadows up. */
+  shifts?: Float32Array;
 }
 
 function unpackDirection(word: number, bits: number): Triple {
@@ -64,14 +66,16 @@ export class Surface {
   }
 
   positionAt(pixel: number): Triple {
-    const { viewport, projection, viewToWorld } = this.data;
+    const { viewport, projection, viewToWorld, shifts } = this.data;
     const depth = this.depthAt(pixel);
     const x = (((pixel % this.width) + 0.5 - viewport[0]) / viewport[2]) * 2 - 1;
     const y = 1 - ((Math.floor(pixel / this.width) + 0.5 - viewport[1]) / viewport[3]) * 2;
     const inView: Triple = this.isPerspective
       ? [((x + projection[8]) * depth) / projection[0], ((y + projection[9]) * depth) / projection[5], -depth]
       : [(x - projection[12]) / projection[0], (y - projection[13]) / projection[5], -depth];
-    return transformed(viewToWorld, inView);
+    const point = transformed(viewToWorld, inView);
+    if (shifts) for (let axis = 0; axis < 3; axis++) point[axis] += shifts[pixel * 3 + axis];
+    return point;
   }
 
   /** Of the triangle, on the side that the camera sees. */
@@ -89,6 +93,11 @@ export class Surface {
     return (
       (2 * this.worldScale * (this.isPerspective ? this.depthAt(pixel) : 1)) / Math.abs(projection[5] * viewport[3])
     );
+  }
+
+  /** The world height of the whole picture at the pixel's depth. Sizes over this are the same at any resolution. */
+  pictureHeightAt(pixel: number): number {
+    return this.pixelWidthAt(pixel) * this.data.viewport[3];
   }
 
   /** Whether two neighbouring pixels show one unbroken surface. */

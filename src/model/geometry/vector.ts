@@ -43,3 +43,7 @@ export function passesThrough(origin: Triple, direction: Triple, { centre, radiu
   const toCentre = minus(centre, origin);
   return length(moved(toCentre, direction, -Math.max(0, dot(toCentre, direction)))) <= radius + margin;
 }
+
+/** How far apart 32-bit floats lie at this point's largest coordinate. */
+export const floatStepAt = (point: Triple): number =>
+  2 ** (Math.floor(Math.log2(Math.max(Math.abs(point[0]), Math.abs(point[1]), Math.abs(point[2])))) - 23);

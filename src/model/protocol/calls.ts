@@ -8,8 +8,8 @@ import type { HeldSample } from '../evidence/shimmer.ts';
 import type { SamplePlan, TraceBatch, WorkSample } from '../evidence/trace.ts';
 import type { TruthSample } from '../evidence/truth-sample.ts';
 
-/** Where Node can put the camera: at a named view, or on the trace's path. */
-export type NamedAim = { view: string } | 'path';
+/** Where Node can put the camera: at a named view, on the trace's path, or `free`, wherever the scene leaves it. */
+export type NamedAim = { view: string } | 'path' | 'free';
 
 /**
  * Everything that a capture step can ask of the page. `golden.captureView` is the export `captureView` of
@@ -19,9 +19,13 @@ export interface PageCalls {
   golden: { captureView(view: string): GoldenPictures };
   shimmer: { begin(view: string): HeldSample; move(metres: number, degrees: number, isRestless: boolean): HeldSample };
   truth: {
-    warmUp(aim: NamedAim): void;
-    advance(frame: number): void;
-    framesBehind(): number;
+    begin(maySkipMaps: boolean): string[];
+    warmUp(frame: number, aim: NamedAim): void;
+    watch(frame: number, isDue: boolean): TruthSample | null;
+    leap(frame: number, isDue: boolean): boolean;
+    settle(frame: number): number;
+    drawsPerFrame(): number;
+    hasLostMaps(): boolean;
     sample(frame: number, aim: NamedAim): TruthSample | null;
     opacities(questions: Uint32Array): Float32Array;
   };

@@ -1,3 +1,5 @@
+import type { Change } from './change.ts';
+
 export const VERDICTS = ['pass', 'warn', 'fail', 'inconclusive', 'skipped'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
@@ -8,6 +10,7 @@ export const FINDING_KINDS = [
   'stale',
   'parity',
   'seam',
+  'coarse',
   'shimmer',
   'leak',
   'redraw',
@@ -27,6 +30,8 @@ export interface Finding {
   message: string;
   /** What to change, in world units. */
   hint: string;
+  /** The changes that the hint spells out, where setting properties is the cure. */
+  fix?: Change[];
   light?: string;
   /** The object at fault: the caster, where there is one. */
   object?: string;

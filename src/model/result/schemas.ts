@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { PICTURE_ROLES, type Picture } from '../evidence/image.ts';
+import { type Change, SUBJECTS } from './change.ts';
 import { FINDING_KINDS, type Finding, VERDICTS } from './finding.ts';
 import type { Quantity } from './quantity.ts';
 
@@ -25,12 +26,26 @@ const quantitySchema: z.ZodType<Quantity> = z.object({
 
 export const quantitiesSchema = z.record(z.string(), quantitySchema);
 
+const settingSchema = z.union([z.number(), z.boolean(), z.string(), z.null()]);
+
+export const changeSchema: z.ZodType<Change> = z.object({
+  target: z.string(),
+  subject: z.enum(SUBJECTS),
+  path: z.array(z.number()).optional(),
+  property: z.string(),
+  descendants: z.literal(true).optional(),
+  from: settingSchema,
+  to: settingSchema,
+  why: z.string(),
+});
+
 export const findingSchema: z.ZodType<Finding> = z.object({
   rule: z.string(),
   kind: z.enum(FINDING_KINDS),
   verdict: verdictSchema,
   message: z.string(),
   hint: z.string(),
+  fix: z.array(changeSchema).optional(),
   light: z.string().optional(),
   object: z.string().optional(),
   others: z.array(z.string()).optional(),

@@ -1,11 +1,11 @@
-import type { Camera, Light, LightShadow, SpotLight, Vector2, Vector4, WebGPURenderer } from 'three/webgpu';
+import type { Camera, LightShadow, PerspectiveCamera, SpotLight, Vector2, Vector4, WebGPURenderer } from 'three/webgpu';
 import type { Triple } from '../../model/config/plan.ts';
 import { type LightFacts, type MapFacts, metresPerDepth } from '../../model/geometry/light-facts.ts';
 import { minus, moved, unit } from '../../model/geometry/vector.ts';
 import type { ShadowDescription } from '../../shadows/description.ts';
 import { timeline } from '../runtime/records.ts';
 import { asCsm, type ShadowLight, threeRevision } from '../three/internals.ts';
-import { lightNameOf } from '../three/scene-graph.ts';
+import { lightNameOf, placeOf } from '../three/scene-graph.ts';
 import { type DrawnMap, drawnMapsOf } from './drawn-maps.ts';
 import { probeOf } from './probe.ts';
 import { builtShadowNode } from './shadow-terms.ts';
@@ -37,14 +37,6 @@ type Layout = Pick<LightFacts, 'topology' | 'maps' | 'distanceMetres'>;
 const FILTERS = ['basic', 'pcf', 'pcf-soft', 'vsm'] as const;
 const FIRST_REVISION_WITH_CUBE_MAPS = 182;
 const BILINEAR_TEXELS = Math.SQRT2;
-const placeOf = ({ matrixWorld: { elements } }: { matrixWorld: Camera['matrix'] }): Triple => [
-  elements[12],
-  elements[13],
-  elements[14],
-];
-
-export const powerOf = ({ intensity, color: { r, g, b } }: Light): number =>
-  intensity * (0.2126 * r + 0.7152 * g + 0.0722 * b);
 
 function supportTexels(filter: LightFacts['filter'], radius: number): number {
   if (filter === 'basic') return BILINEAR_TEXELS / 2;
@@ -67,6 +59,7 @@ function observedLayout(light: ShadowLight, node: KnownNode, renderer: WebGPURen
   const facts = (drawn: DrawnMap, name: string): MapFacts => {
     const child = node.lights?.find(({ shadow }) => shadow.camera === drawn.camera)?.shadow;
     const shadow = (child ?? drawn.shadow ?? source) as KnownShadow;
+    const { near, far, isPerspectiveCamera } = drawn.camera as PerspectiveCamera;
     // A point light's filter turns the lookup by an angle, which spans more texels towards a face's corner.
     return {
       name,
@@ -77,6 +70,7 @@ function observedLayout(light: ShadowLight, node: KnownNode, renderer: WebGPURen
         node.filter?.reachTexels?.(shadow.radius) ??
         supportTexels(filterOf(shadow, light, renderer), shadow.radius * ('isPointLight' in light ? 1.5 : 1)),
       depthBias: shadow.biasNode ? null : -shadow.bias,
+      logDepthRange: renderer.logarithmicDepthBuffer && isPerspectiveCamera ? Math.log(far / near) : undefined,
       normalBiasMetres: shadow.normalBias,
       linearDepthMetres: hasLinearDepth ? source.camera.far - source.camera.near : undefined,
       ageFrames: timeline.serial - drawn.serial,
@@ -157,18 +151,14 @@ export function describeLight(light: ShadowLight, renderer: WebGPURenderer, came
   const layout = node.describeShadow
     ? claimedLayout(node.describeShadow(camera), moved(position, towardsLight, -1), towardsLight)
     : observedLayout(light, node, renderer);
-  const { angle = 0, penumbra = 0 } = spot;
   return {
     name: lightNameOf(light),
     type,
     filter: node.describeShadow ? 'custom' : filterOf(light.shadow as KnownShadow, light, renderer),
     position,
     towardsLight,
-    power: powerOf(light),
     range: spot.distance ?? 0,
-    decay: spot.decay ?? 0,
-    cone: spot.isSpotLight ? [Math.cos(angle), Math.cos(angle * (1 - penumbra))] : undefined,
-    isProjector: 'aspect' in light,
+    coneCosine: spot.angle && !('iesMap' in light || 'aspect' in light) ? Math.cos(spot.angle) : undefined,
     shadowIntensity: light.shadow.intensity ?? 1,
     reversedDepth: probeOf(renderer).isDepthReversed,
     ...layout,

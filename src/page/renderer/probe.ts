@@ -72,6 +72,7 @@ export interface RendererProbe {
 
   /** Runs draws again and reads the layers of a `SurfaceData`. The GPU has its work before this returns. */
   readSurfaceLayers(request: SurfaceRequest): Promise<Uint32Array[]>;
+  readShading(request: ShadingRequest): Promise<Shading>;
   /** Runs the draws' vertex shaders. Only those for which `needsShader` is set can be asked for their opacity. */
   readCasters(commands: OwnedCommand[], needsShader: boolean[]): Promise<CasterVertices>;
   /** Draws a light's one plain map again, as its shadow camera now stands. Call it as the picture's call ends. */

@@ -4,7 +4,7 @@ import { PageProblem } from '../runtime/page-problem.ts';
 import type { ShadowLight } from '../three/internals.ts';
 import { shadowLightsOf } from '../three/scene-graph.ts';
 import type { DrawCommand, OwnedCommand } from './passes.ts';
-import { probeOf } from './probe.ts';
+import { probeOf, type SurfaceRequest } from './probe.ts';
 import { hasCanvasShape, type RenderCall } from './render-calls.ts';
 
 export interface SurfaceReading {
@@ -43,14 +43,19 @@ export const keepsFaintFragments = ({ pipeline, owner }: OwnedCommand): boolean 
   return !pipeline.blends || Boolean(material.isShadowMaterial || material.isShadowNodeMaterial);
 };
 
+export function surfaceDrawsOf(call: RenderCall): Omit<SurfaceRequest, 'layers'> {
+  const draws = sceneDrawsOf(call).filter(showsSurface);
+  const pass = call.passes.find(({ commands }) => commands.includes(draws[0]));
+  if (!pass) throw blankView();
+  return { call, pass, draws };
+}
+
 /**
  * Runs a finished call's draws again and reads, for each pixel, the surface and the very shadow terms that lit it.
  * Call it as the call ends: the GPU work is submitted before this returns.
  */
 export async function readSurface(call: RenderCall, lights: ShadowLight[]): Promise<SurfaceReading> {
-  const draws = sceneDrawsOf(call).filter(showsSurface);
-  const pass = call.passes.find(({ commands }) => commands.includes(draws[0]));
-  if (!pass) throw blankView();
+  const { draws, pass } = surfaceDrawsOf(call);
   const { width, height } = pass.attachments[0].info;
   const { viewport } = pass;
   const projection = call.camera.projectionMatrix.toArray();

@@ -1,5 +1,6 @@
 import type { Camera, PerspectiveCamera } from 'three/webgpu';
 import type { CasePlan, PathPlan, ViewPlan } from '../../model/config/plan.ts';
+import type { NamedAim } from '../../model/protocol/calls.ts';
 import { type Pass, passBegun } from '../renderer/passes.ts';
 import { probeOf, type RendererProbe } from '../renderer/probe.ts';
 import {
@@ -22,8 +23,8 @@ import { poseAlong } from './camera-path.ts';
 import type { Tick } from './scene-module.ts';
 import type { Stage } from './stage.ts';
 
-/** Where the camera is for a frame: at a named view, on the trace's path, or at an exact pose. */
-export type Aim = { view: string } | 'path' | { pose: Pose };
+/** Where the camera is for a frame: at a named view, on the trace's path, left to the scene, or at an exact pose. */
+export type Aim = NamedAim | { pose: Pose };
 
 /**
  * Which draws reach the GPU. All are encoded and counted either way; a check that reads no picture, or no map, saves
@@ -79,7 +80,8 @@ export class Director {
 
   /** Poses the camera, updates and renders: at once, unless the stage is an app whose loop awaits something. */
   async draw(frame: number, aim: Aim, tick = this.tick(frame)): Promise<void> {
-    if (aim === 'path') this.followPath(tick, this.plan.path);
+    if (aim === 'path' || (aim === 'free' && this.plan.path)) this.followPath(tick, this.plan.path);
+    else if (aim === 'free') this.release();
     else if ('pose' in aim) this.pin(aim.pose);
     else this.showView(aim.view, tick);
     try {

@@ -1,5 +1,6 @@
 import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
 import type { Quantities } from '../../model/result/quantity.ts';
+import type { Orbit } from './orbit.ts';
 
 export interface Tick {
   /** Seconds: `frame / refreshHz`. */
@@ -17,6 +18,8 @@ export interface BuiltScene {
   scene: Scene;
   camera: Camera;
   cameras?: Record<string, Camera>;
+  /** Set by the glTF loader. A module's own is found through its controls. */
+  orbit?: Orbit;
   moveCamera?(tick: Tick): void;
   update?(tick: Tick): void;
   render?(): void;

@@ -5,6 +5,7 @@ import type { ProbeOptions } from '../../model/protocol/probe.ts';
 import type { probeOf } from '../renderer/probe.ts';
 import type { withAnimationFrames } from '../runtime/clock.ts';
 import type { drawRandomFrom } from '../runtime/random.ts';
+import type { Orbit } from './orbit.ts';
 import type { SetupLog, Tick } from './scene-module.ts';
 
 /** What the checks drive: a scene module under our loop, or an app under its own. */
@@ -18,6 +19,8 @@ export interface Stage {
   readonly keepsHistory: boolean;
   /** Whether the app goes on afterwards, so that every map and target that it may keep must really be drawn. */
   outlivesCheck?: boolean;
+  /** Absent where a user cannot turn the camera. */
+  readonly orbit?: Orbit;
   /** Moves the camera along the scene's own path, if it has one. */
   moveCamera(tick: Tick): void;
   /**

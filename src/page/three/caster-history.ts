@@ -7,6 +7,8 @@ const MAX_PLACES = 64;
 
 export interface CasterPast {
   signature: number;
+  /** Those that it had before, the oldest first, up to a limit. */
+  earlier: number[];
   isPresent: boolean;
   /** The frame in which it last moved, changed shape, arrived or left; -1 if it never has. */
   changedAt: number;
@@ -30,7 +32,9 @@ export class CasterHistory {
       const places = past?.places ?? [];
       if (places.length === MAX_PLACES) places.splice(1 + (frame % (MAX_PLACES - 2)), 1);
       places.push(worldSphereOf(mesh));
-      this.pasts.set(mesh, { signature, isPresent: true, changedAt: this.isFirstLook ? -1 : frame, places });
+      const earlier = past?.earlier ?? [];
+      if (past && earlier.length < MAX_PLACES) earlier.push(past.signature);
+      this.pasts.set(mesh, { signature, earlier, isPresent: true, changedAt: this.isFirstLook ? -1 : frame, places });
       if (!this.isFirstLook) changed.push(mesh);
     }
     for (const [mesh, past] of this.pasts) {

@@ -25,6 +25,10 @@ export type AnyMaterial = Material &
     displacementScale?: number;
     transmission?: number;
     transmissionNode?: unknown;
+    transmissionMap?: Texture | null;
+    roughness?: number;
+    metalness?: number;
+    color?: { r: number; g: number; b: number };
   };
 
 const DYNAMIC_DRAW_USAGE = 35048;

@@ -1,5 +1,6 @@
 import type { Mesh, Object3D } from 'three/webgpu';
 import { leaderOf } from './cascade-lights.ts';
+import type { Triple } from '../../model/config/plan.ts';
 import type { ShadowLight } from './internals.ts';
 
 export function shadowLightsOf(scene: Object3D): ShadowLight[] {
@@ -20,11 +21,23 @@ export function castersOf(scene: Object3D): Mesh[] {
   return casters;
 }
 
-/** The object's own name; else what it is, where it is, and the named group that holds it. */
+export const placeOf = ({ matrixWorld: { elements } }: Object3D): Triple => [elements[12], elements[13], elements[14]];
+
+/** The index of each of its ancestors, and its own, among their parents' children. It finds what has no name. */
+export const pathOf = (object: Object3D): number[] =>
+  object.parent ? [...pathOf(object.parent), object.parent.children.indexOf(object)] : [];
+
+const firstPlaces = new WeakMap<Object3D, string>();
+
+/** The object's own name; else what it is, where it was first seen, and the named group that holds it. */
 export function nameOf(object: Object3D): string {
   if (object.name) return object.name;
-  const { elements } = object.matrixWorld;
-  const place = [elements[12], elements[13], elements[14]].map((value) => Number(value.toPrecision(3))).join(', ');
+  const place =
+    firstPlaces.get(object) ??
+    placeOf(object)
+      .map((value) => Number(value.toPrecision(3)))
+      .join(', ');
+  firstPlaces.set(object, place);
   const shape = (object as Mesh).geometry?.type.replace(/(Buffer)?Geometry$/, '');
   const what = shape ? `${shape} ${object.type}` : object.type;
   const [group] = groupNamesOf(object);

@@ -2,7 +2,7 @@ import type { WebGPURenderer } from 'three/webgpu';
 import type { ProbeNeeds } from '../../model/protocol/probe.ts';
 import { nodeRendererParts, watchNodeRenderer } from '../renderer/node-renderer.ts';
 import type { OwnedCommand } from '../renderer/passes.ts';
-import type { RendererProbe, SurfaceRequest } from '../renderer/probe.ts';
+import type { RendererProbe, ShadingRequest, SurfaceRequest } from '../renderer/probe.ts';
 import { intercept } from '../runtime/intercept.ts';
 import { backendOf } from '../three/internals.ts';
 import { texturesBoundBy, watchBindGroups } from './api/bind-groups.ts';
@@ -15,7 +15,7 @@ import { computeLayouts, type PipelineInfo, watchPipelines } from './api/pipelin
 import { watchReadback } from './api/readback.ts';
 import { viewInfo, watchResources } from './api/resources.ts';
 import { readCasters } from './casters/caster-vertices.ts';
-import { readSurfaceLayers } from './replay/surface-layers.ts';
+import { readShading, readSurfaceLayers } from './replay/surface-layers.ts';
 import { passMeter } from './workload/meter-passes.ts';
 import { PassTimer } from './workload/pass-timer.ts';
 import { readRasterWork } from './workload/raster-work.ts';
@@ -48,6 +48,7 @@ export function webGpuProbe(renderer: WebGPURenderer, needs: ProbeNeeds): Render
     isOnScreen: ({ attachments }) => attachments[0]?.texture === canvasTexture(renderer.domElement),
     readCanvas: () => readCanvas(device, renderer.domElement),
     readSurfaceLayers: (request: SurfaceRequest<GpuCommand>) => readSurfaceLayers(device, request),
+    readShading: (request: ShadingRequest<GpuCommand>) => readShading(device, request),
     readCasters: (commands: OwnedCommand<GpuCommand>[], needsShader) => readCasters(device, commands, needsShader),
     texturesBoundBy: (command: OwnedCommand<GpuCommand>) => texturesBoundBy(command),
     keepCommands,

@@ -11,6 +11,7 @@ export function absenceOf(hit: Hit, clues: Omit<Clues, 'biased'>): Cause | null 
   const { light, lightIndex, sample } = clues.comparison;
   const object = sample.objects[hit.draw.object];
   const depth = clipOf(map, hit.point)[2];
+  if (object.flaggedGroups.castShadow) return 'missing/group-cast-flag';
   if (light.layersMask !== 0 && (object.layersMask & light.layersMask) === 0) return 'missing/layers';
   if (depth < 0) return 'missing/near';
   if (depth > 1) return 'missing/far';

@@ -1,23 +1,31 @@
+import { median } from 'simple-statistics';
 import type { TruthLight, TruthSample } from '../../model/evidence/truth-sample.ts';
-import { clipOf, isWithinSides, mapIndexAt, shareOfLight } from '../../model/geometry/light-facts.ts';
+import { clipOf, facesLight, isWithinSides, mapIndexAt } from '../../model/geometry/light-facts.ts';
 import type { Surface } from '../../model/geometry/surface.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { GroundTruth } from '../ground-truth.ts';
+import { BLOCKER, UNSURE } from '../rays/tracer.ts';
 import type { Hit } from '../rays/triangle-tree.ts';
 
 export const [BLOCKED, LIT, UNCHECKED, UNJUDGED] = [0, 1, 2, 3];
-const STATES = { blocked: BLOCKED, lit: LIT, unknown: UNCHECKED };
 
 const HOUSING_PROBES = 48;
 const HOUSING_SHARE = threshold('truth.housingShare');
+const [FAINT_LEVELS, PLAIN_LEVELS] = [threshold('truth.faintLevels'), threshold('truth.plainLevels')];
+const LEAST_CONTRAST = threshold('truth.leastContrast');
+const WHOLLY = threshold('truth.whollyLitOrDark');
+const IDLE_SHARE = threshold('truth.idleCaster');
+const VIEW_PROBES = 255;
 const LEAST_DIFFERENCE = threshold('truth.leastDifference');
 
-function fogTransmittance({ fog }: TruthSample, depth: number): number {
-  if (!fog) return 1;
-  if ('density' in fog) return Math.exp(-((fog.density * depth) ** 2));
-  const share = Math.min(1, Math.max(0, (depth - fog.near) / (fog.far - fog.near)));
-  return 1 - share * share * (3 - 2 * share);
+/** At most `count` of the items, evenly spread. */
+export function someOf<Item>(items: Item[], count: number): Item[] {
+  const length = Math.min(count, items.length);
+  return Array.from({ length }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / length)]);
 }
+
+const levelsBetween = (a: Uint8Array, b: Uint8Array, at: number): number =>
+  Math.max(Math.abs(a[at] - b[at]), Math.abs(a[at + 1] - b[at + 1]), Math.abs(a[at + 2] - b[at + 2]));
 
 /**
  * A bulb around a lamp, or a sky dome around the world, often casts only because a whole model was told to. It would
@@ -28,14 +36,13 @@ function findHousings(rays: GroundTruth, light: TruthLight, pixels: number[]): n
     (light.type !== 'directional' || draw.visibleSide === 'back') &&
     !light.maps.some((map) => isWithinSides(map, point) && clipOf(map, point)[2] >= 0);
   const counts = new Map<number, number>();
-  for (let probe = 0; probe < HOUSING_PROBES && light.maps.length > 0 && pixels.length > 0; probe++) {
-    const crossed = rays.tracer.crossings(
-      rays.rayAt(pixels[Math.floor(((probe + 0.5) * pixels.length) / HOUSING_PROBES)]),
-    );
+  const probes = light.maps.length > 0 ? someOf(pixels, HOUSING_PROBES) : [];
+  for (const pixel of probes) {
+    const crossed = rays.tracer.crossings(rays.rayAt(pixel));
     for (const object of new Set(crossed.filter(isUnseen).map(({ draw }) => draw.object)))
       counts.set(object, (counts.get(object) ?? 0) + 1);
   }
-  return [...counts].filter(([, count]) => count >= HOUSING_SHARE * HOUSING_PROBES).map(([object]) => object);
+  return [...counts].filter(([, count]) => count >= HOUSING_SHARE * probes.length).map(([object]) => object);
 }
 
 /** One light's true and rendered visibility, side by side at each pixel of a sample. */
@@ -48,7 +55,10 @@ export class Comparison {
   readonly truth: Uint8Array;
   /** As rendered, with the authored shadow intensity taken out. */
   readonly seen: Float32Array;
+  /** Pixels that the light shines on and that would show a shadow, if their objects received any. */
+  readonly declining: number[] = [];
   rays: GroundTruth;
+  private usualViewMetres = 0;
 
   constructor(sample: TruthSample, lightIndex: number, rays: GroundTruth) {
     this.sample = sample;
@@ -62,9 +72,17 @@ export class Comparison {
 
   async establish(distanceMetres = this.light.distanceMetres ?? Number.POSITIVE_INFINITY): Promise<void> {
     const pixels = this.pixelsToJudge(distanceMetres);
-    this.rays = this.rays.without(findHousings(this.rays, this.light, pixels));
+    if (pixels.length > 0)
+      this.usualViewMetres = median(someOf(pixels, VIEW_PROBES).map((pixel) => this.surface.pictureHeightAt(pixel)));
+    const housings = findHousings(this.rays, this.light, pixels.length > 0 ? pixels : this.declining);
+    this.rays = this.rays.assuming(housings);
     await this.rays.cover(pixels);
-    for (const pixel of pixels) this.truth[pixel] = STATES[this.rays.outcomeAt(pixel).state];
+    this.rays = this.rays.assuming(housings, this.idleCasters(pixels));
+    await this.rays.cover(pixels);
+    for (const pixel of pixels) {
+      const sort = this.rays.sortAt(pixel);
+      this.truth[pixel] = sort === BLOCKER ? BLOCKED : sort === UNSURE ? UNCHECKED : LIT;
+    }
   }
 
   isChecked(pixel: number): boolean {
@@ -73,6 +91,22 @@ export class Comparison {
 
   errorAt(pixel: number): number {
     return Math.abs(this.seen[pixel] - this.truth[pixel]);
+  }
+
+  /** By how many of a screen's 255 levels the pixel is off. */
+  levelsAt(pixel: number): number {
+    const { shaded, lights } = this.sample.colours;
+    return levelsBetween(shaded, lights[this.lightIndex][this.truth[pixel] === LIT ? 'lit' : 'dark'], pixel * 3);
+  }
+
+  /** From 0, for an error that nobody can see, to 1. */
+  weightAt(pixel: number): number {
+    return Math.min(1, Math.max(0, (this.levelsAt(pixel) - FAINT_LEVELS) / (PLAIN_LEVELS - FAINT_LEVELS)));
+  }
+
+  /** The picture's height in the world, against which the eye sizes things. What lies at its feet is not its subject. */
+  viewMetresAt(pixel: number): number {
+    return Math.max(this.usualViewMetres, this.surface.pictureHeightAt(pixel));
   }
 
   differsAt(pixel: number): boolean {
@@ -87,19 +121,36 @@ export class Comparison {
     return mapIndexAt(this.light, this.surface.positionAt(pixel), this.surface.depthAt(pixel));
   }
 
+  /** What a `castShadowNode` lets through is up to its author, but it was not written to cast nothing at all. */
+  private idleCasters(pixels: number[]): number[] {
+    const darkened = new Map<number, number[]>();
+    for (const pixel of pixels) {
+      if (this.rays.sortAt(pixel) !== UNSURE) continue;
+      const draw = this.sample.geometry.draws[this.rays.drawIndexAt(pixel)];
+      if (draw.opacity !== 'authored' || draw.object === this.receiverAt(pixel).object) continue;
+      const [dark, all] = darkened.get(draw.object) ?? [0, 0];
+      darkened.set(draw.object, [dark + Number(this.seen[pixel] < WHOLLY), all + 1]);
+    }
+    return [...darkened].filter(([, [dark, all]]) => dark < IDLE_SHARE * all).map(([object]) => object);
+  }
+
+  /** Those that a shadow of this light would visibly change, as their own shaders say. */
   private pixelsToJudge(distanceMetres: number): number[] {
     const { surface, sample, light, lightIndex } = this;
+    const { lit, dark } = sample.colours.lights[lightIndex];
     const pixels: number[] = [];
     for (let pixel = 0; pixel < surface.pixels; pixel++) {
-      const depth = surface.depthAt(pixel);
-      if (!this.receiverAt(pixel)?.expectsShadow[lightIndex] || depth > distanceMetres) continue;
-      const darkening = shareOfLight(light, surface, pixel) * light.shadowIntensity * fogTransmittance(sample, depth);
-      if (!(darkening >= sample.faintestLight)) continue;
+      const receiver = this.receiverAt(pixel);
+      if (!receiver?.isLitBy[lightIndex] || surface.depthAt(pixel) > distanceMetres) continue;
       const visibility = surface.visibilityAt(pixel, lightIndex);
-      this.truth[pixel] = UNCHECKED;
-      if (Number.isNaN(visibility)) continue;
-      this.seen[pixel] = Math.max(0, 1 - (1 - visibility) / Math.min(1, light.shadowIntensity));
-      pixels.push(pixel);
+      const isRead = !Number.isNaN(visibility);
+      if (isRead && levelsBetween(lit, dark, pixel * 3) < LEAST_CONTRAST) continue;
+      if (!facesLight(light, surface, pixel)) continue;
+      if (isRead) {
+        this.seen[pixel] = Math.max(0, 1 - (1 - visibility) / Math.min(1, light.shadowIntensity));
+        pixels.push(pixel);
+      } else if (receiver.declines) this.declining.push(pixel);
+      else this.truth[pixel] = UNCHECKED;
     }
     return pixels;
   }

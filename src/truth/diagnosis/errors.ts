@@ -9,6 +9,7 @@ import { beyondTolerance, isBesideEdge } from './tolerance.ts';
 
 const LEAST_FALSE_DARK = threshold('truth.leastFalseDark');
 const LEAST_FALSE_LIGHT = threshold('truth.leastFalseLight');
+const GLARING_LEVELS = threshold('truth.glaringLevels');
 const WHOLLY_WRONG = threshold('truth.whollyWrong');
 const MAX_EXAMINED = threshold('truth.maxExamined');
 
@@ -18,17 +19,29 @@ export interface Examined {
   pixels: number[];
 }
 
-export type ShadowError = Examined & Explanation & Pick<Fault, 'neighbour'>;
+export type ShadowError = Examined &
+  Explanation &
+  Pick<Fault, 'neighbour'> & {
+    /** How many plainly wrong pixels it counts as. Default: the sum of its pixels' weights. */
+    weight?: number;
+  };
 
-export const isWrong = (comparison: Comparison, pixel: number): boolean =>
-  comparison.errorAt(pixel) > (comparison.truth[pixel] === BLOCKED ? LEAST_FALSE_LIGHT : LEAST_FALSE_DARK);
+export function isWrong(comparison: Comparison, pixel: number): boolean {
+  const error = comparison.errorAt(pixel);
+  if (comparison.truth[pixel] !== BLOCKED) return error > LEAST_FALSE_DARK;
+  return error > LEAST_FALSE_LIGHT || (comparison.differsAt(pixel) && comparison.levelsAt(pixel) > GLARING_LEVELS);
+}
 
-/** The wrong pixels that are more than one screen pixel from a true edge. */
-export function findSuspects(comparison: Comparison): Suspect[] {
-  const wrong = [...comparison.truth.keys()].filter(
-    (pixel) => comparison.isChecked(pixel) && isWrong(comparison, pixel) && !isBesideEdge(comparison, pixel),
-  );
-  return wrong.map((pixel) => suspectAt(comparison, pixel));
+/** Of the wrong pixels: those that are too faint to see, those within a screen pixel of a true edge, and the rest. */
+export function findSuspects(comparison: Comparison): { faint: number; edge: number; suspects: Suspect[] } {
+  const found = { faint: 0, edge: 0, suspects: [] as Suspect[] };
+  for (let pixel = 0; pixel < comparison.truth.length; pixel++) {
+    if (!comparison.isChecked(pixel) || !isWrong(comparison, pixel)) continue;
+    if (comparison.weightAt(pixel) === 0) found.faint++;
+    else if (isBesideEdge(comparison, pixel)) found.edge++;
+    else found.suspects.push(suspectAt(comparison, pixel));
+  }
+  return found;
 }
 
 export async function confirm(comparison: Comparison, suspects: Suspect[]): Promise<Examined[]> {

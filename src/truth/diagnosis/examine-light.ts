@@ -1,18 +1,19 @@
 import { quantile } from 'simple-statistics';
-import type { Image } from '../../model/evidence/image.ts';
-import { kindOf, type LightResult, OVERLAY_COLOURS } from '../../model/evidence/truth.ts';
-import { paint, shadedBackdrop } from '../../model/geometry/surface-picture.ts';
+import { kindOf, type LightResult } from '../../model/evidence/truth.ts';
+import { UNSURE } from '../rays/tracer.ts';
+import { withCoarseness } from './coarseness.ts';
 import { BLOCKED, type Comparison, UNCHECKED } from './comparison.ts';
 import { confirm, explain, findSuspects, type ShadowError } from './errors.ts';
 import { groupFaults } from './faults.ts';
+import { forgottenFlags } from './forgotten-flags.ts';
+import { reachOf } from './reach.ts';
 import { withSeams } from './seams.ts';
 import type { Suspect } from './suspect.ts';
-import { blockerClearance } from './tolerance.ts';
+import { blockerClearance, isAtContact } from './tolerance.ts';
 
 export interface Examination {
   result: Omit<LightResult, 'overlay' | 'rendered'>;
-  overlay: Image;
-  rendered: Image;
+  errors: ShadowError[];
 }
 
 /** The lit strips at the casters' feet, tolerated or not. */
@@ -26,48 +27,59 @@ function contactGaps(comparison: Comparison, suspects: Suspect[], errors: Shadow
   );
 }
 
-function overlayOn(rendered: Image, { truth }: Comparison, errors: ShadowError[]): Image {
-  const overlay = { ...rendered, data: rendered.data.slice() };
-  for (const [pixel, state] of truth.entries()) {
-    const isOnHatch = ((pixel % overlay.width) + Math.floor(pixel / overlay.width)) % 3 === 0;
-    if (state === UNCHECKED && isOnHatch) paint(overlay, pixel, OVERLAY_COLOURS.unchecked);
+function tally(
+  comparison: Comparison,
+): Pick<LightResult, 'checked' | 'unchecked' | 'shadowed' | 'error' | 'uncheckedBehind'> {
+  const { truth, rays, sample } = comparison;
+  let [checked, unchecked, shadowed, error] = [0, 0, 0, 0];
+  const behind = new Map<string, number>();
+  for (let pixel = 0; pixel < truth.length; pixel++) {
+    if (comparison.isChecked(pixel)) {
+      checked++;
+      if (truth[pixel] === BLOCKED) shadowed++;
+      error += comparison.errorAt(pixel);
+    } else if (truth[pixel] === UNCHECKED) {
+      unchecked++;
+      if (rays.sortAt(pixel) !== UNSURE) continue;
+      const { name } = sample.objects[sample.geometry.draws[rays.drawIndexAt(pixel)].object];
+      behind.set(name, (behind.get(name) ?? 0) + 1);
+    }
   }
-  for (const { cause, pixels } of errors)
-    for (const pixel of pixels) paint(overlay, pixel, OVERLAY_COLOURS[kindOf(cause)]);
-  return overlay;
+  return {
+    checked,
+    unchecked,
+    shadowed,
+    error,
+    uncheckedBehind: [...behind].sort((a, b) => b[1] - a[1]).map(([name]) => name),
+  };
 }
 
-/** Holds one light's rendered visibility against its ground truth, and explains what differs. */
+/** Compares one light's rendered visibility with its ground truth, and explains what differs. */
 export async function examineLight(comparison: Comparison): Promise<Examination> {
-  const suspects = findSuspects(comparison);
-  const errors = withSeams(comparison, await explain(comparison, await confirm(comparison, suspects)));
-  let [checked, unchecked, shadowed, error] = [0, 0, 0, 0];
-  for (const [pixel, state] of comparison.truth.entries()) {
-    if (state === UNCHECKED) unchecked++;
-    if (!comparison.isChecked(pixel)) continue;
-    checked++;
-    if (state === BLOCKED) shadowed++;
-    error += comparison.errorAt(pixel);
-  }
-  const { name, type, topology, range, box } = comparison.light;
+  const { faint, edge, suspects } = findSuspects(comparison);
+  const explained = await explain(comparison, await confirm(comparison, suspects));
+  const flags = await forgottenFlags(comparison);
+  const errors = [...(await withCoarseness(comparison, withSeams(comparison, explained))), ...flags.errors];
+  const blamed = new Set(errors.flatMap(({ pixels }) => pixels));
+  const excused = suspects.filter(({ pixel }) => !blamed.has(pixel));
+  const contact = excused.filter(isAtContact).length;
   const gaps = contactGaps(comparison, suspects, errors);
-  const rendered = shadedBackdrop(comparison.surface, comparison.lightIndex);
-  return {
-    result: {
-      name,
-      type,
-      topology,
-      range,
-      box,
-      checked,
-      unchecked,
-      shadowed,
-      error,
-      contactGapMetres: gaps.length > 0 ? quantile(gaps.map(blockerClearance), 0.9) : 0,
-      contactGapPixels: gaps.length,
-      faults: groupFaults(comparison, errors),
-    },
-    overlay: overlayOn(rendered, comparison, errors),
-    rendered,
+  const { name, type, topology, range, box, settings, movedAgo } = comparison.light;
+  const result = {
+    name,
+    type,
+    topology,
+    range,
+    box,
+    settings,
+    hasMoved: movedAgo !== undefined,
+    ...tally(comparison),
+    excused: { faint, edge, contact, filter: excused.length - contact },
+    contactGapMetres: gaps.length > 0 ? quantile(gaps.map(blockerClearance), 0.9) : 0,
+    contactGapPixels: gaps.length,
+    reach: reachOf(comparison),
+    shadowless: flags.shadowless,
+    faults: groupFaults(comparison, errors),
   };
+  return { result, errors };
 }

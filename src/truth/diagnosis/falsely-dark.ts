@@ -4,7 +4,8 @@ import { passesThrough, scaled } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { Comparison } from './comparison.ts';
 import { type Explanation, type Hypothesis, NO_FAULT } from './hypothesis.ts';
-import { isNewerThanMap, mayBeStale, staleLight } from './staleness.ts';
+import { farFromOrigin } from './precision.ts';
+import { hasReturned, isNewerThanMap, mayBeStale, staleLight } from './staleness.ts';
 import { type Clues, hasLargeNormalBias } from './suspect.ts';
 
 const LEAST_STIPPLE = threshold('truth.leastStipple');
@@ -66,6 +67,7 @@ const largeNormalBias = ({ suspect, map, biased }: Clues): Explanation | false =
 
 /** Why a pixel that should be lit is in shadow, the surest reason first. */
 export const FALSELY_DARK: Record<string, Hypothesis<Clues>> = {
+  farFromOrigin,
   staleLight,
 
   beyondReversedFar: ({ comparison, suspect, map }) =>
@@ -94,6 +96,9 @@ export const FALSELY_DARK: Record<string, Hypothesis<Clues>> = {
       () => ({ cause: 'stale/caster' }),
     ),
 
+  glassCasts: ({ suspect: { outcome } }) =>
+    outcome.isGlass && { cause: 'parity/glass', caster: outcome.hole?.draw.object },
+
   holeIsFilled(clues) {
     const cut = clues.suspect.outcome.hole?.draw;
     const holed = cut && clues.comparison.sample.objects[cut.object];
@@ -101,6 +106,14 @@ export const FALSELY_DARK: Record<string, Hypothesis<Clues>> = {
     if (!holed || (!holed.shapeTrap && cut.cutOut === 'alpha' && mayBeStale(holed, clues))) return undefined;
     return { cause: `parity/${holed.shapeTrap ?? cut.cutOut ?? 'alpha'}`, caster: cut.object };
   },
+
+  casterHasReturned: (clues) =>
+    !isStipple(clues) &&
+    blame(
+      clues,
+      (object) => hasReturned(object, clues) && liesOver(object, clues),
+      () => ({ cause: 'stale/returned-pose' }),
+    ),
 
   casterHasTwoShapes: (clues) => underTrap(clues, 0) ?? underTrap(clues, TRAP_RADII),
 
@@ -117,6 +130,11 @@ export const FALSELY_DARK: Record<string, Hypothesis<Clues>> = {
   shortBias,
   largeNormalBias,
 
+  stippleOnACaster(clues) {
+    const { casts, object } = clues.comparison.receiverAt(clues.suspect.pixel);
+    return casts && isStipple(clues) && { cause: 'acne/bias', caster: object };
+  },
+
   /** A shadow position and a vertex node can put a caster anywhere. */
   casterIsDeformed: (clues) =>
     blame(
@@ -126,11 +144,6 @@ export const FALSELY_DARK: Record<string, Hypothesis<Clues>> = {
         (object.isShaderDriven && liesOver(object, clues)),
       byTrap,
     ),
-
-  stippleOnACaster(clues) {
-    const { casts, object } = clues.comparison.receiverAt(clues.suspect.pixel);
-    return casts && isStipple(clues) && { cause: 'acne/bias', caster: object };
-  },
 
   /** As a floor lies under a rug. */
   casterJustBeneath({ comparison, suspect: { pixel, ray, contactMetres, cosine } }) {

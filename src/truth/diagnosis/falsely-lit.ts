@@ -1,13 +1,15 @@
 import type { Cause } from '../../model/evidence/truth.ts';
 import type { ObjectFacts } from '../../model/evidence/truth-sample.ts';
-import { clipOf, metresPerDepth } from '../../model/geometry/light-facts.ts';
-import { length, minus } from '../../model/geometry/vector.ts';
+import { clipOf } from '../../model/geometry/light-facts.ts';
+import { dot, length, minus } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { Hit } from '../rays/triangle-tree.ts';
 import { absenceOf } from './absence.ts';
-import { type Explanation, type Hypothesis, NO_FAULT } from './hypothesis.ts';
-import { mayBeStale, staleLight } from './staleness.ts';
-import { type Clues, hasLargeNormalBias } from './suspect.ts';
+import type { Explanation, Hypothesis } from './hypothesis.ts';
+import { farFromOrigin } from './precision.ts';
+import { hasReturned, mayBeStale, staleLight } from './staleness.ts';
+import { type Clues, hasLargeBias, hasLargeNormalBias } from './suspect.ts';
+import { isAtContact } from './tolerance.ts';
 
 const BOUND_SLACK = threshold('truth.boundSlack');
 
@@ -43,6 +45,7 @@ function detachment({ suspect: { depthBiasMetres, cosine, outcome }, map, hit }:
 
 /** Why a pixel that should be in shadow is lit, the surest reason first. */
 export const FALSELY_LIT: Record<string, Hypothesis<BlockerClues>> = {
+  farFromOrigin,
   staleLight,
 
   outsideTheSides: ({ suspect }) => !suspect.isCovered && leftOut('missing/sides', suspect.outcome.hit as Hit),
@@ -52,12 +55,22 @@ export const FALSELY_LIT: Record<string, Hypothesis<BlockerClues>> = {
 
   noBlockerInTheMap: ({ absence, hit }) => absence !== null && leftOut(absence, hit),
 
+  /** A map holds a wall's far side, or is too coarse to tell the wall from what it stands on. */
+  leaksAtAJoint: ({ suspect, map, hit }) =>
+    isAtContact(suspect) &&
+    !hasLargeBias(suspect, map) &&
+    blamed(hit.draw.shadowSide === 'back' ? 'missing/joint' : 'missing/thin-joint', hit),
+
   biasedPastTheBlocker(clues) {
     const { suspect, map, hit, biased } = clues;
-    const slack = suspect.supportMetres / metresPerDepth(map, hit.point, suspect.ray.direction);
-    const isPast = clipOf(map, suspect.lookup)[2] - (map.depthBias ?? 0) - slack <= clipOf(map, hit.point)[2];
+    const behindMetres = dot(minus(hit.point, suspect.lookup), suspect.ray.direction);
+    const isPast = behindMetres <= suspect.depthBiasMetres + suspect.supportMetres;
     return (isPast || (hasLargeNormalBias(suspect, map) && biased.state !== 'blocked')) && detachment(clues);
   },
+
+  nodeCastsNothing: ({ hit }) => hit.draw.opacity === 'authored' && blamed('missing/cast-shadow-node', hit),
+
+  casterHasReturned: (clues) => hasReturned(clues.object, clues) && blamed('stale/returned-pose', clues.hit),
 
   casterHasTwoShapes: ({ object, hit }) => object.shapeTrap && blamed(`parity/${object.shapeTrap}`, hit),
 
@@ -77,8 +90,7 @@ export const FALSELY_LIT: Record<string, Hypothesis<BlockerClues>> = {
     length(minus(hit.point, cullSphere.centre)) > cullSphere.radius * (1 + BOUND_SLACK) &&
     blamed('missing/culled', hit),
 
-  /** Light that bleeds where casters overlap is how a variance map filters. */
-  varianceBleeds: ({ comparison }) => comparison.light.filter === 'vsm' && NO_FAULT,
+  varianceBleeds: ({ comparison, hit }) => comparison.light.filter === 'vsm' && blamed('missing/bleed', hit),
 
   largeOrUnknownBias: (clues) =>
     (hasLargeNormalBias(clues.suspect, clues.map) || clues.map.depthBias === null) && detachment(clues),

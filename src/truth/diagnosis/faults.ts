@@ -1,50 +1,45 @@
-import { extent, quantile } from 'simple-statistics';
-import type { Triple } from '../../model/config/plan.ts';
+import { quantile, sum } from 'simple-statistics';
 import type { Fault } from '../../model/evidence/truth.ts';
-import type { TruthLight } from '../../model/evidence/truth-sample.ts';
-import { clipOf, type MapFacts, metresPerDepth } from '../../model/geometry/light-facts.ts';
-import { rowAt } from '../../model/geometry/vector.ts';
+import { metresPerDepth } from '../../model/geometry/light-facts.ts';
 import type { Comparison } from './comparison.ts';
 import type { ShadowError } from './errors.ts';
+import { needsOf } from './reach.ts';
 
 const finite = (value: number): number => (Number.isFinite(value) ? value : 0);
 
-function depthAlongLight({ type, box }: TruthLight, map: MapFacts, point: Triple): number {
-  return type === 'directional'
-    ? box.near + clipOf(map, point)[2] * (box.far - box.near)
-    : rowAt(map.worldToClip, 3, point);
-}
-
 function faultOf(comparison: Comparison, errors: ShadowError[]): Fault {
-  const { sample, light } = comparison;
+  const { sample } = comparison;
   const [{ cause, caster, neighbour, suspect: first }] = errors;
   const { map } = first;
-  const named = (index: number): Fault['receiver'] => ({
-    name: sample.objects[index].name,
-    groups: sample.objects[index].groups,
-  });
+  const receiver = comparison.receiverAt(first.pixel).object;
+  const named = (index: number): Fault['receiver'] => {
+    const { name, groups, path, layersMask, material } = sample.objects[index];
+    return { name, groups, path, layersMask, material };
+  };
+  const { flaggedGroups } = sample.objects[caster ?? receiver];
+  const weightOf = ({ weight, pixels }: ShadowError): number =>
+    weight ?? sum(pixels.map((pixel) => comparison.weightAt(pixel)));
   const mostly = (measure: (error: ShadowError) => number): number => finite(quantile(errors.map(measure), 0.9));
   const points = errors.flatMap(({ suspect, point }) => [suspect.ray.origin, point ?? suspect.ray.origin]);
-  const rangeOf = (measure: (known: MapFacts, point: Triple) => number): [number, number] =>
-    map ? extent(points.map((point) => finite(measure(map, point)))) : [0, 0];
   return {
     cause,
-    pixels: errors.reduce((sum, { pixels }) => sum + pixels.length, 0),
+    pixels: Math.ceil(sum(errors.map(weightOf))),
     caster: caster === undefined ? undefined : named(caster),
-    receiver: named(comparison.receiverAt(first.pixel).object),
+    receiver: named(receiver),
+    group:
+      flaggedGroups[
+        cause === 'parity/clipping' ? 'clipShadows' : caster === undefined ? 'receiveShadow' : 'castShadow'
+      ],
     map: map?.name ?? 'map',
     texelMetres: mostly(({ suspect }) => suspect.texelMetres),
+    texelShare: mostly(({ suspect }) => suspect.texelMetres / suspect.viewMetres),
     supportTexels: map?.supportTexels ?? 0,
     depthBias: map?.depthBias ?? null,
     metresPerDepth: map ? mostly(({ suspect: { ray } }) => metresPerDepth(map, ray.origin, ray.direction)) : 0,
     normalBiasMetres: map?.normalBiasMetres ?? 0,
     gapMetres: mostly(({ gapMetres }) => gapMetres ?? 0),
     ageFrames: map?.ageFrames,
-    needs: {
-      x: rangeOf((known, point) => clipOf(known, point)[0]),
-      y: rangeOf((known, point) => clipOf(known, point)[1]),
-      depthMetres: rangeOf((known, point) => depthAlongLight(light, known, point)),
-    },
+    needs: map ? needsOf(comparison, map, points) : { x: [0, 0], y: [0, 0], depthMetres: [0, 0] },
     neighbour,
   };
 }

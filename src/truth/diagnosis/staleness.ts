@@ -16,6 +16,10 @@ export function staleLight({ comparison: { light }, map }: MapClues): Explanatio
   return (hasTurned || hasMovedSince) && { cause: 'stale/light' };
 }
 
+/** One pass has drawn the object where it was before its last move. */
+export const hasReturned = (object: ObjectFacts, { map }: MapClues): boolean =>
+  object.isBackUnnoticed && map.ageFrames === 0;
+
 /** A cache that draws only some casters in a frame leaves each as old as its own last draw. */
 const ageOf = (object: ObjectFacts, { comparison, map }: MapClues): number =>
   map.ageFrames ?? object.drawnAgo[comparison.lightIndex] ?? Number.POSITIVE_INFINITY;

@@ -25,6 +25,8 @@ export interface Suspect {
   texelMetres: number;
   supportMetres: number;
   pixelMetres: number;
+  /** The picture's height in the world, against which the eye sizes an error. */
+  viewMetres: number;
   /** Along the light; 0 where a node computes it. */
   depthBiasMetres: number;
   /** Where the shader looks the map up: the point, moved by the normal bias. */
@@ -46,6 +48,9 @@ export interface Clues {
 
 export const hasLargeNormalBias = ({ texelMetres }: Suspect, { normalBiasMetres }: MapFacts): boolean =>
   Math.abs(normalBiasMetres) > MAX_BIAS_TEXELS * texelMetres;
+
+export const hasLargeBias = (suspect: Suspect, map: MapFacts): boolean =>
+  hasLargeNormalBias(suspect, map) || suspect.depthBiasMetres > MAX_BIAS_TEXELS * suspect.texelMetres;
 
 function sampledMap(comparison: Comparison, pixel: number, point: Triple): MapFacts | undefined {
   const { maps, topology } = comparison.light;
@@ -99,6 +104,7 @@ export function suspectAt(comparison: Comparison, pixel: number): Suspect {
     texelMetres,
     supportMetres,
     pixelMetres,
+    viewMetres: comparison.viewMetresAt(pixel),
     depthBiasMetres,
     lookup: moved(point, surface.shadingNormalAt(pixel), map?.normalBiasMetres ?? 0),
     reachMetres: supportMetres + pixelMetres + (isBiasKnown ? Math.min(allowedMetres, normalBias) : allowedMetres),

@@ -5,8 +5,8 @@ import { threshold } from '../../model/thresholds.ts';
 import type { RayOutcome } from '../rays/tracer.ts';
 import type { Hit, Ray } from '../rays/triangle-tree.ts';
 import { hasNoBlockerInMap } from './absence.ts';
-import type { Comparison } from './comparison.ts';
-import { type Suspect, WHOLLY } from './suspect.ts';
+import { type Comparison, LIT } from './comparison.ts';
+import { hasLargeBias, type Suspect, WHOLLY } from './suspect.ts';
 
 const RING_RAYS = threshold('truth.ringRays');
 const MAX_TEXEL_RAYS = threshold('truth.texelRays');
@@ -14,11 +14,17 @@ const GROUNDED_SHARE = threshold('truth.groundedLift');
 const SAME_FACING = threshold('truth.sameFacing');
 const OWN_SURFACE_SHARE = threshold('truth.ownSurface');
 const HOLE_SHARE = threshold('truth.filledHole');
+const LEAK_WIDTH = { indoors: threshold('truth.indoorLeak'), outdoors: threshold('truth.outdoorLeak') };
+const INDOOR_LIGHT = threshold('truth.indoorLight');
+const PLAIN_SUPPORT = threshold('truth.plainSupport');
+const PLAIN_BIAS = threshold('truth.plainBias');
 
 /** From the pixel to the plane of its nearest blocker. */
 export function blockerClearance({ outcome: { hit }, ray }: Suspect): number {
   return hit ? hit.distance * Math.abs(dot(hit.normal, ray.direction)) : Number.POSITIVE_INFINITY;
 }
+
+export const isAtContact = (suspect: Suspect): boolean => blockerClearance(suspect) <= suspect.contactMetres;
 
 /** One screen pixel of tolerance: truth itself changes within a pixel of here, on the same surface. */
 export function isBesideEdge(comparison: Comparison, pixel: number): boolean {
@@ -42,13 +48,12 @@ function rayOnReceiver(comparison: Comparison, suspect: Suspect, point: Triple, 
   return comparison.rays.rayFrom(origin, isOwnSurface);
 }
 
-function ringRays(comparison: Comparison, suspect: Suspect, shareOfReach: number): Ray[] {
+export function ringRays(comparison: Comparison, suspect: Suspect, radius: number): Ray[] {
   const { ray, reachMetres, pixel } = suspect;
   const across = unit(cross(ray.direction, Math.abs(ray.direction[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0]));
   const up = cross(ray.direction, across);
   return Array.from({ length: RING_RAYS }, (_, index) => {
-    const angle = (2 * Math.PI * (index + (pixel + shareOfReach) * 0.618)) / RING_RAYS;
-    const radius = reachMetres * shareOfReach;
+    const angle = (2 * Math.PI * (index + (pixel + radius / reachMetres) * 0.618)) / RING_RAYS;
     return rayOnReceiver(
       comparison,
       suspect,
@@ -127,26 +132,68 @@ async function keepWhereRaysAgree(
   });
 }
 
+/**
+ * Every map lets a little light in where a blocker meets a surface. That shows as a fault once the strip is wide in the
+ * picture, or is a bright line in a dark room, with no true light near it on its own side of the blocker.
+ */
+async function plainLeaks(comparison: Comparison, atContacts: Suspect[]): Promise<Suspect[]> {
+  let [lit, checked] = [0, 0];
+  for (const state of comparison.truth) {
+    if (state === LIT) lit++;
+    if (state <= LIT) checked++;
+  }
+  const width = LEAK_WIDTH[lit < INDOOR_LIGHT * checked ? 'indoors' : 'outdoors'];
+  const wide = atContacts.filter((suspect) => {
+    const { map, outcome, supportMetres, texelMetres, viewMetres } = suspect;
+    const chosenBlur =
+      comparison.light.filter === 'custom' ? 0 : Math.max(0, supportMetres - PLAIN_SUPPORT * texelMetres);
+    return map && outcome.hit?.draw.opacity === 'solid' && blockerClearance(suspect) > width * viewMetres + chosenBlur;
+  });
+  const rays = wide.map((suspect) => {
+    const { point, normal } = suspect.outcome.hit as Hit;
+    const sideOf = ({ origin }: Ray): number => Math.sign(dot(minus(origin, point), normal));
+    const ring = [1, 0.5].flatMap((share) => ringRays(comparison, suspect, share * suspect.reachMetres));
+    return ring.filter((ray) => sideOf(ray) === sideOf(suspect.ray));
+  });
+  const outcomes = await comparison.rays.tracer.cast(rays.flat());
+  let next = 0;
+  return wide.filter((_, index) => {
+    next += rays[index].length;
+    return outcomes.slice(next - rays[index].length, next).every(({ state }) => state === 'blocked');
+  });
+}
+
+/** A bias that is large, both in texels and in the picture, wipes out shadows that lie wholly within any tolerance. */
+const isErased = ({ seen }: Comparison, suspect: Suspect): boolean =>
+  suspect.map !== undefined &&
+  seen[suspect.pixel] > WHOLLY &&
+  hasLargeBias(suspect, suspect.map) &&
+  suspect.depthBiasMetres >
+    Math.max(PLAIN_BIAS * suspect.viewMetres, suspect.outcome.hit?.distance ?? Number.POSITIVE_INFINITY);
+
 /** The suspects that no filter, texel or permitted bias can explain. */
 export async function beyondTolerance(comparison: Comparison, suspects: Suspect[]): Promise<Set<Suspect>> {
   const { seen } = comparison;
-  const apart = suspects.filter((suspect) => blockerClearance(suspect) > suspect.contactMetres);
+  const apart = suspects.filter((suspect) => !isAtContact(suspect));
   // Thin shadows and fine holes lie wholly within reach of their edges, and would escape the general test below.
   const absent = apart.filter((suspect) => seen[suspect.pixel] > WHOLLY && hasNoBlockerInMap(comparison, suspect));
   const isSolidOverHole = ({ pixel, outcome }: Suspect): boolean =>
-    seen[pixel] < 1 - WHOLLY && (outcome.hole?.draw.cutOut ?? 'alpha') !== 'alpha';
+    seen[pixel] < 1 - WHOLLY && (outcome.isGlass || (outcome.hole?.draw.cutOut ?? 'alpha') !== 'alpha');
   const filled = await keepWhereRaysAgree(
     comparison,
-    apart.filter(isSolidOverHole),
+    [...apart.filter(isSolidOverHole), ...suspects.filter((suspect) => isErased(comparison, suspect))],
     (suspect) => texelRays(comparison, suspect),
     HOLE_SHARE,
   );
+  const leaks = await plainLeaks(comparison, suspects.filter(isAtContact));
 
   // In general, truth must be the same everywhere within the suspect's reach.
-  const certain = new Set([...absent, ...filled]);
+  const certain = new Set([...absent, ...filled, ...leaks]);
   let left = apart.filter((suspect) => !certain.has(suspect));
-  left = await keepWhereRaysAgree(comparison, left, (suspect) => ringRays(comparison, suspect, 1));
-  left = await keepWhereRaysAgree(comparison, left, (suspect) => ringRays(comparison, suspect, 0.5));
+  left = await keepWhereRaysAgree(comparison, left, (suspect) => ringRays(comparison, suspect, suspect.reachMetres));
+  left = await keepWhereRaysAgree(comparison, left, (suspect) =>
+    ringRays(comparison, suspect, suspect.reachMetres / 2),
+  );
   left = await keepWhereRaysAgree(comparison, left, (suspect) => texelRays(comparison, suspect));
   left = await keepWhereRaysAgree(comparison, left, (suspect) => groundedRays(comparison, suspect));
   return new Set([...certain, ...left]);

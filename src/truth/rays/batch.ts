@@ -1,8 +1,18 @@
-import { DoubleSide, Ray as ThreeRay } from 'three';
-import type { MeshBVH } from 'three-mesh-bvh';
-
 /** Origin, unit direction and length. */
 export const RAY_WORDS = 7;
+
+/** A BVH as three-mesh-bvh serialises it, in memory that threads can share. */
+export interface TreeData {
+  nodes: ArrayBufferLike;
+  corners: Uint32Array;
+  positions: Float32Array;
+}
+
+export interface RayBatch {
+  tree: TreeData;
+  rays: Float64Array;
+  wanted: 'nearest' | 'all';
+}
 
 /** The hits of ray `i`, nearest first, lie between `starts[i]` and `starts[i + 1]`. */
 export interface HitBatch {
@@ -11,27 +21,95 @@ export interface HitBatch {
   distances: Float64Array;
 }
 
-export type Wanted = 'nearest' | 'all';
+/** A node is six bounds, then its right child's offset and its axis, or its first triangle and its count. */
+const NODE_WORDS = 8;
+const LEAF = 0xffff;
+/** Rays that meet a shared edge must not slip between its triangles. */
+const EDGE = 1e-9;
 
-/** Typed arrays in and typed arrays out, so that any thread can serve a batch. */
-export function castBatch(bvh: MeshBVH | undefined, rays: Float64Array, wanted: Wanted): HitBatch {
+/** Möller and Trumbore's test. Negative for a miss. */
+function distanceTo({ corners, positions: p }: TreeData, triangle: number, rays: Float64Array, at: number): number {
+  const a = corners[triangle * 3] * 3;
+  const b = corners[triangle * 3 + 1] * 3;
+  const c = corners[triangle * 3 + 2] * 3;
+  const bx = p[b] - p[a];
+  const by = p[b + 1] - p[a + 1];
+  const bz = p[b + 2] - p[a + 2];
+  const cx = p[c] - p[a];
+  const cy = p[c + 1] - p[a + 1];
+  const cz = p[c + 2] - p[a + 2];
+  const hx = rays[at + 4] * cz - rays[at + 5] * cy;
+  const hy = rays[at + 5] * cx - rays[at + 3] * cz;
+  const hz = rays[at + 3] * cy - rays[at + 4] * cx;
+  const scale = 1 / (bx * hx + by * hy + bz * hz);
+  const sx = rays[at] - p[a];
+  const sy = rays[at + 1] - p[a + 1];
+  const sz = rays[at + 2] - p[a + 2];
+  const u = scale * (sx * hx + sy * hy + sz * hz);
+  if (!(u >= -EDGE && u <= 1 + EDGE)) return -1;
+  const qx = sy * bz - sz * by;
+  const qy = sz * bx - sx * bz;
+  const qz = sx * by - sy * bx;
+  const v = scale * (rays[at + 3] * qx + rays[at + 4] * qy + rays[at + 5] * qz);
+  return v >= -EDGE && u + v <= 1 + EDGE ? scale * (cx * qx + cy * qy + cz * qz) : -1;
+}
+
+/**
+ * Typed arrays in and typed arrays out, so that any thread can serve a batch. It walks the tree itself, as the
+ * library's `raycast` makes several objects for each hit, and would have every thread load three.
+ */
+export function castBatch({ tree, rays, wanted }: RayBatch): HitBatch {
+  const [bounds, words] = [new Float32Array(tree.nodes), new Uint32Array(tree.nodes)];
   const starts = new Uint32Array(rays.length / RAY_WORDS + 1);
   const [triangles, distances]: number[][] = [[], []];
-  const ray = new ThreeRay();
-  for (let index = 0; bvh && index < starts.length - 1; index++) {
-    ray.origin.fromArray(rays, index * RAY_WORDS);
-    ray.direction.fromArray(rays, index * RAY_WORDS + 3);
-    const far = rays[index * RAY_WORDS + 6];
-    const hits =
-      wanted === 'all'
-        ? bvh.raycast(ray, DoubleSide, 0, far).sort((a, b) => a.distance - b.distance)
-        : [bvh.raycastFirst(ray, DoubleSide, 0, far)];
-    for (const hit of hits) {
-      if (!hit) continue;
-      triangles.push(hit.faceIndex as number);
-      distances.push(hit.distance);
+  const stack = new Uint32Array(128);
+  for (let index = 0, at = 0; at < rays.length; index++, at += RAY_WORDS) {
+    const first = triangles.length;
+    const perX = 1 / (rays[at + 3] || Number.EPSILON);
+    const perY = 1 / (rays[at + 4] || Number.EPSILON);
+    const perZ = 1 / (rays[at + 5] || Number.EPSILON);
+    const nearX = perX < 0 ? 3 : 0;
+    const nearY = perY < 0 ? 4 : 1;
+    const nearZ = perZ < 0 ? 5 : 2;
+    let far = rays[at + 6];
+    stack[0] = 0;
+    for (let height = 1; height > 0; ) {
+      const node = stack[--height];
+      const enters = Math.max(
+        (bounds[node + nearX] - rays[at]) * perX,
+        (bounds[node + nearY] - rays[at + 1]) * perY,
+        (bounds[node + nearZ] - rays[at + 2]) * perZ,
+        0,
+      );
+      const leaves = Math.min(
+        (bounds[node + 3 - nearX] - rays[at]) * perX,
+        (bounds[node + 5 - nearY] - rays[at + 1]) * perY,
+        (bounds[node + 7 - nearZ] - rays[at + 2]) * perZ,
+        far,
+      );
+      if (!(enters <= leaves)) continue;
+      const link = words[node + 6];
+      const last = words[node + 7];
+      if (last >>> 16 !== LEAF) {
+        const isBackward = rays[at + 3 + last] < 0;
+        stack[height++] = node + (isBackward ? 1 : link) * NODE_WORDS;
+        stack[height++] = node + (isBackward ? link : 1) * NODE_WORDS;
+        continue;
+      }
+      for (let triangle = link; triangle < link + (last & LEAF); triangle++) {
+        const distance = distanceTo(tree, triangle, rays, at);
+        if (!(distance >= 0 && distance <= far)) continue;
+        let slot = wanted === 'all' ? triangles.length : first;
+        if (wanted === 'nearest') far = distance;
+        for (; slot > first && distances[slot - 1] > distance; slot--) {
+          triangles[slot] = triangles[slot - 1];
+          distances[slot] = distances[slot - 1];
+        }
+        triangles[slot] = triangle;
+        distances[slot] = distance;
+      }
     }
     starts[index + 1] = triangles.length;
   }
-  return { starts, triangles: Uint32Array.from(triangles), distances: Float64Array.from(distances) };
+  return { starts, triangles: new Uint32Array(triangles), distances: new Float64Array(distances) };
 }

@@ -1,86 +1,203 @@
-import { type CasterGeometry, DISCARDED, OPACITY_QUERY_WORDS } from '../../model/evidence/truth-sample.ts';
+import { type CasterDraw, DISCARDED, OPACITY_QUERY_WORDS } from '../../model/evidence/truth-sample.ts';
 import { threshold } from '../../model/thresholds.ts';
-import { type Hit, type Ray, TriangleTree } from './triangle-tree.ts';
+import { castBatch, type HitBatch, RAY_WORDS, type RayBatch, type TreeData } from './batch.ts';
+import type { Casters } from './casters.ts';
+import { drawIndexOf, type Hit, hitOn, type Ray } from './triangle-tree.ts';
 
 export interface RayOutcome {
   state: 'lit' | 'blocked' | 'unknown';
-  /** The nearest blocker. */
+  /** If blocked: the nearest blocker. */
   hit?: Hit;
-  /** The nearest triangle that the ray passed through a cut-out of. */
+  /** If lit: the nearest triangle that the ray passed through, at a cut-out or because it is glass. */
   hole?: Hit;
+  isGlass?: boolean;
+  /** If unknown: the nearest triangle that may or may not stop light. */
+  unsure?: Hit;
 }
 
-/** Runs casters' fragment shaders at hits, on the GPU. */
-export type AskShaders = (questions: Uint32Array) => Promise<Float32Array>;
+/** What a ray can meet. Each overrules those before it. */
+export const [NOTHING, HOLE, GLASS, UNSURE, BLOCKER] = [0, 1, 2, 3, 4];
+
+/** For each ray, the sort of thing that decided it, and the nearest of that sort. Porous triangles count down from -1. */
+export interface Met {
+  sorts: Uint8Array;
+  triangles: Int32Array;
+  distances: Float64Array;
+}
+
+export const nothingMet = (rays: number): Met => ({
+  sorts: new Uint8Array(rays),
+  triangles: new Int32Array(rays),
+  distances: new Float64Array(rays),
+});
+
+export interface TracerServices {
+  /** Runs casters' fragment shaders at hits, on the GPU. */
+  ask(questions: Uint32Array): Promise<Float32Array>;
+  /** Casts a batch, on any thread. */
+  serve?(batch: RayBatch): Promise<HitBatch>;
+}
 
 const CLEAR_OPACITY = threshold('truth.clearOpacity');
+const GLASS_OPACITY = threshold('truth.glassOpacity');
 const SOLID_OPACITY = threshold('truth.solidOpacity');
 
-function stateAt({ draw }: Hit, opacity: number): RayOutcome['state'] {
-  if (opacity === DISCARDED) return 'lit';
-  if (!draw.blends || opacity >= SOLID_OPACITY) return 'blocked';
-  return opacity <= CLEAR_OPACITY ? 'lit' : 'unknown';
+function sortAt({ blends, cutOut }: CasterDraw, opacity: number): number {
+  if (opacity === DISCARDED) return HOLE;
+  if (!blends || opacity >= SOLID_OPACITY) return BLOCKER;
+  if (opacity <= CLEAR_OPACITY) return HOLE;
+  return opacity <= GLASS_OPACITY && (cutOut === 'blend' || cutOut === 'opacity-node') ? GLASS : UNSURE;
 }
 
 /** Traces shadow rays against what the visible pass draws. It never looks at a shadow map. */
 export class Tracer {
-  private readonly solid: TriangleTree;
-  private readonly porous: TriangleTree;
-  private readonly ask: AskShaders;
+  readonly casters: Casters;
+  private readonly services: TracerServices;
+  private readonly opaque: Set<number>;
 
-  constructor(geometry: CasterGeometry, ask: AskShaders) {
-    this.solid = new TriangleTree(geometry, ({ opacity }) => opacity === 'solid');
-    this.porous = new TriangleTree(geometry, ({ opacity }) => opacity !== 'solid');
-    this.ask = ask;
+  /** The `opaque` objects are taken to stop all light, whatever their materials say. */
+  constructor(casters: Casters, services: TracerServices, opaque: number[] = []) {
+    this.casters = casters;
+    this.services = services;
+    this.opaque = new Set(opaque);
+  }
+
+  withOpaque(objects: number[]): Tracer {
+    return new Tracer(this.casters, this.services, objects);
   }
 
   async cast(rays: Ray[]): Promise<RayOutcome[]> {
-    const nearest = this.solid.cast(rays, 'nearest');
-    const outcomes = rays.map((ray, index): RayOutcome => {
-      const isClear = nearest.starts[index] === nearest.starts[index + 1];
-      const hit = isClear ? undefined : (this.solid.hitsOf(nearest, index, ray)[0] ?? this.solid.all(ray)[0]);
-      return { state: hit ? 'blocked' : 'lit', hit };
-    });
-    const distances = outcomes.map(({ hit }, index) => hit?.distance ?? rays[index].distance);
-    const crossed = this.porous.cast(rays, 'all', distances);
-    const candidates = outcomes.flatMap((outcome, index) =>
-      this.porous.hitsOf(crossed, index, rays[index]).map((hit) => ({ outcome, hit })),
-    );
-    const opacities = await this.opacitiesAt(
-      candidates.map(({ hit }) => hit).filter(({ draw }) => draw.opacity === 'shader'),
-    );
-    for (const { outcome, hit } of candidates) {
-      const opacity = opacities.get(hit);
-      const state = opacity === undefined ? 'unknown' : stateAt(hit, opacity);
-      if (state === 'lit') outcome.hole ??= hit;
-      else if (state === 'unknown') outcome.state = outcome.state === 'blocked' ? 'blocked' : 'unknown';
-      else if (!outcome.hit || hit.distance < outcome.hit.distance) Object.assign(outcome, { state, hit });
+    const met = await this.trace(rays);
+    return rays.map((ray, index) => this.outcomeOf(met, index, ray));
+  }
+
+  async trace(rays: Ray[]): Promise<Met> {
+    const met = nothingMet(rays.length);
+    const batch = this.pack(rays);
+    const { solid, porous } = this.casters;
+    const serve = this.services.serve ?? castBatch;
+    if (solid) {
+      const { starts, triangles, distances } = await serve({ tree: solid, rays: batch, wanted: 'nearest' });
+      for (let index = 0; index < rays.length; index++) {
+        const at = starts[index];
+        if (at === starts[index + 1]) continue;
+        const isSkipped = rays[index].skips?.(this.hitOf(triangles[at], distances[at], rays[index]));
+        const found = isSkipped
+          ? this.along(solid, rays[index])[0]
+          : { triangle: triangles[at], distance: distances[at] };
+        if (!found) continue;
+        note(met, index, BLOCKER, found.triangle, found.distance);
+        batch[index * RAY_WORDS + 6] = found.distance;
+      }
     }
-    return outcomes;
+    if (porous) await this.passThrough(await serve({ tree: porous, rays: batch, wanted: 'all' }), rays, met);
+    return met;
+  }
+
+  outcomeOf({ sorts, triangles, distances }: Met, index: number, ray: Ray): RayOutcome {
+    if (sorts[index] === NOTHING) return { state: 'lit' };
+    const hit = this.hitOf(triangles[index], distances[index], ray);
+    if (sorts[index] === BLOCKER) return { state: 'blocked', hit };
+    if (sorts[index] === UNSURE) return { state: 'unknown', unsure: hit };
+    return { state: 'lit', hole: hit, isGlass: sorts[index] === GLASS };
+  }
+
+  drawIndexOf(triangle: number): number {
+    const { solid, porous, geometry } = this.casters;
+    const vertex = triangle < 0 ? porous?.corners[~triangle * 3] : solid?.corners[triangle * 3];
+    return drawIndexOf(geometry.draws, vertex as number);
   }
 
   /** Every solid triangle on the ray, and the blocker that was found for it. */
   blockers(ray: Ray, { hit }: RayOutcome): Hit[] {
-    const solid = this.solid.all(ray);
-    return hit && hit.draw.opacity !== 'solid' ? [hit, ...solid] : solid;
+    const solid = this.along(this.casters.solid, ray).map((found) => found.hit);
+    return hit && (hit.draw.opacity !== 'solid' || solid.length === 0) ? [hit, ...solid] : solid;
   }
 
   /** Every triangle on the ray, whether or not it stops light there. */
   crossings(ray: Ray): Hit[] {
-    return [...this.solid.all(ray), ...this.porous.all(ray)];
+    return [this.casters.solid, this.casters.porous].flatMap((tree) => this.along(tree, ray).map(({ hit }) => hit));
   }
 
-  private async opacitiesAt(hits: Hit[]): Promise<Map<Hit, number>> {
-    if (hits.length === 0) return new Map();
-    hits.sort((a, b) => a.drawIndex - b.drawIndex);
-    const questions = new Uint32Array(hits.length * OPACITY_QUERY_WORDS);
-    const floats = new Float32Array(questions.buffer);
-    for (const [index, { drawIndex, vertices, weights }] of hits.entries()) {
-      questions[index * OPACITY_QUERY_WORDS] = drawIndex;
-      questions.set(vertices, index * OPACITY_QUERY_WORDS + 1);
-      floats.set(weights, index * OPACITY_QUERY_WORDS + 4);
+  private pack(rays: Ray[]): Float64Array {
+    const batch = new Float64Array(rays.length * RAY_WORDS);
+    const start = this.casters.geometry.origin;
+    for (let index = 0, at = 0; index < rays.length; index++, at += RAY_WORDS) {
+      const { origin, direction, distance } = rays[index];
+      for (let axis = 0; axis < 3; axis++) {
+        batch[at + axis] = origin[axis] - start[axis];
+        batch[at + 3 + axis] = direction[axis];
+      }
+      batch[at + 6] = distance;
     }
-    const answers = await this.ask(questions);
-    return new Map(hits.map((hit, index) => [hit, answers[index]]));
+    return batch;
   }
+
+  private hitOf(triangle: number, distance: number, ray: Ray): Hit {
+    const { geometry, solid, porous } = this.casters;
+    return hitOn(
+      geometry,
+      (triangle < 0 ? porous : solid) as TreeData,
+      triangle < 0 ? ~triangle : triangle,
+      distance,
+      ray,
+    );
+  }
+
+  /** The hits that count, nearest first. */
+  private along(tree: TreeData | undefined, ray: Ray): { triangle: number; distance: number; hit: Hit }[] {
+    if (!tree) return [];
+    const { triangles, distances } = castBatch({ tree, rays: this.pack([ray]), wanted: 'all' });
+    return Array.from(distances, (distance, at) => {
+      const triangle = tree === this.casters.porous ? ~triangles[at] : triangles[at];
+      return { triangle, distance, hit: this.hitOf(triangle, distance, ray) };
+    }).filter(({ hit }) => !ray.skips?.(hit));
+  }
+
+  /** Asks about each ray's nearest crossings first, and about ever more of them, since most rays soon end in foliage. */
+  private async passThrough({ starts, triangles, distances }: HitBatch, rays: Ray[], met: Met): Promise<void> {
+    const hasEnded = new Uint8Array(rays.length);
+    let open = [...rays.keys()];
+    for (let [from, to] = [0, 2]; open.length > 0; [from, to] = [to, to * 4]) {
+      const crossed: { index: number; at: number; hit: Hit }[] = [];
+      for (const index of open) {
+        for (let at = starts[index] + from; at < Math.min(starts[index] + to, starts[index + 1]); at++) {
+          const hit = this.hitOf(~triangles[at], distances[at], rays[index]);
+          if (!rays[index].skips?.(hit)) crossed.push({ index, at, hit });
+        }
+      }
+      const sorts = await this.sortsOf(crossed.map(({ hit }) => hit));
+      for (const [which, { index, at }] of crossed.entries()) {
+        if (hasEnded[index] || (sorts[which] !== BLOCKER && sorts[which] <= met.sorts[index])) continue;
+        note(met, index, sorts[which], ~triangles[at], distances[at]);
+        hasEnded[index] = Number(sorts[which] === BLOCKER);
+      }
+      open = open.filter((index) => !hasEnded[index] && starts[index] + to < starts[index + 1]);
+    }
+  }
+
+  private async sortsOf(hits: Hit[]): Promise<number[]> {
+    const sorts = hits.map(({ draw }) =>
+      this.opaque.has(draw.object) ? BLOCKER : draw.opacity === 'clear' ? GLASS : UNSURE,
+    );
+    const asked = [...hits.keys()].filter((at) => hits[at].draw.opacity === 'shader');
+    if (asked.length === 0) return sorts;
+    asked.sort((a, b) => hits[a].drawIndex - hits[b].drawIndex);
+    const questions = new Uint32Array(asked.length * OPACITY_QUERY_WORDS);
+    const floats = new Float32Array(questions.buffer);
+    for (const [index, at] of asked.entries()) {
+      questions[index * OPACITY_QUERY_WORDS] = hits[at].drawIndex;
+      questions.set(hits[at].vertices, index * OPACITY_QUERY_WORDS + 1);
+      floats.set(hits[at].weights, index * OPACITY_QUERY_WORDS + 4);
+    }
+    const answers = await this.services.ask(questions);
+    for (const [index, at] of asked.entries()) sorts[at] = sortAt(hits[at].draw, answers[index]);
+    return sorts;
+  }
+}
+
+export function note(met: Met, index: number, sort: number, triangle: number, distance: number): void {
+  met.sorts[index] = sort;
+  met.triangles[index] = triangle;
+  met.distances[index] = distance;
 }

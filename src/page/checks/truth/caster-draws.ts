@@ -1,5 +1,6 @@
 import type { BatchedMesh, Mesh, Object3D, WebGPURenderer } from 'three/webgpu';
 import type { CasterDraw, Side } from '../../../model/evidence/truth-sample.ts';
+import { threshold } from '../../../model/thresholds.ts';
 import type { OwnedCommand } from '../../renderer/passes.ts';
 import { sceneDrawsOf } from '../../renderer/read-surface.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
@@ -10,6 +11,8 @@ export const SIDES: Side[] = ['front', 'back', 'both'];
 const OPPOSITE: Record<Side, Side> = { front: 'back', back: 'front', both: 'both' };
 const VSM_SHADOW_MAP = 3;
 const NORMAL_BLENDING = 1;
+const GLASS_OPACITY = threshold('truth.glassOpacity');
+const CLEAR_ROUGHNESS = threshold('truth.clearRoughness');
 
 const isVsm = (renderer: WebGPURenderer): boolean => renderer.shadowMap.type === VSM_SHADOW_MAP;
 
@@ -23,7 +26,11 @@ export function shadowSideOf({ side, shadowSide }: AnyMaterial, renderer: WebGPU
 }
 
 /** The visible pass's draws of every caster, those that the camera's frustum or layers leave out included. */
-export function drawEveryCaster(call: RenderCall, shadowLayersMask: number): OwnedCommand[] {
+export function drawEveryCaster(
+  call: RenderCall,
+  shadowLayersMask: number,
+  isCaster: (object: Object3D) => boolean,
+): OwnedCommand[] {
   const undo: (() => void)[] = [];
   const override = <Target extends object, Field extends keyof Target>(
     target: Target,
@@ -38,7 +45,7 @@ export function drawEveryCaster(call: RenderCall, shadowLayersMask: number): Own
   override(call.camera.layers, 'mask', call.camera.layers.mask | shadowLayersMask);
   call.scene.traverseVisible((object) => {
     override(object as Object3D & { isBundleGroup?: boolean }, 'isBundleGroup', false);
-    if (!entersMaps(object, call.renderer)) return;
+    if (!isCaster(object)) return;
     override(object, 'frustumCulled', false);
     override(object as BatchedMesh, 'perObjectFrustumCulled', false);
     // A batch keeps its last list of instances unless it is told that their visibility changed.
@@ -50,7 +57,7 @@ export function drawEveryCaster(call: RenderCall, shadowLayersMask: number): Own
       // A transparent, double-sided material is drawn twice, a side at a time.
       const key = `${object.id} ${material.uuid} ${args}`;
       const isTriangles = pipeline.topology === 'triangle-list';
-      return isTriangles && entersMaps(object, call.renderer) && !seen.has(key) && seen.add(key);
+      return isTriangles && isCaster(object) && !seen.has(key) && seen.add(key);
     });
   } finally {
     for (const restore of undo) restore();
@@ -74,29 +81,44 @@ const isGizmo = (object: Object3D | null): boolean =>
     object.userData.gizmo === true ||
     isGizmo(object.parent));
 
+function isClearGlass({
+  transmission = 0,
+  transmissionNode,
+  transmissionMap,
+  roughness = 0,
+  metalness = 0,
+  color,
+}: AnyMaterial): boolean {
+  const passed = transmission * (1 - metalness) * (color ? (color.r + color.g + color.b) / 3 : 1);
+  return !transmissionNode && !transmissionMap && roughness <= CLEAR_ROUGHNESS && passed >= 1 - GLASS_OPACITY;
+}
+
+function opacityOf({ pipeline, owner }: OwnedCommand, { camera }: RenderCall, isMeant: boolean): CasterDraw['opacity'] {
+  const material: AnyMaterial = owner.material;
+  const isUnseen = pipeline.blends && (material.opacity === 0 || 'isShadowMaterial' in material);
+  if (!isMeant || isUnseen || isGizmo(owner.object) || !owner.object.layers.test(camera.layers)) return 'proxy';
+  if (material.castShadowNode) return 'authored';
+  if (isClearGlass(material)) return 'clear';
+  const isOddlyBlended = pipeline.blends && material.blending !== NORMAL_BLENDING;
+  if (isOddlyBlended || (material.transmission ?? 0) > 0 || material.transmissionNode) return 'translucent';
+  return pipeline.discards || pipeline.isClipped || pipeline.blends ? 'shader' : 'solid';
+}
+
+/** `isMeant`: its author told it, or its group, to cast. */
 export function describeCaster(
   command: OwnedCommand,
-  { renderer, camera }: RenderCall,
+  call: RenderCall,
+  isMeant: boolean,
 ): Omit<CasterDraw, 'object' | 'firstVertex'> {
   const { pipeline, owner } = command;
   const material: AnyMaterial = owner.material;
-  // The author has said what its shadow is to be, or has made something through which light partly passes.
-  const isUnknown =
-    !owner.object.castShadow ||
-    isGizmo(owner.object) ||
-    !owner.object.layers.test(camera.layers) ||
-    material.castShadowNode ||
-    (material.transmission ?? 0) > 0 ||
-    material.transmissionNode ||
-    (pipeline.blends &&
-      (material.blending !== NORMAL_BLENDING || material.opacity === 0 || 'isShadowMaterial' in material));
   const hasHoles = pipeline.discards || pipeline.isClipped || pipeline.blends;
   return {
-    opacity: isUnknown ? 'unknown' : hasHoles ? 'shader' : 'solid',
+    opacity: opacityOf(command, call, isMeant),
     cutOut: hasHoles ? cutOutOf(material, owner.object, command) : undefined,
     blends: pipeline.blends || material.alphaHash,
     isMirrored: owner.object.matrixWorld.determinant() < 0,
     visibleSide: SIDES[material.side],
-    shadowSide: shadowSideOf(material, renderer),
+    shadowSide: shadowSideOf(material, call.renderer),
   };
 }

@@ -47,10 +47,11 @@ export class ShadowHistory {
     return serial === undefined ? null : timeline.serial - serial;
   }
 
-  /** Between frames: for how many of them some light's maps have not been drawn although something changed. */
+  /** As a main call ends: for how many frames some light's maps have not been drawn although something changed. */
   get framesBehind(): number {
-    const since = shadowLightsOf(this.sceneOf()).map((light) => this.pastOf(light).behindSince ?? timeline.serial);
-    return timeline.serial - Math.min(timeline.serial, ...since);
+    const next = timeline.serial + 1;
+    const since = shadowLightsOf(this.sceneOf()).map((light) => this.pastOf(light).behindSince ?? next);
+    return next - Math.min(next, ...since);
   }
 
   movedAgo(light: ShadowLight): number | undefined {

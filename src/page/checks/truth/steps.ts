@@ -1,35 +1,133 @@
 import type { TruthSample } from '../../../model/evidence/truth-sample.ts';
 import { Surface } from '../../../model/geometry/surface.ts';
+import type { NamedAim } from '../../../model/protocol/calls.ts';
+import { threshold } from '../../../model/thresholds.ts';
 import type { CasterVertices } from '../../renderer/caster-geometry.ts';
 import { showsSurfaces } from '../../renderer/read-surface.ts';
-import { dropCalls } from '../../renderer/render-calls.ts';
+import { areShadowsHeld, callBegun, callEnded, dropCalls, type RenderCall } from '../../renderer/render-calls.ts';
+import { PageProblem } from '../../runtime/page-problem.ts';
 import type { Aim, Director } from '../../stage/director.ts';
-import { observeFrame } from '../../stage/observe.ts';
+import { observeFrame, readPicture } from '../../stage/observe.ts';
+import { orbitViews } from '../../stage/orbit.ts';
+import type { Pose } from '../../three/camera-pin.ts';
+import { Lookout } from './lookout.ts';
+import { MapKeeper } from './map-keeper.ts';
 import { shadowHistory } from './shadow-history.ts';
 import { takeSample } from './take-sample.ts';
 
-let geometry: CasterVertices | undefined;
+const SETTLING_FRAMES = threshold('truth.settlingFrames');
 
-export async function warmUp(director: Director, aim: Aim): Promise<void> {
-  director.rasterise = 'shadows';
-  await director.warmUp(aim);
+let geometry: CasterVertices | undefined;
+let lookout: Lookout;
+let maps: MapKeeper;
+let furtherViews: Record<string, Pose>;
+
+const aimOf = (aim: NamedAim): Aim =>
+  typeof aim === 'object' && Object.hasOwn(furtherViews, aim.view) ? { pose: furtherViews[aim.view] } : aim;
+
+/** Returns the names of the further views that a user can reach, unless the config chooses the views. */
+export function begin(director: Director, maySkipMaps: boolean): string[] {
+  const { camera, orbit } = director.stage;
+  lookout = new Lookout(shadowHistory());
+  maps = new MapKeeper(director, maySkipMaps);
+  furtherViews = orbit && Object.keys(director.plan.views).length === 0 ? orbitViews(camera, orbit) : {};
+  return Object.keys(furtherViews);
 }
 
-export const advance = (director: Director, frame: number): Promise<void> => director.frame(frame, 'path');
-
-export const framesBehind = (): number => shadowHistory().framesBehind;
-
-/** Null if the camera sees nothing, as it may at some point of a path. */
-export async function sample(director: Director, frame: number, aim: Aim): Promise<TruthSample | null> {
+/** Renders a frame, and samples it if `isWanted` says so as its main call ends. */
+async function render(
+  director: Director,
+  frame: number,
+  aim: NamedAim,
+  isWanted: (call: RenderCall) => boolean,
+): Promise<TruthSample | null> {
   geometry?.dispose();
-  const taken = await observeFrame(director, frame, aim, async (call) => {
+  geometry = undefined;
+  // Post-processing turns the renderer's tone mapping off while it draws.
+  const { toneMapping, toneMappingExposure } = director.stage.renderer;
+  const taken = await observeFrame(director, frame, aimOf(aim), async (call) => {
+    if (!isWanted(call)) return null;
+    lookout.noteSample(call);
     // The sample replays the call's draws after the frame, so no later view, such as a minimap, may change their uniforms.
     dropCalls((later) => later.role === 'picture' && later.scene.isScene && !director.isMainCall(later));
-    return showsSurfaces(call) ? takeSample(call, shadowHistory()) : null;
+    return showsSurfaces(call) ? takeSample(call, shadowHistory(), { toneMapping, toneMappingExposure }) : null;
   }).finally(() => dropCalls(null));
   geometry = taken?.geometry;
-  return taken && !new Surface(taken.sample.surface).isEmpty ? taken.sample : null;
+  if (!taken || new Surface(taken.sample.surface).isEmpty) return null;
+  return {
+    ...taken.sample,
+    picture: director.rasterise === 'all' ? await readPicture(director).catch(() => undefined) : undefined,
+  };
 }
+
+/** Null if the camera sees nothing, as it may at some point of a path. */
+export async function sample(director: Director, frame: number, aim: NamedAim): Promise<TruthSample | null> {
+  return maps.during('all', () => render(director, frame, aim, () => true));
+}
+
+/** Runs a frame with as little rasterised as may be. */
+async function pass(
+  director: Director,
+  frame: number,
+  aim: NamedAim,
+  hear?: (call: RenderCall) => void,
+): Promise<void> {
+  const stop = onMainCall(director, callEnded, (call) => hear?.(call));
+  await maps.during('least', () => director.frame(frame, aimOf(aim))).finally(stop);
+}
+
+const onMainCall = (director: Director, signal: typeof callBegun, hear: (call: RenderCall) => void): (() => void) =>
+  signal.listen((call) => !areShadowsHeld() && director.isMainCall(call) && hear(call));
+
+export async function warmUp(director: Director, frame: number, aim: NamedAim): Promise<void> {
+  for (let repeat = 0; repeat < director.plan.warmupFrames; repeat++) await pass(director, frame, aim);
+}
+
+/** A scene may leave some frames undrawn. */
+function unlessBlank(error: unknown): null {
+  if (error instanceof PageProblem && error.kind === 'blank') return null;
+  throw error;
+}
+
+/** Runs a frame of the path, and samples it if something in it casts doubt on the shadows. */
+export async function watch(director: Director, frame: number, isDue: boolean): Promise<TruthSample | null> {
+  if (isDue && lookout.hasNews) return sample(director, frame, 'path');
+  let isDoubtful = false;
+  const stop = onMainCall(director, callBegun, ({ scene }) => {
+    if (!lookout.seesJump(scene)) return;
+    isDoubtful = true;
+    director.rasterise = 'all';
+  });
+  const isWanted = (call: RenderCall): boolean => {
+    isDoubtful = lookout.seesDoubt(call, false) || isDoubtful;
+    return isDoubtful && director.rasterise !== 'nothing';
+  };
+  const taken = await maps
+    .during('least', () => render(director, frame, 'path', isWanted).catch(unlessBlank))
+    .finally(stop);
+  // Maps that are drawn anew in every frame show the same when the frame is drawn again.
+  return taken ?? (isDoubtful ? sample(director, frame, 'path') : null);
+}
+
+/** Sets the clock forward to a later frame, and says whether the scene there deserves a sample. */
+export async function leap(director: Director, frame: number, isDue: boolean): Promise<boolean> {
+  let isDoubtful = false;
+  await pass(director, frame, 'free', (call) => {
+    isDoubtful ||= lookout.seesDoubt(call, true);
+  });
+  return isDoubtful || (isDue && lookout.hasNews);
+}
+
+/** Runs the frames after a leap that maps need to catch up with it, and returns the next. */
+export async function settle(director: Director, frame: number): Promise<number> {
+  const frames = maps.areRedrawn ? 1 : SETTLING_FRAMES;
+  for (let step = 1; step <= frames; step++) await pass(director, frame + step, 'free');
+  return frame + frames + 1;
+}
+
+export const drawsPerFrame = (): number => 1 + shadowHistory().casters.pasts.size;
+
+export const hasLostMaps = (): boolean => maps.hasLostMaps;
 
 /** About the last sample; no frame may have run since. */
 export const opacities = (_: Director, questions: Uint32Array): Promise<Float32Array> =>

@@ -7,11 +7,12 @@ import { furtherSubCameras, subCamerasOf } from '../../renderer/split-screen.ts'
 import { clockMs, realAnimationFrame, realPause } from '../../runtime/clock.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import { poseAlong } from '../../stage/camera-path.ts';
+import type { Orbit } from '../../stage/orbit.ts';
 import type { SetupLog, Tick } from '../../stage/scene-module.ts';
 import type { Stage } from '../../stage/stage.ts';
 import { type Pose, poseOf } from '../../three/camera-pin.ts';
 import type { AppFrames } from './app-frames.ts';
-import { type Controls, ControlsProxy } from './controls.ts';
+import { type Controls, ControlsProxy, orbitOf } from './controls.ts';
 import type { Sighting } from './sightings.ts';
 import { passTimeSlowly } from './timers.ts';
 
@@ -34,6 +35,7 @@ export class AppStage implements Stage {
   readonly camera: Camera;
   readonly cameras: Record<string, Camera>;
   readonly keepsHistory: boolean;
+  readonly orbit?: Orbit;
   readonly log: SetupLog = { notes: [], numbers: {} };
   private readonly frames: AppFrames;
   private readonly plan: CasePlan;
@@ -49,6 +51,7 @@ export class AppStage implements Stage {
     this.keepsHistory = view.isPostProcessed;
     this.frames = frames;
     this.plan = plan;
+    this.orbit = orbitOf(controls);
     this.controls = new ControlsProxy(controls, this.camera);
   }
 

@@ -1,12 +1,18 @@
 import type { Camera, Scene, Vector3 } from 'three/webgpu';
-import type { Sighting } from './sightings.ts';
+import type { Orbit } from '../../stage/orbit.ts';
 
 /** What three's controls, and those modelled on them, have in common. */
-export interface Controls {
+export interface Controls extends Partial<Orbit> {
   object?: Camera;
-  target?: Vector3;
+  enabled?: boolean;
+  enableRotate?: boolean;
   dispatchEvent?(event: { type: 'change' }): void;
 }
+
+export const orbitOf = (all: Controls[]): Orbit | undefined =>
+  all.find((each): each is Orbit =>
+    Boolean(each.enabled && each.enableRotate && each.target && 'minAzimuthAngle' in each),
+  );
 
 interface FiberState {
   controls: Controls | null;
@@ -36,7 +42,7 @@ export class ControlsFinder {
     Function.prototype.bind = this.bind;
   }
 
-  of({ scene, camera }: Sighting): Controls[] {
+  of({ scene, camera }: { scene: Scene; camera: Camera }): Controls[] {
     const all = new Set([...this.found, fiberStateOf(scene)?.controls ?? {}]);
     return [...all].filter(({ object }) => object === camera);
   }

@@ -80,6 +80,9 @@ export async function loadGltf(url: string, { renderer }: SceneContext, log: Set
     scene,
     camera,
     cameras: nameCameras(further),
+    orbit: ownCamera
+      ? undefined
+      : { target: bounds.getCenter(new Vector3()), minAzimuthAngle: -Infinity, maxAzimuthAngle: Infinity },
     update({ time }) {
       seek(time);
       // A topology replaces the sun's shadow, and then fits it itself.

@@ -1,10 +1,12 @@
 import type { Camera, WebGPURenderer } from 'three/webgpu';
 import { furtherSubCameras, subCamerasOf } from '../../renderer/split-screen.ts';
+import type { Orbit } from '../../stage/orbit.ts';
 import type { BuiltScene, SceneContext, SetupLog, Tick } from '../../stage/scene-module.ts';
 import { probeHost, type Stage } from '../../stage/stage.ts';
 import { setAspect } from '../../three/projection.ts';
 import { applyTopology } from '../../topologies/registry.ts';
 import type { AppliedTopology, AttachCustom } from '../../topologies/topology.ts';
+import { ControlsFinder, orbitOf } from '../app/controls.ts';
 import { assertBuiltScene } from './exports.ts';
 import { assertDrawable, createRenderer, type RendererOptions } from './renderer.ts';
 import { trackLoads } from './track-loads.ts';
@@ -29,6 +31,7 @@ function asScene<Result>(work: () => Result): Result {
 class ModuleStage implements Stage {
   readonly renderer: WebGPURenderer;
   log: SetupLog = { notes: [], numbers: {} };
+  orbit?: Orbit;
   recreate?: () => Promise<void>;
   private readonly source: SceneSource;
   private readonly loadsDone: () => Promise<void>;
@@ -63,12 +66,15 @@ class ModuleStage implements Stage {
     const { renderer } = this;
     const log: SetupLog = { notes: [], numbers: {} };
     host.drawRandomFrom('scene');
+    const finder = new ControlsFinder();
     const built = await this.source.build({ renderer, emit: host.emit }, log);
     await this.loadsDone();
+    finder.stop();
     host.drawRandomFrom('renderer');
     assertBuiltScene(built, this.source.file ?? 'The scene');
     assertDrawable(built.scene, renderer);
     this.built = built;
+    this.orbit = orbitOf(finder.of(built)) ?? built.orbit;
     this.log = log;
     this.resize(target.width, target.height);
     if (plan.kind !== 'as-authored') {

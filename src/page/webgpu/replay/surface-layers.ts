@@ -1,5 +1,5 @@
 import { LIGHTS_PER_LAYER } from '../../../model/geometry/surface.ts';
-import type { SurfaceRequest } from '../../renderer/probe.ts';
+import type { Shading, ShadingRequest, SurfaceRequest } from '../../renderer/probe.ts';
 import { keepsFaintFragments } from '../../renderer/read-surface.ts';
 import { lightsMarkedIn } from '../../renderer/shadow-terms.ts';
 import type { ShadowLight } from '../../three/internals.ts';
@@ -12,21 +12,50 @@ import { surfaceVariant } from './surface-shader.ts';
 const replayerFor = perDevice((device) => new Replayer(device, [], surfaceVariant));
 const floatBits = (values: number[]): Uint32Array => new Uint32Array(new Float32Array(values).buffer);
 
-export function readSurfaceLayers(device: GPUDevice, request: SurfaceRequest<GpuCommand>): Promise<Uint32Array[]> {
-  const { call, pass, draws, layers } = request;
+/** Without a `darkest`, the texels of a surface; with one, colours, for which the first of `lights` is flipped. */
+async function redraw(
+  device: GPUDevice,
+  { call, pass, draws }: Omit<SurfaceRequest<GpuCommand>, 'layers'>,
+  lights: ShadowLight[],
+  darkest = -1,
+): Promise<Uint32Array> {
   const projection = call.camera.projectionMatrix.elements;
   const isPerspective = projection[15] === 0;
   const shift = projection.slice(isPerspective ? 8 : 12, isPerspective ? 12 : 16);
-  const view = floatBits([...pass.viewport, projection[0], projection[5], projection[10], 0, ...shift]);
+  const view = floatBits([darkest, ...pass.viewport, projection[0], projection[5], projection[10], 0, ...shift]);
+  const replays = draws.map((command, index) => {
+    const marked = lightsMarkedIn(command.owner);
+    const marks = Array.from({ length: LIGHTS_PER_LAYER }, (_, slot) => marked.indexOf(lights[slot]));
+    const flags = [index + 1, Number(keepsFaintFragments(command)), Number(isPerspective)];
+    return { command, words: [...marks, ...flags, ...view] };
+  });
+  return new Uint32Array(await redrawView(replayerFor(device), call, pass, 'rgba32uint', replays));
+}
 
-  const readLayer = async (lights: ShadowLight[]): Promise<Uint32Array> => {
-    const replays = draws.map((command, index) => {
-      const marked = lightsMarkedIn(command.owner);
-      const marks = Array.from({ length: LIGHTS_PER_LAYER }, (_, slot) => marked.indexOf(lights[slot]));
-      const flags = [index + 1, Number(keepsFaintFragments(command)), Number(isPerspective), 0];
-      return { command, words: [...marks, ...flags, ...view] };
-    });
-    return new Uint32Array(await redrawView(replayerFor(device), call, pass, 'rgba32uint', replays));
-  };
-  return probe(device, () => Promise.all(layers.map(readLayer)));
+export const readSurfaceLayers = (device: GPUDevice, request: SurfaceRequest<GpuCommand>): Promise<Uint32Array[]> =>
+  probe(device, () => Promise.all(request.layers.map((lights) => redraw(device, request, lights))));
+
+/** The first word of each texel holds three mantissas of nine bits, and their shared exponent. */
+function coloursOf(words: Uint32Array): Float32Array {
+  const steps = Float32Array.from({ length: 32 }, (_, exponent) => 2 ** (exponent - 24));
+  const colours = new Float32Array((words.length / 4) * 3);
+  for (let pixel = 0; pixel < words.length / 4; pixel++) {
+    const word = words[pixel * 4];
+    for (let channel = 0; channel < 3; channel++)
+      colours[pixel * 3 + channel] = ((word >>> (9 * channel)) & 511) * steps[word >>> 27];
+  }
+  return colours;
+}
+
+export async function readShading(device: GPUDevice, request: ShadingRequest<GpuCommand>): Promise<Shading> {
+  const texels = await probe(device, () =>
+    Promise.all([
+      redraw(device, request, [], 0),
+      ...request.flips.map(({ light, darkest }) => redraw(device, request, [light], darkest)),
+    ]),
+  );
+  const floats = new Float32Array(texels[0].buffer);
+  const lookups = new Float32Array((floats.length / 4) * 3);
+  for (let at = 0; at < lookups.length; at++) lookups[at] = floats[at + 1 + Math.floor(at / 3)];
+  return { colours: texels.map(coloursOf), lookups, isToneMapped: false };
 }

@@ -1,7 +1,7 @@
 import { TERM_END, TERM_START } from '../../renderer/shadow-terms.ts';
 import type { PipelineInfo } from '../api/pipelines.ts';
 import type { Variant } from './replayer.ts';
-import { callMain, opacityOf, openShader, privateVariable, withBuiltins } from './wgsl.ts';
+import { callMain, type OpenedShader, opacityOf, openShader, privateVariable, withBuiltins } from './wgsl.ts';
 
 const probeCode = (group: number): string => `
 struct ScDraw {
@@ -9,6 +9,7 @@ struct ScDraw {
   draw: u32,
   keepsFaintFragments: u32,
   isPerspective: u32,
+  darkest: f32,
   viewport: vec4f,
   scale: vec4f,
   shift: vec4f,
@@ -16,13 +17,27 @@ struct ScDraw {
 @group(${group}) @binding(0) var<uniform> sc_draw: ScDraw;
 var<private> sc_visibility: vec4u;
 
-fn sc_note(mark: u32, value: f32) {
+fn sc_isFlipped(mark: u32, value: f32) -> bool {
   let level = 1u + u32(round(saturate(value) * 254.0));
   sc_visibility = select(sc_visibility, vec4u(level), sc_draw.marks == vec4u(mark));
+  return sc_draw.darkest >= 0.0 && sc_draw.marks.x == mark;
 }
-fn sc_float(mark: u32, term: f32) -> f32 { sc_note(mark, term); return term; }
-fn sc_vec3(mark: u32, term: vec3f) -> vec3f { sc_note(mark, dot(term, vec3f(1.0 / 3.0))); return term; }
-fn sc_vec4(mark: u32, term: vec4f) -> vec4f { sc_note(mark, dot(term.rgb, vec3f(1.0 / 3.0))); return term; }
+fn sc_flip(value: f32) -> f32 {
+  return select(1.0, sc_draw.darkest, round(saturate(value) * 254.0) / 254.0 > 0.5 + 0.5 * sc_draw.darkest);
+}
+fn sc_float(mark: u32, term: f32) -> f32 { return select(term, sc_flip(term), sc_isFlipped(mark, term)); }
+fn sc_vec3(mark: u32, term: vec3f) -> vec3f {
+  let value = dot(term, vec3f(1.0 / 3.0));
+  return select(term, vec3f(sc_flip(value)), sc_isFlipped(mark, value));
+}
+fn sc_vec4(mark: u32, term: vec4f) -> vec4f { return vec4f(sc_vec3(mark, term.rgb), term.a); }
+
+fn sc_packColour(colour: vec3f) -> u32 {
+  let linear = clamp(colour, vec3f(0.0), vec3f(65000.0));
+  let exponent = max(floor(log2(max(max(linear.r, linear.g), max(linear.b, 1e-9)))) + 16.0, 0.0);
+  let levels = min(vec3u(round(linear * exp2(24.0 - exponent))), vec3u(511u));
+  return dot(levels, vec3u(1u, 1u << 9u, 1u << 18u)) | (u32(exponent) << 27u);
+}
 
 fn sc_viewPosition(fragment: vec4f) -> vec3f {
   let ndc = ((fragment.xy - sc_draw.viewport.xy) / sc_draw.viewport.zw - 0.5) * vec2f(2.0, -2.0);
@@ -42,12 +57,26 @@ fn sc_packDirection(direction: vec3f, bits: u32) -> u32 {
 
 const TERM = new RegExp(`${TERM_START.source}(.*?)${TERM_END.source}`, 'gs');
 
-/** The material's own shader, made to write the texel that `model/surface.ts` describes in place of a colour. */
+/** The colour that `sc_main` has just shaded. Of several outputs, the first need not be the picture. */
+function colourOf(shader: OpenedShader, blends: boolean): string {
+  const members = new RegExp(`struct ${shader.returnType} \\{([^}]*)`).exec(shader.code)?.[1] ?? '';
+  const only = /^(?!.*@location\s*\(\s*1).*@location\s*\(\s*0\s*\)\s*(\w+)\s*:\s*vec4<f32>/s.exec(members)?.[1];
+  const rgba = only ? `sc_shaded.${only}` : (privateVariable(shader, 'Output') ?? 'vec4f(0.5)');
+  return blends ? `mix(vec3f(0.5), ${rgba}.rgb, saturate(${rgba}.a))` : `${rgba}.rgb`;
+}
+
+/**
+ * The material's own shader, made to write the texel that `model/geometry/surface.ts` describes; or, where the draw
+ * has a `darkest`, its colour and the point at which it looks shadows up.
+ */
 export function surfaceVariant(pipeline: PipelineInfo, group: number): Variant {
   const shader = openShader(pipeline.fragmentCode);
   const { declarations, names } = withBuiltins(shader, { position: 'vec4f' });
   const depthMember = /@builtin\s*\(\s*frag_depth\s*\)\s*(\w+)/.exec(shader.code)?.[1];
   const shadingNormal = privateVariable(shader, 'normalView') ?? 'sc_face';
+  const lookup = privateVariable(shader, 'shadowPositionWorld')
+    ? 'select(bitcast<vec3u>(shadowPositionWorld), vec3u(0xffffffffu), all(shadowPositionWorld == vec3f()))'
+    : 'vec3u(0xffffffffu)';
   const fragmentCode = `${shader.code.replace(TERM, 'sc_$3($1u, $2)')}
 ${probeCode(group)}
 struct ScTexel {
@@ -60,12 +89,15 @@ struct ScTexel {
   let sc_shaded = ${callMain(shader)};
   if (sc_draw.keepsFaintFragments == 0u && ${opacityOf(shader)} < 0.5) { discard; }
   let sc_normal = select(sc_face, ${shadingNormal}, dot(${shadingNormal}, ${shadingNormal}) > 0.0);
-  let sc_words = vec4u(
+  var sc_words = vec4u(
     bitcast<u32>(-sc_point.z),
     sc_draw.draw | (sc_packDirection(sc_normal, 6u) << 20u),
     sc_packDirection(sc_face, 16u),
     dot(sc_visibility, vec4u(1u, 0x100u, 0x10000u, 0x1000000u)),
   );
+  if (sc_draw.darkest >= 0.0) {
+    sc_words = vec4u(sc_packColour(${colourOf(shader, pipeline.blends)}), ${lookup});
+  }
   return ScTexel(sc_words${depthMember ? `, sc_shaded.${depthMember}` : ''});
 }`;
   const { depthCompare, depthBias, depthBiasSlopeScale } = pipeline.depthStencil ?? {};

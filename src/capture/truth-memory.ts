@@ -1,0 +1,52 @@
+import { createHash } from 'node:crypto';
+import type { TruthSample } from '../model/evidence/truth-sample.ts';
+import type { Traced } from '../truth/ground-truth.ts';
+import { type Casters, castersOf } from '../truth/rays/casters.ts';
+
+/** About 400 MB of traced pixels and triangles. */
+const MOST_WORDS = 100_000_000;
+
+interface Remembered {
+  casters: Casters;
+  /** By light. */
+  traced: Traced[];
+  words: number;
+}
+
+/** Equal for samples whose rays are the same: all that they show and hold, but their shadows. */
+function digestOf({ surface, geometry, lights }: TruthSample): string {
+  const shown = surface.layers[0].slice();
+  for (let visibility = 3; visibility < shown.length; visibility += 4) shown[visibility] = 0;
+  const facts = [
+    surface.projection,
+    surface.viewToWorld,
+    lights.map(({ type, position, towardsLight }) => [type === 'directional' ? towardsLight : position]),
+    geometry.draws.map(({ shadowSide: _, ...draw }) => draw),
+  ];
+  const hash = createHash('sha1').update(JSON.stringify(facts));
+  for (const words of [shown, surface.shifts, geometry.positions, geometry.indices]) if (words) hash.update(words);
+  return hash.digest('hex');
+}
+
+/** Keeps trees and traced rays for one scene, so that its other views, topologies and settings need no new ones. */
+export class TruthMemory {
+  private readonly samples = new Map<string, Remembered>();
+  private latest?: Casters;
+
+  /** A cut-out may change with time and leave the vertices as they are, so the `moment` is part of what must agree. */
+  recall(sample: TruthSample, moment: string): Omit<Remembered, 'words'> {
+    const key = moment + digestOf(sample);
+    const { surface, lights, geometry } = sample;
+    const known = this.samples.get(key) ?? {
+      casters: castersOf(geometry, this.latest),
+      traced: lights.map((): Traced => new Map()),
+      words: surface.layers[0].length * lights.length + 4 * geometry.indices.length,
+    };
+    const casters = { ...known.casters, geometry: { ...known.casters.geometry, draws: geometry.draws } };
+    this.latest = casters;
+    // Runs ask for the same samples in the same order, so keeping the first serves them better than keeping the last.
+    const held = [...this.samples.values()].reduce((sum, { words }) => sum + words, known.words);
+    if (held <= MOST_WORDS) this.samples.set(key, known);
+    return { casters, traced: known.traced };
+  }
+}

@@ -1,0 +1,158 @@
+import type { InstancedMesh, Mesh, Object3D, OrthographicCamera, SpotLight } from 'three/webgpu';
+import type { Identity, ObjectFacts, ReceiverDraw, TruthLight } from '../../../model/evidence/truth-sample.ts';
+import { length, minus, transformed } from '../../../model/geometry/vector.ts';
+import { threshold } from '../../../model/thresholds.ts';
+import { describeLight } from '../../renderer/describe-light.ts';
+import { drawnMapsOf } from '../../renderer/drawn-maps.ts';
+import type { OwnedCommand } from '../../renderer/passes.ts';
+import { probeOf } from '../../renderer/probe.ts';
+import type { RenderCall } from '../../renderer/render-calls.ts';
+import { timeline } from '../../runtime/records.ts';
+import { type AnyMaterial, isShaderDriven, materialsOf, worldSphereOf } from '../../three/caster-state.ts';
+import type { ShadowLight } from '../../three/internals.ts';
+import { groupNamesOf, nameOf, pathOf, placeOf } from '../../three/scene-graph.ts';
+import { entersMaps, SIDES, shadowSideOf } from './caster-draws.ts';
+import type { ShadowHistory } from './shadow-history.ts';
+
+const LEAST_THICKNESS = threshold('truth.solidThickness');
+/** Up to this revision, three keeps an object's old matrix for comparing, and so misses a return to it. */
+const LAST_REVISION_TO_MISS_RETURNS = 185;
+
+export type FlaggedGroups = Record<'castShadow' | 'receiveShadow', Map<Object3D, Object3D>>;
+
+const identityOf = (object: Object3D): Identity => ({
+  name: nameOf(object),
+  groups: groupNamesOf(object),
+  path: pathOf(object),
+});
+
+const clippingGroupOf = ({ parent }: Object3D): Object3D | undefined =>
+  parent
+    ? 'isClippingGroup' in parent && !Reflect.get(parent, 'clipShadows')
+      ? parent
+      : clippingGroupOf(parent)
+    : undefined;
+
+function shapeTrapOf(mesh: Mesh): ObjectFacts['shapeTrap'] {
+  for (const material of materialsOf(mesh)) {
+    if ('wireframe' in material && material.wireframe) return 'wireframe';
+    if ('isSprite' in mesh) return 'sprite';
+    if (material.vertexNode) return 'vertex-node';
+    if (material.castShadowPositionNode && material.castShadowPositionNode !== material.positionNode)
+      return 'shadow-position';
+    if (material.maskShadowNode && material.maskShadowNode !== material.maskNode) return 'shadow-mask';
+  }
+  return mesh.parent && 'isLOD' in mesh.parent ? 'lod' : undefined;
+}
+
+export function describeObject(
+  mesh: Mesh,
+  lights: ShadowLight[],
+  history: ShadowHistory,
+  flagged: FlaggedGroups,
+): ObjectFacts {
+  const past = history.casters.pasts.get(mesh);
+  const bound = mesh.frustumCulled ? ((mesh as InstancedMesh).boundingSphere ?? mesh.geometry.boundingSphere) : null;
+  const [casting, receiving] = [flagged.castShadow.get(mesh), flagged.receiveShadow.get(mesh)];
+  const clipping = clippingGroupOf(mesh);
+  const [{ shadowSide = null, alphaTest = 0 } = {}] = materialsOf(mesh);
+  const missesReturns = Number.parseInt(Reflect.get(globalThis, '__THREE__'), 10) <= LAST_REVISION_TO_MISS_RETURNS;
+  return {
+    ...identityOf(mesh),
+    flaggedGroups: {
+      castShadow: casting && identityOf(casting),
+      receiveShadow: receiving && identityOf(receiving),
+      clipShadows: clipping && identityOf(clipping),
+    },
+    material: { shadowSide, alphaTest },
+    layersMask: mesh.layers.mask,
+    changedAgo: past && past.changedAt >= 0 ? timeline.serial - past.changedAt : undefined,
+    isBackUnnoticed: missesReturns && past?.earlier.includes(past.signature) === true,
+    places: past?.places.slice() ?? [],
+    isPresent: past?.isPresent ?? true,
+    isShaderDriven: isShaderDriven(mesh),
+    shapeTrap: shapeTrapOf(mesh),
+    isUntraceable: 'isLine' in mesh || 'isPoints' in mesh,
+    drawnAgo: lights.map((light) => history.drawnAgo(mesh, light)),
+    cullSphere: bound
+      ? {
+          centre: transformed(mesh.matrixWorld.elements, bound.center.toArray()),
+          radius: bound.radius * mesh.matrixWorld.getMaxScaleOnAxis(),
+        }
+      : undefined,
+  };
+}
+
+/** Not flat, and seen from outside. */
+function isSolid(mesh: Mesh, { camera }: RenderCall): boolean {
+  const { geometry } = mesh;
+  const kept = geometry.boundingBox;
+  if (!kept) geometry.computeBoundingBox();
+  const box = geometry.boundingBox as NonNullable<typeof kept>;
+  geometry.boundingBox = kept;
+  const sides = box
+    .getSize(mesh.scale.clone())
+    .multiply(mesh.getWorldScale(mesh.scale.clone()))
+    .toArray()
+    .map(Math.abs);
+  const { centre, radius } = worldSphereOf(mesh);
+  return (
+    Math.min(...sides) > LEAST_THICKNESS * Math.max(...sides) && length(minus(centre, placeOf(camera))) > 2 * radius
+  );
+}
+
+export function describeReceiver(
+  command: OwnedCommand,
+  lights: ShadowLight[],
+  call: RenderCall,
+): Omit<ReceiverDraw, 'object'> {
+  const { renderer } = call;
+  const { pipeline, owner } = command;
+  const { object } = owner;
+  const material: AnyMaterial = owner.material;
+  const isUnlit = 'isMeshBasicMaterial' in material || 'isMeshBasicNodeMaterial' in material;
+  const casts = entersMaps(object, renderer);
+  const isScattered = !object.isMesh || 'isInstancedMesh' in object || 'isBatchedMesh' in object || pipeline.discards;
+  return {
+    isLitBy: lights.map((light) => (isUnlit ? object.receiveShadow : probeOf(renderer).isLitBy(command, light))),
+    declines: isUnlit ? 'material' : object.receiveShadow ? undefined : 'flag',
+    isScattered,
+    isIdleSolid:
+      !object.castShadow &&
+      !isUnlit &&
+      !isScattered &&
+      !pipeline.blends &&
+      !material.transmission &&
+      isSolid(object, call),
+    casts,
+    castsLitFaces: casts && ['both', SIDES[material.side]].includes(shadowSideOf(material, renderer)),
+    movesLookup: Boolean(material.receivedShadowPositionNode),
+  };
+}
+
+export function describeTruthLight(
+  light: ShadowLight,
+  { renderer, camera }: RenderCall,
+  history: ShadowHistory,
+): TruthLight {
+  const { shadow, angle } = light as ShadowLight & Partial<Pick<SpotLight, 'angle'>>;
+  const { left = 0, right = 0, bottom = 0, top = 0, near, far } = shadow.camera as OrthographicCamera;
+  return {
+    ...describeLight(light, renderer, camera),
+    movedAgo: history.movedAgo(light),
+    layersMask: drawnMapsOf(light).reduce((mask, map) => mask | map.layersMask, 0),
+    box: { left, right, bottom, top, near, far },
+    settings: {
+      path: pathOf(light),
+      mapSize: [shadow.mapSize.width, shadow.mapSize.height],
+      bias: shadow.bias,
+      normalBias: shadow.normalBias,
+      radius: shadow.radius,
+      layersMask: shadow.camera.layers.mask,
+      angle,
+      focus: (shadow as SpotLight['shadow']).focus,
+      splitMode: Object(Reflect.get(shadow, 'shadowNode')).mode,
+      highPrecision: renderer.highPrecision === true,
+    },
+  };
+}

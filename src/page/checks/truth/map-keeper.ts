@@ -1,0 +1,49 @@
+import { drawnMapsOf } from '../../renderer/drawn-maps.ts';
+import { builtShadowNode } from '../../renderer/shadow-terms.ts';
+import { timeline } from '../../runtime/records.ts';
+import type { Director } from '../../stage/director.ts';
+import { customMapsOf } from '../../three/custom-maps.ts';
+import type { ShadowLight } from '../../three/internals.ts';
+import { shadowLightsOf } from '../../three/scene-graph.ts';
+
+/** A scene may bake a texture in its first frames, and three may draw a frozen map on its second. */
+const FIRST_FRAMES = 3;
+
+const mayCache = (light: ShadowLight): boolean =>
+  !light.shadow.autoUpdate || 'describeShadow' in (builtShadowNode(light) ?? {}) || customMapsOf(light).length > 0;
+
+/**
+ * Rasterising maps is most of what a frame costs in software. While each frame draws every map anew, only the frames
+ * that are read need theirs.
+ */
+export class MapKeeper {
+  /** The scene went on to keep a map that was skipped. Nothing that is read from here on can be trusted. */
+  hasLostMaps = false;
+  private readonly director: Director;
+  private readonly maySkip: boolean;
+  private framesRedrawn = 0;
+
+  constructor(director: Director, maySkip: boolean) {
+    this.director = director;
+    this.maySkip = maySkip;
+  }
+
+  get areRedrawn(): boolean {
+    return this.framesRedrawn >= FIRST_FRAMES;
+  }
+
+  /** Runs `frame`, which draws one. */
+  async during<Result>(wanted: 'all' | 'least', frame: () => Promise<Result>): Promise<Result> {
+    const { director } = this;
+    const skips = this.maySkip && this.areRedrawn;
+    const wereSkipped = skips && director.rasterise === 'nothing';
+    director.rasterise = wanted === 'all' ? 'all' : skips ? 'nothing' : 'shadows';
+    const result = await frame();
+    const lights = shadowLightsOf(director.stage.scene);
+    const isKept = lights.some((light) => drawnMapsOf(light).some(({ serial }) => serial < timeline.serial - 1));
+    const isCached = isKept || lights.some(mayCache);
+    this.hasLostMaps ||= (isKept && wereSkipped) || (isCached && !isKept && director.rasterise === 'nothing');
+    this.framesRedrawn = isCached ? 0 : this.framesRedrawn + 1;
+    return result;
+  }
+}

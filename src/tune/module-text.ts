@@ -1,0 +1,67 @@
+import { type Change, statementOf } from '../model/result/change.ts';
+
+const FIND = `// By its place in the scene if its name is right there; else by its name; else, having none, by its place.
+const find = (name, path) => {
+  const placed = path.reduce((parent, index) => parent?.children[index], scene);
+  const found = placed?.name === name ? placed : (scene.getObjectByName(name) ?? placed);
+  if (!found) throw new Error(\`applyShadowSettings cannot find \${name}. Call it once the scene is built.\`);
+  return found;
+};`;
+
+const indented = (lines: string[]): string[] =>
+  lines.flatMap((line) => line.split('\n')).map((line) => line && `  ${line}`);
+
+/** The changes of each target together, in the order first met. */
+export function byTarget(changes: Change[]): Change[][] {
+  const keyOf = ({ target, path }: Change): string => JSON.stringify([target, path]);
+  const groups = new Map(changes.map((change) => [keyOf(change), [] as Change[]]));
+  for (const change of changes) groups.get(keyOf(change))?.push(change);
+  return [...groups.values()];
+}
+
+/** Lines that make one target's changes, where `variable` holds it. Each reason stands once, above its lines. */
+export function linesFor(changes: Change[], variable: string, hasThree: boolean): string[] {
+  const movesCamera = changes.some(({ property }) => /^shadow\.camera\.(?!layers)/.test(property));
+  return [
+    ...changes.flatMap((change, index) => {
+      const { why, property } = change;
+      const statement =
+        property.startsWith('material.') && !hasThree
+          ? `for (const material of [${variable}.material].flat()) ${statementOf({ ...change, property: property.slice('material.'.length) }, 'material', hasThree)}`
+          : statementOf(change, variable, hasThree);
+      return [
+        ...(why === changes[index - 1]?.why ? [] : [`// ${why[0].toUpperCase()}${why.slice(1).replace(/\.?$/, '.')}`]),
+        `${statement};`,
+      ];
+    }),
+    ...(movesCamera ? [`${variable}.shadow.camera.updateProjectionMatrix();`] : []),
+  ];
+}
+
+/** The function that makes the changes. It needs no import, so it serves any revision and either renderer. */
+export function functionText(changes: Change[]): string {
+  const order = ['renderer', 'light', 'group', 'object'];
+  const targets = byTarget(changes.filter(({ subject }) => order.includes(subject))).sort(
+    ([a], [b]) => order.indexOf(a.subject) - order.indexOf(b.subject),
+  );
+  const blocks = targets.map((own, index) => {
+    const [{ subject, target, path = [] }] = own;
+    if (subject === 'renderer') return linesFor(own, 'renderer', false);
+    const variable = `${subject}${index + 1}`;
+    return [
+      `const ${variable} = find(${JSON.stringify(target)}, ${JSON.stringify(path)});`,
+      ...linesFor(own, variable, false),
+    ];
+  });
+  const body = [...(targets.some(([{ subject }]) => subject !== 'renderer') ? [[FIND]] : []), ...blocks];
+  return [
+    'function applyShadowSettings({ renderer, scene, camera }) {',
+    ...indented([body.map((lines) => lines.join('\n')).join('\n\n')]),
+    '}',
+  ].join('\n');
+}
+
+export function moduleText(changes: Change[]): string {
+  const header = '// Written by shadowcheck tune. Call it once, after the scene is built and before the first render.';
+  return `${header}\nexport default ${functionText(changes)}\n`;
+}

@@ -1,6 +1,6 @@
 import type { Mesh, Object3D } from 'three/webgpu';
-import { leaderOf } from './cascade-lights.ts';
 import type { Triple } from '../../model/config/plan.ts';
+import { leaderOf } from './cascade-lights.ts';
 import type { ShadowLight } from './internals.ts';
 
 export function shadowLightsOf(scene: Object3D): ShadowLight[] {

@@ -9,7 +9,7 @@ import { probeOf } from '../../renderer/probe.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
 import { type AnyMaterial, isShaderDriven, materialsOf, worldSphereOf } from '../../three/caster-state.ts';
-import type { ShadowLight } from '../../three/internals.ts';
+import { type ShadowLight, threeRevision } from '../../three/internals.ts';
 import { groupNamesOf, nameOf, pathOf, placeOf } from '../../three/scene-graph.ts';
 import { entersMaps, SIDES, shadowSideOf } from './caster-draws.ts';
 import type { ShadowHistory } from './shadow-history.ts';
@@ -56,7 +56,7 @@ export function describeObject(
   const [casting, receiving] = [flagged.castShadow.get(mesh), flagged.receiveShadow.get(mesh)];
   const clipping = clippingGroupOf(mesh);
   const [{ shadowSide = null, alphaTest = 0 } = {}] = materialsOf(mesh);
-  const missesReturns = Number.parseInt(Reflect.get(globalThis, '__THREE__'), 10) <= LAST_REVISION_TO_MISS_RETURNS;
+  const missesReturns = threeRevision() <= LAST_REVISION_TO_MISS_RETURNS;
   return {
     ...identityOf(mesh),
     flaggedGroups: {

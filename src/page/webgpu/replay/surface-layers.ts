@@ -1,6 +1,7 @@
 import { LIGHTS_PER_LAYER } from '../../../model/geometry/surface.ts';
 import type { Shading, ShadingRequest, SurfaceRequest } from '../../renderer/probe.ts';
 import { keepsFaintFragments } from '../../renderer/read-surface.ts';
+import { shadingOf } from '../../renderer/shading-texels.ts';
 import { lightsMarkedIn } from '../../renderer/shadow-terms.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { probe } from '../api/device.ts';
@@ -35,18 +36,6 @@ async function redraw(
 export const readSurfaceLayers = (device: GPUDevice, request: SurfaceRequest<GpuCommand>): Promise<Uint32Array[]> =>
   probe(device, () => Promise.all(request.layers.map((lights) => redraw(device, request, lights))));
 
-/** The first word of each texel holds three mantissas of nine bits, and their shared exponent. */
-function coloursOf(words: Uint32Array): Float32Array {
-  const steps = Float32Array.from({ length: 32 }, (_, exponent) => 2 ** (exponent - 24));
-  const colours = new Float32Array((words.length / 4) * 3);
-  for (let pixel = 0; pixel < words.length / 4; pixel++) {
-    const word = words[pixel * 4];
-    for (let channel = 0; channel < 3; channel++)
-      colours[pixel * 3 + channel] = ((word >>> (9 * channel)) & 511) * steps[word >>> 27];
-  }
-  return colours;
-}
-
 export async function readShading(device: GPUDevice, request: ShadingRequest<GpuCommand>): Promise<Shading> {
   const texels = await probe(device, () =>
     Promise.all([
@@ -54,8 +43,5 @@ export async function readShading(device: GPUDevice, request: ShadingRequest<Gpu
       ...request.flips.map(({ light, darkest }) => redraw(device, request, [light], darkest)),
     ]),
   );
-  const floats = new Float32Array(texels[0].buffer);
-  const lookups = new Float32Array((floats.length / 4) * 3);
-  for (let at = 0; at < lookups.length; at++) lookups[at] = floats[at + 1 + Math.floor(at / 3)];
-  return { colours: texels.map(coloursOf), lookups, isToneMapped: false };
+  return shadingOf(texels, false);
 }

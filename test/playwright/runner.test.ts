@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { findBrowsers } from '../../src/capture/browser/find.ts';
-import { project, ROOT, write } from '../support/cli.ts';
+import { serveWithThree } from '../support/apps.ts';
+import { project, ROOT, threeFolder, write } from '../support/cli.ts';
 import { installTarball } from '../support/install.ts';
 import { vacantUrl } from '../support/serve.ts';
 
@@ -45,4 +46,15 @@ test("the example's night fails with its overlay in Playwright's report, and its
   const overlay = readFileSync(attachments.find(({ name }) => name.startsWith('truth/detachment')).path);
   const data = join(app, 'playwright-report/data');
   expect(readdirSync(data).some((file) => readFileSync(join(data, file)).equals(overlay))).toBe(true);
+});
+
+test('the matcher borrows a living page and gives it back, in a CommonJS project with two workers', async () => {
+  const app = await installed('test/playwright/project', ['@playwright/test']);
+  const APP_URL = await serveWithThree({
+    'index.html': readFileSync(join(app, 'index.html')),
+    'OrbitControls.js': readFileSync(join(threeFolder('185'), 'examples/jsm/controls/OrbitControls.js')),
+  });
+  const results = Object.entries(await playwright(app, ['--workers=2'], { APP_URL }));
+  expect(results).toHaveLength(5);
+  expect(results.flatMap(([title, { errors }]) => errors.map(({ message }) => `${title}: ${message}`))).toEqual([]);
 });

@@ -15,6 +15,7 @@ import { computeLayouts, type PipelineInfo, watchPipelines } from './api/pipelin
 import { watchReadback } from './api/readback.ts';
 import { viewInfo, watchResources } from './api/resources.ts';
 import { readCasters } from './casters/caster-vertices.ts';
+import { dropRepeats } from './repeats/drop-repeats.ts';
 import { readShading, readSurfaceLayers } from './replay/surface-layers.ts';
 import { passMeter } from './workload/meter-passes.ts';
 import { PassTimer } from './workload/pass-timer.ts';
@@ -24,6 +25,8 @@ import { readReceiverWork } from './workload/receiver-work.ts';
 
 /** Call it before the page's scripts run. */
 export function watchWebGpu(needs: ProbeNeeds): void {
+  // Frames that are presented are timed, or a user's own.
+  if (!needs.present) dropRepeats();
   watchDevices();
   watchResources(needs.stacks === true);
   watchPipelines();

@@ -9,6 +9,7 @@ import { unescape as percentDecoded } from 'node:querystring';
 import { pathToFileURL } from 'node:url';
 import { lookup } from 'mrmime';
 import sirv from 'sirv';
+import { BYTES_PATH } from '../model/protocol/probe.ts';
 
 export const SCENE_SCRIPT = '/shadowcheck-scene.js';
 const FILES = '/files';
@@ -37,6 +38,8 @@ export interface SceneServer {
   cookie: string;
   /** The file that a URL of this server asks for. */
   fileOf(url: string): string | undefined;
+  /** What the page has posted under this name, once. */
+  takeBytes(parcel: string): Buffer | undefined;
   close(): void;
 }
 
@@ -72,6 +75,7 @@ export async function serveScene(site: Site): Promise<SceneServer> {
   const pagePath = new URL(`${randomUUID()}.html`, `http://host${site.pageBase}`).pathname;
   // Cookies know no ports, so each server's has its own name.
   const cookie = `shadowcheck-${randomUUID()}=1`;
+  const parcels = new Map<string, Buffer>();
   let host = '';
 
   // A fetch with `credentials: 'omit'` has only its referrer to show.
@@ -90,6 +94,10 @@ export async function serveScene(site: Site): Promise<SceneServer> {
       return response.writeHead(200, { 'Content-Type': 'text/html' }).end(PAGE);
     }
     if (!isOurPage(request)) return response.writeHead(403).end();
+    if (request.url?.startsWith(BYTES_PATH)) {
+      parcels.set(request.url.slice(BYTES_PATH.length), Buffer.concat(await request.toArray()));
+      return response.writeHead(204).end();
+    }
     const name = percentDecoded(pathname);
     if (Object.hasOwn(site.built, name))
       return response
@@ -119,6 +127,11 @@ export async function serveScene(site: Site): Promise<SceneServer> {
     fileOf(url) {
       const candidates = new URL(url).host === host ? candidatesFor(new URL(url).pathname, site) : [];
       return candidates.find(existsSync) ?? candidates[0];
+    },
+    takeBytes(parcel) {
+      const bytes = parcels.get(parcel);
+      parcels.delete(parcel);
+      return bytes;
     },
     close() {
       server.close();

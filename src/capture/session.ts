@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { messageOf } from '../model/errors.ts';
 import type { Problem } from '../model/evidence/case.ts';
 import { RELOADED } from '../model/protocol/app.ts';
@@ -45,10 +46,11 @@ function pack(_: string, value: unknown): unknown {
   };
 }
 
-function unpack(_: string, value: PackedArray | null): unknown {
-  return value?.$array
-    ? new ARRAY_TYPES[value.$array](new Uint8Array(Buffer.from(value.base64, 'base64')).buffer)
-    : value;
+function unpack(value: PackedArray | null, posted: Buffer | undefined): unknown {
+  if (!value?.$array) return value;
+  const bytes =
+    'base64' in value ? Buffer.from(value.base64, 'base64') : (posted as Buffer).subarray(value.from, value.to);
+  return new ARRAY_TYPES[value.$array](new Uint8Array(bytes).buffer);
 }
 
 const members = (make: (name: string) => unknown): object => new Proxy({}, { get: (_, name: string) => make(name) });
@@ -90,10 +92,13 @@ export class PageSession implements Session {
   }
 
   private async call<Result>(step: string, ...args: unknown[]): Promise<Result> {
-    const expression = `__SHADOWCHECK__.call(${JSON.stringify(step)}, ${JSON.stringify(JSON.stringify(args, pack))})`;
+    const { takeBytes } = this.driver;
+    const parcel = takeBytes ? randomUUID() : '';
+    const expression = `__SHADOWCHECK__.call(${JSON.stringify(step)}, ${JSON.stringify(JSON.stringify(args, pack))}, '${parcel}')`;
     const what = step === 'open' ? 'Building the scene' : 'Rendering the scene';
     const answer = await this.bounded(what, async () => this.tab?.evaluate(expression));
-    const outcome: CallOutcome = JSON.parse(answer as string, unpack);
+    const posted = takeBytes?.(parcel);
+    const outcome: CallOutcome = JSON.parse(answer as string, (_, value) => unpack(value, posted));
     this.observer.outcome(outcome);
     if (outcome.problem) throw new CaptureProblem(this.placed(outcome.problem, outcome.stack));
     return outcome.value as Result;

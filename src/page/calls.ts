@@ -1,18 +1,35 @@
 import type { Problem } from '../model/evidence/case.ts';
-import { ARRAY_TYPES, type CallOutcome, type PackedArray } from '../model/protocol/probe.ts';
+import { ARRAY_TYPES, BYTES_PATH, type CallOutcome, type PackedArray } from '../model/protocol/probe.ts';
 import { validationErrors } from './renderer/probe.ts';
 import { timeline } from './runtime/records.ts';
 
 type Base64Bytes = Uint8Array & { toBase64(): string };
 const Bytes = Uint8Array as unknown as { fromBase64(text: string): Uint8Array<ArrayBuffer> };
 
-function pack(_: string, value: unknown): unknown {
-  if (!ArrayBuffer.isView(value)) return value;
-  const bytes = new Uint8Array(value.buffer, value.byteOffset, value.byteLength) as Base64Bytes;
-  return { $array: value.constructor.name, base64: bytes.toBase64() };
+const realFetch = fetch.bind(globalThis);
+/** Below this, text is quicker than a request. */
+const LEAST_POSTED_BYTES = 2 ** 17;
+
+/** DevTools carries only text, which for a picture costs more than drawing it. */
+async function pack(outcome: CallOutcome, parcel: string | undefined): Promise<string> {
+  const posted: Uint8Array<ArrayBuffer>[] = [];
+  let length = 0;
+  const text = JSON.stringify(outcome, (_, value) => {
+    if (!ArrayBuffer.isView(value)) return value;
+    const $array = value.constructor.name;
+    const bytes = new Uint8Array(value.buffer as ArrayBuffer, value.byteOffset, value.byteLength);
+    if (!parcel || bytes.length < LEAST_POSTED_BYTES)
+      return { $array, base64: (bytes as unknown as Base64Bytes).toBase64() };
+    posted.push(bytes);
+    length += bytes.length;
+    return { $array, from: length - bytes.length, to: length };
+  });
+  // DevTools would copy any other kind of body into its network events.
+  if (length > 0) await realFetch(location.origin + BYTES_PATH + parcel, { method: 'POST', body: new Blob(posted) });
+  return text;
 }
 
-function unpack(_: string, value: PackedArray | null): unknown {
+function unpack(_: string, value: (PackedArray & { base64: string }) | null): unknown {
   return value?.$array ? new ARRAY_TYPES[value.$array](Bytes.fromBase64(value.base64).buffer) : value;
 }
 
@@ -23,7 +40,7 @@ function failureOf(error: unknown): { problem: Problem; stack?: string } {
   return { problem: { kind: 'scene', message: message ? `${name}: ${message}` : String(error) }, stack };
 }
 
-export async function answer(args: string, step: (...args: unknown[]) => unknown): Promise<string> {
+export async function answer(args: string, step: (...args: unknown[]) => unknown, parcel?: string): Promise<string> {
   const run = async (): Promise<Pick<CallOutcome, 'value'>> => ({ value: await step(...JSON.parse(args, unpack)) });
   const outcome: CallOutcome = {
     ...(await run().catch(failureOf)),
@@ -32,5 +49,5 @@ export async function answer(args: string, step: (...args: unknown[]) => unknown
     recordsEmitted: timeline.recordsEmitted,
   };
   validationErrors.clear();
-  return JSON.stringify(outcome, pack);
+  return pack(outcome, parcel);
 }

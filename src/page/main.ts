@@ -87,7 +87,7 @@ const host: ProbeHost = {
   probeOf,
   drawRandomFrom,
   withAnimationFrames,
-  call: (name, args) => answer(args, (...values) => (name === 'open' ? open() : runStep(name, values))),
+  call: (name, args, parcel) => answer(args, (...values) => (name === 'open' ? open() : runStep(name, values)), parcel),
 };
 
 Reflect.set(globalThis, '__SHADOWCHECK__', host);

@@ -38,11 +38,11 @@ export interface CallOutcome {
   recordsEmitted: number;
 }
 
-/** A typed array on its way between Node and the page. */
-export interface PackedArray {
-  $array: keyof typeof ARRAY_TYPES;
-  base64: string;
-}
+/** A typed array on its way between Node and the page: as text, or as a range of the bytes that were posted. */
+export type PackedArray = { $array: keyof typeof ARRAY_TYPES } & ({ base64: string } | { from: number; to: number });
+
+/** Where a page on our own server posts a call's large arrays, followed by a name for them. */
+export const BYTES_PATH = '/shadowcheck-bytes?';
 
 export const ARRAY_TYPES = { Uint8Array, Uint32Array, Float32Array };
 

@@ -55,8 +55,8 @@ export interface ProbeHost {
   probeOf: typeof probeOf;
   drawRandomFrom: typeof drawRandomFrom;
   withAnimationFrames: typeof withAnimationFrames;
-  /** Node's way in: runs a step by name, with JSON in and JSON out. */
-  call(name: string, args: string): Promise<string>;
+  /** Node's way in: runs a step by name, with JSON in and JSON out. Large arrays are posted as `parcel`, if given. */
+  call(name: string, args: string, parcel?: string): Promise<string>;
 }
 
 export const probeHost = (): ProbeHost => Reflect.get(globalThis, '__SHADOWCHECK__');

@@ -42,12 +42,13 @@ async function sampleWork(
   return sampleIn(fresh, sampleAlong(round['shadow.draws'].map((draws) => draws ?? 0)));
 }
 
-export async function captureTrace(context: CaptureContext): Promise<TracePart> {
+export async function captureTrace(context: CaptureContext, maySample = true): Promise<TracePart> {
   const session = await context.open({ present: true, replay: true });
-  await session.page.trace.warmUp('all');
+  await session.page.trace.warmUp(maySample && context.plan.samplesGpuTime ? 'sample' : 'all');
   const round: Round = recordOf(SERIES, () => []);
   for (;;) {
-    const { rows, summary } = await session.page.trace.take();
+    const { rows, summary, isMisled } = await session.page.trace.take();
+    if (isMisled) return session.close().then(() => captureTrace(context, false));
     for (const row of rows) for (const name of SERIES) round[name].push(rounded(row[name]));
     const { frames, sustainSeconds } = context.plan;
     if (summary) context.progress('counting fragments');

@@ -1,7 +1,7 @@
 import { rendererOf } from '../../model/config/renderers.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import type { Round, TracePart } from '../../model/evidence/trace.ts';
-import { TIME_SERIES, type TimeSeries } from '../../model/evidence/workload.ts';
+import { needsPixels, TIME_SERIES, type TimeSeries } from '../../model/evidence/workload.ts';
 import type { TraceDetails } from '../../model/result/details/trace.ts';
 import type { Diagnosis } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
@@ -14,6 +14,7 @@ import { findSpikes, periodOf, type Spike } from './spikes.ts';
 
 const CPU = 'performance.now() on the main thread';
 const GPU = 'timestamp queries: the time that at least one pass was running';
+const SAMPLED = 'Only a sample of the frames was rasterised. Run again with a budget on this, or with --check trace.';
 
 const TIMES: Record<TimeSeries, [what: string, source: string]> = {
   'frame.cpu': ["CPU time of the scene's update and render", CPU],
@@ -112,7 +113,10 @@ export function judgeTimes(part: TracePart, stretches: Stretch[], evidence: Case
   const isSteady = stretches.every((stretch) => stretch.isSteady);
   for (const series of TIME_SERIES) {
     const source = timeSource(TIMES[series][1], evidence);
-    const columns = stretches.map(({ round, from }) => round[series].slice(from));
+    const sample = needsPixels(series) ? part.rasterisedFrames : undefined;
+    const columns = stretches.map(
+      ({ round, from }) => sample?.map((frame) => round[series][frame] ?? null) ?? round[series].slice(from),
+    );
     const reason = whyUnavailable(series, columns.flat(), part, evidence);
     if (reason) {
       for (const suffix of [...Object.keys(QUANTILES), 'mean', 'max', 'spikeShare']) {
@@ -136,15 +140,17 @@ export function judgeTimes(part: TracePart, stretches: Stretch[], evidence: Case
           : { interval: [null, null], reason: 'The trace had not steadied by its second half.' }),
       };
     }
+    const worstMs = values.reduce((a, b) => Math.max(a, b));
     numbers[`${series}.max`] = {
-      ...measuredQuantity(
-        values.reduce((a, b) => Math.max(a, b)),
-        'ms',
-        source,
-      ),
+      ...measuredQuantity(worstMs, 'ms', source),
       samples,
+      ...(sample && { interval: [worstMs, null], reason: SAMPLED }),
     };
     if (!SPIKING.includes(series)) continue;
+    if (sample) {
+      numbers[`${series}.spikeShare`] = unavailableQuantity('ratio', source, SAMPLED);
+      continue;
+    }
     const spikes = columns.map((column, index) => findSpikes(column, minSpikeMs, stretches[index].from));
     numbers[`${series}.spikeShare`] = { ...measuredQuantity(spikes.flat().length / samples, 'ratio', source), samples };
     const most = spikes.reduce((best, own, index) => (own.length > spikes[best].length ? index : best), 0);

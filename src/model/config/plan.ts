@@ -111,6 +111,8 @@ export interface CasePlan {
   warmupFrames: number;
   /** Sustained mode: the trace runs for this long in place of `frames`. */
   sustainSeconds?: number;
+  /** The trace rasterises only a sample of its frames. It still counts all, and times all on the CPU. */
+  samplesGpuTime?: boolean;
   seed: number;
   /** With `visibility`, a change of the shaded picture alone passes. */
   golden?: (typeof GOLDEN_PICTURES)[number];

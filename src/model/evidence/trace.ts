@@ -76,6 +76,8 @@ export type Round = z.infer<typeof roundSchema>;
 export const tracePartSchema = z.object({
   rounds: z.array(roundSchema).min(1),
   summedFrames: z.number().positive(),
+  /** The only frames that have GPU and presented times. Absent: all. */
+  rasterisedFrames: z.array(z.number()).optional(),
   totals: z.record(z.enum(SCOPES), totalsSchema),
   views: z.array(viewSchema),
   /** Indirect draws whose arguments could not be read, so that their triangles are unknown. */
@@ -100,4 +102,9 @@ export interface SamplePlan {
 export interface TraceBatch {
   rows: FrameRow[];
   summary?: TraceSummary;
+  /** The scene has read back a frame that was not rasterised, and may since have drawn what it otherwise would not. */
+  isMisled?: boolean;
 }
+
+/** What a trace's page rasterises: every frame, a sample of them, or the maps alone. */
+export type TraceRaster = 'all' | 'sample' | 'shadows';

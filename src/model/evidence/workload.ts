@@ -33,6 +33,9 @@ export const TIME_SERIES = [
 ] as const;
 export type TimeSeries = (typeof TIME_SERIES)[number];
 
+/** Whether a series, or a metric of one, is known only for frames that were rasterised. */
+export const needsPixels = (name: string): boolean => /\.(gpu|presented)\b/.test(name);
+
 /** What is kept of every frame. `elapsed` is the time in milliseconds from the first frame's start to this one's. */
 export const SERIES = [...TIME_SERIES, 'shadow.draws', 'frame.draws', 'elapsed'] as const;
 export type Series = (typeof SERIES)[number];

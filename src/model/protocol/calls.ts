@@ -5,7 +5,7 @@ import type { Comparison, ComparisonPicture, FramePair } from '../evidence/prese
 import type { Inventory, MapPreview } from '../evidence/resources.ts';
 import type { RulesEvidence } from '../evidence/rules.ts';
 import type { HeldSample } from '../evidence/shimmer.ts';
-import type { SamplePlan, TraceBatch, WorkSample } from '../evidence/trace.ts';
+import type { SamplePlan, TraceBatch, TraceRaster, WorkSample } from '../evidence/trace.ts';
 import type { TruthSample } from '../evidence/truth-sample.ts';
 
 /** Where Node can put the camera: at a named view, on the trace's path, or `free`, wherever the scene leaves it. */
@@ -30,7 +30,7 @@ export interface PageCalls {
     opacities(questions: Uint32Array): Float32Array;
   };
   trace: {
-    warmUp(rasterise: 'all' | 'shadows'): void;
+    warmUp(rasterise: TraceRaster): void;
     take(): TraceBatch;
     startSample(plan: SamplePlan): void;
     sample(): WorkSample | null;

@@ -38,8 +38,14 @@ export interface DrawCommand {
 
 export type OwnedCommand<Command = DrawCommand> = Command & { owner: DrawOwner };
 
-/** `owner` is what three is drawing now. Timed frames keep no commands. */
-export const drawing: { owner: DrawOwner | null; keepsCommands: boolean } = { owner: null, keepsCommands: false };
+export const drawing = {
+  /** What three is drawing now. */
+  owner: null as DrawOwner | null,
+  /** Timed frames keep none. */
+  keepsCommands: false,
+  /** The draws of a skipped pass are sent with no instance: they cost the CPU what they would, and are validated. */
+  encodesSkipped: false,
+};
 
 /** What was drawn in a pass or a bundle. */
 export class Tally<Command extends DrawCommand = DrawCommand> {
@@ -89,6 +95,8 @@ export interface Pass extends Tally {
   readonly resolves: ViewInfo[];
   readonly viewport: Rectangle;
   readonly scissor: Rectangle;
+  /** Whether the scene asks how many samples its draws cover. */
+  readonly queriesOcclusion?: boolean;
 }
 
 export const passBegun = new Signal<[Pass]>();

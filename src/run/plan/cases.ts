@@ -1,3 +1,4 @@
+import { narrowedAway } from '../../model/config/gates.ts';
 import { LIMITS } from '../../model/config/limits.ts';
 import {
   type CasePlan,
@@ -9,6 +10,7 @@ import {
 } from '../../model/config/plan.ts';
 import { UsageError } from '../../model/errors.ts';
 import type { Manifest, PlannedCase } from '../../model/evidence/manifest.ts';
+import { needsPixels } from '../../model/evidence/workload.ts';
 import type { SceneSettings, Settings } from '../config/resolve.ts';
 import type { RunOptions } from '../options.ts';
 import { choice, parseAdapter } from './flags.ts';
@@ -79,6 +81,16 @@ function checksOf(scene: SelectedScene, command: Manifest['command'], options: R
   return CHECK_IDS.filter((id) => wanted.includes(id));
 }
 
+/**
+ * Rasterising every frame in software is most of a run, and gives times that say nothing of a GPU. It is done where
+ * something reads them: a budget, a sustained run, a comparison of revisions, or a user who asks for the trace by name.
+ */
+function readsEveryGpuTime(plan: CasePlan, { check, three = [] }: RunOptions, { gates }: Settings): boolean {
+  const isGated = gates.budgets.some((budget) => needsPixels(budget.metric) && !narrowedAway(budget, plan));
+  const isAsked = Boolean(plan.sustainSeconds || check?.includes('trace')) || three.length > 1;
+  return plan.adapter === 'hardware' || isGated || isAsked;
+}
+
 function assertDistinct(cases: PlannedCase[]): void {
   if (cases.length > LIMITS.cases)
     throw new UsageError(`The run has ${cases.length} cases; the limit is ${LIMITS.cases}.`);
@@ -119,7 +131,7 @@ export function planCases(
           threePath: variant.threePath,
         };
         return {
-          plan,
+          plan: { ...plan, samplesGpuTime: !readsEveryGpuTime(plan, options, settings) },
           source: sourceText(scene.source),
           ...variant.names,
           configured: inConfig || (options.config ?? options.configObject) !== undefined,

@@ -6,6 +6,7 @@ import { realAnimationFrame, realPause } from '../../runtime/clock.ts';
 import { awaitGpu } from '../../runtime/heartbeat.ts';
 import { Signal } from '../../runtime/intercept.ts';
 import type { Director } from '../../stage/director.ts';
+import type { RasterSample } from './raster-sample.ts';
 
 const IDLE_REFRESHES = 4;
 const BATCH_MS = 1000;
@@ -18,6 +19,7 @@ const nextRefresh = (): Promise<number> => new Promise((resolve) => realAnimatio
  */
 export class PacedTrace {
   private readonly director: Director;
+  private readonly sample: RasterSample;
   private readonly ledger: Ledger;
   private readonly rowAdded = new Signal<[]>();
   private readonly finished: Promise<void>;
@@ -26,7 +28,8 @@ export class PacedTrace {
   private isDone = false;
 
   /** `framesInFlight` is how many frames the GPU may owe before the next is held back. */
-  constructor(director: Director, framesInFlight: number) {
+  constructor(director: Director, sample: RasterSample, framesInFlight: number) {
+    this.sample = sample;
     this.director = director;
     this.ledger = new Ledger(director.probe.capabilities.timesPasses);
     this.finished = this.run(framesInFlight);
@@ -43,13 +46,15 @@ export class PacedTrace {
     const pause = realPause(BATCH_MS);
     await Promise.race([this.finished, Promise.all([progress, pause])]).finally(stop);
     const rows = this.rows.splice(0);
-    return this.isDone
-      ? { rows, summary: { ...this.ledger.summary(), displayIntervalMs: this.displayIntervalMs } }
-      : { rows };
+    if (!this.isDone) return { rows };
+    const { frames, hasGaps, isMisled } = this.sample;
+    const rasterisedFrames = hasGaps ? frames : undefined;
+    const summary = { ...this.ledger.summary(), displayIntervalMs: this.displayIntervalMs, rasterisedFrames };
+    return { rows, summary, isMisled };
   }
 
   private async run(framesInFlight: number): Promise<void> {
-    const { director, ledger } = this;
+    const { director, ledger, sample } = this;
     const { frames, sustainSeconds = 0 } = director.plan;
     let refreshMs = await nextRefresh();
     const awaitRefresh = async (): Promise<number> => {
@@ -67,7 +72,8 @@ export class PacedTrace {
     for (let frame = 0, isOver = false; !isOver; frame++) {
       const elapsed = refreshMs - firstMs;
       const isJudged = elapsed >= sustainMs / 2;
-      const { metered } = await measureFrame(director.probe, () => director.draw(frame, 'path'));
+      const isRasterised = sample.includes(frame);
+      const { metered } = await measureFrame(director.probe, () => sample.draw(frame));
       metered.catch(() => {});
       inFlight.push(metered);
       if (inFlight.length >= framesInFlight) await awaitGpu(inFlight.shift() as Promise<unknown>);
@@ -76,7 +82,8 @@ export class PacedTrace {
       const presented = await awaitRefresh();
       isOver = sustainMs > 0 ? isJudged && refreshMs - firstMs >= sustainMs : frame + 1 >= frames;
       recorded = Promise.all([metered, recorded]).then(([done]) => {
-        this.rows.push({ ...ledger.add(frame, done, isJudged), 'frame.presented': presented, elapsed });
+        const row = ledger.add(frame, done, isJudged, isRasterised);
+        this.rows.push({ ...row, 'frame.presented': isRasterised ? presented : null, elapsed });
         this.rowAdded.send();
       });
       recorded.catch(() => {});

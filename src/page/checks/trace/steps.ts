@@ -1,17 +1,20 @@
-import type { SamplePlan, TraceBatch, WorkSample } from '../../../model/evidence/trace.ts';
+import type { SamplePlan, TraceBatch, TraceRaster, WorkSample } from '../../../model/evidence/trace.ts';
 import { discardRecords } from '../../runtime/records.ts';
-import type { Director, Rasterise } from '../../stage/director.ts';
+import type { Director } from '../../stage/director.ts';
 import { PacedTrace } from './paced-trace.ts';
+import { RasterSample } from './raster-sample.ts';
 import { WorkSampler } from './work-sample.ts';
 
 let trace: PacedTrace | undefined;
+let rasterised: RasterSample;
 let sampler: WorkSampler;
 
-export async function warmUp(director: Director, rasterise: Rasterise): Promise<void> {
+export async function warmUp(director: Director, rasterise: TraceRaster): Promise<void> {
   discardRecords();
   trace = undefined;
-  director.rasterise = rasterise;
-  await director.warmUp('path');
+  rasterised = new RasterSample(director, rasterise === 'sample');
+  director.rasterise = 'shadows';
+  await (rasterise === 'shadows' ? director.warmUp('path') : rasterised.warmUp());
 }
 
 /** The first call starts the timed frames. */
@@ -20,7 +23,7 @@ export function take(director: Director): Promise<TraceBatch> {
     director.probe.keepCommands(false);
     // A GPU works on one frame while the CPU encodes the next. A software adapter would take the CPU's cores to do so.
     const isSoftware = director.probe.describeAdapter().type === 'software';
-    trace = new PacedTrace(director, isSoftware ? 1 : 2);
+    trace = new PacedTrace(director, rasterised, isSoftware ? 1 : 2);
   }
   return trace.take();
 }

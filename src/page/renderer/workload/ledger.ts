@@ -52,15 +52,24 @@ export class Ledger {
   private readonly hasTimestamps: boolean;
   private summedFrames = 0;
   private isSumming = false;
+  private timedFrames = 0;
+  private isTiming = false;
 
   constructor(hasTimestamps: boolean) {
     this.hasTimestamps = hasTimestamps;
   }
 
   /** Only the frames that are judged go into the means. Any may be the worst. */
-  add(frame: number, metered: MeteredFrame, isJudged: boolean): Omit<FrameRow, 'frame.presented' | 'elapsed'> {
+  add(
+    frame: number,
+    metered: MeteredFrame,
+    isJudged: boolean,
+    isRasterised: boolean,
+  ): Omit<FrameRow, 'frame.presented' | 'elapsed'> {
     this.isSumming = isJudged;
+    this.isTiming = isRasterised;
     if (isJudged) this.summedFrames++;
+    if (isJudged && isRasterised) this.timedFrames++;
     const passes = recordOf(SCOPES, (scope) =>
       metered.passes.filter(({ role }) => scope === 'frame' || role === scope),
     );
@@ -76,7 +85,7 @@ export class Ledger {
         metered,
       );
     }
-    const gpuMs = (some: MeteredPass[]): number | null => (this.hasTimestamps ? gpuMsOf(some) : null);
+    const gpuMs = (some: MeteredPass[]): number | null => (this.hasTimestamps && isRasterised ? gpuMsOf(some) : null);
     const { cpuMs, workMs } = metered;
     const encodeMs = Math.min(workMs.shadow, sum(callsOf(passes.shadow).map((call) => call.encodeMs)));
     return {
@@ -96,7 +105,13 @@ export class Ledger {
 
   summary(): Omit<TraceSummary, 'displayIntervalMs'> {
     const { summedFrames, totals, unreadDraws } = this;
-    return { summedFrames, totals, views: [...this.views.values()], unreadDraws };
+    const scale = summedFrames / this.timedFrames;
+    // A view that drew only in frames that were not rasterised has no time.
+    const views = [...this.views.values()].map((view) => ({
+      ...view,
+      gpuMs: scale > 1 && !view.gpuMs ? null : view.gpuMs && view.gpuMs * scale,
+    }));
+    return { summedFrames, totals, views, unreadDraws };
   }
 
   private count(totals: Totals, counts: Record<CountName, number>, frame: number): void {
@@ -114,7 +129,7 @@ export class Ledger {
     this.views.set(view.key, work);
     this.count(work.totals, countsOf(own), frame);
     if (!this.isSumming) return;
-    work.gpuMs = plus(work.gpuMs, this.hasTimestamps ? gpuMsOf(own) : null);
+    if (this.isTiming) work.gpuMs = plus(work.gpuMs, this.hasTimestamps ? gpuMsOf(own) : null);
     for (const call of callsOf(own)) {
       // One call that draws several views, as Tile's does, has no time that belongs to any one of them.
       const isShared =

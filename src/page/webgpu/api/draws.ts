@@ -68,7 +68,21 @@ function keepCommand(tally: DrawTally, method: GpuCommand['method'], args: unkno
   tally.commands.push({ owner: drawing.owner, pipeline, ...state, viewport, method, args });
 }
 
-/** These run for every draw of a timed frame, so they are plain functions that allocate nothing of their own. */
+/** This runs for every draw of a timed frame, so it is one plain function that allocates nothing. */
+function watchDirectDraws(encoder: Encoder, method: 'draw' | 'drawIndexed'): void {
+  const original = encoder[method];
+  encoder[method] = function (this: Encoder, count, instances, third, fourth, fifth) {
+    const tally = this[TALLY];
+    if (tally) {
+      tally.addDraw(tally.pipeline);
+      tally.addVertices(tally.pipeline, count as number, (instances as number | undefined) ?? 1);
+      if (drawing.keepsCommands) keepCommand(tally, method, [count, instances, third, fourth, fifth]);
+    }
+    if (!tally?.skipped) original.call(this, count, instances, third, fourth, fifth);
+    else if (drawing.encodesSkipped) original.call(this, count, 0, third, fourth, fifth);
+  };
+}
+
 export function watchDraws(prototype: object): void {
   const encoder = prototype as Encoder;
   const observer = (name: string, note: (tally: DrawTally, args: unknown[]) => void): Encoder[string] => {
@@ -76,7 +90,7 @@ export function watchDraws(prototype: object): void {
     return function (this: Encoder, ...args) {
       const tally = this[TALLY];
       if (tally) note(tally, args);
-      if (!tally?.skipped) original.apply(this, args);
+      if (!tally?.skipped || drawing.encodesSkipped) original.apply(this, args);
     };
   };
   const watchState = (name: string, note: (tally: DrawTally, args: unknown[]) => void): void => {
@@ -87,14 +101,13 @@ export function watchDraws(prototype: object): void {
     tally.pipeline = pipelineInfo(args[0] as GPURenderPipeline);
     if (tally.pipeline) tally.pipelines.add(tally.pipeline);
   });
-  for (const method of ['draw', 'drawIndexed', 'drawIndirect', 'drawIndexedIndirect'] as const) {
-    const isIndirect = method.endsWith('Indirect');
+  watchDirectDraws(encoder, 'draw');
+  watchDirectDraws(encoder, 'drawIndexed');
+  for (const method of ['drawIndirect', 'drawIndexedIndirect'] as const) {
     encoder[method] = observer(method, (tally, args) => {
       tally.addDraw(tally.pipeline);
-      tally.indirectDraws += Number(isIndirect);
-      if (isIndirect)
-        tally.indirect.push({ buffer: args[0] as GPUBuffer, offset: args[1] as number, pipeline: tally.pipeline });
-      else tally.addVertices(tally.pipeline, args[0] as number, (args[1] as number | undefined) ?? 1);
+      tally.indirectDraws++;
+      tally.indirect.push({ buffer: args[0] as GPUBuffer, offset: args[1] as number, pipeline: tally.pipeline });
       if (drawing.keepsCommands) keepCommand(tally, method, args);
     });
   }

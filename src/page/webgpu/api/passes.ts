@@ -23,12 +23,14 @@ export class GpuPass extends DrawTally implements Pass {
   readonly resolves: ViewInfo[];
   override viewport: Rectangle;
   scissor: Rectangle;
+  readonly queriesOcclusion: boolean;
   /** A listener of `passBegun` may set these; they are added to the pass's descriptor. */
   queries?: Pick<GPURenderPassDescriptor, 'timestampWrites' | 'occlusionQuerySet'>;
 
   constructor(index: number, descriptor: GPURenderPassDescriptor, commandEncoder: GPUCommandEncoder) {
     super();
     this.index = index;
+    this.queriesOcclusion = Boolean(descriptor.occlusionQuerySet);
     this.commandEncoder = commandEncoder;
     this.device = devices.get(commandEncoder);
     this.attachments = [...descriptor.colorAttachments].flatMap((colour) =>

@@ -1,6 +1,5 @@
 // What the benchmarks share: their flags, one run of a config, and a table of figures against targets.
 import { mkdir, writeFile } from 'node:fs/promises';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { run } from '../dist/index.js';
@@ -22,9 +21,7 @@ export async function runBenchmark(name, configFor, runOptions) {
   await mkdir(out, { recursive: true });
   await writeFile(config, JSON.stringify(configFor(Number(frames)), null, 2));
   const onProgress = ({ case: id, step, detail }) => step && !detail && console.error(`${id}: ${step}`);
-  // Timed checks run alone, whatever the number of workers.
-  const workers = Math.ceil(availableParallelism() / 4);
-  const report = await run({ workers, ...runOptions, ...options, config, out: join(out, 'report'), onProgress });
+  const report = await run({ ...runOptions, ...options, config, out: join(out, 'report'), onProgress });
   const figure = (scene, topology, metric) => {
     const { numbers, details } = report.cases.find((each) => each.scene === scene && each.topology === topology);
     // A GPU that waits for the CPU lowers its clock, so only the fastest frames of two runs are at the same one.

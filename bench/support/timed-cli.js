@@ -16,12 +16,10 @@ export function timedNode(args, cwd = scratch) {
   return { code: status, output: stdout + stderr, seconds: (performance.now() - start) / 1000 };
 }
 
-/** Also gives the peak memory of the CLI's own process. */
 export function timedCli(args, cwd = scratch) {
-  const atExit = 'data:text/javascript,process.on("exit",()=>console.error("peak-kib",process.resourceUsage().maxRSS))';
-  const result = timedNode(['--import', atExit, inRepository('bin/shadowcheck.js'), ...args], cwd);
+  const result = timedNode([inRepository('bin/shadowcheck.js'), ...args], cwd);
   if (result.code === 2) throw new Error(result.output);
-  return { ...result, peakMiB: Number(/peak-kib (\d+)/.exec(result.output)[1]) / 1024 };
+  return result;
 }
 
 export const lastReport = () => JSON.parse(readFileSync(join(scratch, 'reports/report.json'), 'utf8'));

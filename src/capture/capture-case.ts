@@ -20,13 +20,19 @@ export interface CaptureOptions {
   /** A further round of a trace, of which only the times will be kept. */
   isRepeat?: boolean;
   /** Hears of each check as it begins, and then of what it is doing. */
-  onProgress?(step: string, detail?: string): void;
+  onProgress?(check: string, doing?: string): void;
 }
 
 /** These would meet every further check in the same way, a timeout at the same cost. */
 export const ENDS_THE_CASE: Problem['kind'][] = ['scene', 'unsupported', 'no-webgpu', 'timeout', 'crash'];
 /** One broken resource makes every later command invalid too. */
 const MAX_VALIDATION_ERRORS = 3;
+
+/** Each check meets the same errors, and the first that does is named with them. */
+export function isNews(found: Problem, known: Problem[]): boolean {
+  const alike = known.filter(({ kind }) => kind === found.kind);
+  return alike.length < MAX_VALIDATION_ERRORS && alike.every(({ message }) => message !== found.message);
+}
 
 /** Whatever happens in a case is that case's result. Only what no other case could survive goes on up. */
 function problemOf(error: unknown): Problem {
@@ -115,10 +121,7 @@ class CaseCapture {
   private observer(check: CheckId): SessionObserver {
     const { problems, plan } = this.evidence;
     const problem = (found: Problem): void => {
-      const alike = problems.filter(({ kind }) => kind === found.kind);
-      if (alike.length < MAX_VALIDATION_ERRORS && alike.every(({ message }) => message !== found.message)) {
-        problems.push({ ...found, check });
-      }
+      if (isNews(found, problems)) problems.push({ ...found, check });
     };
     return {
       problem,
@@ -143,10 +146,9 @@ export async function captureCase(
   let driver: PageDriver | undefined;
   try {
     driver = await connect();
-    const checks = options.checks ?? plan.checks;
-    for (const [index, check] of checks.entries()) {
+    for (const check of options.checks ?? plan.checks) {
       options.onProgress?.(check);
-      capture.onProgress = (doing) => options.onProgress?.(check, `check ${index + 1} of ${checks.length}, ${doing}`);
+      capture.onProgress = (doing) => options.onProgress?.(check, doing);
       const problem = await capture.capture(check, driver).catch((error) => capture.record(error, check));
       if (!problem || !ENDS_THE_CASE.includes(problem.kind)) continue;
       // A scene that was built but throws while it renders may have met a trap that the rules can name.

@@ -19,20 +19,17 @@ function listenTo(page: Page, source: PageSource, events: PageEvents): void {
   page.on('console', (entry) => entry.type() === 'error' && events.loggedError(entry.text()));
 }
 
-/**
- * Loads the case's scene into a new page for each check, through Puppeteer. `onFile` hears of each file that the scene
- * imports or loads, before it is read.
- */
-export async function freshPages(
-  browser: Browser,
-  plan: CasePlan,
-  onFile?: (file: string) => void,
-): Promise<PageDriver> {
-  const source = await (plan.source.kind === 'url'
-    ? reachApp(plan, plan.source)
-    : serveFile(plan, plan.source, onFile));
+/** `onFile` hears of each file that the scene imports or loads, before it is read. */
+export const openSource = (plan: CasePlan, onFile?: (file: string) => void): Promise<PageSource> =>
+  plan.source.kind === 'url' ? reachApp(plan, plan.source) : serveFile(plan, plan.source, onFile);
+
+/** Loads the case's scene into a new page for each check, through Puppeteer. A source that is lent stays open. */
+export async function freshPages(browser: Browser, plan: CasePlan, lent?: Promise<PageSource>): Promise<PageDriver> {
+  const source = await (lent ?? openSource(plan));
   return {
     ...source,
+    takeBytes: browser.process() ? source.takeBytes : undefined,
+    close: lent ? () => {} : source.close,
     browserVersion: () => browser.version(),
     cpu: browser.process() ? process.arch : undefined,
     async open(options, events) {

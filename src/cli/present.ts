@@ -25,11 +25,11 @@ export async function present(report: Report, options: RunOptions): Promise<numb
 /** Runs `work` with progress on stderr, which keeps stdout for the result. */
 export async function withProgress<Result>(
   options: RunOptions,
-  work: (options: RunOptions) => Promise<Result>,
+  work: (options: RunOptions, clear: () => void) => Promise<Result>,
 ): Promise<Result> {
   const display = progressDisplay(process.stderr);
   try {
-    return await work({ ...options, onProgress: display.update });
+    return await work({ ...options, onProgress: display.update }, display.clear);
   } finally {
     display.clear();
   }

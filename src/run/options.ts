@@ -34,7 +34,7 @@ export interface RunOptions {
   browser?: string;
   /** `i/n`, such as `2/3`. */
   shard?: string;
-  /** Browsers for untimed checks. Default 1. */
+  /** Browsers for untimed checks. Default: one for each core, up to 6. */
   workers?: number;
   /** GiB that one scene may take. Default 4, or 60% of a smaller machine's. */
   maxMemory?: number;
@@ -81,7 +81,7 @@ export function assertKnownOptions(options: Omit<RunOptions, 'config'>): void {
 }
 
 export interface Progress {
-  /** Captures finished, of `total`. With several workers, and in `compare`, a case takes more than one. */
+  /** Cases whose capture has ended, of `total`. */
   done: number;
   total: number;
   case: string;

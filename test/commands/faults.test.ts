@@ -47,7 +47,7 @@ describe.skipIf(process.platform === 'win32')('while a scene loops forever', () 
       request.send();
       for (;;);`;
     const folder = tinyProject({ stuck, sound: '' });
-    const cli = startShadowcheck(folder, [...RUN, '--timeout', '500']);
+    const cli = startShadowcheck(folder, [...RUN, '--timeout', '500', '--workers', '1']);
     await once(server, 'request');
     return { folder, cli };
   }
@@ -69,7 +69,11 @@ describe.skipIf(process.platform === 'win32')('while a scene loops forever', () 
     const { folder, cli } = await stuckRun();
     expect(cli.processes()).not.toEqual([]);
     cli.kill('SIGINT');
-    expect(await cli.ended()).toEqual({ code: 130, output: '', leftovers: [] });
+    expect(await cli.ended()).toEqual({
+      code: 130,
+      output: expect.stringMatching(/^(\[0\/2\] stuck.*\n)*$/),
+      leftovers: [],
+    });
     expect(existsSync(join(folder, 'reports'))).toBe(false);
   });
 

@@ -4,7 +4,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { project, shadowcheck, write } from '../support/cli.ts';
 import { contentsOf, copyOf, rulesOf, TINY, tinyProject, tinyScene } from '../support/tiny-project.ts';
 
-const RUN = ['run', '--check', 'truth,trace', ...TINY];
+const RUN = ['run', '--check', 'truth,trace,rules', ...TINY];
 const sources = tinyProject({ sound: '', detached: 'sun.shadow.bias = -0.004', turned: 'crate.rotateY(1)' });
 const shards = project();
 let whole: object;
@@ -28,7 +28,7 @@ const untimed = ({ code, report }) => ({
 });
 
 beforeAll(async () => {
-  whole = await shadowcheck(copyOf(sources), RUN);
+  whole = await shadowcheck(copyOf(sources), [...RUN, '--workers', '1']);
   for (const index of [1, 2, 3]) await captureShard(index, `all/${index}`);
 });
 

@@ -16,7 +16,7 @@ test.skipIf(process.platform === 'win32')('a save reruns the cases that it affec
     'west.js',
     `const size = await (await fetch('map.json')).json();\n${tinyScene('sun.shadow.mapSize.setScalar(size)')}`,
   );
-  const cli = startShadowcheck(folder, ['run', '--watch', '--check', 'resources', ...TINY]);
+  const cli = startShadowcheck(folder, ['run', '--watch', '--check', 'resources', '--workers', '1', ...TINY]);
   const browsers = () => cli.processes().flatMap(({ pid, command }) => (/--type=gpu/.test(command) ? pid : []));
   const afterSaving = (file, content) => {
     write(folder, file, content);
@@ -38,4 +38,12 @@ test.skipIf(process.platform === 'win32')('a save reruns the cases that it affec
   expect([warm.length, browsers()]).toEqual([1, warm]);
   cli.kill('SIGINT');
   expect(await cli.ended()).toMatchObject({ code: 130, leftovers: [] });
+});
+
+test.skipIf(process.platform === 'win32')('a save is first answered by the check that had failed', async () => {
+  const folder = tinyProject({ quay: 'sun.shadow.bias = -0.003' });
+  const cli = startShadowcheck(folder, ['run', '--watch', '--check', 'truth,resources', ...TINY]);
+  expect(await cli.printed(IDLE)).toContain('truth/detachment');
+  write(folder, 'quay.js', tinyScene());
+  expect(await cli.printed(IDLE)).toMatch(/So far, of truth:\nPASS quay[\s\S]*PASS quay\S+ +\d+ MiB, truth error/);
 });

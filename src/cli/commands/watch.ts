@@ -1,22 +1,37 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { watch } from 'chokidar';
 import { isUsersFile } from '../../capture/bundle/packages.ts';
+import type { CheckId } from '../../model/config/plan.ts';
 import { UsageError } from '../../model/errors.ts';
-import { casesOfShards, type PlannedCase } from '../../model/evidence/manifest.ts';
+import { casesOfShards, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
+import type { Report } from '../../model/result/report.ts';
+import { caseSummaries } from '../../report/terminal/summary.ts';
 import { findConfig } from '../../run/config/read.ts';
 import type { RunOptions } from '../../run/options.ts';
 import { Capturer } from '../../run/pipeline/capturer.ts';
 import { conclude } from '../../run/pipeline/conclude.ts';
 import { capturedRun, prepareRun } from '../../run/pipeline/run.ts';
+import { shownPath } from '../../store/input-file.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { reportFailure } from '../failure.ts';
 import { present, withProgress } from '../present.ts';
 
 /** "Save all" is several files. */
 const SETTLE_MS = 150;
+
+/** A save is most often an answer to the last verdict, so the checks that objected go first; if none did, `truth`. */
+function withEarlyChecks(cases: PlannedCase[], last: Report): PlannedCase[] {
+  return cases.map((planned) => {
+    const { id, checks } = planned.plan;
+    const judged = last.cases.find((each) => each.id === id)?.checks ?? [];
+    const failed = checks.filter((check) => judged.some(({ id, verdict }) => id === check && verdict === 'fail'));
+    const early = [failed, checks.filter((check) => check === 'truth'), checks].find(({ length }) => length > 0);
+    return { ...planned, plan: { ...planned.plan, checks: early ?? [] } };
+  });
+}
 
 /** The evidence of a watch, kept between rounds so that only what a save affects is captured again. */
 class Watch {
@@ -25,14 +40,22 @@ class Watch {
   readonly #capturer: Capturer;
   readonly #watched = new Set<string>();
   readonly #changed = new Set<string>();
+  readonly #clearProgress: () => void;
+  /** Aborts at the first save since the round began. */
+  #saved = new AbortController();
+  #last?: Report;
   readonly #watcher = watch([], { ignoreInitial: true, ignored: (path) => !this.#watched.has(resolve(path)) })
-    .on('all', (_, path) => this.#changed.add(path))
+    .on('all', (_, path) => {
+      this.#changed.add(path);
+      this.#saved.abort();
+    })
     .on('error', reportFailure);
   readonly #fingerprint = randomUUID();
   /** By case id: the plan whose evidence is on the disk and current, and the files that it came from. */
   readonly #captured = new Map<string, { plan: string; files?: Set<string> }>();
 
-  constructor(options: RunOptions, directory: string) {
+  constructor(options: RunOptions, directory: string, clearProgress: () => void) {
+    this.#clearProgress = clearProgress;
     this.#options = options;
     this.#directory = directory;
     this.#capturer = new Capturer(options, directory);
@@ -49,15 +72,37 @@ class Watch {
     const manifest = { ...(await prepareRun('run', this.#options)), fingerprint: this.#fingerprint };
     const outdated = ({ plan }: PlannedCase): boolean => this.#captured.get(plan.id)?.plan !== JSON.stringify(plan);
     const affected = casesOfShards(manifest).filter(outdated);
+    // From here on their evidence is that of this round, which may be cut short.
+    for (const { plan } of affected) this.#captured.delete(plan.id);
     const files = new Map(affected.map(({ plan }) => [plan.id, new Set<string>()]));
-    await this.#capturer.capture(manifest, affected, (id, file) => {
+    const onFile = (id: string, file: string): void => {
       if (!isUsersFile(file)) return;
       files.get(id)?.add(file);
       this.#watch(file);
-    });
+    };
+    const early = this.#last ? withEarlyChecks(affected, this.#last) : [];
+    if (early.some(({ plan }, index) => plan.checks.length < affected[index].plan.checks.length)) {
+      await this.#capturer.capture(manifest, early, { onFile });
+      await this.#showEarly({ ...manifest, cases: early });
+      const captured = (id: string): CheckId[] => early.find(({ plan }) => plan.id === id)?.plan.checks ?? [];
+      await this.#capturer.capture(manifest, affected, { onFile, captured, outdated: this.#saved.signal });
+    } else {
+      await this.#capturer.capture(manifest, affected, { onFile });
+    }
     for (const { plan } of affected)
       this.#captured.set(plan.id, { plan: JSON.stringify(plan), files: files.get(plan.id) });
-    await present(await conclude(capturedRun(manifest, this.#directory), this.#options), this.#options);
+    this.#last = await conclude(capturedRun(manifest, this.#directory), this.#options);
+    this.#clearProgress();
+    await present(this.#last, this.#options);
+  }
+
+  async #showEarly(manifest: Manifest): Promise<void> {
+    // The output folder keeps the last whole verdict.
+    const out = join(this.#directory, 'so-far');
+    const report = await conclude(capturedRun(manifest, this.#directory), { ...this.#options, out });
+    const checks = new Set(manifest.cases.flatMap(({ plan }) => plan.checks));
+    this.#clearProgress();
+    console.log(`So far, of ${[...checks].join(', ')}:\n${caseSummaries(report, shownPath(out))}\n`);
   }
 
   /** Ends only by throwing: on a signal, or when the first round cannot even be planned. */
@@ -68,14 +113,19 @@ class Watch {
       if (configFile) this.#watch(configFile);
       await this.#round();
       for (;;) {
-        console.log('\nWatching for changes. Ctrl-C ends it.');
-        if (this.#changed.size === 0) await once(this.#watcher, 'all', { signal });
+        if (this.#changed.size === 0) {
+          console.log('\nWatching for changes. Ctrl-C ends it.');
+          await once(this.#watcher, 'all', { signal });
+        }
         await setTimeout(SETTLE_MS, undefined, { signal });
         const changed = [...this.#changed];
         this.#changed.clear();
+        this.#saved = new AbortController();
         for (const [id, { files }] of this.#captured)
           if (changed.some((file) => files?.has(file))) this.#captured.delete(id);
-        await this.#round().catch((error) => signal?.aborted || reportFailure(error));
+        await this.#round().catch(
+          (error) => signal?.aborted || error === this.#saved.signal.reason || reportFailure(error),
+        );
         signal?.throwIfAborted();
       }
     } finally {
@@ -87,5 +137,5 @@ class Watch {
 
 export function watchCommand(options: RunOptions): Promise<number> {
   if (options.shard !== undefined) throw new UsageError('--watch cannot use --shard. Name the scenes to watch.');
-  return withProgress(options, (shown) => withScratch((directory) => new Watch(shown, directory).run()));
+  return withProgress(options, (shown, clear) => withScratch((directory) => new Watch(shown, directory, clear).run()));
 }

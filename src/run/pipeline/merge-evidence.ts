@@ -1,7 +1,17 @@
+import { isNews } from '../../capture/capture-case.ts';
 import { poolTraceParts } from '../../checks/trace/pool.ts';
 import { distinct } from '../../judge/distinct.ts';
-import type { CasePlan } from '../../model/config/plan.ts';
-import type { CaseEvidence } from '../../model/evidence/case.ts';
+import { type CasePlan, CHECK_IDS } from '../../model/config/plan.ts';
+import type { CaseEvidence, Problem } from '../../model/evidence/case.ts';
+
+/** In the order of the checks, whichever ran first. What ended the case comes last. */
+function asOfOneVisit(problems: Problem[]): Problem[] {
+  const placeOf = ({ check }: Problem): number => (check ? CHECK_IDS.indexOf(check) : CHECK_IDS.length);
+  const kept: Problem[] = [];
+  for (const problem of distinct(problems).sort((a, b) => placeOf(a) - placeOf(b)))
+    if (problem.kind !== 'validation' || isNews(problem, kept)) kept.push(problem);
+  return kept;
+}
 
 /** The evidence of one case from several visits to it. Traces of several rounds are pooled. */
 export function mergeEvidence(plan: CasePlan, visits: CaseEvidence[]): CaseEvidence {
@@ -12,7 +22,7 @@ export function mergeEvidence(plan: CasePlan, visits: CaseEvidence[]): CaseEvide
     environment: visits.find(({ environment }) => environment)?.environment ?? null,
     notes: distinct(visits.flatMap(({ notes }) => notes)),
     setup: Object.assign({}, ...visits.map(({ setup }) => setup)),
-    problems: distinct(visits.flatMap(({ problems }) => problems)),
+    problems: asOfOneVisit(visits.flatMap(({ problems }) => problems)),
     parts: Object.assign({}, ...visits.map(({ parts }) => parts), pooled),
   };
 }

@@ -1,50 +1,73 @@
 import type { CheckId } from '../../model/config/plan.ts';
 import type { Manifest, PlannedCase } from '../../model/evidence/manifest.ts';
 
-/** One visit to a case, for some of its checks. */
+/** Some of a case's checks. */
 export interface CaptureJob {
   planned: PlannedCase;
-  checks: CheckId[];
+  /** Each may have a browser of its own, in which its checks run in order. */
+  visits: CheckId[][];
 }
 
-export interface Schedule {
-  /** May share the machine. */
-  parallel: CaptureJob[];
-  /** Run afterwards, one at a time and in this order. */
-  alone: CaptureJob[];
+/** Jobs that share the machine. The next phase begins when all have ended. */
+export type Phase = CaptureJob[];
+
+export interface Sharing {
+  workers: number;
+  /** Whether several pages of an app may be open at once. Its server may show each the other, or log one out. */
+  sharesApps: boolean;
 }
 
-/** These time frames, or share their page with the check that does. */
-const TIMED_CHECKS: CheckId[] = ['trace', 'resources', 'cache', 'presentation'];
+/** The trace times frames, and tells the other two whether they have records to look for. */
+const TIMED_CHECKS: CheckId[] = ['trace', 'cache', 'presentation'];
 
 const COMPARE_ROUNDS = 3;
+
+const isTimed = (check: CheckId): boolean => TIMED_CHECKS.includes(check);
 
 /** Revisions and renderers are compared by their golden pictures, whether or not those are held against baselines. */
 const checksToCapture = ({ plan, revision, renderer }: PlannedCase): CheckId[] =>
   revision || renderer ? [...new Set<CheckId>(['golden', ...plan.checks])] : plan.checks;
 
-const jobs = (cases: PlannedCase[], wanted: (check: CheckId) => boolean): CaptureJob[] =>
-  cases
-    .map((planned) => ({ planned, checks: checksToCapture(planned).filter(wanted) }))
-    .filter(({ checks }) => checks.length > 0);
-
-/** Each round starts further along a scene's topologies, so that a machine that drifts hits all of them alike. */
-function interleaved(cases: PlannedCase[]): CaptureJob[] {
-  const scenes = [...new Set(cases.map(({ plan }) => plan.scene))];
-  return scenes.flatMap((scene) => {
-    const rivals = cases.filter(({ plan }) => plan.scene === scene);
-    return Array.from({ length: COMPARE_ROUNDS }, (_, round) => {
-      const start = Math.round((round * rivals.length) / COMPARE_ROUNDS) % rivals.length;
-      const order = [...rivals.slice(start), ...rivals.slice(0, start)];
-      return jobs(order, (check) => (round === 0 ? TIMED_CHECKS.includes(check) : check === 'trace'));
-    }).flat();
+/** Each case has the machine to itself. */
+const alone = (cases: PlannedCase[], wanted: (check: CheckId) => boolean): Phase[] =>
+  cases.flatMap((planned) => {
+    const checks = checksToCapture(planned).filter(wanted);
+    return checks.length > 0 ? [[{ planned, visits: [checks] }]] : [];
   });
+
+function untimed(cases: PlannedCase[], maySpread: (planned: PlannedCase) => boolean): Phase[] {
+  const phases = alone(cases, (check) => !isTimed(check));
+  const together = phases
+    .flat()
+    .filter(({ planned }) => maySpread(planned))
+    .map(({ planned, visits }) => ({ planned, visits: visits.flat().map((check) => [check]) }));
+  return [...(together.length > 0 ? [together] : []), ...phases.filter(([{ planned }]) => !maySpread(planned))];
 }
 
-export function schedule(command: Manifest['command'], cases: PlannedCase[], workers: number): Schedule {
-  if (command === 'run' && workers === 1) return { parallel: [], alone: jobs(cases, () => true) };
-  return {
-    parallel: jobs(cases, (check) => !TIMED_CHECKS.includes(check)),
-    alone: command === 'compare' ? interleaved(cases) : jobs(cases, (check) => TIMED_CHECKS.includes(check)),
-  };
+/** Each round starts further along a scene's topologies, so that a machine that drifts hits all of them alike. */
+const interleaved = (rivals: PlannedCase[]): Phase[] =>
+  Array.from({ length: COMPARE_ROUNDS }, (_, round) => {
+    const start = Math.round((round * rivals.length) / COMPARE_ROUNDS) % rivals.length;
+    const order = [...rivals.slice(start), ...rivals.slice(0, start)];
+    return alone(order, (check) => (round === 0 ? isTimed(check) : check === 'trace'));
+  }).flat();
+
+/** A run takes as many cases at a time as it has workers, so that cases end as it goes. */
+export function schedule(
+  command: Manifest['command'],
+  cases: PlannedCase[],
+  { workers, sharesApps }: Sharing,
+): Phase[] {
+  const maySpread = ({ plan }: PlannedCase): boolean => workers > 1 && (sharesApps || plan.source.kind !== 'url');
+  if (command === 'compare') {
+    return [...new Set(cases.map(({ plan }) => plan.scene))].flatMap((scene) => {
+      const rivals = cases.filter(({ plan }) => plan.scene === scene);
+      return [...untimed(rivals, maySpread), ...interleaved(rivals)];
+    });
+  }
+  return Array.from({ length: Math.ceil(cases.length / workers) }, (_, batch) => {
+    const own = cases.slice(batch * workers, (batch + 1) * workers);
+    const [spread, serial] = [own.filter(maySpread), own.filter((planned) => !maySpread(planned))];
+    return [...untimed(spread, maySpread), ...alone(spread, isTimed), ...alone(serial, () => true)];
+  }).flat();
 }

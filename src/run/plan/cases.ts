@@ -83,11 +83,15 @@ function checksOf(scene: SelectedScene, command: Manifest['command'], options: R
 
 /**
  * Rasterising every frame in software is most of a run, and gives times that say nothing of a GPU. It is done where
- * something reads them: a budget, a sustained run, a comparison of revisions, or a user who asks for the trace by name.
+ * something reads them: a budget, a sustained run, a comparison of revisions or renderers, or a user who asks for the trace by name.
  */
-function readsEveryGpuTime(plan: CasePlan, { check, three = [] }: RunOptions, { gates }: Settings): boolean {
+function readsEveryGpuTime(
+  plan: CasePlan,
+  { check, three = [], renderer = [] }: RunOptions,
+  { gates }: Settings,
+): boolean {
   const isGated = gates.budgets.some((budget) => needsPixels(budget.metric) && !narrowedAway(budget, plan));
-  const isAsked = Boolean(plan.sustainSeconds || check?.includes('trace')) || three.length > 1;
+  const isAsked = Boolean(plan.sustainSeconds || check?.includes('trace')) || three.length > 1 || renderer.length > 1;
   return plan.adapter === 'hardware' || isGated || isAsked;
 }
 

@@ -1,4 +1,5 @@
-import { totalmem } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
+import { isRemoteBrowser } from '../../capture/browser/find.ts';
 import { LIMITS } from '../../model/config/limits.ts';
 import { type NumberRule, ruleFault } from '../../model/config/numbers.ts';
 import type { AdapterType } from '../../model/config/plan.ts';
@@ -42,13 +43,22 @@ export function parseShard(shard = '1/1'): { index: number; count: number } {
   return { index, count };
 }
 
-export const parseWorkers = (workers?: number): number =>
-  checked('--workers', workers, { unit: '', min: 1, max: LIMITS.workers, integer: true }) ?? 1;
+const machineBytes = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
+
+/** More than this wait for the one process that judges what they read. */
+const MOST_DEFAULT_WORKERS = 6;
+
+/** By default one for each core, as far as each could take its limit of memory. A remote browser may be a phone. */
+export function workersFor({ workers, maxMemory, browser = process.env.SHADOWCHECK_BROWSER }: RunOptions): number {
+  const given = checked('--workers', workers, { unit: '', min: 1, max: LIMITS.workers, integer: true });
+  if (given || (browser && isRemoteBrowser(browser))) return given ?? 1;
+  const room = Math.floor(machineBytes() / parseMaxMemory(maxMemory));
+  return Math.max(1, Math.min(availableParallelism(), room, MOST_DEFAULT_WORKERS));
+}
 
 /** In bytes. On a small machine, or in a small container, the default leaves room for Chrome itself and for us. */
 export function parseMaxMemory(gibibytes?: number): number {
-  const machine = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 30;
-  const fallback = Math.min(LIMITS.sceneMemoryGiB, 0.6 * machine);
+  const fallback = Math.min(LIMITS.sceneMemoryGiB, (0.6 * machineBytes()) / 2 ** 30);
   return (checked('--max-memory, in GiB,', gibibytes, { unit: '', min: 0.25, max: 1024 }) ?? fallback) * 2 ** 30;
 }
 

@@ -34,7 +34,7 @@ test('a hint approves its own case, and no command approves a case that has a fa
   expect(sound.findings[0].hint).toBe('If it is meant, run `only $& this`.');
   expect([faulty.approveCommand, faulty.findings[0].hint]).toEqual([
     undefined,
-    expect.stringMatching(/^Fix the faults/),
+    expect.stringMatching(/faults of this case first/),
   ]);
   const cases = [judgedCase('a', 'csm', sound), judgedCase('b', 'csm', faulty)];
   expect(masked(runApproval({}, run, cases).approveCommand)).toBe('npx shadowcheck approve --run ID a/csm');

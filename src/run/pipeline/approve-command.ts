@@ -32,7 +32,7 @@ export function adviseApproval(
   const isOpen = findings.some(({ verdict, hint }) => verdict !== 'skipped' && hint.includes(IN_HINTS));
   const advised = (hint: string): string =>
     isFaulty
-      ? 'Fix the faults of this case first: approving now would keep them in the baseline.'
+      ? 'Deal with the faults of this case first: approving now would keep them in the baseline.'
       : hint.replace(IN_HINTS, () => `\`${command}\``);
   return {
     findings: findings.map((each) => (each.hint.includes(IN_HINTS) ? { ...each, hint: advised(each.hint) } : each)),

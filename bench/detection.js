@@ -2,7 +2,8 @@
 import { readdirSync } from 'node:fs';
 import { AWKWARD } from '../fixtures/faults/awkward.js';
 import { FAULTS } from '../fixtures/faults/index.js';
-import { inRepository, lastReport, printTable, sceneFrom, timedCli } from './support/timed-cli.js';
+import { describeMachine, record } from './support/record.js';
+import { inRepository, lastReport, sceneFrom, timedCli } from './support/timed-cli.js';
 
 const pair = (name, fixture, call) => [
   { kind: name.split('-')[0], isFaulty: true, file: sceneFrom(name, fixture, call(true)) },
@@ -44,8 +45,8 @@ function tally(label, own) {
 }
 
 const kinds = [...new Set(scenes.map(({ kind }) => kind))];
-console.log(`three r${environment.three}, ${environment.browser}, ${environment.adapter.description}\n`);
-printTable(
+record(
+  describeMachine(environment),
   ['Kind', 'Found, with that kind', 'False alarms'],
   [
     ...kinds.map((kind) =>

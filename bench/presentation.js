@@ -3,6 +3,7 @@
 import { parseArgs } from 'node:util';
 import { createJiti } from 'jiti';
 import { median, quantileSorted } from 'simple-statistics';
+import { record } from './support/record.js';
 
 const MAX_SHARE = 0.05;
 /** Long enough for the JIT to have optimised both sides. */
@@ -29,9 +30,10 @@ const shares = boundMs.map((ms, frame) => 1 - unboundMs[frame] / ms).sort((a, b)
 const reach = Math.min(0.98 / Math.sqrt(frames), 0.5);
 const [low, share, high] = [0.5 - reach, 0.5, 0.5 + reach].map((rank) => quantileSorted(shares, rank));
 const percent = (value) => `${(100 * value).toFixed(1)}%`;
-console.log(`${adapter} (${flags.adapter}), ${flags.size}, ${frames} pairs of frames`);
-console.log(`Frame CPU: ${median(unboundMs).toFixed(3)} ms unbound, ${median(boundMs).toFixed(3)} ms bound`);
-console.log(
-  `Binding: ${percent(share)} of it (${percent(low)} to ${percent(high)}); target under ${percent(MAX_SHARE)}`,
+const times = [unboundMs, boundMs].map((each) => `${median(each).toFixed(2)} ms`);
+record(
+  `${adapter} (${flags.adapter}), ${flags.size}`,
+  ['Frame CPU, unbound', 'Bound', 'Share', '95% interval', 'Target'],
+  [[...times, percent(share), `${percent(low)} to ${percent(high)}`, `under ${percent(MAX_SHARE)}`]],
 );
 if (share >= MAX_SHARE) process.exitCode = 1;

@@ -8,6 +8,7 @@ import { launchBrowser } from '../dist/capture/browser/launch.js';
 import { captureCase } from '../dist/capture/capture-case.js';
 import { freshPages } from '../dist/capture/fresh-pages.js';
 import { serveFile } from '../dist/capture/site.js';
+import { record } from './support/record.js';
 
 const SCENES = { 'one map': '../fixtures/city-flight.js', CSM: '../fixtures/workload/stock-city.js' };
 const defaults = { adapter: 'software', size: '160x90', frames: '60', rounds: '6' };
@@ -91,6 +92,8 @@ async function bare(browser, plan) {
 const percent = (share) => `${(share * 100).toFixed(1)}%`;
 const browser = await launchBrowser({ adapter: flags.adapter });
 try {
+  const rows = [];
+  let machine;
   for (const [name, scene] of Object.entries(SCENES)) {
     const pairs = [];
     for (let round = 0; round < Number(flags.rounds); round++) {
@@ -101,13 +104,11 @@ try {
       pairs.push(pair);
     }
     const shares = pairs.map((pair) => 1 - pair.bare.ms / pair.probed.ms);
-    const [bareMs, probedMs] = ['bare', 'probed'].map((side) => median(pairs.map((pair) => pair[side].ms)).toFixed(1));
     const { type, description } = pairs[0].probed.adapter;
-    const spread = `rounds ${percent(min(shares))} to ${percent(max(shares))}`;
-    console.log(
-      `${name}: ${percent(median(shares))} of frame CPU (${spread}); ${bareMs} ms bare, ${probedMs} ms probed; ${type}, ${description}`,
-    );
+    machine = `${description} (${type}), ${flags.size}`;
+    rows.push([name, percent(median(shares)), `${percent(min(shares))} to ${percent(max(shares))}`, 'under 5%']);
   }
+  record(machine, ['Shadows', 'Median share of frame CPU', 'Rounds', 'Target'], rows);
 } finally {
   await browser.close();
 }

@@ -5,6 +5,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { describeMachine, record } from './support/record.js';
 import { inRepository, lastReport, scratch, timedCli } from './support/timed-cli.js';
 
 const [runs = '20', ...flags] = process.argv.slice(2);
@@ -46,5 +47,9 @@ for (let run = 1; run <= Number(runs); run++) {
     ...changed.slice(0, 6),
   );
 }
-console.log(`${differing} of ${runs} runs differ from the first.`);
+record(
+  describeMachine(lastReport().environment),
+  ['Runs', 'Facts in each', 'Runs that differ'],
+  [[runs, first.size, differing]],
+);
 process.exitCode = differing > 0 ? 1 : 0;

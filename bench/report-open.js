@@ -8,6 +8,7 @@ import { median } from 'simple-statistics';
 import { launchBrowser } from '../dist/capture/browser/launch.js';
 import { formatAmount } from '../dist/model/result/format-amount.js';
 import { htmlReporter } from '../dist/report/html.js';
+import { record } from './support/record.js';
 
 const CASES = 200;
 const TOPOLOGIES = 5;
@@ -60,12 +61,16 @@ try {
   for (let round = 0; round < ROUNDS; round++) {
     for (const page of pages) page.timesMs.push(await openMs(browser, page.url));
   }
-  console.log(`${await browser.version()}, load average ${loadavg()[0].toFixed(1)}, median of ${ROUNDS}\n`);
-  console.log('| Cases | index.html | Opens in | Ratio |\n| --- | --- | --- | --- |');
-  for (const { cases, bytes, timesMs } of pages) {
-    const ratio = (median(timesMs) / median(pages[0].timesMs)).toFixed(2);
-    console.log(`| ${cases} | ${formatAmount(bytes, 'bytes')} | ${Math.round(median(timesMs))} ms | ${ratio} |`);
-  }
+  const rows = pages.map(({ cases, bytes, timesMs }) => [
+    cases,
+    formatAmount(bytes, 'bytes'),
+    `${Math.round(median(timesMs))} ms`,
+  ]);
+  record(
+    `${await browser.version()}, load average ${loadavg()[0].toFixed(1)}`,
+    ['Cases', 'index.html', 'Opens in'],
+    rows,
+  );
 } finally {
   await browser.close();
   await rm(folder, { recursive: true });

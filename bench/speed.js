@@ -1,11 +1,13 @@
 // The tool's own cost, as ratios from one run.
 //   node bench/speed.js [PART...] [MODEL.glb...] [--against BUILT_CHECKOUT] [--adapter hardware]
 import { writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { median } from 'simple-statistics';
+import { record } from './support/record.js';
 import { startNode } from './support/stopwatch.js';
-import { inRepository, lastReport, printTable, sceneFrom, scratch, timedNode } from './support/timed-cli.js';
+import { inRepository, lastReport, sceneFrom, scratch, timedNode } from './support/timed-cli.js';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -115,19 +117,6 @@ const PARTS = {
       row('The same, to the verdict of all checks', whole, cold, ''),
     ];
   },
-  async probes() {
-    const { output } = await node(inRepository('bench/probe-overhead.js'), '--adapter', flags.adapter);
-    return [...output.matchAll(/^(.*): (\S+) of frame CPU.*; (\S+ ms) bare, (\S+ ms) probed/gm)].map(
-      ([, scene, share, bareMs, probedMs]) => [
-        `The probes' share of a frame of the city, ${scene}`,
-        probedMs,
-        bareMs,
-        share,
-        '',
-        '5%',
-      ],
-    );
-  },
   casters() {
     const city = (factor) => sceneFrom('city', 'city-flight.js', `it.buildCityFlight({ buildings: ${5000 * factor} })`);
     return tenfold('casters (50,000)', (factor) => [city(factor), '--frames', '3', ...TINY]);
@@ -165,6 +154,9 @@ const unknown = named.find((part) => !Object.hasOwn(PARTS, part));
 if (unknown) throw new Error(`There is no part "${unknown}". The parts: ${Object.keys(PARTS).join(', ')}.`);
 const usual = Object.keys(PARTS).filter((part) => FOR_A_GPU.includes(part) === (flags.adapter === 'hardware'));
 
-printTable(['What', 'Measured', 'Against', 'Ratio', 'Ratio of CPU time', 'Target'], []);
-for (const part of named.length > 0 ? named : usual)
-  for (const cells of await PARTS[part]()) console.log(`| ${cells.join(' | ')} |`);
+const machine = `${availableParallelism()} cores, with the ${flags.adapter} adapter`;
+for (const part of named.length > 0 ? named : usual) {
+  const rows = await PARTS[part]();
+  if (rows.length > 0)
+    record(machine, ['What', 'Measured', 'Against', 'Ratio', 'Ratio of CPU time', 'Target'], rows, `speed ${part}`);
+}

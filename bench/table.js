@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { run } from '../dist/index.js';
 import { formatAmount, formatNumber } from '../dist/model/result/format-amount.js';
+import { describeMachine, record } from './support/record.js';
 
 /** Runs `configFor(frames)` once, with further options of `run`. `figure(scene, topology, metric)` is a quantity of that run. */
 export async function runBenchmark(name, configFor, runOptions) {
@@ -44,7 +45,7 @@ function judged({ name, ours, theirs, others = [], maxRatio, max, needsGpu }, on
 
 /** Prints the table as Markdown, saves it as that and as JSON, and fails the process if a target is missed. */
 export async function publish({ report, out }, names, rows) {
-  const { adapter, three, browser, width, height } = report.environment;
+  const { adapter } = report.environment;
   const results = rows.map((row) => judged(row, adapter.type === 'hardware'));
   const lines = results.map(({ name, unit, values, ratio, maxRatio, max, met }) => [
     name,
@@ -54,14 +55,8 @@ export async function publish({ report, out }, names, rows) {
     { true: 'met', false: '**missed**', null: 'not measured' }[met] ?? '',
   ]);
   const header = ['', ...names, `Ratio to ${names[1]}`, 'Target', ''];
-  const markdown = [
-    `${adapter.description || adapter.architecture} (${adapter.type}), ${width}x${height}, three r${three}, ${browser}`,
-    '',
-    ...[header, header.map(() => '---'), ...lines].map((cells) => `| ${cells.join(' | ')} |`),
-    '',
-  ].join('\n');
+  const markdown = record(describeMachine(report.environment), header, lines);
   await writeFile(join(out, 'table.md'), markdown);
   await writeFile(join(out, 'table.json'), JSON.stringify({ environment: report.environment, rows: results }, null, 2));
-  console.log(markdown);
   if (results.some(({ met }) => met === false)) process.exitCode = 1;
 }

@@ -8,10 +8,36 @@ const row = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).joi
 const table = (header, rows) => [header, header.map(() => '---'), ...rows].map(row).join('\n');
 const code = (id) => `\`${id}\``;
 
+/** Metrics that differ only in their statistic share a row: `shadow.draws.{mean,max}`. */
+function families(rows) {
+  const merged = new Map();
+  for (const [id, unit, text] of rows) {
+    const [, stem, statistic] = /^(.+)\.(mean|max|p\d\d|spikeShare)$/.exec(id) ?? [];
+    const shared = stem && /^(.+): the [^:]+$/.exec(text)?.[1];
+    if (!shared) merged.set(id, { unit, text });
+    else
+      merged.set(stem, {
+        unit,
+        text: `${shared}.`,
+        ...merged.get(stem),
+        of: [...(merged.get(stem)?.of ?? []), statistic],
+      });
+  }
+  return [...merged].map(([id, { unit, text, of }]) => [of ? `${id}.{${of}}` : id, unit, text]);
+}
+
 function sectionsOf(registry, header, cellsOf) {
   return catalog.checks.flatMap((check) => {
-    const rows = Object.entries(check[registry]).map(([id, info]) => [code(id), ...cellsOf(info)]);
-    return rows.length > 0 ? [`## ${check.id}`, check.description, table(header, rows)] : [];
+    const rows = families(Object.entries(check[registry]).map(([id, info]) => [id, ...cellsOf(info)]));
+    return rows.length > 0
+      ? [
+          `## ${check.id}`,
+          table(
+            header,
+            rows.map(([id, ...cells]) => [code(id), ...cells]),
+          ),
+        ]
+      : [];
   });
 }
 
@@ -25,6 +51,8 @@ const PAGES = {
   'metrics.md': [
     '# Metrics',
     'Any metric can have a [budget](config.md#budgets). `shadowcheck list metrics` prints the same list.',
+    '`mean` is the mean frame and `max` the worst; `p50`, `p95` and `p99` are percentiles; `spikeShare` is the share of\n' +
+      'frames that [spike](workload.md#time).',
     '## Built-in gates',
     'These hold with no config. A Gated budget on the same side of the same metric replaces one.',
     table(['Metric', 'Gate', 'Why'], gateRows),

@@ -30,7 +30,3 @@ export function sceneFrom(name, fixture, call) {
   writeFileSync(join(scratch, `${name}.js`), source);
   return `${name}.js`;
 }
-
-export function printTable(header, rows) {
-  for (const cells of [header, header.map(() => '---'), ...rows]) console.log(`| ${cells.join(' | ')} |`);
-}

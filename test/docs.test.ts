@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { FINDING_KINDS } from '../src/model/result/finding.ts';
 import { project, ROOT, shadowcheck } from './support/cli.ts';
 import { read } from './support/tiny-project.ts';
 
@@ -24,6 +25,11 @@ test("the config page's example is a valid config", async () => {
   expect([code, output]).toEqual([0, expect.stringContaining('harbour/cascades')]);
 });
 
+test('every kind of finding has its page, which the README links to', () => {
+  const readme = read(ROOT, 'README.md');
+  expect(FINDING_KINDS.filter((kind) => !readme.includes(`(docs/faults/${kind}.md)`))).toEqual([]);
+});
+
 test('every link in the manual, and every file that the requirements name, exists', () => {
   const pages = [
     'README.md',
@@ -31,10 +37,22 @@ test('every link in the manual, and every file that the requirements name, exist
       file.endsWith('.md') ? `docs/${file}` : [],
     ),
   ];
-  const links = pages.flatMap((page) =>
-    [...read(ROOT, page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => join(dirname(page), target)),
+  const anchorsOf = (file) =>
+    read(ROOT, file)
+      .match(/(?<=^#+ ).*/gm)
+      .map((title) =>
+        title
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-'),
+      );
+  const broken = pages.flatMap((page) =>
+    [...read(ROOT, page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, target, anchor]) => {
+      const file = target ? join(dirname(page), target) : page;
+      return existsSync(join(ROOT, file)) && (!anchor || anchorsOf(file).includes(anchor)) ? [] : `${page}: ${link}`;
+    }),
   );
-  expect(links.filter((file) => !file.endsWith('.png') && !existsSync(join(ROOT, file)))).toEqual([]);
+  expect(broken).toEqual([]);
   const named = read(ROOT, 'docs/requirements.md').match(/(?<=`)[\w./-]+(\.ts|\/)(?=`)/g);
   expect(named.filter((file) => ['', 'src', 'test'].every((folder) => !existsSync(join(ROOT, folder, file))))).toEqual(
     [],

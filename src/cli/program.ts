@@ -74,7 +74,7 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
 
   command<string[], { watch?: boolean }>(
     'run [scene...]',
-    'capture, judge and report; a scene is a name in the config, a file or a URL',
+    'check scenes and write a report; a scene is a name in the config, a file or a URL',
     ALL_FLAGS,
     async (scenes, options) =>
       options.watch
@@ -100,7 +100,7 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
 
   command<undefined, { format?: string }>(
     'audit',
-    'list every consequential number with its label, unit and source',
+    'list every number behind a verdict, with its label, unit and source',
     ['config', 'out'],
     async (_, options) => (await import('./commands/audit.ts')).auditCommand(options),
   ).option('--format <format>', 'terminal, markdown or json (default: terminal)');

@@ -80,7 +80,7 @@ function judge({ log, truth }: CachePart, context: CheckContext): CheckResult {
 
 export const cacheCheck: Check<CachePart> = {
   id: 'cache',
-  description: "Holds a shadow cache's commit log against the GPU passes that were seen, and measures reuse and debt.",
+  description: "Compares a shadow cache's commit log with the GPU passes that were seen, and measures reuse and debt.",
   schema: cachePartSchema,
   metrics: METRICS,
   rules: {

@@ -90,7 +90,7 @@ const DESCRIPTIONS = {
 
 export const presentationCheck: Check<PresentationPart> = {
   id: 'presentation',
-  description: "Holds a scene's presentation records against their contract, the GPU's passes and the pixels.",
+  description: "Compares a scene's presentation records with their contract, the GPU's passes and the pixels.",
   schema: presentationPartSchema,
   metrics: METRICS,
   rules: Object.fromEntries(Object.entries(DESCRIPTIONS).map(([rule, description]) => [rule, { kind, description }])),

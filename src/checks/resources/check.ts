@@ -80,7 +80,7 @@ const limitMetrics = DEVICE_LIMITS.flatMap(({ metric, noun, name }): [string, Me
 
 export const resourcesCheck: Check<ResourcesPart> = {
   id: 'resources',
-  description: "Lists shadow targets and bind layouts, and holds them against the device's or the product's limits.",
+  description: "Lists shadow targets and bind layouts, and compares them with the device's or the product's limits.",
   schema: resourcesPartSchema,
   metrics: {
     'shadow.bytes': { unit: 'bytes', description: 'All shadow targets, colour and depth, at their peak.' },

@@ -75,7 +75,7 @@ test('scenes that are awkward but right raise no alarm', async () => {
     names.map((name) => [name, sceneCalling('faults/awkward.js', 'buildAwkward', name)]),
   );
   const { code, report } = await runScenes(sources, ['--size', '320x180', '--frames', '1', '--check', 'truth']);
-  const said = { 'authored-intent': ['truth/unchecked', 'truth/shadowless'] };
+  const said = { 'authored-intent': ['truth/unchecked'], 'acne-burnt-to-white': ['truth/no-shadow'] };
   for (const name of names)
     expect
       .soft(

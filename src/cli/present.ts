@@ -3,6 +3,7 @@ import { announcers } from '../report/registry.ts';
 import { comparisonSummary } from '../report/terminal/comparison.ts';
 import { progressDisplay } from '../report/terminal/progress.ts';
 import { caseSummaries, runSummary } from '../report/terminal/summary.ts';
+import { tuningSummary } from '../report/terminal/tuning.ts';
 import { upgradeSummary } from '../report/terminal/upgrade.ts';
 import { outDirectory, type RunOptions } from '../run/options.ts';
 import { packagePath } from '../run/package.ts';
@@ -14,6 +15,7 @@ export async function present(report: Report, options: RunOptions): Promise<numb
   const sections = [
     caseSummaries(report, out),
     ...(report.comparisons ?? []).map(comparisonSummary),
+    ...(report.tunings ?? []).map((tuning) => tuningSummary(tuning, out)),
     ...(report.upgrades ?? []).map(upgradeSummary),
     runSummary(report, out, (path) => shownPath(packagePath(path))),
   ];

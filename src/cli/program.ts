@@ -83,6 +83,13 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
   ).option('--watch', 'run the affected cases again on every save');
 
   command<string[]>(
+    'tune [scene...]',
+    'find the shadow settings that pass at the least cost, prove them, and write them as code',
+    ALL_FLAGS,
+    async (scenes, options) => (await import('./commands/tune.ts')).tuneCommand({ ...options, scenes }),
+  );
+
+  command<string[]>(
     'compare [scene...]',
     'run a scene under each topology, and recommend one',
     ALL_FLAGS.filter((flag) => flag !== 'shard'),

@@ -14,10 +14,12 @@ import { watchWork } from './runtime/heartbeat.ts';
 import { PageProblem } from './runtime/page-problem.ts';
 import { drawRandomFrom, installRandom } from './runtime/random.ts';
 import { emit } from './runtime/records.ts';
+import { type AttachTopology, withTopology } from './sources/app/app-topology.ts';
 import { LiveApp } from './sources/app/live-app.ts';
 import { Loading } from './sources/app/loading.ts';
 import { Director } from './stage/director.ts';
 import { describeStage } from './stage/environment.ts';
+import { type ApplyShadowSettings, applyBeforeFirstRender } from './stage/shadow-settings.ts';
 import type { ProbeHost } from './stage/stage.ts';
 import { backendOf, type ShadowLight } from './three/internals.ts';
 import { fallbackProbe, watchWebGl, webGlProbe } from './webgl/probe.ts';
@@ -26,6 +28,8 @@ import { watchWebGpu, webGpuProbe } from './webgpu/probe.ts';
 
 /** Node declares this ahead of the bundle, which runs before any script of the page. A live page has no plan yet. */
 declare const probeOptions: ProbeOptions;
+declare const shadowSettings: ApplyShadowSettings | undefined;
+declare const loadTopologies: (() => { attachTopology: AttachTopology }) | undefined;
 
 /** Loading takes a varying number of animation frames, and shaders can read the count. */
 const FIRST_FRAME_ID = 2 ** 16;
@@ -98,9 +102,15 @@ else host.live = live = new LiveApp(host, drawCanvasesOffscreen);
 if (navigator.gpu) watchWebGpu(probeOptions);
 watchWebGl(probeOptions, live !== undefined);
 if (!probeOptions.environments) skipEnvironmentMaps();
+if (shadowSettings) applyBeforeFirstRender(shadowSettings);
 if (probeOptions.replay) watchMaps();
 if (probeOptions.plan?.source.kind === 'url') {
   const loading = new Loading(host, probeOptions.plan.source);
   host.app = loading;
-  host.openStage = () => loading.openStage();
+  host.openStage = async () => {
+    const stage = await loading.openStage();
+    return loadTopologies
+      ? withTopology(stage, probeOptions.plan.topologyPlan, loadTopologies().attachTopology)
+      : stage;
+  };
 }

@@ -27,7 +27,7 @@ export const comparisonNotes = (comparison: Comparison): string[] => [
 ];
 
 export function decisionMarkdown(comparison: Comparison): string {
-  const { scene, recommended, reason, candidates, config } = comparison;
+  const { scene, recommended, reason, candidates, config, code } = comparison;
   const verdicts = candidates.map(({ topology, verdict, reason, bottleneck }) => [
     topology,
     reason,
@@ -39,6 +39,7 @@ export function decisionMarkdown(comparison: Comparison): string {
     markdownTable(...comparisonTable(comparison)),
     markdownText(comparisonNotes(comparison).join(' ')),
     markdownTable(['Topology', 'Decision', 'Bottleneck', 'Remedy'], verdicts),
+    ...(code ? ['In your app:', markdownCode(code, 'js')] : []),
     ...(config ? ['Merge this into the config:', markdownCode(config, 'json')] : []),
   ];
   return `${blocks.join('\n\n')}\n`;

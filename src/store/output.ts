@@ -65,7 +65,9 @@ async function publishLocked(directory: string, output: Output, mode: 'replace' 
   const inPlace = new Set([...copies].filter(([file, source]) => source === at(file)).map(([file]) => file));
   const incoming = [...copies.keys(), ...texts.keys()].filter((file) => !inPlace.has(file));
   const earlier = readLedger(directory);
-  const outgoing = mode === 'replace' ? [...earlier.keys()].filter((file) => !inPlace.has(file)) : [];
+  // An app may import a module of `tune`, so only the next of its name replaces it.
+  const stays = (file: string): boolean => mode === 'add' || inPlace.has(file) || file.startsWith('tune/');
+  const outgoing = [...earlier.keys()].filter((file) => !stays(file));
   const foreign = await foreignAmong(directory, new Set([...incoming, ...outgoing]), earlier);
   const inTheWay = incoming.filter((file) => foreign.has(file));
   for (const file of inTheWay) if (texts.has(file) || !earlier.has(file)) refuse(at(file));
@@ -75,7 +77,7 @@ async function publishLocked(directory: string, output: Output, mode: 'replace' 
   try {
     await replaceFile(at(LEDGER_FILE), ledgerText(listed));
     const drafts = await writeDrafts(directory, incoming, output);
-    const kept = [...earlier].filter(([file]) => mode === 'add' || inPlace.has(file));
+    const kept = [...earlier].filter(([file]) => stays(file));
     await writeFile(draftOf(at(LEDGER_FILE)), ledgerText(new Map([...kept, ...drafts])));
     for (const [file, digests = []] of drafts) listed.set(file, listed.get(file)?.concat(digests));
     await replaceFile(at(LEDGER_FILE), ledgerText(listed));

@@ -65,3 +65,16 @@ export function moduleText(changes: Change[]): string {
   const header = '// Written by shadowcheck tune. Call it once, after the scene is built and before the first render.';
   return `${header}\nexport default ${functionText(changes)}\n`;
 }
+
+/** The changes as a user would type them, each target under its name. */
+export const pasteText = (changes: Change[]): string =>
+  byTarget(changes)
+    .map((own) => {
+      const [{ subject, target }] = own;
+      if (subject === 'topology')
+        return `// In the config's topology\n${own.map(({ property, to }) => `${property}: authored(${to}),`).join('\n')}`;
+      const variable = subject === 'object' ? 'mesh' : subject;
+      const title = subject === 'renderer' ? [] : [`// ${variable} is ${JSON.stringify(target.replace(/\s/g, ' '))}`];
+      return [...title, ...linesFor(own, variable, true)].join('\n');
+    })
+    .join('\n\n');

@@ -15,7 +15,7 @@ const ASSET =
   /\.(png|jpe?g|webp|avif|gif|svg|ktx2|basis|hdr|exr|glb|gltf|bin|drc|fbx|obj|mtl|ply|stl|wasm|cube|3dl|mp4|webm|ttf|woff2?)$|\?url$/i;
 
 /** Every import of three, from any package, gets the one copy in `threeFolder`. */
-export function oneThree(threeFolder: string, { standIns }: ThreeBundle): Plugin {
+export function oneThree(threeFolder: string, { standIns }: Pick<ThreeBundle, 'standIns'>): Plugin {
   const fileOf = (specifier: string): string | undefined => {
     const inner =
       ENTRIES[specifier] ?? specifier.replace('three/addons/', 'three/examples/jsm/').slice('three/'.length);
@@ -28,7 +28,8 @@ export function oneThree(threeFolder: string, { standIns }: ThreeBundle): Plugin
         const entry = [...standIns.keys()].find((name) => name === path || `three/${ENTRIES[name]}` === path);
         if (entry) return { path: entry, namespace: 'three' };
         // The harness reaches for TSL only under a renderer that has it.
-        if (path === 'three/tsl' && importer.startsWith(SOURCE_ROOT)) return { path, namespace: 'absent' };
+        if (path === 'three/tsl' && standIns.size > 0 && importer.startsWith(SOURCE_ROOT))
+          return { path, namespace: 'absent' };
         const file = fileOf(path);
         return file ? { path: file } : { errors: [{ text: `"${path}" is not in the three at ${threeFolder}` }] };
       });

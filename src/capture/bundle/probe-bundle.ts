@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import type { ProbeNeeds, ProbeOptions } from '../../model/protocol/probe.ts';
 import { SOURCE_ROOT } from './packages.ts';
+import { topologiesLoader } from './topologies-bundle.ts';
 
 let bundled: Promise<string> | undefined;
 
@@ -30,5 +31,13 @@ async function bundleProbes(): Promise<string> {
 export async function probeScript(options: ProbeNeeds | ProbeOptions): Promise<string> {
   bundled ??= bundleProbes();
   const code = await bundled;
-  return `if (window === window.top) { const probeOptions = JSON.parse(${JSON.stringify(JSON.stringify(options))});\n${code}}`;
+  const plan = 'plan' in options ? options.plan : undefined;
+  const isAppRival = plan?.source.kind === 'url' && plan.topologyPlan.kind !== 'as-authored';
+  const declared = {
+    probeOptions: `JSON.parse(${JSON.stringify(JSON.stringify(options))})`,
+    shadowSettings: plan?.shadowSettings,
+    loadTopologies: isAppRival ? await topologiesLoader(plan.threePath) : undefined,
+  };
+  const declarations = Object.entries(declared).map(([name, value]) => `const ${name} = ${value};`);
+  return `if (window === window.top) { ${declarations.join('\n')}\n${code}}`;
 }

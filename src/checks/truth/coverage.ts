@@ -26,7 +26,7 @@ export const NO_SHADOW: Finding = {
   rule: 'truth/no-shadow',
   kind: 'setup',
   verdict: 'warn',
-  message: 'Nothing casts a shadow on anything in view, so there was no shadow to get wrong.',
+  message: 'No shadow shows in any view, so there was none to get wrong.',
   hint: 'Set castShadow on each mesh, and aim a view at where the shadows fall.',
 };
 

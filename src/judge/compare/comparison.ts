@@ -6,13 +6,17 @@ import type { CaseReport } from '../../model/result/report.ts';
 import { bottleneckOf } from './bottleneck.ts';
 import { COST_METRIC, costsOf } from './cost.ts';
 import { decide } from './decide.ts';
+import { topologyCode } from './topology-code.ts';
 
 /** JSON, which a config of any syntax accepts. A topology that the config already defines is only named. */
 function configToPaste({ plan: { scene, topology, topologyPlan }, source, inherited = {} }: PlannedCase): string {
-  const { filter, light, radius } = inherited;
-  const settings = { filter, light, radius: radius === undefined ? undefined : authored(radius) };
+  const { filter, light, radius, mapSize } = inherited;
+  const labelled = (value?: number) => (value === undefined ? undefined : authored(value));
+  const settings = { filter, light, radius: labelled(radius), mapSize: labelled(mapSize) };
   const topologies =
-    (filter ?? light ?? radius) === undefined ? undefined : { [topology]: { kind: topologyPlan.kind, ...settings } };
+    (filter ?? light ?? radius ?? mapSize) === undefined
+      ? undefined
+      : { [topology]: { kind: topologyPlan.kind, ...settings } };
   return JSON.stringify({ scenes: { [scene]: { source, topologies: [topology] } }, topologies }, null, 2);
 }
 
@@ -45,6 +49,7 @@ function compareScene(planned: PlannedCase[], cases: CaseReport[]): Comparison {
     recommended: winner?.topology ?? null,
     reason,
     config: chosen ? configToPaste(chosen) : null,
+    code: chosen && winner ? topologyCode(chosen.plan.topologyPlan, winner.numbers) : undefined,
   };
 }
 

@@ -72,6 +72,9 @@ export interface TopologyPlan {
 /** A pose for the scene's camera, or the name of one of the scene's further `cameras`. */
 export type ViewPlan = { position: Triple; target: Triple; fov?: number } | { camera: string };
 
+/** How the names of the views of `hasHeldOutViews` begin. */
+export const HELD_OUT = 'held-out';
+
 /** A flight at constant speed through the poses, over the whole trace. It replaces the scene's `moveCamera`. */
 export type PathPlan = { position: Triple; target: Triple }[];
 
@@ -106,6 +109,10 @@ export interface CasePlan {
   /** Empty: the scene's own camera, as the view `default`, and each of its `cameras`. */
   views: Record<string, ViewPlan>;
   path?: PathPlan;
+  /** `tune`: the text of `function applyShadowSettings`, which the page calls before the scene's first render. */
+  shadowSettings?: string;
+  /** `tune`: `truth` also judges views that the search did not see. */
+  hasHeldOutViews?: boolean;
   checks: CheckId[];
   frames: number;
   warmupFrames: number;

@@ -10,7 +10,7 @@ export const RENDERER_NAMES: Record<RendererKind, string> = {
 export const OLDEST_REVISIONS: Record<RendererKind, number> = { webgpu: 176, webgl: 150, 'webgl-fallback': 176 };
 /** A newer one gets a warning. */
 export const NEWEST_REVISION = 188;
-const OLDEST_FOR_SHADOW_NODES = 185;
+export const OLDEST_FOR_SHADOW_NODES = 185;
 
 /** What version 0.1 stored names no renderer: it knew only one. */
 export const rendererOf = ({ renderer = 'webgpu' }: { renderer?: RendererKind }): RendererKind => renderer;

@@ -8,6 +8,8 @@ export interface Image {
 export const PICTURE_ROLES = [
   'actual',
   'expected',
+  'before',
+  'after',
   'baseline',
   'diff',
   'truth-overlay',

@@ -16,9 +16,9 @@ const plannedCaseSchema = z.object({
   renderer: rendererSchema.optional(),
   /** Whether the config's budgets reach it. A scene given by path or URL has only the built-in gates. */
   configured: z.boolean(),
-  /** What a rival that `compare` added has taken from the scene's own topology. */
+  /** What a rival that `compare` added has taken from the scene's own topology, and the map size that it was tuned to. */
   inherited: z
-    .object({ filter: z.enum(FILTERS), light: z.string(), radius: z.number() })
+    .object({ filter: z.enum(FILTERS), light: z.string(), radius: z.number(), mapSize: z.number() })
     .partial()
     .optional(),
 });
@@ -26,7 +26,7 @@ export type PlannedCase = z.infer<typeof plannedCaseSchema>;
 
 /** `run.json`: what a run set out to capture, and under which gates. */
 export const manifestSchema = z.object({
-  command: z.enum(['run', 'compare']),
+  command: z.enum(['run', 'compare', 'tune']),
   shadowcheck: z.string(),
   capturedAt: z.string(),
   /** Equal for the shards of one run, and for no others. */

@@ -145,7 +145,10 @@ const lightResultSchema = z.object({
     far: z.number(),
   }),
   settings: settingsSchema.optional(),
+  filter: z.string().optional(),
+  /** Whether the light has moved since the page opened, and whether any caster has changed. */
   hasMoved: z.boolean().optional(),
+  hasMovers: z.boolean().optional(),
   checked: z.number(),
   unchecked: z.number(),
   /** The casters that leave pixels unchecked, the largest first. */

@@ -32,5 +32,7 @@ export const comparisonSchema = z.object({
   reason: z.string(),
   /** Lines to paste into the config. */
   config: z.string().nullable(),
+  /** Lines to paste into the app. */
+  code: z.string().optional(),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;

@@ -6,6 +6,7 @@ import { auditSchema } from './audit.ts';
 import { budgetResultSchema } from './budget-result.ts';
 import { comparisonSchema } from './comparison.ts';
 import { findingSchema, pictureSchema, quantitiesSchema, verdictSchema } from './schemas.ts';
+import { tuningSchema } from './tuning.ts';
 import { upgradeSchema } from './upgrade.ts';
 
 export const REPORT_VERSION = 1;
@@ -65,6 +66,7 @@ export const reportSchema = z.object({
   /** Case ids after this make the command that approves just those. */
   approvePrefix: z.string().optional(),
   comparisons: z.array(comparisonSchema).optional(),
+  tunings: z.array(tuningSchema).optional(),
   upgrades: z.array(upgradeSchema).optional(),
   /** The config's numbers and gates, and those of cases that fail the audit. `shadowcheck audit` lists all. */
   audit: auditSchema.optional(),

@@ -83,7 +83,7 @@ function observedLayout(light: ShadowLight, node: KnownNode, renderer: WebGPURen
       return map ? { ...facts(map, `cascade ${index + 1}`), ...rangeOf(index) } : [];
     });
 
-  if (node.cascades && node.lights) {
+  if (node.cascades?.splits && node.lights) {
     const { splits, metres, fade } = node.cascades;
     const maps = cascades(
       node.lights.map(({ shadow }) => shadow.camera),

@@ -1,4 +1,5 @@
 import type { Camera, Vector3 } from 'three/webgpu';
+import { HELD_OUT } from '../../model/config/plan.ts';
 import { threshold } from '../../model/thresholds.ts';
 import { type Pose, poseLookingAt, poseOf } from '../three/camera-pin.ts';
 
@@ -9,6 +10,7 @@ export interface Orbit {
   maxAzimuthAngle: number;
 }
 
+const GLANCE_RADIANS = (threshold('tune.glance') * Math.PI) / 180;
 const TURN_RADIANS = (threshold('truth.orbitTurn') * Math.PI) / 180;
 
 /** How far the camera can turn to each side, in radians. A turn that shows little that is new is left out. */
@@ -25,16 +27,47 @@ export function turnsWithin(
   );
 }
 
-/** Views that a user reaches by dragging sideways, by name. */
-export function orbitViews(camera: Camera, orbit: Orbit): Record<string, Pose> {
+/** The poses that a user reaches by dragging sideways, or by this share of that. */
+function orbitPoses(camera: Camera, orbit: Orbit, share: number): [side: string, Pose][] {
   const { target } = orbit;
   const offset = poseOf(camera).position.sub(target);
   const upright = offset
     .clone()
     .applyQuaternion(camera.quaternion.clone().setFromUnitVectors(camera.up, target.clone().set(0, 1, 0)));
-  const views = turnsWithin(orbit, Math.atan2(upright.x, upright.z)).map((turn) => [
-    `orbit-${turn < 0 ? 'left' : 'right'}`,
-    poseLookingAt(camera, offset.clone().applyAxisAngle(camera.up, turn).add(target).toArray(), target.toArray()),
+  return turnsWithin(orbit, Math.atan2(upright.x, upright.z)).map((turn) => [
+    turn < 0 ? 'left' : 'right',
+    poseLookingAt(
+      camera,
+      offset
+        .clone()
+        .applyAxisAngle(camera.up, share * turn)
+        .add(target)
+        .toArray(),
+      target.toArray(),
+    ),
   ]);
-  return Object.fromEntries(views);
+}
+
+const named = (prefix: string, poses: [string, Pose][]): Record<string, Pose> =>
+  Object.fromEntries(poses.map(([side, pose]) => [`${prefix}-${side}`, pose]));
+
+export const orbitViews = (camera: Camera, orbit: Orbit): Record<string, Pose> =>
+  named('orbit', orbitPoses(camera, orbit, 1));
+
+/** Views that no other check takes: halfway to those of the orbit, or else a glance to each side. */
+export function heldOutViews(camera: Camera, orbit?: Orbit): Record<string, Pose> {
+  const glance = (radians: number): Pose => {
+    const pose = poseOf(camera);
+    pose.quaternion.premultiply(camera.quaternion.clone().setFromAxisAngle(camera.up, radians));
+    return pose;
+  };
+  return named(
+    HELD_OUT,
+    orbit
+      ? orbitPoses(camera, orbit, 0.5)
+      : [
+          ['left', glance(GLANCE_RADIANS)],
+          ['right', glance(-GLANCE_RADIANS)],
+        ],
+  );
 }

@@ -3,7 +3,7 @@ import { comparisonNotes, comparisonTable } from '../decision.ts';
 import { colours, terminalLines, terminalTable, terminalText } from './text.ts';
 
 export function comparisonSummary(comparison: Comparison): string {
-  const { scene, recommended, reason, candidates, config } = comparison;
+  const { scene, recommended, reason, candidates, config, code } = comparison;
   const verdicts = candidates.flatMap(({ topology, verdict, reason, bottleneck }) => [
     terminalText(`${topology}: ${reason}`),
     ...(verdict === 'skipped'
@@ -17,6 +17,7 @@ export function comparisonSummary(comparison: Comparison): string {
     ...verdicts,
     '',
     colours.bold(terminalText(`Recommended for ${scene}: ${recommended ?? 'none'}. ${reason}`)),
-    ...(config ? [terminalLines(config, '  ')] : []),
+    ...(code ? ['In your app:', terminalLines(code, '  ')] : []),
+    ...(config ? ['In the config:', terminalLines(config, '  ')] : []),
   ].join('\n');
 }

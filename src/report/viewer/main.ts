@@ -6,6 +6,7 @@ import { casePage } from './pages/case.ts';
 import { comparePage } from './pages/compare.ts';
 import { faultPage } from './pages/fault.ts';
 import { overviewPage } from './pages/overview.ts';
+import { tunePage } from './pages/tune.ts';
 import { upgradesPage } from './pages/upgrades.ts';
 import { changePlace, findingAt, returnTo } from './places.ts';
 import { currentRoute, linkTo } from './route.ts';
@@ -14,11 +15,12 @@ import { recallTheme, switchTheme } from './theme.ts';
 import { pageHead } from './widgets/section.ts';
 
 const report: Report = JSON.parse(document.getElementById('report')?.textContent ?? '');
-const { audit, comparisons, upgrades } = report;
+const { audit, comparisons, tunings, upgrades } = report;
 const cases = report.cases.toSorted(faultyCasesFirst);
 
 const pages = new Map<string, () => Child>([['overview', () => overviewPage(report)]]);
 if (comparisons?.length) pages.set('compare', () => comparePage(comparisons));
+if (tunings?.length) pages.set('tune', () => tunePage(tunings, cases));
 if (upgrades?.length) pages.set('upgrades', () => upgradesPage(upgrades, cases));
 if (audit) pages.set('audit', () => auditPage(audit, cases));
 
@@ -39,7 +41,7 @@ function showRoute(): void {
   const route = currentRoute();
   const place = changePlace();
   // The point of a comparison is its decision; the faults of its losers are expected.
-  const usualPage = pages.has('compare') && location.hash === '' ? 'compare' : 'overview';
+  const usualPage = ['compare', 'tune'].find((page) => pages.has(page) && location.hash === '') ?? 'overview';
   const page = route.case || route.fault ? undefined : (route.page ?? usualPage);
   const owner = cases.find(({ id }) => id === route.case);
   const content = owner ? casePage(owner, cases) : page ? pages.get(page)?.() : faultPage(route.fault ?? '');

@@ -5,11 +5,13 @@ import { idleBudgets } from '../../judge/idle-budgets.ts';
 import { judgeRun } from '../../judge/judge-run.ts';
 import { untestedThree } from '../../judge/untested-three.ts';
 import type { Gates } from '../../model/config/gates.ts';
+import type { Picture } from '../../model/evidence/image.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
 import type { AuditedCase } from '../../model/result/audit.ts';
 import type { Finding } from '../../model/result/finding.ts';
 import type { Quantities } from '../../model/result/quantity.ts';
 import { type CaseReport, REPORT_VERSION, type Report } from '../../model/result/report.ts';
+import type { Tuning } from '../../model/result/tuning.ts';
 import { decisionMarkdown } from '../../report/decision.ts';
 import { reporters } from '../../report/registry.ts';
 import { EVIDENCE_FILE, MANIFEST_FILE, REPORT_FILE } from '../../store/evidence.ts';
@@ -18,6 +20,7 @@ import { withoutLocalPaths } from '../../store/privacy/redact.ts';
 import { storedManifest } from '../../store/privacy/stored-plan.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { storedJson } from '../../store/stored-json.ts';
+import { moduleText } from '../../tune/module-text.ts';
 import { catalog } from '../catalog.ts';
 import { outDirectory, type RunOptions } from '../options.ts';
 import { VERSION } from '../package.ts';
@@ -35,6 +38,26 @@ export interface SavedRun {
   numbers: Quantities;
   findings: Finding[];
   shard?: Report['shard'];
+  tuned?: Tuned[];
+}
+
+export interface Tuned {
+  tuning: Tuning;
+  /** One view before and after, and the file of the first, which is no part of the proof's evidence. */
+  pictures: Picture[];
+  beforeFile?: string;
+}
+
+function addTunings({ tuned }: SavedRun, report: Report, { copies, texts }: Output): void {
+  if (!tuned) return;
+  for (const { tuning, pictures, beforeFile } of tuned) {
+    const proof = report.cases.find(({ id }) => id === tuning.case) as CaseReport;
+    proof.pictures.unshift(...pictures);
+    if (beforeFile) copies.set(`${proof.folder}/${pictures[0].file}`, beforeFile);
+    texts.set(tuning.module, () => moduleText(tuning.changes));
+  }
+  report.tunings = withoutLocalPaths(tuned.map(({ tuning }) => tuning));
+  texts.set('tune.json', () => storedJson({ scenes: report.tunings }));
 }
 
 /** Refuses an output folder before the capture, not after it. */
@@ -99,6 +122,7 @@ export function conclude(run: SavedRun, options: RunOptions): Promise<Report> {
     const judging: Judging = { manifest: run.manifest, gates: run.gates, options, scratch, copies: new Map() };
     const report = await judgeSavedRun(run, judging);
     const texts: Output['texts'] = new Map();
+    addTunings(run, report, { copies: judging.copies, texts });
     texts.set(REPORT_FILE, () => storedJson(report));
     // Written after the evidence and the report: a folder that has a manifest is whole.
     texts.set(MANIFEST_FILE, () => storedJson(storedManifest(run.manifest)));

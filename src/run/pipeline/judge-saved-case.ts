@@ -62,11 +62,9 @@ function readOr<Value>(absent: Value, faults: Finding[], read: () => Value): Val
   }
 }
 
-/** A Measured budget guards one topology against its own past, so it cannot rank it against others. */
+/** A Measured budget guards one topology against its own past, so it cannot rank it against others, or against other settings. */
 const gatesInForce = ({ manifest, gates }: Judging): Gates =>
-  manifest.command === 'compare'
-    ? { ...gates, budgets: gates.budgets.filter(({ label }) => label === 'Gated') }
-    : gates;
+  manifest.command !== 'run' ? { ...gates, budgets: gates.budgets.filter(({ label }) => label === 'Gated') } : gates;
 
 function cacheWarnings(planned: PlannedCase, manifest: Manifest, root: string): Finding[] {
   const { plan, configured } = planned;

@@ -5,6 +5,7 @@ import type { RunOptions } from '../options.ts';
 import { runFingerprint } from '../plan/identity.ts';
 import { assertSourcesReadable, planRun } from '../plan/plan-run.ts';
 import { assertOutputWritable, conclude, type SavedRun } from './conclude.ts';
+import type { Bench } from './trials.ts';
 
 /** Everything that can be refused without a browser is refused here. */
 export async function prepareRun(command: Manifest['command'], options: RunOptions): Promise<Manifest> {
@@ -22,6 +23,24 @@ export function capturedRun(manifest: Manifest, directory: string): SavedRun {
   return { manifest, cases, gates, numbers, findings: [], shard };
 }
 
+/** Each leaves the evidence of its cases in the bench's folder. */
+const CAPTURES: Record<Manifest['command'], (bench: Bench) => Promise<SavedRun>> = {
+  async run({ manifest, capturer, directory }) {
+    await capturer.capture(manifest, casesOfShards(manifest));
+    return capturedRun(manifest, directory);
+  },
+  async compare(bench) {
+    const cases = await (await import('./tune.ts')).tuneRivals(bench);
+    const manifest = { ...bench.manifest, cases };
+    await bench.capturer.capture(manifest, cases, { captured: () => ['truth'] });
+    return capturedRun(manifest, bench.directory);
+  },
+  async tune(bench) {
+    const tuned = await (await import('./tune.ts')).tuneCases(bench, casesOfShards(bench.manifest));
+    return { ...capturedRun(bench.manifest, bench.directory), tuned };
+  },
+};
+
 /** Plans, captures, judges and reports. */
 export const execute = async (command: Manifest['command'], options: RunOptions): Promise<Report> =>
   executePlan(await prepareRun(command, options), options);
@@ -30,12 +49,7 @@ export async function executePlan(manifest: Manifest, options: RunOptions): Prom
   // Puppeteer takes longer to load than wrong input takes to refuse.
   const { Capturer } = await import('./capturer.ts');
   return withScratch(async (directory) => {
-    const capturer = new Capturer(options, directory);
-    try {
-      await capturer.capture(manifest, casesOfShards(manifest));
-    } finally {
-      await capturer.close();
-    }
-    return conclude(capturedRun(manifest, directory), options);
+    const bench = { manifest, options, directory, capturer: new Capturer(options, directory) };
+    return conclude(await CAPTURES[manifest.command](bench).finally(() => bench.capturer.close()), options);
   });
 }

@@ -68,7 +68,10 @@ function topologiesOf(
   if (options.topology) return named(options.topology);
   const own = named(ownTopologies(scene));
   if (command === 'run') return own;
-  const rivals = own.length > 1 ? own : own.filter(([, { kind }]) => kind !== 'as-authored');
+  // A model's usual topology sets its light anew in every frame, and a user's own code would not.
+  if (command === 'tune') return scene.topologies ? own.slice(0, 1) : named(['as-authored']);
+  const rivals =
+    own.length > 1 || scene.source.kind === 'url' ? own : own.filter(([, { kind }]) => kind !== 'as-authored');
   const lacking = (wanted: string): boolean => own.every(([name, { kind }]) => name !== wanted && kind !== wanted);
   const added = named(kindsToAdd(own.map(([, plan]) => plan)).filter(lacking));
   return [...rivals, ...added.map((rival) => inheriting(rival, own[0][1]))];
@@ -77,8 +80,12 @@ function topologiesOf(
 function checksOf(scene: SelectedScene, command: Manifest['command'], options: RunOptions): CheckId[] {
   const usual = scene.checks ?? CHECK_IDS.filter((id) => scene.inConfig || id !== 'golden');
   const wanted =
-    options.check?.map((name) => choice('--check', name, CHECK_IDS)) ?? (command === 'run' ? usual : COMPARED_CHECKS);
-  return CHECK_IDS.filter((id) => wanted.includes(id));
+    options.check?.map((name) => choice('--check', name, CHECK_IDS)) ??
+    (command === 'compare' ? COMPARED_CHECKS : usual);
+  // Other settings are meant to differ from the approved pictures.
+  return CHECK_IDS.filter((id) =>
+    command === 'tune' ? id === 'truth' || (id !== 'golden' && wanted.includes(id)) : wanted.includes(id),
+  );
 }
 
 /**
@@ -115,11 +122,10 @@ export function planCases(
     const { name, inConfig, topologies: _, renderers: __, ...capture } = scene;
     const variants = variantsOf(scene, command, options, revisions);
     return topologiesOf(scene, command, options, settings).flatMap(([topology, topologyPlan, inherited]) => {
-      if (scene.source.kind === 'url' && topologyPlan.kind !== 'as-authored') {
+      if (scene.source.kind === 'url' && topologyPlan.kind === 'custom')
         throw new UsageError(
-          `${name} is a running app, which is checked as it ships: its only topology is as-authored, not ${topology}.`,
+          `${name} is a running app, so it cannot take the custom topology ${topology}. Attach that node in the app.`,
         );
-      }
       if (!inherited) assertSomeCanRun(topologyPlan.kind, variants);
       return variants.map((variant): PlannedCase => {
         const plan: CasePlan = {
@@ -145,5 +151,7 @@ export function planCases(
     });
   });
   assertDistinct(cases);
+  if (command === 'tune' && new Set(cases.map(({ plan }) => plan.scene)).size < cases.length)
+    throw new UsageError('tune writes one module for each scene. Give it one topology, one revision and one renderer.');
   return cases;
 }

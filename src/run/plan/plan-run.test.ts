@@ -69,7 +69,6 @@ test.each([
   [{ scenes: ['qauy'] }, 'Did you mean "quay"?'],
   [{ scenes: ['yard'], topology: ['clipmpa'] }, 'Did you mean "clipmap"?'],
   [{ scenes: ['yard'], topology: ['custom'] }, 'needs a module'],
-  [{ scenes: ['app'], topology: ['csm'] }, 'its only topology is as-authored'],
   [{ check: ['shimer'] }, 'Did you mean "shimmer"?'],
   [{ adapter: 'gpu' }, 'software, hardware'],
   [{ size: '640' }, 'write it as WxH'],

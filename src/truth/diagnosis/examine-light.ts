@@ -64,7 +64,7 @@ export async function examineLight(comparison: Comparison): Promise<Examination>
   const excused = suspects.filter(({ pixel }) => !blamed.has(pixel));
   const contact = excused.filter(isAtContact).length;
   const gaps = contactGaps(comparison, suspects, errors);
-  const { name, type, topology, range, box, settings, movedAgo } = comparison.light;
+  const { name, type, topology, range, box, settings, filter, movedAgo } = comparison.light;
   const result = {
     name,
     type,
@@ -72,7 +72,11 @@ export async function examineLight(comparison: Comparison): Promise<Examination>
     range,
     box,
     settings,
+    filter,
     hasMoved: movedAgo !== undefined,
+    hasMovers: comparison.sample.objects.some(
+      ({ changedAgo, isShaderDriven }) => changedAgo !== undefined || isShaderDriven,
+    ),
     ...tally(comparison),
     excused: { faint, edge, contact, filter: excused.length - contact },
     contactGapMetres: gaps.length > 0 ? quantile(gaps.map(blockerClearance), 0.9) : 0,

@@ -55,14 +55,9 @@ export const FALSELY_LIT: Record<string, Hypothesis<BlockerClues>> = {
 
   noBlockerInTheMap: ({ absence, hit }) => absence !== null && leftOut(absence, hit),
 
-  /** A map holds a wall's far side, or is too coarse to tell the wall from what it stands on. */
-  leaksAtAJoint: ({ suspect, map, hit }) =>
-    isAtContact(suspect) &&
-    !hasLargeBias(suspect, map) &&
-    blamed(hit.draw.shadowSide === 'back' ? 'missing/joint' : 'missing/thin-joint', hit),
-
   biasedPastTheBlocker(clues) {
     const { suspect, map, hit, biased } = clues;
+    if (isAtContact(suspect) && !hasLargeBias(suspect, map)) return false;
     const behindMetres = dot(minus(hit.point, suspect.lookup), suspect.ray.direction);
     const isPast = behindMetres <= suspect.depthBiasMetres + suspect.supportMetres;
     return (isPast || (hasLargeNormalBias(suspect, map) && biased.state !== 'blocked')) && detachment(clues);
@@ -89,6 +84,12 @@ export const FALSELY_LIT: Record<string, Hypothesis<BlockerClues>> = {
     comparison.light.maps.length > 1 &&
     length(minus(hit.point, cullSphere.centre)) > cullSphere.radius * (1 + BOUND_SLACK) &&
     blamed('missing/culled', hit),
+
+  /** A map holds a wall's far side, or is too coarse to tell the wall from what it stands on. */
+  leaksAtAJoint: ({ suspect, map, hit }) =>
+    isAtContact(suspect) &&
+    !hasLargeBias(suspect, map) &&
+    blamed(hit.draw.shadowSide === 'back' ? 'missing/joint' : 'missing/thin-joint', hit),
 
   varianceBleeds: ({ comparison, hit }) => comparison.light.filter === 'vsm' && blamed('missing/bleed', hit),
 

@@ -4,11 +4,18 @@ import type { NamedAim } from '../../../model/protocol/calls.ts';
 import { threshold } from '../../../model/thresholds.ts';
 import type { CasterVertices } from '../../renderer/caster-geometry.ts';
 import { showsSurfaces } from '../../renderer/read-surface.ts';
-import { areShadowsHeld, callBegun, callEnded, dropCalls, type RenderCall } from '../../renderer/render-calls.ts';
+import {
+  areShadowsHeld,
+  callBegun,
+  callEnded,
+  drawsWorld,
+  dropCalls,
+  type RenderCall,
+} from '../../renderer/render-calls.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { Aim, Director } from '../../stage/director.ts';
 import { observeFrame, readPicture } from '../../stage/observe.ts';
-import { orbitViews } from '../../stage/orbit.ts';
+import { heldOutViews, orbitViews } from '../../stage/orbit.ts';
 import type { Pose } from '../../three/camera-pin.ts';
 import { Lookout } from './lookout.ts';
 import { MapKeeper } from './map-keeper.ts';
@@ -31,6 +38,7 @@ export function begin(director: Director, maySkipMaps: boolean): string[] {
   lookout = new Lookout(shadowHistory());
   maps = new MapKeeper(director, maySkipMaps);
   furtherViews = orbit && Object.keys(director.plan.views).length === 0 ? orbitViews(camera, orbit) : {};
+  if (director.plan.hasHeldOutViews) Object.assign(furtherViews, heldOutViews(camera, orbit));
   return Object.keys(furtherViews);
 }
 
@@ -49,7 +57,7 @@ async function render(
     if (!isWanted(call)) return null;
     lookout.noteSample(call);
     // The sample replays the call's draws after the frame, so no later view, such as a minimap, may change their uniforms.
-    dropCalls((later) => later.role === 'picture' && later.scene.isScene && !director.isMainCall(later));
+    dropCalls((later) => later.role === 'picture' && drawsWorld(later) && !director.isMainCall(later));
     return showsSurfaces(call) ? takeSample(call, shadowHistory(), { toneMapping, toneMappingExposure }) : null;
   }).finally(() => dropCalls(null));
   geometry = taken?.geometry;

@@ -12,7 +12,7 @@ import { pageHead, section } from '../widgets/section.ts';
 import { type Column, table } from '../widgets/table.ts';
 
 function comparisonView(comparison: Comparison): Child {
-  const { scene, candidates, recommended, reason, config, provenance } = comparison;
+  const { scene, candidates, recommended, reason, config, code, provenance } = comparison;
   const topology: Column<Candidate> = {
     title: 'Topology',
     cell: (candidate) => {
@@ -57,6 +57,7 @@ function comparisonView(comparison: Comparison): Child {
           cell: ({ verdict, bottleneck }) => verdict !== 'skipped' && bottleneck.remedy,
         },
       ]),
+      code && copyable('In your app:', code),
       config && copyable('For the config:', config),
     ),
   ];

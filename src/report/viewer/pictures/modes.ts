@@ -4,6 +4,8 @@ import type { Shown } from './album.ts';
 const ROLE_NAMES: Record<Picture['role'], string> = {
   actual: 'Actual',
   expected: 'As it should look',
+  before: 'Before',
+  after: 'After',
   baseline: 'Baseline',
   diff: 'Diff',
   'truth-overlay': 'Overlay',
@@ -31,6 +33,11 @@ export function modesOf(album: Shown[]): Mode[] {
   const [baseline, expected, actual, overlay] = ['baseline', 'expected', 'actual', 'truth-overlay'].map((wanted) =>
     album.find(({ role }) => role === wanted),
   );
+  if (album[0].role === 'before')
+    return [
+      { name: 'Slider', kind: 'slider', pictures: album },
+      { name: 'Blink', kind: 'play', pictures: album },
+    ];
   const frames = album.filter(({ role }) => role === 'shimmer-frame');
   const modes = album
     .filter((picture) => !frames.includes(picture) && picture !== expected)

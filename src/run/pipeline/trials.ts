@@ -1,0 +1,95 @@
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { CheckId } from '../../model/config/plan.ts';
+import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
+import { truthPartSchema } from '../../model/evidence/truth.ts';
+import type { Change } from '../../model/result/change.ts';
+import { readEvidence } from '../../store/evidence.ts';
+import { functionText } from '../../tune/module-text.ts';
+import type { RunTrial, Trial } from '../../tune/trial.ts';
+import { catalog } from '../catalog.ts';
+import type { RunOptions } from '../options.ts';
+import type { Capturer } from './capturer.ts';
+import { judgeSavedCase } from './judge-saved-case.ts';
+
+/** A run under way: its browsers, and the folder that they capture into. */
+export interface Bench {
+  manifest: Manifest;
+  options: RunOptions;
+  capturer: Capturer;
+  directory: string;
+}
+
+export interface SavedTrial extends Trial {
+  planned: PlannedCase;
+  /** Where its evidence waits. */
+  folder: string;
+}
+
+let count = 0;
+
+function withChanges(
+  planned: PlannedCase,
+  changes: Change[],
+  checks: CheckId[],
+  hasHeldOutViews: boolean,
+): PlannedCase {
+  const ofTopology = changes.filter(({ subject }) => subject === 'topology');
+  const tuned = Object.fromEntries(ofTopology.map(({ property, to }) => [property, to]));
+  const shadowSettings = changes.length > ofTopology.length ? functionText(changes) : undefined;
+  const topologyPlan = { ...planned.plan.topologyPlan, ...tuned };
+  return { ...planned, plan: { ...planned.plan, topologyPlan, shadowSettings, hasHeldOutViews, checks } };
+}
+
+/** Judges what has just been captured of a case, and sets its evidence aside. */
+export function savedTrial(
+  { manifest, options, directory }: Bench,
+  planned: PlannedCase,
+  changes: Change[],
+): SavedTrial {
+  const judged = judgeSavedCase(planned, directory, {
+    manifest,
+    gates: manifest.gates,
+    options,
+    scratch: directory,
+    copies: new Map(),
+  });
+  const folder = join(directory, `trial-${++count}`);
+  renameSync(join(directory, evidenceFolder(planned)), folder);
+  const samples =
+    truthPartSchema.safeParse(readEvidence(folder, manifest.fingerprint)?.evidence.parts.truth).data?.samples ?? [];
+  return { changes, judged, samples, planned, folder };
+}
+
+/** Renders a case with some changes in a fresh page, and judges it under the run's gates. */
+export function trialsOf(bench: Bench, original: PlannedCase): RunTrial<SavedTrial> {
+  const { manifest, capturer } = bench;
+  const { checks } = original.plan;
+  const gated = original.configured ? manifest.gates.budgets.filter(({ metric }) => /bytes/i.test(metric)) : [];
+  const budgeted = catalog.checks
+    .filter(({ id, metrics }) => id !== 'lifecycle' && gated.some(({ metric }) => metric in metrics))
+    .map(({ id }) => id);
+  const wanted: Record<string, CheckId[]> = {
+    search: ['truth', ...budgeted],
+    measure: ['truth', 'trace', 'resources'],
+    proof: checks,
+  };
+  return async (changes, purpose) => {
+    const planned = withChanges(
+      original,
+      changes,
+      checks.filter((id) => wanted[purpose].includes(id)),
+      purpose === 'proof',
+    );
+    await capturer.capture({ ...manifest, command: 'run' }, [planned]);
+    return savedTrial(bench, planned, changes);
+  };
+}
+
+/** Makes a trial's evidence that of its case. */
+export function adopt({ directory }: Bench, { planned, folder }: SavedTrial): void {
+  const place = join(directory, evidenceFolder(planned));
+  rmSync(place, { recursive: true, force: true });
+  mkdirSync(dirname(place), { recursive: true });
+  renameSync(folder, place);
+}

@@ -103,6 +103,7 @@ test('what goes wrong under Vite is placed in the source, and ends only its own 
     'throws.ts': ['const size: number = 1;\nthrow new Error(String(size));', /^throws\.ts:2:\d+: Error: 1/],
     'syntax.js': ['\nconst = 1;', /syntax\.js:2:\d+: /],
     'import.js': ["import './absent.js';", /absent\.js/],
+    'package.js': ["import 'not-installed';", / package\.js imports "not-installed"/],
     'export.js': ["import { Mush } from 'three/webgpu';\nexport default Mush;", /No matching export .*"Mush"/],
     'pointer.js': ["export { default } from './pointer.png';", /pointer\.png is a Git LFS pointer/],
     'exits/exits.js': [tinyScene(), /Vite exited with 7/],

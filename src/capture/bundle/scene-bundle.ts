@@ -135,13 +135,7 @@ export async function bundleScene(
     const { errors } = error as Partial<BuildFailure>;
     if (!errors) throw error;
     const hint = 'Correct that line, or install the package that it imports.';
-    throw new CaptureProblem({
-      kind: 'scene',
-      message: errors
-        .slice(0, 5)
-        .map((each) => describe(each, vite))
-        .join('\n'),
-      hint,
-    });
+    const causes = [...new Set(errors.map((each) => describe(each, vite)))];
+    throw new CaptureProblem({ kind: 'scene', message: causes.slice(0, 5).join('\n'), hint });
   }
 }

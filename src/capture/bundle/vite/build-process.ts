@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { InlineConfig, Plugin, ResolvedConfig, Rollup } from 'vite';
-import { messageOf } from '../../../model/errors.ts';
 import type { BuildError, BuildMessage, BuildRequest, ViteOutput } from './messages.ts';
 
 /** Code of three's or ours, by name or by the path that an alias gives. With a query it is an asset, and Vite's. */
@@ -53,6 +52,20 @@ function outputOf(bundle: Rollup.OutputBundle, config: ResolvedConfig, { modules
   return output;
 }
 
+/** Vite 8 raises these only after the point at which we end the build. Until then it has them for external. */
+function unresolvedImports(context: Rollup.PluginContext): BuildError[] {
+  const isUnresolved = (id: string): boolean =>
+    typeof context.getModuleInfo(id)?.code !== 'string' &&
+    !SHARED.test(id) &&
+    !URL.canParse(id) &&
+    !id.startsWith('//');
+  return [...context.getModuleIds()].flatMap((file) =>
+    (context.getModuleInfo(file)?.importedIds ?? [])
+      .filter(isUnresolved)
+      .map((id) => ({ message: `${file} imports "${id}", which cannot be resolved.` })),
+  );
+}
+
 /** Puts the modules in the place of the project's pages, and changes only what concerns the form of the output. */
 function buildModules(request: BuildRequest): Plugin {
   let config: ResolvedConfig;
@@ -89,7 +102,8 @@ function buildModules(request: BuildRequest): Plugin {
     generateBundle: {
       order: 'post',
       handler(_, bundle) {
-        send({ built: outputOf(bundle, config, request) });
+        const failed = unresolvedImports(this);
+        send(failed.length > 0 ? { failed } : { built: outputOf(bundle, config, request) });
         // The build ends here. Later hooks are where plugins write, upload and deploy.
         return new Promise(() => {});
       },
@@ -97,18 +111,21 @@ function buildModules(request: BuildRequest): Plugin {
   };
 }
 
+type Failure = Rollup.RollupError & { text?: string; errors?: Failure[] };
+
 function errorsOf(error: unknown): BuildError[] {
-  const { errors, loc, id } = (error ?? {}) as Rollup.RollupError & { errors?: Error[] };
-  if (errors?.length) return errors.flatMap(errorsOf);
+  const { errors, loc, id, text, message: own } = (error ?? {}) as Partial<Failure>;
+  if (!loc && errors?.length) return errors.flatMap(errorsOf);
   const file = loc?.file ?? id;
-  const message = (error as { text?: string } | null)?.text ?? messageOf((error as Error | null)?.message ?? error);
+  // Before Vite 8, the causes of a syntax error are esbuild's, which have a `text`.
+  const message = errors?.[0]?.text ?? text ?? String(own ?? error);
   return [{ message, place: file && loc ? { file, line: loc.line, column: loc.column } : undefined }];
 }
 
 async function build(request: BuildRequest): Promise<void> {
   const loaded = await import(pathToFileURL(request.vite).href);
   await (loaded.default ?? loaded).build({
-    logLevel: 'silent',
+    logLevel: 'warn',
     plugins: [leaveShared, buildModules(request)],
     build: {
       outDir: request.outDir,

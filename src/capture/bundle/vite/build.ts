@@ -57,9 +57,10 @@ export function buildWithVite(
     }
     try {
       return await new Promise<ViteOutput>((resolve, reject) => {
-        const fail = (kind: Problem['kind'], message: string): void => {
-          const hint = 'Correct the scene or vite.config. The scene is built as `vite build` would build it.';
-          reject(new CaptureProblem({ kind, message, hint, printed }));
+        const fail = (kind: Problem['kind'], message: string, said = printed): void => {
+          const hint =
+            'The scene is built as `vite build` builds your app. Correct it or vite.config; import a model with `?url`, a shader with `?raw`.';
+          reject(new CaptureProblem({ kind, message, hint, printed: stripVTControlCharacters(said).trim() }));
         };
         timer = setTimeout(() => fail('timeout', `Vite made no progress in ${seconds} s.`), seconds * 1000);
         child.on('error', reject);
@@ -70,7 +71,7 @@ export function buildWithVite(
           timer?.refresh();
           if ('read' in message) onFile(message.read);
           else if ('built' in message) resolve(message.built);
-          else fail('scene', `Vite: ${message.failed.slice(0, ERRORS_SHOWN).map(describe).join('\n')}`);
+          else fail('scene', `Vite: ${message.failed.slice(0, ERRORS_SHOWN).map(describe).join('\n')}`, '');
         });
         child.send({ vite, modules, outDir } satisfies BuildRequest);
       });

@@ -3,11 +3,12 @@ import { type LightPose, rayToLight } from '../model/geometry/light-facts.ts';
 import type { Surface } from '../model/geometry/surface.ts';
 import { moved } from '../model/geometry/vector.ts';
 import { threshold } from '../model/thresholds.ts';
+import { RAY_WORDS } from './rays/batch.ts';
 import { type Met, NOTHING, note, nothingMet, type RayOutcome, type Tracer } from './rays/tracer.ts';
 import type { Hit, Ray } from './rays/triangle-tree.ts';
 
 const LIFT_PIXELS = threshold('truth.rayLift');
-const RAYS_AT_ONCE = 1 << 14;
+const [FEWEST_RAYS, MOST_RAYS] = [1 << 14, 1 << 16];
 /** So many batches are under way, so that other threads cast rays while this one makes the next. */
 const BATCHES_AT_ONCE = 16;
 const UNTRACED = 255;
@@ -54,10 +55,12 @@ export class GroundTruth {
   /** Casts the rays of those pixels that it does not know yet. */
   async cover(pixels: number[]): Promise<void> {
     const unknown = pixels.filter((pixel) => this.met.sorts[pixel] === UNTRACED);
+    const size = Math.min(MOST_RAYS, Math.max(FEWEST_RAYS, Math.ceil(unknown.length / BATCHES_AT_ONCE)));
     const work = async (): Promise<void> => {
       while (unknown.length > 0) {
-        const batch = unknown.splice(-RAYS_AT_ONCE);
-        const { sorts, triangles, distances } = await this.tracer.trace(batch.map((pixel) => this.rayAt(pixel)));
+        const batch = unknown.splice(-size);
+        const rayAt = this.ignored.size > 0 ? (index: number): Ray => this.rayAt(batch[index]) : undefined;
+        const { sorts, triangles, distances } = await this.tracer.trace(this.pack(batch), rayAt);
         for (let at = 0; at < batch.length; at++) note(this.met, batch[at], sorts[at], triangles[at], distances[at]);
       }
     };
@@ -88,5 +91,26 @@ export class GroundTruth {
     const { direction, distance } = rayToLight(this.light, origin);
     if (ignored.size === 0) return { origin, direction, distance, skips };
     return { origin, direction, distance, skips: (hit) => ignored.has(hit.draw.object) || skips?.(hit) === true };
+  }
+
+  /** The rays of `rayAt`, with no object made for any. */
+  private pack(pixels: number[]): Float64Array {
+    const { surface, light } = this;
+    const start = this.tracer.casters.geometry.origin;
+    const batch = new Float64Array(pixels.length * RAY_WORDS);
+    const point = surface.positionAt(pixels[0]);
+    for (let index = 0, at = 0; index < pixels.length; index++, at += RAY_WORDS) {
+      const normal = surface.faceNormalAt(pixels[index]);
+      const lift = LIFT_PIXELS * surface.pixelWidthAt(pixels[index]);
+      surface.positionAt(pixels[index], point);
+      for (let axis = 0; axis < 3; axis++) point[axis] += normal[axis] * lift;
+      const { direction, distance } = rayToLight(light, point);
+      for (let axis = 0; axis < 3; axis++) {
+        batch[at + axis] = point[axis] - start[axis];
+        batch[at + 3 + axis] = direction[axis];
+      }
+      batch[at + 6] = distance;
+    }
+    return batch;
   }
 }

@@ -3,8 +3,7 @@ import { threshold } from '../../model/thresholds.ts';
 
 const AHEAD_SECONDS = threshold('truth.lookAhead');
 const [LEAST_LEAPS, MOST_LEAPS] = [threshold('truth.leastLeaps'), threshold('truth.mostLeaps')];
-/** What all leaps together may draw. It counts draws and not time, so that a verdict is the same on any machine. */
-const LEAP_DRAWS = 100_000;
+const LEAP_DRAWS = threshold('truth.leapDraws');
 
 /** Early, and once before the last, since motion that repeats each second is back at its start by then. */
 export const sampledFrames = (frames: number): number[] => [2, Math.round(frames * 0.37)];

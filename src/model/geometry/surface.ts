@@ -1,5 +1,5 @@
 import type { Triple } from '../config/plan.ts';
-import { dot, length, type Matrix, minus, rotated, transformed, unit } from './vector.ts';
+import { dot, length, type Matrix, minus, rotated, unit } from './vector.ts';
 
 export const LIGHTS_PER_LAYER = 4;
 
@@ -37,6 +37,8 @@ export class Surface {
   private readonly floats: Float32Array;
   private readonly isPerspective: boolean;
   private readonly worldScale: number;
+  /** Neighbouring pixels mostly share their normals. */
+  private readonly lastNormals = [16, 6].map((bits) => ({ bits, word: -1, normal: [0, 0, 0] as Triple }));
 
   constructor(data: SurfaceData) {
     this.data = data;
@@ -65,26 +67,35 @@ export class Surface {
     return level === 0 ? Number.NaN : (level - 1) / 254;
   }
 
-  positionAt(pixel: number): Triple {
+  /** A loop over all pixels can give the `point` to fill. */
+  positionAt(pixel: number, point: Triple = [0.5, 0.5, 0.5]): Triple {
     const { viewport, projection, viewToWorld, shifts } = this.data;
     const depth = this.depthAt(pixel);
     const x = (((pixel % this.width) + 0.5 - viewport[0]) / viewport[2]) * 2 - 1;
     const y = 1 - ((Math.floor(pixel / this.width) + 0.5 - viewport[1]) / viewport[3]) * 2;
-    const inView: Triple = this.isPerspective
-      ? [((x + projection[8]) * depth) / projection[0], ((y + projection[9]) * depth) / projection[5], -depth]
-      : [(x - projection[12]) / projection[0], (y - projection[13]) / projection[5], -depth];
-    const point = transformed(viewToWorld, inView);
+    const viewX = this.isPerspective
+      ? ((x + projection[8]) * depth) / projection[0]
+      : (x - projection[12]) / projection[0];
+    const viewY = this.isPerspective
+      ? ((y + projection[9]) * depth) / projection[5]
+      : (y - projection[13]) / projection[5];
+    for (let axis = 0; axis < 3; axis++)
+      point[axis] =
+        viewToWorld[axis] * viewX +
+        viewToWorld[axis + 4] * viewY -
+        viewToWorld[axis + 8] * depth +
+        viewToWorld[axis + 12];
     if (shifts) for (let axis = 0; axis < 3; axis++) point[axis] += shifts[pixel * 3 + axis];
     return point;
   }
 
   /** Of the triangle, on the side that the camera sees. */
   faceNormalAt(pixel: number): Triple {
-    return unit(rotated(this.data.viewToWorld, unpackDirection(this.words[pixel * 4 + 2], 16)));
+    return this.normalOf(this.words[pixel * 4 + 2], this.lastNormals[0]);
   }
 
   shadingNormalAt(pixel: number): Triple {
-    return unit(rotated(this.data.viewToWorld, unpackDirection(this.words[pixel * 4 + 1] >>> 20, 6)));
+    return this.normalOf(this.words[pixel * 4 + 1] >>> 20, this.lastNormals[1]);
   }
 
   /** The world width of the pixel, square to the view, at the depth that it shows. */
@@ -109,5 +120,11 @@ export class Surface {
   get isEmpty(): boolean {
     for (let pixel = 0; pixel < this.pixels; pixel++) if (this.drawAt(pixel) >= 0) return false;
     return true;
+  }
+
+  private normalOf(word: number, last: Surface['lastNormals'][number]): Triple {
+    if (word !== last.word) last.normal = unit(rotated(this.data.viewToWorld, unpackDirection(word, last.bits)));
+    last.word = word;
+    return last.normal;
   }
 }

@@ -55,17 +55,16 @@ export const pointsOf = (ranges: DrawRange[]): number =>
 const cornersOf = (ranges: DrawRange[]): number =>
   ranges.reduce((sum, { corners, instanceCount }) => sum + corners.length * instanceCount, 0);
 
+const tooLarge = (what: string): PageProblem =>
+  new PageProblem(
+    'unobservable',
+    `The casters have ${what}, more than can be traced at once.`,
+    'Check a smaller part of the scene, or leave out `truth` with --check.',
+  );
+
 /** `fitsDevice` says whether the probe has room for what it must keep of them. */
 export function placeRanges<Range extends DrawRange>(ranges: Range[], fitsDevice: boolean): (Range & PlacedRange)[] {
-  const triangles = cornersOf(ranges) / 3;
-  if (triangles > MAX_TRIANGLES || !fitsDevice) {
-    const message = `The casters have ${triangles} triangles and ${pointsOf(ranges)} vertices, more than can be traced at once.`;
-    throw new PageProblem(
-      'unobservable',
-      message,
-      'Check a smaller part of the scene, or leave out `truth` with --check.',
-    );
-  }
+  if (!fitsDevice) throw tooLarge(`${pointsOf(ranges)} vertices`);
   let points = 0;
   return ranges.map((range) => {
     const firstPoint = points;
@@ -89,17 +88,22 @@ function worldOffsets(clips: Float32Array, count: number, projection: Matrix, vi
   return positions;
 }
 
-/** Shaders hide a vertex by making it not a number; such triangles draw nothing, and would poison the BVH. */
+/** Shaders hide an instance by shrinking it to a point, or to no number. Such triangles draw nothing, and would poison the BVH. */
 function trianglesOf(positions: Float32Array, placed: PlacedRange[]): Uint32Array<ArrayBuffer> {
-  const indices = new Uint32Array(cornersOf(placed));
+  const indices = new Uint32Array(Math.min(cornersOf(placed), 3 * MAX_TRIANGLES));
   const sumAt = (vertex: number): number =>
     positions[vertex * 3] + positions[vertex * 3 + 1] + positions[vertex * 3 + 2];
+  const isSame = (a: number, b: number): boolean =>
+    positions[a * 3] === positions[b * 3] &&
+    positions[a * 3 + 1] === positions[b * 3 + 1] &&
+    positions[a * 3 + 2] === positions[b * 3 + 2];
   let length = 0;
   for (const { corners, firstPoint, vertexCount, instanceCount } of placed) {
     for (let first = firstPoint; first < firstPoint + vertexCount * instanceCount; first += vertexCount) {
       for (let corner = 0; corner < corners.length; corner += 3) {
         const [a, b, c] = [first + corners[corner], first + corners[corner + 1], first + corners[corner + 2]];
-        if (!Number.isFinite(sumAt(a) + sumAt(b) + sumAt(c))) continue;
+        if (!Number.isFinite(sumAt(a) + sumAt(b) + sumAt(c)) || isSame(a, b)) continue;
+        if (length === indices.length) throw tooLarge(`over ${MAX_TRIANGLES} triangles that show`);
         indices[length++] = a;
         indices[length++] = b;
         indices[length++] = c;

@@ -36,7 +36,7 @@ const room = (shadowSide) => ({
 const LIT = [
   ['farFromOrigin', 'setup/far-origin', { centre: 2e6 }],
   ['staleLight', 'stale/light', { map: { ageFrames: 9 }, light: { movedAgo: 2 } }],
-  ['outsideTheSides', 'missing/sides', { map: { half: 0.1, normalBiasMetres: 0 } }],
+  ['outsideTheSides', 'missing/sides', { map: { half: 0.01 } }],
   ['receiverBeyondFar', 'missing/far', { map: { far: 8.5 } }],
   ['noBlockerInTheMap', 'missing/near', { map: { near: 8.5 } }],
   ['noBlockerInTheMap', 'missing/layers', { object: { layersMask: 2 } }],

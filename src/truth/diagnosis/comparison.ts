@@ -77,8 +77,9 @@ export class Comparison {
     const housings = findHousings(this.rays, this.light, pixels.length > 0 ? pixels : this.declining);
     this.rays = this.rays.assuming(housings);
     await this.rays.cover(pixels);
-    this.rays = this.rays.assuming(housings, this.idleCasters(pixels));
-    await this.rays.cover(pixels);
+    const idle = this.idleCasters(pixels);
+    this.rays = this.rays.assuming(housings, idle);
+    if (idle.length > 0) await this.rays.cover(pixels);
     for (const pixel of pixels) {
       const sort = this.rays.sortAt(pixel);
       this.truth[pixel] = sort === BLOCKER ? BLOCKED : sort === UNSURE ? UNCHECKED : LIT;

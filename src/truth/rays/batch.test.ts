@@ -39,6 +39,20 @@ test("finds the hits that three-mesh-bvh's own raycast does, in order", () => {
   expect(all.distances.length).toBeGreaterThan(100);
 });
 
+test('the weights of a hit give its point', () => {
+  const { solid: tree } = castersOf(geometryAt([0, 0, 0]));
+  const { triangles, distances, weights } = castBatch({
+    tree,
+    rays: Float64Array.of(1.2, 5, 0.1, 0, -1, 0, 9),
+    wanted: 'all',
+  });
+  expect(distances.length).toBeGreaterThan(1);
+  for (const [hit, triangle] of triangles.entries()) {
+    const [a, b, c] = [0, 1, 2].map((corner) => tree.positions[tree.corners[triangle * 3 + corner] * 3 + 1]);
+    expect(a + weights[hit * 2] * (b - a) + weights[hit * 2 + 1] * (c - a)).toBeCloseTo(5 - distances[hit], 5);
+  }
+});
+
 test('a tree serves another view of the same triangles, and not triangles that have moved', () => {
   const first = castersOf(geometryAt([0, 2, 9]));
   expect(castersOf(geometryAt([7, 2, -3]), first).solid).toBe(first.solid);

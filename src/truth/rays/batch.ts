@@ -19,6 +19,8 @@ export interface HitBatch {
   starts: Uint32Array;
   triangles: Uint32Array;
   distances: Float64Array;
+  /** Two for each hit: those of its triangle's second and third corner. */
+  weights: Float32Array;
 }
 
 /** A node is six bounds, then its right child's offset and its axis, or its first triangle and its count. */
@@ -26,6 +28,9 @@ const NODE_WORDS = 8;
 const LEAF = 0xffff;
 /** Rays that meet a shared edge must not slip between its triangles. */
 const EDGE = 1e-9;
+
+/** The weights of the last triangle that `distanceTo` met. */
+const met = new Float64Array(2);
 
 /** Möller and Trumbore's test. Negative for a miss. */
 function distanceTo({ corners, positions: p }: TreeData, triangle: number, rays: Float64Array, at: number): number {
@@ -51,6 +56,8 @@ function distanceTo({ corners, positions: p }: TreeData, triangle: number, rays:
   const qy = sz * bx - sx * bz;
   const qz = sx * by - sy * bx;
   const v = scale * (rays[at + 3] * qx + rays[at + 4] * qy + rays[at + 5] * qz);
+  met[0] = u;
+  met[1] = v;
   return v >= -EDGE && u + v <= 1 + EDGE ? scale * (cx * qx + cy * qy + cz * qz) : -1;
 }
 
@@ -61,7 +68,7 @@ function distanceTo({ corners, positions: p }: TreeData, triangle: number, rays:
 export function castBatch({ tree, rays, wanted }: RayBatch): HitBatch {
   const [bounds, words] = [new Float32Array(tree.nodes), new Uint32Array(tree.nodes)];
   const starts = new Uint32Array(rays.length / RAY_WORDS + 1);
-  const [triangles, distances]: number[][] = [[], []];
+  const [triangles, distances, weights]: number[][] = [[], [], []];
   const stack = new Uint32Array(128);
   for (let index = 0, at = 0; at < rays.length; index++, at += RAY_WORDS) {
     const first = triangles.length;
@@ -104,12 +111,21 @@ export function castBatch({ tree, rays, wanted }: RayBatch): HitBatch {
         for (; slot > first && distances[slot - 1] > distance; slot--) {
           triangles[slot] = triangles[slot - 1];
           distances[slot] = distances[slot - 1];
+          weights[slot * 2] = weights[slot * 2 - 2];
+          weights[slot * 2 + 1] = weights[slot * 2 - 1];
         }
         triangles[slot] = triangle;
         distances[slot] = distance;
+        weights[slot * 2] = met[0];
+        weights[slot * 2 + 1] = met[1];
       }
     }
     starts[index + 1] = triangles.length;
   }
-  return { starts, triangles: new Uint32Array(triangles), distances: new Float64Array(distances) };
+  return {
+    starts,
+    triangles: new Uint32Array(triangles),
+    distances: new Float64Array(distances),
+    weights: new Float32Array(weights),
+  };
 }

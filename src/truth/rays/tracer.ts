@@ -67,30 +67,29 @@ export class Tracer {
   }
 
   async cast(rays: Ray[]): Promise<RayOutcome[]> {
-    const met = await this.trace(rays);
+    const met = await this.trace(this.pack(rays), (index) => rays[index]);
     return rays.map((ray, index) => this.outcomeOf(met, index, ray));
   }
 
-  async trace(rays: Ray[]): Promise<Met> {
-    const met = nothingMet(rays.length);
-    const batch = this.pack(rays);
+  /** The `batch` starts from the casters' origin. `rayAt` is needed only if some ray `skips`. */
+  async trace(batch: Float64Array, rayAt?: (index: number) => Ray): Promise<Met> {
+    const met = nothingMet(batch.length / RAY_WORDS);
     const { solid, porous } = this.casters;
     const serve = this.services.serve ?? castBatch;
     if (solid) {
       const { starts, triangles, distances } = await serve({ tree: solid, rays: batch, wanted: 'nearest' });
-      for (let index = 0; index < rays.length; index++) {
+      for (let index = 0; index < met.sorts.length; index++) {
         const at = starts[index];
         if (at === starts[index + 1]) continue;
-        const isSkipped = rays[index].skips?.(this.hitOf(triangles[at], distances[at], rays[index]));
-        const found = isSkipped
-          ? this.along(solid, rays[index])[0]
-          : { triangle: triangles[at], distance: distances[at] };
-        if (!found) continue;
-        note(met, index, BLOCKER, found.triangle, found.distance);
-        batch[index * RAY_WORDS + 6] = found.distance;
+        const ray = rayAt?.(index);
+        if (ray?.skips?.(this.hitOf(triangles[at], distances[at], ray))) {
+          const [next] = this.along(solid, ray);
+          if (next) note(met, index, BLOCKER, next.triangle, next.distance);
+        } else note(met, index, BLOCKER, triangles[at], distances[at]);
+        if (met.sorts[index] === BLOCKER) batch[index * RAY_WORDS + 6] = met.distances[index];
       }
     }
-    if (porous) await this.passThrough(await serve({ tree: porous, rays: batch, wanted: 'all' }), rays, met);
+    if (porous) await this.passThrough(await serve({ tree: porous, rays: batch, wanted: 'all' }), met, rayAt);
     return met;
   }
 
@@ -155,43 +154,59 @@ export class Tracer {
   }
 
   /** Asks about each ray's nearest crossings first, and about ever more of them, since most rays soon end in foliage. */
-  private async passThrough({ starts, triangles, distances }: HitBatch, rays: Ray[], met: Met): Promise<void> {
-    const hasEnded = new Uint8Array(rays.length);
-    let open = [...rays.keys()];
-    for (let [from, to] = [0, 2]; open.length > 0; [from, to] = [to, to * 4]) {
-      const crossed: { index: number; at: number; hit: Hit }[] = [];
-      for (const index of open) {
+  private async passThrough(hits: HitBatch, met: Met, rayAt?: (index: number) => Ray): Promise<void> {
+    const { starts, triangles, distances } = hits;
+    const hasEnded = new Uint8Array(met.sorts.length);
+    for (let [from, to, isOpen] = [0, 2, true]; isOpen; [from, to] = [to, to * 4]) {
+      const [rays, crossings]: number[][] = [[], []];
+      isOpen = false;
+      for (let index = 0; index < hasEnded.length; index++) {
+        if (hasEnded[index]) continue;
+        isOpen ||= starts[index] + to < starts[index + 1];
         for (let at = starts[index] + from; at < Math.min(starts[index] + to, starts[index + 1]); at++) {
-          const hit = this.hitOf(~triangles[at], distances[at], rays[index]);
-          if (!rays[index].skips?.(hit)) crossed.push({ index, at, hit });
+          const ray = rayAt?.(index);
+          if (ray?.skips?.(this.hitOf(~triangles[at], distances[at], ray))) continue;
+          rays.push(index);
+          crossings.push(at);
         }
       }
-      const sorts = await this.sortsOf(crossed.map(({ hit }) => hit));
-      for (const [which, { index, at }] of crossed.entries()) {
+      const sorts = await this.sortsOf(hits, crossings);
+      for (let which = 0; which < rays.length; which++) {
+        const index = rays[which];
         if (hasEnded[index] || (sorts[which] !== BLOCKER && sorts[which] <= met.sorts[index])) continue;
-        note(met, index, sorts[which], ~triangles[at], distances[at]);
+        note(met, index, sorts[which], ~triangles[crossings[which]], distances[crossings[which]]);
         hasEnded[index] = Number(sorts[which] === BLOCKER);
       }
-      open = open.filter((index) => !hasEnded[index] && starts[index] + to < starts[index + 1]);
     }
   }
 
-  private async sortsOf(hits: Hit[]): Promise<number[]> {
-    const sorts = hits.map(({ draw }) =>
-      this.opaque.has(draw.object) ? BLOCKER : draw.opacity === 'clear' ? GLASS : UNSURE,
-    );
-    const asked = [...hits.keys()].filter((at) => hits[at].draw.opacity === 'shader');
+  private async sortsOf({ triangles, weights }: HitBatch, crossings: number[]): Promise<Uint8Array> {
+    const { draws } = this.casters.geometry;
+    const { corners } = this.casters.porous as TreeData;
+    const sorts = new Uint8Array(crossings.length);
+    const byDraw: number[][] = [];
+    for (let which = 0; which < crossings.length; which++) {
+      const drawIndex = this.drawIndexOf(~triangles[crossings[which]]);
+      const { object, opacity } = draws[drawIndex];
+      sorts[which] = this.opaque.has(object) ? BLOCKER : opacity === 'clear' ? GLASS : UNSURE;
+      if (opacity !== 'shader') continue;
+      byDraw[drawIndex] ??= [];
+      byDraw[drawIndex].push(which);
+    }
+    const asked = byDraw.flat();
     if (asked.length === 0) return sorts;
-    asked.sort((a, b) => hits[a].drawIndex - hits[b].drawIndex);
     const questions = new Uint32Array(asked.length * OPACITY_QUERY_WORDS);
     const floats = new Float32Array(questions.buffer);
-    for (const [index, at] of asked.entries()) {
-      questions[index * OPACITY_QUERY_WORDS] = hits[at].drawIndex;
-      questions.set(hits[at].vertices, index * OPACITY_QUERY_WORDS + 1);
-      floats.set(hits[at].weights, index * OPACITY_QUERY_WORDS + 4);
+    for (let index = 0, word = 0; index < asked.length; index++, word += OPACITY_QUERY_WORDS) {
+      const at = crossings[asked[index]];
+      questions[word] = this.drawIndexOf(~triangles[at]);
+      for (let corner = 0; corner < 3; corner++) questions[word + 1 + corner] = corners[triangles[at] * 3 + corner];
+      floats[word + 4] = weights[at * 2];
+      floats[word + 5] = weights[at * 2 + 1];
     }
     const answers = await this.services.ask(questions);
-    for (const [index, at] of asked.entries()) sorts[at] = sortAt(hits[at].draw, answers[index]);
+    for (let index = 0; index < asked.length; index++)
+      sorts[asked[index]] = sortAt(draws[questions[index * OPACITY_QUERY_WORDS]], answers[index]);
     return sorts;
   }
 }

@@ -14,15 +14,11 @@ export interface Ray {
 }
 
 export interface Hit {
-  drawIndex: number;
   draw: CasterDraw;
   distance: number;
   point: Triple;
   /** Of the triangle's front side, as its material understands it. */
   normal: Triple;
-  vertices: Triple;
-  /** Of the second and third vertex. */
-  weights: [number, number];
 }
 
 /** The side of the triangle that the light falls on. */
@@ -59,29 +55,17 @@ export function buildTree(
 }
 
 export function hitOn(
-  { positions, origin, draws }: CasterGeometry,
+  { positions, draws }: CasterGeometry,
   { corners }: TreeData,
   triangle: number,
   distance: number,
   ray: Ray,
 ): Hit {
-  const vertices: Triple = [corners[triangle * 3], corners[triangle * 3 + 1], corners[triangle * 3 + 2]];
-  const cornerAt = (at: number): Triple => [positions[at * 3], positions[at * 3 + 1], positions[at * 3 + 2]];
-  const a = cornerAt(vertices[0]);
-  const point = moved(ray.origin, ray.direction, distance);
-  const toB = minus(cornerAt(vertices[1]), a);
-  const toC = minus(cornerAt(vertices[2]), a);
-  const toPoint = minus(minus(point, origin), a);
-  const area = cross(toB, toC);
-  const perArea = scaled(area, 1 / dot(area, area));
-  const drawIndex = drawIndexOf(draws, vertices[0]);
-  return {
-    drawIndex,
-    draw: draws[drawIndex],
-    distance,
-    point,
-    normal: scaled(unit(area), draws[drawIndex].isMirrored ? -1 : 1),
-    vertices,
-    weights: [dot(cross(toPoint, toC), perArea), dot(cross(toB, toPoint), perArea)],
-  };
+  const [a, b, c] = [0, 1, 2].map((corner): Triple => {
+    const at = corners[triangle * 3 + corner] * 3;
+    return [positions[at], positions[at + 1], positions[at + 2]];
+  });
+  const draw = draws[drawIndexOf(draws, corners[triangle * 3])];
+  const normal = scaled(unit(cross(minus(b, a), minus(c, a))), draw.isMirrored ? -1 : 1);
+  return { draw, distance, point: moved(ray.origin, ray.direction, distance), normal };
 }

@@ -20,7 +20,13 @@ const JUMP_RADII = threshold('truth.casterJump');
 /** Maps that fall behind may catch up before the next sample, so one is taken as their lag reaches each of these. */
 const LAGS_TO_SAMPLE = [1, 3, 8, 24];
 /** How many samples each kind of doubt may ask for, so that a scene in which something always happens stays quick. */
-const ALLOWANCE = { lag: 6, jump: 2, lost: 2, settings: 3, light: 6 };
+const ALLOWANCE = {
+  lag: threshold('truth.lagSamples'),
+  jump: threshold('truth.eventSamples'),
+  lost: threshold('truth.eventSamples'),
+  settings: threshold('truth.eventSamples'),
+  light: threshold('truth.lightSamples'),
+};
 
 /** Equal while no setting has changed by about a factor of two. */
 function roughSettings({ shadow, id }: ShadowLight): string {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { WEBGL_FAULTS } from '../fixtures/faults/webgl.js';
 import { outcomeOf, runApps, serveWithThree } from './support/apps.ts';
-import { caseOf, runScenes, sceneCalling, shadowcheck } from './support/cli.ts';
+import { caseOf, failuresOf, runScenes, sceneCalling, shadowcheck } from './support/cli.ts';
 import { TINY, tinyProject } from './support/tiny-project.ts';
 
 const TRUTH = ['--check', 'truth', '--size', '320x180', '--frames', '1'];
@@ -22,6 +22,8 @@ test.each([
   const { report } = await runScenes(sources, [...TRUTH, '--renderer', renderer, '--three', revision]);
   for (const name of Object.keys(sources))
     expect.soft(outcomeOf(report, name), name).toBe(name.endsWith('repaired') ? 'pass' : name.split('-')[0]);
+  if (sources['parity-discard'])
+    expect(failuresOf(caseOf(report, 'parity-discard'))[0].hint).toContain('customDepthMaterial');
   expect(report.environment).toMatchObject({ renderer, three: revision });
 });
 

@@ -87,7 +87,8 @@ class CaseCapture {
       sessions.push(session);
       await session.open();
       this.progress('warming up');
-      const { environment, notes, numbers } = session.facts;
+      const { environment, notes, numbers, skipped } = session.facts;
+      if (skipped) this.evidence.skipped = skipped;
       this.evidence.environment ??= { ...environment, browser: await driver.browserVersion(), cpu: driver.cpu };
       for (const note of notes) this.note(note);
       Object.assign(this.evidence.setup, numbers);

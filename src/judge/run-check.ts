@@ -34,6 +34,8 @@ export function runCheck(check: Check, problems: Problem[], context: CheckContex
     const verdict = problem.kind === 'unsupported' ? 'skipped' : 'inconclusive';
     return { result: {}, unjudged: { verdict, reason: problem.message } };
   }
+  const reason = context.evidence.skipped?.[check.id];
+  if (reason) return { result: {}, unjudged: { verdict: 'skipped', reason } };
   if (part === undefined) return noEvidence(`Nothing was captured for ${check.id}.`);
 
   const parsed = check.schema.safeParse(part);

@@ -5,6 +5,7 @@ import type { Adviser, Diagnosed } from './adviser.ts';
 import { metres, round, spellOut } from './changes.ts';
 import { MAP_ADVISERS } from './map-advice.ts';
 import { OBJECT_ADVISERS } from './object-advice.ts';
+import { amendedForWebGl } from './webgl-advice.ts';
 
 const ADVISERS: Record<Cause, Adviser> = { ...MAP_ADVISERS, ...OBJECT_ADVISERS };
 
@@ -23,7 +24,12 @@ function forOwnNode({ cause, map, texelMetres, supportTexels }: Fault): string {
 
 /** The hint is the reason, then the fix as code. */
 export function advise(fault: Diagnosed, light: LightResult): { problem: string; hint: string; fix?: Change[] } {
-  const { problem, reason, fix = [] } = ADVISERS[fault.cause](fault, light);
+  const advice = ADVISERS[fault.cause](fault, light);
+  const {
+    problem,
+    reason,
+    fix = [],
+  } = light.settings?.renderer === 'webgl' ? amendedForWebGl(advice, fault, light) : advice;
   if (OWN_NODES.includes(light.topology) && /^(acne.bias|detachment|coarse|missing.*joint)/.test(fault.cause))
     return { problem, hint: forOwnNode(fault) };
   return fix.length > 0 ? { problem, hint: `${reason} ${spellOut(fix)}`, fix } : { problem, hint: reason };

@@ -27,7 +27,7 @@ function beyondOneMap(light: LightResult, { texelMetres }: Refit): string {
   if (light.type !== 'directional')
     return `${limit}. Move the light nearer${light.type === 'spot' ? ', or narrow its angle' : ''}.`;
   return isOneMap(light)
-    ? `${limit}: one map cannot be both this wide and fine. Use cascades (CSMShadowNode) or the clipmap of shadowcheck/shadows; shadowcheck compare ranks them for this scene.`
+    ? `${limit}: one map cannot be both this wide and fine. ${light.settings?.renderer === 'webgl' ? 'Use cascades (the CSM addon), or keep a smaller map around the camera.' : 'Use cascades (CSMShadowNode) or the clipmap of shadowcheck/shadows; shadowcheck compare ranks them for this scene.'}`
     : `${limit}. Add a cascade, or shorten the distance that they cover.`;
 }
 

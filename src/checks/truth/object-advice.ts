@@ -116,6 +116,8 @@ export const OBJECT_ADVISERS = {
     null,
   ]),
   'parity/vertex-node': plain(SHAPE, 'The shadow pass ignores vertexNode. Move the deformation into positionNode.'),
+  'parity/depth-material': plain(SHAPE, 'The shadow pass does not run its vertex shader.'),
+  'parity/discard': plain(SOLID, 'The shadow pass does not run its fragment shader.'),
   'parity/shadow-mask': plain(SHAPE, 'Its maskShadowNode is not its maskNode.', ['material.maskShadowNode', null]),
   'parity/lod': plain(
     SHAPE,

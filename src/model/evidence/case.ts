@@ -65,6 +65,8 @@ export interface CaseEvidence {
   /** Numbers that the topology or the loader derived from the scene. */
   setup: Quantities;
   problems: Problem[];
+  /** The checks that have nothing to judge in this scene, each with the reason. */
+  skipped?: Partial<Record<CheckId, string>>;
   /** One part for each check that was captured; the check's own schema reads it. */
   parts: Partial<Record<CheckId, unknown>>;
 }

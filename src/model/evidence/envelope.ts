@@ -92,5 +92,6 @@ export const caseEvidenceSchema: z.ZodType<CaseEvidence> = z.looseObject({
       hint: z.string().optional(),
     }),
   ),
+  skipped: z.partialRecord(checkIdSchema, z.string()).optional(),
   parts: z.partialRecord(checkIdSchema, z.unknown()),
 });

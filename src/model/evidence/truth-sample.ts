@@ -31,7 +31,7 @@ export interface ObjectFacts extends Identity {
   isPresent: boolean;
   isShaderDriven: boolean;
   /** Why the shadow pass may give it another shape than the visible pass does. */
-  shapeTrap?: 'shadow-position' | 'vertex-node' | 'shadow-mask' | 'lod' | 'wireframe' | 'sprite';
+  shapeTrap?: 'shadow-position' | 'vertex-node' | 'depth-material' | 'shadow-mask' | 'lod' | 'wireframe' | 'sprite';
   /** Lines and points have no area for a ray to meet, yet they fill texels. */
   isUntraceable: boolean;
   /** By light: frames since it was last drawn into one of its maps, or null if never. */
@@ -51,7 +51,15 @@ export interface CasterDraw {
    */
   opacity: 'solid' | 'shader' | 'clear' | 'translucent' | 'authored' | 'proxy';
   /** What makes a `shader` caster's holes. */
-  cutOut?: 'opacity-node' | 'blend' | 'alpha-test-node' | 'alpha-hash' | 'vertex-alpha' | 'clipping' | 'alpha';
+  cutOut?:
+    | 'opacity-node'
+    | 'blend'
+    | 'alpha-test-node'
+    | 'alpha-hash'
+    | 'vertex-alpha'
+    | 'clipping'
+    | 'discard'
+    | 'alpha';
   blends: boolean;
   isMirrored: boolean;
   visibleSide: Side;

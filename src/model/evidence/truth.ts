@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Triple } from '../config/plan.ts';
+import { RENDERERS, type Triple } from '../config/plan.ts';
 import { fileNameSchema } from '../result/schemas.ts';
 
 export const FAULT_KINDS = ['acne', 'detachment', 'missing', 'stale', 'parity', 'seam', 'coarse', 'setup'] as const;
@@ -41,6 +41,8 @@ export const CAUSES = [
   'parity/alpha',
   'parity/shadow-position',
   'parity/vertex-node',
+  'parity/depth-material',
+  'parity/discard',
   'parity/shadow-mask',
   'parity/lod',
   'parity/wireframe',
@@ -101,6 +103,9 @@ const settingsSchema = z.object({
   /** How a CSMShadowNode splits its cascades. */
   splitMode: z.string().optional(),
   highPrecision: z.boolean(),
+  renderer: z.enum(RENDERERS).optional(),
+  /** Whether the renderer's own `shadowMap.autoUpdate` is off. */
+  isFrozen: z.boolean().optional(),
 });
 export type LightSettings = z.infer<typeof settingsSchema>;
 

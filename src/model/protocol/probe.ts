@@ -1,5 +1,5 @@
 import type { CasePlan } from '../config/plan.ts';
-import type { Environment, Problem } from '../evidence/case.ts';
+import type { CaseEvidence, Environment, Problem } from '../evidence/case.ts';
 import type { Quantities } from '../result/quantity.ts';
 
 /** What a page's probes do beyond counting. Each costs time, so a check asks only for what it needs. */
@@ -23,6 +23,7 @@ export interface ProbeOptions extends ProbeNeeds {
 export interface StageFacts {
   environment: Omit<Environment, 'browser'>;
   notes: string[];
+  skipped: CaseEvidence['skipped'];
   numbers: Quantities;
   views: string[];
 }

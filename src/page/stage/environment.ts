@@ -1,9 +1,14 @@
 import type { StageFacts } from '../../model/protocol/probe.ts';
 import { paintedShadowsOf } from '../three/painted-shadows.ts';
+import { shadowLightsOf } from '../three/scene-graph.ts';
 import type { Director } from './director.ts';
 
 export function describeStage({ stage, probe, plan, views }: Director): StageFacts {
+  const painted = paintedShadowsOf(stage.scene);
+  const hasNoMaps = painted.length > 0 && shadowLightsOf(stage.scene).length === 0;
+  const reason = `The scene has ${painted.join(' and ')}, and no shadow map.`;
   return {
+    skipped: hasNoMaps ? { truth: reason, shimmer: reason } : undefined,
     environment: {
       three: String(Reflect.get(globalThis, '__THREE__')),
       renderer: probe.kind,
@@ -14,7 +19,7 @@ export function describeStage({ stage, probe, plan, views }: Director): StageFac
     },
     notes: [
       ...stage.log.notes,
-      ...paintedShadowsOf(stage.scene).map(
+      ...painted.map(
         (name) => `${name} is a picture on a plane, not a shadow map: only the check \`golden\` covers it.`,
       ),
     ],

@@ -101,3 +101,6 @@ export const nodeFrameOf = (renderer: WebGPURenderer): NodeFrame =>
   (renderer as unknown as { _nodes: { nodeFrame: NodeFrame } })._nodes.nodeFrame;
 
 export const threeRevision = (): number => Number.parseInt(Reflect.get(globalThis, '__THREE__'), 10);
+
+/** Only `WebGLRenderer` has a switch for all its maps. */
+export const areMapsFrozen = ({ shadowMap }: WebGPURenderer): boolean => Reflect.get(shadowMap, 'autoUpdate') === false;

@@ -80,7 +80,7 @@ function watchContext(
     layoutsOf: (pipelines: GlPipeline[]) => pipelines.filter(({ program }) => program).map(describeLayout),
     watchReadback: (listener) => watchReadback(gl, listener),
     watchCompletions: (onWait) => watchCompletions(gl, onWait),
-  } satisfies Partial<RendererProbe> & { readShading: unknown };
+  } satisfies Partial<RendererProbe>;
   return { parts, state, recorder };
 }
 

@@ -23,6 +23,7 @@ export function mergeEvidence(plan: CasePlan, visits: CaseEvidence[]): CaseEvide
     notes: distinct(visits.flatMap(({ notes }) => notes)),
     setup: Object.assign({}, ...visits.map(({ setup }) => setup)),
     problems: asOfOneVisit(visits.flatMap(({ problems }) => problems)),
+    skipped: visits.find(({ skipped }) => skipped)?.skipped,
     parts: Object.assign({}, ...visits.map(({ parts }) => parts), pooled),
   };
 }

@@ -13,8 +13,17 @@ const OVER_STAIN = [{ centre: [-0.8, 2, 0], radius: 1.5 }];
 const STAIN = { rendered: withStain(0) };
 const STIPPLE = { rendered: withStain(0.6) };
 const cutOut = (kind) => ({ opacity: 'shader', cutOut: kind });
-const TRAPS = ['shadow-position', 'vertex-node', 'shadow-mask', 'lod', 'wireframe', 'sprite'];
-const CUT_OUTS = ['opacity-node', 'blend', 'alpha-test-node', 'alpha-hash', 'vertex-alpha', 'clipping', 'alpha'];
+const TRAPS = ['shadow-position', 'vertex-node', 'depth-material', 'shadow-mask', 'lod', 'wireframe', 'sprite'];
+const CUT_OUTS = [
+  'opacity-node',
+  'blend',
+  'alpha-test-node',
+  'alpha-hash',
+  'vertex-alpha',
+  'clipping',
+  'discard',
+  'alpha',
+];
 
 /** A roof over everything, and a wall at x = 1 from whose foot light runs 0.25 m. */
 const room = (shadowSide) => ({

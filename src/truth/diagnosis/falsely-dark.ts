@@ -135,12 +135,12 @@ export const FALSELY_DARK: Record<string, Hypothesis<Clues>> = {
     return casts && isStipple(clues) && { cause: 'acne/bias', caster: object };
   },
 
-  /** A shadow position and a vertex node can put a caster anywhere. */
+  /** A shadow position, a vertex node and a vertex shader can put a caster anywhere. */
   casterIsDeformed: (clues) =>
     blame(
       clues,
       (object) =>
-        ['shadow-position', 'vertex-node'].includes(object.shapeTrap ?? '') ||
+        ['shadow-position', 'vertex-node', 'depth-material'].includes(object.shapeTrap ?? '') ||
         (object.isShaderDriven && liesOver(object, clues)),
       byTrap,
     ),

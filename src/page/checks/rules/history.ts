@@ -4,7 +4,7 @@ import { threshold } from '../../../model/thresholds.ts';
 import { lightOfCall } from '../../renderer/drawn-maps.ts';
 import { callEnded, type RenderCall } from '../../renderer/render-calls.ts';
 import type { Director } from '../../stage/director.ts';
-import type { ShadowLight } from '../../three/internals.ts';
+import { areMapsFrozen, type ShadowLight } from '../../three/internals.ts';
 import { lightNameOf, nameOf, shadowLightsOf } from '../../three/scene-graph.ts';
 import { areEqual, type CasterState, casterState } from './caster-state.ts';
 import { builtNodeOf, shadowOf, type TileNode } from './stock-nodes.ts';
@@ -82,7 +82,7 @@ export class HistoryWatch {
         history.idleDraws += draws;
         history.idleTriangles += triangles;
       }
-      const isFrozen = Reflect.get(stage.renderer.shadowMap, 'autoUpdate') === false;
+      const isFrozen = areMapsFrozen(stage.renderer);
       if (isFrozen && castersMoved && draws === 0) history.frozenFrames++;
       if ((csm || isFrozen) && castersMoved && draws === 0 && light.shadow.needsUpdate) history.ignoredUpdates++;
       if (csm && parts.some(isLate)) history.lateFrames++;

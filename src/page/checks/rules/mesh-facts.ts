@@ -1,7 +1,7 @@
 import type { Material, Mesh, Object3D } from 'three/webgpu';
 import type { MeshFacts } from '../../../model/evidence/rules.ts';
 import { firstCascades } from '../../three/cascade-lights.ts';
-import { glslTraits, isShapedByGlsl } from '../../three/glsl-traits.ts';
+import { glslTraits, isShapedByGlsl, lacksDepthMaterial } from '../../three/glsl-traits.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { groupNamesOf, nameOf, shadowLightsOf } from '../../three/scene-graph.ts';
 
@@ -51,9 +51,7 @@ function startsFromLocal(node: GraphNode | undefined): boolean {
 /** The traps of `WebGLRenderer`. Only a material that it has drawn is known to have one. */
 function glslTraitsOf(mesh: Mesh, material: Material, lights: ShadowLight[]): MeshFacts['trait'][] {
   const traits: MeshFacts['trait'][] = [];
-  const lacksTwin = (light: ShadowLight): boolean =>
-    !('isPointLight' in light ? mesh.customDistanceMaterial : mesh.customDepthMaterial);
-  if (mesh.castShadow && isShapedByGlsl(material) && lights.some(lacksTwin)) traits.push('no-depth-material');
+  if (mesh.castShadow && isShapedByGlsl(material) && lacksDepthMaterial(mesh, lights)) traits.push('no-depth-material');
   const isLit = glslTraits.has(material) && 'emissive' in material && !('isShaderMaterial' in material);
   if (isLit && !material.defines?.USE_CSM && lights.some((light) => firstCascades.has(light)))
     traits.push('outside-csm');

@@ -6,6 +6,7 @@ import { sceneDrawsOf } from '../../renderer/read-surface.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { renderHeld } from '../../stage/observe.ts';
 import type { AnyMaterial } from '../../three/caster-state.ts';
+import { glslTraits } from '../../three/glsl-traits.ts';
 
 export const SIDES: Side[] = ['front', 'back', 'both'];
 const OPPOSITE: Record<Side, Side> = { front: 'back', back: 'front', both: 'both' };
@@ -66,6 +67,7 @@ export function drawEveryCaster(
 
 function cutOutOf(material: AnyMaterial, mesh: Mesh, { pipeline }: OwnedCommand): CasterDraw['cutOut'] {
   if (pipeline.isClipped) return 'clipping';
+  if (glslTraits.get(material)?.discards) return 'discard';
   if (material.opacityNode) return 'opacity-node';
   if (material.alphaTestNode) return 'alpha-test-node';
   if (material.alphaHash) return 'alpha-hash';

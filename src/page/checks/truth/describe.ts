@@ -9,7 +9,8 @@ import { probeOf } from '../../renderer/probe.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
 import { type AnyMaterial, isShaderDriven, materialsOf, worldSphereOf } from '../../three/caster-state.ts';
-import { type ShadowLight, threeRevision } from '../../three/internals.ts';
+import { glslTraits, isDrawnByGlsl, lacksDepthMaterial } from '../../three/glsl-traits.ts';
+import { areMapsFrozen, type ShadowLight, threeRevision } from '../../three/internals.ts';
 import { groupNamesOf, nameOf, pathOf, placeOf } from '../../three/scene-graph.ts';
 import { entersMaps, SIDES, shadowSideOf } from './caster-draws.ts';
 import type { ShadowHistory } from './shadow-history.ts';
@@ -33,9 +34,16 @@ const clippingGroupOf = ({ parent }: Object3D): Object3D | undefined =>
       : clippingGroupOf(parent)
     : undefined;
 
-function shapeTrapOf(mesh: Mesh): ObjectFacts['shapeTrap'] {
+const isWireframe = (material: AnyMaterial): boolean => 'wireframe' in material && material.wireframe === true;
+
+/** `WebGLRenderer` casts a wireframe as lines, and a LOD as the view shows it. */
+function shapeTrapOf(mesh: Mesh, lights: ShadowLight[]): ObjectFacts['shapeTrap'] {
+  if (isDrawnByGlsl(mesh)) {
+    const moves = materialsOf(mesh).some((material) => glslTraits.get(material)?.movesVertices);
+    return moves && lacksDepthMaterial(mesh, lights) ? 'depth-material' : undefined;
+  }
   for (const material of materialsOf(mesh)) {
-    if ('wireframe' in material && material.wireframe) return 'wireframe';
+    if (isWireframe(material)) return 'wireframe';
     if ('isSprite' in mesh) return 'sprite';
     if (material.vertexNode) return 'vertex-node';
     if (material.castShadowPositionNode && material.castShadowPositionNode !== material.positionNode)
@@ -56,7 +64,7 @@ export function describeObject(
   const [casting, receiving] = [flagged.castShadow.get(mesh), flagged.receiveShadow.get(mesh)];
   const clipping = clippingGroupOf(mesh);
   const [{ shadowSide = null, alphaTest = 0 } = {}] = materialsOf(mesh);
-  const missesReturns = threeRevision() <= LAST_REVISION_TO_MISS_RETURNS;
+  const missesReturns = !isDrawnByGlsl(mesh) && threeRevision() <= LAST_REVISION_TO_MISS_RETURNS;
   return {
     ...identityOf(mesh),
     flaggedGroups: {
@@ -71,8 +79,9 @@ export function describeObject(
     places: past?.places.slice() ?? [],
     isPresent: past?.isPresent ?? true,
     isShaderDriven: isShaderDriven(mesh),
-    shapeTrap: shapeTrapOf(mesh),
-    isUntraceable: 'isLine' in mesh || 'isPoints' in mesh,
+    shapeTrap: shapeTrapOf(mesh, lights),
+    isUntraceable:
+      'isLine' in mesh || 'isPoints' in mesh || (isDrawnByGlsl(mesh) && materialsOf(mesh).some(isWireframe)),
     drawnAgo: lights.map((light) => history.drawnAgo(mesh, light)),
     cullSphere: bound
       ? {
@@ -153,6 +162,8 @@ export function describeTruthLight(
       focus: (shadow as SpotLight['shadow']).focus,
       splitMode: Object(Reflect.get(shadow, 'shadowNode')).mode,
       highPrecision: renderer.highPrecision === true,
+      renderer: probeOf(renderer).kind,
+      isFrozen: areMapsFrozen(renderer),
     },
   };
 }

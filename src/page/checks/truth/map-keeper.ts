@@ -3,7 +3,7 @@ import { builtShadowNode } from '../../renderer/shadow-terms.ts';
 import { timeline } from '../../runtime/records.ts';
 import type { Director } from '../../stage/director.ts';
 import { customMapsOf } from '../../three/custom-maps.ts';
-import type { ShadowLight } from '../../three/internals.ts';
+import { areMapsFrozen, type ShadowLight } from '../../three/internals.ts';
 import { shadowLightsOf } from '../../three/scene-graph.ts';
 
 /** A scene may bake a texture in its first frames, and three may draw a frozen map on its second. */
@@ -41,7 +41,7 @@ export class MapKeeper {
     const result = await frame();
     const lights = shadowLightsOf(director.stage.scene);
     const isKept = lights.some((light) => drawnMapsOf(light).some(({ serial }) => serial < timeline.serial - 1));
-    const isCached = isKept || lights.some(mayCache);
+    const isCached = isKept || lights.some(mayCache) || areMapsFrozen(director.stage.renderer);
     this.hasLostMaps ||= (isKept && wereSkipped) || (isCached && !isKept && director.rasterise === 'nothing');
     this.framesRedrawn = isCached ? 0 : this.framesRedrawn + 1;
     return result;

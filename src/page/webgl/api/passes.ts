@@ -12,7 +12,7 @@ import {
 import { callBegun, callEnded } from '../../renderer/render-calls.ts';
 import { Signal } from '../../runtime/intercept.ts';
 import { timeline } from '../../runtime/records.ts';
-import { GL, type Gl, isProbing } from './context.ts';
+import { after, GL, type Gl, isProbing } from './context.ts';
 import { Framebuffers } from './framebuffers.ts';
 import { type ProgramInfo, programInfo, type UniformValue } from './programs.ts';
 import type { Bindings, GlState, VertexArray } from './state.ts';
@@ -40,6 +40,7 @@ export interface GlCommand extends DrawCommand, VertexArray {
 export class GlPass extends Tally<GlCommand> implements Pass {
   readonly index = timeline.passesBegun++;
   readonly resolves = [];
+  queriesOcclusion = false;
   readonly gl: Gl;
   readonly attachments: Attachment[];
   viewport: Rectangle = [0, 0, 0, 0];
@@ -62,11 +63,12 @@ export class GlPass extends Tally<GlCommand> implements Pass {
   }
 }
 
-/** Drops those of the page's own calls of a method for which `mayRun` is false. */
-function guard(owner: object, method: string, mayRun: (args: never) => boolean): void {
+/** Drops those of the page's own calls of a method for which `mayRun` is false. `countAt` is the argument that can empty a draw. */
+function guard(owner: object, method: string, mayRun: (args: never) => boolean, countAt?: number): void {
   const original = Reflect.get(owner, method);
   Reflect.set(owner, method, (...args: unknown[]) => {
     if (isProbing() || mayRun(args as never)) original.apply(owner, args);
+    else if (drawing.encodesSkipped && countAt) original.apply(owner, args.with(countAt, 0));
   });
 }
 
@@ -97,14 +99,24 @@ export class PassRecorder {
     for (const method of ['clearBufferfv', 'clearBufferiv', 'clearBufferuiv', 'clearBufferfi'])
       guard(gl, method, ([buffer]: number[]) => this.clear(buffer === GL.COLOR, buffer !== GL.COLOR));
     for (const suffix of ['', 'Instanced']) {
-      guard(gl, `drawArrays${suffix}`, ([mode, first, count, copies = 1]: number[]) =>
-        this.draw([mode, first, count, copies, 0, 0]),
+      guard(
+        gl,
+        `drawArrays${suffix}`,
+        ([mode, first, count, copies = 1]: number[]) => this.draw([mode, first, count, copies, 0, 0]),
+        2,
       );
-      guard(gl, `drawElements${suffix}`, ([mode, count, type, first, copies = 1]: number[]) =>
-        this.draw([mode, first, count, copies, type, 0]),
+      guard(
+        gl,
+        `drawElements${suffix}`,
+        ([mode, count, type, first, copies = 1]: number[]) => this.draw([mode, first, count, copies, type, 0]),
+        1,
       );
     }
     this.watchMultiDraws();
+    after(gl, 'beginQuery', ([target]: number[]) => {
+      if (target === GL.ANY_SAMPLES_PASSED || target === GL.ANY_SAMPLES_PASSED_CONSERVATIVE)
+        this.open().queriesOcclusion = true;
+    });
   }
 
   end(): void {

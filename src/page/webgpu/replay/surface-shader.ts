@@ -73,7 +73,8 @@ export function surfaceVariant(pipeline: PipelineInfo, group: number): Variant {
   const shader = openShader(pipeline.fragmentCode);
   const { declarations, names } = withBuiltins(shader, { position: 'vec4f' });
   const depthMember = /@builtin\s*\(\s*frag_depth\s*\)\s*(\w+)/.exec(shader.code)?.[1];
-  const shadingNormal = privateVariable(shader, 'normalView') ?? 'sc_face';
+  const shadingNormal =
+    privateVariable(shader, 'transformedNormalView') ?? privateVariable(shader, 'normalView') ?? 'sc_face';
   const lookup = privateVariable(shader, 'shadowPositionWorld')
     ? 'select(bitcast<vec3u>(shadowPositionWorld), vec3u(0xffffffffu), all(shadowPositionWorld == vec3f()))'
     : 'vec3u(0xffffffffu)';

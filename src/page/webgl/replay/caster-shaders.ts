@@ -63,8 +63,13 @@ ${ifInForce(names, (name) => `uniform int ${CELL_PREFIX}${name};`)}
 uniform bool sc_blends;
 flat in vec4 sc_cells[${MAX_CELLS}];
 out uvec4 sc_answer;
+// The tiny slope across the quad selects the sharpest mip and keeps derivatives from being zero.
+vec4 sc_sloped(vec4 cell) {
+  vec2 corner = fract(gl_FragCoord.xy * 0.5);
+  return cell + (1.0 + abs(cell)) * 1e-5 * (corner.x * vec4(1.0, 0.3, 0.6, 0.8) + corner.y * vec4(0.2, 0.9, 0.5, 0.7));
+}
 void main() {
-${ifInForce(names, (name) => `${name} = SC_VARYING_${name}(sc_cells[${CELL_PREFIX}${name}]);`)}
+${ifInForce(names, (name) => `${name} = SC_VARYING_${name}(sc_sloped(sc_cells[${CELL_PREFIX}${name}]));`)}
 sc_main();
 sc_answer = uvec4(floatBitsToUint(clamp(min(sc_hashedAlpha, sc_blends ? SC_COLOUR.a : 1.0), 0.0, 1.0)));
 }`,

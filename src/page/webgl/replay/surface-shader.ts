@@ -71,6 +71,8 @@ void main() {
 /** Where node materials, and then the chunks of `WebGLRenderer`, settle the normal that they shade with. */
 const NORMAL_WRITE = /(?<=^\s*(?:normalView|transformedNormalView) =|vec3 geometryNormal =|geometry\.normal =) /gm;
 const LOOKUP_WRITE = /(?<=^\s*shadowPositionWorld =) /gm;
+/** The chunks spare themselves the term where a light gives nothing. Node materials do not, and no term would read as a gap. */
+const WITHIN_REACH = /directLight\.visible && (?=receiveShadow)/g;
 /** The chunks look shadows up from a point that only their vertex shader knows. */
 const CHUNK_LOOKUP = 'vec4 shadowWorldPosition;';
 
@@ -80,7 +82,10 @@ const CHUNK_LOOKUP = 'vec4 shadowWorldPosition;';
  */
 export const surfaceVariant: Vary = ({ vertexCode, fragmentCode }) => {
   const hasChunks = vertexCode.includes(CHUNK_LOOKUP);
-  const noted = markTerms(fragmentCode).replace(NORMAL_WRITE, ' sc_normal = ').replace(LOOKUP_WRITE, ' sc_lookup = ');
+  const noted = markTerms(fragmentCode)
+    .replace(WITHIN_REACH, '')
+    .replace(NORMAL_WRITE, ' sc_normal = ')
+    .replace(LOOKUP_WRITE, ' sc_lookup = ');
   const vertex = vertexCode.replace(CHUNK_LOOKUP, '$& sc_world = worldPosition.xyz;');
   const start = hasChunks
     ? 'in vec3 sc_world;\n#define SC_START_LOOKUP sc_lookup = sc_world;'

@@ -53,7 +53,7 @@ test('what goes wrong in a page ends its own case only, with the right verdict a
   const sources = {
     good: scene(),
     blank: scene('set.camera.lookAt(0, 100, 0)'),
-    webgl: `${scene()}\nexport const rendererOptions = { forceWebGL: true };`,
+    webgl: `${scene()}\nnavigator.gpu.requestAdapter = async () => null;`,
     invalid: withRenderer('renderer.backend.device.createBuffer({ size: 4, usage: 0 })'),
     lost: withRenderer('set.scene.onAfterRender = () => renderer.backend.device.destroy()'),
     endless: scene('set.scene.onAfterRender = () => { for (;;); }'),

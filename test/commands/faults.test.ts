@@ -13,10 +13,10 @@ const RUN = ['run', '--check', 'resources', ...TINY];
 
 test.each([
   [
-    'a fallback to WebGL',
+    'an unasked fallback to WebGL',
     3,
     'capture/no-webgpu',
-    `${tinyScene()} export const rendererOptions = { forceWebGL: true };`,
+    `${tinyScene()} navigator.gpu.requestAdapter = async () => null;`,
   ],
   [
     'a validation error',

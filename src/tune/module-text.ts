@@ -19,6 +19,11 @@ export function byTarget(changes: Change[]): Change[][] {
   return [...groups.values()];
 }
 
+const dropMap = (light: string): string[] => [
+  '// WebGLRenderer keeps a map at the size at which it was first drawn.',
+  `if (renderer.isWebGLRenderer) for (const map of ['map', 'mapPass']) { ${light}.shadow[map]?.dispose(); ${light}.shadow[map] = null; }`,
+];
+
 /** Lines that make one target's changes, where `variable` holds it. Each reason stands once, above its lines. */
 export function linesFor(changes: Change[], variable: string, hasThree: boolean): string[] {
   const movesCamera = changes.some(({ property }) => /^shadow\.camera\.(?!layers)/.test(property));
@@ -34,6 +39,7 @@ export function linesFor(changes: Change[], variable: string, hasThree: boolean)
         `${statement};`,
       ];
     }),
+    ...(!hasThree && changes.some(({ property }) => property.startsWith('shadow.mapSize')) ? dropMap(variable) : []),
     ...(movesCamera ? [`${variable}.shadow.camera.updateProjectionMatrix();`] : []),
   ];
 }

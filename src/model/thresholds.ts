@@ -90,6 +90,7 @@ const THRESHOLDS = {
     '',
     'a map that passes keeps its frustum, unless a tighter one would do with so much less a side',
   ],
+  'tune.strayPixels': [1e-4, 'ratio', 'a lower bias that spoils no more of the picture is clean'],
   'tune.biasMargin': [1.5, '', 'a bias stays so many times above the lowest that was seen to be clean'],
   'compare.worseError': [1.6, '', "so many times the best rival's error is a worse picture"],
   'compare.leastErrorGap': [0.005, 'ratio', 'if it is also this much more'],

@@ -24,9 +24,12 @@ const FIRST_BIAS = 0.6;
 /** Casters out of view are kept in the map while that makes it no more than this much wider. */
 const OUT_OF_VIEW_FACTOR = 2;
 
-/** Geometry says what one map needs. Cascades and nodes fit themselves. */
+/** Those whose maps follow `light.shadow`. Other nodes take their sizes as options. */
 export const isFittable = (light: LightResult): light is Fittable =>
-  light.topology === 'single' && light.reach !== undefined && light.settings !== undefined;
+  ['single', 'csm', 'sun'].includes(light.topology) && light.reach !== undefined && light.settings !== undefined;
+
+/** Cascades fit themselves, and a lamp's frustum is its cone. */
+const hasSides = ({ type, topology }: LightResult): boolean => type === 'directional' && topology === 'single';
 
 const widthOf = ({ x, y }: Needs): number => Math.max(x[1] - x[0], y[1] - y[0]);
 
@@ -49,7 +52,7 @@ function resized(
   isSoftnessMeant: boolean,
 ): { changes: Change[]; factor: number; radius: number } {
   const { mapSize, radius: oldRadius } = light.settings;
-  const box = light.type === 'directional' ? boxFor(light, needs) : undefined;
+  const box = hasSides(light) ? boxFor(light, needs) : undefined;
   const factor = ((box ? growthUnder(light, box) : 1) * Math.max(...mapSize)) / size;
   const radius = isSoftnessMeant && oldRadius > 1 && factor !== 1 ? Math.max(1, round(oldRadius / factor)) : oldRadius;
   const sizeWhy =
@@ -73,7 +76,7 @@ function smallestSize({ settings }: Fittable, growth: number, mostFactor: number
 }
 
 const growthFor = (light: Fittable, needs: Needs): number =>
-  light.type === 'directional' ? growthUnder(light, boxFor(light, needs)) : 1;
+  hasSides(light) ? growthUnder(light, boxFor(light, needs)) : 1;
 
 export const biased = (light: LightResult, normalBias: number): Change[] =>
   onLight(
@@ -103,6 +106,8 @@ export function refitted(light: Fittable, failing: Cause[]): Change[] {
     size *= 2;
 
   const { changes, factor, radius } = resized(light, needs, size, !isCoarse);
+  // One bias serves cascades of every texel, so only a finding can say what it should be.
+  if (light.topology !== 'single') return changes;
   const support = reach.supportTexels + radius - settings.radius;
   return [
     ...changes,

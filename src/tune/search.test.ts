@@ -60,7 +60,7 @@ function world(start, { acneTexels = 1, own = {}, findings = [], maxBytes = Numb
 const TIGHT = { left: -5, right: 5, bottom: -5, top: 5, normalBias: 0.02 };
 
 test('a coarse map is fitted and biased in a few trials, of which the last is the proof', async () => {
-  const { run, rendered } = world({});
+  const { run, rendered } = world({}, { acneTexels: 0.1 });
   const { after } = await run();
   expect(after.judged.verdict).toBe('pass');
   expect(rendered.map(({ purpose }) => purpose)).toEqual(['measure', 'search', 'search', 'proof']);
@@ -73,7 +73,7 @@ test('a bias is lowered only as far as leaves a margin above acne', async () => 
     await run();
     const { normalBias, width, size } = rendered.at(-1);
     expect(normalBias / (width / size)).toBeGreaterThan(1.2 * acneTexels);
-    expect(normalBias / (width / size)).toBeLessThan(acneTexels < 0.43 ? 0.8 : 1.6);
+    expect(normalBias / (width / size)).toBeLessThan(acneTexels <= 0.5 ? 0.8 : 1.6);
   }
 });
 

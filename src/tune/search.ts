@@ -10,8 +10,10 @@ import { errorOf, faultsOf, keyOf, lightsOf, type RunTrial, type Trial, texelsOf
 const MOST_REPAIRS = 6;
 const MOST_PROOFS = 3;
 const BIAS_MARGIN = threshold('tune.biasMargin');
-/** The share of a working bias that is tried next. */
-const LOWER_BIAS = 0.3;
+const STRAY_PIXELS = threshold('tune.strayPixels');
+/** The shares of a working bias that are tried next. The first is for maps that seem to hold no lit face. */
+const LOWER_BIASES = [0.15, 0.35];
+const OF_LIT_FACES = /^acne|face|joint|bleed|parity/;
 /** What a finer map of a topology can cure. */
 const TEXEL_FAULTS = ['coarse', 'acne', 'detachment', 'seam', 'missing'];
 /** After these, a light's texels are not those that its samples describe. */
@@ -106,7 +108,7 @@ export class Search<Run extends Trial> {
     const savings = idle
       .filter(isFittable)
       .flatMap((light) => (failingCauses(repaired, light).length > 0 ? [] : cheaper(light)));
-    const refinements = [...(await this.lowerBiases(repaired)), ...savings];
+    const refinements = [...(await this.lowerBiases(repaired, before)), ...savings];
 
     // What only the proof has rendered is given up if it brings a fault.
     let after = await this.try([...rendered(repaired), ...refinements], 'proof');
@@ -153,21 +155,26 @@ export class Search<Run extends Trial> {
   }
 
   /** Less bias is less error, until acne begins. It tries far less, and if that is clean keeps a margin above it. */
-  private async lowerBiases(trial: Run): Promise<Change[]> {
-    const lights = lightsOf(trial).filter((light) => this.fitted.has(keyOf(light)) && light.settings?.normalBias);
-    if (lights.length === 0) return [];
-    const lowered = (light: LightResult, factor: number): Change[] =>
-      biased(light, (light.settings?.normalBias ?? 0) * LOWER_BIAS * factor);
-    const probe = await this.try([...trial.changes, ...lights.flatMap((light) => lowered(light, 1))], 'search');
+  private async lowerBiases(trial: Run, before: Run): Promise<Change[]> {
     const wrong = ({ faults }: LightResult): number => sum(faults.map(({ pixels }) => pixels));
-    return lights.flatMap((light) => {
-      const probed = lightsOf(probe).find((each) => keyOf(each) === keyOf(light));
-      const isClean =
-        probed &&
-        failingCauses(probe, probed).length <= failingCauses(trial, light).length &&
-        probed.error < light.error;
-      return isClean && wrong(probed) <= wrong(light) + 1e-4 * light.checked ? lowered(light, BIAS_MARGIN) : [];
-    });
+    const hasLitFaces = lightsOf(before).some((light) =>
+      failingCauses(before, light).some((cause) => OF_LIT_FACES.test(cause)),
+    );
+    let lights = lightsOf(trial).filter((light) => this.fitted.has(keyOf(light)) && light.settings?.normalBias);
+    const changes: Change[] = [];
+    for (const share of LOWER_BIASES.slice(Number(hasLitFaces))) {
+      if (lights.length === 0) break;
+      const lowered = (light: LightResult, margin = 1): Change[] =>
+        biased(light, (light.settings?.normalBias ?? 0) * share * margin);
+      const probe = await this.try([...trial.changes, ...lights.flatMap((light) => lowered(light))], 'search');
+      const clean = lights.filter((light) => {
+        const probed = lightsOf(probe).find((each) => keyOf(each) === keyOf(light));
+        return probed && probed.error <= light.error && wrong(probed) <= wrong(light) + STRAY_PIXELS * light.checked;
+      });
+      changes.push(...clean.flatMap((light) => lowered(light, BIAS_MARGIN)));
+      lights = lights.filter((light) => !clean.includes(light));
+    }
+    return changes;
   }
 
   private isNew(changes: Change[]): boolean {

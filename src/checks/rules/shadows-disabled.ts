@@ -1,4 +1,7 @@
+import { onRenderer, spellOut } from '../truth/changes.ts';
 import { ANY_RENDERER, eachLight, type Rule } from './rule.ts';
+
+const fix = onRenderer('shadowMap.enabled', false, true, 'the renderer must draw shadows');
 
 export const shadowsDisabled: Rule = {
   id: 'shadows-disabled',
@@ -9,7 +12,8 @@ export const shadowsDisabled: Rule = {
       !renderer.shadowsEnabled && {
         verdict: 'fail',
         message: 'It has `castShadow` on, but the renderer draws no shadows at all.',
-        hint: 'Set `renderer.shadowMap.enabled = true` before the first render.',
+        hint: `${spellOut(fix)} Do so before the first render.`,
+        fix,
       },
   ),
 };

@@ -26,6 +26,7 @@ export function propertiesOf({ box, range, settings }: LightResult): Record<stri
     'shadow.mapSize.width': settings?.mapSize[0],
     'shadow.mapSize.height': settings?.mapSize[1],
     'shadow.shadowNode.mode': settings?.splitMode,
+    'shadow.shadowNode.customSplitsCallback': settings?.splits?.map(round).join(', '),
     'shadow.camera.layers.mask': settings?.layersMask,
   };
 }
@@ -63,7 +64,7 @@ export function spellOut(fix: Change[]): string {
     statementOf(
       change,
       change.subject === 'object' && change.property !== 'receiveShadow' ? 'caster' : VARIABLES[change.subject],
-    ).replace(/^\w+\.(?=shadow\.|material\.)/, ''),
+    ).replace(/\b\w+\.(?=shadow\.|material\.)/g, ''),
   );
   return `Set ${[...new Set(statements)].map((statement) => `\`${statement}\``).join(', ')}.`;
 }

@@ -9,6 +9,7 @@ const COARSE_TEXEL = threshold('truth.blobTexel');
 const [FINE_TEXEL, JOINT_TEXEL] = [COARSE_TEXEL / 3, threshold('truth.indoorLeak') / 3];
 /** A spot light's map cannot be a half space. */
 const MAX_ANGLE = 1.35;
+const SPLIT_FACTOR = 2.5;
 
 /** Clears the slope under the filter's whole support at any angle, and keeps within what counts as attached. */
 const fittingNormalBias = ({ texelMetres, supportTexels }: Fault): number => round(texelMetres * supportTexels);
@@ -115,6 +116,16 @@ const far =
     reason: `Receivers reach ${metres(depthMetres[1])} along the light, and the map ends at ${metres(light.box.far)}.`,
     fix: withRange(light, { far: roundOutwards(depthMetres[1] * 1.5) }, 'the far plane must lie behind every shadow'),
   });
+
+/** Each cascade ends the same number of times further than the last, so that no border shows more than another. */
+function evenSplits(light: LightResult): Advice['fix'] {
+  const splits = light.settings?.splits?.map((_, index, all) => round(SPLIT_FACTOR ** (index + 1 - all.length)));
+  const values = {
+    'shadow.shadowNode.mode': 'custom',
+    'shadow.shadowNode.customSplitsCallback': `${splits?.join(', ')}`,
+  };
+  return splits && onLight(light, values, 'texels grow evenly from one cascade to the next');
+}
 
 const JOINT = 'lets a line of light in where it meets another surface';
 
@@ -240,10 +251,7 @@ export const MAP_ADVISERS = {
   'seam/softness': ({ map, texelMetres, neighbour }, light) => ({
     problem: `shows a line, ${metres(neighbour?.viewDepthMetres ?? 0)} from the camera, where crisp shadows turn soft`,
     reason: `Texels jump from ${metres(neighbour?.texelMetres ?? 0)} in ${neighbour?.map} to ${metres(texelMetres)} in ${map}. Spread the splits so that each map is at most three times as coarse as the last, or add a cascade.`,
-    fix:
-      light.topology === 'csm' && light.settings?.splitMode
-        ? onLight(light, { 'shadow.shadowNode.mode': 'practical' }, 'practical splits grow evenly')
-        : [],
+    fix: evenSplits(light),
   }),
   'seam/visibility': ({ map, neighbour }) => ({
     problem: `shows a line, ${metres(neighbour?.viewDepthMetres ?? 0)} from the camera, where shadows change between ${neighbour?.map} and ${map}`,

@@ -1,4 +1,4 @@
-import type { Change } from '../../model/result/change.ts';
+import { type Change, OPACITY_MASK } from '../../model/result/change.ts';
 import type { Adviser } from './adviser.ts';
 import { onLight, onObjects, round } from './changes.ts';
 
@@ -86,7 +86,10 @@ export const OBJECT_ADVISERS = {
     'castShadow',
     false,
   ]),
-  'parity/opacity-node': plain(SOLID, `The shadow pass ignores opacityNode. ${IN_COLOUR}`),
+  'parity/opacity-node': plain(SOLID, 'The shadow pass ignores opacityNode, and needs the cut-out as a mask.', [
+    'material.maskShadowNode',
+    OPACITY_MASK,
+  ]),
   'parity/alpha-test-node': plain(
     SOLID,
     'The shadow pass ignores alphaTestNode, and needs the same threshold as a number.',

@@ -102,6 +102,7 @@ const settingsSchema = z.object({
   focus: z.number().optional(),
   /** How a CSMShadowNode splits its cascades. */
   splitMode: z.string().optional(),
+  splits: z.array(z.number()).optional(),
   highPrecision: z.boolean(),
   renderer: z.enum(RENDERERS).optional(),
   /** Whether the renderer's own `shadowMap.autoUpdate` is off. */

@@ -12,7 +12,7 @@ export interface Change {
   /** Set it on every mesh under the target. */
   descendants?: true;
   from: number | boolean | string | null;
-  /** One of three's constants is given by name. */
+  /** One of three's constants is given by name, and a node or a callback by what it computes. */
   to: number | boolean | string | null;
   why: string;
 }
@@ -25,15 +25,22 @@ const CONSTANTS: Record<string, number> = {
   VSMShadowMap: 3,
 };
 
-/** `hasThree`: whether the code can name three's constants. */
-function valueCode(value: Change['to'], hasThree: boolean): string {
+/** A node that is true where a material's `opacityNode` keeps it. */
+export const OPACITY_MASK = 'opacityNode > alphaTest';
+
+/** `hasThree` says whether the code can name three's constants. */
+function valueCode({ to: value, property }: Change, variable: string, hasThree: boolean): string {
+  const owner = [variable, ...property.split('.').slice(0, -1)].join('.');
+  if (property.endsWith('customSplitsCallback')) return `(count, near, far, splits) => splits.push(${value})`;
+  if (value === OPACITY_MASK) return `${owner}.opacityNode?.greaterThan(${owner}.alphaTest || 0.5) ?? null`;
   if (typeof value !== 'string' || !Object.hasOwn(CONSTANTS, value)) return JSON.stringify(value);
   return hasThree ? `THREE.${value}` : `${CONSTANTS[value]} /* THREE.${value} */`;
 }
 
 /** The change as a line of code, where `variable` holds its target. */
-export function statementOf({ property, to, descendants }: Change, variable: string, hasThree = true): string {
-  const assign = (owner: string): string => `${owner}.${property} = ${valueCode(to, hasThree)}`;
+export function statementOf(change: Change, variable: string, hasThree = true): string {
+  const { property, descendants } = change;
+  const assign = (owner: string): string => `${owner}.${property} = ${valueCode(change, owner, hasThree)}`;
   return descendants ? `${variable}.traverse((part) => { if (part.material) ${assign('part')}; })` : assign(variable);
 }
 

@@ -71,7 +71,7 @@ export function trialsOf(bench: Bench, original: PlannedCase): RunTrial<SavedTri
     .map(({ id }) => id);
   const wanted: Record<string, CheckId[]> = {
     search: ['truth', ...budgeted],
-    measure: ['truth', 'trace', 'resources'],
+    measure: ['truth', 'trace', 'resources', 'rules'],
     proof: checks,
   };
   return async (changes, purpose) => {

@@ -161,6 +161,7 @@ export function describeTruthLight(
       angle,
       focus: (shadow as SpotLight['shadow']).focus,
       splitMode: Object(Reflect.get(shadow, 'shadowNode')).mode,
+      splits: Object(Reflect.get(shadow, 'shadowNode')).breaks,
       highPrecision: renderer.highPrecision === true,
       renderer: probeOf(renderer).kind,
       isFrozen: areMapsFrozen(renderer),

@@ -89,3 +89,15 @@ test('a lost WebGL context is inconclusive', async () => {
   expect(code).toBe(3);
   expect(output).toContain('The WebGL context was lost');
 });
+
+test('shadows that are baked into a light map are inconclusive', async () => {
+  const baking = app(`const [bakery, lightMap] = [new THREE.Scene().add(sun), new THREE.RenderTarget(8, 8)];
+    renderer.setAnimationLoop(() => {
+      renderer.setRenderTarget(lightMap);
+      renderer.render(bakery.add(crate), camera);
+      renderer.setRenderTarget(null);
+      renderer.render(scene.add(crate), camera);
+    });`);
+  const { code, output } = await runApps({ baked: await serveWithThree({ 'index.html': baking }) }, []);
+  expect([code, output]).toEqual([3, expect.stringContaining('bakes its shadows into a texture')]);
+});

@@ -7,7 +7,7 @@ const LAPS: Record<Cycle, number> = { trace: 9, resize: 3, recreate: 3 };
 const MEASURED_LAPS: Record<Cycle, number> = { trace: 4, resize: 2, recreate: 2 };
 const AHEAD = { seconds: 180, stepSeconds: 10, laps: 3 };
 /** Real time for the scene's own code, which a simulation may otherwise take minutes of. */
-const MAX_CODE_MS = 4000;
+const MAX_CODE_MS = 15_000;
 
 async function growthOf(session: Session, laps: number, stride?: number): Promise<Survivors[]> {
   const grown = await session.page.lifecycle.growth(laps, stride);

@@ -36,6 +36,8 @@ export class LookAhead {
     this.aim = aim;
     this.firstNewId = nextObjectId(director.camera);
     this.tick = director.tick(frame);
+    // Laying out the panels of three's Inspector takes longer than all the code of most scenes.
+    Object.assign(director.stage.renderer.inspector, { resolveFrame() {} });
   }
 
   /** The last frame is always drawn. */
@@ -52,8 +54,8 @@ export class LookAhead {
       } else {
         const startMs = realNow();
         await director.skip(this.tick);
-        if (left % FRAMES_PER_WAIT === 0) await director.settle();
         this.skippedMs += realNow() - startMs;
+        if (left % FRAMES_PER_WAIT === 0) await director.settle();
       }
     }
   }

@@ -56,5 +56,13 @@ export function chooseView(sightings: Sightings, census: Census, plan: AppPlan):
     return wrong('The scene that the app draws has no shadow-casting light.', hint);
   }
   if (castersOf(view.scene).length > 0) return view;
+  // A light map's scene borrows the meshes of the one on screen while it is drawn.
+  if (view.isPostProcessed && views.some((each) => each.prominence > view.prominence && castersOf(each.scene).length)) {
+    return {
+      kind: 'unobservable',
+      message: 'The app bakes its shadows into a texture: the scene on screen has no shadow-casting light.',
+      hint: 'Only shadows that are looked up in a shadow map as the picture is drawn can be checked.',
+    };
+  }
   return wrong('The scene that the app draws has no mesh that casts a shadow.', `Set castShadow on one. ${STEPS_HINT}`);
 }

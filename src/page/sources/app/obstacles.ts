@@ -3,6 +3,7 @@ import { revisionObstacle } from '../../../model/config/renderers.ts';
 import type { Problem } from '../../../model/evidence/case.ts';
 import { paintedShadowsOf } from '../../three/painted-shadows.ts';
 import { castersOf, shadowLightsOf } from '../../three/scene-graph.ts';
+import { flaggedByGroup } from '../../three/shadow-flags.ts';
 import type { Census } from './census.ts';
 import type { Sighting, Sightings } from './sightings.ts';
 
@@ -55,7 +56,7 @@ export function chooseView(sightings: Sightings, census: Census, plan: AppPlan):
     const hint = `Set castShadow on a directional, spot or point light. ${STEPS_HINT}`;
     return wrong('The scene that the app draws has no shadow-casting light.', hint);
   }
-  if (castersOf(view.scene).length > 0) return view;
+  if (castersOf(view.scene).length > 0 || flaggedByGroup(view.scene, 'castShadow').size > 0) return view;
   // A light map's scene borrows the meshes of the one on screen while it is drawn.
   if (view.isPostProcessed && views.some((each) => each.prominence > view.prominence && castersOf(each.scene).length)) {
     return {

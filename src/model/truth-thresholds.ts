@@ -103,6 +103,7 @@ export const TRUTH_THRESHOLDS = {
   'truth.sameFacing': [0.9, '', "a triangle whose normal agrees this well is the receiver's own surface"],
   'truth.ownSurface': [0.25, 'ratio', "a hollow receiver rises by less than this share of a pixel's reach"],
   'truth.filledHole': [0.4, 'ratio', 'a hole must show where no more of its texels than this are covered'],
+  'truth.keptLace': [0.4, 'ratio', 'one wall of a shell full of holes casts half its shadow or more, less some blur'],
   'truth.trapReach': [2, '', "a caster's second shape may lie so many of its radii beyond its bounds"],
   'truth.boundSlack': [0.01, 'ratio', 'a point this little outside a bound is on it, but for rounding'],
   'truth.leastTurn': [0.025, 'degrees', "a map's axis is off from its light's by less through rounding"],

@@ -47,8 +47,16 @@ export function renderHeld({ renderer, scene, camera, arrayCamera = camera }: Re
 }
 
 /** What the canvas shows, over the white of an empty page. */
-export async function readPicture({ probe }: Director): Promise<Image> {
+export async function readPicture({ probe }: Director, backdrop = [255, 255, 255]): Promise<Image> {
   const { width, height, data } = await probe.readCanvas();
-  const overWhite = (value: number, at: number): number => Math.min(255, value + 255 - data[at | 3]);
-  return { width, height, data: data.map(overWhite) };
+  const over = (value: number, at: number): number =>
+    Math.min(255, value + Math.round((backdrop[at & 3] ?? 255) * (1 - data[at | 3] / 255)));
+  return { width, height, data: data.map(over) };
+}
+
+/** The colour that shows through an element, if the page gives it one. */
+export function backdropOf(element: Element | null): number[] | undefined {
+  if (!element) return undefined;
+  const opaque = /^rgb\((\d+), (\d+), (\d+)\)$/.exec(getComputedStyle(element).backgroundColor);
+  return opaque?.slice(1).map(Number) ?? backdropOf(element.parentElement);
 }

@@ -6,6 +6,7 @@ import { threshold } from '../../model/thresholds.ts';
 import type { GroundTruth } from '../ground-truth.ts';
 import { BLOCKER, UNSURE } from '../rays/tracer.ts';
 import type { Hit } from '../rays/triangle-tree.ts';
+import { levelsBetween } from './contrast.ts';
 
 export const [BLOCKED, LIT, UNCHECKED, UNJUDGED] = [0, 1, 2, 3];
 
@@ -23,9 +24,6 @@ export function someOf<Item>(items: Item[], count: number): Item[] {
   const length = Math.min(count, items.length);
   return Array.from({ length }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / length)]);
 }
-
-const levelsBetween = (a: Uint8Array, b: Uint8Array, at: number): number =>
-  Math.max(Math.abs(a[at] - b[at]), Math.abs(a[at + 1] - b[at + 1]), Math.abs(a[at + 2] - b[at + 2]));
 
 /**
  * A bulb around a lamp, or a sky dome around the world, often casts only because a whole model was told to. It would

@@ -6,6 +6,7 @@ import { BLOCKED, type Comparison, UNCHECKED } from './comparison.ts';
 import { confirm, explain, findSuspects, type ShadowError } from './errors.ts';
 import { groupFaults } from './faults.ts';
 import { forgottenFlags } from './forgotten-flags.ts';
+import { withoutLace } from './lace.ts';
 import { reachOf } from './reach.ts';
 import { withSeams } from './seams.ts';
 import type { Suspect } from './suspect.ts';
@@ -57,7 +58,7 @@ function tally(
 /** Compares one light's rendered visibility with its ground truth, and explains what differs. */
 export async function examineLight(comparison: Comparison): Promise<Examination> {
   const { faint, edge, suspects } = findSuspects(comparison);
-  const explained = await explain(comparison, await confirm(comparison, suspects));
+  const explained = withoutLace(comparison, await explain(comparison, await confirm(comparison, suspects)));
   const flags = await forgottenFlags(comparison);
   const errors = [...(await withCoarseness(comparison, withSeams(comparison, explained))), ...flags.errors];
   const blamed = new Set(errors.flatMap(({ pixels }) => pixels));

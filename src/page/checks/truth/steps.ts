@@ -14,7 +14,7 @@ import {
 } from '../../renderer/render-calls.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { Aim, Director } from '../../stage/director.ts';
-import { observeFrame, readPicture } from '../../stage/observe.ts';
+import { backdropOf, observeFrame, readPicture } from '../../stage/observe.ts';
 import { heldOutViews, orbitViews } from '../../stage/orbit.ts';
 import type { Pose } from '../../three/camera-pin.ts';
 import { Lookout } from './lookout.ts';
@@ -64,7 +64,10 @@ async function render(
   if (!taken || new Surface(taken.sample.surface).isEmpty) return null;
   return {
     ...taken.sample,
-    picture: director.rasterise === 'all' ? await readPicture(director).catch(() => undefined) : undefined,
+    picture:
+      director.rasterise === 'all'
+        ? await readPicture(director, backdropOf(director.stage.renderer.domElement)).catch(() => undefined)
+        : undefined,
   };
 }
 

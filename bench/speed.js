@@ -108,12 +108,7 @@ const PARTS = {
     await watch.end();
     const whole = { seconds: early.seconds + rest.seconds, cpuSeconds: early.cpuSeconds + rest.cpuSeconds };
     return [
-      row(
-        '`--watch`, from saving a bias to the verdict of the check that had failed, against a cold run',
-        early,
-        cold,
-        '0.25x',
-      ),
+      row('`--watch`, from saving a bias to the verdict on the first frames, against a cold run', early, cold, '0.25x'),
       row('The same, to the verdict of all checks', whole, cold, ''),
     ];
   },

@@ -11,6 +11,8 @@ interface Remembered {
   /** By light. */
   traced: Traced[];
   words: number;
+  /** Whether the vertices alone decide the rays. */
+  isSolid: boolean;
 }
 
 /** Equal for samples whose rays are the same: all that they show and hold, but their shadows. */
@@ -31,16 +33,25 @@ function digestOf({ surface, geometry, lights }: TruthSample): string {
 /** Keeps trees and traced rays for one scene, so that its other views, topologies and settings need no new ones. */
 export class TruthMemory {
   private readonly samples = new Map<string, Remembered>();
+  private readonly recalled = new Set<string>();
   private latest?: Casters;
 
+  /** Call it when the scene's files may have changed. A cut-out's texture or shader is in no digest. */
+  keepOnlySolid(): void {
+    for (const [key, { isSolid }] of this.samples) if (!isSolid || !this.recalled.has(key)) this.samples.delete(key);
+    this.recalled.clear();
+  }
+
   /** A cut-out may change with time and leave the vertices as they are, so the `moment` is part of what must agree. */
-  recall(sample: TruthSample, moment: string): Omit<Remembered, 'words'> {
+  recall(sample: TruthSample, moment: string): Pick<Remembered, 'casters' | 'traced'> {
     const key = moment + digestOf(sample);
     const { surface, lights, geometry } = sample;
+    this.recalled.add(key);
     const known = this.samples.get(key) ?? {
       casters: castersOf(geometry, this.latest),
       traced: lights.map((): Traced => new Map()),
       words: surface.layers[0].length * lights.length + 4 * geometry.indices.length,
+      isSolid: geometry.draws.every(({ opacity }) => opacity === 'solid'),
     };
     const casters = { ...known.casters, geometry: { ...known.casters.geometry, draws: geometry.draws } };
     this.latest = casters;

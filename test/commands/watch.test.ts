@@ -45,5 +45,7 @@ test.skipIf(process.platform === 'win32')('a save is first answered by the check
   const cli = startShadowcheck(folder, ['run', '--watch', '--check', 'truth,resources', ...TINY]);
   expect(await cli.printed(IDLE)).toContain('truth/detachment');
   write(folder, 'quay.js', tinyScene());
-  expect(await cli.printed(IDLE)).toMatch(/So far, of truth:\nPASS quay[\s\S]*PASS quay\S+ +\d+ MiB, truth error/);
+  expect(await cli.printed(IDLE)).toMatch(
+    /So far, of truth in the first frame:\nPASS quay[\s\S]*PASS quay\S+ +\d+ MiB, truth error/,
+  );
 });

@@ -12,7 +12,7 @@ type Samples = TruthPart['samples'];
 
 class MapsLost extends Error {}
 
-/** The plans of one scene in one run share the object that describes their source. */
+/** The plans of one scene in one run share the object that describes their source. A watch's next run has an equal one. */
 let remembered: { source: object; memory: TruthMemory } | undefined;
 
 /** Whether the later sample can only get the same verdict. */
@@ -92,7 +92,10 @@ class TruthWalk {
       import('../ray-threads.ts'),
     ]);
     const { source, topologyPlan } = this.context.plan;
-    if (remembered?.source !== source) remembered = { source, memory: new TruthMemory() };
+    if (!remembered || !isDeepStrictEqual(remembered.source, source))
+      remembered = { source, memory: new TruthMemory() };
+    if (remembered.source !== source) remembered.memory.keepOnlySolid();
+    remembered.source = source;
     const { casters, traced } = remembered.memory.recall(sample, `${view} ${frame}`);
     const tracer = new Tracer(casters, { ask: (questions) => truth.opacities(questions), serve: castOnThreads });
     const declared = ['as-authored', 'custom'].includes(topologyPlan.kind) ? topologyPlan.distance : undefined;

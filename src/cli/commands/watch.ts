@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { watch } from 'chokidar';
 import { isUsersFile } from '../../capture/bundle/packages.ts';
 import type { CheckId } from '../../model/config/plan.ts';
@@ -22,15 +23,16 @@ import { present, withProgress } from '../present.ts';
 /** "Save all" is several files. */
 const SETTLE_MS = 150;
 
-/** A save is most often an answer to the last verdict, so the checks that objected go first; if none did, `truth`. */
-function withEarlyChecks(cases: PlannedCase[], last: Report): PlannedCase[] {
-  return cases.map((planned) => {
-    const { id, checks } = planned.plan;
-    const judged = last.cases.find((each) => each.id === id)?.checks ?? [];
-    const failed = checks.filter((check) => judged.some(({ id, verdict }) => id === check && verdict === 'fail'));
-    const early = [failed, checks.filter((check) => check === 'truth'), checks].find(({ length }) => length > 0);
-    return { ...planned, plan: { ...planned.plan, checks: early ?? [] } };
-  });
+/**
+ * A save is most often an answer to the last verdict, so the checks that had failed go first. Most faults of `truth`
+ * show in a still, and that is also the first look where nothing had failed.
+ */
+function firstLookAt({ plan, ...planned }: PlannedCase, last: Report): PlannedCase {
+  const { checks: judged = [], findings = [] } = last.cases.find(({ id }) => id === plan.id) ?? {};
+  const failed = plan.checks.filter((check) => judged.some(({ id, verdict }) => id === check && verdict === 'fail'));
+  const checks = failed.length > 0 ? failed : plan.checks;
+  const isStill = checks.includes('truth') && findings.every(({ kind }) => kind !== 'stale');
+  return { ...planned, plan: isStill ? { ...plan, checks: ['truth'], frames: 1 } : { ...plan, checks } };
 }
 
 /** The evidence of a watch, kept between rounds so that only what a save affects is captured again. */
@@ -80,11 +82,13 @@ class Watch {
       files.get(id)?.add(file);
       this.#watch(file);
     };
-    const early = this.#last ? withEarlyChecks(affected, this.#last) : [];
-    if (early.some(({ plan }, index) => plan.checks.length < affected[index].plan.checks.length)) {
+    const last = this.#last;
+    const early = last ? affected.map((planned) => firstLookAt(planned, last)) : affected;
+    if (!isDeepStrictEqual(early, affected)) {
       await this.#capturer.capture(manifest, early, { onFile });
       await this.#showEarly({ ...manifest, cases: early });
-      const captured = (id: string): CheckId[] => early.find(({ plan }) => plan.id === id)?.plan.checks ?? [];
+      const whole = early.filter(({ plan }, index) => plan.frames === affected[index].plan.frames);
+      const captured = (id: string): CheckId[] => whole.find(({ plan }) => plan.id === id)?.plan.checks ?? [];
       await this.#capturer.capture(manifest, affected, { onFile, captured, outdated: this.#saved.signal });
     } else {
       await this.#capturer.capture(manifest, affected, { onFile });
@@ -100,7 +104,11 @@ class Watch {
     // The output folder keeps the last whole verdict.
     const out = join(this.#directory, 'so-far');
     const report = await conclude(capturedRun(manifest, this.#directory), { ...this.#options, out });
-    const checks = new Set(manifest.cases.flatMap(({ plan }) => plan.checks));
+    const checks = new Set(
+      manifest.cases.flatMap(({ plan }) =>
+        plan.checks.map((check) => (plan.frames === 1 ? `${check} in the first frame` : check)),
+      ),
+    );
     this.#clearProgress();
     console.log(`So far, of ${[...checks].join(', ')}:\n${caseSummaries(report, shownPath(out))}\n`);
   }

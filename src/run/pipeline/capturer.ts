@@ -63,7 +63,7 @@ export class Capturer {
       }),
     );
     const progress = new RunProgress(phases.flat(), onProgress);
-    for (const planned of round.captured ? [] : cases)
+    for (const planned of cases.filter(({ plan }) => !round.captured?.(plan.id).length))
       rmSync(join(this.#directory, evidenceFolder(planned)), { recursive: true, force: true });
     // Closing the browser is what makes a call that hangs in the page return.
     const abort = (): Promise<void> => this.close();

@@ -4,16 +4,15 @@ import type { Problem } from '../model/evidence/case.ts';
 import { RELOADED } from '../model/protocol/app.ts';
 import type { PageCalls, Remote } from '../model/protocol/calls.ts';
 import {
-  ARRAY_TYPES,
   type CallOutcome,
   type Heartbeat,
-  type PackedArray,
   type ProbeOptions,
   type StageFacts,
   TIMEOUTS_OF_WORK,
 } from '../model/protocol/probe.ts';
 import { wasReplaced } from './app/app-page.ts';
 import type { DrivenPage, PageDriver, PageEvents } from './driver.ts';
+import { pack, Unpacker } from './packing.ts';
 import { CaptureProblem, type Session } from './step.ts';
 
 /** What a page reports besides the results of calls. */
@@ -38,27 +37,13 @@ const UNBUILT_MATERIALS: [RegExp, string][] = [
 /** Chrome logs this whether or not the page handles the answer. */
 const CHROME_404 = 'Failed to load resource';
 
-function pack(_: string, value: unknown): unknown {
-  if (!ArrayBuffer.isView(value)) return value;
-  return {
-    $array: value.constructor.name,
-    base64: Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('base64'),
-  };
-}
-
-function unpack(value: PackedArray | null, posted: Buffer | undefined): unknown {
-  if (!value?.$array) return value;
-  const bytes =
-    'base64' in value ? Buffer.from(value.base64, 'base64') : (posted as Buffer).subarray(value.from, value.to);
-  return new ARRAY_TYPES[value.$array](new Uint8Array(bytes).buffer);
-}
-
 const members = (make: (name: string) => unknown): object => new Proxy({}, { get: (_, name: string) => make(name) });
 
 export class PageSession implements Session {
   facts!: StageFacts;
   readonly page = members((check) => members((name) => this.call.bind(this, `${check}.${name}`))) as Remote<PageCalls>;
   private tab?: DrivenPage;
+  private readonly unpacker = new Unpacker();
   private readonly timers = new Set<NodeJS.Timeout>();
   /** When the page was last asked for something, or finished a frame. */
   private steppedAtMs = 0;
@@ -94,11 +79,10 @@ export class PageSession implements Session {
   private async call<Result>(step: string, ...args: unknown[]): Promise<Result> {
     const { takeBytes } = this.driver;
     const parcel = takeBytes ? randomUUID() : '';
-    const expression = `__SHADOWCHECK__.call(${JSON.stringify(step)}, ${JSON.stringify(JSON.stringify(args, pack))}, '${parcel}')`;
+    const expression = `__SHADOWCHECK__.call(${JSON.stringify(step)}, ${JSON.stringify(pack(args))}, '${parcel}')`;
     const what = step === 'open' ? 'Building the scene' : 'Rendering the scene';
     const answer = await this.bounded(what, async () => this.tab?.evaluate(expression));
-    const posted = takeBytes?.(parcel);
-    const outcome: CallOutcome = JSON.parse(answer as string, (_, value) => unpack(value, posted));
+    const outcome = this.unpacker.unpack(answer as string, takeBytes?.(parcel));
     this.observer.outcome(outcome);
     if (outcome.problem) throw new CaptureProblem(this.placed(outcome.problem, outcome.stack));
     return outcome.value as Result;

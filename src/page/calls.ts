@@ -10,19 +10,28 @@ const realFetch = fetch.bind(globalThis);
 /** Below this, text is quicker than a request. */
 const LEAST_POSTED_BYTES = 2 ** 17;
 
+/** The arrays of the last answer, by their ids. A step never changes one that it has returned. */
+let sent = new Map<ArrayBufferView, number>();
+let lastId = 0;
+
 /** DevTools carries only text, which for a picture costs more than drawing it. */
 async function pack(outcome: CallOutcome, parcel: string | undefined): Promise<string> {
   const posted: Uint8Array<ArrayBuffer>[] = [];
+  const known = sent;
+  sent = new Map();
   let length = 0;
   const text = JSON.stringify(outcome, (_, value) => {
     if (!ArrayBuffer.isView(value)) return value;
     const $array = value.constructor.name;
+    const id = known.get(value) ?? ++lastId;
+    sent.set(value, id);
+    if (known.has(value)) return { $array, id };
     const bytes = new Uint8Array(value.buffer as ArrayBuffer, value.byteOffset, value.byteLength);
     if (!parcel || bytes.length < LEAST_POSTED_BYTES)
-      return { $array, base64: (bytes as unknown as Base64Bytes).toBase64() };
+      return { $array, id, base64: (bytes as unknown as Base64Bytes).toBase64() };
     posted.push(bytes);
     length += bytes.length;
-    return { $array, from: length - bytes.length, to: length };
+    return { $array, id, from: length - bytes.length, to: length };
   });
   // DevTools would copy any other kind of body into its network events.
   if (length > 0) await realFetch(location.origin + BYTES_PATH + parcel, { method: 'POST', body: new Blob(posted) });

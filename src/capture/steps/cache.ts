@@ -10,7 +10,7 @@ const jsonLines = (rows: object[]): string => rows.map((row) => `${JSON.stringif
 export async function captureCache(context: CaptureContext): Promise<CachePart> {
   const { plan, open, saveText, mayEmitRecords } = context;
   if (!mayEmitRecords()) return { log: null };
-  const session = await open();
+  const session = await open({ blind: true });
   const chunks: CacheChunk[] = [];
   for (let from = -plan.warmupFrames; from < plan.frames; from += FRAMES_PER_CALL) {
     context.progress('frame', Math.max(0, from), plan.frames);

@@ -74,7 +74,7 @@ async function runMinutes(
 }
 
 export async function captureLifecycle({ open, plan, progress, isLive }: CaptureContext): Promise<LifecyclePart> {
-  const session = await open({ stacks: true });
+  const session = await open({ stacks: true, blind: true });
   const { canRecreate } = await session.page.lifecycle.begin();
   const loops = [await runLoop(session, 'trace', plan.frames, progress), await runLoop(session, 'resize', 1, progress)];
   if (canRecreate) loops.push(await runLoop(session, 'recreate', 1, progress));

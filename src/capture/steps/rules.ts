@@ -5,7 +5,7 @@ import type { CaptureContext } from '../step.ts';
 const FRAMES_PER_CALL = 20;
 
 export async function captureRules({ plan, open, progress }: CaptureContext): Promise<RulesEvidence> {
-  const session = await open({ replay: true });
+  const session = await open({ replay: true, blind: true });
   await session.page.rules.warmUp();
   for (let from = 0; from < plan.frames; from += FRAMES_PER_CALL) {
     progress('frame', from, plan.frames);

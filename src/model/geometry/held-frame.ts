@@ -50,6 +50,7 @@ export function changedPixels(
   pixels: number[],
   avoidsFades = false,
 ): number[] {
+  if (before.surface.isSameAs(after.surface)) return [];
   const lights = [before.lights[index], after.lights[index]];
   const { surface } = after;
   return pixels.filter((pixel) => {

@@ -51,6 +51,11 @@ export class Surface {
     this.worldScale = length(rotated(data.viewToWorld, [0, 1, 0]));
   }
 
+  /** Whether both are one reading, as when nothing had changed between them. */
+  isSameAs({ data }: Surface): boolean {
+    return data.layers.every((layer, index) => layer === this.data.layers[index]);
+  }
+
   /** Index of the draw that the pixel shows, or -1 for the background. */
   drawAt(pixel: number): number {
     return (this.words[pixel * 4 + 1] & 0xfffff) - 1;

@@ -12,6 +12,8 @@ export interface ProbeNeeds {
   stacks?: boolean;
   /** Filter environment maps. That takes seconds in software, and only a shaded picture shows it. */
   environments?: boolean;
+  /** No map is ever read, so those of an app that is loading need not be rasterised. */
+  blind?: boolean;
   /** Present to the real canvas. Otherwise frames go to a texture that can be read at any time. */
   present?: boolean;
 }
@@ -39,8 +41,15 @@ export interface CallOutcome {
   recordsEmitted: number;
 }
 
-/** A typed array on its way between Node and the page: as text, or as a range of the bytes that were posted. */
-export type PackedArray = { $array: keyof typeof ARRAY_TYPES } & ({ base64: string } | { from: number; to: number });
+/** A typed array on its way between Node and the page. One with no contents was in the page's last answer too. */
+export interface PackedArray {
+  $array: keyof typeof ARRAY_TYPES;
+  id?: number;
+  base64?: string;
+  /** Its range of the bytes that were posted. */
+  from?: number;
+  to?: number;
+}
 
 /** Where a page on our own server posts a call's large arrays, followed by a name for them. */
 export const BYTES_PATH = '/shadowcheck-bytes?';

@@ -45,6 +45,7 @@ export class Loading implements AppLoading {
     this.stopWatching = passBegun.listen((pass) => {
       const { role } = purposeOf(pass);
       this.hasShadows ||= role === 'shadow';
+      pass.skipped ||= role === 'shadow' && host.options.blind === true;
       const call = role === 'picture' && callOf(pass);
       // Nobody sees these frames. What else goes into a render target may be kept, so that is drawn.
       const isView = call && call.scene === this.view?.scene && call.camera === this.view.camera;

@@ -54,10 +54,11 @@ function record(encoder: GPUCommandEncoder, command: Command): void {
   commandsOf.get(encoder)?.push(command);
 }
 
+/** A page's own timestamps, as of three's Inspector, are no reason to draw: outside the trace they mean nothing. */
 function logPass(descriptor: GPURenderPassDescriptor): LoggedPass {
-  const { colorAttachments, depthStencilAttachment: depth, occlusionQuerySet, timestampWrites } = descriptor;
+  const { colorAttachments, depthStencilAttachment: depth, occlusionQuerySet } = descriptor;
   const pass: LoggedPass = {
-    calls: [occlusionQuerySet, timestampWrites?.querySet],
+    calls: [occlusionQuerySet],
     targets: [],
     clearsAll: true,
     keepsAll: true,

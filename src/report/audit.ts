@@ -4,6 +4,7 @@ import { formatAmount, formatNumber } from '../model/result/format-amount.ts';
 import type { Table } from './decision.ts';
 import { markdownTable, markdownText } from './markdown-text.ts';
 import { colours, terminalTable, terminalText, verdictText } from './terminal/text.ts';
+import { grouped } from './viewer/grouped.ts';
 import { counted } from './wording.ts';
 
 interface Section {
@@ -44,9 +45,7 @@ const row = (entry: AuditEntry): string[] => [
 ];
 
 function sections({ entries }: Audit): Section[] {
-  const byCase = new Map<string | undefined, AuditEntry[]>();
-  for (const entry of entries) byCase.get(entry.case)?.push(entry) ?? byCase.set(entry.case, [entry]);
-  return [...byCase].map(([id, own]) => {
+  return [...grouped(entries, (entry) => entry.case)].map(([id, own]) => {
     const provenance = own.find((entry) => entry.provenance)?.provenance;
     return {
       title: id ?? 'Config, defaults and gates',

@@ -101,11 +101,16 @@ export const caseSummaries = (report: Report, out: string): string =>
 
 /** The verdict of the run, and what to do next. */
 export function runSummary(report: Report, out: string, inPackage: (path: string) => string): string {
+  const isTunable =
+    !report.tunings &&
+    !report.comparisons &&
+    allFindings(report).some(({ finding }) => finding.verdict === 'fail' && finding.fix?.length);
   return [
     ...report.findings.flatMap((finding) => findingLines(finding, out)),
     ...environmentLine(report),
     `${colours.bold(verdictText(report.verdict, report.verdict.toUpperCase()))} ${tally(report)} (exit ${report.exitCode})`,
     ...faultPages(report).map((page) => `Causes and fixes: ${terminalText(inPackage(page))}`),
+    ...(isTunable ? ['To find and test better settings, run this again with `tune` in place of `run`.'] : []),
     `Report: ${terminalText(join(out, 'index.html'))}`,
     ...(report.approveCommand ? [`If the pictures and numbers are right: ${terminalText(report.approveCommand)}`] : []),
   ].join('\n');

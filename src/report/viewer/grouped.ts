@@ -3,10 +3,7 @@ export function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): M
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
     const key = keyOf(item);
-    groups
-      .set(key, groups.get(key) ?? [])
-      .get(key)
-      ?.push(item);
+    groups.get(key)?.push(item) ?? groups.set(key, [item]);
   }
   return groups;
 }

@@ -1,3 +1,4 @@
+import { formatNumber } from '../../../model/result/format-amount.ts';
 import type { Quantities } from '../../../model/result/quantity.ts';
 import type { CaseReport } from '../../../model/result/report.ts';
 import { TUNING_METRICS, type Tuning } from '../../../model/result/tuning.ts';
@@ -12,6 +13,8 @@ import { pageHead, section } from '../widgets/section.ts';
 import { type Column, table } from '../widgets/table.ts';
 
 type Row = [title: string, numbers: Quantities];
+
+const shown = (value: unknown): string => (typeof value === 'number' ? formatNumber(value) : String(value));
 
 function tuningView(tuning: Tuning, proof: CaseReport): Child {
   const { scene, verdict, summary, changes, code, before, after, topologies, remaining } = tuning;
@@ -38,8 +41,8 @@ function tuningView(tuning: Tuning, proof: CaseReport): Child {
         table(changes, [
           { title: 'Target', cell: ({ target }) => target },
           { title: 'Property', cell: ({ property }) => property },
-          { title: 'From', kind: 'number', cell: ({ from }) => String(from) },
-          { title: 'To', kind: 'number', cell: ({ to }) => String(to) },
+          { title: 'From', kind: 'number', cell: ({ from }) => shown(from) },
+          { title: 'To', kind: 'number', cell: ({ to }) => shown(to) },
           { title: 'Why', kind: 'prose', cell: ({ why }) => why },
         ]),
         copyable('To paste:', code),

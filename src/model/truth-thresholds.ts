@@ -28,6 +28,7 @@ export const TRUTH_THRESHOLDS = {
     'ratio',
     'what stops no more light than this looks clear, and a solid shadow under it is wrong',
   ],
+  'truth.veilOpacity': [0.8, 'ratio', 'shadows show through a surface that is no denser'],
   'truth.clearRoughness': [0.4, '', 'rougher glass is frosted, and may cast'],
   'truth.idleCaster': [0.02, 'ratio', 'a castShadowNode that darkens less of what it covers casts nothing'],
   'truth.lostShadows': [0.75, 'ratio', 'where so much of all shadow lands on what receives none, a flag was forgotten'],

@@ -1,11 +1,15 @@
 import type { Material } from 'three/webgpu';
 import { LIGHTS_PER_LAYER, type SurfaceData } from '../../model/geometry/surface.ts';
+import { threshold } from '../../model/thresholds.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
+import { type AnyMaterial, isClearGlass } from '../three/caster-state.ts';
 import type { ShadowLight } from '../three/internals.ts';
 import { shadowLightsOf } from '../three/scene-graph.ts';
 import type { DrawCommand, OwnedCommand } from './passes.ts';
 import { probeOf, type SurfaceRequest } from './probe.ts';
 import { hasCanvasShape, type RenderCall } from './render-calls.ts';
+
+const ADDITIVE_BLENDING = 2;
 
 export interface SurfaceReading {
   data: SurfaceData;
@@ -43,7 +47,23 @@ export const keepsFaintFragments = ({ pipeline, owner }: OwnedCommand): boolean 
   return !pipeline.blends || Boolean(material.isShadowMaterial || material.isShadowNodeMaterial);
 };
 
-export function surfaceDrawsOf(call: RenderCall): Omit<SurfaceRequest, 'layers'> {
+/** A window, shallow water or a shaft of light: it shows no shadow of its own, and those behind it show through. */
+function isVeil({ pipeline, owner }: OwnedCommand): boolean {
+  const material: AnyMaterial = owner.material;
+  const isSheer = material.opacity <= threshold('truth.veilOpacity') || material.blending === ADDITIVE_BLENDING;
+  return isClearGlass(material) || (pipeline.blends && isSheer && !owner.object.receiveShadow);
+}
+
+type SurfaceDraws = Omit<SurfaceRequest, 'layers'>;
+
+/** The draws of the surfaces on which a viewer sees shadows. */
+export function unveiledDrawsOf(call: RenderCall): SurfaceDraws {
+  const all = surfaceDrawsOf(call);
+  const draws = all.draws.filter((command) => !isVeil(command));
+  return draws.length > 0 ? { ...all, draws } : all;
+}
+
+export function surfaceDrawsOf(call: RenderCall): SurfaceDraws {
   const draws = sceneDrawsOf(call).filter(showsSurface);
   const pass = call.passes.find(({ commands }) => commands.includes(draws[0]));
   if (!pass) throw blankView();
@@ -54,8 +74,12 @@ export function surfaceDrawsOf(call: RenderCall): Omit<SurfaceRequest, 'layers'>
  * Runs a finished call's draws again and reads, for each pixel, the surface and the very shadow terms that lit it.
  * Call it as the call ends: the GPU work is submitted before this returns.
  */
-export async function readSurface(call: RenderCall, lights: ShadowLight[]): Promise<SurfaceReading> {
-  const { draws, pass } = surfaceDrawsOf(call);
+export async function readSurface(
+  call: RenderCall,
+  lights: ShadowLight[],
+  drawsOf = surfaceDrawsOf,
+): Promise<SurfaceReading> {
+  const { draws, pass } = drawsOf(call);
   const { width, height } = pass.attachments[0].info;
   const { viewport } = pass;
   const projection = call.camera.projectionMatrix.toArray();

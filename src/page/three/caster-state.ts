@@ -9,6 +9,7 @@ import type {
   Texture,
 } from 'three/webgpu';
 import { type Sphere, transformed } from '../../model/geometry/vector.ts';
+import { threshold } from '../../model/thresholds.ts';
 import { isShapedByGlsl } from './glsl-traits.ts';
 
 type AnyMesh = Mesh &
@@ -131,4 +132,21 @@ export function worldSphereOf(mesh: AnyMesh): Sphere {
     centre: transformed(mesh.matrixWorld.elements, [center.x, center.y, center.z]),
     radius: radius * mesh.matrixWorld.getMaxScaleOnAxis() * allowance,
   };
+}
+
+export function isClearGlass({
+  transmission = 0,
+  transmissionNode,
+  transmissionMap,
+  roughness = 0,
+  metalness = 0,
+  color,
+}: AnyMaterial): boolean {
+  const passed = transmission * (1 - metalness) * (color ? (color.r + color.g + color.b) / 3 : 1);
+  return (
+    !transmissionNode &&
+    !transmissionMap &&
+    roughness <= threshold('truth.clearRoughness') &&
+    passed >= 1 - threshold('truth.glassOpacity')
+  );
 }

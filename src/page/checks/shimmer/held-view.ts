@@ -2,7 +2,7 @@ import type { Matrix4 } from 'three/webgpu';
 import type { HeldSample } from '../../../model/evidence/shimmer.ts';
 import { Surface } from '../../../model/geometry/surface.ts';
 import { describeLight } from '../../renderer/describe-light.ts';
-import { blankView, readSurface, type SurfaceReading } from '../../renderer/read-surface.ts';
+import { blankView, readSurface, type SurfaceReading, unveiledDrawsOf } from '../../renderer/read-surface.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
 import type { Director } from '../../stage/director.ts';
@@ -99,7 +99,7 @@ export class HeldView {
     this.projection ??= jittered;
     projectionMatrix.copy(this.projection);
     placeCamera(call.camera, this.base, true);
-    const reading = readSurface(renderHeld(call), lights);
+    const reading = readSurface(renderHeld(call), lights, unveiledDrawsOf);
     placeCamera(call.camera, this.pose, true);
     projectionMatrix.copy(jittered);
     return reading;

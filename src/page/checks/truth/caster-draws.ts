@@ -1,19 +1,16 @@
 import type { BatchedMesh, Mesh, Object3D, WebGPURenderer } from 'three/webgpu';
 import type { CasterDraw, Side } from '../../../model/evidence/truth-sample.ts';
-import { threshold } from '../../../model/thresholds.ts';
 import type { OwnedCommand } from '../../renderer/passes.ts';
 import { sceneDrawsOf } from '../../renderer/read-surface.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { renderHeld } from '../../stage/observe.ts';
-import type { AnyMaterial } from '../../three/caster-state.ts';
+import { type AnyMaterial, isClearGlass } from '../../three/caster-state.ts';
 import { glslTraits } from '../../three/glsl-traits.ts';
 
 export const SIDES: Side[] = ['front', 'back', 'both'];
 const OPPOSITE: Record<Side, Side> = { front: 'back', back: 'front', both: 'both' };
 const VSM_SHADOW_MAP = 3;
 const NORMAL_BLENDING = 1;
-const GLASS_OPACITY = threshold('truth.glassOpacity');
-const CLEAR_ROUGHNESS = threshold('truth.clearRoughness');
 
 const isVsm = (renderer: WebGPURenderer): boolean => renderer.shadowMap.type === VSM_SHADOW_MAP;
 
@@ -82,18 +79,6 @@ const isGizmo = (object: Object3D | null): boolean =>
     'isTransformControlsRoot' in object ||
     object.userData.gizmo === true ||
     isGizmo(object.parent));
-
-function isClearGlass({
-  transmission = 0,
-  transmissionNode,
-  transmissionMap,
-  roughness = 0,
-  metalness = 0,
-  color,
-}: AnyMaterial): boolean {
-  const passed = transmission * (1 - metalness) * (color ? (color.r + color.g + color.b) / 3 : 1);
-  return !transmissionNode && !transmissionMap && roughness <= CLEAR_ROUGHNESS && passed >= 1 - GLASS_OPACITY;
-}
 
 function opacityOf({ pipeline, owner }: OwnedCommand, { camera }: RenderCall, isMeant: boolean): CasterDraw['opacity'] {
   const material: AnyMaterial = owner.material;

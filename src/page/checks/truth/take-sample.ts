@@ -5,7 +5,7 @@ import { transformed } from '../../../model/geometry/vector.ts';
 import { type CasterVertices, casterMesh } from '../../renderer/caster-geometry.ts';
 import type { OwnedCommand } from '../../renderer/passes.ts';
 import { probeOf } from '../../renderer/probe.ts';
-import { readSurface, sceneDrawsOf, surfaceDrawsOf } from '../../renderer/read-surface.ts';
+import { readSurface, sceneDrawsOf, unveiledDrawsOf } from '../../renderer/read-surface.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { shadowLightsOf } from '../../three/scene-graph.ts';
 import { flaggedByGroup } from '../../three/shadow-flags.ts';
@@ -27,8 +27,8 @@ export async function takeSample(
   const lights = shadowLights.map((light) => describeTruthLight(light, call, history));
   const flips = shadowLights.map((light) => ({ light, darkest: darkestTermOf(light) }));
   const readings = Promise.all([
-    readSurface(call, shadowLights),
-    probe.readShading({ ...surfaceDrawsOf(call), flips }),
+    readSurface(call, shadowLights, unveiledDrawsOf),
+    probe.readShading({ ...unveiledDrawsOf(call), flips }),
   ]);
 
   const flagged = {

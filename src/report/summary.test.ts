@@ -14,7 +14,7 @@ test('says what broke, where and what to do, before the table of cases', () => {
   );
   expect(summary.split('\n\n')).toEqual([
     '## ❌ shadowcheck: 1 of 2 cases failed',
-    'three r185 · software adapter · 320×180',
+    'three r185 · WebGPURenderer · software adapter · 320×180',
     '- ❌ **Detached shadow** in **quay/csm** (truth/detachment): object crate, frame 0<br>The shadow starts 0.5 m from the crate.<br>**What to do:** Use a bias of about -0.0004.',
     'Causes and fixes, in the shadowcheck package: `docs/faults/detachment.md`',
     'If the new pictures and measurements are right:',

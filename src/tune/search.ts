@@ -12,7 +12,7 @@ const MOST_PROOFS = 3;
 const BIAS_MARGIN = threshold('tune.biasMargin');
 const STRAY_PIXELS = threshold('tune.strayPixels');
 /** The shares of a working bias that are tried next. The first is for maps that seem to hold no lit face. */
-const LOWER_BIASES = [0.15, 0.35];
+const LOWER_BIASES = [0.15, 1 / 3];
 const OF_LIT_FACES = /^acne|face|joint|bleed|parity/;
 /** What a finer map of a topology can cure. */
 const TEXEL_FAULTS = ['coarse', 'acne', 'detachment', 'seam', 'missing'];

@@ -6,6 +6,7 @@ const summaryOf = (fields) =>
   runSummary(reportOf([judgedCase('a', 'csm', { findings: [finding(fields)] })]), 'reports', String);
 
 test('a fault leads to its page, and to tune if a setting can cure it', () => {
-  expect(summaryOf({ fix: [{ target: 'sun', property: 'shadow.bias' }] })).toMatch(/faults\/detachment\.md\n.*`tune`/);
+  const fix = [{ target: 'sun', subject: 'light', property: 'shadow.bias', from: -0.1, to: 0, why: 'it detaches' }];
+  expect(summaryOf({ fix })).toMatch(/faults\/detachment\.md\n.*`tune`/);
   expect(summaryOf({})).not.toContain('tune');
 });

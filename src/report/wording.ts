@@ -1,3 +1,4 @@
+import type { Quantity } from '../model/result/quantity.ts';
 // What every report says in the same words. The viewer bundles this file, so it imports no schema and nothing of Node.
 
 import { RENDERER_NAMES } from '../model/config/renderers.ts';
@@ -145,9 +146,9 @@ export const describeRun = ({ cases, shard }: Report): string[] => [
   ...describeEnvironments(cases),
 ];
 
-function tieText(unit: string): string {
-  const least = formatAmount(threshold(unit === 'ms' ? 'compare.tieTime' : 'compare.tieDraws'), unit);
-  return `${formatAmount(threshold('compare.tieShare'), 'ratio')} and ${least}${unit === 'ms' ? ', with the 95% intervals apart' : ''}`;
+function tieText({ interval }: Quantity): string {
+  const least = `${formatAmount(threshold('compare.tieShare'), 'ratio')} and ${formatAmount(threshold('compare.tieTime'), 'ms')}`;
+  return `${least}, ${interval ? 'with the 95% intervals apart' : 'and to lose on no slower or faster GPU'}`;
 }
 
 /** What ranks the rivals of a comparison, and what does not. */
@@ -158,7 +159,7 @@ export function describeCost({ provenance, candidates, costMetric }: Comparison)
       ? ["These are software times: they are not a GPU's, and they rank nothing."]
       : []),
     ...(cost ? [`Cost is ${cost.formula}, in ${cost.unit}: ${cost.source}.`] : []),
-    ...(cost ? [`To be clearly cheaper is to save over ${tieText(cost.unit)}; otherwise the simpler wins.`] : []),
+    ...(cost ? [`To be clearly cheaper is to save over ${tieText(cost)}; otherwise the simpler wins.`] : []),
     ...candidates.flatMap(({ topology, numbers: { 'contact.draws.mean': draws, 'contact.bytes': bytes } }) => {
       const amounts = [draws, bytes].flatMap((each) => (each?.value ? formatAmount(each.value, each.unit) : []));
       return amounts.length > 0 ? `The contact march of ${topology} adds ${amounts.join(' and ')}.` : [];

@@ -106,7 +106,7 @@ describe('redrawing', () => {
 
   test('a caster redraws its own texels of the maps that see it', () => {
     expect(after.farCaster).toMatchObject({ sun: [2, 3], spot: [], point: [5], passes: 3 });
-    expect(after.farCaster.draws).toBeLessThan(after.first.draws / 10);
+    expect(Math.max(...after.farTexels)).toBeLessThan(256 ** 2 / 10);
   });
 
   test('after random edits, the cached picture is the fresh one', () => {

@@ -43,6 +43,9 @@ export async function redraws() {
     receiver: after(() => stage.ground.translateY(-0.01)),
     gizmos: after(() => stage.root.add(...gizmos)),
     farCaster: after(() => boxes[23].translateX(0.5)),
+    farTexels: stage.records
+      .filter(({ type }) => type === 'cache/rendered')
+      .map(({ region: [x0, y0, x1, y1] }) => (x1 - x0) * (y1 - y0)),
     spotMoved: after(() => lights.spot.translateX(0.5)),
     pointMoved: after(() => lights.point.translateX(0.5)),
     sunTurned: after(() => lights.sun.translateX(1)),

@@ -50,7 +50,7 @@ export async function cubeEdge() {
 /** A block whose map shadow is lifted off by a gross bias, and a card that hangs in front of lit ground. */
 export async function contact({ reversed }) {
   const viewer = await createViewer({ reversed, width: 256, height: 144 });
-  const stage = createStage({ sun: { depthBias: 0.1, mapSize: 512, distance: 10 } }, { side: THREE.DoubleSide });
+  const stage = createStage({ sun: { depthBias: 0.2, mapSize: 512, distance: 10 } }, { side: THREE.DoubleSide });
   stage.lights.sun.position.set(0, 10, -10);
   stage.look([0, 0.7, 1], [0, 0, 0]);
   const block = stage.addBox([0, 0.15, -0.01], [0.6, 0.3, 0.02]);

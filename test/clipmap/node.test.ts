@@ -74,6 +74,31 @@ describe('ClipmapShadowNode', () => {
     expect(end).toEqual({ finalDebt: 0, stale: 0 });
   });
 
+  it.each([185, 188])('merges the draws of like casters on r%i, and changes no shadow', async (revision) => {
+    for (const [kind, { shadowed, ...rest }] of Object.entries(await browser.call(revision, 'merging'))) {
+      expect(shadowed, kind).toBeGreaterThan(60);
+      expect(rest, kind).toEqual({ isMerged: kind !== 'a uniform for each object', differing: 0 });
+    }
+  });
+
+  it('follows a turning sun with its fine levels first, and catches up at rest', async () => {
+    const { redraws, rays, ...rest } = await browser.call(185, 'turningSun');
+    expect(redraws).toEqual(redraws.toSorted((a, b) => b - a));
+    expect(redraws.at(-1)).toBeGreaterThan(2);
+    expect(redraws.at(-1)).toBeLessThan(10);
+    expectRightShadows(rays, 'turning');
+    expect(rest).toEqual({ debt: 0, staleAtRest: 0 });
+  });
+
+  it.each([185, 188])('takes up a wider filter and a normal bias at once on r%i', async (revision) => {
+    const { results, radius } = await browser.call(revision, 'retuned');
+    for (const [name, { changed, late }] of Object.entries(results)) {
+      expect(changed, name).toBeGreaterThan(20);
+      expect(late, name).toBe(0);
+    }
+    expect(radius).toEqual({ value: 2, writable: true, enumerable: true, configurable: true });
+  });
+
   it('follows hints, chunk generations and explicit bounds', async () => {
     expect(await browser.call(185, 'hints')).toEqual({
       drawn: {

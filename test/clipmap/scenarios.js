@@ -1,5 +1,5 @@
 // Runs in the page. Each export acts out one story and returns what it measured; the test file judges that.
-import { reflector } from 'three/tsl';
+import { modelPosition, positionLocal, reflector, sin, uniform, uv, vec3 } from 'three/tsl';
 import * as THREE from 'three/webgpu';
 import { ClipmapShadowNode } from '../../src/shadows/index.ts';
 import { createRig, differing, gpu, seeded } from '../support/node-rig.js';
@@ -106,7 +106,7 @@ export async function causes() {
 /** Random camera moves and edits, with budgets small enough to defer work. */
 export async function wander({ seeds, reversed }) {
   const rig = await createRig({ reversed });
-  const yard = createYard({ settleFrames: 4, correctionDraws: 25, prefetchDraws: 6, maxAge: 3 });
+  const yard = createYard({ settleFrames: 4, correctionDraws: 6, prefetchDraws: 4, maxAge: 3 });
   const { camera, casters, sun, node, scene } = yard;
   const outcomes = [];
   for (const seed of seeds) {
@@ -186,6 +186,79 @@ export async function overload() {
   }
   repeat(200, () => node.updateView(rig.renderer, yard.scene, camera));
   return { results, finalDebt: node.status(camera).debt, stale: await againstFresh(rig, yard) };
+}
+
+/** A row of each kind of caster: its draws, and the pixels by which it differs from the same row drawn one by one. */
+export async function merging() {
+  const rig = await createRig();
+  const yard = createYard({ levels: 1, mapSize: 1024 }, { boxes: 0 });
+  const unseen = (more) => new THREE.MeshBasicNodeMaterial({ colorWrite: false, depthWrite: false, ...more });
+  const sharing = (more) => {
+    const material = unseen(more);
+    return () => new THREE.Mesh(yard.cube, material);
+  };
+  const lift = uniform(0).onObjectUpdate(({ object }) => object.position.x / 8);
+  const rows = {
+    'own materials': () => new THREE.Mesh(yard.cube, unseen()),
+    'own geometries': (index) => new THREE.Mesh(new THREE.CylinderGeometry(0.1 * index, 0.5, 1, 4), unseen()),
+    'cut-outs': sharing({ opacityNode: uv().x, alphaTest: 0.5, side: THREE.DoubleSide }),
+    wind: sharing({ positionNode: positionLocal.add(vec3(0, 0, sin(modelPosition.x))) }),
+    'a uniform for each object': sharing({ positionNode: positionLocal.add(vec3(0, 0, lift)) }),
+  };
+  const results = {};
+  for (const [name, make] of Object.entries(rows)) {
+    const meshes = repeat(8, (index) => yard.place(make(index), 2.5 * index - 6, 3, 0).rotateY(index));
+    for (const mesh of meshes) mesh.scale.set(1.5, 1, 2);
+    // The overlay takes one pass.
+    for (const mesh of meshes) yard.node.hint(mesh, 'dynamic');
+    const draws = rig.draw(yard);
+    const merged = await rig.read();
+    for (const mesh of meshes) mesh.onBeforeShadow = () => {};
+    const singly = await rig.picture(yard);
+    const shadowed = singly.filter((value) => value < 96).length;
+    for (const mesh of meshes) mesh.removeFromParent();
+    const open = (await rig.picture(yard)).filter((value) => value < 96).length;
+    results[name] = { isMerged: draws < 8, shadowed: shadowed - open, differing: differing(merged, singly) };
+  }
+  return results;
+}
+
+/** A sun that turns on every update, and then rests. */
+export async function turningSun() {
+  const rig = await createRig();
+  const yard = createYard({}, { boxes: 12 });
+  const { scene, camera, sun, node } = yard;
+  hero(yard);
+  const update = () => node.updateView(rig.renderer, scene, camera);
+  const turn = () => sun.position.applyAxisAngle(camera.up, THREE.MathUtils.degToRad(0.1));
+  repeat(3, () => turn() && update());
+  const updates = repeat(60, () => turn() && update());
+  const levels = updates.flatMap(({ commits }) => commits.map(({ level }) => level));
+  turn();
+  const rays = againstRays(rig, yard, await rig.picture(yard));
+  repeat(40, update);
+  return {
+    redraws: repeat(node.settings.levels, (level) => levels.filter((each) => each === level).length),
+    debt: Math.max(...updates.map(({ debt }) => debt)),
+    rays,
+    staleAtRest: await againstFresh(rig, yard),
+  };
+}
+
+/** Pixels that each setting changes on the very next frame, and those that a later frame changes further. */
+export async function retuned() {
+  const rig = await createRig();
+  const yard = createYard({}, { boxes: 0 });
+  hero(yard);
+  const results = {};
+  for (const [name, value] of Object.entries({ radius: 2, normalBias: 1 })) {
+    const before = await rig.picture(yard);
+    yard.sun.shadow[name] = value;
+    const next = await rig.picture(yard);
+    results[name] = { changed: differing(before, next, 8), late: differing(next, await rig.picture(yard), 0) };
+  }
+  yard.node.dispose();
+  return { results, radius: Object.getOwnPropertyDescriptor(yard.sun.shadow, 'radius') };
 }
 
 export async function hints() {

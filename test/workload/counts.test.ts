@@ -186,7 +186,8 @@ it("reports the contact march's depth apart from the maps", async () => {
     'contact.bytes': 320 * 180 * 4,
     'shadow.bytes': 4 * TEXELS * 4,
   });
-  expect(values['contact.draws.max']).toBe(DRAWS);
+  // Two of the plates are alike, and are merged.
+  expect(values['contact.draws.max']).toBe(DRAWS - 1);
   // The picture is the plates, the wall and the output quad.
   expect(values['frame.draws.mean'] - values['shadow.draws.mean'] - values['contact.draws.mean']).toBeCloseTo(
     DRAWS + 2,

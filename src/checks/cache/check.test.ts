@@ -100,6 +100,13 @@ describe('measures', () => {
     expect(value('age.max', drawn(MAP), deferral, deferral, drawn(MAP))).toBe(2);
   });
 
+  it('warns of a cache that keeps nothing and pays for it in draws', () => {
+    const whole = (draws) => [pass({ draws }), rendered(MAP), committed(MAP)];
+    expect(judge(whole(90), whole(90)).findings).toMatchObject([{ rule: 'cache/no-reuse', verdict: 'warn' }]);
+    expect(faults(whole(2), whole(2))).toEqual([]);
+    expect(faults(whole(90), [])).toEqual([]);
+  });
+
   it('gives the timeline the draws that were seen, not those claimed', () => {
     const { details } = judge([], [pass({ draws: 40 }), rendered(MAP, { draws: 1 }), committed(MAP)]);
     expect(details).toEqual({

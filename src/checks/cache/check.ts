@@ -13,7 +13,7 @@ import type { Check, CheckContext, CheckResult } from '../check.ts';
 import { contradictions } from './against-truth.ts';
 import { type Audit, auditLog, nameOfMap } from './audit.ts';
 import { bareName, INVARIANTS, type LogViolation } from './faults.ts';
-import { METRICS, measure, unmeasured } from './measures.ts';
+import { METRICS, measure, unmeasured, uselessCaches } from './measures.ts';
 import { readLines } from './read-log.ts';
 
 const loggedRecordSchema = cacheRecordSchema.and(arrivalSchema);
@@ -73,7 +73,12 @@ function judge({ log, truth }: CachePart, context: CheckContext): CheckResult {
   const faults = [...audit.faults, ...contradictions(audit, traced)];
   return {
     ...measure(audit, plan.frames),
-    findings: findingsOf(faults, context),
+    findings: [
+      ...findingsOf(faults, context),
+      ...uselessCaches(audit, plan.frames).filter(
+        ({ rule, light = '' }) => !context.waived(rule, [light, bareName(light)]),
+      ),
+    ],
     details: timelineOf(audit, faults, plan.frames),
   };
 }
@@ -88,6 +93,10 @@ export const cacheCheck: Check<CachePart> = {
     'cache/starvation': { kind: 'cache', description: 'A map is owed work and gets none for too long.' },
     'cache/debt': { kind: 'cache', description: 'The cache stays too far behind its desired coverage.' },
     'cache/invalid-coverage': { kind: 'cache', description: 'Receivers too often find their map missing or invalid.' },
+    'cache/no-reuse': {
+      kind: 'cache',
+      description: 'A cache is drawn anew on nearly every frame, at a cost in draws.',
+    },
     'cache/unreadable': { kind: 'cache', description: 'The commit log is absent, or does not fit its schema.' },
   },
   judge,

@@ -1,8 +1,10 @@
-import type { Diagnosis } from '../../model/result/finding.ts';
+import type { Diagnosis, Finding } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/result/quantity.ts';
+import { threshold } from '../../model/thresholds.ts';
 import type { MetricInfo } from '../check.ts';
 import { type Audit, nameOfMap, type Standing } from './audit.ts';
+import { bareName } from './faults.ts';
 
 const SOURCE = 'the commit log, replayed against the observed passes over the trace';
 
@@ -39,6 +41,9 @@ const sum = <Item>(items: Item[], of: (item: Item) => number): number =>
 const greatest = <Item>(items: Item[], of: (item: Item) => number): Item =>
   items.reduce((best, item) => (of(item) > of(best) ? item : best));
 
+const reuseOf = (standings: Standing[]): number =>
+  sum(standings, (each) => each.reusedTexels) / (sum(standings, (each) => each.sampledTexels) || 1);
+
 function groups(standings: Standing[], keyOf: (standing: Standing) => unknown): Standing[][] {
   const byKey = new Map<unknown, Standing[]>();
   for (const standing of standings) {
@@ -61,6 +66,21 @@ const diagnose = ({ map, frame }: Standing, rule: string, what: string, hint: st
   { rule, kind: 'cache', message: `${nameOfMap(map)} ${what}.`, hint, light: map.light, frame },
 ];
 
+/** A warning for each light whose cache keeps next to nothing, and pays for it in draws. */
+export function uselessCaches({ standings, maps }: Audit, frames: number): Finding[] {
+  const kept = standings.filter(({ map }) => !map.overlay);
+  return groups(kept, ({ map }) => map.light).flatMap((own): Finding[] => {
+    const { light } = own[0].map;
+    const reuse = reuseOf(own);
+    const commits = maps.filter((map) => map.light === light).flatMap((map) => map.commits);
+    const draws = sum(commits, (commit) => (commit.frame < 0 ? 0 : commit.draws)) / frames;
+    if (reuse >= threshold('compare.minReuse') || draws < threshold('cache.leastWastedDraws')) return [];
+    const message = `The cache of ${bareName(light)} keeps ${formatAmount(reuse, 'ratio')} of its texels from frame to frame, and takes ${formatAmount(draws, 'draws/frame')}.`;
+    const hint = 'Move the light more slowly, or in steps. `shadowcheck compare` says whether a plain map is cheaper.';
+    return [{ rule: 'cache/no-reuse', kind: 'cache', verdict: 'warn', message, hint, light }];
+  });
+}
+
 export function measure(
   audit: Audit,
   frames: number,
@@ -71,7 +91,7 @@ export function measure(
   const invalid = worstShare(standings, 'invalid');
   const oldest = greatest(audit.standings, ({ age }) => age);
   const values = {
-    'cache.reuse': sum(standings, (each) => each.reusedTexels) / (sum(standings, (each) => each.sampledTexels) || 1),
+    'cache.reuse': reuseOf(standings),
     'cache.commits.mean': sum(audit.maps, ({ commits }) => commits.filter(({ frame }) => frame >= 0).length) / frames,
     'cache.debt.mean': debt.mean,
     'cache.debt.max': debt.max,

@@ -9,6 +9,7 @@ import {
 import type { MetricInfo } from '../check.ts';
 
 const FRAGMENTS = 'fragments/frame';
+const OPERATIONS = 'operations/frame';
 
 export const sampledMetrics: Record<string, MetricInfo> = {
   'shadow.coveredSamples': { unit: 'texels/frame', description: 'Depth texels that at least one caster covers.' },
@@ -21,6 +22,10 @@ export const sampledMetrics: Record<string, MetricInfo> = {
     description: 'Pixels, of every picture drawn, whose visible surface evaluates a shadow.',
   },
   'shadow.filterOps': { unit: 'reads/frame', description: 'Reads of shadow maps by those pixels.' },
+  'shadow.receiverOps': {
+    unit: OPERATIONS,
+    description: 'Operators and calls that their shaders run, shadow and material alike.',
+  },
 };
 
 const sourceOf = (frames: number[]): string =>
@@ -70,12 +75,17 @@ function receiverQuantities({ receivers, receiverFrames, frames, maps }: WorkSam
     return {
       'shadow.receiverPixels': unavailableQuantity('pixels/frame', source, receivers),
       'shadow.filterOps': unavailableQuantity('reads/frame', source, receivers),
+      'shadow.receiverOps': unavailableQuantity(OPERATIONS, source, receivers),
     };
   }
-  const { receiverPixels, depthReads, colourReads } = receivers;
+  const { receiverPixels, depthReads, colourReads, operations } = receivers;
   const vsmLights = new Set(maps.filter(({ filter }) => filter === 'vsm').map(({ light }) => light)).size;
   return {
     'shadow.receiverPixels': measuredQuantity(receiverPixels, 'pixels/frame', source),
+    'shadow.receiverOps':
+      operations || receiverPixels === 0
+        ? measuredQuantity(operations ?? 0, OPERATIONS, source)
+        : unavailableQuantity(OPERATIONS, source, 'this capture did not count them'),
     'shadow.filterOps':
       colourReads !== undefined || vsmLights === 0
         ? measuredQuantity(depthReads + (colourReads ?? 0), 'reads/frame', source)

@@ -1,12 +1,12 @@
 import { derivedQuantity, type Quantities, type Quantity } from '../../model/result/quantity.ts';
 import type { CaseReport } from '../../model/result/report.ts';
 import { threshold } from '../../model/thresholds.ts';
+import { estimatedTimes, onOtherGpus } from './estimate.ts';
 
 export const COST_METRIC = 'compare.cost';
 
 const TRIANGLES_PER_DRAW = threshold('compare.trianglesPerDraw');
 const TIE_SHARE = threshold('compare.tieShare');
-const TIE_DRAWS = threshold('compare.tieDraws');
 export const TIE_MS = threshold('compare.tieTime');
 export const MIN_REUSE = threshold('compare.minReuse');
 
@@ -25,37 +25,36 @@ function frameTime({ 'frame.cpu.mean': cpu, 'frame.gpu.mean': gpu }: Quantities)
   };
 }
 
-export function submittedWork(numbers: Quantities): Quantity | null {
+/** Shadow and contact draws in the mean frame, with triangles counted as draws. */
+export function submittedWork(numbers: Quantities): number | null {
   const [draws, triangles] = ['draws', 'triangles'].map((count) => {
     const [shadow, contact] = ['shadow', 'contact'].map((scope) => numbers[`${scope}.${count}.mean`]?.value);
     return typeof shadow === 'number' && typeof contact === 'number' ? shadow + contact : null;
   });
-  if (draws === null || triangles === null) return null;
-  const inputs = { draws, triangles, trianglesPerDraw: TRIANGLES_PER_DRAW };
-  const source = 'shadow and contact draws, with triangles counted as draws; it holds on any card';
-  return derivedQuantity(
-    draws + triangles / TRIANGLES_PER_DRAW,
-    'draws/frame',
-    source,
-    'draws + triangles / trianglesPerDraw',
-    inputs,
-  );
+  return draws === null || triangles === null ? null : draws + triangles / TRIANGLES_PER_DRAW;
 }
 
-/** What each case costs, all on one scale: frame time on a real GPU that has timestamps, else submitted work. */
+/** What each case costs, all on one scale: frame time as measured on a real GPU that has timestamps, else as estimated. */
 export function costsOf(cases: Pick<CaseReport, 'numbers' | 'environment'>[]): (Quantity | null)[] {
-  const work = cases.map(({ numbers }) => submittedWork(numbers));
+  const estimates = estimatedTimes(cases);
   const times = cases.map(({ numbers, environment }) =>
     environment?.adapter.type === 'hardware' ? frameTime(numbers) : null,
   );
-  return times.some(Boolean) && work.every((cost, index) => !cost || times[index]) ? times : work;
+  return times.some(Boolean) && estimates.every((cost, index) => !cost || times[index]) ? times : estimates;
 }
 
-/** Whether `a` is cheaper than `b` by enough to matter, and beyond the doubt of either measurement. */
+const saves = (ms: number, otherMs: number): boolean => otherMs - ms > Math.max(TIE_SHARE * otherMs, TIE_MS);
+
+/** Whether, by their estimates, a slower or a faster GPU would make `a` cheaper than `b` by enough to matter. */
+export function cheaperOnSomeGpu(a: Quantity, b: Quantity): boolean {
+  const others = onOtherGpus(b);
+  return onOtherGpus(a).some((ms, gpu) => saves(ms, others[gpu]));
+}
+
+/** Whether `a` is cheaper than `b` by enough to matter, and beyond the doubt of either measurement or estimate. */
 export function clearlyCheaper(a: Quantity, b: Quantity): boolean {
   if (a.value === null || b.value === null) return false;
-  const saving = b.value - a.value;
   const apart =
     (a.interval ? (a.interval[1] ?? Infinity) : a.value) < (b.interval ? (b.interval[0] ?? -Infinity) : b.value);
-  return apart && saving > TIE_SHARE * b.value && saving > (a.unit === 'ms' ? TIE_MS : TIE_DRAWS);
+  return apart && saves(a.value, b.value) && !cheaperOnSomeGpu(b, a);
 }

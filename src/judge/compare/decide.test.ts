@@ -19,7 +19,7 @@ const rival = (kind, draws, { verdict = 'pass', reuse = null, numbers = {} } = {
     'contact.triangles.mean': 0,
     ...numbers,
   }),
-  cost: { value: draws, unit: 'draws/frame' },
+  cost: { value: draws / 200, unit: 'ms' },
 });
 const stock = (draws, more) => [
   rival('tile', 4 * draws, more),
@@ -95,13 +95,56 @@ test('it says so when none passes', () => {
 });
 
 test('times rank only on hardware, are never summed, and tie where their intervals overlap', () => {
-  const counts = { 'shadow.draws.mean': 50, 'shadow.triangles.mean': 20_000 };
-  const contact = { 'contact.draws.mean': 7, 'contact.triangles.mean': 10_000 };
-  const values = { ...counts, ...contact, 'frame.cpu.mean': 3, 'frame.gpu.mean': 4, 'frame.gpu.p50': 1 };
-  expect(costsOf([on('software', values)])).toMatchObject([{ value: 60, unit: 'draws/frame' }]);
+  const values = { 'frame.draws.mean': 50, 'frame.cpu.mean': 3, 'frame.gpu.mean': 4, 'frame.gpu.p50': 1 };
+  expect(costsOf([on('software', values)])[0].source).toContain('estimated');
   expect(costsOf([on('hardware', values)])).toMatchObject([{ value: 4, unit: 'ms' }]);
   const time = (value, spread) => ({ value, unit: 'ms', interval: [value - spread, value + spread] });
   expect([clearlyCheaper(time(4, 0.5), time(6, 0.5)), clearlyCheaper(time(4, 2), time(6, 0.5))]).toEqual([true, false]);
+});
+
+describe('without a GPU', () => {
+  /** Each kind has its draws, and its shader operations for each pixel. */
+  function decideAt(width, height, kinds) {
+    const rivals = Object.entries(kinds).map(([kind, [draws, operations]]) => {
+      const numbers = { 'frame.draws.mean': draws, 'shadow.receiverOps': operations && operations * width * height };
+      return {
+        ...rival(kind, draws, { reuse: kind === 'clipmap' ? 1 : null, numbers }),
+        environment: { width, height, dpr: 1, adapter: { type: 'software' } },
+      };
+    });
+    const costs = costsOf(rivals);
+    const { winner: chosen, reason } = decide(rivals.map((each, index) => ({ ...each, cost: costs[index] })));
+    return { chosen: chosen.topology, reason, costs };
+  }
+  const against = (draws, operations, clipmap) => ({
+    single: [draws, operations],
+    csm: [2 * draws, operations],
+    tile: [4 * draws, operations],
+    clipmap,
+  });
+
+  test('a cache that saves draws wins while draws set the pace, and loses once its receivers do', () => {
+    expect(decideAt(640, 360, against(3000, 500, [500, 600])).chosen).toBe('clipmap');
+    expect(decideAt(3840, 2160, against(400, 500, [100, 1500])).chosen).toBe('single');
+  });
+
+  test('a small picture costs what 1080p does, and a larger one more', () => {
+    const [small, full, large] = [180, 1080, 2160].map(
+      (height) => decideAt((height * 16) / 9, height, { single: [1, 500] }).costs[0].value,
+    );
+    expect([small / full, large / full]).toEqual([expect.closeTo(1), expect.closeTo(4)]);
+  });
+
+  test('it says so where the answer depends on the GPU', () => {
+    const { chosen, reason } = decideAt(1920, 1080, against(1000, 300, [100, 700]));
+    expect([chosen, reason]).toEqual(['single', expect.stringMatching(/depends on the GPU.*: clipmap\.$/)]);
+  });
+
+  test('a count that one rival lacks is left out for all, and named', () => {
+    const { costs } = decideAt(640, 360, { single: [10, 500], csm: [10, null] });
+    expect(costs[0].value).toBe(costs[1].value);
+    expect(costs[0].source).toMatch(/left out: .*shadow.receiverOps/);
+  });
 });
 
 describe('the bottleneck', () => {

@@ -1,7 +1,7 @@
 import { TOPOLOGY_KINDS } from '../../model/config/plan.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import { type Contender, type Costed, isCache, isTraced, STOCK_RIVALS, valueIn } from './contender.ts';
-import { clearlyCheaper } from './cost.ts';
+import { cheaperOnSomeGpu, clearlyCheaper } from './cost.ts';
 import { objectionTo } from './objections.ts';
 
 export interface Decision {
@@ -49,9 +49,16 @@ function doubtsAbout(winner: Costed, all: Contender[]): string[] {
     clearlyCheaper({ ...cost, interval: undefined }, { ...winner.cost, interval: undefined }) &&
     (verdict === 'inconclusive' || (verdict === 'pass' && !clearlyCheaper(cost, winner.cost)));
   const unsettled = all.filter(isUnsettled);
+  const gpuDependent = all.filter(
+    ({ verdict, cost }) =>
+      verdict === 'pass' && cost && !clearlyCheaper(cost, winner.cost) && cheaperOnSomeGpu(cost, winner.cost),
+  );
   return [
     ...(isTraced(winner) ? [] : ['Its quality is unknown: the truth check did not run.']),
     ...(unsettled.length > 0 ? [`These cost less, and more evidence could favour them: ${namesOf(unsettled)}.`] : []),
+    ...(gpuDependent.length > 0
+      ? [`Whether these are faster depends on the GPU, which --adapter hardware can tell: ${namesOf(gpuDependent)}.`]
+      : []),
   ];
 }
 

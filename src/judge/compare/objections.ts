@@ -7,7 +7,7 @@ const [WORSE_ERROR, LEAST_ERROR_GAP] = [threshold('compare.worseError'), thresho
 
 /** Texels can all be kept while every caster is drawn again into an overlay. Like CSM, such a cache saves no draw. */
 function savesWork(cache: Contender, csm: Contender): boolean {
-  const [own, uncached] = [cache, csm].map(({ numbers }) => submittedWork(numbers)?.value ?? null);
+  const [own, uncached] = [cache, csm].map(({ numbers }) => submittedWork(numbers));
   return own === null || uncached === null || own <= (1 - MIN_REUSE) * uncached;
 }
 

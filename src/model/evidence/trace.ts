@@ -34,6 +34,8 @@ const receiversSchema = z.object({
   depthReads: z.number(),
   /** Absent where reads of colour maps, such as VSM's, were not counted. */
   colourReads: z.number().optional(),
+  /** Absent, or 0, where the operations of the receivers' shaders were not counted. */
+  operations: z.number().optional(),
 });
 export type ReceiverWork = z.infer<typeof receiversSchema>;
 

@@ -1,12 +1,14 @@
-import { float, If, vec3, vec4 } from 'three/tsl';
-import { type Camera, Matrix4, type Node } from 'three/webgpu';
-import { loopOverMaps } from '../core/map-loop.ts';
-import { matrixUniform, vectorUniform } from '../core/uniforms.ts';
-import { Bias } from './bias.ts';
-import type { CascadePose, CascadeSet, SunOwner } from './cascade-set.ts';
-import type { MapSample } from './light-maps.ts';
+import { float, int, mix, step, vec3, vec4 } from 'three/tsl';
+import type { Camera, Node } from 'three/webgpu';
+import { sunDirection } from '../core/light-basis.ts';
+import type { Receiver } from '../core/receiver.ts';
+import { SunLookup, type SunMap, type SunPoint } from '../core/sun-lookup.ts';
+import { vectorUniform } from '../core/uniforms.ts';
+import { Bias, largestBias } from './bias.ts';
+import type { CascadeSet, SunOwner } from './cascade-set.ts';
+import type { MapSample, ShaderKind } from './light-maps.ts';
 import { SoftFilter } from './soft-filter.ts';
-import { fromSurface, type Surface } from './surface.ts';
+import type { CascadeRange } from './splits.ts';
 
 /** Finest first: red, green, blue, yellow. */
 const TINTS: [number, number, number][] = [
@@ -16,83 +18,93 @@ const TINTS: [number, number, number][] = [
   [1, 1, 0.1],
 ];
 
-type Quadrant = {
-  toMap: Node<'mat4'>;
-  /** A texel's width and the depth span in metres; the view depth at which the blend begins, and its rate. */
-  scales: Node<'vec4'>;
-  /** Its corner in the atlas, and its size. */
-  layout: Node<'vec4'>;
-  colour: Node<'vec4'>;
-};
-
-/** To metres from the map's corner and near plane, along the light's axes. */
-function worldToMap({ basis, region, texelMetres, depth }: CascadePose): Matrix4 {
-  return new Matrix4()
-    .makeTranslation(-region.x0 * texelMetres, -region.y0 * texelMetres, -depth.near)
-    .multiply(basis.worldToLight());
+function cascadeMap(owner: SunOwner, set: CascadeSet | undefined, index: number): SunMap | undefined {
+  const [pose, range] = [set?.cascades[index]?.committed, set?.ranges[index]];
+  if (!pose || !range) return undefined;
+  const size = pose.lens.whole.x1;
+  const biases = largestBias(owner.settings, pose.texelMetres, pose.depth.far - pose.depth.near);
+  return {
+    ...pose,
+    storedAt: [(index & 1) * size, (index >> 1) * size],
+    fade: [range.fadeFrom, range.to],
+    largestRadiusTexels: owner.radiusTexels,
+    largestBiasMetres: biases.depthBiasMetres,
+    largestOffsetMetres: biases.normalBiasMetres,
+  };
 }
+
+const grazingAt = ({ normal }: SunPoint): Node<'float'> => normal.z.abs().oneMinus();
 
 /** The receivers' side of a sun's atlas, for whichever camera is being drawn. */
 export class CascadeSampling {
   private readonly bias: Bias;
   private readonly filter: SoftFilter;
-  private readonly quadrants: Quadrant[];
+  private readonly lookup: SunLookup;
+  /** For each cascade: the view depth at which it has faded out, how fast it fades, and its texel. */
+  private readonly ends: Node<'vec4'>;
+  private readonly fadeRates: Node<'vec4'>;
+  private readonly texels: Node<'vec4'>;
+  /** The way to the sun in view space, and 1 over the atlas's width. */
+  private readonly sun: Node<'vec4'>;
 
   constructor(owner: SunOwner, setOf: (camera: Camera) => CascadeSet | undefined) {
     this.bias = new Bias(() => owner.settings);
     this.filter = new SoftFilter(owner);
-    this.quadrants = TINTS.map((tint, index) => {
-      const poseOf = (camera: Camera): CascadePose | null | undefined => setOf(camera)?.cascades[index]?.committed;
-      return {
-        colour: vec4(...tint, 1),
-        toMap: matrixUniform((camera) => {
-          const pose = poseOf(camera);
-          return pose && fromSurface(worldToMap(pose), camera);
-        }),
-        scales: vectorUniform((camera) => {
-          const [pose, range] = [poseOf(camera), setOf(camera)?.ranges[index]];
-          if (!pose || !range) return [1, 1, 0, 0];
-          const { fadeFrom, to } = range;
-          return [pose.texelMetres, pose.depth.far - pose.depth.near, fadeFrom, 1 / Math.max(to - fadeFrom, 1e-9)];
-        }),
-        // A quadrant that is not committed has no size, so nothing is inside it.
-        layout: vectorUniform((camera) => {
-          const size = poseOf(camera)?.lens.whole.x1 ?? 0;
-          return [(index & 1) * size, (index >> 1) * size, size];
-        }),
-      };
-    });
+    this.lookup = new SunLookup(TINTS.length, (camera, index) => cascadeMap(owner, setOf(camera), index));
+    // A cascade that is not in use ends with the last one that is.
+    const ofRanges = (value: (range: CascadeRange) => number): Node<'vec4'> =>
+      vectorUniform((camera) => {
+        const ranges = setOf(camera)?.ranges ?? [];
+        return ranges.length === 0 ? [] : TINTS.map((_, index) => value(ranges[Math.min(index, ranges.length - 1)]));
+      });
+    this.ends = ofRanges(({ to }) => to);
+    this.fadeRates = ofRanges(({ fadeFrom, to }) => 1 / Math.max(to - fadeFrom, 1e-9));
+    this.texels = vectorUniform(
+      (camera) => setOf(camera)?.cascades.map((each) => each.committed?.texelMetres ?? 0) ?? [],
+    );
+    this.sun = vectorUniform((camera) => [
+      ...sunDirection(owner.light).negate().transformDirection(camera.matrixWorldInverse),
+      0.5 / owner.mapSize,
+    ]);
   }
 
-  sample(atlas: Node, surface: Surface, reversed: boolean): MapSample {
-    // Each cascade takes a share of what is left: all of it, a part in its blend, none where it does not reach.
-    const unclaimed = float(1).toVar();
-    const shade = float(0).toVar();
-    const blendedTexelMetres = float(0).toVar();
-    const towardsLight = vec3(0, 0, -1).toVar();
-    const tint = vec3(0).toVar();
-
-    const fadedOut = ({ scales }: Quadrant): Node<'float'> => surface.viewDepth.sub(scales.z).mul(scales.w).saturate();
-    const visit = (quadrant: Quadrant): void => {
-      const { toMap, scales, layout, colour } = quadrant;
-      const { x: texelMetres, y: spanMetres } = scales;
-      const share = unclaimed.mul(fadedOut(quadrant).oneMinus()).toVar();
-      const normal = toMap.mul(vec4(surface.normal, 0)).xyz.toVar();
-      const grazing = normal.z.abs().oneMinus().toVar();
-      const offset = normal.mul(this.bias.normalMetres(grazing, texelMetres));
-      const metres = toMap.mul(vec4(surface.position, 1)).xyz.add(offset);
-      const position = metres.div(vec3(texelMetres, texelMetres, spanMetres)).toVar();
-      If(this.filter.fits(position, layout.z), () => {
-        const bias = this.bias.depth(grazing, texelMetres, spanMetres).toVar();
-        const point = { position, normal, bias, texelDepth: texelMetres.div(spanMetres).toVar() };
-        shade.addAssign(share.mul(this.filter.visibility(atlas, layout.xy, point, reversed).oneMinus()));
-        blendedTexelMetres.addAssign(share.mul(texelMetres));
-        towardsLight.assign(toMap.transpose().mul(vec4(0, 0, -1, 0)).xyz);
-        tint.addAssign(colour.xyz.mul(share));
-        unclaimed.subAssign(share);
-      });
+  sample(atlas: Node, receiver: Receiver, kind: ShaderKind): MapSample {
+    const { viewDepth } = receiver;
+    const visibility = this.lookup.visibility({
+      receiver,
+      first: int(step(this.ends, vec4(viewDepth)).dot(vec4(1))).toVar(),
+      measure: viewDepth,
+      strength: float(1),
+      textures: [{ map: atlas }],
+      kind: { array: false, ...kind },
+      perSize: this.sun.w,
+      offsetMetres: (point) => this.bias.normalMetres(grazingAt(point), point.texelMetres),
+      kernelOf: (point) => {
+        const { position, normal, texelMetres, spanMetres } = point;
+        const bias = this.bias.depth(grazingAt(point), texelMetres, spanMetres).toVar();
+        const texelDepth = texelMetres.div(spanMetres).toVar();
+        return this.filter.kernelAt(atlas, { position, normal, bias, texelDepth }, kind);
+      },
+    });
+    /** A value for each cascade, blended as their shadows are. */
+    const blended = <Value extends Node>(values: Value[], beyond: Value): Value => {
+      const { x, y, z, w } = this.ends.sub(viewDepth).mul(this.fadeRates).saturate().toVar();
+      const shares = [x, y, z, w];
+      return values.reduceRight(
+        (coarser, own, index) => mix(coarser as never, own as never, shares[index]) as never,
+        beyond,
+      );
     };
-    loopOverMaps(this.quadrants, (quadrant) => fadedOut(quadrant).lessThan(1), unclaimed, visit);
-    return { visibility: shade.oneMinus(), towardsLight, texelMetres: blendedTexelMetres, tint: tint.add(unclaimed) };
+    const { x, y, z, w } = this.texels;
+    return {
+      visibility,
+      towardsLight: () => this.sun.xyz,
+      texelMetres: () => blended<Node<'float'>>([x, y, z, w], float(0)),
+      tint: () =>
+        blended<Node<'vec3'>>(
+          TINTS.map((tint) => vec3(...tint)),
+          vec3(1),
+        ),
+    };
   }
 }

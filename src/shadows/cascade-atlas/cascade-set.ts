@@ -6,6 +6,7 @@ import { orthographicLens } from '../core/lens.ts';
 import type { LightBasis } from '../core/light-basis.ts';
 import { overlaps, scale } from '../core/rect.ts';
 import { type DepthRange, fitDepth } from '../core/snapping.ts';
+import type { SunPace } from '../core/sun-pace.ts';
 import { viewSlice } from '../core/view-slice.ts';
 import { borderTexels, type Footprint, fitFootprint } from './footprint.ts';
 import type { Owner } from './light-maps.ts';
@@ -91,10 +92,10 @@ export class CascadeSet {
     });
   }
 
-  fit(camera: Camera, basis: LightBasis, watch: SceneWatch): void {
+  fit(camera: Camera, sun: SunPace, watch: SceneWatch): void {
     this.ranges = cascadeRanges(camera as PerspectiveCamera, this.owner.settings);
     for (const [index, cascade] of this.cascades.entries()) {
-      cascade.fit(camera, this.ranges[index], basis, watch, this.owner);
+      cascade.fit(camera, this.ranges[index], sun.basisFor(cascade.desired), watch, this.owner);
     }
   }
 

@@ -1,11 +1,12 @@
 import type { Camera, Light, LightShadow, Node } from 'three/webgpu';
 import type { CommitLog } from '../core/commit-log.ts';
+import type { MapKind } from '../core/filter.ts';
+import type { Receiver } from '../core/receiver.ts';
 import type { Viewer } from '../core/view-pool.ts';
 import type { ShadowDescription } from '../description.ts';
 import type { LoggedMap } from './logged-map.ts';
 import type { SceneWatch, Watcher } from './scene-watch.ts';
 import type { VisibilitySettings } from './settings.ts';
-import type { Surface } from './surface.ts';
 
 export type ShadowLight = Light & { shadow: LightShadow };
 
@@ -24,16 +25,19 @@ export interface Owner<OfLight extends ShadowLight = ShadowLight, Settings = Vis
 /** Maps that the pass budget grants or defers together. */
 export type Job = readonly LoggedMap[];
 
-/** The maps' answer for one receiver. */
+/** What the receivers' shader is built for. */
+export type ShaderKind = Omit<MapKind, 'array'>;
+
+/** The maps' answer for one receiver. What is seldom needed is built in the branch that calls for it. */
 export interface MapSample {
   /** 1 where the light arrives. */
   visibility: Node<'float'>;
-  /** A unit vector, along the receiver's axes. */
-  towardsLight: Node<'vec3'>;
+  /** A unit vector, in view space. */
+  towardsLight(): Node<'vec3'>;
   /** The width of a texel there; 0 where no map reaches. */
-  texelMetres: Node<'float'>;
+  texelMetres(): Node<'float'>;
   /** Multiplies the light's colour while the tint is shown. */
-  tint?: Node<'vec3'>;
+  tint?(): Node<'vec3'>;
 }
 
 /** All that differs between a sun, a spot light and a point light. */
@@ -41,7 +45,7 @@ export interface LightMaps extends Watcher {
   /** Sets the pose that each of the camera's maps should have. Draws nothing. */
   plan(viewer: Viewer, watch: SceneWatch): Job[];
   /** Builds the receivers' shader, which reads committed state only. Call inside `Fn`. */
-  sample(surface: Surface, reversed: boolean): MapSample;
+  sample(surface: Receiver, kind: ShaderKind): MapSample;
   /** Differs whenever the camera's receivers must bind other textures. */
   storageOf(camera: Camera): object | undefined;
   describe(camera: Camera): ShadowDescription;

@@ -6,14 +6,14 @@ import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
 import { drawsLitFaces, filterSupportTexels } from '../core/filter.ts';
 import { type Pyramid, perspectiveLens } from '../core/lens.ts';
 import { LightBasis } from '../core/light-basis.ts';
+import { fromView, type Receiver, unitNormal } from '../core/receiver.ts';
 import { Snapshot } from '../core/snapshot.ts';
 import { matrixUniform, vectorUniform } from '../core/uniforms.ts';
 import type { ShadowDescription } from '../description.ts';
 import { Bias } from './bias.ts';
-import type { Job, LightMaps, MapSample, Owner } from './light-maps.ts';
+import type { Job, LightMaps, MapSample, Owner, ShaderKind } from './light-maps.ts';
 import { type GridPose, LoggedMap } from './logged-map.ts';
 import type { MapPoint } from './soft-filter.ts';
-import { fromSurface, type Surface } from './surface.ts';
 
 interface LocalPose extends GridPose {
   /** The light's own space, the same for all of its faces. */
@@ -52,7 +52,7 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
     return [near, far, focalTexels, size];
   });
   private readonly toLight = matrixUniform(
-    (camera) => this.committed && fromSurface(this.committed.basis.worldToLight(), camera),
+    (camera) => this.committed && fromView(this.committed.basis.worldToLight(), camera),
   );
   private readonly bias = new Bias(() => this.owner.settings);
   private readonly kind: string;
@@ -70,7 +70,7 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
   }
 
   protected abstract aim(): Aim;
-  protected abstract visibility(point: LocalPoint, reversed: boolean): Node<'float'>;
+  protected abstract visibility(point: LocalPoint, kind: ShaderKind): Node<'float'>;
   /** The depth of a position of the light's space, in the map that holds it. */
   protected abstract depthOf(position: Node<'vec3'>): Node<'float'>;
 
@@ -109,18 +109,18 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
     return [this.maps];
   }
 
-  sample(surface: Surface, reversed: boolean): MapSample {
+  sample(surface: Receiver, kind: ShaderKind): MapSample {
     const position = this.toLight.mul(vec4(surface.position, 1)).xyz.toVar();
-    const normal = this.toLight.mul(vec4(surface.normal, 0)).xyz.toVar();
+    const normal = this.toLight.mul(vec4(unitNormal(surface.across(), 1), 0)).xyz.toVar();
     const ray = position.normalize().toVar();
     const grazing = normal.dot(ray).abs().oneMinus().toVar();
     const texelMetres = this.depthOf(position).max(0).div(this.pyramid.z).toVar();
     const clearance = texelMetres.mul(CLIPPED_FACE_TEXELS).mul(drawsLitFaces);
     const lifted = position.add(normal.mul(this.bias.normalMetres(grazing, texelMetres).max(clearance))).toVar();
     return {
-      visibility: this.visibility({ position: lifted, normal, grazing }, reversed),
-      towardsLight: this.toLight.transpose().mul(vec4(ray.negate(), 0)).xyz,
-      texelMetres,
+      visibility: this.visibility({ position: lifted, normal, grazing }, kind),
+      towardsLight: () => this.toLight.transpose().mul(vec4(ray.negate(), 0)).xyz,
+      texelMetres: () => texelMetres,
     };
   }
 

@@ -1,10 +1,10 @@
-import { float, If, int, Loop, vec2, vec3, vec4, wgslFn } from 'three/tsl';
+import { float, If, int, Loop, vec3, vec4, wgslFn } from 'three/tsl';
 import { type Node, type PointLight, Vector3 } from 'three/webgpu';
-import { createFilter, filterSupportTexels } from '../core/filter.ts';
+import { blockMarginsNode, filterShadow, filterSupportTexels } from '../core/filter.ts';
 import { LightBasis } from '../core/light-basis.ts';
 import { vectorUniform } from '../core/uniforms.ts';
 import { borderTexels } from './footprint.ts';
-import type { Owner } from './light-maps.ts';
+import type { Owner, ShaderKind } from './light-maps.ts';
 import { type Aim, LocalMaps, type LocalPoint } from './local-maps.ts';
 
 /** A point light's own space never turns. */
@@ -73,9 +73,8 @@ export class PointMaps extends LocalMaps<Owner<PointLight>> {
     return filterSupportTexels(2 * radiusTexels);
   }
 
-  protected visibility({ position, normal, grazing }: LocalPoint, reversed: boolean): Node<'float'> {
+  protected visibility({ position, normal, grazing }: LocalPoint, kind: ShaderKind): Node<'float'> {
     const { x: near, z: focalTexels, w: size } = this.pyramid;
-    const filter = createFilter({ array: true, reversed });
     const shade = float(0).toVar();
     If(size.greaterThan(0).and(this.depthOf(position).greaterThan(near)), () => {
       Loop(TAPS, ({ i }) => {
@@ -85,16 +84,19 @@ export class PointMaps extends LocalMaps<Owner<PointLight>> {
         const face = int(cubeFace({ ray: tap }) as Node<'int'>).toVar();
         const along = (vector: Node<'vec3'>): Node<'vec3'> => (alongFace({ vector, face }) as Node<'vec3'>).toVar();
         const point = this.project({ position: along(tap), normal: along(normal), grazing });
-        const lit = filter({
+        const inputs = {
           map: this.binding,
-          overlay: this.binding,
           layer: face,
           position: point.position,
-          normal: point.normal,
-          corner: vec2(0),
-          kernel: vec4(this.kernel.x, point.texelDepth, point.bias, 0),
-        });
-        shade.addAssign(lit.oneMinus().div(TAPS));
+          perSize: size.reciprocal(),
+          margins: blockMarginsNode(this.kernel.x, point.texelDepth, point.bias).toVar(),
+          atEdge: () => ({ normal: point.normal, kernel: vec4(this.kernel.x, point.texelDepth, point.bias, 0) }),
+        };
+        shade.addAssign(
+          filterShadow(inputs, { array: true, ...kind })
+            .oneMinus()
+            .div(TAPS),
+        );
       });
     });
     return shade.oneMinus();

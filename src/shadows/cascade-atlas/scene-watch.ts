@@ -25,7 +25,7 @@ export class SceneWatch {
   readonly scene: Scene;
   /** Rises with every scan that finds a change. */
   epoch = 0;
-  private readonly tracker = new CasterTracker(0, (object) => !isGizmo(object));
+  readonly tracker = new CasterTracker(0, (object) => !isGizmo(object));
   private readonly watchers = new Set<Watcher>();
   private scannedFor: object | undefined;
 
@@ -67,6 +67,6 @@ export class SceneWatch {
       .scan(this.scene, camera)
       .filter(({ cause }) => cause !== 'settled' && cause !== 'hint');
     if (changes.length > 0) this.epoch++;
-    for (const change of changes.flatMap(placesOf)) for (const watcher of this.watchers) watcher.notice(change);
+    for (const change of placesOf(changes)) for (const watcher of this.watchers) watcher.notice(change);
   }
 }

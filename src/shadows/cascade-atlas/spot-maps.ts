@@ -1,7 +1,7 @@
-import { float, If, vec2 } from 'three/tsl';
+import { float, If } from 'three/tsl';
 import { MathUtils, type Node, type SpotLight, Vector3, WebGPUCoordinateSystem } from 'three/webgpu';
 import { borderTexels } from './footprint.ts';
-import type { Owner } from './light-maps.ts';
+import type { Owner, ShaderKind } from './light-maps.ts';
 import { type Aim, LocalMaps, type LocalPoint } from './local-maps.ts';
 import { SoftFilter } from './soft-filter.ts';
 
@@ -34,12 +34,12 @@ export class SpotMaps extends LocalMaps<Owner<SpotLight>> {
     return position.z;
   }
 
-  protected visibility(local: LocalPoint, reversed: boolean): Node<'float'> {
+  protected visibility(local: LocalPoint, kind: ShaderKind): Node<'float'> {
     const { x: near, w: size } = this.pyramid;
     const point = this.project(local);
     const visibility = float(1).toVar();
     If(local.position.z.greaterThan(near).and(this.filter.fits(point.position, size)), () => {
-      visibility.assign(this.filter.visibility(this.binding, vec2(0), point, reversed));
+      visibility.assign(this.filter.visibility(this.binding, size, point, kind));
     });
     return visibility;
   }

@@ -1,20 +1,17 @@
-import { type Camera, type Node, Vector3 } from 'three/webgpu';
+import type { Camera, Node } from 'three/webgpu';
 import type { Change } from '../core/change.ts';
 import { depthBinding } from '../core/depth-binding.ts';
 import { createDepthTarget } from '../core/depth-target.ts';
 import { filterSupportTexels } from '../core/filter.ts';
-import { LightBasis, sunDirection } from '../core/light-basis.ts';
+import type { Receiver } from '../core/receiver.ts';
+import { SunPace } from '../core/sun-pace.ts';
 import { type Viewer, ViewPool } from '../core/view-pool.ts';
 import type { MapDescription, ShadowDescription } from '../description.ts';
 import { largestBias } from './bias.ts';
 import { CascadeSampling } from './cascade-sampling.ts';
 import { CascadeSet, type SunOwner } from './cascade-set.ts';
-import type { Job, LightMaps, MapSample } from './light-maps.ts';
+import type { Job, LightMaps, MapSample, ShaderKind } from './light-maps.ts';
 import type { SceneWatch } from './scene-watch.ts';
-import type { Surface } from './surface.ts';
-
-/** Absorbs the rounding in a sun that follows the camera. */
-const STILL_RADIANS = 1e-8;
 
 /** A sun's maps: an atlas of cascades for each camera. */
 export class SunMaps implements LightMaps {
@@ -26,8 +23,7 @@ export class SunMaps implements LightMaps {
   private readonly idle = createDepthTarget('CascadeAtlasShadowIdle', 1).depthTexture;
   private readonly binding: Node = depthBinding(this.idle, (camera) => this.sets.get(camera)?.atlas.depthTexture);
   private readonly sampling: CascadeSampling;
-  /** Replaced, never turned, so that a deferred cascade keeps the one that it was drawn in. */
-  private basis = new LightBasis(new Vector3(0, -1, 0));
+  private readonly sun = new SunPace();
 
   constructor(owner: SunOwner) {
     this.owner = owner;
@@ -45,8 +41,7 @@ export class SunMaps implements LightMaps {
   plan(viewer: Viewer, watch: SceneWatch): Job[] {
     const { owner } = this;
     const { camera } = viewer;
-    const direction = sunDirection(owner.light);
-    if (direction.distanceTo(this.basis.forward) > STILL_RADIANS) this.basis = new LightBasis(direction);
+    this.sun.follow(owner.light, watch.tracker);
 
     const existing = this.sets.get(camera);
     if (existing && existing.cascades.length !== owner.settings.cascades) this.sets.drop(camera, 'cascade count');
@@ -58,12 +53,12 @@ export class SunMaps implements LightMaps {
         evicted?.atlas ?? createDepthTarget('CascadeAtlasShadow', 2 * owner.mapSize),
       );
     });
-    set.fit(camera, this.basis, watch);
+    set.fit(camera, this.sun, watch);
     return set.cascades.map(({ job }) => job);
   }
 
-  sample(surface: Surface, reversed: boolean): MapSample {
-    return this.sampling.sample(this.binding, surface, reversed);
+  sample(surface: Receiver, kind: ShaderKind): MapSample {
+    return this.sampling.sample(this.binding, surface, kind);
   }
 
   storageOf(camera: Camera): object | undefined {

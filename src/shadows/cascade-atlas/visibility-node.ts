@@ -1,10 +1,10 @@
-import { Fn, float, If, mix, vec3 } from 'three/tsl';
+import { Fn, float, If, vec3 } from 'three/tsl';
 import { type Camera, type Node, type NodeBuilder, type NodeFrame, ShadowBaseNode } from 'three/webgpu';
 import { Attachment } from '../core/attachment.ts';
 import { type CacheListener, CommitLog } from '../core/commit-log.ts';
 import { rebindOnChange } from '../core/depth-binding.ts';
 import type { RenderFrame } from '../core/host.ts';
-import { shadowTerm } from '../core/receiver.ts';
+import { createReceiver, shadowTerm } from '../core/receiver.ts';
 import type { Schema } from '../core/schema.ts';
 import { vectorUniform } from '../core/uniforms.ts';
 import type { ShadowDescription } from '../description.ts';
@@ -12,7 +12,6 @@ import { ContactDepthNode } from './contact-depth-node.ts';
 import type { LightMaps, Owner, ShadowLight } from './light-maps.ts';
 import { checkedMapSize, resolveSettings, savedOptions, saveOptions, type VisibilitySettings } from './settings.ts';
 import { formatStatus, type ShadowStatus } from './status.ts';
-import { createSurface } from './surface.ts';
 import { Updater } from './updater.ts';
 
 /** Options that are not settings of the node's own. */
@@ -59,7 +58,7 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
   readonly #maps: LightMaps;
   readonly #updater: Updater;
   readonly #attachment: Attachment;
-  readonly #surface = createSurface();
+  readonly #surface = createReceiver();
   /** The shadow's intensity, the tint's, and the length of the contact march. */
   readonly #controls = vectorUniform((camera) => {
     if (unshadowed) return [];
@@ -111,6 +110,7 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
     this.#owner.settings = resolveSettings(this.#kind.name, this.#kind.schema, options);
     this.#options = options;
     saveOptions(this.#owner.light, options);
+    this.#attachment.features.review();
   }
 
   status(): ShadowStatus {
@@ -144,17 +144,26 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
     // Ahead of the contact node, so that looking for changes is timed with the maps.
     (builder as unknown as { addSequentialNode(node: Node): void }).addSequentialNode(this);
 
+    const { features } = this.#attachment;
+    const wide = features.has('wide', () => this.#owner.light.shadow.radius > 1);
+    const marches = features.has('march', () => this.settings.contactDistance > 0);
     return Fn(() => {
       this.setupShadowPosition(builder);
       const surface = this.#surface(builder);
-      const sample = this.#maps.sample(surface, renderer.reversedDepthBuffer);
+      const sample = this.#maps.sample(surface, { reversed: renderer.reversedDepthBuffer, wide });
       const visibility = sample.visibility.toVar();
-      const marchMetres = float(this.#contact as unknown as Node<'float'>).toVar();
-      If(marchMetres.greaterThan(0).and(visibility.greaterThan(0)), () => {
-        visibility.mulAssign(contactMarch.visibility(surface, sample, marchMetres));
-      });
+      if (marches) {
+        const marchMetres = float(this.#contact as unknown as Node<'float'>).toVar();
+        If(contactMarch.shows(surface, marchMetres).and(visibility.greaterThan(0)), () => {
+          visibility.mulAssign(contactMarch.visibility(surface, sample, marchMetres));
+        });
+      }
       const term = shadowTerm(builder, visibility, this.#controls.x);
-      return sample.tint ? vec3(term as Node<'vec3'>).mul(mix(vec3(1), sample.tint, this.#controls.y)) : term;
+      const { tint } = sample;
+      if (!tint) return term;
+      const tinted = vec3(term as Node<'vec3'>).toVar();
+      If(this.#controls.y.greaterThan(0), () => void tinted.mulAssign(tint()));
+      return tinted;
     })();
   }
 

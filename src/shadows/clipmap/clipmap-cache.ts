@@ -57,7 +57,8 @@ export class ClipmapCache implements Shared {
   /** Light space moves with the world, so every texel keeps its meaning. */
   rebase(offset: Vector3): void {
     const views = this.views.all;
-    for (const basis of new Set([this.content.basis, ...views.map((view) => view.basis)])) basis.anchor.sub(offset);
+    const drawnIn = views.flatMap((view) => [view, ...view.levels].map(({ basis }) => basis));
+    for (const basis of new Set([...this.content.bases, ...drawnIn])) basis.anchor.sub(offset);
     for (const view of views) view.rebase(offset);
     this.content.tracker.rebase(offset);
   }

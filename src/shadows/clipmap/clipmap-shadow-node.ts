@@ -143,7 +143,7 @@ export class ClipmapShadowNode extends ShadowBaseNode {
     return Fn(() => {
       if (this.#attachment.detached) return float(1);
       this.setupShadowPosition(builder);
-      return this.#sampling.term(builder);
+      return this.#sampling.term(builder, this.#attachment.features);
     })();
   }
 

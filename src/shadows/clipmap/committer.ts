@@ -1,9 +1,9 @@
 import type { Caster } from '../core/caster.ts';
 import type { CommitLog, MapEvent } from '../core/commit-log.ts';
 import { orthographicLens } from '../core/lens.ts';
-import type { LightBasis } from '../core/light-basis.ts';
 import type { Painter } from '../core/painter.ts';
-import { type Rect, sameRect, translate } from '../core/rect.ts';
+import { hull, inflate, intersection, type Rect, sameRect, translate } from '../core/rect.ts';
+import { coveringTexels } from '../core/snapping.ts';
 import type { Content } from './content.ts';
 import { splitAtWrap } from './layout.ts';
 import type { Level } from './level.ts';
@@ -14,7 +14,6 @@ import type { Storage } from './storage.ts';
 /** What a committer needs of the camera's cache. */
 interface Destination {
   storage: Storage;
-  basis: LightBasis;
   layersMask: number;
   event(level: Level, reason: string, overlay: boolean): MapEvent;
 }
@@ -53,9 +52,9 @@ export class Committer {
   private drawMap(level: Level, plan: LevelPlan): void {
     const causes = [...level.reasons].join('+');
     const strokes = plan.jobs.flatMap(({ region, kind }) =>
-      splitAtWrap(region, this.view.storage.size).map((part) => ({
+      splitAtWrap(region, this.view.storage.size, level.tileCorner).map((part) => ({
         ...part,
-        casters: this.content.castersIn(level.footprintOf(part.piece), false, this.view.layersMask),
+        casters: this.content.castersIn(level.basis, level.footprintOf(part.piece), false, this.view.layersMask),
         reason: kind === 'expose' || kind === 'prefetch' ? kind : causes || kind,
       })),
     );
@@ -71,9 +70,13 @@ export class Committer {
     const follows = this.commits.at(-1)?.level === level.index && !sameRect(region, level.committedOverlay);
     if (!level.overlayStale && !follows) return;
     level.overlayStale = false;
-    const casters = region ? this.content.castersIn(level.footprintOf(region), true, this.view.layersMask) : [];
+    const casters = region
+      ? this.content.castersIn(level.basis, level.footprintOf(region), true, this.view.layersMask)
+      : [];
     if (region && casters.length > 0) {
       const { size } = this.view.storage;
+      const metres = casters.map(({ bounds }) => level.basis.boundsOf(bounds) as Rect).reduce(hull);
+      level.moverTexels = intersection(inflate(coveringTexels(metres, level.texelMetres), 1), region) ?? region;
       const tile = { ...region, x1: region.x0 + size, y1: region.y0 + size };
       this.commit(level, true, region, 'movers', [{ tile, piece: tile, casters, reason: 'movers' }]);
     } else if (level.committedOverlay) {
@@ -85,7 +88,7 @@ export class Committer {
     const { view, log } = this;
     let total = 0;
     for (const { tile, piece, casters, reason: why } of strokes) {
-      const lens = orthographicLens(view.basis, level.boxOf(tile), view.storage.size);
+      const lens = orthographicLens(level.basis, level.boxOf(tile), view.storage.size);
       const slot = view.storage.slot(level.index, overlay);
       const draws = this.painter.paint(lens, translate(piece, -tile.x0, -tile.y0), slot, casters);
       log.rendered(view.event(level, why, overlay), piece, draws);

@@ -18,10 +18,10 @@ export function describeLevels(
     const box = level.boxOf(level.committed);
     maps.push({
       name: `level ${level.index}`,
-      worldToClip: orthographicLens(view.basis, box, view.storage.size).worldToClip.toArray(),
+      worldToClip: orthographicLens(level.basis, box, view.storage.size).worldToClip.toArray(),
       width: level.committed.x1 - level.committed.x0,
       height: level.committed.y1 - level.committed.y0,
-      supportTexels: filterSupportTexels(radiiTexels(view, level, softness)[0]),
+      supportTexels: filterSupportTexels(radiiTexels(view, level, softness)[1]),
       depthBiasMetres: depthBiasMetres(level.texelMetres, box.far - box.near),
       normalBiasMetres,
       viewDepthMetres: [fromMetres, level.reachMetres],

@@ -8,12 +8,12 @@ export interface Softness {
 }
 
 /**
- * A level's filter radius in its own texels: where it stands alone, and where it has faded out. Through the fade
- * both levels use the same radius in metres, so softness has no step.
+ * A level's filter radius in its own texels: where it takes over from the level before, and from halfway on.
+ * Through a fade both levels use the same radius in metres, so softness has no step.
  */
 export function radiiTexels(view: ViewCache, level: Level, softness: Softness): [number, number] {
   const metres = ({ texelMetres }: Level): number =>
-    Math.max(softness.metres ?? softness.texels * texelMetres, 0.5 * texelMetres);
-  const texels = (of: Level): number => Math.min(metres(of) / level.texelMetres, view.grid.maxRadiusTexels);
-  return [texels(level), texels(view.levels[level.index + 1] ?? level)];
+    Math.min(softness.metres ?? softness.texels * texelMetres, view.grid.maxRadiusTexels * texelMetres);
+  const texels = (of: Level): number => Math.max(metres(of) / level.texelMetres, 0.5);
+  return [texels(view.levels[level.index - 1] ?? level), texels(level)];
 }

@@ -26,7 +26,7 @@ it('keeps every receiver, with its filter, inside a page-aligned window of each 
       camera.updateMatrixWorld();
       for (const [index, { centreTexels, texelMetres, reachMetres }] of layOut(
         camera,
-        basis,
+        Array(settings.levels).fill(basis),
         settings,
         grid,
       ).entries()) {
@@ -58,7 +58,7 @@ it.each([
   [{ distance: 50, levels: 7, path: 'portable' }, 'from 1 to 6'],
   [{ distance: 50, path: 'atlas' }, 'path must be'],
   [{ distance: 50, fade: 0.8 }, 'fade must be'],
-  [{ distance: 50, mapSize: 128, radius: 12 }, 'cannot nest'],
+  [{ distance: 50, mapSize: 128, radius: 24 }, 'cannot nest'],
   [{ distance: 50, radius: 1, softness: 0.1 }, 'not both'],
   [{ distance: 50, cascades: 4 }, 'unknown option "cascades"'],
 ])('refuses %j and leaves the light alone', (options, message) => {

@@ -1,13 +1,14 @@
 import type { Camera } from 'three/webgpu';
-import type { LightBasis } from '../core/light-basis.ts';
+import type { LightBasis, LightBounds } from '../core/light-basis.ts';
 import { inflate, intersection, type Rect } from '../core/rect.ts';
 import { coveringTexels, type DepthRange, snap, steadySize } from '../core/snapping.ts';
-import { viewSlice } from '../core/view-slice.ts';
+import { sliceInView, type ViewSlice, viewSlice } from '../core/view-slice.ts';
 import type { ClipmapSettings, MapGrid } from './options.ts';
 
 /** What one camera asks of one level. */
 export interface LevelLayout {
-  /** Receivers use the level up to this view depth. */
+  basis: LightBasis;
+  /** Receivers use the level at least up to this view depth. */
   reachMetres: number;
   texelMetres: number;
   /** Where the window would ideally be centred, in texels from the anchor. */
@@ -17,14 +18,34 @@ export interface LevelLayout {
   receiverDepth: DepthRange;
 }
 
+/** In perspective the levels' spheres are one shape, scaled about the camera, so a shader can find a point's smallest. */
+const servesSpheres = (camera: Camera): boolean => camera.projectionMatrix.elements[15] === 0;
+
+/** The sphere of a level that reaches 1: its centre in view space, and how far its squared radius exceeds that. */
+export function unitSphere(camera: Camera): number[] {
+  if (!servesSpheres(camera)) return [];
+  const { centre, radius } = sliceInView(camera, 0, 1);
+  return [...centre, Math.max(radius ** 2 - centre.lengthSq(), 0)];
+}
+
+/** Bounds of the part of the frustum that lies in a slice's sphere. */
+function withinSphere(camera: Camera, basis: LightBasis, slice: ViewSlice, far: number): LightBounds {
+  const { centreLight: centre, radiusMetres: radius } = slice;
+  const { bounds } = viewSlice(camera, basis, 0, Math.min(slice.deepestMetres, far));
+  const square = inflate({ x0: centre.x, y0: centre.y, x1: centre.x, y1: centre.y }, radius);
+  const [near, beyond] = [Math.max(bounds.near, centre.z - radius), Math.min(bounds.far, centre.z + radius)];
+  return { ...(intersection(bounds, square) ?? bounds), near, far: beyond };
+}
+
 /**
  * Level k holds the bounding sphere of the frustum up to its reach, and the last level reaches the shadow distance.
  * Each slice starts at the camera, so a level serves all the receivers of the finer ones, and the sphere's
- * size does not depend on where the camera looks.
+ * size does not depend on where the camera looks. In perspective a level serves its whole sphere, which in the
+ * middle of the picture goes up to twice as deep as the slice.
  */
 export function layOut(
   camera: Camera,
-  basis: LightBasis,
+  bases: LightBasis[],
   settings: ClipmapSettings,
   grid: MapGrid,
   current: { texelMetres: number }[] = [],
@@ -32,17 +53,19 @@ export function layOut(
   const { near = 0, far = Infinity } = camera as { near?: number; far?: number };
   const fadedOut = settings.distance / (1 - settings.fade);
   const usableTexels = grid.size - 2 * (grid.pageTexels + grid.borderTexels);
-  return Array.from({ length: settings.levels }, (_, level) => {
+  return bases.map((basis, level) => {
     const isLast = level === settings.levels - 1;
     const reachMetres = isLast ? fadedOut : Math.min(settings.distance, far) / 2 ** (settings.levels - 1 - level);
     const slice = viewSlice(camera, basis, Math.min(near, 0), Math.min(reachMetres, far));
     const texelMetres = steadySize((2 * slice.radiusMetres) / usableTexels, current[level]?.texelMetres);
+    const served = isLast || !servesSpheres(camera) ? slice.bounds : withinSphere(camera, basis, slice, far);
     return {
+      basis,
       reachMetres,
       texelMetres,
       centreTexels: [slice.centreLight.x / texelMetres, slice.centreLight.y / texelMetres],
-      needed: coveringTexels(inflate(slice.bounds, grid.borderTexels * texelMetres), texelMetres, grid.pageTexels),
-      receiverDepth: slice.bounds,
+      needed: coveringTexels(inflate(served, grid.borderTexels * texelMetres), texelMetres, grid.pageTexels),
+      receiverDepth: served,
     };
   });
 }
@@ -59,13 +82,13 @@ export function followWindow(current: Rect | null, [x, y]: [number, number], gri
 }
 
 /**
- * Texel (x, y) of the endless grid is stored at (x mod size, y mod size). Splits a region where it wraps: each
- * piece lies in one `tile`, a whole map's worth of the grid.
+ * Texel (x, y) of the endless grid is stored at (x mod size, y mod size), counted from `corner`. Splits a region where
+ * it wraps: each piece lies in one `tile`, a whole map's worth of the grid.
  */
-export function splitAtWrap(region: Rect, size: number): { piece: Rect; tile: Rect }[] {
+export function splitAtWrap(region: Rect, size: number, [cornerX, cornerY] = [0, 0]): { piece: Rect; tile: Rect }[] {
   const pieces = [];
-  for (let y0 = Math.floor(region.y0 / size) * size; y0 < region.y1; y0 += size) {
-    for (let x0 = Math.floor(region.x0 / size) * size; x0 < region.x1; x0 += size) {
+  for (let y0 = cornerY + Math.floor((region.y0 - cornerY) / size) * size; y0 < region.y1; y0 += size) {
+    for (let x0 = cornerX + Math.floor((region.x0 - cornerX) / size) * size; x0 < region.x1; x0 += size) {
       const tile = { x0, y0, x1: x0 + size, y1: y0 + size };
       pieces.push({ piece: intersection(region, tile) as Rect, tile });
     }

@@ -1,4 +1,4 @@
-import type { LightBounds } from '../core/light-basis.ts';
+import type { LightBasis, LightBounds } from '../core/light-basis.ts';
 import { coalesce, inflate, intersection, type Rect, scale } from '../core/rect.ts';
 import { coveringTexels, type DepthRange } from '../core/snapping.ts';
 import type { Residency } from './scheduler.ts';
@@ -10,11 +10,17 @@ const NOWHERE: Rect = { x0: 0, y0: 0, x1: 0, y1: 0 };
 /** One level of one camera's cache. Rectangles are in texels of its grid. */
 export class Level implements Residency {
   readonly index: number;
+  /** Under a turning sun it lags behind the sun's own. */
+  basis: LightBasis;
   reachMetres = 0;
   texelMetres = 0;
   depth: DepthRange = { near: 0, far: 0 };
+  /** The texel of the grid that is stored at the texture's origin. */
+  tileCorner: [number, number] = [0, 0];
   window = NOWHERE;
   needed = NOWHERE;
+  /** The window; or only what is needed, while no texel lasts long enough to repay a prefetch. */
+  desired = NOWHERE;
   resident: Rect | null = null;
   dirty: Rect[] = [];
   age = 0;
@@ -25,9 +31,12 @@ export class Level implements Residency {
   committed: Rect | null = null;
   /** What the overlay was drawn for; null when no moving caster is there. */
   committedOverlay: Rect | null = null;
+  /** Holds every texel that a moving caster covers. */
+  moverTexels = NOWHERE;
 
-  constructor(index: number) {
+  constructor(index: number, basis: LightBasis) {
     this.index = index;
+    this.basis = basis;
   }
 
   /** Forgets all content. */

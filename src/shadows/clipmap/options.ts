@@ -45,7 +45,7 @@ const SCHEMA: Schema<Omit<ClipmapSettings, 'levels'> & Pick<ClipmapOptions, 'lev
   levels: [undefined, or(COUNT, undefined)],
   radius: [undefined, or(AMOUNT, undefined)],
   softness: [undefined, or(METRES, undefined)],
-  fade: [0.1, FADE],
+  fade: [0.05, FADE],
   path: ['array', ['"array" or "portable"', (value) => value === 'array' || value === 'portable']],
   correctionDraws: [4096, BUDGET],
   prefetchDraws: [128, BUDGET],
@@ -79,8 +79,7 @@ export interface MapGrid {
 export function mapGrid(size: number, radiusTexels: number): MapGrid {
   if (!Number.isInteger(size / 64) || size < 64) refuse(`mapSize must be a multiple of 64, not ${size}.`);
   const pageTexels = Math.max(size / 64, 4);
-  // In a fade the finer level matches the coarser one's softness, which is twice as many of its own texels.
-  const maxRadiusTexels = Math.max(Math.ceil(2 * radiusTexels), size / 128, 2);
+  const maxRadiusTexels = Math.max(Math.ceil(radiusTexels), size / 128, 2);
   const borderTexels = Math.ceil(filterSupportTexels(maxRadiusTexels)) + 2;
   if (pageTexels + borderTexels > size / 4) {
     refuse(

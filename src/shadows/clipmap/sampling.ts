@@ -1,36 +1,47 @@
-import { float, int, mix, vec3, vec4 } from 'three/tsl';
-import { type Camera, type LightShadow, Matrix4, type Node, type NodeBuilder, Vector3 } from 'three/webgpu';
+import { float, int, mix, vec4, wgslFn } from 'three/tsl';
+import type { Camera, LightShadow, Node, NodeBuilder } from 'three/webgpu';
 import { depthBinding, rebindOnChange } from '../core/depth-binding.ts';
 import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
-import { createFilter, depthBiasMetres, filterSupportTexels } from '../core/filter.ts';
-import { loopOverMaps } from '../core/map-loop.ts';
+import { depthBiasMetres } from '../core/filter.ts';
 import { createReceiver, shadowTerm } from '../core/receiver.ts';
-import { matrixUniform, vectorUniform } from '../core/uniforms.ts';
-import { radiiTexels, type Softness } from './kernel.ts';
+import type { ShaderFeatures } from '../core/shader-features.ts';
+import { SunLookup } from '../core/sun-lookup.ts';
+import { vectorUniform } from '../core/uniforms.ts';
+import type { Softness } from './kernel.ts';
+import { unitSphere } from './layout.ts';
+import { levelMap } from './level-map.ts';
 import type { ClipmapSettings } from './options.ts';
 import { usesArray } from './storage.ts';
 import type { ViewCache } from './view-cache.ts';
 
-/** Four vectors; `pack` says what they hold. */
-type LevelUniforms = { packed: Node<'mat4'> };
+/** The reach of a level whose sphere, or else whose slice, would end at this point. See `unitSphere`. */
+const reachAt = wgslFn(`
+  fn clipmapReach(position: vec3f, sphere: vec4f) -> f32 {
+    let along = dot(position, sphere.xyz);
+    let distanceSq = dot(position, position);
+    return min(distanceSq / max(along + sqrt(along * along + distanceSq * sphere.w), 1e-18), -position.z);
+  }`);
 
-const columnsOf = (matrix: Node<'mat4'>): Node<'vec4'>[] =>
-  [0, 1, 2, 3].map((column) => (matrix as unknown as { element(column: number): Node<'vec4'> }).element(column));
+/** Each level reaches twice as far as the one before, so a float's exponent counts them. */
+const levelAt = wgslFn(`
+  fn clipmapLevel(firstReaches: f32, last: i32) -> i32 {
+    return clamp((bitcast<i32>(firstReaches) >> 23) - 126, 0, last);
+  }`);
 
-/** A level of no extent, which nothing is inside. */
-const UNAVAILABLE = [0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0];
-const eye = new Vector3();
-const wrap = (texel: number, size: number): number => ((texel % size) + size) % size;
+/** A level's filter has widened to its own radius this far beyond the reach of the one before, as a share of that. */
+const WIDENING_SHARE = 0.5;
 
 /** The receivers' side: uniforms and shader. It reads committed state only, for whichever camera is being drawn. */
 export class Sampling {
   private readonly settings: ClipmapSettings;
+  private readonly shadow: LightShadow;
   private readonly idleTargets: DepthTarget[] = [];
   private readonly bindings: { map: Node; overlay: Node }[];
-  private readonly levels: LevelUniforms[];
+  private readonly lookup: SunLookup;
+  private readonly sphere = vectorUniform(unitSphere);
   private readonly viewOf: (camera: Camera) => ViewCache | undefined;
-  private readonly receiver: ReturnType<typeof createReceiver>;
-  /** The shadow's normal bias and intensity. */
+  private readonly receiver = createReceiver();
+  /** The shadow's normal bias and intensity, 1 over the first level's reach, and 1 over the maps' width. */
   private readonly controls: Node<'vec4'>;
 
   constructor(
@@ -39,10 +50,18 @@ export class Sampling {
     viewOf: (camera: Camera) => ViewCache | undefined,
     softness: () => Softness,
   ) {
+    this.shadow = shadow;
     this.settings = settings;
     this.viewOf = viewOf;
-    this.receiver = createReceiver((camera) => viewOf(camera)?.basis);
-    this.controls = vectorUniform(() => [shadow.normalBias, shadow.intensity]);
+    this.controls = vectorUniform((camera) => {
+      const view = viewOf(camera);
+      return [
+        shadow.normalBias,
+        shadow.intensity,
+        1 / (view?.levels[0].reachMetres ?? 1),
+        1 / (view?.storage.size ?? 1),
+      ];
+    });
 
     const array = usesArray(settings);
     const bind = (slot: number, kind: 'maps' | 'overlays'): Node => {
@@ -55,60 +74,46 @@ export class Sampling {
       overlay: bind(slot, 'overlays'),
     }));
 
-    this.levels = Array.from({ length: settings.levels }, (_, index) => {
-      const values = new Matrix4();
-      const packed = matrixUniform((camera) => {
-        const view = viewOf(camera);
-        return values.fromArray(view ? pack(view, index, camera, softness()) : UNAVAILABLE);
-      });
-      return { packed };
+    this.lookup = new SunLookup(settings.levels, (camera, index) => {
+      const view = viewOf(camera);
+      return (
+        view && levelMap(view, index, { softness: softness(), fade: settings.fade, normalBias: shadow.normalBias })
+      );
     });
   }
 
   /** The material's shadow term. Call inside `Fn`. */
-  term(builder: NodeBuilder): Node {
-    const { fade } = this.settings;
-    const array = usesArray(this.settings);
-    const filter = createFilter({ array, reversed: builder.renderer.reversedDepthBuffer });
-    const { positionLight, normalLight, viewDepth } = this.receiver(builder);
-    const lookup = positionLight.add(normalLight.mul(this.controls.x)).toVar();
-    // Finest first, each level takes a share of what is left: all of it, a part in its fade, none where it is invalid.
-    const unclaimed = float(1).toVar();
-    const shade = float(0).toVar();
-    const fadingRadiusMetres = float(0).toVar();
-
-    const sample = ({ packed }: LevelUniforms, layer: Node<'int'>, slot = 0): void => {
-      const [origin, extent, scales, radii] = columnsOf(packed);
-      const [reachMetres, supportTexels] = [origin.w, radii.z];
-      const fadedOut = viewDepth
-        .sub(reachMetres.mul(1 - fade))
-        .div(reachMetres.mul(fade).max(1e-6))
-        .saturate()
-        .toVar();
-      const position = lookup
-        .mul(vec3(scales.x, scales.x, scales.y))
-        .add(origin.xyz)
-        .toVar();
-      const clearance = position.xy.min(extent.xy.sub(position.xy));
-      const inside = clearance.x.min(clearance.y).greaterThan(supportTexels);
-      const share = unclaimed.mul(fadedOut.oneMinus()).mul(float(inside)).toVar();
-      const matching = fadingRadiusMetres.mul(scales.x).min(radii.x);
-      const radius = mix(mix(radii.x, radii.y, fadedOut), matching, float(unclaimed.lessThan(1))).toVar();
-      const lit = filter({
-        ...this.bindings[slot],
-        layer,
-        position: vec3(position.xy.clamp(0, extent.xy), position.z),
-        normal: normalLight,
-        corner: extent.zw,
-        kernel: vec4(radius, scales.y.div(scales.x), scales.z, scales.w),
-      });
-      shade.addAssign(share.mul(lit.oneMinus()));
-      fadingRadiusMetres.assign(mix(fadingRadiusMetres, radius.div(scales.x), float(share.greaterThan(0))));
-      unclaimed.subAssign(share);
-    };
-    if (array) loopOverMaps(this.levels, ({ packed }) => viewDepth.lessThan(columnsOf(packed)[0].w), unclaimed, sample);
-    else for (const [index, level] of this.levels.entries()) sample(level, int(0), index);
-    return shadowTerm(builder, shade.oneMinus(), this.controls.y);
+  term(builder: NodeBuilder, features: ShaderFeatures): Node {
+    const { fade, distance, levels, softness, radius } = this.settings;
+    const wide = features.has('wide', () => softness !== undefined || (radius ?? this.shadow.radius) > 1);
+    const isOffset = features.has('offset', () => this.shadow.normalBias !== 0);
+    const { x: normalBias, y: intensity, z: perFirstReach, w: perSize } = this.controls;
+    const receiver = this.receiver(builder);
+    const reach = float(reachAt({ position: receiver.position, sphere: this.sphere }) as Node<'float'>).toVar();
+    const fadeRate = 1 / Math.max(fade, 1e-6);
+    const strength = receiver.viewDepth
+      .mul((-fadeRate * (1 - fade)) / distance)
+      .add(fadeRate)
+      .saturate()
+      .toVar();
+    const level = int(levelAt({ firstReaches: reach.mul(perFirstReach), last: int(levels - 1) }) as Node<'int'>);
+    const visibility = this.lookup.visibility({
+      receiver,
+      first: level.add(int(strength.lessThanEqual(0)).mul(levels)).toVar(),
+      measure: reach,
+      strength,
+      textures: this.bindings,
+      kind: { array: usesArray(this.settings), reversed: builder.renderer.reversedDepthBuffer, wide },
+      perSize,
+      offsetMetres: isOffset ? () => normalBias : undefined,
+      kernelOf: ({ texelMetres, spanMetres, extra }) => {
+        const widened = reach.mul(extra.z).sub(1).div(WIDENING_SHARE).saturate();
+        const texelDepth = texelMetres.div(spanMetres).toVar();
+        const bias = texelDepth.mul(depthBiasMetres(1, 0)).add(depthBiasMetres(0, 1));
+        return vec4(mix(extra.x, extra.y, widened), texelDepth, bias, 0);
+      },
+    });
+    return shadowTerm(builder, visibility, intensity);
   }
 
   /** Call from the node's `setup`. */
@@ -122,23 +127,4 @@ export class Sampling {
   dispose(): void {
     for (const { depthTexture } of this.idleTargets) depthTexture.dispose();
   }
-}
-
-/** Positions are relative to the camera and the committed corner, and subtracted here, in float64. */
-function pack(view: ViewCache, index: number, camera: Camera, softness: Softness): number[] {
-  const level = view.levels[index];
-  const { committed, texelMetres, depth } = level;
-  if (!committed) return UNAVAILABLE;
-  view.basis.toLight(eye.setFromMatrixPosition(camera.matrixWorld), eye);
-  const { x0, y0, x1, y1 } = committed;
-  const { size } = view.storage;
-  const spanMetres = depth.far - depth.near;
-  const bias = depthBiasMetres(texelMetres, spanMetres) / spanMetres;
-  const [radius, fadedRadius] = radiiTexels(view, level, softness);
-  return [
-    ...[eye.x / texelMetres - x0, eye.y / texelMetres - y0, (eye.z - depth.near) / spanMetres, level.reachMetres],
-    ...[x1 - x0, y1 - y0, wrap(x0, size), wrap(y0, size)],
-    ...[1 / texelMetres, 1 / spanMetres, bias, level.committedOverlay ? 1 : 0],
-    ...[radius, fadedRadius, filterSupportTexels(Math.max(radius, fadedRadius)), 0],
-  ];
 }

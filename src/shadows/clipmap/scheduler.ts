@@ -89,6 +89,7 @@ export function schedule(levels: Residency[], cost: Cost, budget: Budget, pageTe
   for (const [index, level] of [...levels.entries()].sort((a, b) => b[1].age - a[1].age)) {
     const plan = plans[index];
     if (!plan || contains(plan.resident, level.window)) continue;
+    if (prefetchLeft <= 0 && level.age < budget.maxAge) continue;
     const rest = strips(plan.resident, level.window);
     const restDraws = rest.reduce((sum, strip) => sum + cost(index, strip), 0);
     if (restDraws <= prefetchLeft) {

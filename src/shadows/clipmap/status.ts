@@ -21,7 +21,7 @@ export interface ClipmapStatus {
   invalidCoverage: number;
   /** Updates that the longest-waiting level has had no work done in. */
   age: number;
-  /** The light basis of the committed maps. */
+  /** The sun's basis at the last update. While it turns, a level's shadows lag behind that by up to half a texel. */
   basis: LightBasis;
 }
 
@@ -29,7 +29,7 @@ export interface ClipmapCommit {
   level: number;
   overlay: boolean;
   reason: string;
-  /** What was drawn, in light space. Empty for a withdrawal. */
+  /** What was drawn, in the level's light space. Empty for a withdrawal. */
   regionsLight: LightBounds[];
   draws: number;
 }

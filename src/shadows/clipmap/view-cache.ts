@@ -2,6 +2,7 @@ import type { Box3, Camera, Vector3 } from 'three/webgpu';
 import { type Change, everywhere } from '../core/change.ts';
 import { type CommitLog, type MapEvent, regionOf } from '../core/commit-log.ts';
 import type { LightBasis } from '../core/light-basis.ts';
+import { drawCostOf } from '../core/merging/grouping.ts';
 import type { Painter } from '../core/painter.ts';
 import { area, contains, intersection, type Rect, sameRect } from '../core/rect.ts';
 import { fitDepth } from '../core/snapping.ts';
@@ -34,6 +35,7 @@ export class ViewCache {
   readonly storage: Storage;
   readonly resourceGeneration: number;
   grid: MapGrid;
+  /** The sun's, at the last update. */
   basis: LightBasis;
   layersMask = 0;
   /** three's id of the render that this camera last had an update for. */
@@ -49,9 +51,9 @@ export class ViewCache {
     this.storage = storage;
     this.resourceGeneration = resourceGeneration;
     this.shared = shared;
-    this.basis = shared.content.basis;
+    this.basis = shared.content.sun.basis;
     this.grid = mapGrid(storage.size, 0);
-    this.levels = Array.from({ length: shared.settings.levels }, (_, index) => new Level(index));
+    this.levels = Array.from({ length: shared.settings.levels }, (_, index) => new Level(index, this.basis));
   }
 
   get status(): ClipmapStatus {
@@ -68,7 +70,7 @@ export class ViewCache {
       desiredCoverageEpoch,
       commitSerial,
       resourceGeneration,
-      debt: missing((level) => level.window),
+      debt: missing((level) => level.desired),
       invalidCoverage: missing((level) => level.needed),
       age: Math.max(...this.levels.map((level) => level.age)),
       basis,
@@ -92,23 +94,26 @@ export class ViewCache {
     const degradedBefore = fellThrough();
     const wholesale =
       (cold && 'first') ||
-      (this.basis !== content.basis && 'light') ||
       (this.layersMask !== layersMask && 'layers') ||
       this.pending.find(({ bounds }) => !bounds)?.reason;
-    const layouts = this.layOut(camera);
-    this.basis = content.basis;
+    const bases = this.levels.map((level) => content.sun.basisFor(wholesale ? null : level));
+    const layouts = this.layOut(camera, bases);
+    this.basis = content.sun.basis;
     this.layersMask = layersMask;
     const discarded = this.levels.map((level) => this.aim(level, layouts[level.index], wholesale));
     const changedBounds = this.applyPending();
 
     const cost = (index: number, region: Rect): number =>
-      content.castersIn(this.levels[index].footprintOf(region), false, layersMask).length + 1;
-    const plans = schedule(this.levels, cost, cold ? UNLIMITED : settings, this.grid.pageTexels);
+      drawCostOf(content.castersIn(bases[index], this.levels[index].footprintOf(region), false, layersMask)) + 1;
+    const budget = cold
+      ? UNLIMITED
+      : { ...settings, prefetchDraws: content.sun.isTurning ? 0 : settings.prefetchDraws };
+    const plans = schedule(this.levels, cost, budget, this.grid.pageTexels);
     const committer = new Committer(this, content, painter, log);
     for (const level of this.levels) {
       const plan = plans[level.index];
       committer.carryOut(level, plan);
-      level.age = plan?.jobs.length || contains(level.committed, level.window) ? 0 : level.age + 1;
+      level.age = plan?.jobs.length || contains(level.committed, level.desired) ? 0 : level.age + 1;
     }
     this.committedEpoch = content.epoch;
     if (committer.commits.length > 0) this.commitSerial++;
@@ -132,43 +137,51 @@ export class ViewCache {
   }
 
   /** A softness in metres needs a border that depends on the finest texel, which depends on the border. */
-  private layOut(camera: Camera): LevelLayout[] {
-    const { settings, content } = this.shared;
+  private layOut(camera: Camera, bases: LightBasis[]): LevelLayout[] {
+    const { settings } = this.shared;
     const { softness = 0, radius = 0 } = settings;
     for (let radiusTexels = radius; ; ) {
       this.grid = mapGrid(this.storage.size, radiusTexels);
-      const layouts = layOut(camera, content.basis, settings, this.grid, this.levels);
+      const layouts = layOut(camera, bases, settings, this.grid, this.levels);
       const { texelMetres, centreTexels } = layouts[0];
       if (!Number.isFinite(texelMetres + centreTexels[0] + centreTexels[1])) {
         refuse(`the matrices of the camera or the light are not finite (view ${this.name}).`);
       }
       if (softness / texelMetres <= this.grid.maxRadiusTexels) return layouts;
-      radiusTexels = softness / texelMetres / 2;
+      radiusTexels = softness / texelMetres;
     }
   }
 
   /** Moves a level's desired state to the layout. Returns whether that cost it its content. */
   private aim(level: Level, layout: LevelLayout, wholesale: string | undefined): boolean {
     const { content, log } = this.shared;
-    const regridded = wholesale || (level.texelMetres !== layout.texelMetres && 'projection');
+    const regridded =
+      wholesale ||
+      (level.basis !== layout.basis && 'light') ||
+      (level.texelMetres !== layout.texelMetres && 'projection');
     const window = followWindow(regridded ? null : level.window, layout.centreTexels, this.grid);
     const moved = regridded || !sameRect(window, level.window);
     const needed = intersection(layout.needed, window) as Rect;
-    const asksAnew = moved || !sameRect(needed, level.needed);
+    const desired = content.sun.isTurning ? needed : window;
+    const asksAnew = moved || !sameRect(needed, level.needed) || !sameRect(desired, level.desired);
+    level.basis = layout.basis;
     level.reachMetres = layout.reachMetres;
     level.texelMetres = layout.texelMetres;
     level.window = window;
     level.needed = needed;
+    level.desired = desired;
 
     // Casters beyond the deepest receiver shade nothing; every caster towards the light can.
     const guardMetres = DEPTH_GUARD_WINDOWS * this.storage.size * level.texelMetres;
     const lookedUpTo = layout.receiverDepth.near - guardMetres / 2;
-    const near = Math.min(lookedUpTo, content.nearestBefore(lookedUpTo, level.footprintOf(window)));
+    const near = Math.min(lookedUpTo, content.nearestBefore(level.basis, level.footprintOf(window), lookedUpTo));
     const depth = fitDepth(regridded ? null : level.depth, { near, far: layout.receiverDepth.far }, guardMetres);
     const reason = regridded || (depth !== level.depth && 'depth');
     level.depth = depth;
     if (reason) {
       level.discard(reason);
+      // A window that does not wrap is drawn in one pass.
+      level.tileCorner = content.sun.isTurning ? [window.x0, window.y0] : [0, 0];
       // All earlier work is void, so a sun that keeps moving forces nothing over budget.
       level.age = 0;
       log.emit(() => ({ type: 'cache/invalidated', ...this.event(level, reason), region: null }));
@@ -178,7 +191,7 @@ export class ViewCache {
       log.emit(() => ({
         type: 'cache/desired',
         ...this.event(level, regridded || 'camera'),
-        region: regionOf(window),
+        region: regionOf(desired),
         needed: regionOf(needed),
         coverageEpoch: this.desiredCoverageEpoch,
       }));
@@ -189,14 +202,12 @@ export class ViewCache {
   private applyPending(): Box3[] {
     const relevant = this.pending.filter(({ layersMask }) => layersMask & this.layersMask);
     this.pending = [];
-    const changes = relevant.flatMap(({ bounds, overlay, reason }) =>
-      bounds ? { bounds, metres: this.basis.boundsOf(bounds), overlay, reason } : [],
-    );
     const felt = new Set<Box3>();
     for (const level of this.levels) {
       const known = level.dirty;
-      for (const { bounds, metres, overlay, reason } of changes) {
-        if (level.invalidate(metres, overlay, reason)) felt.add(bounds);
+      for (const { bounds, overlay, reason } of relevant) {
+        if (!bounds || (overlay && level.overlayStale && felt.has(bounds))) continue;
+        if (level.invalidate(level.basis.boundsOf(bounds), overlay, reason)) felt.add(bounds);
       }
       for (const rect of level.dirty.filter((each) => !known.includes(each))) {
         const reason = [...level.reasons].join('+');

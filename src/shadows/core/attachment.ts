@@ -1,5 +1,6 @@
 import type { Light, LightShadow, Node, NodeBuilder, NodeFrame, Renderer, Vector2 } from 'three/webgpu';
 import { isPrecompiling } from './host.ts';
+import { ShaderFeatures } from './shader-features.ts';
 
 /** three's node for a light. It keeps the first shadow node that it finds, for the light's whole life. */
 interface LightNode {
@@ -13,6 +14,7 @@ const predecessors = new WeakMap<object, unknown>();
 /** A custom shadow node's hold on its light, and the way to let go. Create it before the node is assigned. */
 export class Attachment {
   detached = false;
+  readonly features: ShaderFeatures;
   private readonly light: Light & { shadow: LightShadow };
   private readonly node: Node;
   /** What stands for "no custom node" differs by revision, so the old value is kept. */
@@ -30,6 +32,7 @@ export class Attachment {
     this.authored = { mapSize: shadow.mapSize.clone(), radius: given.radius === undefined ? undefined : shadow.radius };
     if (given.mapSize !== undefined) shadow.mapSize.setScalar(given.mapSize);
     shadow.radius = given.radius ?? shadow.radius;
+    this.features = new ShaderFeatures(shadow, () => this.rebuildMaterials());
   }
 
   /** Whether a render hook may draw maps. */
@@ -52,8 +55,8 @@ export class Attachment {
     this.detached = true;
     if (this.lightNode?.shadowNode === this.node)
       Object.assign(this.lightNode, { shadowNode: null, shadowColorNode: null });
-    // The version of the renderer's context is part of every material's cache key; the shadow node is not.
-    if (this.renderer) this.renderer.contextNode.needsUpdate = true;
+    this.features.release();
+    this.rebuildMaterials();
     this.renderer = undefined;
     let { previous } = this;
     while (predecessors.has(previous as object)) previous = predecessors.get(previous as object);
@@ -64,5 +67,10 @@ export class Attachment {
       shadow.mapSize.copy(this.authored.mapSize);
     }
     return true;
+  }
+
+  /** The version of the renderer's context is part of every material's cache key; the shadow node is not. */
+  private rebuildMaterials(): void {
+    if (this.renderer) this.renderer.contextNode.needsUpdate = true;
   }
 }

@@ -1,11 +1,15 @@
 import {
+  BackSide,
   Box3,
   type BufferAttribute,
   type BufferGeometry,
+  DoubleSide,
   DynamicDrawUsage,
+  FrontSide,
   type InterleavedBufferAttribute,
   type Material,
   type Node,
+  type Side,
   type Texture,
 } from 'three/webgpu';
 import { inputsOf } from './node-inputs.ts';
@@ -24,6 +28,9 @@ export interface CasterMaterial extends Material {
 const MOVING_NODES = ['positionNode', 'castShadowPositionNode', 'vertexNode', 'geometryNode', 'depthNode'];
 const CUTTING_NODES = ['maskNode', 'maskShadowNode', 'castShadowNode'];
 const ALPHA_NODES = ['colorNode', 'opacityNode', 'alphaTestNode'];
+
+/** The faces that three draws into a map, for each side that a material shows. */
+const SHADOW_SIDES = { [FrontSide]: BackSide, [BackSide]: FrontSide, [DoubleSide]: DoubleSide };
 
 /** Whether the material discards fragments by their alpha. */
 export const testsAlpha = ({ alphaTest, alphaTestNode, alphaHash }: CasterMaterial): boolean =>
@@ -77,6 +84,10 @@ abstract class Source {
 
 export class GeometrySource extends Source {
   readonly geometry: BufferGeometry;
+  /** The casters that have it now. */
+  casters = 0;
+  /** Three for each triangle that it draws. */
+  corners = 0;
   private readonly box = new Box3();
   private boxRevision = -1;
 
@@ -105,6 +116,9 @@ export class GeometrySource extends Source {
     }
     if (geometry.index && noteAttribute(snapshot, geometry.index)) this.volatile = true;
     snapshot.note(geometry.drawRange.start).note(geometry.drawRange.count).note(Reflect.get(geometry, 'instanceCount'));
+    const available = (geometry.index ?? geometry.attributes.position)?.count ?? 0;
+    const drawn = Math.min(geometry.drawRange.count, available - geometry.drawRange.start);
+    this.corners = Math.max(drawn - (drawn % 3), 0);
     for (const group of geometry.groups) snapshot.note(group.start).note(group.count).note(group.materialIndex);
   }
 }
@@ -115,6 +129,8 @@ export class MaterialSource extends Source {
   deforms = false;
   /** The farthest that a displacement map moves a vertex, in local units. */
   displacement = 0;
+  /** The faces that it draws, if that is all that its shadow takes from it. */
+  plainSide: Side | null = null;
   private readonly cutters = new Snapshot();
   private cutterInputs: { value: unknown }[] | null = [];
 
@@ -143,6 +159,10 @@ export class MaterialSource extends Source {
     if (noteTexture(snapshot, displacementMap)) this.volatile = true;
     if (displacementMap) snapshot.note(displacementScale).note(displacementBias);
     this.displacement = displacementMap ? Math.abs(displacementScale) + Math.abs(displacementBias) : 0;
+    // A colour node may discard, and three runs it in the shadow pass.
+    const shaped =
+      this.deforms || byAlpha || cutters.length > 0 || displacementMap || Reflect.get(material, 'colorNode');
+    this.plainSide = shaped ? null : (material.shadowSide ?? SHADOW_SIDES[material.side]);
   }
 
   /** Notes what the nodes that cut holes read. Returns false if that cannot be known. */

@@ -1,5 +1,6 @@
-import type { Box3, Camera, ClippingGroup, LOD, Mesh, Object3D, Vector3 } from 'three/webgpu';
+import { Box3, type Camera, type ClippingGroup, type LOD, type Mesh, type Object3D, type Vector3 } from 'three/webgpu';
 import { Caster, type CasterCause } from './caster.ts';
+import { posedBounds } from './caster-pose.ts';
 import { Sources } from './caster-sources.ts';
 import { ClippingStamps, UNCLIPPED } from './clipping.ts';
 
@@ -25,12 +26,14 @@ export interface CasterChange {
 /** The casters under one root, in the order of the last walk: an unchanged scene needs no look-ups. */
 interface Scope {
   casters: Caster[];
+  /** Those that receive shadows and cast none. */
+  receivers: Mesh[];
   stale: boolean;
   seenAt: number;
   clipping: number;
 }
 
-const newScope = (): Scope => ({ casters: [], stale: true, seenAt: -1, clipping: UNCLIPPED });
+const newScope = (): Scope => ({ casters: [], receivers: [], stale: true, seenAt: -1, clipping: UNCLIPPED });
 const stateOf = ({ bounds, dynamic, layersMask }: Caster): CasterState => ({ bounds, dynamic, layersMask });
 const isDrawable = (object: Object3D): object is Mesh =>
   'isMesh' in object || 'isLine' in object || 'isPoints' in object || 'isSprite' in object;
@@ -85,8 +88,9 @@ export class CasterTracker {
 
   /** Lets go of every object. The next scan finds them all anew. */
   clear(): void {
+    for (const { geometry } of this.casters.values()) geometry.casters = 0;
     for (const collection of [this.casters, this.dynamic, this.chunks]) collection.clear();
-    this.root.casters = [];
+    Object.assign(this.root, newScope());
     this.changes = [];
   }
 
@@ -108,6 +112,20 @@ export class CasterTracker {
     return this.changes;
   }
 
+  /** Holds the casters and receivers of the last scan, as the CPU has them: before any shader moves them. */
+  extent(): Box3 {
+    const [extent, part, local] = [new Box3(), new Box3(), new Box3()];
+    for (const { bounds, slackMetres } of this.casters.values()) {
+      if (Number.isFinite(bounds.min.x)) extent.union(part.copy(bounds).expandByScalar(-slackMetres));
+    }
+    for (const object of [this.root, ...this.chunks.values()].flatMap(({ receivers }) => receivers)) {
+      const geometry = this.sources.ofGeometry(object.geometry);
+      geometry.refresh(this.scanId);
+      extent.union(posedBounds(object, local.copy(geometry.boundsLocal), part));
+    }
+    return extent;
+  }
+
   rebase(offset: Vector3): void {
     for (const caster of this.casters.values()) caster.rebase(offset);
   }
@@ -120,6 +138,7 @@ export class CasterTracker {
   private walkScope(scope: Scope, objects: Object3D[], hint: CasterHint, camera: Camera): void {
     const outerCursor = this.cursor;
     this.cursor = 0;
+    scope.receivers.length = 0;
     for (const object of objects) this.walk(object, scope, hint, camera);
     for (const caster of scope.casters.splice(this.cursor)) this.displaced.push(caster);
     scope.stale = false;
@@ -138,6 +157,7 @@ export class CasterTracker {
       return;
     }
     if (object.castShadow) this.visit(object, scope, hint);
+    else if (object.receiveShadow && isDrawable(object)) scope.receivers.push(object);
     const { children } = object;
     if (children.length === 0) return;
     if ('isLOD' in object && (object as LOD).autoUpdate) (object as LOD).update(camera);
@@ -186,6 +206,7 @@ export class CasterTracker {
 
   private remove(caster: Caster): void {
     if (!this.casters.delete(caster.object)) return;
+    caster.geometry.casters--;
     this.dynamic.delete(caster);
     this.changes.push({ caster, cause: 'removal', before: stateOf(caster), after: null });
   }

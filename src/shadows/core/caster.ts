@@ -27,17 +27,21 @@ export class Caster {
   clipping = UNCLIPPED;
   /** The allowance that `bounds` were measured with. */
   strayMetres = 0;
+  /** The part of it that went into them. */
+  slackMetres = 0;
   /** It belongs in an overlay, not in a cache. */
   dynamic = false;
   /** A shader, a hook or the GPU can change it with no sign on the CPU. */
   volatile = false;
+  /** A geometry, one material and a matrix are all there is to it, so it can be an instance of a merged draw. */
+  mergeable = false;
+  geometry: GeometrySource;
+  materials: MaterialSource[] = [];
   seenAt = -1;
   changedAt = -Infinity;
 
   private readonly matrix = new Array<number>(16).fill(0.5);
   private readonly pose: Snapshot | null;
-  private geometry: GeometrySource;
-  private materials: MaterialSource[] = [];
   private hooked = false;
   private count = 1;
   private geometryRevision = -1;
@@ -46,6 +50,7 @@ export class Caster {
   constructor(object: Mesh, sources: Sources) {
     this.object = object;
     this.geometry = sources.ofGeometry(object.geometry);
+    this.geometry.casters++;
     this.pose = this.animated || isInstanced(object) || isBatched(object) ? new Snapshot() : null;
   }
 
@@ -72,7 +77,9 @@ export class Caster {
     }
     if (this.materialsChanged(scan, sources)) cause = 'material';
     if (this.geometry.geometry !== object.geometry) {
+      this.geometry.casters--;
       this.geometry = sources.ofGeometry(object.geometry);
+      this.geometry.casters++;
       this.geometryRevision = -1;
     }
     if (this.geometryRevision !== this.geometry.refresh(scan)) {
@@ -95,6 +102,7 @@ export class Caster {
   measure(strayMetres: number): void {
     const { object } = this;
     this.strayMetres = strayMetres;
+    this.mergeable = this.isSimpleMesh();
     const deforms = this.materials.some((source) => source.deforms);
     const placedByGpu =
       this.geometry.volatile || (isInstanced(object) && 'isStorageInstancedBufferAttribute' in object.instanceMatrix);
@@ -109,7 +117,8 @@ export class Caster {
     if (declared) local.union(sphere.getBoundingBox(new Box3()));
     local.expandByScalar(Math.max(0, ...this.materials.map((source) => source.displacement)));
     this.bounds = posedBounds(object, local, new Box3());
-    if (deforms && !declared) this.bounds.expandByScalar(strayMetres);
+    this.slackMetres = deforms && !declared ? strayMetres : 0;
+    this.bounds.expandByScalar(this.slackMetres);
     if (Number.isNaN(this.bounds.getSize(size).length())) this.bounds.makeEmpty();
   }
 
@@ -117,6 +126,17 @@ export class Caster {
   rebase(offset: Vector3): void {
     this.bounds = this.bounds.clone().translate(size.copy(offset).negate());
     for (let axis = 0; axis < 3; axis++) this.matrix[12 + axis] -= offset.getComponent(axis);
+  }
+
+  private isSimpleMesh(): boolean {
+    const { object, materials } = this;
+    const { geometry, material } = object;
+    if (!('isMesh' in object) || this.pose || this.hooked || this.count !== 1 || this.clipping !== UNCLIPPED)
+      return false;
+    if (Array.isArray(material) || materials.length !== 1 || !material.visible || !material.allowOverride) return false;
+    if ('isInstancedBufferGeometry' in geometry || geometry.indirect || object.morphTargetInfluences) return false;
+    // three turns a mirrored mesh's faces round, which it can do only for a whole draw.
+    return object.matrixWorld.determinant() > 0;
   }
 
   private moved(): boolean {

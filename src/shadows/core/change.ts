@@ -1,5 +1,5 @@
 import type { Box3 } from 'three/webgpu';
-import type { CasterChange } from './caster-tracker.ts';
+import type { CasterChange, CasterState } from './caster-tracker.ts';
 
 /** A place where shadow content has changed. */
 export interface Change {
@@ -13,10 +13,20 @@ export interface Change {
 
 export const everywhere = (reason: string): Change => ({ bounds: null, layersMask: -1, reason, overlay: false });
 
-/** Where a caster was, and where it is now. */
-export const placesOf = ({ cause, before, after }: CasterChange): Change[] =>
-  [before, after].flatMap((state) =>
-    state && !state.bounds.isEmpty()
-      ? { bounds: state.bounds, layersMask: state.layersMask, reason: cause, overlay: state.dynamic }
-      : [],
-  );
+/** Where each caster was, and where it is now; once, if that is the same. */
+export function placesOf(changes: CasterChange[]): Change[] {
+  const places: Change[] = [];
+  const add = (state: CasterState | null, reason: string): void => {
+    if (!state || state.bounds.isEmpty()) return;
+    places.push({ bounds: state.bounds, layersMask: state.layersMask, reason, overlay: state.dynamic });
+  };
+  for (const change of changes) {
+    if (!staysPut(change)) add(change.before, change.cause);
+    add(change.after, change.cause);
+  }
+  return places;
+}
+
+/** Only what lies within its bounds has changed, as when a shader deforms it. */
+export const staysPut = ({ before, after }: CasterChange): boolean =>
+  before?.bounds === after?.bounds && before?.dynamic === after?.dynamic && before?.layersMask === after?.layersMask;

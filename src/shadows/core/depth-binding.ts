@@ -1,3 +1,4 @@
+import { int } from 'three/tsl';
 import { type Camera, type DepthTexture, type Node, type NodeBuilder, NodeUpdateType, TextureNode } from 'three/webgpu';
 
 /**
@@ -8,6 +9,8 @@ export function depthBinding(idle: DepthTexture, textureFor: (camera: Camera) =>
   const node = new TextureNode(idle);
   const { setup } = node;
   return Object.assign(node, {
+    // Only then does three give an unfiltered texture a sampler.
+    gatherNode: int(0),
     // A shader keeps the texture that it was built with, and three would allocate that one again once it is freed.
     setup: (builder: NodeBuilder) => {
       node.value = idle;

@@ -14,7 +14,9 @@ import {
   Scene,
   type Texture,
 } from 'three/webgpu';
+import type { Caster } from './caster.ts';
 import { isBatched } from './caster-pose.ts';
+import { Merger } from './merging/merger.ts';
 import type { Rect } from './rect.ts';
 import { createShadowMaterial, ShadowMaterials } from './shadow-materials.ts';
 
@@ -23,7 +25,7 @@ export interface DepthPass {
   target: RenderTarget;
   layer: number;
   camera: Camera;
-  casters: readonly { object: Mesh }[];
+  casters: readonly Caster[];
   /** The texels that the camera's frustum maps to. */
   viewport: Rect;
   /** The texels to clear and draw; the rest keep their depth. */
@@ -72,6 +74,7 @@ export class DepthDrawer {
   private readonly materials = new ShadowMaterials();
   private readonly cleared = new WeakSet<RenderTarget>();
   private readonly batches = new Set<BatchedMesh>();
+  private merger: Merger | undefined;
   private passes = 0;
 
   constructor(name: string) {
@@ -82,7 +85,7 @@ export class DepthDrawer {
     Object.assign(this.eraser.material, { name: 'ShadowEraser', depthTest: false, allowOverride: false, fog: false });
   }
 
-  /** Returns the number of objects drawn, the eraser included. */
+  /** Returns the number of draws, the eraser's included. */
   draw(renderer: Renderer, pass: DepthPass): number {
     const { target, camera, viewport, region } = pass;
     target.viewport.set(viewport.x0, viewport.y0, viewport.x1 - viewport.x0, viewport.y1 - viewport.y0);
@@ -107,7 +110,13 @@ export class DepthDrawer {
         internals.renderObject(eraser, scene, camera, geometry, material, null, lights, clipping);
         draws++;
       }
-      for (const { object } of pass.casters) draws += this.drawCaster(renderer, pass, object, lights, clipping);
+      this.merger ??= new Merger(renderer);
+      const merged = this.merger.draw(pass.casters, camera.position, (mesh, source, override) => {
+        scene.overrideMaterial = override;
+        internals.renderObject(mesh, scene, camera, mesh.geometry, source, null, lights, clipping);
+      });
+      draws += merged.draws;
+      for (const { object } of merged.singles) draws += this.drawCaster(renderer, pass, object, lights, clipping);
     });
     try {
       renderer.render(this.scene, camera);
@@ -134,6 +143,8 @@ export class DepthDrawer {
   }
 
   dispose(): void {
+    this.merger?.dispose();
+    this.merger = undefined;
     this.materials.dispose();
     this.plainOverride.dispose();
     this.eraser.material.dispose();

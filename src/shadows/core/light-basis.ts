@@ -9,6 +9,9 @@ export interface LightBounds extends Rect {
 
 const scratch = new Vector3();
 
+const extentAlong = (axis: Vector3, x: number, y: number, z: number): number =>
+  Math.abs(axis.x) * x + Math.abs(axis.y) * y + Math.abs(axis.z) * z;
+
 /** The way that a sun's light travels, from the world matrices of the light and its target. */
 export function sunDirection(light: DirectionalLight, target = new Vector3()): Vector3 {
   target.setFromMatrixPosition(light.target.matrixWorld).sub(scratch.setFromMatrixPosition(light.matrixWorld));
@@ -51,14 +54,22 @@ export class LightBasis {
 
   /** An infinite box covers the whole light plane and asks for no depth. */
   boundsOf(boxWorld: Box3): LightBounds {
-    const half = boxWorld.getSize(new Vector3()).multiplyScalar(0.5);
-    if (!Number.isFinite(half.x + half.y + half.z)) {
+    // It runs for every caster on each frame of a turning sun, so it is spelt out in numbers.
+    const { min, max } = boxWorld;
+    const { right, down, forward, anchor } = this;
+    const halfX = (max.x - min.x) / 2;
+    const halfY = (max.y - min.y) / 2;
+    const halfZ = (max.z - min.z) / 2;
+    if (!Number.isFinite(halfX + halfY + halfZ)) {
       return { x0: -Infinity, y0: -Infinity, x1: Infinity, y1: Infinity, near: Infinity, far: -Infinity };
     }
-    const along = (axis: Vector3): number =>
-      Math.abs(axis.x) * half.x + Math.abs(axis.y) * half.y + Math.abs(axis.z) * half.z;
-    const { x, y, z } = this.toLight(boxWorld.getCenter(new Vector3()));
-    const [dx, dy, dz] = [along(this.right), along(this.down), along(this.forward)];
+    scratch.set(min.x + halfX - anchor.x, min.y + halfY - anchor.y, min.z + halfZ - anchor.z);
+    const x = scratch.dot(right);
+    const y = scratch.dot(down);
+    const z = scratch.dot(forward);
+    const dx = extentAlong(right, halfX, halfY, halfZ);
+    const dy = extentAlong(down, halfX, halfY, halfZ);
+    const dz = extentAlong(forward, halfX, halfY, halfZ);
     return { x0: x - dx, y0: y - dy, x1: x + dx, y1: y + dy, near: z - dz, far: z + dz };
   }
 }

@@ -1,47 +1,42 @@
-import { mix, positionView, positionWorld, vec4, wgslFn } from 'three/tsl';
-import type { Camera, Node, NodeBuilder, NodeMaterial } from 'three/webgpu';
-import type { LightBasis } from './light-basis.ts';
+import { mix, positionView, positionWorld, vec3, vec4, wgslFn } from 'three/tsl';
+import type { Camera, Matrix4, Node, NodeBuilder, NodeMaterial } from 'three/webgpu';
 import { matrixUniform } from './uniforms.ts';
 
-/** A shaded point. The camera is the origin, so float32 is as exact 100 km out as at the world's origin. */
+/** A shaded point, in view space: float32 is as exact there 100 km out as at the world's origin. */
 export interface Receiver {
-  /** Metres from the camera, along the light's axes. */
-  positionLight: Node<'vec3'>;
-  /** Of the triangle, on the camera's side, along the light's axes. */
-  normalLight: Node<'vec3'>;
+  position: Node<'vec3'>;
   viewDepth: Node<'float'>;
+  /** Builds the triangle's normal, on the camera's side, where it is called. It is not of unit length. */
+  across(): Node<'vec3'>;
 }
 
-const faceNormal = wgslFn(`
-  fn shadowFaceNormal(position: vec3f) -> vec3f {
-    let normal = cross(dpdy(position), dpdx(position));
-    // Lines and points span no plane; they face the light.
-    return select(vec3f(0.0, 0.0, -1.0), normalize(normal), dot(normal, normal) > 1e-36);
+const unitOr = wgslFn(`
+  fn shadowUnitOr(vector: vec3f, fallback: vec3f) -> vec3f {
+    return select(fallback, normalize(vector), dot(vector, vector) > 1e-36);
   }`);
 
-/**
- * Returns the function that sets up a receiver. Call that inside `Fn`, before any branch: it takes derivatives.
- * `basisFor` gives the basis that the camera's committed maps were drawn in.
- */
-export function createReceiver(
-  basisFor: (camera: Camera) => LightBasis | undefined,
-): (builder: NodeBuilder) => Receiver {
-  const worldToView = matrixUniform((camera) => camera.matrixWorldInverse);
-  const viewToLight = matrixUniform((camera) =>
-    basisFor(camera)?.worldToLight().multiply(camera.matrixWorldInverse.clone().invert()),
-  );
+/** Lines and points span no plane. They face the origin of the space: 1 for a camera's, -1 for a light's. */
+export const unitNormal = (across: Node<'vec3'>, facingZ: 1 | -1): Node<'vec3'> =>
+  vec3(unitOr({ vector: across, fallback: vec3(0, 0, facingZ) }) as Node<'vec3'>).toVar();
 
+/** Returns the function that sets up a receiver. Call that inside `Fn`, before any branch: it takes derivatives. */
+export function createReceiver(): (builder: NodeBuilder) => Receiver {
+  const worldToView = matrixUniform((camera) => camera.matrixWorldInverse);
   return (builder) => {
     const { context, camera } = builder as unknown as { context: { shadowPositionWorld?: Node }; camera: Camera };
     const override = (builder.material as NodeMaterial).receivedShadowPositionNode ?? context.shadowPositionWorld;
     // The eyes of an array camera each have a view space, and share the maps of the whole.
     const viaWorld = override || 'isArrayCamera' in camera;
     const inView = viaWorld ? worldToView.mul(vec4((override ?? positionWorld) as Node<'vec3'>, 1)).xyz : positionView;
-    const positionLight = viewToLight.mul(vec4(inView, 0)).xyz.toVar();
-    const normalLight = (faceNormal({ position: positionLight }) as Node<'vec3'>).toVar();
-    return { positionLight, normalLight, viewDepth: inView.z.negate().toVar() };
+    const position = inView.toVar();
+    const [right, up] = [position.dFdx().toVar(), position.dFdy().toVar()];
+    return { position, viewDepth: position.z.negate().toVar(), across: () => right.cross(up) };
   };
 }
+
+/** Makes a matrix that takes world positions take those of view space. The camera's position cancels here, in float64. */
+export const fromView = (fromWorld: Matrix4, camera: Camera): Matrix4 =>
+  fromWorld.multiply(camera.matrixWorldInverse.clone().invert());
 
 /** What a material gets: `visibility` at the shadow's intensity, through its `receivedShadowNode` if it has one. */
 export function shadowTerm(builder: NodeBuilder, visibility: Node<'float'>, intensity: Node<'float'>): Node {

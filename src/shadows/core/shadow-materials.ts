@@ -17,7 +17,7 @@ export function createShadowMaterial(): NodeMaterial {
 }
 
 /** Gives an override the parts of a cut-out that three leaves out of its shadow pass. */
-function copyCutOut(
+export function copyCutOut(
   material: CasterMaterial & Partial<Omit<NodeMaterial, keyof Material>>,
   override: NodeMaterial,
 ): void {

@@ -11,13 +11,13 @@ export function coveringTexels(metres: Rect, texelMetres: number, blockTexels = 
   return { x0: below(metres.x0), y0: below(metres.y0), x1: above(metres.x1), y1: above(metres.y1) };
 }
 
-const SIZES_PER_OCTAVE = 8;
-/** A size is kept until the need for it is this far below the next one down. */
-const SIZE_HYSTERESIS = 0.98;
+const SIZES_PER_OCTAVE = 32;
+/** A size is kept until the need for it falls to this share of it. */
+const SIZE_HYSTERESIS = 0.92;
 
 /** Rounds a size up to a fixed ladder, so that a slight zoom or a jittered projection leaves a texel grid as it is. */
 export function steadySize(metres: number, current = 0): number {
-  if (metres <= current && metres > SIZE_HYSTERESIS * current * 2 ** (-1 / SIZES_PER_OCTAVE)) return current;
+  if (metres <= current && metres > SIZE_HYSTERESIS * current) return current;
   return 2 ** (Math.ceil(Math.log2(metres) * SIZES_PER_OCTAVE) / SIZES_PER_OCTAVE);
 }
 

@@ -18,6 +18,8 @@ const CELL_ITEMS = 8;
 export class SpatialIndex<Item> {
   /** No item is nearer to the light than this. Removals do not raise it. */
   nearestMetres = Infinity;
+  /** Likewise, none is farther. */
+  farthestMetres = -Infinity;
   private readonly tiers = new Map<number, Map<string, Cell<Item>>>();
   private readonly homes = new Map<Item, { cells: Map<string, Cell<Item>>; cell: Cell<Item> }>();
 
@@ -44,6 +46,7 @@ export class SpatialIndex<Item> {
     cell.items.set(item, bounds);
     this.homes.set(item, { cells, cell });
     this.nearestMetres = Math.min(this.nearestMetres, bounds.near);
+    this.farthestMetres = Math.max(this.farthestMetres, bounds.far);
   }
 
   delete(item: Item): void {

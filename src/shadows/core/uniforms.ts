@@ -2,11 +2,11 @@ import { renderGroup, uniform } from 'three/tsl';
 import { type Camera, Matrix4, type Node, Vector4 } from 'three/webgpu';
 
 /** A matrix that is computed afresh for each render's camera. It keeps its value while `compute` has none. */
-export function matrixUniform(compute: (camera: Camera) => Matrix4 | null | undefined): Node<'mat4'> {
+export function matrixUniform(compute: (camera: Camera, renderId: number) => Matrix4 | null | undefined): Node<'mat4'> {
   const value = new Matrix4();
   return uniform(value)
     .setGroup(renderGroup)
-    .onRenderUpdate(({ camera }) => value.copy((camera && compute(camera)) ?? value));
+    .onRenderUpdate(({ camera, renderId }) => value.copy((camera && compute(camera, renderId)) ?? value));
 }
 
 /** Likewise for up to four numbers. */

@@ -6,6 +6,8 @@ export interface ViewSlice {
   /** Its bounding sphere, whose radius depends on the projection alone. */
   centreLight: Vector3;
   radiusMetres: number;
+  /** The view depth of that sphere's far side. */
+  deepestMetres: number;
   bounds: LightBounds;
 }
 
@@ -25,7 +27,12 @@ function cornersAt(camera: Camera, depth: number): Vector3[] {
   );
 }
 
-export function viewSlice(camera: Camera, basis: LightBasis, fromMetres: number, toMetres: number): ViewSlice {
+/** A slice's corners and bounding sphere, in view space. */
+export function sliceInView(
+  camera: Camera,
+  fromMetres: number,
+  toMetres: number,
+): { corners: Vector3[]; centre: Vector3; radius: number } {
   const near = cornersAt(camera, fromMetres);
   const far = cornersAt(camera, toMetres);
   const middle = (face: Vector3[]): Vector3 => face[0].clone().lerp(face[3], 0.5);
@@ -34,8 +41,12 @@ export function viewSlice(camera: Camera, basis: LightBasis, fromMetres: number,
   const share = 0.5 + (halfDiagonalSq(far) - halfDiagonalSq(near)) / (2 * (toMetres - fromMetres) ** 2);
   const centre = middle(near).lerp(middle(far), Math.min(share, 1));
   const corners = [...near, ...far];
-  const radius = Math.max(...corners.map((corner) => corner.distanceTo(centre)));
+  return { corners, centre, radius: Math.max(...corners.map((corner) => corner.distanceTo(centre))) };
+}
 
+export function viewSlice(camera: Camera, basis: LightBasis, fromMetres: number, toMetres: number): ViewSlice {
+  const { corners, centre, radius } = sliceInView(camera, fromMetres, toMetres);
+  const deepestMetres = radius - centre.z;
   const viewToWorld = camera.matrixWorldInverse.clone().invert();
   for (const point of [...corners, centre]) basis.toLight(point.applyMatrix4(viewToWorld), point);
   const low = corners.reduce((least, corner) => least.min(corner), centre.clone());
@@ -43,6 +54,7 @@ export function viewSlice(camera: Camera, basis: LightBasis, fromMetres: number,
   return {
     centreLight: centre,
     radiusMetres: radius * viewToWorld.getMaxScaleOnAxis(),
+    deepestMetres,
     bounds: { x0: low.x, y0: low.y, x1: high.x, y1: high.y, near: low.z, far: high.z },
   };
 }

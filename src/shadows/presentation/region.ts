@@ -1,5 +1,6 @@
 import type { Box3, Camera } from 'three/webgpu';
 import type { LightBasis, LightBounds } from '../core/light-basis.ts';
+import { LAG_TEXELS } from '../core/sun-pace.ts';
 import type { MapDescription } from '../description.ts';
 import type { AffectedRegion, Prism } from './publications.ts';
 
@@ -11,9 +12,9 @@ export const fullFrame = (reason: string): AffectedRegion => ({ kind: 'full-fram
 export const texelMetresOf = ({ worldToClip: m, width }: MapDescription): number =>
   2 / (Math.hypot(m[0], m[4], m[8]) * width);
 
-/** How far from a caster's outline a receiver of this map can feel it. Rasterising adds up to a texel. */
+/** How far from a caster's outline a receiver of this map can feel it. Rasterising adds up to a texel, and a turning sun its lag. */
 const reachMetresOf = (map: MapDescription): number =>
-  (map.supportTexels + 1) * texelMetresOf(map) + Math.abs(map.normalBiasMetres);
+  (map.supportTexels + 1 + LAG_TEXELS) * texelMetresOf(map) + Math.abs(map.normalBiasMetres);
 
 /** The area that `into` would gain by taking `added` in. */
 function growth(into: Prism, added: Prism): number {

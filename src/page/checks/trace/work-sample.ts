@@ -36,7 +36,7 @@ export class WorkSampler {
   private readonly plan: SamplePlan;
   private readonly weights: Map<number, number>;
   private readonly raster: Record<string, RasterWork> = {};
-  private readonly receivers = { receiverPixels: 0, depthReads: 0, colourReads: 0 };
+  private readonly receivers = { receiverPixels: 0, depthReads: 0, colourReads: 0, operations: 0 };
   private readonly failures: { raster?: string; receivers?: string } = {};
   private nextFrame: number;
 

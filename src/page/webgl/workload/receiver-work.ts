@@ -61,7 +61,7 @@ export function readReceiverWork(replayer: Replayer, call: RenderCall): Required
   const { gl } = replayer;
   const drawn = sceneDrawsOf(call) as OwnedCommand<GlCommand>[];
   const pass = call.passes.find(({ commands }) => commands.includes(drawn[0]));
-  const total = { receiverPixels: 0, depthReads: 0, colourReads: 0 };
+  const total = { receiverPixels: 0, depthReads: 0, colourReads: 0, operations: 0 };
   if (!pass) return total;
   const { width, height } = pass.attachments[0].info;
   const work = replayer.probe(() => {

@@ -13,6 +13,7 @@ import { redrawView } from '../replay/redraw-view.ts';
 import { perDevice, Replayer, type Variant } from '../replay/replayer.ts';
 import { callMain, openShader } from '../replay/wgsl.ts';
 import { type BoundTexture, boundTexturesOf, countReads } from './map-reads.ts';
+import { countOperations } from './operations.ts';
 
 const FORMAT = 'rgba16float';
 const ADD: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one' };
@@ -21,13 +22,13 @@ const ADD: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one' };
 const MAX_TEXTURES = 64;
 const [NO_MAP, DEPTH_MAP, COLOUR_MAP] = [0, 1, 2];
 
-/** The material's own shader, made to write whether it evaluated a shadow and how often it read each kind of map. */
+/** The material's own shader, made to write whether it evaluated a shadow, its reads of each kind of map, and its operations. */
 function countingCode(code: string, group: number): string {
   if (code.search(TERM_START) < 0) return '@fragment fn main() -> @location(0) vec4f { return vec4f(0.0); }';
   const shader = openShader(code);
   const factorFor = (place: number | null): string =>
     `sc_read(${place === null ? DEPTH_MAP : `sc_kinds[${place >> 2}][${place & 3}]`})`;
-  return `${countReads(shader.code, factorFor).replace(TERM_START, '(sc_term() * (').replace(TERM_END, '))')}
+  return `${countReads(countOperations(shader.code, 'sc_work.w'), factorFor).replace(TERM_START, '(sc_term() * (').replace(TERM_END, '))')}
 @group(${group}) @binding(0) var<uniform> sc_kinds: array<vec4u, ${MAX_TEXTURES / 4}>;
 var<private> sc_work: vec4f;
 fn sc_term() -> f32 { sc_work.x = 1.0; return 1.0; }
@@ -73,7 +74,7 @@ export async function readReceiverWork(call: RenderCall): Promise<Required<Recei
   const { device } = backendOf(call.renderer);
   const drawn = sceneDrawsOf(call) as OwnedCommand<GpuCommand>[];
   const pass = call.passes.find(({ commands }) => commands.includes(drawn[0]));
-  const total = { receiverPixels: 0, depthReads: 0, colourReads: 0 };
+  const total = { receiverPixels: 0, depthReads: 0, colourReads: 0, operations: 0 };
   if (!pass) return total;
   const draws = drawn.map((command) => ({ command, words: textureKindsOf(command) }));
   const work = new Float16Array(await probe(device, () => redrawView(replayerFor(device), call, pass, FORMAT, draws)));
@@ -81,6 +82,7 @@ export async function readReceiverWork(call: RenderCall): Promise<Required<Recei
     if (work[at] > 0) total.receiverPixels++;
     total.depthReads += work[at + 1];
     total.colourReads += work[at + 2];
+    total.operations += work[at + 3];
   }
   return total;
 }

@@ -1,3 +1,0 @@
-import { buildCityFlight } from '../../fixtures/city-flight.js';
-
-export default () => ({ ...buildCityFlight(), moveCamera() {} });

@@ -1,0 +1,67 @@
+import type { Renderer, Vector3 } from 'three/webgpu';
+import type { Caster } from '../caster.ts';
+import { CornerPool } from './corner-pool.ts';
+import { type Group, groupCasters } from './grouping.ts';
+import { Placement, RECORD_VECTORS, writeRecord } from './placement.ts';
+import { type Draw, StandIns } from './stand-ins.ts';
+import { VectorStore } from './vector-store.ts';
+
+const LEAST_RECORDS = 4096;
+
+/**
+ * Draws many casters as the instances of few draws. Each pass is submitted before the next is recorded, so all of
+ * them write their records to the start of one buffer.
+ */
+export class Merger {
+  private readonly renderer: Renderer;
+  private readonly records = new VectorStore();
+  private readonly pool = new CornerPool();
+  private readonly standIns = new StandIns(new Placement(this.records, this.pool.store));
+
+  constructor(renderer: Renderer) {
+    this.renderer = renderer;
+  }
+
+  /** Call once in a pass, whose camera is at `eye`. Returns the draws made, and the casters that are left to draw. */
+  draw(casters: readonly Caster[], eye: Vector3, draw: Draw): { draws: number; singles: Caster[] } {
+    const { groups, singles } = groupCasters(casters);
+    if (groups.length > 0) this.write(groups, eye);
+    let [draws, firstRecord] = [0, 0];
+    for (const group of groups) {
+      const entry = this.standIns.prepare(group, draw);
+      if (entry) {
+        draw(Object.assign(entry.mesh, { firstRecord, count: group.casters.length }), entry.source, entry.override);
+        draws++;
+      } else {
+        for (const caster of group.casters) singles.push(caster);
+      }
+      firstRecord += group.casters.length;
+    }
+    return { draws, singles };
+  }
+
+  dispose(): void {
+    this.standIns.clear();
+    for (const store of [this.records, this.pool.store]) store.dispose(this.renderer);
+  }
+
+  private write(groups: Group[], eye: Vector3): void {
+    const { renderer, records, pool } = this;
+    const pooled = groups.flatMap(({ shape, casters }) => (typeof shape === 'number' ? casters : []));
+    const poolGrew = pool.hold(renderer, [...new Set(pooled.map(({ geometry }) => geometry))]);
+    const count = groups.reduce((sum, { casters }) => sum + casters.length, 0);
+    const recordsGrow = count * RECORD_VECTORS > records.capacity;
+    if (recordsGrow) records.resize(renderer, Math.max(count, LEAST_RECORDS) * RECORD_VECTORS);
+    if (poolGrew || recordsGrow) this.standIns.clear();
+
+    const { floats } = records;
+    let record = 0;
+    for (const { shape, casters } of groups) {
+      for (const { object, geometry } of casters) {
+        const firstCorner = typeof shape === 'number' ? pool.firstCornerOf(geometry) : 0;
+        writeRecord(floats, record++, object.matrixWorld, eye, firstCorner);
+      }
+    }
+    records.upload(0, count * RECORD_VECTORS);
+  }
+}

@@ -35,7 +35,7 @@ export const VISIBILITY_SCHEMA: Schema<VisibilitySettings> = {
   slopeBias: [0.01, METRES],
   normalBias: [0.004, METRES],
   maxBiasTexels: [
-    2,
+    1,
     or(
       finite('0 or more texels, or null', (value) => value >= 0),
       null,

@@ -27,7 +27,7 @@ export const NO_SHADOW: Finding = {
   kind: 'setup',
   verdict: 'warn',
   message: 'No shadow shows in any view, so there was none to get wrong.',
-  hint: 'Set castShadow on each mesh, and aim a view at where the shadows fall.',
+  hint: 'Set castShadow on each mesh, aim a view at where the shadows fall, and see that no other light drowns them.',
 };
 
 export function nothingChecked(shots: Shot[]): Finding {

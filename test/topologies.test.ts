@@ -34,8 +34,8 @@ describe('the proving ground', () => {
   });
 
   it.each([
-    [0.01, '187', { csm: small('csm'), sun: small('sun'), tile: small('tile', { reversedDepth: true }) }],
-    [100, '188', { single: small('single'), sun: small('sun', { reversedDepth: true }), clipmap: small('clipmap') }],
+    [0.01, '187', { csm: small('csm'), sun: { kind: 'sun' }, tile: small('tile', { reversedDepth: true }) }],
+    [100, '188', { single: { kind: 'single' }, sun: { kind: 'sun', reversedDepth: true }, clipmap: small('clipmap') }],
   ])('agrees with traced rays at scale %d on r%s', async (scale, revision, topologies) => {
     await expectAllPass(run(provingGround(scale), topologies, 'truth', revision));
   });

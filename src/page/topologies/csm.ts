@@ -1,5 +1,6 @@
 import { CSMShadowNode } from 'three/addons/csm/CSMShadowNode.js';
-import { type Camera, DirectionalLight, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { Fn, normalView } from 'three/tsl';
+import { type Camera, DirectionalLight, type Node, Vector3, type WebGPURenderer } from 'three/webgpu';
 import { biasMap, logMap, reachTexels } from './bias.ts';
 import { depthRange, measureScene } from './scene-bounds.ts';
 import { followedDistance } from './shadow-distance.ts';
@@ -13,6 +14,7 @@ interface CsmInternals {
   lights: DirectionalLight[];
   _shadowNodes: { dispose(): void }[];
   _init(builder: { camera: Camera; renderer: WebGPURenderer }): void;
+  setup(builder: unknown): Node;
   updateFrustums(): void;
   updateBefore(): void;
   dispose(): void;
@@ -31,6 +33,14 @@ export function applyCsm(context: KindContext): AppliedTopology {
   const standIn = Object.assign(new DirectionalLight(), { shadow: sun.shadow, parent: scene, name: sun.name });
   const node = new CSMShadowNode(standIn, { cascades }) as unknown as CsmInternals;
   (sun.shadow as NodeShadow).shadowNode = node;
+  // A variable is assigned where it is first read. An app's material never reads our copy of three's normal, which
+  // would then be assigned in the first cascade's branch alone.
+  const setup = node.setup.bind(node);
+  node.setup = (builder) =>
+    Fn(() => {
+      normalView.toStack();
+      return setup(builder);
+    })();
   prepareCamera(context, built.camera);
   node._init({ camera: built.camera, renderer });
   for (const cascade of node.lights) prepareCamera(context, cascade.shadow.camera);

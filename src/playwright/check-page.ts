@@ -45,6 +45,8 @@ const LIVE_CHECKS: CheckId[] = ['truth', 'rules', 'shimmer', 'trace', 'resources
 const LAUNCH_HINT =
   "Add this to `use` in playwright.config, with the function from 'shadowcheck/playwright':\n  launchOptions: webgpuLaunchOptions(),";
 
+const LACKS_WEBGPU = '(async () => isSecureContext && !(await navigator.gpu?.requestAdapter()))()';
+
 const pick = (options: object, keys: readonly string[]): object =>
   Object.fromEntries(Object.entries(options).filter(([key]) => keys.includes(key)));
 
@@ -102,6 +104,9 @@ export async function checkPage(page: Page, options: ShadowCheckOptions, name: s
   return withScratch(async (scratch) => {
     const directory = join(scratch, evidenceFolder(planned));
     const evidence = await captureCase(() => livePages(page, plan, version), plan, { directory });
+    // Without the launch options three falls back in silence, and the verdict would be of another renderer.
+    if (evidence.environment?.renderer === 'webgl-fallback' && (await page.evaluate(LACKS_WEBGPU)))
+      throw new UnavailableError(`This browser has no WebGPU, so the app fell back to WebGL 2.\n${LAUNCH_HINT}`);
     if (skipped.length > 0) evidence.notes.push(skipNote);
     for (const problem of evidence.problems) if (problem.kind === 'no-webgpu') problem.hint = LAUNCH_HINT;
     writeEvidence(directory, manifest.fingerprint, evidence);

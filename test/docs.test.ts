@@ -45,7 +45,8 @@ test('every link in the manual, and every file that the requirements name, exist
           .toLowerCase()
           .replace(/[^\w -]/g, '')
           .replaceAll(' ', '-'),
-      );
+      )
+      .map((anchor, index, all) => (all.indexOf(anchor) < index ? `${anchor}-1` : anchor));
   const broken = pages.flatMap((page) =>
     [...read(ROOT, page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].flatMap(([link, target, anchor]) => {
       const file = target ? join(dirname(page), target) : page;

@@ -15,10 +15,13 @@ export function contradictions({ standings }: Audit, { samples }: TruthPart): Lo
         // Truth calls a light with no name by its type and place.
         const isTraced = (light: string): boolean =>
           sample.lights.length === 1 || `${traced.name} at `.startsWith(`${bareName(light)} at `);
-        const claims = standings.filter(({ frame, map }) => frame === sample.frame && isTraced(map.light));
+        const ofLight = standings.filter(({ map }) => isTraced(map.light));
+        const claims = ofLight.filter(({ frame }) => frame === sample.frame);
         const stale = traced.faults.filter(({ cause }) => kindOf(cause) === 'stale');
         const ratio = ratioOf(stale, traced, sample);
-        if (ratio <= tolerated || claims.length === 0 || claims.some(({ invalid }) => invalid > 0)) return [];
+        // Truth draws some frames twice, so in its page a map may wait for its turn in other frames than in the log's.
+        const mayWait = ofLight.some(({ invalid }) => invalid > 0);
+        if (ratio <= tolerated || claims.length === 0 || mayWait) return [];
         const { light } = claims[0].map;
         const { caster } = stale.reduce((worst, fault) => (fault.pixels > worst.pixels ? fault : worst));
         const what = `is current by its log, and traced rays find ${formatAmount(ratio, 'ratio')} of its pixels stale`;

@@ -49,7 +49,7 @@ export class Loading implements AppLoading {
       const call = role === 'picture' && callOf(pass);
       // Nobody sees these frames. What else goes into a render target may be kept, so that is drawn.
       const isView = call && call.scene === this.view?.scene && call.camera === this.view.camera;
-      if (call) pass.skipped = !call.target || (isView === true && hasCanvasShape(call));
+      if (call) pass.skipped ||= !call.target || (isView === true && hasCanvasShape(call));
     });
   }
 

@@ -12,6 +12,7 @@ export const TRUTH_THRESHOLDS = {
   'truth.plainLevels': [12, 'count', 'one of so many counts in full'],
   'truth.glaringLevels': [24, 'count', 'in the dark, a little false light is as many levels as this, and shows'],
   'truth.leastPictureShare': [0.25, 'ratio', 'a light that reaches fewer pixels would turn a speck into a large share'],
+  'truth.leastPixels': [3600, 'pixels', 'in a very small buffer, such as pixel art has, one pixel would be a fault'],
   'truth.leastFalseDark': [0.15, 'ratio', "one of PCF's five taps wrongly dark is a visible stipple"],
   'truth.leastFalseLight': [0.25, 'ratio', 'a little light in a shadow shows less than a stipple does'],
   'truth.maxBias': [3, 'texels', 'bias may move a shadow this far before the move is itself the fault'],

@@ -17,9 +17,10 @@ export interface Occurrence {
 }
 
 const LEAST_PICTURE_SHARE = threshold('truth.leastPictureShare');
+const LEAST_PIXELS = threshold('truth.leastPixels');
 
 export const ratioOf = (faults: Fault[], { checked }: LightResult, { pixels }: Sample): number =>
-  faults.reduce((sum, fault) => sum + fault.pixels, 0) / Math.max(checked, LEAST_PICTURE_SHARE * pixels);
+  faults.reduce((sum, fault) => sum + fault.pixels, 0) / Math.max(checked, LEAST_PICTURE_SHARE * pixels, LEAST_PIXELS);
 
 const distinctObjects = (objects: NamedObject[]): NamedObject[] => [
   ...new Map(objects.map((object) => [JSON.stringify([object.name, object.path]), object])).values(),

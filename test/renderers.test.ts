@@ -90,3 +90,10 @@ test('an app on WebGLRenderer r150, drawn through a target, shows its shimmer an
   expect(outcomeOf(report, 'app').split(',').sort()).toEqual(['leak', 'shimmer']);
   expect(caseOf(report, 'app').findings.find(({ kind }) => kind === 'leak').object).toBe('crate');
 });
+
+test('a slow leak is found on WebGLRenderer, and on a WebGPURenderer that has no Inspector', async () => {
+  const sources = { torch: sceneCalling('cases/leak-slow-torch.js', 'build', true) };
+  const flags = ['--check', 'lifecycle', '--renderer', 'webgl,webgpu', '--three', '176', ...TINY];
+  const { report } = await runScenes(sources, flags);
+  expect(report.cases.map((result) => failuresOf(result)[0]?.kind)).toEqual(['leak', 'leak']);
+});

@@ -37,7 +37,7 @@ export class LookAhead {
     this.firstNewId = nextObjectId(director.camera);
     this.tick = director.tick(frame);
     // Laying out the panels of three's Inspector takes longer than all the code of most scenes.
-    Object.assign(director.stage.renderer.inspector, { resolveFrame() {} });
+    Object.assign(director.stage.renderer.inspector ?? {}, { resolveFrame() {} });
   }
 
   /** The last frame is always drawn. */

@@ -27,6 +27,13 @@ test.each([
   expect(report.environment).toMatchObject({ renderer, three: revision });
 });
 
+test("the cascades of CSM count as the sun's maps on r176, whose nodes are proxies", async () => {
+  const sources = { fence: sceneCalling('cases/seam-csm-splits.js', 'build', true) };
+  const { report } = await runScenes(sources, [...TRUTH, '--three', '176']);
+  const kinds = outcomeOf(report, 'fence').split(',');
+  expect([kinds.includes('seam'), kinds.includes('stale')]).toEqual([true, false]);
+});
+
 test('renderers count the same shadow work, are compared, and keep their own baselines', async () => {
   const folder = tinyProject({ yard: '' });
   const run = (renderers, checks) => shadowcheck(folder, ['run', '--renderer', renderers, '--check', checks, ...TINY]);

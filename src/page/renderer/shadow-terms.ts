@@ -74,7 +74,8 @@ export function watchShadowTerms(backend: Backend, needs: ProbeNeeds): void {
     builder.addNode = (node) => {
       if (node.isAnalyticLightNode && !watched.has(node)) watchLightNode(node as LightNode, needs.replay === true);
       if (buildingFor) {
-        owners.set(node, buildingFor);
+        // Older revisions build a node through a proxy, and update the node itself.
+        owners.set(node.getSelf?.() ?? node, buildingFor);
         noteCustomNode(node, buildingFor, builder);
       }
       addNode.call(builder, node);

@@ -29,6 +29,7 @@ export interface LiveNode {
   build(builder: NodeBuilder, output?: string | null): unknown;
   getNodeType(builder: NodeBuilder): string;
   updateShadow?(frame: object): void;
+  getSelf?(): LiveNode;
 }
 
 export interface LightNode extends LiveNode {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { WEBGL_FAULTS } from '../fixtures/faults/webgl.js';
 import { outcomeOf, runApps, serveWithThree } from './support/apps.ts';
-import { caseOf, failuresOf, runScenes, sceneCalling, shadowcheck } from './support/cli.ts';
+import { caseOf, failuresOf, fixture, runScenes, sceneCalling, shadowcheck } from './support/cli.ts';
 import { TINY, tinyProject } from './support/tiny-project.ts';
 
 const TRUTH = ['--check', 'truth', '--size', '320x180', '--frames', '1'];
@@ -103,4 +103,15 @@ test('a slow leak is found on WebGLRenderer, and on a WebGPURenderer that has no
   const flags = ['--check', 'lifecycle', '--renderer', 'webgl,webgpu', '--three', '176', ...TINY];
   const { report } = await runScenes(sources, flags);
   expect(report.cases.map((result) => failuresOf(result)[0]?.kind)).toEqual(['leak', 'leak']);
+});
+
+test("a cube map's unused height is no resize", async () => {
+  const lamp = `import { build } from ${JSON.stringify(fixture('cases/missing-point-near.js'))};
+    export default (context) => {
+      const built = build(context, false);
+      built.scene.getObjectByProperty('isPointLight', true).shadow.mapSize.width = 128;
+      return built;
+    };`;
+  const { report } = await runScenes({ lamp }, ['--check', 'rules', '--renderer', 'webgl', ...TINY]);
+  expect(outcomeOf(report, 'lamp')).toBe('pass');
 });

@@ -29,3 +29,11 @@ export const movesVertices = (vertexCode: string): boolean =>
   [...squeezed(vertexCode).matchAll(POSITION_WRITE)].some(
     ([, value]) => !STOCK_POSITIONS.some((stock) => stock.test(value)),
   );
+
+const STOCK_MAP_READER = /^(texture\w*|VSMShadow|get\w*Shadow)$/;
+
+/** Whether the shadow chunk hands a map to a function that three does not have, as PCSS does. */
+export const filtersOfItsOwn = (fragmentCode: string): boolean =>
+  [...withoutComments(fragmentCode).matchAll(/(\w+)\s*\(\s*shadowMap\s*,/g)].some(
+    ([, name]) => !STOCK_MAP_READER.test(name),
+  );

@@ -54,7 +54,9 @@ function hasStaleProjection(camera: OrthographicCamera): boolean {
 function hasStaleMapSize({ shadow }: ShadowLight): boolean {
   const { map, mapSize } = shadow;
   if (!map) return false;
-  const { x, y } = 'isWebGLCubeRenderTarget' in map ? { x: 1, y: 1 } : shadow.getFrameExtents();
+  // A cube's faces are square, and only the width is read.
+  if ('isWebGLCubeRenderTarget' in map) return Math.abs(map.width - mapSize.x) >= 1;
+  const { x, y } = shadow.getFrameExtents();
   return Math.abs(map.width - mapSize.x * x) >= 1 || Math.abs(map.height - mapSize.y * y) >= 1;
 }
 

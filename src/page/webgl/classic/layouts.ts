@@ -4,6 +4,7 @@ import { builtShadowNode, noteBuiltShadow } from '../../renderer/shadow-terms.ts
 import { firstCascades } from '../../three/cascade-lights.ts';
 import { type ShadowLight, threeRevision } from '../../three/internals.ts';
 import type { ProgramInfo } from '../api/programs.ts';
+import { filtersOfItsOwn } from '../stock-glsl.ts';
 
 // `WebGLRenderer` has no shadow nodes. What its shaders show of a light's shadow stands in for one.
 
@@ -43,6 +44,7 @@ function filterIn({ fragmentCode, samplers }: ProgramInfo): ChunkShadow['filter'
   // drei's SoftShadows, which looks this many texels around for blockers and blurs by at most about as much.
   const size = /#define PENUMBRA_FILTER_SIZE float\(([\d.]+)\)/.exec(fragmentCode)?.[1];
   if (size) return { name: 'custom', reachTexels: () => Number(size) };
+  if (filtersOfItsOwn(fragmentCode)) return { name: 'custom' };
   const type = /#define SHADOWMAP_TYPE_(\w+)/.exec(fragmentCode)?.[1];
   if (type === 'BASIC') return { name: 'basic' };
   // These revisions sample a square, whose corners lie further out than its radius.

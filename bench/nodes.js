@@ -46,6 +46,7 @@ function addRow(name, measured, targets = {}) {
   };
   const wanted = NODES.map((kind) => (kind in targets ? `${targets[kind]}x` : 'none')).join(', ');
   rows.push([name, figure(measured.csm), ...NODES.map(cell), wanted]);
+  console.error(rows.at(-1).join(' | '));
 }
 
 async function measure(name, kinds, options) {

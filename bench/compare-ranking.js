@@ -26,7 +26,7 @@ const SCENES = [
 const { values } = parseArgs({
   options: {
     out: { type: 'string', default: join('reports', 'bench-compare-ranking') },
-    frames: { type: 'string', default: '12' },
+    frames: { type: 'string', default: '60' },
     browser: { type: 'string' },
   },
 });

@@ -115,3 +115,10 @@ test("a cube map's unused height is no resize", async () => {
   const { report } = await runScenes({ lamp }, ['--check', 'rules', '--renderer', 'webgl', ...TINY]);
   expect(outcomeOf(report, 'lamp')).toBe('pass');
 });
+
+test("an app's picture that is longer than a DevTools message comes whole", async () => {
+  const app = await serveWithThree({ 'index.html': WEBGL_APP }, '150');
+  const { report } = await runApps({ app }, ['--check', 'truth', '--size', '3840x2160', '--frames', '1']);
+  expect(outcomeOf(report, 'app')).not.toBe('inconclusive');
+  expect(caseOf(report, 'app').numbers['truth.errorRatio'].value).toBeLessThan(0.02);
+});

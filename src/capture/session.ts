@@ -7,6 +7,7 @@ import {
   type CallOutcome,
   type Heartbeat,
   type ProbeOptions,
+  SLICE_LENGTH,
   type StageFacts,
   TIMEOUTS_OF_WORK,
 } from '../model/protocol/probe.ts';
@@ -81,8 +82,10 @@ export class PageSession implements Session {
     const parcel = takeBytes ? randomUUID() : '';
     const expression = `__SHADOWCHECK__.call(${JSON.stringify(step)}, ${JSON.stringify(pack(args))}, '${parcel}')`;
     const what = step === 'open' ? 'Building the scene' : 'Rendering the scene';
-    const answer = await this.bounded(what, async () => this.tab?.evaluate(expression));
-    const outcome = this.unpacker.unpack(answer as string, takeBytes?.(parcel));
+    const ask = (code: string) => this.bounded(what, async () => (await this.tab?.evaluate(code)) as string);
+    const slices = [await ask(expression)];
+    while (slices.at(-1)?.length === SLICE_LENGTH) slices.push(await ask('__SHADOWCHECK__.nextSlice()'));
+    const outcome = this.unpacker.unpack(slices.join(''), takeBytes?.(parcel));
     this.observer.outcome(outcome);
     if (outcome.problem) throw new CaptureProblem(this.placed(outcome.problem, outcome.stack));
     return outcome.value as Result;

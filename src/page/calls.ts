@@ -1,5 +1,5 @@
 import type { Problem } from '../model/evidence/case.ts';
-import { ARRAY_TYPES, BYTES_PATH, type CallOutcome, type PackedArray } from '../model/protocol/probe.ts';
+import { ARRAY_TYPES, BYTES_PATH, type CallOutcome, type PackedArray, SLICE_LENGTH } from '../model/protocol/probe.ts';
 import { validationErrors } from './renderer/probe.ts';
 import { timeline } from './runtime/records.ts';
 
@@ -13,6 +13,13 @@ const LEAST_POSTED_BYTES = 2 ** 17;
 /** The arrays of the last answer, by their ids. A step never changes one that it has returned. */
 let sent = new Map<ArrayBufferView, number>();
 let lastId = 0;
+let unsent = '';
+
+export function nextSlice(): string {
+  const slice = unsent.slice(0, SLICE_LENGTH);
+  unsent = unsent.slice(SLICE_LENGTH);
+  return slice;
+}
 
 /** DevTools carries only text, which for a picture costs more than drawing it. */
 async function pack(outcome: CallOutcome, parcel: string | undefined): Promise<string> {
@@ -58,5 +65,6 @@ export async function answer(args: string, step: (...args: unknown[]) => unknown
     recordsEmitted: timeline.recordsEmitted,
   };
   validationErrors.clear();
-  return pack(outcome, parcel);
+  unsent = await pack(outcome, parcel);
+  return nextSlice();
 }

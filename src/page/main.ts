@@ -2,7 +2,7 @@ import type { Scene, WebGPURenderer } from 'three/webgpu';
 import type { CheckId } from '../model/config/plan.ts';
 import { RELOADED } from '../model/protocol/app.ts';
 import type { ProbeOptions, StageFacts } from '../model/protocol/probe.ts';
-import { answer } from './calls.ts';
+import { answer, nextSlice } from './calls.ts';
 import { findStep } from './checks/registry.ts';
 import { watchShadowHistory } from './checks/truth/shadow-history.ts';
 import { watchDrawnMaps } from './renderer/drawn-maps.ts';
@@ -92,6 +92,7 @@ const host: ProbeHost = {
   drawRandomFrom,
   withAnimationFrames,
   call: (name, args, parcel) => answer(args, (...values) => (name === 'open' ? open() : runStep(name, values)), parcel),
+  nextSlice,
 };
 
 Reflect.set(globalThis, '__SHADOWCHECK__', host);

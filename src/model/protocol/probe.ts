@@ -54,6 +54,9 @@ export interface PackedArray {
 /** Where a page on our own server posts a call's large arrays, followed by a name for them. */
 export const BYTES_PATH = '/shadowcheck-bytes?';
 
+/** Chrome drops a DevTools connection at a long message, so an answer of this many characters is continued. */
+export const SLICE_LENGTH = 2 ** 23;
+
 export const ARRAY_TYPES = { Uint8Array, Uint32Array, Float32Array };
 
 /** The function through which a page says that it is still at work. */

@@ -57,6 +57,8 @@ export interface ProbeHost {
   withAnimationFrames: typeof withAnimationFrames;
   /** Node's way in: runs a step by name, with JSON in and JSON out. Large arrays are posted as `parcel`, if given. */
   call(name: string, args: string, parcel?: string): Promise<string>;
+  /** The next slice of the last call's answer. */
+  nextSlice(): string;
 }
 
 export const probeHost = (): ProbeHost => Reflect.get(globalThis, '__SHADOWCHECK__');

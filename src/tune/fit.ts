@@ -133,8 +133,8 @@ export function shrunk(light: Fittable, size: number, needs = WHOLE_MAP): Change
   ];
 }
 
-/** For a light with no fault: a smaller map, if one would look the same. */
-export function cheaper(light: Fittable): Change[] {
+/** For a light with no fault: a smaller map, if one would look the same; else a frustum that spends it on the casters. */
+export function lessWasteful(light: Fittable): Change[] {
   if (light.hasMoved) return [];
   const present = Math.max(...light.settings.mapSize);
   const mostFactor = Math.max(UNSEEN_TEXEL / light.reach.texelShare, 1);
@@ -144,5 +144,7 @@ export function cheaper(light: Fittable): Change[] {
     smallestSize(light, growthFor(light, needs), mostFactor),
   ];
   if (fitted * WORTH_REFITTING <= present && fitted < asItIs) return shrunk(light, fitted, needs);
-  return asItIs < present ? shrunk(light, asItIs) : [];
+  if (asItIs < present) return shrunk(light, asItIs);
+  const wouldShow = light.settings.radius <= 1 && light.reach.texelShare >= WORTH_REFITTING * UNSEEN_TEXEL;
+  return wouldShow && growthFor(light, needs) * WORTH_REFITTING <= 1 ? refitted(light, []) : [];
 }

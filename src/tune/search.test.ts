@@ -86,6 +86,13 @@ test('a scene that passes and wastes nothing is unchanged, and one that wastes t
   expect(after.judged.verdict).toBe('pass');
 });
 
+test('a frustum that is mostly empty is fitted although its shadows pass', async () => {
+  const { run, rendered } = world({ left: -20, right: 20, bottom: -20, top: 20, size: 512, normalBias: 0.1 });
+  const { before, after } = await run();
+  expect([before.judged.verdict, after.judged.verdict]).toEqual(['pass', 'pass']);
+  expect(rendered.at(-1)).toMatchObject({ size: 512, width: expect.closeTo(9.3, 1) });
+});
+
 test('a smaller map keeps the width of a chosen blur', async () => {
   const { run, rendered } = world({ ...TIGHT, size: 4096, radius: 8 });
   await run();

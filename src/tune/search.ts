@@ -4,7 +4,7 @@ import { MAX_MAP_SIZE } from '../checks/truth/fit-map.ts';
 import { type Cause, kindOf, type LightResult } from '../model/evidence/truth.ts';
 import { type Change, mergeChanges, SUBJECTS } from '../model/result/change.ts';
 import { threshold } from '../model/thresholds.ts';
-import { biased, cheaper, isFittable, refitted, shrunk } from './fit.ts';
+import { biased, isFittable, lessWasteful, refitted, shrunk } from './fit.ts';
 import { errorOf, faultsOf, keyOf, lightsOf, type RunTrial, type Trial, texelsOf } from './trial.ts';
 
 const MOST_REPAIRS = 6;
@@ -107,7 +107,7 @@ export class Search<Run extends Trial> {
     );
     const savings = idle
       .filter(isFittable)
-      .flatMap((light) => (failingCauses(repaired, light).length > 0 ? [] : cheaper(light)));
+      .flatMap((light) => (failingCauses(repaired, light).length > 0 ? [] : lessWasteful(light)));
     const refinements = [...(await this.lowerBiases(repaired, before)), ...savings];
 
     // What only the proof has rendered is given up if it brings a fault.

@@ -29,6 +29,7 @@ test('the topology passes the lighting lab, and gives lamps their companions und
   const folder = project({
     'lamps.js': LAMPS,
     'shadowcheck.config.json': {
+      profile: 'compatibility',
       topologies: { thrifty: { kind: 'cascade-atlas', options: { passBudget: authored(1) } } },
       scenes: {
         lab: scene(fixture('lighting-lab.js'), 'cascade-atlas', ['truth', 'shimmer', 'cache', 'trace', 'resources']),

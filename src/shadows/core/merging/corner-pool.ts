@@ -18,13 +18,13 @@ export function slotCornersOf({ corners, volatile, revision }: GeometrySource): 
   return slot;
 }
 
-/** The triangles of small geometries in one buffer, so that one draw can show casters of different shapes. */
+/** The triangles of small geometries in one store, so that one draw can show casters of different shapes. */
 export class CornerPool {
   readonly store = new VectorStore();
   private slots = new WeakMap<GeometrySource, { first: number; revision: number }>();
   private used = 0;
 
-  /** Makes sure that all of these are in the pool. Returns whether the buffer was replaced. */
+  /** Makes sure that all of these are in the pool. Returns whether the store was replaced. */
   hold(renderer: Renderer, sources: GeometrySource[]): boolean {
     const total = (some: GeometrySource[]): number => some.reduce((sum, source) => sum + slotCornersOf(source), 0);
     let absent = sources.filter((source) => this.slots.get(source)?.revision !== source.revision);
@@ -32,11 +32,11 @@ export class CornerPool {
     // Starting afresh is also how the slots of geometries that are gone come free.
     const overflows = this.used + total(absent) > this.store.capacity;
     const grows = overflows && 2 * total(sources) > this.store.capacity;
-    if (grows) this.store.resize(renderer, Math.max(2 * total(sources), LEAST_CAPACITY));
+    if (grows) this.store.resize(Math.max(2 * total(sources), LEAST_CAPACITY));
     if (overflows) [this.slots, this.used, absent] = [new WeakMap(), 0, sources];
     const first = this.used;
     for (const source of absent) this.append(source);
-    this.store.upload(first, this.used);
+    this.store.upload(renderer, first, this.used);
     return grows;
   }
 

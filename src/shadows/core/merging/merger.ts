@@ -10,7 +10,7 @@ const LEAST_RECORDS = 4096;
 
 /**
  * Draws many casters as the instances of few draws. Each pass is submitted before the next is recorded, so all of
- * them write their records to the start of one buffer.
+ * them write their records to the start of one store.
  */
 export class Merger {
   private readonly renderer: Renderer;
@@ -42,7 +42,7 @@ export class Merger {
 
   dispose(): void {
     this.standIns.clear();
-    for (const store of [this.records, this.pool.store]) store.dispose(this.renderer);
+    for (const store of [this.records, this.pool.store]) store.dispose();
   }
 
   private write(groups: Group[], eye: Vector3): void {
@@ -51,7 +51,7 @@ export class Merger {
     const poolGrew = pool.hold(renderer, [...new Set(pooled.map(({ geometry }) => geometry))]);
     const count = groups.reduce((sum, { casters }) => sum + casters.length, 0);
     const recordsGrow = count * RECORD_VECTORS > records.capacity;
-    if (recordsGrow) records.resize(renderer, Math.max(count, LEAST_RECORDS) * RECORD_VECTORS);
+    if (recordsGrow) records.resize(Math.max(count, LEAST_RECORDS) * RECORD_VECTORS);
     if (poolGrew || recordsGrow) this.standIns.clear();
 
     const { floats } = records;
@@ -62,6 +62,6 @@ export class Merger {
         writeRecord(floats, record++, object.matrixWorld, eye, firstCorner);
       }
     }
-    records.upload(0, count * RECORD_VECTORS);
+    records.upload(renderer, 0, count * RECORD_VECTORS);
   }
 }

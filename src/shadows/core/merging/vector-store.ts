@@ -1,38 +1,61 @@
-import { storage } from 'three/tsl';
-import { MathUtils, type Node, type Renderer, StorageBufferAttribute } from 'three/webgpu';
+import { ivec2, texture } from 'three/tsl';
+import { DataTexture, FloatType, MathUtils, type Node, type Renderer, RGBAFormat } from 'three/webgpu';
 
-/** A storage buffer of vec4 that the CPU writes and a vertex shader reads. */
+const ROW_BITS = 11;
+const ROW_VECTORS = 2 ** ROW_BITS;
+const VECTOR_BYTES = 16;
+
+interface Backend {
+  device: { queue: { writeTexture(to: object, data: Float32Array, layout: object, size: number[]): void } };
+  get(texture: DataTexture): { texture: object };
+}
+
+function createTexture(width: number, height: number): DataTexture {
+  const created = new DataTexture(new Float32Array(4 * width * height), width, height, RGBAFormat, FloatType);
+  return Object.assign(created, { name: 'Merged casters', needsUpdate: true });
+}
+
+/** Vectors that the CPU writes and a vertex shader reads. They lie in a texture: many phones give that stage no storage buffer. */
 export class VectorStore {
-  private attribute = new StorageBufferAttribute(1, 4);
-  private readonly node = storage(this.attribute, 'vec4', 0).toReadOnly();
+  private texture = createTexture(1, 1);
+  private readonly node = texture(this.texture);
 
   get capacity(): number {
-    return this.attribute.count;
+    return this.floats.length / 4;
   }
 
   get floats(): Float32Array {
-    return this.attribute.array as Float32Array;
+    return this.texture.image.data as Float32Array;
   }
 
   at(index: Node<'uint'>): Node<'vec4'> {
-    return this.node.element(index) as unknown as Node<'vec4'>;
+    const [column, row] = [index.bitAnd(ROW_VECTORS - 1), index.shiftRight(ROW_BITS)];
+    return this.node.load(ivec2(column.toInt(), row.toInt())) as unknown as Node<'vec4'>;
   }
 
-  /** Loses the content. Whatever has bound the old buffer must be built again. */
-  resize(renderer: Renderer, leastVectors: number): void {
-    this.dispose(renderer);
-    this.attribute = new StorageBufferAttribute(MathUtils.ceilPowerOfTwo(leastVectors), 4);
-    this.node.value = this.attribute;
+  /** Loses the content. Whatever has bound the old texture must be built again. */
+  resize(leastVectors: number): void {
+    this.dispose();
+    this.texture = createTexture(ROW_VECTORS, Math.ceil(MathUtils.ceilPowerOfTwo(leastVectors) / ROW_VECTORS));
+    this.node.value = this.texture;
   }
 
-  /** Has the vectors from `first` up to `end` sent with the next draw that reads them. */
-  upload(first: number, end: number): void {
-    this.attribute.addUpdateRange(4 * first, 4 * (end - first));
-    this.attribute.needsUpdate = true;
+  /** Sends the vectors from `first` up to `end`, where three would send the whole texture. */
+  upload(renderer: Renderer, first: number, end: number): void {
+    renderer.initTexture(this.texture);
+    const backend = renderer.backend as unknown as Backend;
+    const row = first >> ROW_BITS;
+    const vectors = end - row * ROW_VECTORS;
+    const bytesPerRow = ROW_VECTORS * VECTOR_BYTES;
+    backend.device.queue.writeTexture(
+      { texture: backend.get(this.texture).texture, origin: [0, row] },
+      this.floats,
+      { offset: row * bytesPerRow, bytesPerRow },
+      [Math.min(vectors, ROW_VECTORS), Math.ceil(vectors / ROW_VECTORS)],
+    );
   }
 
-  dispose(renderer: Renderer): void {
-    // On r185 nothing public frees an attribute that no geometry holds.
-    (Reflect.get(renderer, '_attributes') as { delete(attribute: object): void }).delete(this.attribute);
+  dispose(): void {
+    this.texture.dispose();
   }
 }

@@ -18,7 +18,8 @@ function createTexture(width: number, height: number): DataTexture {
 /** Vectors that the CPU writes and a vertex shader reads. They lie in a texture: many phones give that stage no storage buffer. */
 export class VectorStore {
   private texture = createTexture(1, 1);
-  private readonly node = texture(this.texture);
+  /** With a uv of its own, three gives it no transform, which would count as a value of each object. */
+  private readonly node = texture(this.texture, ivec2(0));
 
   get capacity(): number {
     return this.floats.length / 4;

@@ -20,9 +20,9 @@ test('the defaults are those of the specification', () => {
 
 test('bias is as authored, but for coarse texels and, unless a bias is given, very fine ones', () => {
   const { settings } = sunWith();
-  expect(largestBias(settings, 0.01, 0)).toEqual({ depthBiasMetres: 0.012, normalBiasMetres: 0.004 });
+  expect(largestBias(settings, 0.02, 0)).toEqual({ depthBiasMetres: 0.012, normalBiasMetres: 0.004 });
   expect(largestBias(settings, 1, 0)).toEqual({ depthBiasMetres: 0.5, normalBiasMetres: 0.004 });
-  expect(largestBias(settings, 1e-4, 0)).toEqual({ depthBiasMetres: 2e-4, normalBiasMetres: 1e-4 });
+  expect(largestBias(settings, 1e-4, 0)).toEqual({ depthBiasMetres: 1e-4, normalBiasMetres: 5e-5 });
   expect(largestBias(sunWith({ slopeBias: 0.01 }).settings, 1e-4, 0).depthBiasMetres).toBe(0.012);
 });
 

@@ -1,6 +1,7 @@
 import { CSMShadowNode } from 'three/addons/csm/CSMShadowNode.js';
 import { Fn, normalView } from 'three/tsl';
 import { type Camera, DirectionalLight, type Node, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { intercept } from '../runtime/intercept.ts';
 import { biasMap, logMap, reachTexels } from './bias.ts';
 import { depthRange, measureScene } from './scene-bounds.ts';
 import { followedDistance } from './shadow-distance.ts';
@@ -35,12 +36,12 @@ export function applyCsm(context: KindContext): AppliedTopology {
   (sun.shadow as NodeShadow).shadowNode = node;
   // A variable is assigned where it is first read. An app's material never reads our copy of three's normal, which
   // would then be assigned in the first cascade's branch alone.
-  const setup = node.setup.bind(node);
-  node.setup = (builder) =>
+  intercept(node, 'setup', (setup, [builder]) =>
     Fn(() => {
       normalView.toStack();
       return setup(builder);
-    })();
+    })(),
+  );
   prepareCamera(context, built.camera);
   node._init({ camera: built.camera, renderer });
   for (const cascade of node.lights) prepareCamera(context, cascade.shadow.camera);

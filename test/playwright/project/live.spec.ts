@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { mergeExpects, mergeTests, expect as plainExpect, test as plainTest } from '@playwright/test';
 import { gated } from 'shadowcheck';
 import { expect as shadowExpect, test as shadowTest } from 'shadowcheck/playwright';
@@ -27,7 +28,8 @@ async function open(page, query = '') {
 
 const cameraOf = (page) =>
   page.evaluate('[app.camera.position.toArray(), app.camera.rotation.toArray(), app.camera.fov, app.controls?.target]');
-const failureOf = (assertion) => assertion.then(() => 'it passed', String);
+/** Playwright turns colours on in its workers. */
+const failureOf = async (assertion) => stripVTControlCharacters(await assertion.then(() => 'it passed', String));
 
 test('it judges each state in turn, and the app runs on', async ({ page }, info) => {
   await open(page);

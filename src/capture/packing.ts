@@ -12,16 +12,17 @@ export const pack = (args: unknown[]): string =>
 export class Unpacker {
   private arrays = new Map<PackedArray['id'], ArrayBufferView>();
 
-  unpack(answer: string, posted: Buffer | undefined): CallOutcome {
+  /** The large arrays are views of the `parcel`, which must have a buffer of its own. */
+  unpack(answer: string, parcel: Buffer): CallOutcome {
     const known = this.arrays;
     this.arrays = new Map();
     return JSON.parse(answer, (_, value: PackedArray | null) => {
       if (!value?.$array) return value;
-      const { $array, id, base64, from, to } = value;
-      const bytes = (): Buffer =>
-        base64 === undefined ? (posted as Buffer).subarray(from, to) : Buffer.from(base64, 'base64');
-      const isRepeat = base64 === undefined && to === undefined;
-      const array = isRepeat ? known.get(id) : new ARRAY_TYPES[$array](new Uint8Array(bytes()).buffer);
+      const { $array, id, base64, from, length } = value;
+      const Type: new (buffer: ArrayBuffer, from?: number, length?: number) => ArrayBufferView = ARRAY_TYPES[$array];
+      let array = known.get(id);
+      if (base64 !== undefined) array = new Type(new Uint8Array(Buffer.from(base64, 'base64')).buffer);
+      else if (from !== undefined) array = new Type(parcel.buffer as ArrayBuffer, from, length);
       if (!array) throw new Error('The page answered out of turn.');
       this.arrays.set(id, array);
       return array;

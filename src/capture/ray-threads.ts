@@ -1,16 +1,17 @@
 import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
-import { castBatch, type HitBatch, RAY_WORDS, type RayBatch } from '../truth/rays/batch.ts';
+import { castBatch, type HitBatch, NODE_WORDS, RAY_WORDS, type RayBatch } from '../truth/rays/batch.ts';
 
 /** Fewer rays, or rays through a smaller tree, are cast sooner than they are sent. */
 const LEAST_RAYS = 2048;
-const LEAST_CORNERS = 3000;
+const LEAST_NODES = 400;
 
 let pool: Tinypool | undefined;
 
 /** Casts a batch on one of the machine's other cores. Each ray is cast alone, so the thread has no say in its hits. */
 export async function castOnThreads(batch: RayBatch): Promise<HitBatch> {
-  if (batch.rays.length < LEAST_RAYS * RAY_WORDS || batch.tree.corners.length < LEAST_CORNERS) return castBatch(batch);
+  if (batch.rays.length < LEAST_RAYS * RAY_WORDS || batch.tree.nodes.length < LEAST_NODES * NODE_WORDS)
+    return castBatch(batch);
   pool ??= new Tinypool({
     filename: new URL('../truth/rays/batch.js', import.meta.url).href,
     name: 'castBatch',

@@ -40,6 +40,12 @@ const CHROME_404 = 'Failed to load resource';
 
 const members = (make: (name: string) => unknown): object => new Proxy({}, { get: (_, name: string) => make(name) });
 
+async function fetchParcel(size: number, ask: (code: string) => Promise<string>): Promise<Buffer> {
+  const parcel = Buffer.alloc(size);
+  for (let at = 0; at < size; ) at += parcel.write(await ask('__SHADOWCHECK__.nextBytes()'), at, 'base64');
+  return parcel;
+}
+
 export class PageSession implements Session {
   facts!: StageFacts;
   readonly page = members((check) => members((name) => this.call.bind(this, `${check}.${name}`))) as Remote<PageCalls>;
@@ -79,13 +85,15 @@ export class PageSession implements Session {
 
   private async call<Result>(step: string, ...args: unknown[]): Promise<Result> {
     const { takeBytes } = this.driver;
-    const parcel = takeBytes ? randomUUID() : '';
-    const expression = `__SHADOWCHECK__.call(${JSON.stringify(step)}, ${JSON.stringify(pack(args))}, '${parcel}')`;
+    const postedAs = takeBytes ? randomUUID() : '';
+    const expression = `__SHADOWCHECK__.call(${JSON.stringify(step)}, ${JSON.stringify(pack(args))}, '${postedAs}')`;
     const what = step === 'open' ? 'Building the scene' : 'Rendering the scene';
     const ask = (code: string) => this.bounded(what, async () => (await this.tab?.evaluate(code)) as string);
     const slices = [await ask(expression)];
     while (slices.at(-1)?.length === SLICE_LENGTH) slices.push(await ask('__SHADOWCHECK__.nextSlice()'));
-    const outcome = this.unpacker.unpack(slices.join(''), takeBytes?.(parcel));
+    const answer = slices.join('');
+    const parcel = takeBytes?.(postedAs) ?? (await fetchParcel(Number.parseInt(answer, 10), ask));
+    const outcome = this.unpacker.unpack(answer.slice(answer.indexOf(' ')), parcel);
     this.observer.outcome(outcome);
     if (outcome.problem) throw new CaptureProblem(this.placed(outcome.problem, outcome.stack));
     return outcome.value as Result;

@@ -26,7 +26,7 @@ function digestOf({ surface, geometry, lights }: TruthSample): string {
     geometry.draws.map(({ shadowSide: _, ...draw }) => draw),
   ];
   const hash = createHash('sha1').update(JSON.stringify(facts));
-  for (const words of [shown, surface.shifts, geometry.positions, geometry.indices]) if (words) hash.update(words);
+  for (const words of [shown, surface.shifts, geometry.positions, geometry.corners]) if (words) hash.update(words);
   return hash.digest('hex');
 }
 
@@ -45,19 +45,31 @@ export class TruthMemory {
   /** A cut-out may change with time and leave the vertices as they are, so the `moment` is part of what must agree. */
   recall(sample: TruthSample, moment: string): Pick<Remembered, 'casters' | 'traced'> {
     const key = moment + digestOf(sample);
-    const { surface, lights, geometry } = sample;
+    const { geometry } = sample;
     this.recalled.add(key);
-    const known = this.samples.get(key) ?? {
-      casters: castersOf(geometry, this.latest),
-      traced: lights.map((): Traced => new Map()),
-      words: surface.layers[0].length * lights.length + 4 * geometry.indices.length,
-      isSolid: geometry.draws.every(({ opacity }) => opacity === 'solid'),
-    };
+    const known = this.samples.get(key) ?? this.remember(sample);
     const casters = { ...known.casters, geometry: { ...known.casters.geometry, draws: geometry.draws } };
     this.latest = casters;
     // Runs ask for the same samples in the same order, so keeping the first serves them better than keeping the last.
     const held = [...this.samples.values()].reduce((sum, { words }) => sum + words, known.words);
     if (held <= MOST_WORDS) this.samples.set(key, known);
     return { casters, traced: known.traced };
+  }
+
+  private remember({ surface, lights, geometry }: TruthSample): Remembered {
+    const casters = castersOf(geometry, this.latest);
+    const arrays = [
+      geometry.positions,
+      geometry.corners,
+      geometry.corners,
+      casters.solid?.nodes,
+      casters.porous?.nodes,
+    ];
+    return {
+      casters,
+      traced: lights.map((): Traced => new Map()),
+      words: arrays.reduce((sum, words) => sum + (words?.length ?? 0), surface.layers[0].length * lights.length),
+      isSolid: geometry.draws.every(({ opacity }) => opacity === 'solid'),
+    };
   }
 }

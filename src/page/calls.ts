@@ -8,25 +8,34 @@ const Bytes = Uint8Array as unknown as { fromBase64(text: string): Uint8Array<Ar
 
 const realFetch = fetch.bind(globalThis);
 /** Below this, text is quicker than a request. */
-const LEAST_POSTED_BYTES = 2 ** 17;
+const LEAST_PARCELLED_BYTES = 2 ** 17;
 
 /** The arrays of the last answer, by their ids. A step never changes one that it has returned. */
 let sent = new Map<ArrayBufferView, number>();
 let lastId = 0;
-let unsent = '';
+let unsentText = '';
+let unsentBytes: Uint8Array[] = [];
+
+const base64Of = (bytes: Uint8Array): string => (bytes as Base64Bytes).toBase64();
 
 export function nextSlice(): string {
-  const slice = unsent.slice(0, SLICE_LENGTH);
-  unsent = unsent.slice(SLICE_LENGTH);
+  const slice = unsentText.slice(0, SLICE_LENGTH);
+  unsentText = unsentText.slice(SLICE_LENGTH);
   return slice;
 }
 
-/** DevTools carries only text, which for a picture costs more than drawing it. */
-async function pack(outcome: CallOutcome, parcel: string | undefined): Promise<string> {
-  const posted: Uint8Array<ArrayBuffer>[] = [];
+export function nextBytes(): string {
+  const [first, ...others] = unsentBytes;
+  unsentBytes = first.length > SLICE_LENGTH ? [first.subarray(SLICE_LENGTH), ...others] : others;
+  return base64Of(first.subarray(0, SLICE_LENGTH));
+}
+
+/** DevTools carries only text, which for a picture costs more than drawing it. So large arrays go in a parcel. */
+async function pack(outcome: CallOutcome, postedAs: string | undefined): Promise<string> {
+  const parcel: Uint8Array<ArrayBuffer>[] = [];
   const known = sent;
   sent = new Map();
-  let length = 0;
+  let parcelBytes = 0;
   const text = JSON.stringify(outcome, (_, value) => {
     if (!ArrayBuffer.isView(value)) return value;
     const $array = value.constructor.name;
@@ -34,15 +43,18 @@ async function pack(outcome: CallOutcome, parcel: string | undefined): Promise<s
     sent.set(value, id);
     if (known.has(value)) return { $array, id };
     const bytes = new Uint8Array(value.buffer as ArrayBuffer, value.byteOffset, value.byteLength);
-    if (!parcel || bytes.length < LEAST_POSTED_BYTES)
-      return { $array, id, base64: (bytes as unknown as Base64Bytes).toBase64() };
-    posted.push(bytes);
-    length += bytes.length;
-    return { $array, id, from: length - bytes.length, to: length };
+    if (bytes.length < LEAST_PARCELLED_BYTES) return { $array, id, base64: base64Of(bytes) };
+    const from = parcelBytes;
+    const padding = new Uint8Array(-bytes.length & 3);
+    parcel.push(...(padding.length > 0 ? [bytes, padding] : [bytes]));
+    parcelBytes += bytes.length + padding.length;
+    return { $array, id, from, length: (value as Uint8Array).length };
   });
+  unsentBytes = postedAs ? [] : parcel;
   // DevTools would copy any other kind of body into its network events.
-  if (length > 0) await realFetch(location.origin + BYTES_PATH + parcel, { method: 'POST', body: new Blob(posted) });
-  return text;
+  if (postedAs && parcelBytes > 0)
+    await realFetch(location.origin + BYTES_PATH + postedAs, { method: 'POST', body: new Blob(parcel) });
+  return `${parcelBytes} ${text}`;
 }
 
 function unpack(_: string, value: (PackedArray & { base64: string }) | null): unknown {
@@ -56,7 +68,7 @@ function failureOf(error: unknown): { problem: Problem; stack?: string } {
   return { problem: { kind: 'scene', message: message ? `${name}: ${message}` : String(error) }, stack };
 }
 
-export async function answer(args: string, step: (...args: unknown[]) => unknown, parcel?: string): Promise<string> {
+export async function answer(args: string, step: (...args: unknown[]) => unknown, postedAs?: string): Promise<string> {
   const run = async (): Promise<Pick<CallOutcome, 'value'>> => ({ value: await step(...JSON.parse(args, unpack)) });
   const outcome: CallOutcome = {
     ...(await run().catch(failureOf)),
@@ -65,6 +77,6 @@ export async function answer(args: string, step: (...args: unknown[]) => unknown
     recordsEmitted: timeline.recordsEmitted,
   };
   validationErrors.clear();
-  unsent = await pack(outcome, parcel);
+  unsentText = await pack(outcome, postedAs);
   return nextSlice();
 }

@@ -2,7 +2,7 @@ import type { Scene, WebGPURenderer } from 'three/webgpu';
 import type { CheckId } from '../model/config/plan.ts';
 import { RELOADED } from '../model/protocol/app.ts';
 import type { ProbeOptions, StageFacts } from '../model/protocol/probe.ts';
-import { answer, nextSlice } from './calls.ts';
+import { answer, nextBytes, nextSlice } from './calls.ts';
 import { findStep } from './checks/registry.ts';
 import { watchShadowHistory } from './checks/truth/shadow-history.ts';
 import { watchDrawnMaps } from './renderer/drawn-maps.ts';
@@ -91,8 +91,10 @@ const host: ProbeHost = {
   probeOf,
   drawRandomFrom,
   withAnimationFrames,
-  call: (name, args, parcel) => answer(args, (...values) => (name === 'open' ? open() : runStep(name, values)), parcel),
+  call: (name, args, postedAs) =>
+    answer(args, (...values) => (name === 'open' ? open() : runStep(name, values)), postedAs),
   nextSlice,
+  nextBytes,
 };
 
 Reflect.set(globalThis, '__SHADOWCHECK__', host);

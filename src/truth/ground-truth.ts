@@ -4,8 +4,8 @@ import type { Surface } from '../model/geometry/surface.ts';
 import { moved } from '../model/geometry/vector.ts';
 import { threshold } from '../model/thresholds.ts';
 import { RAY_WORDS } from './rays/batch.ts';
+import type { Hit, Ray } from './rays/hit.ts';
 import { type Met, NOTHING, note, nothingMet, type RayOutcome, type Tracer } from './rays/tracer.ts';
-import type { Hit, Ray } from './rays/triangle-tree.ts';
 
 const LIFT_PIXELS = threshold('truth.rayLift');
 const [FEWEST_RAYS, MOST_RAYS] = [1 << 14, 1 << 16];
@@ -53,15 +53,15 @@ export class GroundTruth {
   }
 
   /** Casts the rays of those pixels that it does not know yet. */
-  async cover(pixels: number[]): Promise<void> {
-    const unknown = pixels.filter((pixel) => this.met.sorts[pixel] === UNTRACED);
+  async cover(pixels: ArrayLike<number>): Promise<void> {
+    let unknown = this.untraced(pixels);
     const size = Math.min(MOST_RAYS, Math.max(FEWEST_RAYS, Math.ceil(unknown.length / BATCHES_AT_ONCE)));
     const work = async (): Promise<void> => {
       while (unknown.length > 0) {
-        const batch = unknown.splice(-size);
+        const batch = unknown.subarray(0, size);
+        unknown = unknown.subarray(size);
         const rayAt = this.ignored.size > 0 ? (index: number): Ray => this.rayAt(batch[index]) : undefined;
-        const { sorts, triangles, distances } = await this.tracer.trace(this.pack(batch), rayAt);
-        for (let at = 0; at < batch.length; at++) note(this.met, batch[at], sorts[at], triangles[at], distances[at]);
+        this.keep(batch, await this.tracer.trace(this.pack(batch), rayAt));
       }
     };
     await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, work));
@@ -93,8 +93,20 @@ export class GroundTruth {
     return { origin, direction, distance, skips: (hit) => ignored.has(hit.draw.object) || skips?.(hit) === true };
   }
 
+  private untraced(pixels: ArrayLike<number>): Int32Array {
+    const unknown = new Int32Array(pixels.length);
+    let count = 0;
+    for (let at = 0; at < pixels.length; at++)
+      if (this.met.sorts[pixels[at]] === UNTRACED) unknown[count++] = pixels[at];
+    return unknown.subarray(0, count);
+  }
+
+  private keep(pixels: Int32Array, { sorts, triangles, distances }: Met): void {
+    for (let at = 0; at < pixels.length; at++) note(this.met, pixels[at], sorts[at], triangles[at], distances[at]);
+  }
+
   /** The rays of `rayAt`, with no object made for any. */
-  private pack(pixels: number[]): Float64Array {
+  private pack(pixels: Int32Array): Float64Array {
     const { surface, light } = this;
     const start = this.tracer.casters.geometry.origin;
     const batch = new Float64Array(pixels.length * RAY_WORDS);

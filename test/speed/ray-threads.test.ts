@@ -6,11 +6,12 @@ import { castersOf } from '../../src/truth/rays/casters.ts';
 
 test('other threads find exactly the hits that this one does', async () => {
   const { attributes, index } = new TorusKnotGeometry(1, 0.3, 128, 16);
-  const draws = [{ firstVertex: 0, opacity: 'solid' }];
+  const draws = [{ shape: 0, firstVertex: 0, instanceCount: 1, opacity: 'solid' }];
   const { solid: tree } = castersOf({
     origin: [0, 0, 0],
     positions: attributes.position.array,
-    indices: Uint32Array.from(index.array),
+    corners: Uint32Array.from(index.array),
+    shapes: [{ firstCorner: 0, cornerCount: index.count, vertexCount: attributes.position.count }],
     draws,
   });
   const rays = Float64Array.from(

@@ -149,9 +149,20 @@ export function sampleOf({
     geometry: {
       origin: [0, 0, centre],
       positions: Float32Array.from(quads.flat(2)),
-      indices: Uint32Array.from(quads.flatMap((_, quad) => [0, 1, 2, 0, 2, 3].map((corner) => quad * 4 + corner))),
+      corners: Uint32Array.of(0, 1, 2, 0, 2, 3),
+      shapes: [{ firstCorner: 0, cornerCount: 6, vertexCount: 4 }],
       draws: [
-        { object: 1, firstVertex: 0, opacity: 'solid', blends: false, isMirrored: false, ...sides, ...parts.draw },
+        {
+          object: 1,
+          shape: 0,
+          firstVertex: 0,
+          instanceCount: quads.length,
+          opacity: 'solid',
+          blends: false,
+          isMirrored: false,
+          ...sides,
+          ...parts.draw,
+        },
       ],
     },
   };

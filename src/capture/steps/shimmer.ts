@@ -11,6 +11,8 @@ export async function captureShimmer({ open, saveImage, progress }: CaptureConte
     const first = await session.page.shimmer.begin(view);
     const { pictures: images, ...measured } = await measureShimmer(first, session.page.shimmer.move);
     const save = async (name: keyof ShimmerPictures): Promise<string> => {
+      // Where nothing shimmers, the three are one.
+      if (name !== 'heat' && images[name] === images.heat) return `${slug(view)}.shimmer-heat.png`;
       const file = `${slug(view)}.shimmer-${name}.png`;
       await saveImage(file, images[name]);
       return file;

@@ -40,10 +40,19 @@ export interface ObjectFacts extends Identity {
   cullSphere?: Sphere;
 }
 
+/** The triangles of a geometry, which any number of draws and instances share. */
+export interface CasterShape {
+  firstCorner: number;
+  cornerCount: number;
+  vertexCount: number;
+}
+
 /** One draw of a caster in the visible pass. Its vertices lie together, instance after instance. */
 export interface CasterDraw {
   object: number;
+  shape: number;
   firstVertex: number;
+  instanceCount: number;
   /**
    * `solid` blocks light everywhere, `shader` wherever its fragment shader keeps it, and `clear` glass nowhere. The
    * rest may or may not: what is `translucent`, what is `authored` by a node, and a `proxy`, which the camera does not
@@ -94,8 +103,11 @@ export interface TruthLight extends LightFacts {
 /** Positions are relative to `origin`, the camera, so that 32 bits are enough far from the world's origin. */
 export interface CasterGeometry {
   origin: Triple;
+  /** Finite, or NaN for a vertex that a shader hides. */
   positions: Float32Array;
-  indices: Uint32Array;
+  /** Those of every shape, counted from an instance's first vertex. */
+  corners: Uint32Array;
+  shapes: CasterShape[];
   draws: CasterDraw[];
 }
 

@@ -7,7 +7,7 @@ const KEY = unit([0.35, 0.85, 0.4]);
 const BACKGROUND: Triple = [28, 31, 36];
 
 export function paint({ data }: Image, pixel: number, colour: Triple): void {
-  data.set(colour, pixel * 4);
+  for (let channel = 0; channel < 3; channel++) data[pixel * 4 + channel] = colour[channel];
 }
 
 /** The scene in grey clay under one light's rendered shadow: a quiet ground for marks in colour. */
@@ -22,7 +22,7 @@ export function shadedBackdrop(surface: Surface, light: number): Image {
     const visibility = surface.visibilityAt(pixel, light);
     const form = 0.7 + 0.3 * dot(surface.faceNormalAt(pixel), KEY);
     const grey = Math.round(form * (90 + 125 * (Number.isNaN(visibility) ? 1 : visibility)));
-    paint(image, pixel, [grey, grey, grey]);
+    for (let at = pixel * 4; at < pixel * 4 + 3; at++) image.data[at] = grey;
   }
   return image;
 }

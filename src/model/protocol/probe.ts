@@ -46,9 +46,9 @@ export interface PackedArray {
   $array: keyof typeof ARRAY_TYPES;
   id?: number;
   base64?: string;
-  /** Its range of the bytes that were posted. */
+  /** Its first byte in the call's parcel. */
   from?: number;
-  to?: number;
+  length?: number;
 }
 
 /** Where a page on our own server posts a call's large arrays, followed by a name for them. */

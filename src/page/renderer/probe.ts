@@ -4,6 +4,7 @@ import type { Environment } from '../../model/evidence/case.ts';
 import type { Image } from '../../model/evidence/image.ts';
 import type { Layout } from '../../model/evidence/resources.ts';
 import type { RasterWork, ReceiverWork } from '../../model/evidence/trace.ts';
+import type { SurfaceData } from '../../model/geometry/surface.ts';
 import type { ShadowLight } from '../three/internals.ts';
 import type { CasterVertices } from './caster-geometry.ts';
 import type { DrawCommand, OwnedCommand, Pass, Pipeline } from './passes.ts';
@@ -20,18 +21,19 @@ export interface SurfaceRequest<Command = DrawCommand> {
   layers: ShadowLight[][];
 }
 
-/** The same draws, to be run again for their colours: as they were, and with each light's shadow term at its other end. */
-export interface ShadingRequest<Command = DrawCommand> extends Omit<SurfaceRequest<Command>, 'layers'> {
+/** A surface with its colours: as they were, and with each light's shadow term at its other end. */
+export interface ShadingRequest<Command = DrawCommand> extends SurfaceRequest<Command> {
   /** A term that is nearer to 1 than to `darkest` becomes `darkest`, and any other becomes 1. */
   flips: { light: ShadowLight; darkest: number }[];
 }
 
-/** Three floats a pixel, from the top row. */
+/** From the top row. */
 export interface Shading {
-  /** Linear RGB as rendered, then for each flip. What blends lies over mid grey. */
-  colours: Float32Array[];
-  /** Where in the world the shader looks its shadows up, before any bias. NaN or null where that is unknown. */
-  lookups: Float32Array | null;
+  layers: SurfaceData['layers'];
+  /** A word of `packed-colour.ts` a pixel: as rendered, then for each flip. What blends lies over mid grey. */
+  colours: Uint32Array[];
+  /** Four floats a pixel. The last three say where in the world the shader looks its shadows up, before any bias, or are NaN. */
+  lookups?: Float32Array;
   isToneMapped: boolean;
 }
 

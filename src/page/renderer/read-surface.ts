@@ -6,7 +6,7 @@ import { type AnyMaterial, isClearGlass } from '../three/caster-state.ts';
 import type { ShadowLight } from '../three/internals.ts';
 import { shadowLightsOf } from '../three/scene-graph.ts';
 import type { DrawCommand, OwnedCommand } from './passes.ts';
-import { probeOf, type SurfaceRequest } from './probe.ts';
+import { probeOf, type Shading, type ShadingRequest, type SurfaceRequest } from './probe.ts';
 import { hasCanvasShape, type RenderCall } from './render-calls.ts';
 
 const ADDITIVE_BLENDING = 2;
@@ -70,6 +70,20 @@ export function surfaceDrawsOf(call: RenderCall): SurfaceDraws {
   return { call, pass, draws };
 }
 
+function requestOf(call: RenderCall, lights: ShadowLight[], drawsOf: typeof surfaceDrawsOf): SurfaceRequest {
+  const layers = Array.from({ length: Math.max(1, Math.ceil(lights.length / LIGHTS_PER_LAYER)) }, (_, layer) =>
+    lights.slice(layer * LIGHTS_PER_LAYER, (layer + 1) * LIGHTS_PER_LAYER),
+  );
+  return { ...drawsOf(call), layers };
+}
+
+/** Call it before anything is awaited, since the camera may be moved then. */
+function viewOf({ call: { camera }, pass }: SurfaceRequest): Omit<SurfaceData, 'layers'> {
+  const { width, height } = pass.attachments[0].info;
+  const viewToWorld = camera.matrixWorldInverse.clone().invert().toArray();
+  return { width, height, viewport: pass.viewport, projection: camera.projectionMatrix.toArray(), viewToWorld };
+}
+
 /**
  * Runs a finished call's draws again and reads, for each pixel, the surface and the very shadow terms that lit it.
  * Call it as the call ends: the GPU work is submitted before this returns.
@@ -79,14 +93,19 @@ export async function readSurface(
   lights: ShadowLight[],
   drawsOf = surfaceDrawsOf,
 ): Promise<SurfaceReading> {
-  const { draws, pass } = drawsOf(call);
-  const { width, height } = pass.attachments[0].info;
-  const { viewport } = pass;
-  const projection = call.camera.projectionMatrix.toArray();
-  const viewToWorld = call.camera.matrixWorldInverse.clone().invert().toArray();
-  const layerLights = Array.from({ length: Math.max(1, Math.ceil(lights.length / LIGHTS_PER_LAYER)) }, (_, layer) =>
-    lights.slice(layer * LIGHTS_PER_LAYER, (layer + 1) * LIGHTS_PER_LAYER),
-  );
-  const layers = await probeOf(call.renderer).readSurfaceLayers({ call, pass, draws, layers: layerLights });
-  return { data: { width, height, layers, viewport, projection, viewToWorld }, draws };
+  const request = requestOf(call, lights, drawsOf);
+  const view = viewOf(request);
+  return { data: { ...view, layers: await probeOf(call.renderer).readSurfaceLayers(request) }, draws: request.draws };
+}
+
+/** As `readSurface`, of what is not veiled, and with its colours. */
+export async function readShadedSurface(
+  call: RenderCall,
+  flips: ShadingRequest['flips'],
+): Promise<SurfaceReading & { shading: Shading }> {
+  const lights = flips.map(({ light }) => light);
+  const request = requestOf(call, lights, unveiledDrawsOf);
+  const view = viewOf(request);
+  const shading = await probeOf(call.renderer).readShading({ ...request, flips });
+  return { data: { ...view, layers: shading.layers }, draws: request.draws, shading };
 }

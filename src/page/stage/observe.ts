@@ -49,9 +49,14 @@ export function renderHeld({ renderer, scene, camera, arrayCamera = camera }: Re
 /** What the canvas shows, over the white of an empty page. */
 export async function readPicture({ probe }: Director, backdrop = [255, 255, 255]): Promise<Image> {
   const { width, height, data } = await probe.readCanvas();
-  const over = (value: number, at: number): number =>
-    Math.min(255, value + Math.round((backdrop[at & 3] ?? 255) * (1 - data[at | 3] / 255)));
-  return { width, height, data: data.map(over) };
+  for (let alpha = 3; alpha < data.length; alpha += 4) {
+    if (data[alpha] === 255) continue;
+    const clear = 1 - data[alpha] / 255;
+    for (let channel = 0, at = alpha - 3; channel < 3; channel++, at++)
+      data[at] = Math.min(255, data[at] + Math.round(backdrop[channel] * clear));
+    data[alpha] = 255;
+  }
+  return { width, height, data };
 }
 
 /** The colour that shows through an element, if the page gives it one. */

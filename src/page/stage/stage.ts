@@ -55,10 +55,12 @@ export interface ProbeHost {
   probeOf: typeof probeOf;
   drawRandomFrom: typeof drawRandomFrom;
   withAnimationFrames: typeof withAnimationFrames;
-  /** Node's way in: runs a step by name, with JSON in and JSON out. Large arrays are posted as `parcel`, if given. */
-  call(name: string, args: string, parcel?: string): Promise<string>;
+  /** Node's way in: runs a step by name, on JSON. It answers with the size of its parcel of large arrays, a space and JSON. */
+  call(name: string, args: string, postedAs?: string): Promise<string>;
   /** The next slice of the last call's answer. */
   nextSlice(): string;
+  /** The next part of its parcel, as base64, unless that was posted. */
+  nextBytes(): string;
 }
 
 export const probeHost = (): ProbeHost => Reflect.get(globalThis, '__SHADOWCHECK__');

@@ -1,6 +1,6 @@
 import type { Cause } from '../../model/evidence/truth.ts';
 import { clipOf } from '../../model/geometry/light-facts.ts';
-import { type Hit, litSideOf } from '../rays/triangle-tree.ts';
+import { type Hit, litSideOf } from '../rays/hit.ts';
 import type { Comparison } from './comparison.ts';
 import { isNewerThanMap } from './staleness.ts';
 import type { Clues, Suspect } from './suspect.ts';

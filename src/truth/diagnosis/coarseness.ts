@@ -33,20 +33,25 @@ const texelShare = ({ texelMetres, viewMetres }: Suspect): number => texelMetres
 
 /** The pixels of each true shadow, as far as it is unbroken on one object. */
 function findPatches({ truth, surface }: Comparison): number[][] {
+  const { width } = surface;
   const isTaken = new Uint8Array(truth.length);
   const patches: number[][] = [];
   for (let first = 0; first < truth.length; first++) {
     if (truth[first] !== BLOCKED || isTaken[first]) continue;
     const patch = [first];
     isTaken[first] = 1;
-    for (const pixel of patch) {
-      const column = pixel % surface.width;
-      for (const step of [column > 0 ? -1 : 0, column < surface.width - 1 ? 1 : 0, -surface.width, surface.width]) {
-        const other = pixel + step;
-        if (truth[other] !== BLOCKED || isTaken[other] || surface.drawAt(other) !== surface.drawAt(pixel)) continue;
-        isTaken[other] = 1;
-        patch.push(other);
-      }
+    const draw = surface.drawAt(first);
+    const take = (other: number): void => {
+      if (truth[other] !== BLOCKED || isTaken[other] || surface.drawAt(other) !== draw) return;
+      isTaken[other] = 1;
+      patch.push(other);
+    };
+    for (let at = 0; at < patch.length; at++) {
+      const pixel = patch[at];
+      if (pixel % width > 0) take(pixel - 1);
+      if (pixel % width < width - 1) take(pixel + 1);
+      if (pixel >= width) take(pixel - width);
+      if (pixel + width < truth.length) take(pixel + width);
     }
     patches.push(patch);
   }

@@ -4,23 +4,23 @@ import { clipOf, facesLight, isWithinSides, mapIndexAt } from '../../model/geome
 import type { Surface } from '../../model/geometry/surface.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { GroundTruth } from '../ground-truth.ts';
+import type { Hit } from '../rays/hit.ts';
 import { BLOCKER, UNSURE } from '../rays/tracer.ts';
-import type { Hit } from '../rays/triangle-tree.ts';
-import { levelsBetween } from './contrast.ts';
+import { differingBy, levelsBetween } from './contrast.ts';
 
 export const [BLOCKED, LIT, UNCHECKED, UNJUDGED] = [0, 1, 2, 3];
 
 const HOUSING_PROBES = 48;
 const HOUSING_SHARE = threshold('truth.housingShare');
 const [FAINT_LEVELS, PLAIN_LEVELS] = [threshold('truth.faintLevels'), threshold('truth.plainLevels')];
-const LEAST_CONTRAST = threshold('truth.leastContrast');
+const showsShadow = differingBy(threshold('truth.leastContrast'));
 const WHOLLY = threshold('truth.whollyLitOrDark');
 const IDLE_SHARE = threshold('truth.idleCaster');
 const VIEW_PROBES = 255;
 const LEAST_DIFFERENCE = threshold('truth.leastDifference');
 
 /** At most `count` of the items, evenly spread. */
-export function someOf<Item>(items: Item[], count: number): Item[] {
+export function someOf<Item>(items: ArrayLike<Item>, count: number): Item[] {
   const length = Math.min(count, items.length);
   return Array.from({ length }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / length)]);
 }
@@ -29,7 +29,7 @@ export function someOf<Item>(items: Item[], count: number): Item[] {
  * A bulb around a lamp, or a sky dome around the world, often casts only because a whole model was told to. It would
  * put out the light, and it lies where the map cannot see it, so the author cannot have meant it.
  */
-function findHousings(rays: GroundTruth, light: TruthLight, pixels: number[]): number[] {
+function findHousings(rays: GroundTruth, light: TruthLight, pixels: ArrayLike<number>): number[] {
   const isUnseen = ({ point, draw }: Hit): boolean =>
     (light.type !== 'directional' || draw.visibleSide === 'back') &&
     !light.maps.some((map) => isWithinSides(map, point) && clipOf(map, point)[2] >= 0);
@@ -78,10 +78,7 @@ export class Comparison {
     const idle = this.idleCasters(pixels);
     this.rays = this.rays.assuming(housings, idle);
     if (idle.length > 0) await this.rays.cover(pixels);
-    for (const pixel of pixels) {
-      const sort = this.rays.sortAt(pixel);
-      this.truth[pixel] = sort === BLOCKER ? BLOCKED : sort === UNSURE ? UNCHECKED : LIT;
-    }
+    this.noteTruth(pixels);
   }
 
   isChecked(pixel: number): boolean {
@@ -120,8 +117,16 @@ export class Comparison {
     return mapIndexAt(this.light, this.surface.positionAt(pixel), this.surface.depthAt(pixel));
   }
 
+  private noteTruth(pixels: Int32Array): void {
+    for (let at = 0; at < pixels.length; at++) {
+      const sort = this.rays.sortAt(pixels[at]);
+      this.truth[pixels[at]] = sort === BLOCKER ? BLOCKED : sort === UNSURE ? UNCHECKED : LIT;
+    }
+  }
+
   /** What a `castShadowNode` lets through is up to its author, but it was not written to cast nothing at all. */
-  private idleCasters(pixels: number[]): number[] {
+  private idleCasters(pixels: Int32Array): number[] {
+    if (!this.sample.geometry.draws.some(({ opacity }) => opacity === 'authored')) return [];
     const darkened = new Map<number, number[]>();
     for (const pixel of pixels) {
       if (this.rays.sortAt(pixel) !== UNSURE) continue;
@@ -134,23 +139,25 @@ export class Comparison {
   }
 
   /** Those that a shadow of this light would visibly change, as their own shaders say. */
-  private pixelsToJudge(distanceMetres: number): number[] {
+  private pixelsToJudge(distanceMetres: number): Int32Array {
     const { surface, sample, light, lightIndex } = this;
     const { lit, dark } = sample.colours.lights[lightIndex];
-    const pixels: number[] = [];
+    const pixels = new Int32Array(surface.pixels);
+    let count = 0;
     for (let pixel = 0; pixel < surface.pixels; pixel++) {
+      if (surface.drawAt(pixel) < 0) continue;
       const receiver = this.receiverAt(pixel);
-      if (!receiver?.isLitBy[lightIndex] || surface.depthAt(pixel) > distanceMetres) continue;
+      if (!receiver.isLitBy[lightIndex] || surface.depthAt(pixel) > distanceMetres) continue;
       const visibility = surface.visibilityAt(pixel, lightIndex);
       const isRead = !Number.isNaN(visibility);
-      if (isRead && levelsBetween(lit, dark, pixel * 3) < LEAST_CONTRAST) continue;
+      if (isRead && !showsShadow(lit, dark, pixel * 3)) continue;
       if (!facesLight(light, surface, pixel)) continue;
       if (isRead) {
         this.seen[pixel] = Math.max(0, 1 - (1 - visibility) / Math.min(1, light.shadowIntensity));
-        pixels.push(pixel);
+        pixels[count++] = pixel;
       } else if (receiver.declines) this.declining.push(pixel);
       else this.truth[pixel] = UNCHECKED;
     }
-    return pixels;
+    return pixels.subarray(0, count);
   }
 }

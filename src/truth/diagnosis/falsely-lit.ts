@@ -3,7 +3,7 @@ import type { ObjectFacts } from '../../model/evidence/truth-sample.ts';
 import { clipOf } from '../../model/geometry/light-facts.ts';
 import { dot, length, minus } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
-import type { Hit } from '../rays/triangle-tree.ts';
+import type { Hit } from '../rays/hit.ts';
 import { absenceOf } from './absence.ts';
 import type { Explanation, Hypothesis } from './hypothesis.ts';
 import { farFromOrigin } from './precision.ts';

@@ -46,6 +46,7 @@ async function findLostShadows(comparison: Comparison): Promise<Map<number, numb
 
 /** Whether nearly all that is drawn into the maps lands on nothing that receives it. */
 function landsOnNothing(comparison: Comparison, lostPixels: number): boolean {
+  if (lostPixels === 0) return false;
   let [received, onGround] = [0, 0];
   for (let pixel = 0; pixel < comparison.truth.length; pixel++) {
     if (comparison.truth[pixel] !== BLOCKED) continue;
@@ -65,8 +66,9 @@ function largeIdleSolids(comparison: Comparison): [number, number[]][] {
       isIdleSolid && isLitBy[lightIndex] && !sample.objects[object].flaggedGroups.castShadow,
   );
   const pixels: number[] = [];
-  for (let pixel = 0; isIdle.length > 0 && pixel < surface.pixels; pixel++)
-    if (isIdle[surface.drawAt(pixel)] && isInAMap(comparison, pixel)) pixels.push(pixel);
+  const pixelCount = isIdle.includes(true) ? surface.pixels : 0;
+  for (let pixel = 0; pixel < pixelCount; pixel++)
+    if (surface.drawAt(pixel) >= 0 && isIdle[surface.drawAt(pixel)] && isInAMap(comparison, pixel)) pixels.push(pixel);
   return [...byObject(comparison, pixels)].filter(([, { length }]) => length >= LEAST_IDLE * surface.pixels);
 }
 

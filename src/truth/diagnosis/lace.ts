@@ -1,6 +1,6 @@
 import type { Cause } from '../../model/evidence/truth.ts';
 import { threshold } from '../../model/thresholds.ts';
-import { litSideOf } from '../rays/triangle-tree.ts';
+import { litSideOf } from '../rays/hit.ts';
 import { BLOCKED, type Comparison } from './comparison.ts';
 import type { ShadowError } from './errors.ts';
 

@@ -3,13 +3,12 @@ import type { Triple } from '../../model/config/plan.ts';
 import type { LightResult, Needs } from '../../model/evidence/truth.ts';
 import { clipOf, depthAlongLight, type MapFacts, texelWidthAt } from '../../model/geometry/light-facts.ts';
 import { length, minus } from '../../model/geometry/vector.ts';
+import type { Box } from '../rays/casters.ts';
 import { BLOCKED, type Comparison, someOf } from './comparison.ts';
 
 const SHADOW_PROBES = 4000;
 /** A caster that shades nothing in view and is this much larger than all that do is a ground, and needs no texels. */
 const GROUND_FACTOR = 2;
-
-type Box = [low: Triple, high: Triple];
 
 /** What a map must cover to hold these points. */
 export function needsOf({ light }: Comparison, map: MapFacts, points: Triple[]): Needs {
@@ -29,19 +28,6 @@ export function needsOf({ light }: Comparison, map: MapFacts, points: Triple[]):
   };
 }
 
-function drawBoxes({ sample: { geometry } }: Comparison): Box[] {
-  const { draws, positions, origin } = geometry;
-  return draws.map(({ firstVertex }, index) => {
-    const [low, high] = [1, -1].map((sign) => origin.map(() => sign * Number.POSITIVE_INFINITY) as Triple);
-    for (let at = firstVertex * 3; at < (draws[index + 1]?.firstVertex ?? positions.length / 3) * 3; at++) {
-      const value = positions[at] + origin[at % 3];
-      if (value < low[at % 3]) low[at % 3] = value;
-      if (value > high[at % 3]) high[at % 3] = value;
-    }
-    return [low, high];
-  });
-}
-
 const cornersOf = (box: Box): Triple[] =>
   Array.from({ length: 8 }, (_, corner) => [box[corner & 1][0], box[(corner >> 1) & 1][1], box[corner >> 2][2]]);
 
@@ -57,7 +43,7 @@ export function reachOf(comparison: Comparison): LightResult['reach'] {
     comparison.surface.positionAt(pixel),
     rays.outcomeAt(pixel).hit?.point as Triple,
   ]);
-  const boxes = drawBoxes(comparison);
+  const { boxes } = rays.tracer.casters;
   const sizes = boxes.map(([low, high]) => length(minus(high, low)));
   const shading = new Set(probes.map((pixel) => rays.drawIndexAt(pixel)));
   const largest = [...shading].reduce((most, draw) => Math.max(most, sizes[draw]), 0);

@@ -2,8 +2,8 @@ import type { Triple } from '../../model/config/plan.ts';
 import { isWithinSides, type MapFacts, metresPerDepth, texelWidthAt } from '../../model/geometry/light-facts.ts';
 import { dot, moved } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
+import type { Ray } from '../rays/hit.ts';
 import type { RayOutcome } from '../rays/tracer.ts';
-import type { Ray } from '../rays/triangle-tree.ts';
 import { BLOCKED, type Comparison } from './comparison.ts';
 
 const MAX_BIAS_TEXELS = threshold('truth.maxBias');

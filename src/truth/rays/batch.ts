@@ -1,11 +1,25 @@
+import { SIZE_BITS, SIZE_MASK } from './division.ts';
+
 /** Origin, unit direction and length. */
 export const RAY_WORDS = 7;
 
-/** A BVH as three-mesh-bvh serialises it, in memory that threads can share. */
+/** A node is six bounds, a link as in a `Division`, and then a fork's axis or the first vertex of a leaf's instance. */
+export const [NODE_WORDS, LINK, OWNER] = [8, 6, 7];
+/** No more than a node has words, so that a triangle is known by its leaf's first word plus its place in the leaf. */
+export const LEAF_TRIANGLES = 6;
+
+/** A BVH, in memory that threads can share. */
 export interface TreeData {
-  nodes: ArrayBufferLike;
+  nodes: Uint32Array;
+  /** Counted from an instance's first vertex. */
   corners: Uint32Array;
   positions: Float32Array;
+}
+
+export function vertexOf({ nodes, corners }: TreeData, triangle: number, corner: number): number {
+  const place = triangle % NODE_WORDS;
+  const leaf = triangle - place;
+  return nodes[leaf + OWNER] + corners[((nodes[leaf + LINK] >>> SIZE_BITS) + place) * 3 + corner];
 }
 
 export interface RayBatch {
@@ -23,9 +37,6 @@ export interface HitBatch {
   weights: Float32Array;
 }
 
-/** A node is six bounds, then its right child's offset and its axis, or its first triangle and its count. */
-const NODE_WORDS = 8;
-const LEAF = 0xffff;
 /** Rays that meet a shared edge must not slip between its triangles. */
 const EDGE = 1e-9;
 
@@ -33,10 +44,16 @@ const EDGE = 1e-9;
 const met = new Float64Array(2);
 
 /** Möller and Trumbore's test. Negative for a miss. */
-function distanceTo({ corners, positions: p }: TreeData, triangle: number, rays: Float64Array, at: number): number {
-  const a = corners[triangle * 3] * 3;
-  const b = corners[triangle * 3 + 1] * 3;
-  const c = corners[triangle * 3 + 2] * 3;
+function distanceTo(
+  { corners, positions: p }: TreeData,
+  firstVertex: number,
+  firstCorner: number,
+  rays: Float64Array,
+  at: number,
+): number {
+  const a = (firstVertex + corners[firstCorner]) * 3;
+  const b = (firstVertex + corners[firstCorner + 1]) * 3;
+  const c = (firstVertex + corners[firstCorner + 2]) * 3;
   const bx = p[b] - p[a];
   const by = p[b + 1] - p[a + 1];
   const bz = p[b + 2] - p[a + 2];
@@ -61,12 +78,9 @@ function distanceTo({ corners, positions: p }: TreeData, triangle: number, rays:
   return v >= -EDGE && u + v <= 1 + EDGE ? scale * (cx * qx + cy * qy + cz * qz) : -1;
 }
 
-/**
- * Typed arrays in and typed arrays out, so that any thread can serve a batch. It walks the tree itself, as the
- * library's `raycast` makes several objects for each hit, and would have every thread load three.
- */
+/** Typed arrays in and typed arrays out, so that any thread can serve a batch. */
 export function castBatch({ tree, rays, wanted }: RayBatch): HitBatch {
-  const [bounds, words] = [new Float32Array(tree.nodes), new Uint32Array(tree.nodes)];
+  const [bounds, words] = [new Float32Array(tree.nodes.buffer), tree.nodes];
   const starts = new Uint32Array(rays.length / RAY_WORDS + 1);
   const [triangles, distances, weights]: number[][] = [[], [], []];
   const stack = new Uint32Array(128);
@@ -95,16 +109,16 @@ export function castBatch({ tree, rays, wanted }: RayBatch): HitBatch {
         far,
       );
       if (!(enters <= leaves)) continue;
-      const link = words[node + 6];
-      const last = words[node + 7];
-      if (last >>> 16 !== LEAF) {
-        const isBackward = rays[at + 3 + last] < 0;
+      const link = words[node + LINK] >>> SIZE_BITS;
+      const size = words[node + LINK] & SIZE_MASK;
+      if (size === 0) {
+        const isBackward = rays[at + 3 + words[node + OWNER]] < 0;
         stack[height++] = node + (isBackward ? 1 : link) * NODE_WORDS;
         stack[height++] = node + (isBackward ? link : 1) * NODE_WORDS;
         continue;
       }
-      for (let triangle = link; triangle < link + (last & LEAF); triangle++) {
-        const distance = distanceTo(tree, triangle, rays, at);
+      for (let place = 0; place < size; place++) {
+        const distance = distanceTo(tree, words[node + OWNER], (link + place) * 3, rays, at);
         if (!(distance >= 0 && distance <= far)) continue;
         let slot = wanted === 'all' ? triangles.length : first;
         if (wanted === 'nearest') far = distance;
@@ -114,7 +128,7 @@ export function castBatch({ tree, rays, wanted }: RayBatch): HitBatch {
           weights[slot * 2] = weights[slot * 2 - 2];
           weights[slot * 2 + 1] = weights[slot * 2 - 1];
         }
-        triangles[slot] = triangle;
+        triangles[slot] = node + place;
         distances[slot] = distance;
         weights[slot * 2] = met[0];
         weights[slot * 2 + 1] = met[1];

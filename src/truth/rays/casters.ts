@@ -1,41 +1,133 @@
-import type { CasterDraw, CasterGeometry } from '../../model/evidence/truth-sample.ts';
+import type { Triple } from '../../model/config/plan.ts';
+import type { CasterDraw, CasterGeometry, CasterShape } from '../../model/evidence/truth-sample.ts';
 import { minus } from '../../model/geometry/vector.ts';
-import type { TreeData } from './batch.ts';
-import { buildTree } from './triangle-tree.ts';
+import { LEAF_TRIANGLES, type TreeData } from './batch.ts';
+import { type Division, divide } from './division.ts';
+import { type Instances, treeOver } from './instance-tree.ts';
 
 /** Positions come from each view's own clip space, so those of a still vertex differ by a few steps of a float. */
 const ROUNDING = 2 ** -17;
 
+export type Box = [low: Triple, high: Triple];
+
 /** A sample's triangles, ready for rays. */
 export interface Casters {
   geometry: CasterGeometry;
+  /** By shape. One that nothing shows has none. */
+  divisions: Division[];
+  /** By draw, in world space. */
+  boxes: Box[];
   solid?: TreeData;
   porous?: TreeData;
 }
 
 const isSolid = ({ opacity }: CasterDraw): boolean => opacity === 'solid';
-const layoutOf = ({ draws }: CasterGeometry): string => draws.map((draw) => [draw.firstVertex, isSolid(draw)]).join();
 
-function hasSameTriangles(before: CasterGeometry, now: CasterGeometry): boolean {
+function hasSameLayout(before: CasterGeometry, now: CasterGeometry): boolean {
+  const [old, fresh] = [before, now].map(({ draws, shapes }) =>
+    JSON.stringify([shapes, draws.map((draw) => [draw.shape, draw.instanceCount, isSolid(draw)])]),
+  );
+  return old === fresh && now.corners.every((corner, at) => corner === before.corners[at]);
+}
+
+function areStill(before: CasterGeometry, now: CasterGeometry, firstVertex: number, vertexCount: number): boolean {
   const [old, fresh] = [before.positions, now.positions];
-  if (old.length !== fresh.length || layoutOf(before) !== layoutOf(now)) return false;
   const shift = minus(now.origin, before.origin);
-  for (let at = 0; at < old.length; at += 3) {
-    const reach = Math.abs(fresh[at]) + Math.abs(fresh[at + 1]) + Math.abs(fresh[at + 2]);
-    const slack = ROUNDING * reach;
+  for (let at = firstVertex * 3; at < (firstVertex + vertexCount) * 3; at += 3) {
+    const slack = ROUNDING * (Math.abs(fresh[at]) + Math.abs(fresh[at + 1]) + Math.abs(fresh[at + 2]));
+    if (Number.isNaN(fresh[at]) !== Number.isNaN(old[at])) return false;
     for (let axis = 0; axis < 3; axis++)
       if (Math.abs(fresh[at + axis] + shift[axis] - old[at + axis]) > slack) return false;
   }
-  const { indices } = now;
-  for (let at = 0; at < indices.length; at++) if (indices[at] !== before.indices[at]) return false;
-  return indices.length === before.indices.length;
+  return true;
 }
 
-/** Builds the trees, or takes those of an earlier sample if no triangle has moved since. */
+/** Shaders hide an instance by shrinking it to a point, or to no number. */
+function surveyInstances({ draws, shapes, positions, origin }: CasterGeometry) {
+  const [solid, porous] = [0, 1].map((): Instances => ({ draws: [], firstVertices: [], centres: [] }));
+  /** By shape: the first vertex of an instance that shows. */
+  const models: number[] = [];
+  const centre = [0.5, 0.5, 0.5];
+  const boxes = draws.map((draw, index): Box => {
+    const { vertexCount, cornerCount } = shapes[draw.shape];
+    const shown = isSolid(draw) ? solid : porous;
+    const box = [1, -1].map((sign) => origin.map(() => sign * Number.POSITIVE_INFINITY)) as Box;
+    for (let instance = 0; instance < draw.instanceCount; instance++) {
+      const first = draw.firstVertex + instance * vertexCount;
+      let hasSize = false;
+      for (let axis = 0; axis < 3; axis++) {
+        let low = Number.POSITIVE_INFINITY;
+        let high = Number.NEGATIVE_INFINITY;
+        for (let at = first * 3 + axis; at < (first + vertexCount) * 3; at += 3) {
+          if (positions[at] < low) low = positions[at];
+          if (positions[at] > high) high = positions[at];
+        }
+        hasSize ||= high > low;
+        centre[axis] = (low + high) / 2;
+        box[0][axis] = Math.min(box[0][axis], low + origin[axis]);
+        box[1][axis] = Math.max(box[1][axis], high + origin[axis]);
+      }
+      if (!hasSize || cornerCount === 0) continue;
+      models[draw.shape] ??= first;
+      shown.draws.push(index);
+      shown.firstVertices.push(first);
+      shown.centres.push(centre[0], centre[1], centre[2]);
+    }
+    return box;
+  });
+  return { solid, porous, models, boxes };
+}
+
+function divideShape({ corners, positions }: CasterGeometry, shape: CasterShape, firstVertex: number): Division {
+  const centres = new Float32Array(shape.cornerCount);
+  for (let at = 0, corner = shape.firstCorner; at < centres.length; at += 3, corner += 3) {
+    for (let axis = 0; axis < 3; axis++) {
+      const a = positions[(firstVertex + corners[corner]) * 3 + axis];
+      const b = positions[(firstVertex + corners[corner + 1]) * 3 + axis];
+      const c = positions[(firstVertex + corners[corner + 2]) * 3 + axis];
+      centres[at + axis] = (Math.min(a, b, c) + Math.max(a, b, c)) / 2;
+    }
+  }
+  return divide(centres, LEAF_TRIANGLES);
+}
+
+function cornersInOrder({ corners, shapes }: CasterGeometry, divisions: Division[]): Uint32Array {
+  const ordered = new Uint32Array(new SharedArrayBuffer(corners.byteLength));
+  for (const [shape, { firstCorner }] of shapes.entries()) {
+    const order = divisions[shape]?.order ?? [];
+    for (let place = 0; place < order.length; place++)
+      for (let corner = firstCorner; corner < firstCorner + 3; corner++)
+        ordered[corner + place * 3] = corners[corner + order[place] * 3];
+  }
+  return ordered;
+}
+
+/**
+ * Sorts each shape's triangles once, for all its instances. From an earlier sample it takes that work for the shapes
+ * that have not moved since, and the whole trees if nothing has.
+ */
 export function castersOf(sampled: CasterGeometry, earlier?: Casters): Casters {
-  if (earlier && hasSameTriangles(earlier.geometry, sampled))
-    return { ...earlier, geometry: { ...earlier.geometry, draws: sampled.draws } };
-  const geometry = { ...sampled, positions: new Float32Array(new SharedArrayBuffer(sampled.positions.byteLength)) };
-  geometry.positions.set(sampled.positions);
-  return { geometry, solid: buildTree(geometry, isSolid), porous: buildTree(geometry, (draw) => !isSolid(draw)) };
+  const alike = earlier && hasSameLayout(earlier.geometry, sampled) ? earlier : undefined;
+  if (alike && areStill(alike.geometry, sampled, 0, sampled.positions.length / 3))
+    return { ...alike, geometry: { ...alike.geometry, draws: sampled.draws } };
+
+  const positions = new Float32Array(new SharedArrayBuffer(sampled.positions.byteLength));
+  positions.set(sampled.positions);
+  const geometry = { ...sampled, positions, corners: sampled.corners.slice() };
+  const { solid, porous, models, boxes } = surveyInstances(geometry);
+  const divisions = models.map((firstVertex, index) => {
+    const shape = geometry.shapes[index];
+    const known = alike?.divisions[index];
+    return known && areStill(alike.geometry, geometry, firstVertex, shape.vertexCount)
+      ? known
+      : divideShape(geometry, shape, firstVertex);
+  });
+  const ordered = { ...geometry, corners: cornersInOrder(geometry, divisions) };
+  return {
+    geometry,
+    divisions,
+    boxes,
+    solid: treeOver(solid, ordered, divisions),
+    porous: treeOver(porous, ordered, divisions),
+  };
 }

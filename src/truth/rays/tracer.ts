@@ -1,8 +1,8 @@
 import { type CasterDraw, DISCARDED, OPACITY_QUERY_WORDS } from '../../model/evidence/truth-sample.ts';
 import { threshold } from '../../model/thresholds.ts';
-import { castBatch, type HitBatch, RAY_WORDS, type RayBatch, type TreeData } from './batch.ts';
+import { castBatch, type HitBatch, RAY_WORDS, type RayBatch, type TreeData, vertexOf } from './batch.ts';
 import type { Casters } from './casters.ts';
-import { drawIndexOf, type Hit, hitOn, type Ray } from './triangle-tree.ts';
+import { drawIndexOf, type Hit, hitOn, type Ray } from './hit.ts';
 
 export interface RayOutcome {
   state: 'lit' | 'blocked' | 'unknown';
@@ -103,8 +103,8 @@ export class Tracer {
 
   drawIndexOf(triangle: number): number {
     const { solid, porous, geometry } = this.casters;
-    const vertex = triangle < 0 ? porous?.corners[~triangle * 3] : solid?.corners[triangle * 3];
-    return drawIndexOf(geometry.draws, vertex as number);
+    const tree = (triangle < 0 ? porous : solid) as TreeData;
+    return drawIndexOf(geometry.draws, vertexOf(tree, triangle < 0 ? ~triangle : triangle, 0));
   }
 
   /** Every solid triangle on the ray, and the blocker that was found for it. */
@@ -182,7 +182,7 @@ export class Tracer {
 
   private async sortsOf({ triangles, weights }: HitBatch, crossings: number[]): Promise<Uint8Array> {
     const { draws } = this.casters.geometry;
-    const { corners } = this.casters.porous as TreeData;
+    const porous = this.casters.porous as TreeData;
     const sorts = new Uint8Array(crossings.length);
     const byDraw: number[][] = [];
     for (let which = 0; which < crossings.length; which++) {
@@ -200,7 +200,7 @@ export class Tracer {
     for (let index = 0, word = 0; index < asked.length; index++, word += OPACITY_QUERY_WORDS) {
       const at = crossings[asked[index]];
       questions[word] = this.drawIndexOf(~triangles[at]);
-      for (let corner = 0; corner < 3; corner++) questions[word + 1 + corner] = corners[triangles[at] * 3 + corner];
+      for (let corner = 0; corner < 3; corner++) questions[word + 1 + corner] = vertexOf(porous, triangles[at], corner);
       floats[word + 4] = weights[at * 2];
       floats[word + 5] = weights[at * 2 + 1];
     }

@@ -100,13 +100,14 @@ export async function measureShimmer(
     }
   }
 
-  const picture = (surface: Surface) => shadedBackdrop(surface, worst.light);
-  const heat = picture(worst.before);
-  for (const [pixel, count] of changeCounts.entries()) {
-    if (count > 0) paint(heat, pixel, [255, Math.max(0, 220 - 30 * count), 0]);
+  const before = shadedBackdrop(worst.before, worst.light);
+  const heat = worst.changed > 0 ? { ...before, data: before.data.slice() } : before;
+  for (let pixel = 0; pixel < changeCounts.length; pixel++) {
+    if (changeCounts[pixel] > 0) paint(heat, pixel, [255, Math.max(0, 220 - 30 * changeCounts[pixel]), 0]);
   }
   const unmeasured = [...excused]
     .filter(([name]) => !steps.some(({ light, motion }) => light === name && motion.endsWith('pan')))
     .map(([light, because]) => ({ light, because }));
-  return { steps, unmeasured, pictures: { heat, before: picture(worst.before), after: picture(worst.after) } };
+  const changed = worst.changed > 0 ? shadedBackdrop(worst.after, worst.light) : before;
+  return { steps, unmeasured, pictures: { heat, before, after: changed } };
 }

@@ -96,7 +96,7 @@ export function describeCaster(
   command: OwnedCommand,
   call: RenderCall,
   isMeant: boolean,
-): Omit<CasterDraw, 'object' | 'firstVertex'> {
+): Omit<CasterDraw, 'object' | 'shape' | 'firstVertex' | 'instanceCount'> {
   const { pipeline, owner } = command;
   const material: AnyMaterial = owner.material;
   const hasHoles = pipeline.discards || pipeline.isClipped || pipeline.blends;

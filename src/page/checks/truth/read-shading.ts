@@ -3,6 +3,7 @@ import type { TruthSample } from '../../../model/evidence/truth-sample.ts';
 import type { Surface } from '../../../model/geometry/surface.ts';
 import { floatStepAt, length, minus, transformed } from '../../../model/geometry/vector.ts';
 import { threshold } from '../../../model/thresholds.ts';
+import { CHANNEL_CODES, codeOf, linearOf } from '../../renderer/packed-colour.ts';
 import type { OwnedCommand } from '../../renderer/passes.ts';
 import type { Shading } from '../../renderer/probe.ts';
 import type { AnyMaterial } from '../../three/caster-state.ts';
@@ -20,8 +21,12 @@ export function shownColours(
   lights: ShadowLight[],
   levelOf: (linear: number) => number,
 ): TruthSample['colours'] {
-  const shaded = new Uint8ClampedArray(rendered.length);
-  for (let at = 0; at < rendered.length; at++) shaded[at] = levelOf(rendered[at]);
+  // A curve takes longer than all else here, and nearly every pixel is wholly lit or wholly dark.
+  const levels = Uint8ClampedArray.from({ length: CHANNEL_CODES }, (_, code) => levelOf(linearOf(code)));
+  const shaded = new Uint8ClampedArray(rendered.length * 3);
+  for (let pixel = 0; pixel < rendered.length; pixel++)
+    for (let channel = 0; channel < 3; channel++)
+      shaded[pixel * 3 + channel] = levels[codeOf(rendered[pixel], channel)];
   const ends = lights.map((light, index) => {
     const darkest = darkestTermOf(light);
     const [lit, dark] = [shaded.slice(), shaded.slice()];
@@ -29,10 +34,12 @@ export function shownColours(
       const term = surface.visibilityAt(pixel, index);
       if (Number.isNaN(term) || darkest === 1) continue;
       const other = term > (1 + darkest) / 2 ? darkest : 1;
-      for (let at = pixel * 3; at < pixel * 3 + 3; at++) {
-        const slope = (rendered[at] - flipped[index][at]) / (term - other);
-        if (term < 1) lit[at] = levelOf(rendered[at] + slope * (1 - term));
-        if (term > darkest) dark[at] = levelOf(rendered[at] + slope * (darkest - term));
+      for (let channel = 0, at = pixel * 3; channel < 3; channel++, at++) {
+        const flip = codeOf(flipped[index][pixel], channel);
+        const linear = linearOf(codeOf(rendered[pixel], channel));
+        const slope = (linear - linearOf(flip)) / (term - other);
+        if (term < 1) lit[at] = other === 1 ? levels[flip] : levelOf(linear + slope * (1 - term));
+        if (term > darkest) dark[at] = other === darkest ? levels[flip] : levelOf(linear + slope * (darkest - term));
       }
     }
     return { lit: new Uint8Array(lit.buffer), dark: new Uint8Array(dark.buffer) };
@@ -49,7 +56,8 @@ export function lookupShifts(
   surface: Surface,
   draws: OwnedCommand[],
 ): { shifts?: Float32Array; astray: boolean[] } {
-  const shifts = new Float32Array(lookups.length);
+  let shifts: Float32Array | undefined;
+  const point: Triple = [0.5, 0.5, 0.5];
   const sums = draws.map(({ owner: { object, material } }) => ({
     toLocal: (material as AnyMaterial).receivedShadowPositionNode && object.matrixWorld.clone().invert().elements,
     isUnrelated: Boolean((material as AnyMaterial).vertexNode),
@@ -58,13 +66,17 @@ export function lookupShifts(
     depth: 0,
   }));
   for (let pixel = 0; pixel < surface.pixels; pixel++) {
+    if (surface.drawAt(pixel) < 0) continue;
     const sum = sums[surface.drawAt(pixel)];
-    if (!sum || sum.isUnrelated || Number.isNaN(lookups[pixel * 3])) continue;
-    const lookup: Triple = [lookups[pixel * 3], lookups[pixel * 3 + 1], lookups[pixel * 3 + 2]];
-    const point = surface.positionAt(pixel);
-    const shift = minus(lookup, point);
+    if (sum.isUnrelated || Number.isNaN(lookups[pixel * 4 + 1])) continue;
+    surface.positionAt(pixel, point);
+    let squared = 0;
+    for (let axis = 0; axis < 3; axis++) squared += (lookups[pixel * 4 + 1 + axis] - point[axis]) ** 2;
     const leastMetres = LEAST_SHIFT_PIXELS * surface.pixelWidthAt(pixel);
-    if (length(shift) < leastMetres || floatStepAt(point) > leastMetres) continue;
+    if (squared < leastMetres * leastMetres || floatStepAt(point) > leastMetres) continue;
+    const lookup: Triple = [lookups[pixel * 4 + 1], lookups[pixel * 4 + 2], lookups[pixel * 4 + 3]];
+    const shift = minus(lookup, point);
+    shifts ??= new Float32Array(surface.pixels * 3);
     shifts.set(shift, pixel * 3);
     sum.fromWorld += length(shift);
     sum.fromLocal += sum.toLocal ? length(minus(lookup, transformed(sum.toLocal, point))) : Number.POSITIVE_INFINITY;
@@ -73,7 +85,7 @@ export function lookupShifts(
   const astray = sums.map(
     ({ fromWorld, fromLocal, depth }) => 2 * fromLocal < fromWorld || fromWorld > MAX_SHIFT_SHARE * depth,
   );
-  if (sums.every(({ fromWorld }, draw) => fromWorld === 0 || astray[draw])) return { astray };
+  if (!shifts || sums.every(({ fromWorld }, draw) => fromWorld === 0 || astray[draw])) return { astray };
   for (let pixel = 0; pixel < surface.pixels; pixel++)
     if (astray[surface.drawAt(pixel)]) shifts.fill(0, pixel * 3, pixel * 3 + 3);
   return { shifts, astray };

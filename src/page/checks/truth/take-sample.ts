@@ -1,11 +1,10 @@
 import type { Object3D } from 'three/webgpu';
 import type { TruthSample } from '../../../model/evidence/truth-sample.ts';
 import { Surface } from '../../../model/geometry/surface.ts';
-import { transformed } from '../../../model/geometry/vector.ts';
 import { type CasterVertices, casterMesh } from '../../renderer/caster-geometry.ts';
 import type { OwnedCommand } from '../../renderer/passes.ts';
 import { probeOf } from '../../renderer/probe.ts';
-import { readSurface, sceneDrawsOf, unveiledDrawsOf } from '../../renderer/read-surface.ts';
+import { readShadedSurface, sceneDrawsOf } from '../../renderer/read-surface.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { shadowLightsOf } from '../../three/scene-graph.ts';
 import { flaggedByGroup } from '../../three/shadow-flags.ts';
@@ -26,10 +25,7 @@ export async function takeSample(
   const shadowLights = shadowLightsOf(scene);
   const lights = shadowLights.map((light) => describeTruthLight(light, call, history));
   const flips = shadowLights.map((light) => ({ light, darkest: darkestTermOf(light) }));
-  const readings = Promise.all([
-    readSurface(call, shadowLights, unveiledDrawsOf),
-    probe.readShading({ ...unveiledDrawsOf(call), flips }),
-  ]);
+  const reading = readShadedSurface(call, flips);
 
   const flagged = {
     castShadow: flaggedByGroup(scene, 'castShadow'),
@@ -51,7 +47,7 @@ export async function takeSample(
   const indexOf = new Map([...meshes].map((mesh, index) => [mesh, index]));
   const objectOf = ({ owner }: OwnedCommand): number => indexOf.get(owner.object) as number;
 
-  const [{ data, draws }, shading] = await readings;
+  const { data, draws, shading } = await reading;
   const geometry = await probe.readCasters(
     commands,
     casters.map(({ opacity }) => opacity === 'shader'),
@@ -61,6 +57,7 @@ export async function takeSample(
   const levelOf = shading.isToneMapped
     ? displayCurve(NO_TONE_MAPPING, false)
     : displayCurve(display, call.target !== null);
+  const mesh = casterMesh(geometry, data);
   const sample: TruthSample = {
     surface: { ...data, shifts: lookups?.shifts },
     colours: shownColours(shading, surface, shadowLights, levelOf),
@@ -72,13 +69,8 @@ export async function takeSample(
     lights,
     objects,
     geometry: {
-      origin: transformed(data.viewToWorld, [0, 0, 0]),
-      ...casterMesh(geometry, data),
-      draws: casters.map((caster, index) => ({
-        ...caster,
-        object: objectOf(commands[index]),
-        firstVertex: geometry.placed[index].firstPoint,
-      })),
+      ...mesh,
+      draws: mesh.draws.map((draw, index) => ({ ...casters[index], ...draw, object: objectOf(commands[index]) })),
     },
   };
   return { sample, geometry };

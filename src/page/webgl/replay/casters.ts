@@ -8,6 +8,7 @@ import {
   plainReach,
   pointsOf,
   type Reach,
+  tooLarge,
 } from '../../renderer/caster-geometry.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import { GL } from '../api/context.ts';
@@ -135,7 +136,8 @@ function ask(
 
 export function readCasters(replayer: Replayer, commands: GlCommand[]): CasterVertices {
   const ranges = replayer.probe(() => readRanges(replayer, commands));
-  const placed = placeRanges(ranges, pointsOf(ranges) * CELL_BYTES <= MAX_BUFFER_BYTES);
+  const placed = placeRanges(ranges);
+  if (pointsOf(placed) * CELL_BYTES > MAX_BUFFER_BYTES) throw tooLarge(`${pointsOf(placed)} vertices`);
   const clips = replayer.probe(() =>
     feedBack(
       replayer,

@@ -2,7 +2,6 @@ import { LIGHTS_PER_LAYER } from '../../../model/geometry/surface.ts';
 import type { DrawOwner } from '../../renderer/passes.ts';
 import { probeOf, type Shading, type ShadingRequest, type SurfaceRequest } from '../../renderer/probe.ts';
 import { keepsFaintFragments } from '../../renderer/read-surface.ts';
-import { shadingOf } from '../../renderer/shading-texels.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { GL } from '../api/context.ts';
 import type { GlCommand, GlPass } from '../api/passes.ts';
@@ -65,6 +64,12 @@ export const readSurfaceLayers = (
   request: SurfaceRequest<GlCommand>,
 ): Uint32Array[] => request.layers.map((lights) => replayer.probe(() => redraw(replayer, marksOf, request, lights)));
 
+function firstWordsOf(texels: Uint32Array): Uint32Array {
+  const words = new Uint32Array(texels.length / 4);
+  for (let pixel = 0; pixel < words.length; pixel++) words[pixel] = texels[pixel * 4];
+  return words;
+}
+
 /** What goes straight to the canvas has been through tone mapping in its own shader. On old revisions, all has. */
 export function readShading(replayer: Replayer, marksOf: MarksOf, request: ShadingRequest<GlCommand>): Shading {
   const { call, pass, draws, flips } = request;
@@ -72,5 +77,10 @@ export function readShading(replayer: Replayer, marksOf: MarksOf, request: Shadi
     replayer.probe(() => redraw(replayer, marksOf, request, light ? [light] : [], darkest)),
   );
   const mapsTones = draws.some(({ pipeline }) => pipeline.program.fragmentCode.includes('#define TONE_MAPPING'));
-  return shadingOf(texels, mapsTones || probeOf(call.renderer).isOnScreen(pass));
+  return {
+    layers: readSurfaceLayers(replayer, marksOf, request),
+    colours: texels.map(firstWordsOf),
+    lookups: new Float32Array(texels[0].buffer),
+    isToneMapped: mapsTones || probeOf(call.renderer).isOnScreen(pass),
+  };
 }

@@ -35,11 +35,16 @@ export async function readCanvas(device: GPUDevice, canvas: object): Promise<Ima
   const texture = standIns.get(canvas);
   if (!texture) throw new PageProblem('blank', 'Nothing was drawn to the canvas.');
   const isFloat = texture.format === 'rgba16float';
-  const bytes = await probe(device, () => readTexture(device, texture, isFloat ? 8 : 4));
+  const bytes = await probe(device, () => readTexture(device, texture));
   const data = isFloat
     ? Uint8ClampedArray.from(new Float16Array(bytes), (value) => value * 255)
     : new Uint8Array(bytes);
-  if (texture.format === 'bgra8unorm')
-    for (let at = 0; at < data.length; at += 4) [data[at], data[at + 2]] = [data[at + 2], data[at]];
+  if (texture.format === 'bgra8unorm') {
+    for (let at = 0; at < data.length; at += 4) {
+      const blue = data[at];
+      data[at] = data[at + 2];
+      data[at + 2] = blue;
+    }
+  }
   return { width: texture.width, height: texture.height, data: new Uint8Array(data.buffer) };
 }

@@ -124,8 +124,10 @@ fn sc_blend(cell: u32) -> vec4f {
 @fragment fn main(sc_point: ScPoint) -> @location(0) f32 {
   let sc_pixel = sc_point.pixel;
   sc_corners = sc_queries[sc_point.query].corners;
-  // The tiny slope across the quad selects the sharpest mip and keeps derivatives from being zero.
-  sc_weights = sc_queries[sc_point.query].weights.xy + fract(sc_pixel.xy * 0.5) * 1e-4;
+  // The tiny slope across the quad selects the sharpest mip and keeps derivatives from being zero. It leaves the
+  // point itself where it is, so that no answer depends on its question's place in the batch.
+  let sc_own = vec2f(vec2u(sc_point.query % ${ROW_POINTS}u, sc_point.query / ${ROW_POINTS}u));
+  sc_weights = sc_queries[sc_point.query].weights.xy + (floor(sc_pixel.xy) - sc_own) * 5e-5;
   ${cutsOf(pipeline)
     .map((cut) => `if (any(sc_blend(${varyings.length + cut}u) < vec4f(0.0))) { discard; }`)
     .join('\n')}

@@ -1,5 +1,12 @@
 import { DISCARDED, OPACITY_QUERY_WORDS } from '../../../model/evidence/truth-sample.ts';
-import { type CasterVertices, type PlacedRange, placeRanges, pointsOf } from '../../renderer/caster-geometry.ts';
+import {
+  batchesOf,
+  type CasterVertices,
+  type PlacedRange,
+  placeRanges,
+  pointsOf,
+  tooLarge,
+} from '../../renderer/caster-geometry.ts';
 import { probe } from '../api/device.ts';
 import type { GpuCommand } from '../api/draws.ts';
 import { readBuffer, readTexture } from '../api/readback.ts';
@@ -8,6 +15,8 @@ import { cellsPerVertex, opacityVariant, ROW_POINTS, vertexVariant } from './cas
 import { readDrawRanges } from './draw-ranges.ts';
 
 const CELL_BYTES = 16;
+/** 64 MiB of positions, which every device can bind. */
+const BATCH_POINTS = 2 ** 22;
 
 const vertexReplayer = perDevice((device) => new Replayer(device, ['storage', 'storage'], vertexVariant));
 const opacityReplayer = perDevice(
@@ -16,10 +25,13 @@ const opacityReplayer = perDevice(
 
 interface Placed extends PlacedRange {
   command: GpuCommand;
-  firstCell: number;
+  /** The cells of a point begin at this plus its number times the stride. */
+  cellShift: number;
   /** 0 for a caster whose fragment shader is never asked. */
   cellStride: number;
 }
+
+const cellOf = ({ cellShift, cellStride }: Placed, point: number): number => cellShift + point * cellStride;
 
 function pointTarget(
   device: GPUDevice,
@@ -48,11 +60,11 @@ async function readOpacities(
   const count = questions.length / OPACITY_QUERY_WORDS;
   const queries = new Uint32Array(count * 8);
   const runs: { draw: Placed; first: number; count: number }[] = [];
-  for (let query = 0; query < count; query++) {
-    const [index, a, b, c, u, v] = questions.subarray(query * OPACITY_QUERY_WORDS, (query + 1) * OPACITY_QUERY_WORDS);
-    const draw = placed[index];
-    const cellOf = (vertex: number): number => draw.firstCell + (vertex - draw.firstPoint) * draw.cellStride;
-    queries.set([cellOf(a), cellOf(b), cellOf(c), 0, u, v], query * 8);
+  for (let query = 0, word = 0; query < count; query++, word += OPACITY_QUERY_WORDS) {
+    const draw = placed[questions[word]];
+    for (let corner = 0; corner < 3; corner++) queries[query * 8 + corner] = cellOf(draw, questions[word + 1 + corner]);
+    queries[query * 8 + 4] = questions[word + 4];
+    queries[query * 8 + 5] = questions[word + 5];
     if (runs.at(-1)?.draw !== draw) runs.push({ draw, first: query, count: 0 });
     runs[runs.length - 1].count++;
   }
@@ -67,11 +79,34 @@ async function readOpacities(
       }),
     );
     opacityReplayer(device).run(pass, replays, [queryBuffer, cells]);
-    const bytes = readTexture(device, texture, 4);
+    const bytes = readTexture(device, texture);
     for (const resource of [queryBuffer, texture]) resource.destroy();
     return bytes;
   });
   return new Float32Array(answers, 0, count);
+}
+
+/** Four floats for each point of a batch. Call it within `probe`. */
+function runVertices(device: GPUDevice, batch: Placed[], cells: GPUBuffer): Promise<ArrayBuffer> {
+  const points = pointsOf(batch);
+  const clips = device.createBuffer({
+    size: points * CELL_BYTES,
+    usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC,
+  });
+  const { texture, pass } = pointTarget(device, points, 'r8unorm');
+  const replays = batch.map((draw): Replay => {
+    const { command, firstPoint, firstVertex, vertexCount, firstInstance, cellStride } = draw;
+    const range = [firstPoint - batch[0].firstPoint, firstVertex, vertexCount, firstInstance];
+    return {
+      command,
+      words: [...range, cellOf(draw, firstPoint), Number(cellStride > 0), texture.height],
+      issue: (encoder) => encoder.draw(vertexCount, draw.instanceCount, firstVertex, firstInstance),
+    };
+  });
+  vertexReplayer(device).run(pass, replays, [clips, cells]);
+  const bytes = readBuffer(device, clips);
+  for (const resource of [clips, texture]) resource.destroy();
+  return bytes;
 }
 
 /** The commands' uniforms must not change until this resolves. */
@@ -80,42 +115,30 @@ export async function readCasters(
   commands: GpuCommand[],
   needsShader: boolean[],
 ): Promise<CasterVertices> {
-  let cells = 0;
+  let cellCount = 0;
   const strides = new Map<object, number>();
-  const ranges = (await readDrawRanges(device, commands)).map((range, index) => {
+  const placed = placeRanges(await readDrawRanges(device, commands)).map((range, index): Placed => {
     const command = commands[index];
     if (needsShader[index] && !strides.has(command.pipeline))
       strides.set(command.pipeline, cellsPerVertex(command.pipeline));
     const cellStride = needsShader[index] ? (strides.get(command.pipeline) ?? 0) : 0;
-    const firstCell = cells;
-    cells += pointsOf([range]) * cellStride;
-    return { ...range, command, firstCell, cellStride };
+    const cellShift = cellCount - range.firstPoint * cellStride;
+    cellCount += pointsOf([range]) * cellStride;
+    return { ...range, command, cellShift, cellStride };
   });
-  const points = pointsOf(ranges);
-  const placed = placeRanges(ranges, Math.max(points, cells) * CELL_BYTES <= device.limits.maxStorageBufferBindingSize);
+  const size = Math.max(1, cellCount) * CELL_BYTES;
+  if (size > device.limits.maxStorageBufferBindingSize)
+    throw tooLarge(`${pointsOf(placed.filter(({ cellStride }) => cellStride > 0))} vertices with cut-outs`);
 
-  return probe(device, async () => {
-    const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC;
-    const [clipBuffer, cellBuffer] = [points, cells].map((count) =>
-      device.createBuffer({ size: Math.max(1, count) * CELL_BYTES, usage }),
-    );
-    const { texture, pass } = pointTarget(device, points, 'r8unorm');
-    const replays = placed.map((draw): Replay => {
-      const { command, firstPoint, firstVertex, vertexCount, firstInstance, firstCell, cellStride } = draw;
-      return {
-        command,
-        words: [firstPoint, firstVertex, vertexCount, firstInstance, firstCell, Number(cellStride > 0), texture.height],
-        issue: (encoder) => encoder.draw(vertexCount, draw.instanceCount, firstVertex, firstInstance),
-      };
-    });
-    vertexReplayer(device).run(pass, replays, [clipBuffer, cellBuffer]);
-    const bytes = readBuffer(device, clipBuffer);
-    for (const resource of [clipBuffer, texture]) resource.destroy();
-    return {
-      placed,
-      clips: new Float32Array(await bytes),
-      opacities: (questions: Uint32Array) => readOpacities(device, placed, cellBuffer, questions),
-      dispose: () => cellBuffer.destroy(),
-    };
-  });
+  const cells = await probe(device, () => device.createBuffer({ size, usage: GPUBufferUsage.STORAGE }));
+  const clips = new Float32Array(pointsOf(placed) * 4);
+  for (const batch of batchesOf(placed, BATCH_POINTS)) {
+    clips.set(new Float32Array(await probe(device, () => runVertices(device, batch, cells))), batch[0].firstPoint * 4);
+  }
+  return {
+    placed,
+    clips,
+    opacities: (questions: Uint32Array) => readOpacities(device, placed, cells, questions),
+    dispose: () => cells.destroy(),
+  };
 }

@@ -1,23 +1,35 @@
 import type { Pass } from '../../renderer/passes.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
-import { bytesPerTexel } from '../../renderer/texel-bytes.ts';
 import { backendOf } from '../../three/internals.ts';
-import { readTexture } from '../api/readback.ts';
-import { issueAsRecorded, type Replay, type Replayer } from './replayer.ts';
+import { issueAsRecorded, perDevice, type Replay, type Replayer } from './replayer.ts';
 
-/** Runs draws of a picture's pass again, over a depth buffer of their own, and reads what they write. Call it within `probe`. */
+const targetsOf = perDevice(() => new Map<GPUTextureFormat, GPUTexture>());
+
+/** One of each format is kept, since fresh memory costs a software adapter more than clearing it does. */
+function targetOf(device: GPUDevice, width: number, height: number, format: GPUTextureFormat): GPUTexture {
+  const known = targetsOf(device).get(format);
+  if (known?.width === width && known.height === height) return known;
+  known?.destroy();
+  const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
+  const target = device.createTexture({ size: [width, height], format, usage });
+  targetsOf(device).set(format, target);
+  return target;
+}
+
+/**
+ * Runs draws of a picture's pass again, over a depth buffer of their own, into a target of each format. Call it within
+ * `probe`, and ask for their contents before the next.
+ */
 export function redrawView(
   replayer: Replayer,
   { renderer }: RenderCall,
   pass: Pass,
-  format: GPUTextureFormat,
+  formats: GPUTextureFormat[],
   draws: Omit<Replay, 'issue'>[],
-): Promise<ArrayBuffer> {
+): GPUTexture[] {
   const { device } = backendOf(renderer);
   const { width, height } = pass.attachments[0].info;
-  const { RENDER_ATTACHMENT, COPY_SRC } = GPUTextureUsage;
-  const colour = device.createTexture({ size: [width, height], format, usage: RENDER_ATTACHMENT | COPY_SRC });
-  const depth = device.createTexture({ size: [width, height], format: 'depth32float', usage: RENDER_ATTACHMENT });
+  const targets = formats.map((format) => targetOf(device, width, height, format));
   const replays = draws.map((draw, index) => ({
     ...draw,
     issue(encoder: GPURenderPassEncoder): void {
@@ -27,18 +39,15 @@ export function redrawView(
   }));
   replayer.run(
     {
-      colorAttachments: [{ view: colour.createView(), loadOp: 'clear', storeOp: 'store' }],
+      colorAttachments: targets.map((target) => ({ view: target.createView(), loadOp: 'clear', storeOp: 'store' })),
       depthStencilAttachment: {
-        view: depth.createView(),
+        view: targetOf(device, width, height, 'depth32float').createView(),
         depthClearValue: renderer.reversedDepthBuffer ? 0 : 1,
         depthLoadOp: 'clear',
-        depthStoreOp: 'discard',
+        depthStoreOp: 'store',
       },
     },
     replays,
   );
-  const bytes = readTexture(device, colour, bytesPerTexel(format));
-  colour.destroy();
-  depth.destroy();
-  return bytes;
+  return targets;
 }

@@ -1,15 +1,15 @@
 import { LIGHTS_PER_LAYER } from '../../../model/geometry/surface.ts';
 import type { Shading, ShadingRequest, SurfaceRequest } from '../../renderer/probe.ts';
 import { keepsFaintFragments } from '../../renderer/read-surface.ts';
-import { shadingOf } from '../../renderer/shading-texels.ts';
 import { lightsMarkedIn } from '../../renderer/shadow-terms.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { probe } from '../api/device.ts';
 import type { GpuCommand } from '../api/draws.ts';
+import { readTexture } from '../api/readback.ts';
 import { rememberLast } from '../repeats/drop-repeats.ts';
 import { redrawView } from './redraw-view.ts';
 import { perDevice, type Replay, Replayer } from './replayer.ts';
-import { surfaceVariant } from './surface-shader.ts';
+import { SURFACE_FORMATS, surfaceVariant } from './surface-shader.ts';
 
 type Request = Omit<SurfaceRequest<GpuCommand>, 'layers'>;
 type Replays = Omit<Replay, 'issue'>[];
@@ -26,7 +26,7 @@ const callsOf = ({ pipeline, bindGroups, vertexBuffers, indexBuffer, method, arg
 ];
 const floatBits = (values: number[]): Uint32Array => new Uint32Array(new Float32Array(values).buffer);
 
-/** Without a `darkest`, the texels of a surface; with one, colours, for which the first of `lights` is flipped. */
+/** With a `darkest`, the first of `lights` is flipped. */
 function replaysOf({ call, pass, draws }: Request, lights: ShadowLight[], darkest = -1): Replays {
   const projection = call.camera.projectionMatrix.elements;
   const isPerspective = projection[15] === 0;
@@ -40,24 +40,36 @@ function replaysOf({ call, pass, draws }: Request, lights: ShadowLight[], darkes
   });
 }
 
-const redraw = async (device: GPUDevice, { call, pass }: Request, replays: Replays): Promise<Uint32Array> =>
-  new Uint32Array(await redrawView(replayerFor(device), call, pass, 'rgba32uint', replays));
+const redraw = (device: GPUDevice, { call, pass }: Request, replays: Replays): GPUTexture[] =>
+  redrawView(replayerFor(device), call, pass, SURFACE_FORMATS, replays);
+
+const read = async (device: GPUDevice, target: GPUTexture): Promise<Uint32Array> =>
+  new Uint32Array(await readTexture(device, target));
 
 export function readSurfaceLayers(device: GPUDevice, request: SurfaceRequest<GpuCommand>): Promise<Uint32Array[]> {
   const layers = request.layers.map((lights) => replaysOf(request, lights));
   const { width, height } = request.pass.attachments[0].info;
   return unlessJustRead(
     () => [width, height, layers.flat().map(({ command, words }) => [callsOf(command), words])],
-    () => probe(device, () => Promise.all(layers.map((replays) => redraw(device, request, replays)))),
+    () => probe(device, () => Promise.all(layers.map((replays) => read(device, redraw(device, request, replays)[0])))),
   );
 }
 
-export async function readShading(device: GPUDevice, request: ShadingRequest<GpuCommand>): Promise<Shading> {
-  const texels = await probe(device, () =>
-    Promise.all([
-      redraw(device, request, replaysOf(request, [], 0)),
-      ...request.flips.map(({ light, darkest }) => redraw(device, request, replaysOf(request, [light], darkest))),
-    ]),
-  );
-  return shadingOf(texels, false);
+export function readShading(device: GPUDevice, request: ShadingRequest<GpuCommand>): Promise<Shading> {
+  return probe(device, async () => {
+    const [layers, colours, lookups]: Promise<Uint32Array>[][] = [[], [], []];
+    for (const lights of request.layers) {
+      const [texels, colour] = redraw(device, request, replaysOf(request, lights));
+      layers.push(read(device, texels));
+      colours[0] ??= read(device, colour);
+    }
+    for (const { light, darkest } of request.flips) {
+      const [texels, colour] = redraw(device, request, replaysOf(request, [light], darkest));
+      lookups[0] ??= read(device, texels);
+      colours.push(read(device, colour));
+    }
+    const words = await Promise.all([layers, colours, lookups].map((readings) => Promise.all(readings)));
+    const lookupFloats = words[2][0] && new Float32Array(words[2][0].buffer);
+    return { layers: words[0], colours: words[1], lookups: lookupFloats, isToneMapped: false };
+  });
 }

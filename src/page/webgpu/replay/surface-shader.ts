@@ -3,6 +3,8 @@ import type { PipelineInfo } from '../api/pipelines.ts';
 import type { Variant } from './replayer.ts';
 import { callMain, type OpenedShader, opacityOf, openShader, privateVariable, withBuiltins } from './wgsl.ts';
 
+export const SURFACE_FORMATS: GPUTextureFormat[] = ['rgba32uint', 'r32uint'];
+
 const probeCode = (group: number): string => `
 struct ScDraw {
   marks: vec4u,
@@ -66,8 +68,8 @@ function colourOf(shader: OpenedShader, blends: boolean): string {
 }
 
 /**
- * The material's own shader, made to write the texel that `model/geometry/surface.ts` describes; or, where the draw
- * has a `darkest`, its colour and the point at which it looks shadows up.
+ * The material's own shader, made to write its colour and the texel that `model/geometry/surface.ts` describes. Where
+ * the draw has a `darkest`, the texel is the point at which it looks shadows up.
  */
 export function surfaceVariant(pipeline: PipelineInfo, group: number): Variant {
   const shader = openShader(pipeline.fragmentCode);
@@ -82,6 +84,7 @@ export function surfaceVariant(pipeline: PipelineInfo, group: number): Variant {
 ${probeCode(group)}
 struct ScTexel {
   @location(0) words: vec4u,
+  @location(1) colour: u32,
   ${depthMember ? '@builtin(frag_depth) depth: f32,' : ''}
 }
 @fragment fn main(${declarations}) -> ScTexel {
@@ -97,16 +100,16 @@ struct ScTexel {
     dot(sc_visibility, vec4u(1u, 0x100u, 0x10000u, 0x1000000u)),
   );
   if (sc_draw.darkest >= 0.0) {
-    sc_words = vec4u(sc_packColour(${colourOf(shader, pipeline.blends)}), ${lookup});
+    sc_words = vec4u(0u, ${lookup});
   }
-  return ScTexel(sc_words${depthMember ? `, sc_shaded.${depthMember}` : ''});
+  return ScTexel(sc_words, sc_packColour(${colourOf(shader, pipeline.blends)})${depthMember ? `, sc_shaded.${depthMember}` : ''});
 }`;
   const { depthCompare, depthBias, depthBiasSlopeScale } = pipeline.depthStencil ?? {};
   return {
     vertexCode: pipeline.vertexCode,
     vertexBuffers: pipeline.vertexBuffers,
     fragmentCode,
-    targets: [{ format: 'rgba32uint' }],
+    targets: SURFACE_FORMATS.map((format) => ({ format })),
     primitive: pipeline.primitive,
     depthStencil: { format: 'depth32float', depthWriteEnabled: true, depthCompare, depthBias, depthBiasSlopeScale },
   };

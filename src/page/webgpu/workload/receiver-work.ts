@@ -9,6 +9,7 @@ import { textureBoundAt } from '../api/bind-groups.ts';
 import { probe } from '../api/device.ts';
 import type { GpuCommand } from '../api/draws.ts';
 import type { PipelineInfo } from '../api/pipelines.ts';
+import { readTexture } from '../api/readback.ts';
 import { redrawView } from '../replay/redraw-view.ts';
 import { perDevice, Replayer, type Variant } from '../replay/replayer.ts';
 import { callMain, openShader } from '../replay/wgsl.ts';
@@ -77,7 +78,9 @@ export async function readReceiverWork(call: RenderCall): Promise<Required<Recei
   const total = { receiverPixels: 0, depthReads: 0, colourReads: 0, operations: 0 };
   if (!pass) return total;
   const draws = drawn.map((command) => ({ command, words: textureKindsOf(command) }));
-  const work = new Float16Array(await probe(device, () => redrawView(replayerFor(device), call, pass, FORMAT, draws)));
+  const read = (): Promise<ArrayBuffer> =>
+    readTexture(device, redrawView(replayerFor(device), call, pass, [FORMAT], draws)[0]);
+  const work = new Float16Array(await probe(device, read));
   for (let at = 0; at < work.length; at += 4) {
     if (work[at] > 0) total.receiverPixels++;
     total.depthReads += work[at + 1];

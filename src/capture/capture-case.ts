@@ -9,8 +9,9 @@ import { accountForAbsent } from './absent-files.ts';
 import type { PageDriver } from './driver.ts';
 import { encodePng } from './encode-png.ts';
 import { PageSession, type SessionObserver } from './session.ts';
-import { CaptureProblem } from './step.ts';
+import { type CaptureContext, CaptureProblem, type Tour } from './step.ts';
 import { captureSteps } from './steps/registry.ts';
+import { isTouring, takeTour } from './steps/tour.ts';
 
 export interface CaptureOptions {
   /** Where the case's pictures and logs go. */
@@ -62,6 +63,10 @@ class CaseCapture {
   /** Of the check under way. */
   onProgress: (doing: string) => void = () => {};
   private doing = '';
+  private check?: CheckId;
+  private sessions: PageSession[] = [];
+  private toured?: Tour;
+  private toursAlone = false;
 
   constructor(plan: CasePlan, { directory, isRepeat = false }: CaptureOptions) {
     this.directory = directory;
@@ -76,15 +81,16 @@ class CaseCapture {
     return problem;
   }
 
-  async capture(check: CheckId, driver: PageDriver): Promise<void> {
+  /** The `later` checks follow this one at once. */
+  async capture(check: CheckId, driver: PageDriver, later: CheckId[] = []): Promise<void> {
     const { plan } = this.evidence;
-    const sessions: PageSession[] = [];
+    this.check = check;
     const save = (file: string, data: Uint8Array | string): Promise<void> =>
       writeFile(join(this.directory, file), data);
     const open = async (needs: ProbeNeeds = {}): Promise<PageSession> => {
       this.progress('loading the page');
-      const session = new PageSession({ ...needs, plan: planForPage(plan) }, driver, this.observer(check));
-      sessions.push(session);
+      const session = new PageSession({ ...needs, plan: planForPage(plan) }, driver, this.observer());
+      this.sessions.push(session);
       await session.open();
       this.progress('warming up');
       const { environment, notes, numbers, skipped } = session.facts;
@@ -94,19 +100,40 @@ class CaseCapture {
       Object.assign(this.evidence.setup, numbers);
       return session;
     };
+    const context: CaptureContext = {
+      plan,
+      isRepeat: this.isRepeat,
+      isLive: driver.isLive ?? false,
+      open,
+      tour: () => this.tour(context, check, later.filter(isTouring)),
+      mayEmitRecords: () => !this.isSilent,
+      progress: this.progress.bind(this),
+      saveImage: (file, image) => save(file, encodePng(image)),
+      saveFile: save,
+    };
     try {
-      this.evidence.parts[check] = await captureSteps[check]({
-        plan,
-        isRepeat: this.isRepeat,
-        isLive: driver.isLive ?? false,
-        open,
-        mayEmitRecords: () => !this.isSilent,
-        progress: this.progress.bind(this),
-        saveImage: (file, image) => save(file, encodePng(image)),
-        saveText: save,
-      });
+      this.evidence.parts[check] = await captureSteps[check](context);
     } finally {
-      await Promise.all(sessions.map((session) => session.close()));
+      if (!this.toured?.checks.includes(later[0])) await this.closePages();
+    }
+  }
+
+  async closePages(): Promise<void> {
+    await Promise.all(this.sessions.splice(0).map((session) => session.close()));
+  }
+
+  /** What stops a shared tour may concern only one of its checks, so each then goes alone. */
+  private async tour(context: CaptureContext, check: CheckId, others: CheckId[]): Promise<Tour> {
+    if (this.toured?.checks.includes(check)) return this.toured;
+    const checks = this.toursAlone ? [check] : [check, ...others];
+    try {
+      this.toured = await takeTour(context, checks);
+      return this.toured;
+    } catch (error) {
+      if (checks.length === 1 || ENDS_THE_CASE.includes(problemOf(error).kind)) throw error;
+      this.toursAlone = true;
+      await this.closePages();
+      return this.tour(context, check, others);
     }
   }
 
@@ -119,10 +146,10 @@ class CaseCapture {
     if (!this.evidence.notes.includes(text)) this.evidence.notes.push(text);
   }
 
-  private observer(check: CheckId): SessionObserver {
+  private observer(): SessionObserver {
     const { problems, plan } = this.evidence;
     const problem = (found: Problem): void => {
-      if (isNews(found, problems)) problems.push({ ...found, check });
+      if (isNews(found, problems)) problems.push({ ...found, check: this.check });
     };
     return {
       problem,
@@ -136,7 +163,7 @@ class CaseCapture {
   }
 }
 
-/** Runs one case's checks, each in a page of the driver's. What goes wrong in the scene or the browser becomes evidence too. */
+/** Runs one case's checks, in pages of the driver's. What goes wrong in the scene or the browser becomes evidence too. */
 export async function captureCase(
   connect: () => Promise<PageDriver>,
   plan: CasePlan,
@@ -147,10 +174,13 @@ export async function captureCase(
   let driver: PageDriver | undefined;
   try {
     driver = await connect();
-    for (const check of options.checks ?? plan.checks) {
+    const checks = options.checks ?? plan.checks;
+    for (const [index, check] of checks.entries()) {
       options.onProgress?.(check);
       capture.onProgress = (doing) => options.onProgress?.(check, doing);
-      const problem = await capture.capture(check, driver).catch((error) => capture.record(error, check));
+      const problem = await capture
+        .capture(check, driver, checks.slice(index + 1))
+        .catch((error) => capture.record(error, check));
       if (!problem || !ENDS_THE_CASE.includes(problem.kind)) continue;
       // A scene that was built but throws while it renders may have met a trap that the rules can name.
       const mayExplain = problem.kind === 'scene' && capture.evidence.environment && plan.checks.includes('rules');
@@ -161,6 +191,7 @@ export async function captureCase(
   } catch (error) {
     capture.record(error);
   } finally {
+    await capture.closePages();
     await driver?.close();
   }
   accountForAbsent(capture.evidence, driver?.absentFiles);

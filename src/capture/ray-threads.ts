@@ -5,6 +5,8 @@ import { castBatch, type HitBatch, NODE_WORDS, RAY_WORDS, type RayBatch } from '
 /** Fewer rays, or rays through a smaller tree, are cast sooner than they are sent. */
 const LEAST_RAYS = 2048;
 const LEAST_NODES = 400;
+/** The one thread that makes the rays cannot feed more. */
+const MOST_THREADS = 6;
 
 let pool: Tinypool | undefined;
 
@@ -16,8 +18,8 @@ export async function castOnThreads(batch: RayBatch): Promise<HitBatch> {
     filename: new URL('../truth/rays/batch.js', import.meta.url).href,
     name: 'castBatch',
     minThreads: 0,
-    maxThreads: availableParallelism(),
-    idleTimeout: 1000,
+    maxThreads: Math.min(MOST_THREADS, availableParallelism()),
+    idleTimeout: 10_000,
   });
   return pool.run(batch);
 }

@@ -1,4 +1,4 @@
-import type { CasePlan } from '../model/config/plan.ts';
+import type { CasePlan, CheckId } from '../model/config/plan.ts';
 import type { Problem } from '../model/evidence/case.ts';
 import type { Image } from '../model/evidence/image.ts';
 import type { PageCalls, Remote } from '../model/protocol/calls.ts';
@@ -13,6 +13,14 @@ export interface Session {
   close(): Promise<void>;
 }
 
+/** A page that has been along the path and through the views, and what some checks saw of that. */
+export interface Tour {
+  session: Session;
+  checks: CheckId[];
+  resources?: ReturnType<PageCalls['resources']['evidence']>;
+  rules?: ReturnType<PageCalls['rules']['evidence']>;
+}
+
 export interface CaptureContext {
   plan: CasePlan;
   /** Whether this is a further round, of which only the times are kept. */
@@ -21,12 +29,14 @@ export interface CaptureContext {
   isLive: boolean;
   /** Otherwise a fresh page, so that no check sees state that another left behind. It is closed when the step ends. */
   open(needs?: ProbeNeeds): Promise<Session>;
+  /** One that this check was on. Its page stays open until the last of them has ended. */
+  tour(): Promise<Tour>;
   /** False once an earlier page of this case has rendered a whole trace without emitting a single record. */
   mayEmitRecords(): boolean;
   /** Says what the step is doing, such as `progress('frame', 12, 60)`. `done` of `total` are finished. */
   progress(doing: string, done?: number, total?: number): void;
   saveImage(file: string, image: Image): Promise<void>;
-  saveText(file: string, text: string): Promise<void>;
+  saveFile(file: string, data: string | Uint8Array): Promise<void>;
 }
 
 /** Gathers one check's part of the evidence. */

@@ -8,7 +8,7 @@ const FILES = { records: 'commit-log.jsonl', frames: 'shadow-passes.jsonl' };
 const jsonLines = (rows: object[]): string => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 
 export async function captureCache(context: CaptureContext): Promise<CachePart> {
-  const { plan, open, saveText, mayEmitRecords } = context;
+  const { plan, open, saveFile, mayEmitRecords } = context;
   if (!mayEmitRecords()) return { log: null };
   const session = await open({ blind: true });
   const chunks: CacheChunk[] = [];
@@ -18,8 +18,8 @@ export async function captureCache(context: CaptureContext): Promise<CachePart> 
   }
   const records = chunks.flatMap((chunk) => chunk.records);
   if (records.length === 0) return { log: null };
-  await saveText(FILES.records, jsonLines(records));
-  await saveText(FILES.frames, jsonLines(chunks.flatMap((chunk) => chunk.frames)));
+  await saveFile(FILES.records, jsonLines(records));
+  await saveFile(FILES.frames, jsonLines(chunks.flatMap((chunk) => chunk.frames)));
   await session.close();
   const truth = plan.checks.includes('truth') ? undefined : await captureTruth(context);
   return { log: { ...FILES, unwatchedPasses: chunks[0].passesBefore }, truth };

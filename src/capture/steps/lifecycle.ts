@@ -27,17 +27,20 @@ async function runLoop(
   loop: Cycle,
   turns: number,
   progress: CaptureContext['progress'],
+  soFar?: number[],
 ): Promise<LifecyclePart['loops'][number]> {
-  const peakBytes = [await session.page.lifecycle.endLap()];
-  for (let lap = 0; lap < LAPS[loop]; lap++) {
-    progress(`${loop} lap`, lap, LAPS[loop]);
+  const { lifecycle } = session.page;
+  const peakBytes = soFar ?? [await lifecycle.endLap()];
+  const result = { loop, framesPerLap: turns, peakBytes };
+  while (peakBytes.length < 2 || !hasLevelledOff(loop, peakBytes)) {
+    if (peakBytes.length > LAPS[loop]) return { ...result, growing: await growthOf(session, MEASURED_LAPS[loop]) };
+    progress(`${loop} lap`, peakBytes.length - 1, LAPS[loop]);
     let peak = 0;
-    for (let turn = 0; turn < turns; turn++) peak = Math.max(peak, await session.page.lifecycle.turn(loop));
-    await session.page.lifecycle.endLap();
+    for (let turn = 0; turn < turns; turn++) peak = Math.max(peak, await lifecycle.turn(loop));
+    await lifecycle.endLap();
     peakBytes.push(peak);
-    if (hasLevelledOff(loop, peakBytes)) return { loop, framesPerLap: turns, peakBytes, growing: [] };
   }
-  return { loop, framesPerLap: turns, peakBytes, growing: await growthOf(session, MEASURED_LAPS[loop]) };
+  return { ...result, growing: [] };
 }
 
 /** Finds what leaks too slowly for the trace. A game may well end within minutes, so what stops them is no problem. */
@@ -73,10 +76,13 @@ async function runMinutes(
   }
 }
 
-export async function captureLifecycle({ open, plan, progress, isLive }: CaptureContext): Promise<LifecyclePart> {
-  const session = await open({ stacks: true, blind: true });
-  const { canRecreate } = await session.page.lifecycle.begin();
-  const loops = [await runLoop(session, 'trace', plan.frames, progress), await runLoop(session, 'resize', 1, progress)];
+export async function captureLifecycle({ tour, plan, progress, isLive }: CaptureContext): Promise<LifecyclePart> {
+  const { session } = await tour();
+  const { peakBytes, canRecreate } = await session.page.lifecycle.firstLap();
+  const loops = [
+    await runLoop(session, 'trace', plan.frames, progress, peakBytes),
+    await runLoop(session, 'resize', 1, progress),
+  ];
   if (canRecreate) loops.push(await runLoop(session, 'recreate', 1, progress));
   if (isLive || loops[0].growing.some(({ stockDefect }) => !stockDefect)) return { loops };
   return { loops: [...loops, await runMinutes(session, progress)] };

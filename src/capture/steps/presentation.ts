@@ -47,7 +47,7 @@ export async function capturePresentation(context: CaptureContext): Promise<Pres
   const lines = context.mayEmitRecords() ? await takeLog(context) : [];
   const rows = lines.map((line) => JSON.parse(line));
   if (rows.every(({ type }) => type.startsWith('observed/'))) return { log: null, ...UNTESTED };
-  await context.saveText(LOG_FILE, `${lines.join('\n')}\n`);
+  await context.saveFile(LOG_FILE, `${lines.join('\n')}\n`);
   // The check names a malformed record; here it only rules out the second run.
   const pairs = choosePairs(new PresentationLog(logLineSchema.array().safeParse(rows).data ?? []));
   return { log: LOG_FILE, ...(pairs.length > 0 ? await testRegions(context, pairs) : UNTESTED) };

@@ -5,7 +5,6 @@ import { captureGolden } from './golden.ts';
 import { captureLifecycle } from './lifecycle.ts';
 import { capturePresentation } from './presentation.ts';
 import { captureResources } from './resources.ts';
-import { captureRules } from './rules.ts';
 import { captureShimmer } from './shimmer.ts';
 import { captureTrace } from './trace.ts';
 import { captureTruth } from './truth.ts';
@@ -18,6 +17,6 @@ export const captureSteps: Record<CheckId, CaptureStep> = {
   cache: captureCache,
   resources: captureResources,
   lifecycle: captureLifecycle,
-  rules: captureRules,
+  rules: async ({ tour }) => (await tour()).rules,
   presentation: capturePresentation,
 };

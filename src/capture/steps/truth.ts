@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Image } from '../../model/evidence/image.ts';
 import type { TruthPart } from '../../model/evidence/truth.ts';
 import type { TruthSample } from '../../model/evidence/truth-sample.ts';
 import type { NamedAim } from '../../model/protocol/calls.ts';
 import { slug } from '../../model/slug.ts';
+import type { ExaminerResult } from '../examiner.ts';
+import { EXAMINERS, examineOnThread, examiners } from '../examiners.ts';
 import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
-import type { TruthMemory } from '../truth-memory.ts';
+import { TruthMemory } from '../truth-memory.ts';
 import { leapFrames, sampledFrames } from './truth-frames.ts';
 
 type Samples = TruthPart['samples'];
@@ -22,7 +23,8 @@ const isRepeatOf = (later: TruthSample, earlier: TruthSample): boolean =>
 
 /** Walks one page through its views, its path and the minutes after, and examines the samples that it gives. */
 class TruthWalk {
-  readonly samples: Samples = [];
+  /** In order. The last few are still being examined. */
+  private readonly samples: Promise<Samples[number]>[] = [];
   private readonly context: CaptureContext;
   private readonly session: Session;
   /** The first that was examined, and the latest. */
@@ -33,7 +35,13 @@ class TruthWalk {
     this.session = session;
   }
 
+  /** Nothing is left running when it rejects. */
   async run(maySkipMaps: boolean): Promise<Samples> {
+    await this.walk(maySkipMaps).finally(() => Promise.allSettled(this.samples));
+    return Promise.all(this.samples);
+  }
+
+  private async walk(maySkipMaps: boolean): Promise<void> {
     const { plan, progress, isLive } = this.context;
     const { truth } = this.session.page;
     const furtherViews = await truth.begin(maySkipMaps);
@@ -65,7 +73,6 @@ class TruthWalk {
       const settled = await truth.settle(frame);
       await this.take('path', settled, () => truth.sample(settled, 'free'));
     }
-    return this.samples;
   }
 
   private async visit(view: string, frame: number, aim: NamedAim): Promise<boolean> {
@@ -84,26 +91,34 @@ class TruthWalk {
     this.examined.splice(1, 1, sample);
     this.context.progress(`tracing ${view === 'path' ? `frame ${frame}` : `view ${view}`}`);
 
-    // three and its BVH take a while to load, and only this check needs them in Node.
-    const [{ examineSample }, { TruthMemory }, { Tracer }, { castOnThreads }] = await Promise.all([
-      import('../../truth/examine-sample.ts'),
-      import('../truth-memory.ts'),
-      import('../../truth/rays/tracer.ts'),
-      import('../ray-threads.ts'),
-    ]);
     const { source, topologyPlan } = this.context.plan;
     if (!remembered || !isDeepStrictEqual(remembered.source, source))
       remembered = { source, memory: new TruthMemory() };
     if (remembered.source !== source) remembered.memory.keepOnlySolid();
     remembered.source = source;
     const { casters, traced } = remembered.memory.recall(sample, `${view} ${frame}`);
-    const tracer = new Tracer(casters, { ask: (questions) => truth.opacities(questions), serve: castOnThreads });
-    const declared = ['as-authored', 'custom'].includes(topologyPlan.kind) ? topologyPlan.distance : undefined;
-    const examined = await examineSample(sample, tracer, traced, declared);
+    const distanceMetres = ['as-authored', 'custom'].includes(topologyPlan.kind) ? topologyPlan.distance : undefined;
+    const task = { sample: { ...sample, geometry: casters.geometry }, casters, traced, distanceMetres };
+    const pixels = sample.surface.width * sample.surface.height;
+    const takenMs = performance.now() - startMs;
+    const saved = examineOnThread(task, truth.opacities).then(async (examined) => ({
+      view,
+      frame,
+      pixels,
+      ...(await this.save(view === 'path' ? `path.frame-${frame}` : slug(view), examined)),
+      referenceMs: takenMs + examined.elapsedMs,
+    }));
+    saved.catch(() => {});
+    this.samples.push(saved);
+    // Only the frame that was sampled can answer for its cut-outs.
+    const asksPage = sample.geometry.draws.some(({ opacity }) => opacity === 'shader');
+    await (asksPage ? saved : this.samples.at(-2 - EXAMINERS));
+    return true;
+  }
 
-    const stem = view === 'path' ? `path.frame-${frame}` : slug(view);
-    const save = async (name: string, image: Image): Promise<string> => {
-      await this.context.saveImage(`${stem}.${name}.png`, image);
+  private async save(stem: string, examined: ExaminerResult): Promise<Pick<Samples[number], 'lights' | 'expected'>> {
+    const save = async (name: string, png: Uint8Array): Promise<string> => {
+      await this.context.saveFile(`${stem}.${name}.png`, png);
       return `${stem}.${name}.png`;
     };
     const rendered = await save('picture', examined.picture);
@@ -112,19 +127,15 @@ class TruthWalk {
       rendered,
       overlay: overlay ? await save(`truth-${index + 1}`, overlay) : rendered,
     }));
-    this.samples.push({
-      view,
-      frame,
-      pixels: sample.surface.width * sample.surface.height,
+    return {
       lights: await Promise.all(lights),
       expected: examined.expected && (await save('expected', examined.expected)),
-      referenceMs: performance.now() - startMs,
-    });
-    return true;
+    };
   }
 }
 
 export async function captureTruth(context: CaptureContext): Promise<TruthPart> {
+  examiners();
   const walk = async (maySkipMaps: boolean): Promise<TruthPart> => {
     const session = await context.open({ replay: true, plainShadows: true, environments: true });
     return { samples: await new TruthWalk(context, session).run(maySkipMaps).finally(() => session.close()) };

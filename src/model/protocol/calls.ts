@@ -36,21 +36,20 @@ export interface PageCalls {
     sample(): WorkSample | null;
   };
   cache: { runFrames(from: number, to: number): CacheChunk };
-  resources: { start(): MapPreview[]; visit(view: string): void; advance(): Inventory | null };
+  /** The frames that `resources`, `lifecycle` and `rules` watch together, once they have boarded. */
+  tour: { plan(): number; advance(): number };
+  resources: { board(): void; evidence(): Inventory & { previews: MapPreview[] } };
   lifecycle: {
-    begin(): { canRecreate: boolean };
+    board(): void;
+    /** The tour's path is the first lap: the bytes alive before it, and the most during it. */
+    firstLap(): { peakBytes: number[]; canRecreate: boolean };
     turn(loop: Cycle): number;
     endLap(): number;
     /** Ends a lap, and returns the real time that the scene's own code has taken in such laps. */
     lookAhead(seconds: number): { bytes: number; codeMs: number };
     growth(laps: number, stride?: number): (Survivors & { stack?: string })[];
   };
-  rules: {
-    warmUp(): void;
-    runFrames(from: number, to: number): void;
-    visitView(view: string): void;
-    evidence(): RulesEvidence;
-  };
+  rules: { board(): void; evidence(): RulesEvidence };
   presentation: {
     logFrames(from: number, to: number): string[];
     planTest(pairs: FramePair[]): void;

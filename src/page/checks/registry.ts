@@ -7,6 +7,7 @@ import * as presentation from './presentation/steps.ts';
 import * as resources from './resources/steps.ts';
 import * as rules from './rules/steps.ts';
 import * as shimmer from './shimmer/steps.ts';
+import * as tour from './tour/steps.ts';
 import * as trace from './trace/steps.ts';
 import * as truth from './truth/steps.ts';
 
@@ -18,6 +19,7 @@ const modules: Answers<PageCalls, Director> = {
   truth,
   trace,
   cache,
+  tour,
   resources,
   lifecycle,
   rules,

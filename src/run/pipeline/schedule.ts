@@ -1,3 +1,4 @@
+import { isTouring } from '../../capture/steps/tour.ts';
 import type { CheckId } from '../../model/config/plan.ts';
 import type { Manifest, PlannedCase } from '../../model/evidence/manifest.ts';
 
@@ -35,12 +36,17 @@ const alone = (cases: PlannedCase[], wanted: (check: CheckId) => boolean): Phase
     return checks.length > 0 ? [[{ planned, visits: [checks] }]] : [];
   });
 
+const byPage = (checks: CheckId[]): CheckId[][] =>
+  [...checks.filter((check) => !isTouring(check)).map((check) => [check]), checks.filter(isTouring)].filter(
+    ({ length }) => length > 0,
+  );
+
 function untimed(cases: PlannedCase[], maySpread: (planned: PlannedCase) => boolean): Phase[] {
   const phases = alone(cases, (check) => !isTimed(check));
   const together = phases
     .flat()
     .filter(({ planned }) => maySpread(planned))
-    .map(({ planned, visits }) => ({ planned, visits: visits.flat().map((check) => [check]) }));
+    .map(({ planned, visits }) => ({ planned, visits: byPage(visits.flat()) }));
   return [...(together.length > 0 ? [together] : []), ...phases.filter(([{ planned }]) => !maySpread(planned))];
 }
 

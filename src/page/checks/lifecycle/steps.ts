@@ -1,9 +1,9 @@
 import type { Cycle } from '../../../model/evidence/lifecycle.ts';
 import { liveResources } from '../../renderer/resources.ts';
 import { forThisCheck } from '../../runtime/intercept.ts';
-import { discardRecords } from '../../runtime/records.ts';
 import type { Director } from '../../stage/director.ts';
 import { type Pose, poseOf } from '../../three/camera-pin.ts';
+import { passengers } from '../tour/tour.ts';
 import { bytesOf, type Growth, Ledger } from './ledger.ts';
 import { LookAhead } from './look-ahead.ts';
 
@@ -13,20 +13,32 @@ const SETTLING_FRAMES = 2;
 let ledger: Ledger;
 let ahead: LookAhead | undefined;
 let nextFrame = 0;
-const poses: Pose[] = [];
+let poses: Pose[];
+let firstBytes: [before: number, most: number];
 
-export async function begin(director: Director): Promise<{ canRecreate: boolean }> {
+export function board(director: Director): void {
   Reflect.set(Error, 'stackTraceLimit', 50);
-  discardRecords();
   forThisCheck(() => {
     ledger = new Ledger(director.probe);
   });
-  nextFrame = poses.length = 0;
+  nextFrame = director.plan.frames;
+  poses = [];
   ahead = undefined;
-  director.rasterise = 'nothing';
-  await director.warmUp('path');
-  return { canRecreate: director.stage.recreate !== undefined };
+  passengers.push({
+    see({ leg, isLast }) {
+      if (leg === 'warm-up' && isLast) firstBytes = [endLap(director), 0];
+      if (leg !== 'path') return;
+      poses.push(poseOf(director.camera));
+      firstBytes[1] = Math.max(firstBytes[1], bytesOf(liveResources));
+      if (isLast) endLap(director);
+    },
+  });
 }
+
+export const firstLap = ({ stage }: Director): { peakBytes: number[]; canRecreate: boolean } => ({
+  peakBytes: firstBytes,
+  canRecreate: stage.recreate !== undefined,
+});
 
 /**
  * Time runs on, but after the first lap the camera flies the same path back and forth: what three allocates for
@@ -36,11 +48,7 @@ async function traceFrame(director: Director): Promise<void> {
   const { frames } = director.plan;
   const frame = nextFrame++;
   const along = frame % (2 * frames);
-  await director.frame(
-    frame,
-    frame < frames ? 'path' : { pose: poses[along < frames ? along : 2 * frames - 1 - along] },
-  );
-  if (frame < frames) poses.push(poseOf(director.camera));
+  await director.frame(frame, { pose: poses[along < frames ? along : 2 * frames - 1 - along] });
 }
 
 async function settle(director: Director): Promise<void> {

@@ -1,0 +1,54 @@
+// Runs on a thread of its own, so that the page can draw the next sample meanwhile.
+import type { MessagePort } from 'node:worker_threads';
+import type { LightResult } from '../model/evidence/truth.ts';
+import type { TruthSample } from '../model/evidence/truth-sample.ts';
+import { examineSample } from '../truth/examine-sample.ts';
+import type { Traced } from '../truth/ground-truth.ts';
+import type { Casters } from '../truth/rays/casters.ts';
+import { Tracer } from '../truth/rays/tracer.ts';
+import { encodePng } from './encode-png.ts';
+import { castOnThreads } from './ray-threads.ts';
+
+export interface ExaminerTask {
+  sample: TruthSample;
+  casters: Casters;
+  traced: Traced[];
+  distanceMetres?: number;
+  /** Takes questions about cut-outs. Their answers come in the same order, or null if the page cannot give them. */
+  port: MessagePort;
+}
+
+/** Its pictures are PNG files. */
+export interface ExaminerResult {
+  picture: Uint8Array;
+  expected?: Uint8Array;
+  lights: { result: Omit<LightResult, 'overlay' | 'rendered'>; overlay?: Uint8Array }[];
+  traced: Traced[];
+  elapsedMs: number;
+}
+
+export async function examine({
+  sample,
+  casters,
+  traced,
+  distanceMetres,
+  port,
+}: ExaminerTask): Promise<ExaminerResult> {
+  const startMs = performance.now();
+  const waiting: ((answers: Float32Array | null) => void)[] = [];
+  port.on('message', (answers) => waiting.shift()?.(answers));
+  const ask = (questions: Uint32Array): Promise<Float32Array> =>
+    new Promise((resolve, reject) => {
+      waiting.push((answers) => (answers ? resolve(answers) : reject(new Error('The page did not answer.'))));
+      port.postMessage(questions);
+    });
+  const tracer = new Tracer(casters, { ask, serve: castOnThreads });
+  const { picture, expected, lights } = await examineSample(sample, tracer, traced, distanceMetres);
+  return {
+    picture: encodePng(picture),
+    expected: expected && encodePng(expected),
+    lights: lights.map(({ result, overlay }) => ({ result, overlay: overlay && encodePng(overlay) })),
+    traced,
+    elapsedMs: performance.now() - startMs,
+  };
+}

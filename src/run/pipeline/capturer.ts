@@ -117,6 +117,8 @@ export class Capturer {
   ): Promise<CaseEvidence> {
     const { signal } = this.#options;
     signal?.throwIfAborted();
+    // A file is bundled while the browser starts. An app's server is not started for a browser that may not be there.
+    if (plan.source.kind !== 'url') lendSource().catch(() => {});
     const browser = await session.browser();
     signal?.throwIfAborted();
     const endGuard = await guardMemory(browser, this.#maxMemoryBytes);

@@ -16,6 +16,11 @@ test('several workers share the checks of a case, and never the machine with a t
   expect(phases('run', cases, 2)).toEqual(['a:truth|rules b:golden', 'a:trace,cache', 'c:truth']);
 });
 
+test('the checks that watch the same frames are one visit', () => {
+  const cases = [planned('a', ['shimmer', 'truth', 'resources', 'lifecycle', 'rules'])];
+  expect(phases('run', cases, 8)).toEqual(['a:shimmer|truth|resources,lifecycle,rules']);
+});
+
 test('an app has one page open at a time, unless the user asks for workers', () => {
   const apps = ['a', 'b'].map((id) => planned(id, ['truth', 'rules'], 'url'));
   expect(phases('run', apps, 4)).toEqual(['a:truth,rules', 'b:truth,rules']);

@@ -27,6 +27,9 @@ export interface ExaminerResult {
   elapsedMs: number;
 }
 
+/** Arrays from another thread hold boxed numbers, and slow all arithmetic that meets them. Those of JSON do not. */
+const unboxed = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
+
 export async function examine({
   sample,
   casters,
@@ -42,6 +45,9 @@ export async function examine({
       waiting.push((answers) => (answers ? resolve(answers) : reject(new Error('The page did not answer.'))));
       port.postMessage(questions);
     });
+  sample.lights = unboxed(sample.lights);
+  sample.objects = unboxed(sample.objects);
+  casters.geometry.origin = unboxed(casters.geometry.origin);
   const tracer = new Tracer(casters, { ask, serve: castOnThreads });
   const { picture, expected, lights } = await examineSample(sample, tracer, traced, distanceMetres);
   return {

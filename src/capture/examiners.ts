@@ -16,6 +16,8 @@ export function examiners(): Tinypool {
     minThreads: 1,
     maxThreads: EXAMINERS,
     idleTimeout: 60_000,
+    // A thread that blocks while it waits would keep its last sample's memory, and its ray threads.
+    useAtomics: false,
   });
   return pool;
 }
@@ -31,8 +33,9 @@ export async function examineOnThread(
     answered = answered.then(async () => near.postMessage(await ask(questions)));
     answered.catch(() => near.postMessage(null));
   });
+  const casters = { ...task.casters, divisions: undefined };
   try {
-    const result: ExaminerResult = await examiners().run({ ...task, port }, { transferList: [port] });
+    const result: ExaminerResult = await examiners().run({ ...task, casters, port }, { transferList: [port] });
     for (const [light, traced] of result.traced.entries())
       for (const [assumed, met] of traced) task.traced[light].set(assumed, met);
     return result;

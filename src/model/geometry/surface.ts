@@ -1,5 +1,5 @@
 import type { Triple } from '../config/plan.ts';
-import { dot, length, type Matrix, minus, rotated, unit } from './vector.ts';
+import { dot, length, type Matrix, minus, rotated } from './vector.ts';
 
 export const LIGHTS_PER_LAYER = 4;
 
@@ -19,12 +19,19 @@ export interface SurfaceData {
   shifts?: Float32Array;
 }
 
-function unpackDirection(word: number, bits: number): Triple {
+/** A unit vector in the world, from an octahedral one in view space. */
+function unpackDirection(word: number, bits: number, m: Float64Array): Triple {
   const top = (1 << bits) - 1;
-  const x = ((word & top) / top) * 2 - 1;
-  const y = (((word >>> bits) & top) / top) * 2 - 1;
-  const z = 1 - Math.abs(x) - Math.abs(y);
-  return z >= 0 ? [x, y, z] : [(1 - Math.abs(y)) * Math.sign(x), (1 - Math.abs(x)) * Math.sign(y), z];
+  const u = ((word & top) / top) * 2 - 1;
+  const v = (((word >>> bits) & top) / top) * 2 - 1;
+  const z = 1 - Math.abs(u) - Math.abs(v);
+  const x = z >= 0 ? u : (1 - Math.abs(v)) * Math.sign(u);
+  const y = z >= 0 ? v : (1 - Math.abs(u)) * Math.sign(v);
+  const worldX = m[0] * x + m[4] * y + m[8] * z;
+  const worldY = m[1] * x + m[5] * y + m[9] * z;
+  const worldZ = m[2] * x + m[6] * y + m[10] * z;
+  const scale = 1 / Math.sqrt(worldX * worldX + worldY * worldY + worldZ * worldZ);
+  return [worldX * scale, worldY * scale, worldZ * scale];
 }
 
 /** Reads `SurfaceData` by pixel index, in world space. */
@@ -35,6 +42,7 @@ export class Surface {
   private readonly data: SurfaceData;
   private readonly words: Uint32Array;
   private readonly floats: Float32Array;
+  private readonly view: Record<'viewport' | 'projection' | 'viewToWorld', Float64Array>;
   private readonly isPerspective: boolean;
   private readonly worldScale: number;
   /** Neighbouring pixels mostly share their normals. */
@@ -47,6 +55,10 @@ export class Surface {
     this.pixels = data.width * data.height;
     this.words = data.layers[0];
     this.floats = new Float32Array(this.words.buffer, this.words.byteOffset, this.words.length);
+    const [viewport, projection, viewToWorld] = [data.viewport, data.projection, data.viewToWorld].map((values) =>
+      Float64Array.from(values),
+    );
+    this.view = { viewport, projection, viewToWorld };
     this.isPerspective = data.projection[15] === 0;
     this.worldScale = length(rotated(data.viewToWorld, [0, 1, 0]));
   }
@@ -74,7 +86,8 @@ export class Surface {
 
   /** A loop over all pixels can give the `point` to fill. */
   positionAt(pixel: number, point: Triple = [0.5, 0.5, 0.5]): Triple {
-    const { viewport, projection, viewToWorld, shifts } = this.data;
+    const { viewport, projection, viewToWorld } = this.view;
+    const { shifts } = this.data;
     const depth = this.depthAt(pixel);
     const x = (((pixel % this.width) + 0.5 - viewport[0]) / viewport[2]) * 2 - 1;
     const y = 1 - ((Math.floor(pixel / this.width) + 0.5 - viewport[1]) / viewport[3]) * 2;
@@ -105,7 +118,7 @@ export class Surface {
 
   /** The world width of the pixel, square to the view, at the depth that it shows. */
   pixelWidthAt(pixel: number): number {
-    const { viewport, projection } = this.data;
+    const { viewport, projection } = this.view;
     return (
       (2 * this.worldScale * (this.isPerspective ? this.depthAt(pixel) : 1)) / Math.abs(projection[5] * viewport[3])
     );
@@ -128,7 +141,7 @@ export class Surface {
   }
 
   private normalOf(word: number, last: Surface['lastNormals'][number]): Triple {
-    if (word !== last.word) last.normal = unit(rotated(this.data.viewToWorld, unpackDirection(word, last.bits)));
+    if (word !== last.word) last.normal = unpackDirection(word, last.bits, this.view.viewToWorld);
     last.word = word;
     return last.normal;
   }

@@ -137,6 +137,7 @@ async function keepWhereRaysAgree(
  * picture, or is a bright line in a dark room, with no true light near it on its own side of the blocker.
  */
 async function plainLeaks(comparison: Comparison, atContacts: Suspect[]): Promise<Suspect[]> {
+  if (atContacts.length === 0) return [];
   let [lit, checked] = [0, 0];
   for (const state of comparison.truth) {
     if (state === LIT) lit++;

@@ -13,8 +13,8 @@ export type Box = [low: Triple, high: Triple];
 /** A sample's triangles, ready for rays. */
 export interface Casters {
   geometry: CasterGeometry;
-  /** By shape. One that nothing shows has none. */
-  divisions: Division[];
+  /** By shape, for a later sample's trees. One that nothing shows has none. */
+  divisions?: Division[];
   /** By draw, in world space. */
   boxes: Box[];
   solid?: TreeData;
@@ -117,7 +117,7 @@ export function castersOf(sampled: CasterGeometry, earlier?: Casters): Casters {
   const { solid, porous, models, boxes } = surveyInstances(geometry);
   const divisions = models.map((firstVertex, index) => {
     const shape = geometry.shapes[index];
-    const known = alike?.divisions[index];
+    const known = alike?.divisions?.[index];
     return known && areStill(alike.geometry, geometry, firstVertex, shape.vertexCount)
       ? known
       : divideShape(geometry, shape, firstVertex);

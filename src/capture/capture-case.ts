@@ -11,7 +11,7 @@ import { encodePng } from './encode-png.ts';
 import { PageSession, type SessionObserver } from './session.ts';
 import { type CaptureContext, CaptureProblem, type Tour } from './step.ts';
 import { captureSteps } from './steps/registry.ts';
-import { isTouring, takeTour } from './steps/tour.ts';
+import { takeTour, touringFirst } from './steps/tour.ts';
 
 export interface CaptureOptions {
   /** Where the case's pictures and logs go. */
@@ -105,7 +105,7 @@ class CaseCapture {
       isRepeat: this.isRepeat,
       isLive: driver.isLive ?? false,
       open,
-      tour: () => this.tour(context, check, later.filter(isTouring)),
+      tour: () => this.tour(context, check, touringFirst(later)),
       mayEmitRecords: () => !this.isSilent,
       progress: this.progress.bind(this),
       saveImage: (file, image) => save(file, encodePng(image)),

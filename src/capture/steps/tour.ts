@@ -6,6 +6,10 @@ export const TOURING = ['resources', 'lifecycle', 'rules'] as const;
 
 export const isTouring = (check: CheckId): boolean => TOURING.some((each) => each === check);
 
+/** Those before the first that needs another page. */
+export const touringFirst = (checks: CheckId[]): CheckId[] =>
+  checks.filter((_, index) => checks.slice(0, index + 1).every(isTouring));
+
 /** The evidence is taken at once, since `lifecycle` goes on to resize and rebuild the scene. */
 export async function takeTour({ open, progress }: CaptureContext, checks: CheckId[]): Promise<Tour> {
   const session = await open({

@@ -50,6 +50,7 @@ function installBareHost(plan) {
   const hooks = {
     emit: nothing,
     adopt: nothing,
+    probeOf: ({ backend }) => ({ kind: 'webgpu', describeAdapter: () => backend.device }),
     drawRandomFrom: nothing,
     withAnimationFrames: run,
     asHarnessWork: run,

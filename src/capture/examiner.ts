@@ -1,7 +1,7 @@
 // Runs on a thread of its own, so that the page can draw the next sample meanwhile.
 import type { MessagePort } from 'node:worker_threads';
-import type { LightResult } from '../model/evidence/truth.ts';
 import type { TruthSample } from '../model/evidence/truth-sample.ts';
+import type { Examination } from '../truth/diagnosis/examine-light.ts';
 import { examineSample } from '../truth/examine-sample.ts';
 import type { Traced } from '../truth/ground-truth.ts';
 import type { Casters } from '../truth/rays/casters.ts';
@@ -22,7 +22,7 @@ export interface ExaminerTask {
 export interface ExaminerResult {
   picture: Uint8Array;
   expected?: Uint8Array;
-  lights: { result: Omit<LightResult, 'overlay' | 'rendered'>; overlay?: Uint8Array }[];
+  lights: { result: Examination['result']; overlay?: Uint8Array }[];
   traced: Traced[];
   elapsedMs: number;
 }

@@ -58,6 +58,7 @@ export class TruthMemory {
 
   private remember({ surface, lights, geometry }: TruthSample): Remembered {
     const casters = castersOf(geometry, this.latest);
+    // The corners are kept twice: as sampled, and in the trees' order.
     const arrays = [
       geometry.positions,
       geometry.corners,

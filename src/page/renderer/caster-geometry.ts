@@ -3,7 +3,7 @@ import type { SurfaceData } from '../../model/geometry/surface.ts';
 import { type Matrix, transformed } from '../../model/geometry/vector.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
 
-/** After instancing. Node needs about 3 GB for so many. */
+/** After instancing. */
 const MOST = { vertices: 32_000_000, triangles: 64_000_000 };
 
 /** The vertices and instances that a draw reaches, and its triangles' corners counted from `firstVertex`. */

@@ -65,9 +65,9 @@ function largeIdleSolids(comparison: Comparison): [number, number[]][] {
     ({ isIdleSolid, isLitBy, object }) =>
       isIdleSolid && isLitBy[lightIndex] && !sample.objects[object].flaggedGroups.castShadow,
   );
+  if (!isIdle.includes(true)) return [];
   const pixels: number[] = [];
-  const pixelCount = isIdle.includes(true) ? surface.pixels : 0;
-  for (let pixel = 0; pixel < pixelCount; pixel++)
+  for (let pixel = 0; pixel < surface.pixels; pixel++)
     if (surface.drawAt(pixel) >= 0 && isIdle[surface.drawAt(pixel)] && isInAMap(comparison, pixel)) pixels.push(pixel);
   return [...byObject(comparison, pixels)].filter(([, { length }]) => length >= LEAST_IDLE * surface.pixels);
 }

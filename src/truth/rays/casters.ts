@@ -113,6 +113,7 @@ export function castersOf(sampled: CasterGeometry, earlier?: Casters): Casters {
 
   const positions = new Float32Array(new SharedArrayBuffer(sampled.positions.byteLength));
   positions.set(sampled.positions);
+  // A view would keep the whole sample's memory.
   const geometry = { ...sampled, positions, corners: sampled.corners.slice() };
   const { solid, porous, models, boxes } = surveyInstances(geometry);
   const divisions = models.map((firstVertex, index) => {

@@ -86,3 +86,12 @@ export async function probe<Result>(device: GPUDevice, work: () => Result): Prom
   if (error) throw new PageProblem('unobservable', `A probe could not read this scene: ${error.message}`);
   return value;
 }
+
+/** A value made once for each device, since a scene may lose its device and start on another. */
+export function perDevice<Value>(make: (device: GPUDevice) => Value): (device: GPUDevice) => Value {
+  const values = new WeakMap<GPUDevice, Value>();
+  return (device) => {
+    if (!values.has(device)) values.set(device, make(device));
+    return values.get(device) as Value;
+  };
+}

@@ -1,14 +1,14 @@
 import { bytesPerTexel } from '../../renderer/texel-bytes.ts';
 import { awaitGpu } from '../../runtime/heartbeat.ts';
 import { intercept } from '../../runtime/intercept.ts';
-import { isProbing } from './device.ts';
+import { isProbing, perDevice } from './device.ts';
 
 /** Larger ones are seldom asked for twice. */
 const MOST_KEPT_BYTES = 2 ** 26;
 const MOST_KEPT_OF_A_SIZE = 4;
 
 /** Staging buffers by their size, a power of two. A new one costs three processes fresh memory. */
-const idleBuffers = new WeakMap<GPUDevice, Record<number, GPUBuffer[]>>();
+const idleBuffersOf = perDevice((): Record<number, GPUBuffer[]> => ({}));
 
 /** Has `fill` copy `rows` rows, each `stride` bytes after the last, and returns the first `rowBytes` of each. */
 async function readRows(
@@ -18,8 +18,7 @@ async function readRows(
 ): Promise<ArrayBuffer> {
   const needed = rows * stride;
   const size = needed > MOST_KEPT_BYTES ? needed : 2 ** Math.ceil(Math.log2(needed || 4));
-  const idle = idleBuffers.get(device) ?? {};
-  idleBuffers.set(device, idle);
+  const idle = idleBuffersOf(device);
   const usage = GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ;
   const staging = idle[size]?.pop() ?? device.createBuffer({ size, usage });
   const encoder = device.createCommandEncoder();

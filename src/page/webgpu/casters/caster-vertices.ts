@@ -7,10 +7,10 @@ import {
   pointsOf,
   tooLarge,
 } from '../../renderer/caster-geometry.ts';
-import { probe } from '../api/device.ts';
+import { perDevice, probe } from '../api/device.ts';
 import type { GpuCommand } from '../api/draws.ts';
 import { readBuffer, readTexture } from '../api/readback.ts';
-import { perDevice, type Replay, Replayer, upload } from '../replay/replayer.ts';
+import { type Replay, Replayer, upload } from '../replay/replayer.ts';
 import { cellsPerVertex, opacityVariant, ROW_POINTS, vertexVariant } from './caster-shaders.ts';
 import { readDrawRanges } from './draw-ranges.ts';
 

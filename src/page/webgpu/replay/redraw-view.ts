@@ -1,7 +1,8 @@
 import type { Pass } from '../../renderer/passes.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { backendOf } from '../../three/internals.ts';
-import { issueAsRecorded, perDevice, type Replay, type Replayer } from './replayer.ts';
+import { perDevice } from '../api/device.ts';
+import { issueAsRecorded, type Replay, type Replayer } from './replayer.ts';
 
 const targetsOf = perDevice(() => new Map<GPUTextureFormat, GPUTexture>());
 

@@ -112,12 +112,3 @@ export function upload(device: GPUDevice, data: Uint32Array<ArrayBuffer>, usage:
   device.queue.writeBuffer(buffer, 0, data);
   return buffer;
 }
-
-/** A value made once for each device, since a scene may lose its device and start on another. */
-export function perDevice<Value>(make: (device: GPUDevice) => Value): (device: GPUDevice) => Value {
-  const values = new WeakMap<GPUDevice, Value>();
-  return (device) => {
-    if (!values.has(device)) values.set(device, make(device));
-    return values.get(device) as Value;
-  };
-}

@@ -3,12 +3,12 @@ import type { Shading, ShadingRequest, SurfaceRequest } from '../../renderer/pro
 import { keepsFaintFragments } from '../../renderer/read-surface.ts';
 import { lightsMarkedIn } from '../../renderer/shadow-terms.ts';
 import type { ShadowLight } from '../../three/internals.ts';
-import { probe } from '../api/device.ts';
+import { perDevice, probe } from '../api/device.ts';
 import type { GpuCommand } from '../api/draws.ts';
 import { readTexture } from '../api/readback.ts';
 import { rememberLast } from '../repeats/drop-repeats.ts';
 import { redrawView } from './redraw-view.ts';
-import { perDevice, type Replay, Replayer } from './replayer.ts';
+import { type Replay, Replayer } from './replayer.ts';
 import { SURFACE_FORMATS, surfaceVariant } from './surface-shader.ts';
 
 type Request = Omit<SurfaceRequest<GpuCommand>, 'layers'>;

@@ -1,10 +1,10 @@
 import type { RasterWork } from '../../../model/evidence/trace.ts';
-import { probe } from '../api/device.ts';
+import { perDevice, probe } from '../api/device.ts';
 import type { GpuCommand } from '../api/draws.ts';
 import type { GpuPass } from '../api/passes.ts';
 import type { PipelineInfo } from '../api/pipelines.ts';
 import { readBuffer } from '../api/readback.ts';
-import { issueAsRecorded, perDevice, Replayer, type Variant } from '../replay/replayer.ts';
+import { issueAsRecorded, Replayer, type Variant } from '../replay/replayer.ts';
 
 const COUNTERS: (keyof RasterWork)[] = ['fragments', 'coveredSamples', 'alphaFragments', 'discardedFragments'];
 /** Each counter is spread over this many words, so that fragments do not queue for one and it does not overflow. */

@@ -9,7 +9,7 @@ import { accountForAbsent } from './absent-files.ts';
 import type { PageDriver } from './driver.ts';
 import { encodePng } from './encode-png.ts';
 import { PageSession, type SessionObserver } from './session.ts';
-import { type CaptureContext, CaptureProblem, type Tour } from './step.ts';
+import { type Alone, type CaptureContext, CaptureProblem, type Tour } from './step.ts';
 import { captureSteps } from './steps/registry.ts';
 import { takeTour, touringFirst } from './steps/tour.ts';
 
@@ -20,6 +20,8 @@ export interface CaptureOptions {
   checks?: CheckId[];
   /** A further round of a trace, of which only the times will be kept. */
   isRepeat?: boolean;
+  /** Absent where nothing else runs. */
+  alone?: Alone;
   /** Hears of each check as it begins, and then of what it is doing. */
   onProgress?(check: string, doing?: string): void;
 }
@@ -59,6 +61,7 @@ class CaseCapture {
   readonly evidence: CaseEvidence;
   private readonly directory: string;
   private readonly isRepeat: boolean;
+  private readonly alone: Alone;
   private isSilent = false;
   /** Of the check under way. */
   onProgress: (doing: string) => void = () => {};
@@ -68,7 +71,8 @@ class CaseCapture {
   private toured?: Tour;
   private toursAlone = false;
 
-  constructor(plan: CasePlan, { directory, isRepeat = false }: CaptureOptions) {
+  constructor(plan: CasePlan, { directory, isRepeat = false, alone = (work) => work() }: CaptureOptions) {
+    this.alone = alone;
     this.directory = directory;
     this.isRepeat = isRepeat;
     this.evidence = { plan, environment: null, notes: [], setup: {}, problems: [], parts: {} };
@@ -105,6 +109,7 @@ class CaseCapture {
       isRepeat: this.isRepeat,
       isLive: driver.isLive ?? false,
       open,
+      alone: this.alone,
       tour: () => this.tour(context, check, touringFirst(later)),
       mayEmitRecords: () => !this.isSilent,
       progress: this.progress.bind(this),

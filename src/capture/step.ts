@@ -21,6 +21,9 @@ export interface Tour {
   rules?: ReturnType<PageCalls['rules']['evidence']>;
 }
 
+/** Runs work that nothing else of the run may disturb. */
+export type Alone = <Result>(work: () => Promise<Result>) => Promise<Result>;
+
 export interface CaptureContext {
   plan: CasePlan;
   /** Whether this is a further round, of which only the times are kept. */
@@ -33,6 +36,7 @@ export interface CaptureContext {
   tour(): Promise<Tour>;
   /** False once an earlier page of this case has rendered a whole trace without emitting a single record. */
   mayEmitRecords(): boolean;
+  alone: Alone;
   /** Says what the step is doing, such as `progress('frame', 12, 60)`. `done` of `total` are finished. */
   progress(doing: string, done?: number, total?: number): void;
   saveImage(file: string, image: Image): Promise<void>;

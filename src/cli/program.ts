@@ -33,7 +33,7 @@ const FLAGS = {
   browser: () => new Option('--browser <path|ws://…>', 'Chrome to start, or to connect to'),
   shard: () => new Option('--shard <i/n>', 'only the i-th of n shares of the cases'),
   workers: () =>
-    new Option('--workers <n>', 'browsers for untimed checks (default: one for each core, up to 6)').argParser(Number),
+    new Option('--workers <n>', 'browsers for untimed checks (default: one for each core, up to 12)').argParser(Number),
   maxMemory: () => new Option('--max-memory <GiB>', 'memory that one scene may take (default: 4)').argParser(Number),
   three: () => new Option('--three <a,b>', 'installed revisions of three, such as 185,188').argParser(list),
   renderer: () =>

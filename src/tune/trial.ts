@@ -19,7 +19,7 @@ export type RunTrial<Run extends Trial = Trial> = (
   purpose: 'measure' | 'search' | 'proof',
 ) => Promise<Run>;
 
-export const faultsOf = ({ judged }: Trial): Finding[] =>
+export const faultsOf = ({ judged }: Pick<Trial, 'judged'>): Finding[] =>
   judged.findings.filter(({ verdict }) => verdict === 'fail' || verdict === 'inconclusive');
 
 export const keyOf = ({ name, settings }: LightResult): string => `${name} ${settings?.path}`;

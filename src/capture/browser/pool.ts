@@ -6,7 +6,7 @@ export class BrowserPool {
   readonly size: number;
   readonly #all: BrowserSession[];
   readonly #idle: BrowserSession[];
-  readonly #waiting: ((session: BrowserSession) => void)[] = [];
+  readonly #waiting: { priority: number; serve(session: BrowserSession): void }[] = [];
 
   constructor(options: LaunchOptions, size: number) {
     this.size = size;
@@ -14,16 +14,24 @@ export class BrowserPool {
     this.#idle = [...this.#all];
   }
 
-  /** Callers are served in order. */
-  async use<Result>(work: (session: BrowserSession) => Promise<Result>): Promise<Result> {
-    const session = this.#idle.pop() ?? (await new Promise<BrowserSession>((resolve) => this.#waiting.push(resolve)));
+  /** The lowest `priority` is served first, and equals in order. */
+  async use<Result>(priority: number, work: (session: BrowserSession) => Promise<Result>): Promise<Result> {
+    const session = await new Promise<BrowserSession>((serve) => {
+      this.#waiting.push({ priority, serve });
+      // Those that ask at one time are weighed against each other.
+      queueMicrotask(() => this.#serve());
+    });
     try {
       return await work(session);
     } finally {
-      const next = this.#waiting.shift();
-      if (next) next(session);
-      else this.#idle.push(session);
+      this.#idle.push(session);
+      this.#serve();
     }
+  }
+
+  #serve(): void {
+    this.#waiting.sort((a, b) => a.priority - b.priority);
+    for (const { serve } of this.#waiting.splice(0, this.#idle.length)) serve(this.#idle.pop() as BrowserSession);
   }
 
   async close(): Promise<void> {

@@ -42,18 +42,28 @@ async function sampleWork(
   return sampleIn(fresh, sampleAlong(round['shadow.draws'].map((draws) => draws ?? 0)));
 }
 
-export async function captureTrace(context: CaptureContext, maySample = true): Promise<TracePart> {
-  const session = await context.open({ present: true, replay: true });
-  await session.page.trace.warmUp(maySample && context.plan.samplesGpuTime ? 'sample' : 'all');
+/** Null if the scene has shown that it needs every frame rasterised. */
+async function timeFrames(
+  { plan, progress }: CaptureContext,
+  session: Session,
+): Promise<{ round: Round; summary: TraceSummary } | null> {
   const round: Round = recordOf(SERIES, () => []);
   for (;;) {
     const { rows, summary, isMisled } = await session.page.trace.take();
-    if (isMisled) return session.close().then(() => captureTrace(context, false));
+    if (isMisled) return null;
     for (const row of rows) for (const name of SERIES) round[name].push(rounded(row[name]));
-    const { frames, sustainSeconds } = context.plan;
-    if (summary) context.progress('counting fragments');
-    else if (sustainSeconds) context.progress('second', Math.floor((round.elapsed.at(-1) ?? 0) / 1000), sustainSeconds);
-    else context.progress('frame', round.elapsed.length, frames);
-    if (summary) return { rounds: [round], ...summary, sample: await sampleWork(context, session, round, summary) };
+    if (summary) return { round, summary };
+    if (plan.sustainSeconds) progress('second', Math.floor((round.elapsed.at(-1) ?? 0) / 1000), plan.sustainSeconds);
+    else progress('frame', round.elapsed.length, plan.frames);
   }
+}
+
+export async function captureTrace(context: CaptureContext, maySample = true): Promise<TracePart> {
+  const session = await context.open({ present: true, replay: true });
+  await session.page.trace.warmUp(maySample && context.plan.samplesGpuTime ? 'sample' : 'all');
+  const timed = await context.alone(() => timeFrames(context, session));
+  if (!timed) return session.close().then(() => captureTrace(context, false));
+  const { round, summary } = timed;
+  context.progress('counting fragments');
+  return { rounds: [round], ...summary, sample: await sampleWork(context, session, round, summary) };
 }

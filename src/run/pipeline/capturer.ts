@@ -6,15 +6,18 @@ import type { BrowserSession } from '../../capture/browser/session.ts';
 import { type CaptureOptions, captureCase, ENDS_THE_CASE } from '../../capture/capture-case.ts';
 import { freshPages, openSource } from '../../capture/fresh-pages.ts';
 import type { PageSource } from '../../capture/site.ts';
+import type { Alone } from '../../capture/step.ts';
 import type { CasePlan, CheckId } from '../../model/config/plan.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
 import { readEvidence, writeEvidence } from '../../store/evidence.ts';
 import type { RunOptions } from '../options.ts';
 import { parseMaxMemory, workersFor } from '../plan/flags.ts';
+import { all } from './all.ts';
 import { mergeEvidence } from './merge-evidence.ts';
 import { RunProgress } from './run-progress.ts';
-import { type CaptureJob, schedule } from './schedule.ts';
+import { checksToCapture, inBatches, type Visit, visitsFor } from './schedule.ts';
+import { Turns } from './turns.ts';
 
 /** After these, a hung page or a dead GPU process could spoil the next case. */
 const SPOILS_BROWSER = ['timeout', 'crash', 'device-lost'];
@@ -24,6 +27,8 @@ export interface CaptureRound {
   onFile?(id: string, file: string): void;
   /** The checks of a case whose evidence is on the disk and current. */
   captured?(id: string): CheckId[];
+  /** Adds a round of the trace to the evidence on the disk, and captures nothing else. */
+  isRepeat?: boolean;
   /** No further page is opened, the browsers stay warm, and the capture rejects with its reason. */
   outdated?: AbortSignal;
 }
@@ -31,18 +36,15 @@ export interface CaptureRound {
 const hasEnded = (evidence: CaseEvidence | undefined): boolean =>
   evidence?.problems.some(({ kind }) => ENDS_THE_CASE.includes(kind)) ?? false;
 
-/** Nothing is left running when it rejects. */
-async function all<Result>(work: Promise<Result>[]): Promise<Result[]> {
-  await Promise.allSettled(work);
-  return Promise.all(work);
-}
-
 /** Captures cases into a folder, with browsers that stay warm until `close`. */
 export class Capturer {
   readonly #options: RunOptions;
   readonly #directory: string;
   readonly #maxMemoryBytes: number;
   readonly #pool: BrowserPool;
+  readonly #turns = new Turns();
+  readonly #progress: RunProgress;
+  #visitsAsked = 0;
 
   constructor(options: RunOptions, directory: string) {
     this.#options = options;
@@ -50,52 +52,66 @@ export class Capturer {
     this.#maxMemoryBytes = parseMaxMemory(options.maxMemory);
     const launch = { browser: options.browser, adapter: options.adapter ?? 'software' };
     this.#pool = new BrowserPool(launch, workersFor(options));
+    this.#progress = new RunProgress(options.onProgress);
   }
 
+  /** Calls for different cases may overlap. */
   async capture(manifest: Manifest, cases: PlannedCase[], round: CaptureRound = {}): Promise<void> {
-    const { signal, onProgress, workers } = this.#options;
+    const { signal, workers } = this.#options;
     const sharing = { workers: this.#pool.size, sharesApps: workers !== undefined };
-    const phases = schedule(manifest.command, cases, sharing).map((jobs) =>
-      jobs.map(({ planned, visits }) => {
-        const known = round.captured?.(planned.plan.id) ?? [];
-        const rest = visits.map((checks) => checks.filter((check) => !known.includes(check)));
-        return { planned, visits: rest.filter(({ length }) => length > 0) };
-      }),
-    );
-    const progress = new RunProgress(phases.flat(), onProgress);
-    for (const planned of cases.filter(({ plan }) => !round.captured?.(plan.id).length))
+    const visitsOf = (planned: PlannedCase): Visit[] => {
+      const known = round.captured?.(planned.plan.id) ?? [];
+      const isWanted = (check: CheckId): boolean => (round.isRepeat ? check === 'trace' : !known.includes(check));
+      return visitsFor(planned, checksToCapture(planned).filter(isWanted), sharing);
+    };
+    for (const planned of cases.filter(({ plan }) => !round.isRepeat && !round.captured?.(plan.id).length))
       rmSync(join(this.#directory, evidenceFolder(planned)), { recursive: true, force: true });
+    const endProgress = this.#progress.begin(
+      cases.map((planned) => ({ plan: planned.plan, visits: visitsOf(planned) })),
+    );
     // Closing the browser is what makes a call that hangs in the page return.
     const abort = (): Promise<void> => this.close();
     signal?.addEventListener('abort', abort);
     try {
-      for (const jobs of phases) await all(jobs.map((job) => this.#run(job, manifest.fingerprint, round, progress)));
+      for (const batch of inBatches(cases, sharing))
+        await all(batch.map((planned) => this.#run(planned, visitsOf(planned), manifest.fingerprint, round)));
     } finally {
+      endProgress();
       signal?.removeEventListener('abort', abort);
     }
   }
 
-  /** Between jobs a case's evidence waits on the disk, so that memory does not grow with the number of cases. */
-  async #run(job: CaptureJob, run: string, round: CaptureRound, progress: RunProgress): Promise<void> {
-    const { plan } = job.planned;
-    const directory = join(this.#directory, evidenceFolder(job.planned));
+  /** A case's evidence waits on the disk, so that memory does not grow with the number of cases. */
+  async #run(planned: PlannedCase, wanted: Visit[], run: string, round: CaptureRound): Promise<void> {
+    const { plan } = planned;
+    const directory = join(this.#directory, evidenceFolder(planned));
     mkdirSync(directory, { recursive: true });
     const earlier = readEvidence(directory, run)?.evidence;
     const isRepeat = earlier?.parts.trace !== undefined;
-    let isOver = hasEnded(earlier);
+    /** The first visit that ended the case. Those before it still run, as they would with one worker. */
+    let endedAt = hasEnded(earlier) ? -1 : wanted.length;
     let source: Promise<PageSource> | undefined;
     const lendSource = (): Promise<PageSource> =>
       (source ??= openSource(plan, (file) => round.onFile?.(plan.id, file)));
 
-    const visit = async (checks: CheckId[], session: BrowserSession): Promise<CaseEvidence[]> => {
+    const visit = async (index: number, session: BrowserSession, alone?: Alone): Promise<CaseEvidence[]> => {
       round.outdated?.throwIfAborted();
-      if (isOver) return [];
-      const onProgress = progress.beginVisit(plan);
-      const evidence = await this.#visit(session, plan, lendSource, { directory, checks, isRepeat, onProgress });
-      isOver ||= hasEnded(evidence);
+      if (index > endedAt) return [];
+      const { checks } = wanted[index];
+      const onProgress = this.#progress.beginVisit(plan);
+      const evidence = await this.#visit(session, plan, lendSource, { directory, checks, isRepeat, alone, onProgress });
+      if (hasEnded(evidence)) endedAt = Math.min(endedAt, index);
       return [evidence];
     };
-    const visits = await all(job.visits.map((checks) => this.#pool.use((session) => visit(checks, session))))
+    const inTurn = ({ priority, isAlone }: Visit, index: number): Promise<CaseEvidence[]> => {
+      const rank = this.#visitsAsked++;
+      return this.#pool.use(priority, (session) =>
+        this.#turns.share(rank, (alone) =>
+          isAlone ? alone(() => visit(index, session)) : visit(index, session, alone),
+        ),
+      );
+    };
+    const visits = await all(wanted.map(inTurn))
       .then((found) => found.flat())
       .finally(() =>
         source?.then(
@@ -106,7 +122,7 @@ export class Capturer {
     // What ran beside a visit that ended the case would not have run after it, and must not change the verdict.
     const kept = visits.slice(0, visits.findIndex(hasEnded) + 1 || undefined);
     writeEvidence(directory, run, mergeEvidence(plan, earlier ? [earlier, ...kept] : kept));
-    progress.endJob(plan, kept);
+    this.#progress.endCase(plan, kept);
   }
 
   async #visit(

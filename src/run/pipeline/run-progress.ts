@@ -2,13 +2,13 @@ import type { CasePlan } from '../../model/config/plan.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import { redactor } from '../../store/privacy/redact.ts';
 import type { Progress, RunOptions } from '../options.ts';
-import type { CaptureJob } from './schedule.ts';
+import type { Visit } from './schedule.ts';
 
 const PRINTED_CHARACTERS = 800;
 
 /** Of one case. */
 interface Standing {
-  jobsLeft: number;
+  isDone: boolean;
   checks: number;
   checksBegun: number;
 }
@@ -17,15 +17,20 @@ interface Standing {
 export class RunProgress {
   readonly #standings = new Map<string, Standing>();
   readonly #listener: RunOptions['onProgress'];
-  #done = 0;
+  #captures = 0;
 
-  constructor(jobs: CaptureJob[], listener: RunOptions['onProgress']) {
+  constructor(listener: RunOptions['onProgress']) {
     this.#listener = listener;
-    for (const { planned, visits } of jobs) {
-      const { jobsLeft = 0, checks = 0 } = this.#standings.get(planned.plan.id) ?? {};
-      const standing = { jobsLeft: jobsLeft + 1, checks: checks + visits.flat().length, checksBegun: 0 };
-      this.#standings.set(planned.plan.id, standing);
+  }
+
+  /** Captures that overlap count as one. Returns what ends this one. */
+  begin(cases: { plan: CasePlan; visits: Visit[] }[]): () => void {
+    if (this.#captures++ === 0) this.#standings.clear();
+    for (const { plan, visits } of cases) {
+      const checks = visits.flatMap((visit) => visit.checks).length;
+      this.#standings.set(plan.id, { isDone: false, checks, checksBegun: 0 });
     }
+    return () => void this.#captures--;
   }
 
   /** Returns what hears of each check of the visit as it begins, and then of what it is doing. */
@@ -39,16 +44,16 @@ export class RunProgress {
     };
   }
 
-  endJob(plan: CasePlan, visits: CaseEvidence[]): void {
+  endCase(plan: CasePlan, visits: CaseEvidence[]): void {
     const standing = this.#standings.get(plan.id) as Standing;
     const printed = visits.flatMap(({ problems }) => problems).find((problem) => problem.printed)?.printed;
     const end = printed && { printed: redactor(plan)(printed).slice(-PRINTED_CHARACTERS) };
-    const isLast = --standing.jobsLeft === 0;
-    if (isLast) this.#done++;
-    if (isLast || end) this.#tell({ case: plan.id, step: isLast ? null : 'webServer', ...end });
+    standing.isDone = true;
+    this.#tell({ case: plan.id, step: null, ...end });
   }
 
   #tell(news: Omit<Progress, 'done' | 'total'>): void {
-    this.#listener?.({ done: this.#done, total: this.#standings.size, ...news });
+    const done = [...this.#standings.values()].filter(({ isDone }) => isDone).length;
+    this.#listener?.({ done, total: this.#standings.size, ...news });
   }
 }

@@ -30,10 +30,8 @@ const CAPTURES: Record<Manifest['command'], (bench: Bench) => Promise<SavedRun>>
     return capturedRun(manifest, directory);
   },
   async compare(bench) {
-    const cases = await (await import('./tune.ts')).tuneRivals(bench);
-    const manifest = { ...bench.manifest, cases };
-    await bench.capturer.capture(manifest, cases, { captured: () => ['truth'] });
-    return capturedRun(manifest, bench.directory);
+    const cases = await (await import('./compare.ts')).captureRivals(bench);
+    return capturedRun({ ...bench.manifest, cases }, bench.directory);
   },
   async tune(bench) {
     const tuned = await (await import('./tune.ts')).tuneCases(bench, casesOfShards(bench.manifest));

@@ -1,37 +1,41 @@
 import { expect, test } from 'vitest';
-import { schedule } from './schedule.ts';
+import { checksToCapture, inBatches, visitsFor } from './schedule.ts';
 
-const planned = (id, checks, kind = 'gltf') => ({ plan: { id, scene: 'quay', checks, source: { kind } } });
-const phases = (command, cases, workers, sharesApps = false) =>
-  schedule(command, cases, { workers, sharesApps }).map((jobs) =>
-    jobs.map(({ planned, visits }) => `${planned.plan.id}:${visits.join('|')}`).join(' '),
+const planned = (id, kind = 'gltf') => ({ plan: { id, checks: ['trace'], source: { kind } } });
+const visits = (kind, checks, workers, sharesApps = false) =>
+  visitsFor(planned('a', kind), checks, { workers, sharesApps }).map(
+    (visit) => `${visit.checks}${visit.isAlone ? ' alone' : ''}`,
   );
 
 test('one worker visits each case once', () => {
-  expect(phases('run', [planned('a', ['truth', 'trace'])], 1)).toEqual(['a:truth,trace']);
+  expect(visits('gltf', ['truth', 'trace'], 1)).toEqual(['truth,trace']);
 });
 
-test('several workers share the checks of a case, and never the machine with a timed one', () => {
-  const cases = [planned('a', ['truth', 'trace', 'cache', 'rules']), planned('b', ['golden']), planned('c', ['truth'])];
-  expect(phases('run', cases, 2)).toEqual(['a:truth|rules b:golden', 'a:trace,cache', 'c:truth']);
+test('several workers share the checks of a case, and those that watch the same frames stay together', () => {
+  const checks = ['shimmer', 'truth', 'trace', 'cache', 'resources', 'lifecycle', 'rules'];
+  expect(visits('gltf', checks, 8)).toEqual(['shimmer', 'truth', 'resources,lifecycle,rules', 'trace,cache']);
 });
 
-test('the checks that watch the same frames are one visit', () => {
-  const cases = [planned('a', ['shimmer', 'truth', 'resources', 'lifecycle', 'rules'])];
-  expect(phases('run', cases, 8)).toEqual(['a:shimmer|truth|resources,lifecycle,rules']);
+test('truth gets a browser first, and the trace last', () => {
+  const all = visitsFor(planned('a'), ['shimmer', 'truth', 'trace'], { workers: 2, sharesApps: false });
+  expect(all.sort((a, b) => a.priority - b.priority).flatMap(({ checks }) => checks)).toEqual([
+    'truth',
+    'shimmer',
+    'trace',
+  ]);
 });
 
-test('an app has one page open at a time, unless the user asks for workers', () => {
-  const apps = ['a', 'b'].map((id) => planned(id, ['truth', 'rules'], 'url'));
-  expect(phases('run', apps, 4)).toEqual(['a:truth,rules', 'b:truth,rules']);
-  expect(phases('run', apps, 4, true)).toEqual(['a:truth|rules b:truth|rules']);
+test('an app has one page open at a time, unless the user asks for workers, and always while it is timed', () => {
+  expect(visits('url', ['truth', 'trace', 'rules'], 4)).toEqual(['truth,trace,rules alone']);
+  expect(visits('url', ['truth', 'trace', 'rules'], 4, true)).toEqual(['truth', 'rules', 'trace alone']);
 });
 
-test('compare times each rival first, second and last', () => {
-  const rivals = ['a', 'b', 'c'].map((id) => planned(id, ['trace']));
-  expect(phases('compare', rivals, 1).join('').replaceAll(':trace', '')).toBe('abcbcacab');
+test('a batch has a case for each worker, or one app', () => {
+  const cases = [planned('a'), planned('b'), planned('c'), planned('d', 'url'), planned('e')];
+  const batches = inBatches(cases, { workers: 2, sharesApps: false });
+  expect(batches.map((batch) => batch.map(({ plan }) => plan.id).join(''))).toEqual(['ab', 'c', 'd', 'e']);
 });
 
 test('revisions always have pictures to compare', () => {
-  expect(phases('run', [{ ...planned('a', ['trace']), revision: '188' }], 1)).toEqual(['a:golden,trace']);
+  expect(checksToCapture({ ...planned('a'), revision: '188' })).toEqual(['golden', 'trace']);
 });

@@ -1,16 +1,15 @@
 import { isTouring } from '../../capture/steps/tour.ts';
 import type { CheckId } from '../../model/config/plan.ts';
-import type { Manifest, PlannedCase } from '../../model/evidence/manifest.ts';
+import type { PlannedCase } from '../../model/evidence/manifest.ts';
 
-/** Some of a case's checks. */
-export interface CaptureJob {
-  planned: PlannedCase;
-  /** Each may have a browser of its own, in which its checks run in order. */
-  visits: CheckId[][];
+/** Checks that run in order, in one browser. */
+export interface Visit {
+  checks: CheckId[];
+  /** Visits with a lower one get a browser first. */
+  priority: number;
+  /** Whether nothing else may run beside it. Otherwise only its timed frames have the machine to themselves. */
+  isAlone: boolean;
 }
-
-/** Jobs that share the machine. The next phase begins when all have ended. */
-export type Phase = CaptureJob[];
 
 export interface Sharing {
   workers: number;
@@ -18,62 +17,43 @@ export interface Sharing {
   sharesApps: boolean;
 }
 
-/** The trace times frames, and tells the other two whether they have records to look for. */
-const TIMED_CHECKS: CheckId[] = ['trace', 'cache', 'presentation'];
+/** The trace tells the other two whether they have records to look for. */
+const WITH_THE_TRACE: CheckId[] = ['trace', 'cache', 'presentation'];
 
-const COMPARE_ROUNDS = 3;
-
-const isTimed = (check: CheckId): boolean => TIMED_CHECKS.includes(check);
+const isWithTrace = (check: CheckId): boolean => WITH_THE_TRACE.includes(check);
 
 /** Revisions and renderers are compared by their golden pictures, whether or not those are held against baselines. */
-const checksToCapture = ({ plan, revision, renderer }: PlannedCase): CheckId[] =>
+export const checksToCapture = ({ plan, revision, renderer }: PlannedCase): CheckId[] =>
   revision || renderer ? [...new Set<CheckId>(['golden', ...plan.checks])] : plan.checks;
 
-/** Each case has the machine to itself. */
-const alone = (cases: PlannedCase[], wanted: (check: CheckId) => boolean): Phase[] =>
-  cases.flatMap((planned) => {
-    const checks = checksToCapture(planned).filter(wanted);
-    return checks.length > 0 ? [[{ planned, visits: [checks] }]] : [];
-  });
+/** `truth` takes longest, so it begins first. The trace keeps its browser while it waits for quiet, so it begins last. */
+const priorityOf = (checks: CheckId[]): number => (checks.includes('truth') ? 0 : checks.includes('trace') ? 2 : 1);
 
-const byPage = (checks: CheckId[]): CheckId[][] =>
-  [...checks.filter((check) => !isTouring(check)).map((check) => [check]), checks.filter(isTouring)].filter(
-    ({ length }) => length > 0,
-  );
+const maySpread = ({ plan }: PlannedCase, { workers, sharesApps }: Sharing): boolean =>
+  workers > 1 && (sharesApps || plan.source.kind !== 'url');
 
-function untimed(cases: PlannedCase[], maySpread: (planned: PlannedCase) => boolean): Phase[] {
-  const phases = alone(cases, (check) => !isTimed(check));
-  const together = phases
-    .flat()
-    .filter(({ planned }) => maySpread(planned))
-    .map(({ planned, visits }) => ({ planned, visits: byPage(visits.flat()) }));
-  return [...(together.length > 0 ? [together] : []), ...phases.filter(([{ planned }]) => !maySpread(planned))];
+/** Spreads some of a case's checks over browsers. */
+export function visitsFor(planned: PlannedCase, checks: CheckId[], sharing: Sharing): Visit[] {
+  const [isApp, isSpread] = [planned.plan.source.kind === 'url', maySpread(planned, sharing)];
+  const byThemselves = checks.filter((check) => !isTouring(check) && !isWithTrace(check)).map((check) => [check]);
+  return (isSpread ? [...byThemselves, checks.filter(isTouring), checks.filter(isWithTrace)] : [checks])
+    .filter(({ length }) => length > 0)
+    .map((own) => ({
+      checks: own,
+      priority: isSpread ? priorityOf(own) : 2,
+      // An app's workers and its server go on while its page waits.
+      isAlone: isApp && (!isSpread || own.includes('trace')),
+    }));
 }
 
-/** Each round starts further along a scene's topologies, so that a machine that drifts hits all of them alike. */
-const interleaved = (rivals: PlannedCase[]): Phase[] =>
-  Array.from({ length: COMPARE_ROUNDS }, (_, round) => {
-    const start = Math.round((round * rivals.length) / COMPARE_ROUNDS) % rivals.length;
-    const order = [...rivals.slice(start), ...rivals.slice(0, start)];
-    return alone(order, (check) => (round === 0 ? isTimed(check) : check === 'trace'));
-  }).flat();
-
 /** A run takes as many cases at a time as it has workers, so that cases end as it goes. */
-export function schedule(
-  command: Manifest['command'],
-  cases: PlannedCase[],
-  { workers, sharesApps }: Sharing,
-): Phase[] {
-  const maySpread = ({ plan }: PlannedCase): boolean => workers > 1 && (sharesApps || plan.source.kind !== 'url');
-  if (command === 'compare') {
-    return [...new Set(cases.map(({ plan }) => plan.scene))].flatMap((scene) => {
-      const rivals = cases.filter(({ plan }) => plan.scene === scene);
-      return [...untimed(rivals, maySpread), ...interleaved(rivals)];
-    });
+export function inBatches(cases: PlannedCase[], sharing: Sharing): PlannedCase[][] {
+  const batches: PlannedCase[][] = [];
+  for (const planned of cases) {
+    const last = batches.at(-1) ?? [];
+    const joins = last.length < sharing.workers && [last[0], planned].every((each) => each && maySpread(each, sharing));
+    if (joins) last.push(planned);
+    else batches.push([planned]);
   }
-  return Array.from({ length: Math.ceil(cases.length / workers) }, (_, batch) => {
-    const own = cases.slice(batch * workers, (batch + 1) * workers);
-    const [spread, serial] = [own.filter(maySpread), own.filter((planned) => !maySpread(planned))];
-    return [...untimed(spread, maySpread), ...alone(spread, isTimed), ...alone(serial, () => true)];
-  }).flat();
+  return batches;
 }

@@ -4,6 +4,7 @@ import type { CheckId } from '../../model/config/plan.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
 import { truthPartSchema } from '../../model/evidence/truth.ts';
 import type { Change } from '../../model/result/change.ts';
+import type { CaseReport } from '../../model/result/report.ts';
 import { readEvidence } from '../../store/evidence.ts';
 import { functionText } from '../../tune/module-text.ts';
 import type { RunTrial, Trial } from '../../tune/trial.ts';
@@ -41,19 +42,19 @@ function withChanges(
   return { ...planned, plan: { ...planned.plan, topologyPlan, shadowSettings, hasHeldOutViews, checks } };
 }
 
-/** Judges what has just been captured of a case, and sets its evidence aside. */
-export function savedTrial(
-  { manifest, options, directory }: Bench,
-  planned: PlannedCase,
-  changes: Change[],
-): SavedTrial {
-  const judged = judgeSavedCase(planned, directory, {
+export const judgeCaptured = ({ manifest, options, directory }: Bench, planned: PlannedCase): CaseReport =>
+  judgeSavedCase(planned, directory, {
     manifest,
     gates: manifest.gates,
     options,
     scratch: directory,
     copies: new Map(),
   });
+
+/** Judges what has just been captured of a case, and sets its evidence aside. */
+export function savedTrial(bench: Bench, planned: PlannedCase, changes: Change[]): SavedTrial {
+  const { manifest, directory } = bench;
+  const judged = judgeCaptured(bench, planned);
   const folder = join(directory, `trial-${++count}`);
   renameSync(join(directory, evidenceFolder(planned)), folder);
   const samples =
@@ -81,7 +82,7 @@ export function trialsOf(bench: Bench, original: PlannedCase): RunTrial<SavedTri
       checks.filter((id) => wanted[purpose].includes(id)),
       purpose === 'proof',
     );
-    await capturer.capture({ ...manifest, command: 'run' }, [planned]);
+    await capturer.capture(manifest, [planned]);
     return savedTrial(bench, planned, changes);
   };
 }

@@ -8,7 +8,7 @@ import { figuresOf, sunBeyondOneMap, tuningOf } from '../../tune/outcome.ts';
 import { Search } from '../../tune/search.ts';
 import { faultsOf } from '../../tune/trial.ts';
 import type { Tuned } from './conclude.ts';
-import { adopt, type Bench, type SavedTrial, savedTrial, trialsOf } from './trials.ts';
+import { adopt, type Bench, type SavedTrial, trialsOf } from './trials.ts';
 
 const WIDER_KINDS: TopologyKind[] = ['csm', 'clipmap'];
 
@@ -73,33 +73,4 @@ export async function tuneCases(bench: Bench, cases: PlannedCase[]): Promise<Tun
   const tuned: Tuned[] = [];
   for (const planned of cases) tuned.push(await tuneCase(bench, planned));
   return tuned;
-}
-
-/**
- * Captures every rival's `truth`. So that none loses on a default, one that fails gets the map size that it needs, if
- * one does. Returns the cases as they are to be ranked.
- */
-export async function tuneRivals(bench: Bench): Promise<PlannedCase[]> {
-  const { manifest, capturer } = bench;
-  const traced = manifest.cases.filter(({ plan }) => plan.checks.includes('truth'));
-  await capturer.capture(
-    manifest,
-    traced.map((planned) => ({ ...planned, plan: { ...planned.plan, checks: ['truth'] } })),
-  );
-  const cases: PlannedCase[] = [];
-  for (const planned of manifest.cases) {
-    const { kind, mapSize } = planned.plan.topologyPlan;
-    if (!traced.includes(planned) || kind === 'as-authored' || mapSize !== undefined) {
-      cases.push(planned);
-      continue;
-    }
-    const first = savedTrial(bench, planned, []);
-    const repaired = await new Search(trialsOf(bench, planned), ['topology']).repair(first);
-    const best = faultsOf(repaired).length === 0 ? repaired : first;
-    adopt(bench, best);
-    const { topologyPlan } = best.planned.plan;
-    const inherited = best === first ? planned.inherited : { ...planned.inherited, mapSize: topologyPlan.mapSize };
-    cases.push({ ...planned, inherited, plan: { ...planned.plan, topologyPlan } });
-  }
-  return cases;
 }

@@ -46,7 +46,7 @@ export function parseShard(shard = '1/1'): { index: number; count: number } {
 const machineBytes = (): number => Math.min(totalmem(), process.constrainedMemory() || Infinity);
 
 /** More than this wait for the one process that judges what they read. */
-const MOST_DEFAULT_WORKERS = 6;
+const MOST_DEFAULT_WORKERS = 12;
 
 /** By default one for each core, as far as each could take its limit of memory. A remote browser may be a phone. */
 export function workersFor({ workers, maxMemory, browser = process.env.SHADOWCHECK_BROWSER }: RunOptions): number {

@@ -16,6 +16,7 @@ export class RasterSample {
   hasGaps = false;
   private readonly director: Director;
   private stride: number;
+  private warmUps = 0;
 
   /** Make it before the warm-up. */
   constructor(director: Director, isWanted: boolean) {
@@ -30,10 +31,11 @@ export class RasterSample {
     passEnded.listen((pass) => (pass.indirectDraws > 0 || pass.queriesOcclusion) && asked());
   }
 
-  /** The first frame compiles what the picture needs. Only maps can need the others. */
-  async warmUp(): Promise<void> {
+  /** Goes on until so many frames are `left`. The first compiles what the picture needs. Only maps can need the others. */
+  async warmUp(left: number): Promise<void> {
     const { director } = this;
-    for (let repeat = 0; repeat < director.plan.warmupFrames; repeat++) {
+    while (this.warmUps < director.plan.warmupFrames - left) {
+      const repeat = this.warmUps++;
       director.rasterise = repeat === 0 || this.stride === 1 ? 'all' : 'shadows';
       await director.frame(0, 'path');
     }

@@ -14,12 +14,13 @@ export async function warmUp(director: Director, rasterise: TraceRaster): Promis
   trace = undefined;
   rasterised = new RasterSample(director, rasterise === 'sample');
   director.rasterise = 'shadows';
-  await (rasterise === 'shadows' ? director.warmUp('path') : rasterised.warmUp());
+  await (rasterise === 'shadows' ? director.warmUp('path') : rasterised.warmUp(1));
 }
 
-/** The first call starts the timed frames. */
-export function take(director: Director): Promise<TraceBatch> {
+/** The first call starts the timed frames. The page may have waited long for it, so it also ends the warm-up. */
+export async function take(director: Director): Promise<TraceBatch> {
   if (!trace) {
+    await rasterised.warmUp(0);
     director.probe.keepCommands(false);
     // A GPU works on one frame while the CPU encodes the next. A software adapter would take the CPU's cores to do so.
     const isSoftware = director.probe.describeAdapter().type === 'software';

@@ -1,0 +1,72 @@
+import { worthTimingAgain } from '../../judge/compare/contention.ts';
+import type { PlannedCase } from '../../model/evidence/manifest.ts';
+import { Search } from '../../tune/search.ts';
+import { faultsOf } from '../../tune/trial.ts';
+import { all } from './all.ts';
+import { adopt, type Bench, judgeCaptured, savedTrial, trialsOf } from './trials.ts';
+
+const ROUNDS = 3;
+
+const isTraced = ({ plan }: PlannedCase): boolean => plan.checks.includes('truth');
+
+function wantsLargerMap(bench: Bench, planned: PlannedCase): boolean {
+  const { kind, mapSize } = planned.plan.topologyPlan;
+  if (!isTraced(planned) || kind === 'as-authored' || mapSize !== undefined) return false;
+  return faultsOf({ judged: judgeCaptured(bench, planned) }).length > 0;
+}
+
+/** So that no rival loses on a default, one that fails `truth` gets the map size that it needs, if one does. */
+async function withFittingMap(bench: Bench, planned: PlannedCase): Promise<PlannedCase> {
+  const first = savedTrial(bench, planned, []);
+  const repaired = await new Search(trialsOf(bench, planned), ['topology']).repair(first);
+  const best = faultsOf(repaired).length === 0 ? repaired : first;
+  adopt(bench, best);
+  if (best === first) return planned;
+  const { topologyPlan } = best.planned.plan;
+  const inherited = { ...planned.inherited, mapSize: topologyPlan.mapSize };
+  return { ...planned, inherited, plan: { ...planned.plan, topologyPlan } };
+}
+
+/** Every check of each rival, with one round of its trace. Returns the rivals as they are to be ranked. */
+async function captureOnce(bench: Bench, rivals: PlannedCase[]): Promise<PlannedCase[]> {
+  const { manifest, capturer } = bench;
+  const captureRest = (cases: PlannedCase[]): Promise<PlannedCase[]> =>
+    capturer.capture(manifest, cases, { captured: () => ['truth'] }).then(() => cases);
+  await capturer.capture(
+    manifest,
+    rivals.filter(isTraced).map((planned) => ({ ...planned, plan: { ...planned.plan, checks: ['truth'] } })),
+  );
+  const unfit = rivals.filter((planned) => wantsLargerMap(bench, planned));
+  const ranked = await all([
+    ...unfit.map(async (planned) => captureRest([await withFittingMap(bench, planned)])),
+    captureRest(rivals.filter((planned) => !unfit.includes(planned))),
+  ]);
+  return rivals.flatMap(({ plan }) => ranked.flat().filter((planned) => planned.plan.id === plan.id));
+}
+
+/** Each round starts further along the rivals, so that a machine that drifts hits all of them alike. */
+async function timeAgain(bench: Bench, rivals: PlannedCase[]): Promise<void> {
+  const rounds = rivals.map(({ plan }) => (plan.checks.includes('trace') ? 1 : ROUNDS));
+  for (let round = 1; rounds.some((done) => done < ROUNDS); round++) {
+    const isWorthIt = worthTimingAgain(rivals.map((planned) => judgeCaptured(bench, planned)));
+    const due = rivals.filter((_, index) => isWorthIt[index] && rounds[index]++ < ROUNDS);
+    if (due.length === 0) return;
+    const start = Math.round((round * due.length) / ROUNDS) % due.length;
+    await bench.capturer.capture(bench.manifest, [...due.slice(start), ...due.slice(0, start)], { isRepeat: true });
+  }
+}
+
+/** Captures a comparison, scene by scene, and returns its cases as they are to be ranked. */
+export async function captureRivals(bench: Bench): Promise<PlannedCase[]> {
+  const { cases } = bench.manifest;
+  const ranked: PlannedCase[] = [];
+  for (const scene of new Set(cases.map(({ plan }) => plan.scene))) {
+    const rivals = await captureOnce(
+      bench,
+      cases.filter(({ plan }) => plan.scene === scene),
+    );
+    await timeAgain(bench, rivals);
+    ranked.push(...rivals);
+  }
+  return ranked;
+}

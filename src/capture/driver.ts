@@ -29,8 +29,8 @@ export interface PageDriver {
   cpu?: string;
   /** Rewrites a stack from a page to name the scene's own files and lines, innermost first. */
   locate(stack: string): string[];
-  /** Hands over what a page has posted under a name. Absent where pages cannot reach a server of ours directly. */
-  takeBytes?(parcel: string): Buffer | undefined;
+  /** By name: bytes for a page to get, and those that it has posted. Absent where pages cannot reach a server of ours directly. */
+  parcels?: Map<string, Buffer>;
   /** Whether every page is the same one, which goes on from where the last check left it. */
   isLive?: boolean;
   /** Whether an exception that nothing catches makes the scene wrong. Otherwise it is only noted. */

@@ -43,7 +43,7 @@ export async function examine({
   const ask = (questions: Uint32Array): Promise<Float32Array> =>
     new Promise((resolve, reject) => {
       waiting.push((answers) => (answers ? resolve(answers) : reject(new Error('The page did not answer.'))));
-      port.postMessage(questions);
+      port.postMessage(questions, [questions.buffer as ArrayBuffer]);
     });
   sample.lights = unboxed(sample.lights);
   sample.objects = unboxed(sample.objects);

@@ -1,7 +1,10 @@
 import { availableParallelism } from 'node:os';
-import { MessageChannel } from 'node:worker_threads';
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { Tinypool } from 'tinypool';
+import { OPACITY_QUERY_WORDS } from '../model/evidence/truth-sample.ts';
 import type { ExaminerResult, ExaminerTask } from './examiner.ts';
+
+type Ask = (questions: Uint32Array) => Promise<Float32Array>;
 
 /** The other cores draw, and cast rays. */
 export const EXAMINERS = Math.max(1, Math.min(8, availableParallelism() >> 1));
@@ -22,26 +25,52 @@ export function examiners(): Tinypool {
   return pool;
 }
 
-/** Examines a sample on another thread, and adds the rays that it cast to the task's `traced`. */
-export async function examineOnThread(
-  task: Omit<ExaminerTask, 'port'>,
-  ask: (questions: Uint32Array) => Promise<Float32Array>,
-): Promise<ExaminerResult> {
-  const { port1: near, port2: port } = new MessageChannel();
+/** So many fill a storage buffer of 32 MiB. */
+const MOST_QUESTION_WORDS = 2 ** 20 * OPACITY_QUERY_WORDS;
+
+/** Answers a port's questions in order. Those that have gathered while the page was busy go to it as one. */
+function answerOn(port: MessagePort, ask: Ask): () => Promise<unknown> {
+  const waiting: Uint32Array[] = [];
   let answered: Promise<unknown> = Promise.resolve();
-  near.on('message', (questions: Uint32Array) => {
-    answered = answered.then(async () => near.postMessage(await ask(questions)));
-    answered.catch(() => near.postMessage(null));
+  const answerSome = async (): Promise<void> => {
+    let [count, words] = [0, 0];
+    while (count < waiting.length && words < MOST_QUESTION_WORDS) words += waiting[count++].length;
+    if (count === 0) return;
+    const [joined, lengths] = [new Uint32Array(words), waiting.slice(0, count).map(({ length }) => length)];
+    let at = 0;
+    for (const questions of waiting.splice(0, count)) {
+      joined.set(questions, at);
+      at += questions.length;
+    }
+    const answers = await ask(joined);
+    at = 0;
+    for (const length of lengths) {
+      port.postMessage(answers.slice(at / OPACITY_QUERY_WORDS, (at + length) / OPACITY_QUERY_WORDS));
+      at += length;
+    }
+  };
+  port.on('message', (questions: Uint32Array) => {
+    waiting.push(questions);
+    answered = answered.then(answerSome);
+    answered.catch(() => port.postMessage(null));
   });
+  return () => answered;
+}
+
+/** Examines a sample on another thread, which takes its pixels with it. The rays that it cast are added to the task's `traced`. */
+export async function examineOnThread(task: Omit<ExaminerTask, 'port'>, ask: Ask): Promise<ExaminerResult> {
+  const { port1: near, port2: port } = new MessageChannel();
+  const answered = answerOn(near, ask);
   const casters = { ...task.casters, divisions: undefined };
+  const transferList = [port, task.sample.surface.layers[0].buffer as ArrayBuffer];
   try {
-    const result: ExaminerResult = await examiners().run({ ...task, casters, port }, { transferList: [port] });
+    const result: ExaminerResult = await examiners().run({ ...task, casters, port }, { transferList });
     for (const [light, traced] of result.traced.entries())
       for (const [assumed, met] of traced) task.traced[light].set(assumed, met);
     return result;
   } finally {
     near.close();
     // The page's own failure is the better explanation.
-    await answered;
+    await answered();
   }
 }

@@ -28,7 +28,7 @@ export async function freshPages(browser: Browser, plan: CasePlan, lent?: Promis
   const source = await (lent ?? openSource(plan));
   return {
     ...source,
-    takeBytes: browser.process() ? source.takeBytes : undefined,
+    parcels: browser.process() ? source.parcels : undefined,
     close: lent ? () => {} : source.close,
     browserVersion: () => browser.version(),
     cpu: browser.process() ? process.arch : undefined,

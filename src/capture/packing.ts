@@ -1,12 +1,19 @@
-import { ARRAY_TYPES, type CallOutcome, type PackedArray } from '../model/protocol/probe.ts';
+import { ARRAY_TYPES, type CallOutcome, LEAST_PARCELLED_BYTES, type PackedArray } from '../model/protocol/probe.ts';
 
-/** The arguments of a call into a page, as JSON. */
-export const pack = (args: unknown[]): string =>
-  JSON.stringify(args, (_, value) => {
+/** The arguments of a call into a page, as JSON. One large array may go in a parcel, if the page can get that. */
+export function pack(args: unknown[], mayParcel: boolean): { text: string; parcel?: Buffer } {
+  let parcel: Buffer | undefined;
+  const text = JSON.stringify(args, (_, value) => {
     if (!ArrayBuffer.isView(value)) return value;
-    const base64 = Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('base64');
-    return { $array: value.constructor.name, base64 };
+    const $array = value.constructor.name;
+    const bytes = Buffer.from(value.buffer, value.byteOffset, value.byteLength);
+    if (!mayParcel || parcel || bytes.length < LEAST_PARCELLED_BYTES)
+      return { $array, base64: bytes.toString('base64') };
+    parcel = bytes;
+    return { $array, from: 0 };
   });
+  return { text, parcel };
+}
 
 /** Reads one page's answers, in order. */
 export class Unpacker {

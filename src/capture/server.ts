@@ -38,8 +38,8 @@ export interface SceneServer {
   cookie: string;
   /** The file that a URL of this server asks for. */
   fileOf(url: string): string | undefined;
-  /** What the page has posted under this name, once. */
-  takeBytes(parcel: string): Buffer | undefined;
+  /** By name: bytes for the page to get, and those that it has posted. */
+  parcels: Map<string, Buffer>;
   close(): void;
 }
 
@@ -66,6 +66,14 @@ function candidatesFor(pathname: string, { mounts, roots }: Site): string[] {
   );
   // A project may have a `public/files` of its own.
   return path.startsWith(`${FILES}/`) ? [...filesAt(path.slice(FILES.length), roots), ...mounted] : mounted;
+}
+
+/** In a buffer of its own, filled as the pieces arrive. */
+async function bodyOf(request: IncomingMessage): Promise<Buffer> {
+  const body = Buffer.alloc(Number(request.headers['content-length']));
+  let filled = 0;
+  for await (const piece of request) filled += piece.copy(body, filled);
+  return body;
 }
 
 /** Serves one scene on loopback, to its own page alone. */
@@ -95,7 +103,10 @@ export async function serveScene(site: Site): Promise<SceneServer> {
     }
     if (!isOurPage(request)) return response.writeHead(403).end();
     if (request.url?.startsWith(BYTES_PATH)) {
-      parcels.set(request.url.slice(BYTES_PATH.length), Buffer.concat(await request.toArray()));
+      const name = request.url.slice(BYTES_PATH.length);
+      if (request.method !== 'POST')
+        return response.writeHead(200, { 'Cache-Control': 'no-store' }).end(parcels.get(name));
+      parcels.set(name, await bodyOf(request));
       return response.writeHead(204).end();
     }
     const name = percentDecoded(pathname);
@@ -128,11 +139,7 @@ export async function serveScene(site: Site): Promise<SceneServer> {
       const candidates = new URL(url).host === host ? candidatesFor(new URL(url).pathname, site) : [];
       return candidates.find(existsSync) ?? candidates[0];
     },
-    takeBytes(parcel) {
-      const bytes = parcels.get(parcel);
-      parcels.delete(parcel);
-      return bytes;
-    },
+    parcels,
     close() {
       server.close();
       server.closeAllConnections();

@@ -51,6 +51,7 @@ export class PageSession implements Session {
   readonly page = members((check) => members((name) => this.call.bind(this, `${check}.${name}`))) as Remote<PageCalls>;
   private tab?: DrivenPage;
   private readonly unpacker = new Unpacker();
+  private lastCall: Promise<unknown> = Promise.resolve();
   private readonly timers = new Set<NodeJS.Timeout>();
   /** When the page was last asked for something, or finished a frame. */
   private steppedAtMs = 0;
@@ -83,16 +84,26 @@ export class PageSession implements Session {
     this.facts = await this.call<StageFacts>('open');
   }
 
-  private async call<Result>(step: string, ...args: unknown[]): Promise<Result> {
-    const { takeBytes } = this.driver;
-    const postedAs = takeBytes ? randomUUID() : '';
-    const expression = `__SHADOWCHECK__.call(${JSON.stringify(step)}, ${JSON.stringify(pack(args))}, '${postedAs}')`;
+  /** A page answers one call at a time. */
+  private call<Result>(step: string, ...args: unknown[]): Promise<Result> {
+    const result = this.lastCall.then(() => this.callNow<Result>(step, args));
+    this.lastCall = result.catch(() => {});
+    return result;
+  }
+
+  private async callNow<Result>(step: string, args: unknown[]): Promise<Result> {
+    const { parcels } = this.driver;
+    const name = parcels ? randomUUID() : '';
+    const sent = pack(args, Boolean(parcels));
+    if (sent.parcel) parcels?.set(name, sent.parcel);
+    const expression = `__SHADOWCHECK__.call(${JSON.stringify(step)}, ${JSON.stringify(sent.text)}, '${name}')`;
     const what = step === 'open' ? 'Building the scene' : 'Rendering the scene';
     const ask = (code: string) => this.bounded(what, async () => (await this.tab?.evaluate(code)) as string);
     const slices = [await ask(expression)];
     while (slices.at(-1)?.length === SLICE_LENGTH) slices.push(await ask('__SHADOWCHECK__.nextSlice()'));
     const answer = slices.join('');
-    const parcel = takeBytes?.(postedAs) ?? (await fetchParcel(Number.parseInt(answer, 10), ask));
+    const parcel = parcels?.get(name) ?? (await fetchParcel(Number.parseInt(answer, 10), ask));
+    parcels?.delete(name);
     const outcome = this.unpacker.unpack(answer.slice(answer.indexOf(' ')), parcel);
     this.observer.outcome(outcome);
     if (outcome.problem) throw new CaptureProblem(this.placed(outcome.problem, outcome.stack));

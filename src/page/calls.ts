@@ -1,5 +1,12 @@
 import type { Problem } from '../model/evidence/case.ts';
-import { ARRAY_TYPES, BYTES_PATH, type CallOutcome, type PackedArray, SLICE_LENGTH } from '../model/protocol/probe.ts';
+import {
+  ARRAY_TYPES,
+  BYTES_PATH,
+  type CallOutcome,
+  LEAST_PARCELLED_BYTES,
+  type PackedArray,
+  SLICE_LENGTH,
+} from '../model/protocol/probe.ts';
 import { validationErrors } from './renderer/probe.ts';
 import { timeline } from './runtime/records.ts';
 
@@ -7,8 +14,6 @@ type Base64Bytes = Uint8Array & { toBase64(): string };
 const Bytes = Uint8Array as unknown as { fromBase64(text: string): Uint8Array<ArrayBuffer> };
 
 const realFetch = fetch.bind(globalThis);
-/** Below this, text is quicker than a request. */
-const LEAST_PARCELLED_BYTES = 2 ** 17;
 
 /** The arrays of the last answer, by their ids. A step never changes one that it has returned. */
 let sent = new Map<ArrayBufferView, number>();
@@ -57,8 +62,14 @@ async function pack(outcome: CallOutcome, postedAs: string | undefined): Promise
   return `${parcelBytes} ${text}`;
 }
 
-function unpack(_: string, value: (PackedArray & { base64: string }) | null): unknown {
-  return value?.$array ? new ARRAY_TYPES[value.$array](Bytes.fromBase64(value.base64).buffer) : value;
+async function unpack(args: string, postedAs: string | undefined): Promise<unknown[]> {
+  const values = JSON.parse(args).map(async (value: PackedArray | null) => {
+    if (!value?.$array) return value;
+    const { $array, base64 } = value;
+    if (base64 !== undefined) return new ARRAY_TYPES[$array](Bytes.fromBase64(base64).buffer);
+    return new ARRAY_TYPES[$array](await (await realFetch(location.origin + BYTES_PATH + postedAs)).arrayBuffer());
+  });
+  return Promise.all(values);
 }
 
 /** A scene's bundle has its own copy of `PageProblem`, so one is known by its fields. Anything else, the scene threw. */
@@ -69,7 +80,9 @@ function failureOf(error: unknown): { problem: Problem; stack?: string } {
 }
 
 export async function answer(args: string, step: (...args: unknown[]) => unknown, postedAs?: string): Promise<string> {
-  const run = async (): Promise<Pick<CallOutcome, 'value'>> => ({ value: await step(...JSON.parse(args, unpack)) });
+  const run = async (): Promise<Pick<CallOutcome, 'value'>> => ({
+    value: await step(...(await unpack(args, postedAs))),
+  });
   const outcome: CallOutcome = {
     ...(await run().catch(failureOf)),
     validationErrors: [...validationErrors],

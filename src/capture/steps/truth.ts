@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { TruthPart } from '../../model/evidence/truth.ts';
-import type { TruthSample } from '../../model/evidence/truth-sample.ts';
+import type { CutOuts, Taken } from '../../model/evidence/truth-sample.ts';
 import type { NamedAim } from '../../model/protocol/calls.ts';
 import { slug } from '../../model/slug.ts';
-import type { ExaminerResult } from '../examiner.ts';
+import type { ExaminerResult, ExaminerTask } from '../examiner.ts';
 import { EXAMINERS, examineOnThread, examiners } from '../examiners.ts';
 import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
 import { TruthMemory } from '../truth-memory.ts';
@@ -11,15 +11,11 @@ import { leapFrames, sampledFrames } from './truth-frames.ts';
 
 type Samples = TruthPart['samples'];
 
-class MapsLost extends Error {}
+/** The scene went on to need what the page had skipped or given up. */
+class TooHurried extends Error {}
 
 /** The plans of one scene in one run share the object that describes their source. A watch's next run has an equal one. */
 let remembered: { source: object; memory: TruthMemory } | undefined;
-
-/** Whether the later sample can only get the same verdict. */
-const isRepeatOf = (later: TruthSample, earlier: TruthSample): boolean =>
-  later.geometry.draws.every(({ opacity, object }) => opacity === 'solid' || !later.objects[object].isShaderDriven) &&
-  (['surface', 'colours', 'geometry'] as const).every((part) => isDeepStrictEqual(later[part], earlier[part]));
 
 /** Walks one page through its views, its path and the minutes after, and examines the samples that it gives. */
 class TruthWalk {
@@ -27,8 +23,7 @@ class TruthWalk {
   private readonly samples: Promise<Samples[number]>[] = [];
   private readonly context: CaptureContext;
   private readonly session: Session;
-  /** The first that was examined, and the latest. */
-  private readonly examined: TruthSample[] = [];
+  private isTooHurried = false;
 
   constructor(context: CaptureContext, session: Session) {
     this.context = context;
@@ -36,15 +31,16 @@ class TruthWalk {
   }
 
   /** Nothing is left running when it rejects. */
-  async run(maySkipMaps: boolean): Promise<Samples> {
-    await this.walk(maySkipMaps).finally(() => Promise.allSettled(this.samples));
+  async run(mayHurry: boolean): Promise<Samples> {
+    await this.walk(mayHurry).finally(() => Promise.allSettled(this.samples));
+    if (this.isTooHurried) throw new TooHurried();
     return Promise.all(this.samples);
   }
 
-  private async walk(maySkipMaps: boolean): Promise<void> {
+  private async walk(mayHurry: boolean): Promise<void> {
     const { plan, progress, isLive } = this.context;
     const { truth } = this.session.page;
-    const furtherViews = await truth.begin(maySkipMaps);
+    const furtherViews = await truth.begin(mayHurry);
     for (const view of this.session.views) {
       if (await this.visit(view, 0, { view })) continue;
       throw new CaptureProblem({
@@ -81,14 +77,13 @@ class TruthWalk {
     return this.take(view, frame, () => truth.sample(frame, aim));
   }
 
-  private async take(view: string, frame: number, render: () => Promise<TruthSample | null>): Promise<boolean> {
+  private async take(view: string, frame: number, render: () => Promise<Taken>): Promise<boolean> {
     const startMs = performance.now();
-    const sample = await render();
-    if (!sample) return false;
-    const { truth } = this.session.page;
-    if (await truth.hasLostMaps()) throw new MapsLost();
-    if (this.examined.some((earlier) => isRepeatOf(sample, earlier))) return true;
-    this.examined.splice(1, 1, sample);
+    const taken = await render();
+    if (!taken) return false;
+    if (this.isTooHurried || (await this.session.page.truth.hasLostMaps())) throw new TooHurried();
+    if (taken === 'repeat') return true;
+    const { sample, cutOuts } = taken;
     this.context.progress(`tracing ${view === 'path' ? `frame ${frame}` : `view ${view}`}`);
 
     const { source, topologyPlan } = this.context.plan;
@@ -101,7 +96,7 @@ class TruthWalk {
     const task = { sample: { ...sample, geometry: casters.geometry }, casters, traced, distanceMetres };
     const pixels = sample.surface.width * sample.surface.height;
     const takenMs = performance.now() - startMs;
-    const saved = examineOnThread(task, truth.opacities).then(async (examined) => ({
+    const saved = this.examine(task, cutOuts).then(async (examined) => ({
       view,
       frame,
       pixels,
@@ -110,10 +105,20 @@ class TruthWalk {
     }));
     saved.catch(() => {});
     this.samples.push(saved);
-    // Only the frame that was sampled can answer for its cut-outs.
-    const asksPage = sample.geometry.draws.some(({ opacity }) => opacity === 'shader');
-    await (asksPage ? saved : this.samples.at(-2 - EXAMINERS));
+    await (cutOuts && !cutOuts.outlastFrame ? saved : this.samples.at(-2 - EXAMINERS));
     return true;
+  }
+
+  private async examine(task: Omit<ExaminerTask, 'port'>, cutOuts: CutOuts | undefined): Promise<ExaminerResult> {
+    const { truth } = this.session.page;
+    const examined = await examineOnThread(task, async (questions) => {
+      const answers = cutOuts && (await truth.opacities(cutOuts.id, questions));
+      if (answers) return answers;
+      this.isTooHurried = true;
+      throw new TooHurried();
+    });
+    if (cutOuts) await truth.release(cutOuts.id);
+    return examined;
   }
 
   private async save(stem: string, examined: ExaminerResult): Promise<Pick<Samples[number], 'lights' | 'expected'>> {
@@ -136,9 +141,9 @@ class TruthWalk {
 
 export async function captureTruth(context: CaptureContext): Promise<TruthPart> {
   examiners();
-  const walk = async (maySkipMaps: boolean): Promise<TruthPart> => {
+  const walk = async (mayHurry: boolean): Promise<TruthPart> => {
     const session = await context.open({ replay: true, plainShadows: true, environments: true });
-    return { samples: await new TruthWalk(context, session).run(maySkipMaps).finally(() => session.close()) };
+    return { samples: await new TruthWalk(context, session).run(mayHurry).finally(() => session.close()) };
   };
-  return walk(!context.isLive).catch((error) => (error instanceof MapsLost ? walk(false) : Promise.reject(error)));
+  return walk(!context.isLive).catch((error) => (error instanceof TooHurried ? walk(false) : Promise.reject(error)));
 }

@@ -123,6 +123,16 @@ export interface TruthSample {
   picture?: Image;
 }
 
+/** What a frame gave: a sample, one that could only get an earlier one's verdict, or nothing. */
+export type Taken = { sample: TruthSample; cutOuts?: CutOuts } | 'repeat' | null;
+
+/** The page keeps a sample's cut-outs on the GPU, to answer for them, until they are released. */
+export interface CutOuts {
+  id: number;
+  /** Whether further frames may run meanwhile. */
+  outlastFrame: boolean;
+}
+
 /** Words in one question to a caster's fragment shader: its draw, three vertices, and two barycentrics as floats. */
 export const OPACITY_QUERY_WORDS = 6;
 /** The answer for a discarded fragment; otherwise it is the fragment's opacity. */

@@ -42,9 +42,13 @@ export class Surface {
   private readonly data: SurfaceData;
   private readonly words: Uint32Array;
   private readonly floats: Float32Array;
-  private readonly view: Record<'viewport' | 'projection' | 'viewToWorld', Float64Array>;
+  private readonly viewToWorld: Float64Array;
+  /** Of each column and each row: its place in the view, in perspective at a depth of 1. */
+  private readonly viewXs: Float64Array;
+  private readonly viewYs: Float64Array;
   private readonly isPerspective: boolean;
-  private readonly worldScale: number;
+  /** In perspective, at a depth of 1. */
+  private readonly pixelWidth: number;
   /** Neighbouring pixels mostly share their normals. */
   private readonly lastNormals = [16, 6].map((bits) => ({ bits, word: -1, normal: [0, 0, 0] as Triple }));
 
@@ -55,12 +59,16 @@ export class Surface {
     this.pixels = data.width * data.height;
     this.words = data.layers[0];
     this.floats = new Float32Array(this.words.buffer, this.words.byteOffset, this.words.length);
-    const [viewport, projection, viewToWorld] = [data.viewport, data.projection, data.viewToWorld].map((values) =>
-      Float64Array.from(values),
-    );
-    this.view = { viewport, projection, viewToWorld };
-    this.isPerspective = data.projection[15] === 0;
-    this.worldScale = length(rotated(data.viewToWorld, [0, 1, 0]));
+    const { viewport, projection } = data;
+    this.viewToWorld = Float64Array.from(data.viewToWorld);
+    this.isPerspective = projection[15] === 0;
+    [this.viewXs, this.viewYs] = [data.width, data.height].map((size, axis) => {
+      const shift = this.isPerspective ? projection[8 + axis] : -projection[12 + axis];
+      const clipAt = (at: number): number =>
+        (((at + 0.5 - viewport[axis]) / viewport[2 + axis]) * 2 - 1) * (1 - 2 * axis);
+      return new Float64Array(size).map((_, at) => (clipAt(at) + shift) / projection[5 * axis]);
+    });
+    this.pixelWidth = (2 * length(rotated(data.viewToWorld, [0, 1, 0]))) / Math.abs(projection[5] * viewport[3]);
   }
 
   /** Whether both are one reading, as when nothing had changed between them. */
@@ -79,30 +87,25 @@ export class Surface {
 
   /** From 0, shadowed, to 1; NaN where the pixel's shader read no shadow of this light. */
   visibilityAt(pixel: number, light: number): number {
-    const word = this.data.layers[Math.floor(light / LIGHTS_PER_LAYER)][pixel * 4 + 3];
+    const word = (light < LIGHTS_PER_LAYER ? this.words : this.data.layers[Math.floor(light / LIGHTS_PER_LAYER)])[
+      pixel * 4 + 3
+    ];
     const level = (word >>> (8 * (light % LIGHTS_PER_LAYER))) & 0xff;
     return level === 0 ? Number.NaN : (level - 1) / 254;
   }
 
   /** A loop over all pixels can give the `point` to fill. */
   positionAt(pixel: number, point: Triple = [0.5, 0.5, 0.5]): Triple {
-    const { viewport, projection, viewToWorld } = this.view;
+    const { viewToWorld: m, width } = this;
     const { shifts } = this.data;
     const depth = this.depthAt(pixel);
-    const x = (((pixel % this.width) + 0.5 - viewport[0]) / viewport[2]) * 2 - 1;
-    const y = 1 - ((Math.floor(pixel / this.width) + 0.5 - viewport[1]) / viewport[3]) * 2;
-    const viewX = this.isPerspective
-      ? ((x + projection[8]) * depth) / projection[0]
-      : (x - projection[12]) / projection[0];
-    const viewY = this.isPerspective
-      ? ((y + projection[9]) * depth) / projection[5]
-      : (y - projection[13]) / projection[5];
-    for (let axis = 0; axis < 3; axis++)
-      point[axis] =
-        viewToWorld[axis] * viewX +
-        viewToWorld[axis + 4] * viewY -
-        viewToWorld[axis + 8] * depth +
-        viewToWorld[axis + 12];
+    const row = (pixel / width) | 0;
+    const scale = this.isPerspective ? depth : 1;
+    const x = this.viewXs[pixel - row * width] * scale;
+    const y = this.viewYs[row] * scale;
+    point[0] = m[0] * x + m[4] * y - m[8] * depth + m[12];
+    point[1] = m[1] * x + m[5] * y - m[9] * depth + m[13];
+    point[2] = m[2] * x + m[6] * y - m[10] * depth + m[14];
     if (shifts) for (let axis = 0; axis < 3; axis++) point[axis] += shifts[pixel * 3 + axis];
     return point;
   }
@@ -118,10 +121,7 @@ export class Surface {
 
   /** The world width of the pixel, square to the view, at the depth that it shows. */
   pixelWidthAt(pixel: number): number {
-    const { viewport, projection } = this.view;
-    return (
-      (2 * this.worldScale * (this.isPerspective ? this.depthAt(pixel) : 1)) / Math.abs(projection[5] * viewport[3])
-    );
+    return this.isPerspective ? this.pixelWidth * this.depthAt(pixel) : this.pixelWidth;
   }
 
   /** The world height of the whole picture at the pixel's depth. Sizes over this are the same at any resolution. */
@@ -141,7 +141,7 @@ export class Surface {
   }
 
   private normalOf(word: number, last: Surface['lastNormals'][number]): Triple {
-    if (word !== last.word) last.normal = unpackDirection(word, last.bits, this.view.viewToWorld);
+    if (word !== last.word) last.normal = unpackDirection(word, last.bits, this.viewToWorld);
     last.word = word;
     return last.normal;
   }

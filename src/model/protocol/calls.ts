@@ -6,7 +6,7 @@ import type { Inventory, MapPreview } from '../evidence/resources.ts';
 import type { RulesEvidence } from '../evidence/rules.ts';
 import type { HeldSample } from '../evidence/shimmer.ts';
 import type { SamplePlan, TraceBatch, TraceRaster, WorkSample } from '../evidence/trace.ts';
-import type { TruthSample } from '../evidence/truth-sample.ts';
+import type { Taken } from '../evidence/truth-sample.ts';
 
 /** Where Node can put the camera: at a named view, on the trace's path, or `free`, wherever the scene leaves it. */
 export type NamedAim = { view: string } | 'path' | 'free';
@@ -19,15 +19,18 @@ export interface PageCalls {
   golden: { captureView(view: string): GoldenPictures };
   shimmer: { begin(view: string): HeldSample; move(metres: number, degrees: number, isRestless: boolean): HeldSample };
   truth: {
-    begin(maySkipMaps: boolean): string[];
+    /** In a hurry, maps that nobody reads are not drawn, and frames run while cut-outs are still asked about. */
+    begin(mayHurry: boolean): string[];
     warmUp(frame: number, aim: NamedAim): void;
-    watch(frame: number, isDue: boolean): TruthSample | null;
+    watch(frame: number, isDue: boolean): Taken;
     leap(frame: number, isDue: boolean): boolean;
     settle(frame: number): number;
     drawsPerFrame(): number;
     hasLostMaps(): boolean;
-    sample(frame: number, aim: NamedAim): TruthSample | null;
-    opacities(questions: Uint32Array): Float32Array;
+    sample(frame: number, aim: NamedAim): Taken;
+    /** Null if a later frame has changed what they are made of, beyond recall. */
+    opacities(cutOuts: number, questions: Uint32Array): Float32Array | null;
+    release(cutOuts: number): void;
   };
   trace: {
     warmUp(rasterise: TraceRaster): void;

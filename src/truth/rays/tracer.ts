@@ -32,7 +32,7 @@ export const nothingMet = (rays: number): Met => ({
 });
 
 export interface TracerServices {
-  /** Runs casters' fragment shaders at hits, on the GPU. */
+  /** Runs casters' fragment shaders at hits, on the GPU. It may take the questions' memory. */
   ask(questions: Uint32Array): Promise<Float32Array>;
   /** Casts a batch, on any thread. */
   serve?(batch: RayBatch): Promise<HitBatch>;
@@ -184,9 +184,11 @@ export class Tracer {
     const { draws } = this.casters.geometry;
     const porous = this.casters.porous as TreeData;
     const sorts = new Uint8Array(crossings.length);
+    const drawIndices = new Uint32Array(crossings.length);
     const byDraw: number[][] = [];
     for (let which = 0; which < crossings.length; which++) {
       const drawIndex = this.drawIndexOf(~triangles[crossings[which]]);
+      drawIndices[which] = drawIndex;
       const { object, opacity } = draws[drawIndex];
       sorts[which] = this.opaque.has(object) ? BLOCKER : opacity === 'clear' ? GLASS : UNSURE;
       if (opacity !== 'shader') continue;
@@ -199,14 +201,14 @@ export class Tracer {
     const floats = new Float32Array(questions.buffer);
     for (let index = 0, word = 0; index < asked.length; index++, word += OPACITY_QUERY_WORDS) {
       const at = crossings[asked[index]];
-      questions[word] = this.drawIndexOf(~triangles[at]);
+      questions[word] = drawIndices[asked[index]];
       for (let corner = 0; corner < 3; corner++) questions[word + 1 + corner] = vertexOf(porous, triangles[at], corner);
       floats[word + 4] = weights[at * 2];
       floats[word + 5] = weights[at * 2 + 1];
     }
     const answers = await this.services.ask(questions);
     for (let index = 0; index < asked.length; index++)
-      sorts[asked[index]] = sortAt(draws[questions[index * OPACITY_QUERY_WORDS]], answers[index]);
+      sorts[asked[index]] = sortAt(draws[drawIndices[asked[index]]], answers[index]);
     return sorts;
   }
 }

@@ -14,37 +14,65 @@ const MAX_SHIFT_SHARE = threshold('truth.maxLookupShift');
 
 export const darkestTermOf = ({ shadow }: ShadowLight): number => 1 - Math.min(1, shadow.intensity ?? 1);
 
+/** A curve takes longer than all else here, and nearly every pixel is wholly lit or wholly dark. So each code has its level. */
+interface Curve {
+  levelOf(linear: number): number;
+  levels: Uint8ClampedArray;
+}
+
+function levelsOf(colours: Uint32Array, levels: Uint8ClampedArray): Uint8Array {
+  const shown = new Uint8Array(colours.length * 3);
+  for (let pixel = 0, at = 0; pixel < colours.length; pixel++, at += 3) {
+    const colour = colours[pixel];
+    shown[at] = levels[codeOf(colour, 0)];
+    shown[at + 1] = levels[codeOf(colour, 1)];
+    shown[at + 2] = levels[codeOf(colour, 2)];
+  }
+  return shown;
+}
+
 /** Shading is linear in a shadow term, so the colours at two values of it give those at both its ends. */
-export function shownColours(
-  { colours: [rendered, ...flipped] }: Shading,
+function endsOf(
   surface: Surface,
-  lights: ShadowLight[],
-  levelOf: (linear: number) => number,
-): TruthSample['colours'] {
-  // A curve takes longer than all else here, and nearly every pixel is wholly lit or wholly dark.
-  const levels = Uint8ClampedArray.from({ length: CHANNEL_CODES }, (_, code) => levelOf(linearOf(code)));
-  const shaded = new Uint8ClampedArray(rendered.length * 3);
-  for (let pixel = 0; pixel < rendered.length; pixel++)
-    for (let channel = 0; channel < 3; channel++)
-      shaded[pixel * 3 + channel] = levels[codeOf(rendered[pixel], channel)];
-  const ends = lights.map((light, index) => {
-    const darkest = darkestTermOf(light);
-    const [lit, dark] = [shaded.slice(), shaded.slice()];
-    for (let pixel = 0; pixel < surface.pixels; pixel++) {
-      const term = surface.visibilityAt(pixel, index);
-      if (Number.isNaN(term) || darkest === 1) continue;
+  light: number,
+  darkest: number,
+  [rendered, flipped]: Uint32Array[],
+  shaded: Uint8Array,
+  { levels, levelOf }: Curve,
+): TruthSample['colours']['lights'][number] {
+  const [lit, dark] = [new Uint8ClampedArray(shaded), new Uint8ClampedArray(shaded)];
+  for (let pixel = 0; darkest < 1 && pixel < rendered.length; pixel++) {
+    const term = surface.visibilityAt(pixel, light);
+    if (term === 1 || term === darkest) {
+      const end = term === 1 ? dark : lit;
+      for (let channel = 0; channel < 3; channel++) end[pixel * 3 + channel] = levels[codeOf(flipped[pixel], channel)];
+    } else if (!Number.isNaN(term)) {
       const other = term > (1 + darkest) / 2 ? darkest : 1;
       for (let channel = 0, at = pixel * 3; channel < 3; channel++, at++) {
-        const flip = codeOf(flipped[index][pixel], channel);
+        const flip = codeOf(flipped[pixel], channel);
         const linear = linearOf(codeOf(rendered[pixel], channel));
         const slope = (linear - linearOf(flip)) / (term - other);
-        if (term < 1) lit[at] = other === 1 ? levels[flip] : levelOf(linear + slope * (1 - term));
+        lit[at] = other === 1 ? levels[flip] : levelOf(linear + slope * (1 - term));
         if (term > darkest) dark[at] = other === darkest ? levels[flip] : levelOf(linear + slope * (darkest - term));
       }
     }
-    return { lit: new Uint8Array(lit.buffer), dark: new Uint8Array(dark.buffer) };
-  });
-  return { shaded: new Uint8Array(shaded.buffer), lights: ends };
+  }
+  return { lit: new Uint8Array(lit.buffer), dark: new Uint8Array(dark.buffer) };
+}
+
+/** `darkests` has each light's darkest term. */
+export function shownColours(
+  { colours: [rendered, ...flipped] }: Shading,
+  surface: Surface,
+  darkests: number[],
+  levelOf: (linear: number) => number,
+): TruthSample['colours'] {
+  const levels = Uint8ClampedArray.from({ length: CHANNEL_CODES }, (_, code) => levelOf(linearOf(code)));
+  const shaded = levelsOf(rendered, levels);
+  const lights = darkests.map((darkest, light) =>
+    endsOf(surface, light, darkest, [rendered, flipped[light]], shaded, { levels, levelOf }),
+  );
+  return { shaded, lights };
 }
 
 /**
@@ -70,12 +98,13 @@ export function lookupShifts(
     const sum = sums[surface.drawAt(pixel)];
     if (sum.isUnrelated || Number.isNaN(lookups[pixel * 4 + 1])) continue;
     surface.positionAt(pixel, point);
-    let squared = 0;
-    for (let axis = 0; axis < 3; axis++) squared += (lookups[pixel * 4 + 1 + axis] - point[axis]) ** 2;
+    const x = lookups[pixel * 4 + 1] - point[0];
+    const y = lookups[pixel * 4 + 2] - point[1];
+    const z = lookups[pixel * 4 + 3] - point[2];
     const leastMetres = LEAST_SHIFT_PIXELS * surface.pixelWidthAt(pixel);
-    if (squared < leastMetres * leastMetres || floatStepAt(point) > leastMetres) continue;
+    if (x * x + y * y + z * z < leastMetres * leastMetres || floatStepAt(point) > leastMetres) continue;
     const lookup: Triple = [lookups[pixel * 4 + 1], lookups[pixel * 4 + 2], lookups[pixel * 4 + 3]];
-    const shift = minus(lookup, point);
+    const shift: Triple = [x, y, z];
     shifts ??= new Float32Array(surface.pixels * 3);
     shifts.set(shift, pixel * 3);
     sum.fromWorld += length(shift);

@@ -1,5 +1,4 @@
-import type { TruthSample } from '../../../model/evidence/truth-sample.ts';
-import { Surface } from '../../../model/geometry/surface.ts';
+import type { Taken } from '../../../model/evidence/truth-sample.ts';
 import type { NamedAim } from '../../../model/protocol/calls.ts';
 import { threshold } from '../../../model/thresholds.ts';
 import type { CasterVertices } from '../../renderer/caster-geometry.ts';
@@ -19,12 +18,17 @@ import { heldOutViews, orbitViews } from '../../stage/orbit.ts';
 import type { Pose } from '../../three/camera-pin.ts';
 import { Lookout } from './lookout.ts';
 import { MapKeeper } from './map-keeper.ts';
+import { Repeats } from './repeats.ts';
 import { shadowHistory } from './shadow-history.ts';
-import { takeSample } from './take-sample.ts';
+import { type Sampled, takeSample } from './take-sample.ts';
 
 const SETTLING_FRAMES = threshold('truth.settlingFrames');
 
-let geometry: CasterVertices | undefined;
+/** By id: the cut-outs of samples that are still being examined, and whether the page goes on meanwhile. */
+const kept = new Map<number, { geometry: CasterVertices; outlastFrame: boolean }>();
+let lastId = 0;
+let mayHurry = false;
+let repeats: Repeats;
 let lookout: Lookout;
 let maps: MapKeeper;
 let furtherViews: Record<string, Pose>;
@@ -33,10 +37,12 @@ const aimOf = (aim: NamedAim): Aim =>
   typeof aim === 'object' && Object.hasOwn(furtherViews, aim.view) ? { pose: furtherViews[aim.view] } : aim;
 
 /** Returns the names of the further views that a user can reach, unless the config chooses the views. */
-export function begin(director: Director, maySkipMaps: boolean): string[] {
+export function begin(director: Director, isHurried: boolean): string[] {
   const { camera, orbit } = director.stage;
   lookout = new Lookout(shadowHistory());
-  maps = new MapKeeper(director, maySkipMaps);
+  maps = new MapKeeper(director, isHurried);
+  mayHurry = isHurried;
+  repeats = new Repeats();
   furtherViews = orbit && Object.keys(director.plan.views).length === 0 ? orbitViews(camera, orbit) : {};
   if (director.plan.hasHeldOutViews) Object.assign(furtherViews, heldOutViews(camera, orbit));
   return Object.keys(furtherViews);
@@ -48,31 +54,40 @@ async function render(
   frame: number,
   aim: NamedAim,
   isWanted: (call: RenderCall) => boolean,
-): Promise<TruthSample | null> {
-  geometry?.dispose();
-  geometry = undefined;
+): Promise<Taken> {
   // Post-processing turns the renderer's tone mapping off while it draws.
   const { toneMapping, toneMappingExposure } = director.stage.renderer;
+  const all: (Sampled | null)[] = [];
   const taken = await observeFrame(director, frame, aimOf(aim), async (call) => {
     if (!isWanted(call)) return null;
     lookout.noteSample(call);
     // The sample replays the call's draws after the frame, so no later view, such as a minimap, may change their uniforms.
     dropCalls((later) => later.role === 'picture' && drawsWorld(later) && !director.isMainCall(later));
-    return showsSurfaces(call) ? takeSample(call, shadowHistory(), { toneMapping, toneMappingExposure }) : null;
+    if (!showsSurfaces(call)) return null;
+    const sampled = await takeSample(call, shadowHistory(), { toneMapping, toneMappingExposure });
+    all.push(sampled);
+    return sampled;
   }).finally(() => dropCalls(null));
-  geometry = taken?.geometry;
-  if (!taken || new Surface(taken.sample.surface).isEmpty) return null;
-  return {
-    ...taken.sample,
-    picture:
-      director.rasterise === 'all'
-        ? await readPicture(director, backdropOf(director.stage.renderer.domElement)).catch(() => undefined)
-        : undefined,
-  };
+  const isRepeat = taken?.readings && repeats.isRepeat(taken.readings);
+  for (const sampled of all) if (isRepeat || sampled !== taken) sampled?.geometry.dispose();
+  if (!taken || isRepeat) return taken && 'repeat';
+  const picture =
+    director.rasterise === 'all'
+      ? await readPicture(director, backdropOf(director.stage.renderer.domElement)).catch(() => undefined)
+      : undefined;
+  const { geometry } = taken;
+  const sample = { ...taken.finish(), picture };
+  if (!sample.geometry.draws.some(({ opacity }) => opacity === 'shader')) {
+    geometry.dispose();
+    return { sample };
+  }
+  const outlastFrame = mayHurry && geometry.outlastsFrame();
+  kept.set(++lastId, { geometry, outlastFrame });
+  return { sample, cutOuts: { id: lastId, outlastFrame } };
 }
 
 /** Null if the camera sees nothing, as it may at some point of a path. */
-export async function sample(director: Director, frame: number, aim: NamedAim): Promise<TruthSample | null> {
+export async function sample(director: Director, frame: number, aim: NamedAim): Promise<Taken> {
   return maps.during('all', () => render(director, frame, aim, () => true));
 }
 
@@ -101,7 +116,7 @@ function unlessBlank(error: unknown): null {
 }
 
 /** Runs a frame of the path, and samples it if something in it casts doubt on the shadows. */
-export async function watch(director: Director, frame: number, isDue: boolean): Promise<TruthSample | null> {
+export async function watch(director: Director, frame: number, isDue: boolean): Promise<Taken> {
   if (isDue && lookout.hasNews) return sample(director, frame, 'path');
   let isDoubtful = false;
   const stop = onMainCall(director, callBegun, ({ scene }) => {
@@ -140,6 +155,15 @@ export const drawsPerFrame = (): number => 1 + shadowHistory().casters.pasts.siz
 
 export const hasLostMaps = (): boolean => maps.hasLostMaps;
 
-/** About the last sample; no frame may have run since. */
-export const opacities = (_: Director, questions: Uint32Array): Promise<Float32Array> =>
-  (geometry as CasterVertices).opacities(questions);
+export async function opacities(_: Director, id: number, questions: Uint32Array): Promise<Float32Array | null> {
+  const { geometry, outlastFrame } = kept.get(id) as NonNullable<ReturnType<typeof kept.get>>;
+  const isLost = (): boolean => outlastFrame && !geometry.outlastsFrame();
+  const answers = isLost() ? null : await geometry.opacities(questions);
+  // That a copy has failed is known only once the GPU has come to it.
+  return isLost() ? null : answers;
+}
+
+export function release(_: Director, id: number): void {
+  kept.get(id)?.geometry.dispose();
+  kept.delete(id);
+}

@@ -12,19 +12,26 @@ import { type Display, displayCurve, NO_TONE_MAPPING } from '../../three/tone-ma
 import { describeCaster, drawEveryCaster, entersMaps } from './caster-draws.ts';
 import { describeObject, describeReceiver, describeTruthLight } from './describe.ts';
 import { darkestTermOf, lookupShifts, shownColours } from './read-shading.ts';
+import type { Readings } from './repeats.ts';
 import type { ShadowHistory } from './shadow-history.ts';
 
-/** Call it as the frame's main call ends. The geometry stays on the GPU to answer for cut-outs; dispose it after. */
-export async function takeSample(
-  call: RenderCall,
-  history: ShadowHistory,
-  display: Display,
-): Promise<{ sample: TruthSample; geometry: CasterVertices }> {
+export interface Sampled {
+  /** It stays on the GPU to answer for cut-outs, until it is disposed. */
+  geometry: CasterVertices;
+  /** Absent where equal readings could still get another verdict. */
+  readings?: Readings;
+  /** Works through every pixel, which a repeat can do without. */
+  finish(): TruthSample;
+}
+
+/** Call it as the frame's main call ends. Null if no pixel shows a surface. */
+export async function takeSample(call: RenderCall, history: ShadowHistory, display: Display): Promise<Sampled | null> {
   const { scene, renderer } = call;
   const probe = probeOf(renderer);
   const shadowLights = shadowLightsOf(scene);
   const lights = shadowLights.map((light) => describeTruthLight(light, call, history));
-  const flips = shadowLights.map((light) => ({ light, darkest: darkestTermOf(light) }));
+  const darkests = shadowLights.map(darkestTermOf);
+  const flips = shadowLights.map((light, index) => ({ light, darkest: darkests[index] }));
   const reading = readShadedSurface(call, flips);
 
   const flagged = {
@@ -48,30 +55,44 @@ export async function takeSample(
   const objectOf = ({ owner }: OwnedCommand): number => indexOf.get(owner.object) as number;
 
   const { data, draws, shading } = await reading;
+  const surface = new Surface(data);
+  if (surface.isEmpty) return null;
   const geometry = await probe.readCasters(
     commands,
     casters.map(({ opacity }) => opacity === 'shader'),
   );
-  const surface = new Surface(data);
-  const lookups = shading.lookups && lookupShifts(shading.lookups, surface, draws);
-  const levelOf = shading.isToneMapped
-    ? displayCurve(NO_TONE_MAPPING, false)
-    : displayCurve(display, call.target !== null);
   const mesh = casterMesh(geometry, data);
-  const sample: TruthSample = {
-    surface: { ...data, shifts: lookups?.shifts },
-    colours: shownColours(shading, surface, shadowLights, levelOf),
-    receivers: draws.map((command, index) => {
-      const receiver = describeReceiver(command, shadowLights, call);
-      const movesLookup = receiver.movesLookup && (lookups?.astray[index] ?? true);
-      return { ...receiver, movesLookup, object: objectOf(command) };
-    }),
-    lights,
-    objects,
-    geometry: {
-      ...mesh,
-      draws: mesh.draws.map((draw, index) => ({ ...casters[index], ...draw, object: objectOf(commands[index]) })),
-    },
+  const casterDraws = mesh.draws.map((draw, index) => ({
+    ...casters[index],
+    ...draw,
+    object: objectOf(commands[index]),
+  }));
+  const receivers = draws.map((command) => ({
+    ...describeReceiver(command, shadowLights, call),
+    object: objectOf(command),
+  }));
+
+  const finish = (): TruthSample => {
+    const lookups = shading.lookups && lookupShifts(shading.lookups, surface, draws);
+    const levelOf = shading.isToneMapped
+      ? displayCurve(NO_TONE_MAPPING, false)
+      : displayCurve(display, call.target !== null);
+    return {
+      surface: { ...data, shifts: lookups?.shifts },
+      colours: shownColours(shading, surface, darkests, levelOf),
+      receivers: receivers.map((receiver, index) => ({
+        ...receiver,
+        movesLookup: receiver.movesLookup && (lookups?.astray[index] ?? true),
+      })),
+      lights,
+      objects,
+      geometry: { ...mesh, draws: casterDraws },
+    };
   };
-  return { sample, geometry };
+  // A cut-out may change with time and leave the vertices as they are.
+  if (casterDraws.some(({ opacity, object }) => opacity !== 'solid' && objects[object].isShaderDriven))
+    return { geometry, finish };
+  const arrays = [...data.layers, ...shading.colours, mesh.positions, mesh.corners, shading.lookups ?? []].flat();
+  const facts = JSON.stringify([{ ...data, layers: [] }, display, darkests, mesh.shapes, casterDraws]);
+  return { geometry, finish, readings: { arrays, facts } };
 }

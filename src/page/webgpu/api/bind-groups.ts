@@ -3,23 +3,36 @@ import { intercept } from '../../runtime/intercept.ts';
 import type { GpuCommand } from './draws.ts';
 import { viewInfo } from './resources.ts';
 
-const textures = new WeakMap<GPUBindGroup, Map<number, TextureInfo>>();
+type Bindings = { layout: GPUBindGroupLayout; entries: GPUBindGroupEntry[] };
+
+const bindings = new WeakMap<GPUBindGroup, Bindings>();
+
+/** three fills the same descriptors again for its next group. */
+const copied = ({ binding, resource }: GPUBindGroupEntry): GPUBindGroupEntry => ({
+  binding,
+  resource: 'buffer' in resource ? { ...resource } : resource,
+});
 
 export function watchBindGroups(): void {
   intercept(GPUDevice.prototype, 'createBindGroup', (original, [descriptor]) => {
     const group = original(descriptor);
-    const bound = new Map<number, TextureInfo>();
-    for (const { binding, resource } of descriptor.entries) {
-      if (resource instanceof GPUTextureView || resource instanceof GPUTexture)
-        bound.set(binding, viewInfo(resource).info);
-    }
-    textures.set(group, bound);
+    bindings.set(group, { layout: descriptor.layout, entries: Array.from(descriptor.entries, copied) });
     return group;
   });
 }
 
+export const bindingsOf = (group: GPUBindGroup): Bindings | undefined => bindings.get(group);
+
+const textureOf = (entry: GPUBindGroupEntry | undefined): TextureInfo | undefined =>
+  entry?.resource instanceof GPUTextureView || entry?.resource instanceof GPUTexture
+    ? viewInfo(entry.resource).info
+    : undefined;
+
+const entriesOf = (args: unknown[] | undefined): GPUBindGroupEntry[] =>
+  bindings.get(args?.[1] as GPUBindGroup)?.entries ?? [];
+
 export const texturesBoundBy = ({ bindGroups }: GpuCommand): TextureInfo[] =>
-  bindGroups.flatMap(([, group]) => [...(textures.get(group as GPUBindGroup)?.values() ?? [])]);
+  bindGroups.flatMap(entriesOf).flatMap((entry) => textureOf(entry) ?? []);
 
 export const textureBoundAt = ({ bindGroups }: GpuCommand, group: number, binding: number): TextureInfo | undefined =>
-  textures.get(bindGroups[group]?.[1] as GPUBindGroup)?.get(binding);
+  textureOf(entriesOf(bindGroups[group]).find((entry) => entry.binding === binding));

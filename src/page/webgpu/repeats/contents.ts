@@ -1,4 +1,5 @@
-import { intercept } from '../../runtime/intercept.ts';
+import { intercept, Signal } from '../../runtime/intercept.ts';
+import { isProbing } from '../api/device.ts';
 
 export type Resource = GPUBuffer | GPUTexture;
 
@@ -19,9 +20,26 @@ let lastStamp = 0;
 /** Changes with any write whose target is not known, such as a compute shader's. */
 let epoch = 0;
 
-export const noteWrite = (resource: Resource): void => void contents.set(resource, ++lastStamp);
+/** Sent before a write reaches the GPU's queue, with null if any storage buffer or texture may be its target. */
+export const aboutToWrite = new Signal<[Resource | null]>();
 
-export const noteUnknownWrites = (): void => void epoch++;
+export function noteWrite(resource: Resource): void {
+  aboutToWrite.send(resource);
+  contents.set(resource, ++lastStamp);
+}
+
+/** A probe writes only to storage of its own. */
+export function noteUnknownWrites(): void {
+  if (isProbing()) return;
+  aboutToWrite.send(null);
+  epoch++;
+}
+
+/** What a uniform buffer holds now, if that is known. The array never changes. */
+export function uniformBytesOf(resource: Resource): Uint8Array | undefined {
+  const content = contents.get(resource);
+  return typeof content === 'object' ? content : undefined;
+}
 
 export const partViewed = (view: GPUTextureView | GPUTexture): { texture: GPUTexture; part: string } =>
   view instanceof GPUTexture ? { texture: view, part: '0 0' } : (viewed.get(view) as ReturnType<typeof partViewed>);
@@ -65,10 +83,11 @@ function watchUniforms(): void {
     return buffer;
   });
   intercept(GPUQueue.prototype, 'writeBuffer', (original, args) => {
-    original(...args);
     const [buffer, offset, data, from = 0, size] = args;
-    const before = contents.get(buffer);
-    if (typeof before !== 'object') return void noteWrite(buffer);
+    const before = uniformBytesOf(buffer);
+    if (!before) noteWrite(buffer);
+    original(...args);
+    if (!before) return undefined;
     const unit = (data as Uint8Array).BYTES_PER_ELEMENT ?? 1;
     const [whole, start] = ArrayBuffer.isView(data) ? [data.buffer, data.byteOffset] : [data, 0];
     const bytes = new Uint8Array(

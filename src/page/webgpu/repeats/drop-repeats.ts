@@ -153,17 +153,21 @@ export function dropRepeats(): void {
   );
 }
 
-/** Returns what runs `read`, unless the calls that it would make and all that they read are those of last time. */
-export function rememberLast<Result>(): (calls: () => unknown[], read: () => Result) => Result {
-  let last: { inputs: Inputs; result: Result } | null = null;
+/** Whether every write to a resource is followed. */
+export const areWritesFollowed = (): boolean => isWatching;
+
+/** Returns what runs `read`, unless the calls that it would make and all that they read are those of the first time, or the last. */
+export function rememberReadings<Result>(): (calls: () => unknown[], read: () => Result) => Result {
+  const known: { inputs: Inputs; result: Result }[] = [];
   return (calls, read) => {
     if (!isWatching) return read();
     const logged: unknown[] = [];
     logCall(logged, calls());
     const inputs = inputsOf(logged);
-    if (inputs && last && areSame(inputs, last.inputs)) return last.result;
+    const same = inputs && known.find((earlier) => areSame(inputs, earlier.inputs));
+    if (same) return same.result;
     const result = read();
-    last = inputs && { inputs, result };
+    if (inputs) known.splice(1, 1, { inputs, result });
     return result;
   };
 }

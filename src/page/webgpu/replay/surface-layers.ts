@@ -6,7 +6,7 @@ import type { ShadowLight } from '../../three/internals.ts';
 import { perDevice, probe } from '../api/device.ts';
 import type { GpuCommand } from '../api/draws.ts';
 import { readTexture } from '../api/readback.ts';
-import { rememberLast } from '../repeats/drop-repeats.ts';
+import { rememberReadings } from '../repeats/drop-repeats.ts';
 import { redrawView } from './redraw-view.ts';
 import { type Replay, Replayer } from './replayer.ts';
 import { SURFACE_FORMATS, surfaceVariant } from './surface-shader.ts';
@@ -15,7 +15,8 @@ type Request = Omit<SurfaceRequest<GpuCommand>, 'layers'>;
 type Replays = Omit<Replay, 'issue'>[];
 
 const replayerFor = perDevice((device) => new Replayer(device, [], surfaceVariant));
-const unlessJustRead = rememberLast<Promise<Uint32Array[]>>();
+const knownLayers = rememberReadings<Promise<Uint32Array[]>>();
+const knownShading = rememberReadings<Promise<Shading>>();
 const callsOf = ({ pipeline, bindGroups, vertexBuffers, indexBuffer, method, args }: GpuCommand): unknown[] => [
   pipeline,
   bindGroups,
@@ -46,30 +47,40 @@ const redraw = (device: GPUDevice, { call, pass }: Request, replays: Replays): G
 const read = async (device: GPUDevice, target: GPUTexture): Promise<Uint32Array> =>
   new Uint32Array(await readTexture(device, target));
 
+function callsFor({ pass }: Request, replays: Replays[]): unknown[] {
+  const { width, height } = pass.attachments[0].info;
+  return [width, height, replays.flat().map(({ command, words }) => [callsOf(command), words])];
+}
+
 export function readSurfaceLayers(device: GPUDevice, request: SurfaceRequest<GpuCommand>): Promise<Uint32Array[]> {
   const layers = request.layers.map((lights) => replaysOf(request, lights));
-  const { width, height } = request.pass.attachments[0].info;
-  return unlessJustRead(
-    () => [width, height, layers.flat().map(({ command, words }) => [callsOf(command), words])],
+  return knownLayers(
+    () => callsFor(request, layers),
     () => probe(device, () => Promise.all(layers.map((replays) => read(device, redraw(device, request, replays)[0])))),
   );
 }
 
 export function readShading(device: GPUDevice, request: ShadingRequest<GpuCommand>): Promise<Shading> {
-  return probe(device, async () => {
+  const plain = request.layers.map((lights) => replaysOf(request, lights));
+  const flipped = request.flips.map(({ light, darkest }) => replaysOf(request, [light], darkest));
+  const readAll = async (): Promise<Shading> => {
     const [layers, colours, lookups]: Promise<Uint32Array>[][] = [[], [], []];
-    for (const lights of request.layers) {
-      const [texels, colour] = redraw(device, request, replaysOf(request, lights));
+    for (const replays of plain) {
+      const [texels, colour] = redraw(device, request, replays);
       layers.push(read(device, texels));
       colours[0] ??= read(device, colour);
     }
-    for (const { light, darkest } of request.flips) {
-      const [texels, colour] = redraw(device, request, replaysOf(request, [light], darkest));
+    for (const replays of flipped) {
+      const [texels, colour] = redraw(device, request, replays);
       lookups[0] ??= read(device, texels);
       colours.push(read(device, colour));
     }
     const words = await Promise.all([layers, colours, lookups].map((readings) => Promise.all(readings)));
     const lookupFloats = words[2][0] && new Float32Array(words[2][0].buffer);
     return { layers: words[0], colours: words[1], lookups: lookupFloats, isToneMapped: false };
-  });
+  };
+  return knownShading(
+    () => callsFor(request, [...plain, ...flipped]),
+    () => probe(device, readAll),
+  );
 }

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { Tinypool } from 'tinypool';
-import { castBatch, type HitBatch, NODE_WORDS, RAY_WORDS, type RayBatch } from '../truth/rays/batch.ts';
+import { type HitBatch, NODE_WORDS, RAY_WORDS, type RayBatch } from '../truth/rays/batch.ts';
+import { castBatch } from '../truth/rays/cast-batch.ts';
 
 /** Fewer rays, or rays through a smaller tree, are cast sooner than they are sent. */
 const LEAST_RAYS = 2048;
@@ -10,12 +11,12 @@ const MOST_THREADS = 6;
 
 let pool: Tinypool | undefined;
 
-/** Casts a batch on one of the machine's other cores. Each ray is cast alone, so the thread has no say in its hits. */
+/** Casts a batch on one of the machine's other cores. The thread has no say in its hits. */
 export async function castOnThreads(batch: RayBatch): Promise<HitBatch> {
   if (batch.rays.length < LEAST_RAYS * RAY_WORDS || batch.tree.nodes.length < LEAST_NODES * NODE_WORDS)
     return castBatch(batch);
   pool ??= new Tinypool({
-    filename: new URL('../truth/rays/batch.js', import.meta.url).href,
+    filename: new URL('../truth/rays/cast-batch.js', import.meta.url).href,
     name: 'castBatch',
     minThreads: 0,
     maxThreads: Math.min(MOST_THREADS, availableParallelism()),

@@ -1,5 +1,6 @@
 import type { Scene, WebGPURenderer } from 'three/webgpu';
 import type { CheckId } from '../model/config/plan.ts';
+import { rendererOf } from '../model/config/renderers.ts';
 import { RELOADED } from '../model/protocol/app.ts';
 import type { ProbeOptions, StageFacts } from '../model/protocol/probe.ts';
 import { answer, nextBytes, nextSlice } from './calls.ts';
@@ -102,6 +103,9 @@ installClock();
 watchWork();
 if (probeOptions.plan) installRandom(probeOptions.plan.seed);
 else host.live = live = new LiveApp(host, drawCanvasesOffscreen);
+// The GPU's process looks for its adapters while three is still being parsed.
+if (probeOptions.plan && rendererOf(probeOptions.plan) === 'webgpu' && probeOptions.plan.source.kind !== 'url')
+  void navigator.gpu?.requestAdapter();
 if (navigator.gpu) watchWebGpu(probeOptions);
 watchWebGl(probeOptions, live !== undefined);
 if (!probeOptions.environments) skipEnvironmentMaps();

@@ -13,6 +13,9 @@ const [FEWEST_RAYS, MOST_RAYS] = [1 << 14, 1 << 16];
 const BATCHES_AT_ONCE = 16;
 const UNTRACED = 255;
 
+/** Threads read a batch where it lies, and the next is written over it: fresh memory costs more than the rays. */
+const idleBatches: Float64Array[] = [];
+
 /** What rays met at each pixel of one view under one light, for each set of assumptions about its casters. */
 export type Traced = Map<string, Met>;
 
@@ -61,7 +64,9 @@ export class GroundTruth {
         const batch = unknown.subarray(0, size);
         unknown = unknown.subarray(size);
         const rayAt = this.ignored.size > 0 ? (index: number): Ray => this.rayAt(batch[index]) : undefined;
-        this.keep(batch, await this.tracer.trace(this.pack(batch), rayAt));
+        const rays = idleBatches.pop() ?? new Float64Array(new SharedArrayBuffer(MOST_RAYS * RAY_WORDS * 8));
+        this.keep(batch, await this.tracer.trace(this.pack(batch, rays), rayAt));
+        idleBatches.push(rays);
       }
     };
     await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, work));
@@ -106,10 +111,9 @@ export class GroundTruth {
   }
 
   /** The rays of `rayAt`, with no object made for any. */
-  private pack(pixels: Int32Array): Float64Array {
+  private pack(pixels: Int32Array, batch: Float64Array): Float64Array {
     const { surface, light } = this;
     const start = this.tracer.casters.geometry.origin;
-    const batch = new Float64Array(pixels.length * RAY_WORDS);
     const point = surface.positionAt(pixels[0]);
     for (let index = 0, at = 0; index < pixels.length; index++, at += RAY_WORDS) {
       const normal = surface.faceNormalAt(pixels[index]);
@@ -123,6 +127,6 @@ export class GroundTruth {
       }
       batch[at + 6] = distance;
     }
-    return batch;
+    return batch.subarray(0, pixels.length * RAY_WORDS);
   }
 }

@@ -1,7 +1,7 @@
 import { TorusKnotGeometry } from 'three';
 import { expect, test } from 'vitest';
 import { castOnThreads } from '../../dist/capture/ray-threads.js';
-import { castBatch } from '../../src/truth/rays/batch.ts';
+import { castBatch } from '../../src/truth/rays/cast-batch.ts';
 import { castersOf } from '../../src/truth/rays/casters.ts';
 
 test('other threads find exactly the hits that this one does', async () => {

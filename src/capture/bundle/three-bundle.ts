@@ -1,5 +1,5 @@
-import { basename } from 'node:path';
-import { build } from 'esbuild';
+import { readdir, readFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { OLDEST_REVISIONS } from '../../model/config/renderers.ts';
 import { revisionIn } from './packages.ts';
 
@@ -42,38 +42,30 @@ function forWebGl(classic: Entry, nodes: Entry | undefined): string {
   return exporting({ ...classic, names }) + (rest ?? '');
 }
 
+/** Each of three's builds lists its exports in braces, at the start of a line. */
+const exportsOf = (code: string): string[] =>
+  [...code.matchAll(/^export \{([^}]*)\}/gm)].flatMap(([, list]) => list.match(/[\w$]+(?=\s*(,|$))/g) ?? []);
+
 async function bundle(threeFolder: string, isWebGl: boolean): Promise<ThreeBundle> {
   const hasNodes = (revisionIn(threeFolder) ?? 0) >= OLDEST_REVISIONS.webgpu;
-  const alias = Object.fromEntries(Object.entries(THREE_ENTRIES).map(([name, file]) => [name, `./${file}`]));
-  const { outputFiles, metafile } = await build({
-    absWorkingDir: threeFolder,
-    entryPoints: hasNodes ? Object.values(THREE_ENTRIES) : [THREE_ENTRIES.three],
-    alias,
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    target: 'esnext',
-    minifyWhitespace: true,
-    outdir: 'out',
-    metafile: true,
-    write: false,
-    logLevel: 'silent',
-  });
   const urlOf = (path: string): string => THREE_URL + basename(path);
+  const files = (await readdir(join(threeFolder, 'build'))).filter((file) => /^three\.\w+\.js$/.test(file));
+  const scripts: ThreeBundle['scripts'] = {};
+  for (const file of files) {
+    const code = await readFile(join(threeFolder, 'build', file), 'utf8');
+    scripts[urlOf(file)] = code.replace(/^(import .* from )'three\/webgpu'/m, "$1'./three.webgpu.js'");
+  }
   const entries = new Map<string, Entry>();
-  for (const [path, { entryPoint, exports }] of Object.entries(metafile.outputs)) {
-    const name = Object.keys(THREE_ENTRIES).find((each) => THREE_ENTRIES[each] === entryPoint);
-    if (name) entries.set(name, { url: urlOf(path), names: exports });
+  for (const name of hasNodes ? Object.keys(THREE_ENTRIES) : ['three']) {
+    const url = urlOf(THREE_ENTRIES[name]);
+    entries.set(name, { url, names: exportsOf(scripts[url]) });
   }
   const standIns = new Map([...entries].map(([name, entry]) => [name, exporting(entry)]));
   if (isWebGl) standIns.set('three/webgpu', forWebGl(entries.get('three') as Entry, entries.get('three/webgpu')));
-  return {
-    scripts: Object.fromEntries(outputFiles.map(({ path, text }) => [urlOf(path), text])),
-    standIns,
-  };
+  return { scripts, standIns };
 }
 
-/** three is most of any scene's code, so it is bundled once and served beside each scene. */
+/** three is most of any scene's code, so its own builds are served beside each scene. */
 export function bundleThree(threeFolder: string, isWebGl: boolean): Promise<ThreeBundle> {
   const key = `${isWebGl} ${threeFolder}`;
   const bundled = bundles.get(key) ?? bundle(threeFolder, isWebGl);

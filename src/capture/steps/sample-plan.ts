@@ -27,6 +27,7 @@ export function sampleAlong(draws: number[]): SamplePlan {
   }
   return {
     from: 0,
+    drawsAlways: drawing.length === draws.length,
     raster: [...shares].map(([frame, frames]) => [frame, (frames * shares.size) / draws.length]),
     receivers: middles(Math.min(RECEIVER_FRAMES, draws.length), draws.length).map(Math.floor),
   };

@@ -8,6 +8,7 @@ const owners = new WeakMap<LiveNode, ShadowLight>();
 const roots = new WeakMap<ShadowLight, LiveNode>();
 /** By a builder's `updateNodes`, the one array that it hands on to the render objects that use its shader. */
 const markedLights = new WeakMap<LiveNode[], ShadowLight[]>();
+const shiningLights = new WeakMap<LiveNode[], ShadowLight[]>();
 const watched = new WeakSet<LiveNode>();
 let buildingFor: ShadowLight | null = null;
 
@@ -25,8 +26,13 @@ const updateNodesOf = (owner: DrawOwner): LiveNode[] => (owner as RenderObject).
 /** The lights whose terms are marked in this object's shader, in the order of their marks. */
 export const lightsMarkedIn = (owner: DrawOwner): ShadowLight[] => markedLights.get(updateNodesOf(owner)) ?? [];
 
-export const lightsShining = (owner: DrawOwner): ShadowLight[] =>
-  updateNodesOf(owner).flatMap(({ isAnalyticLightNode, light }) => (isAnalyticLightNode && light) || []);
+export function lightsShining(owner: DrawOwner): ShadowLight[] {
+  const nodes = updateNodesOf(owner);
+  const lights =
+    shiningLights.get(nodes) ?? nodes.flatMap(({ isAnalyticLightNode, light }) => (isAnalyticLightNode && light) || []);
+  shiningLights.set(nodes, lights);
+  return lights;
+}
 
 /** The marks are comments, so the shader that draws the picture is the one that would have run without us. */
 export const TERM_START = /\/\*shadow (\d+)\*\//g;

@@ -31,6 +31,18 @@ function lightBasis(sun: DirectionalLight): Matrix4 {
 const isPlacedByShader = (mesh: Mesh): boolean =>
   !mesh.frustumCulled && !(mesh as InstancedMesh).isInstancedMesh && isShaderDeformed(mesh);
 
+/** Sets `moved`, as `Box3.applyMatrix4` would for a matrix without perspective. It runs for every mesh in every frame. */
+function moveBox({ min, max }: Box3, { elements: m }: Matrix4): void {
+  const { min: least, max: most } = Math;
+  for (let axis = 0; axis < 3; axis++) {
+    const [x, y, z] = [m[axis], m[axis + 4], m[axis + 8]];
+    const low = least(x * min.x, x * max.x) + least(y * min.y, y * max.y) + least(z * min.z, z * max.z);
+    const high = most(x * min.x, x * max.x) + most(y * min.y, y * max.y) + most(z * min.z, z * max.z);
+    moved.min.setComponent(axis, low + m[axis + 12]);
+    moved.max.setComponent(axis, high + m[axis + 12]);
+  }
+}
+
 /** Where the visible casters and receivers are now. */
 export function measureScene(scene: Scene, sun: DirectionalLight): SceneBounds {
   scene.updateMatrixWorld();
@@ -44,11 +56,12 @@ export function measureScene(scene: Scene, sun: DirectionalLight): SceneBounds {
     const mesh = object as Mesh;
     if (!mesh.geometry || !(mesh.castShadow || mesh.receiveShadow)) return;
     const { box, toWorld } = meshBox(mesh);
-    moved.copy(box).applyMatrix4(toWorld ? toLight.multiplyMatrices(worldToLight, toWorld) : worldToLight);
+    if (box.isEmpty()) return;
+    moveBox(box, toWorld ? toLight.multiplyMatrices(worldToLight, toWorld) : worldToLight);
     if (mesh.castShadow) casters.light.union(moved);
     if (mesh.receiveShadow) receivers.light.union(moved);
-    moved.copy(box);
-    if (toWorld) moved.applyMatrix4(toWorld);
+    if (toWorld) moveBox(box, toWorld);
+    else moved.copy(box);
     if (mesh.castShadow) casters.world.union(moved);
     if (mesh.receiveShadow) receivers.world.union(moved);
     if (mesh.castShadow && isPlacedByShader(mesh)) roamingSize = Math.max(roamingSize, moved.min.distanceTo(moved.max));

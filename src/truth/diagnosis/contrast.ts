@@ -24,5 +24,9 @@ export function levelsBetween(a: Uint8Array, b: Uint8Array, at: number): number 
 /** Returns what says whether `levelsBetween` reaches so many levels, quickly enough to ask of every pixel. */
 export function differingBy(levels: number): (a: Uint8Array, b: Uint8Array, at: number) => boolean {
   const leastChanges = LIGHT.map((light, brightest) => light - (brightest - Math.ceil(levels) + 0.5) ** GAMMA);
-  return (a, b, at) => changeAt(a, b, at) >= leastChanges[brightestAt(a, b, at)];
+  return (a, b, at) => {
+    const least = leastChanges[brightestAt(a, b, at)];
+    for (let own = at; own < at + 3; own++) if (Math.abs(LIGHT[a[own]] - LIGHT[b[own]]) >= least) return true;
+    return false;
+  };
 }

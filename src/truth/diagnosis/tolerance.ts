@@ -139,9 +139,10 @@ async function keepWhereRaysAgree(
 async function plainLeaks(comparison: Comparison, atContacts: Suspect[]): Promise<Suspect[]> {
   if (atContacts.length === 0) return [];
   let [lit, checked] = [0, 0];
-  for (const state of comparison.truth) {
-    if (state === LIT) lit++;
-    if (state <= LIT) checked++;
+  const { truth } = comparison;
+  for (let pixel = 0; pixel < truth.length; pixel++) {
+    if (truth[pixel] === LIT) lit++;
+    if (truth[pixel] <= LIT) checked++;
   }
   const width = LEAK_WIDTH[lit < INDOOR_LIGHT * checked ? 'indoors' : 'outdoors'];
   const wide = atContacts.filter((suspect) => {

@@ -2,7 +2,8 @@ import { BoxGeometry, DoubleSide, Ray, TorusKnotGeometry, Vector3 } from 'three'
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { MeshBVH } from 'three-mesh-bvh';
 import { expect, test } from 'vitest';
-import { castBatch, vertexOf } from './batch.ts';
+import { vertexOf } from './batch.ts';
+import { castBatch } from './cast-batch.ts';
 import { castersOf } from './casters.ts';
 import { divide, SIZE_BITS, SIZE_MASK } from './division.ts';
 

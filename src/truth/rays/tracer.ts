@@ -1,6 +1,7 @@
 import { type CasterDraw, DISCARDED, OPACITY_QUERY_WORDS } from '../../model/evidence/truth-sample.ts';
 import { threshold } from '../../model/thresholds.ts';
-import { castBatch, type HitBatch, RAY_WORDS, type RayBatch, type TreeData, vertexOf } from './batch.ts';
+import { type HitBatch, RAY_WORDS, type RayBatch, type TreeData, vertexOf } from './batch.ts';
+import { castBatch } from './cast-batch.ts';
 import type { Casters } from './casters.ts';
 import { drawIndexOf, type Hit, hitOn, type Ray } from './hit.ts';
 

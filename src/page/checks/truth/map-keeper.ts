@@ -1,16 +1,8 @@
-import { drawnMapsOf } from '../../renderer/drawn-maps.ts';
-import { builtShadowNode } from '../../renderer/shadow-terms.ts';
-import { timeline } from '../../runtime/records.ts';
+import { mapKeeping } from '../../renderer/map-keeping.ts';
 import type { Director } from '../../stage/director.ts';
-import { customMapsOf } from '../../three/custom-maps.ts';
-import { areMapsFrozen, type ShadowLight } from '../../three/internals.ts';
-import { shadowLightsOf } from '../../three/scene-graph.ts';
 
 /** A scene may bake a texture in its first frames, and three may draw a frozen map on its second. */
 const FIRST_FRAMES = 3;
-
-const mayCache = (light: ShadowLight): boolean =>
-  !light.shadow.autoUpdate || 'describeShadow' in (builtShadowNode(light) ?? {}) || customMapsOf(light).length > 0;
 
 /**
  * Rasterising maps is most of what a frame costs in software. While each frame draws every map anew, only the frames
@@ -39,9 +31,7 @@ export class MapKeeper {
     const wereSkipped = skips && director.rasterise === 'nothing';
     director.rasterise = wanted === 'all' ? 'all' : skips ? 'nothing' : 'shadows';
     const result = await frame();
-    const lights = shadowLightsOf(director.stage.scene);
-    const isKept = lights.some((light) => drawnMapsOf(light).some(({ serial }) => serial < timeline.serial - 1));
-    const isCached = isKept || lights.some(mayCache) || areMapsFrozen(director.stage.renderer);
+    const { isKept, isCached } = mapKeeping(director.stage.scene, director.stage.renderer);
     this.hasLostMaps ||= (isKept && wereSkipped) || (isCached && !isKept && director.rasterise === 'nothing');
     this.framesRedrawn = isCached ? 0 : this.framesRedrawn + 1;
     return result;

@@ -23,6 +23,7 @@ function digestOf({ surface, geometry, lights }: TruthSample): string {
     surface.projection,
     surface.viewToWorld,
     lights.map(({ type, position, towardsLight }) => [type === 'directional' ? towardsLight : position]),
+    geometry.shapes,
     geometry.draws.map(({ shadowSide: _, ...draw }) => draw),
   ];
   const hash = createHash('sha1').update(JSON.stringify(facts));

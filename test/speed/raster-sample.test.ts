@@ -37,3 +37,19 @@ test('a software trace rasterises a sample, unless a budget or the scene reads t
   expect(counts(sampled)).toEqual(counts(budgeted));
   expect(rulesOf(caseOf(report, 'invalid'))).toContain('capture/validation');
 });
+
+test('fragments count the same whether or not the frames between their samples are rendered', async () => {
+  const growing = (autoUpdate) =>
+    tinyScene(`sun.shadow.autoUpdate = ${autoUpdate};
+    return { scene, camera, update({ frame }) {
+      crate.scale.setScalar(0.2 + frame / 30);
+      sun.shadow.needsUpdate = true;
+    } }`);
+  const sources = { skipped: growing(true), rendered: growing(false) };
+  const { report } = await runScenes(sources, ['--size', '32x18', '--frames', '24', '--check', 'trace']);
+  const [skipped, rendered] = report.cases.map(({ numbers }) =>
+    Object.entries(numbers).flatMap(([id, { value }]) => (/fragments|filterOps/i.test(id) ? [[id, value]] : [])),
+  );
+  expect(skipped.filter(([, value]) => value > 0).length).toBeGreaterThan(1);
+  expect(skipped).toEqual(rendered);
+});

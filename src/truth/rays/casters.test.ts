@@ -109,6 +109,23 @@ test('the weights of a hit give its point', () => {
   }
 });
 
+test('a ray finds the same hits alone and in any company, even among triangles that coincide', () => {
+  const { solid: tree } = castersOf(geometryOf([[knot, knot], boxes]));
+  const rays = RAYS.map(({ origin, direction }) => [...origin, ...direction, 2.5]);
+  rays[3][0] = rays[40][4] = Number.NaN;
+  const hitsOf = (some, wanted) => {
+    const { starts, triangles, distances } = castBatch({ tree, rays: Float64Array.from(some.flat()), wanted });
+    return some.map((_, ray) => [triangles, distances].map((of) => [...of.subarray(starts[ray], starts[ray + 1])]));
+  };
+  for (const wanted of ['nearest', 'all']) {
+    const alone = rays.flatMap((ray) => hitsOf([ray], wanted));
+    expect(alone.filter(([triangles]) => triangles.length > 0).length).toBeGreaterThan(50);
+    expect([alone[3], alone[40]].flat(2)).toEqual([]);
+    expect(hitsOf(rays, wanted)).toEqual(alone);
+    expect(hitsOf(rays.toReversed(), wanted).toReversed()).toEqual(alone);
+  }
+});
+
 test('a tree serves another view of the same triangles; where one shape moves, the others are not sorted again', () => {
   const first = castersOf(geometryOf([[knot], [box]], [0, 2, 9]));
   expect(castersOf(geometryOf([[knot], [box]], [7, 2, -3]), first).solid).toBe(first.solid);

@@ -1,4 +1,4 @@
-// Compiles the two entry points into dist/. Page code ships as source: it is bundled with each scene at run time.
+// Compiles the two entry points into dist/. The harness ships as source: it is bundled with each scene at run time.
 import { execSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 
@@ -7,10 +7,13 @@ for (const project of ['tsconfig.node.json', 'tsconfig.shadows.json']) {
   execSync(`npx tsc -p ${project}`, { cwd, stdio: 'inherit' });
 }
 
-// The report's viewer is bundled here, once, so that writing a report never waits for a bundler.
-const bundler = new URL('dist/report/viewer-bundle.js', cwd);
-const viewer = await (await import(bundler)).viewerBundle();
-writeFileSync(bundler, `export const viewerBundle = async () => (${JSON.stringify(viewer)});\n`);
+// These are the same for every run, so each is bundled here, once, and replaces the module that makes it.
+const BUNDLERS = { viewerBundle: 'dist/report/viewer-bundle.js', probeCode: 'dist/capture/bundle/probe-code.js' };
+for (const [name, path] of Object.entries(BUNDLERS)) {
+  const bundler = new URL(path, cwd);
+  const bundle = await (await import(bundler))[name]();
+  writeFileSync(bundler, `export const ${name} = async () => (${JSON.stringify(bundle)});\n`);
+}
 
 const { configJsonSchema } = await import(new URL('dist/model/config/schema.js', cwd));
 writeFileSync(new URL('dist/config.schema.json', cwd), `${JSON.stringify(configJsonSchema(), null, 2)}\n`);

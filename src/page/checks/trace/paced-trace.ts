@@ -15,7 +15,8 @@ const nextRefresh = (): Promise<number> => new Promise((resolve) => realAnimatio
 
 /**
  * Runs the trace as an app would: one frame for each refresh of the display, on to the real canvas. It keeps going
- * between Node's calls, since a pause would show as a slow frame.
+ * between Node's calls, since a pause would show as a slow frame. Frames that are not rasterised have nothing to
+ * present, and wait for no refresh.
  */
 export class PacedTrace {
   private readonly director: Director;
@@ -79,7 +80,8 @@ export class PacedTrace {
       if (inFlight.length >= framesInFlight) await awaitGpu(inFlight.shift() as Promise<unknown>);
       director.probe.assertAlive();
       // A frame stays on the display until the refresh at which the next can be drawn.
-      const presented = await awaitRefresh();
+      const isPaced = isRasterised || sample.includes(frame + 1) || sustainMs > 0;
+      const presented = isPaced ? await awaitRefresh() : null;
       isOver = sustainMs > 0 ? isJudged && refreshMs - firstMs >= sustainMs : frame + 1 >= frames;
       recorded = Promise.all([metered, recorded]).then(([done]) => {
         const row = ledger.add(frame, done, isJudged, isRasterised);

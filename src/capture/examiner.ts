@@ -1,4 +1,5 @@
 // Runs on a thread of its own, so that the page can draw the next sample meanwhile.
+import { availableParallelism } from 'node:os';
 import type { MessagePort } from 'node:worker_threads';
 import type { TruthSample } from '../model/evidence/truth-sample.ts';
 import type { Examination } from '../truth/diagnosis/examine-light.ts';
@@ -27,6 +28,9 @@ export interface ExaminerResult {
   elapsedMs: number;
 }
 
+/** On two cores, the page has the other. */
+const serve = availableParallelism() > 2 ? castOnThreads : undefined;
+
 /** Arrays from another thread hold boxed numbers, and slow all arithmetic that meets them. Those of JSON do not. */
 const unboxed = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
 
@@ -48,7 +52,7 @@ export async function examine({
   sample.lights = unboxed(sample.lights);
   sample.objects = unboxed(sample.objects);
   casters.geometry.origin = unboxed(casters.geometry.origin);
-  const tracer = new Tracer(casters, { ask, serve: castOnThreads });
+  const tracer = new Tracer(casters, { ask, serve });
   const { picture, expected, lights } = await examineSample(sample, tracer, traced, distanceMetres);
   return {
     picture: encodePng(picture),

@@ -22,6 +22,8 @@ export interface CaptureOptions {
   isRepeat?: boolean;
   /** Absent where nothing else runs. */
   alone?: Alone;
+  /** Hears of each page whose scene has been built. */
+  onOpened?(): void;
   /** Hears of each check as it begins, and then of what it is doing. */
   onProgress?(check: string, doing?: string): void;
 }
@@ -59,9 +61,7 @@ function planForPage(plan: CasePlan): CasePlan {
 
 class CaseCapture {
   readonly evidence: CaseEvidence;
-  private readonly directory: string;
-  private readonly isRepeat: boolean;
-  private readonly alone: Alone;
+  private readonly options: CaptureOptions;
   private isSilent = false;
   /** Of the check under way. */
   onProgress: (doing: string) => void = () => {};
@@ -71,10 +71,8 @@ class CaseCapture {
   private toured?: Tour;
   private toursAlone = false;
 
-  constructor(plan: CasePlan, { directory, isRepeat = false, alone = (work) => work() }: CaptureOptions) {
-    this.alone = alone;
-    this.directory = directory;
-    this.isRepeat = isRepeat;
+  constructor(plan: CasePlan, options: CaptureOptions) {
+    this.options = options;
     this.evidence = { plan, environment: null, notes: [], setup: {}, problems: [], parts: {} };
   }
 
@@ -88,14 +86,15 @@ class CaseCapture {
   /** The `later` checks follow this one at once. */
   async capture(check: CheckId, driver: PageDriver, later: CheckId[] = []): Promise<void> {
     const { plan } = this.evidence;
+    const { directory, isRepeat = false, alone = (work) => work(), onOpened } = this.options;
     this.check = check;
-    const save = (file: string, data: Uint8Array | string): Promise<void> =>
-      writeFile(join(this.directory, file), data);
+    const save = (file: string, data: Uint8Array | string): Promise<void> => writeFile(join(directory, file), data);
     const open = async (needs: ProbeNeeds = {}): Promise<PageSession> => {
       this.progress('loading the page');
       const session = new PageSession({ ...needs, plan: planForPage(plan) }, driver, this.observer());
       this.sessions.push(session);
       await session.open();
+      onOpened?.();
       this.progress('warming up');
       const { environment, notes, numbers, skipped } = session.facts;
       if (skipped) this.evidence.skipped = skipped;
@@ -106,10 +105,10 @@ class CaseCapture {
     };
     const context: CaptureContext = {
       plan,
-      isRepeat: this.isRepeat,
+      isRepeat,
       isLive: driver.isLive ?? false,
       open,
-      alone: this.alone,
+      alone,
       tour: () => this.tour(context, check, touringFirst(later)),
       mayEmitRecords: () => !this.isSilent,
       progress: this.progress.bind(this),

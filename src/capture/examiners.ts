@@ -9,6 +9,9 @@ type Ask = (questions: Uint32Array) => Promise<Float32Array>;
 /** The other cores draw, and cast rays. */
 export const EXAMINERS = Math.max(1, Math.min(8, availableParallelism() >> 1));
 
+/** A model has three views. */
+const READY_EXAMINERS = 3;
+
 let pool: Tinypool | undefined;
 
 /** A thread takes a while to start, and far longer to grow quick, so it is kept for the next sample. */
@@ -16,7 +19,7 @@ export function examiners(): Tinypool {
   pool ??= new Tinypool({
     filename: new URL('../../dist/capture/examiner.js', import.meta.url).href,
     name: 'examine',
-    minThreads: 1,
+    minThreads: Math.min(READY_EXAMINERS, EXAMINERS),
     maxThreads: EXAMINERS,
     idleTimeout: 60_000,
     // A thread that blocks while it waits would keep its last sample's memory, and its ray threads.

@@ -8,7 +8,11 @@ export class BrowserPool {
   readonly #idle: BrowserSession[];
   readonly #waiting: { priority: number; serve(session: BrowserSession): void }[] = [];
 
+  /** Browsers that start on one card at once wait for each other. So the first, which has the most to do, starts alone. */
+  #hasHeadStart: boolean;
+
   constructor(options: LaunchOptions, size: number) {
+    this.#hasHeadStart = options.adapter === 'hardware';
     this.size = size;
     this.#all = Array.from({ length: size }, () => new BrowserSession(options));
     this.#idle = [...this.#all];
@@ -25,13 +29,20 @@ export class BrowserPool {
       return await work(session);
     } finally {
       this.#idle.push(session);
-      this.#serve();
+      this.endHeadStart();
     }
+  }
+
+  /** Call it once a page has its device. */
+  endHeadStart(): void {
+    this.#hasHeadStart = false;
+    this.#serve();
   }
 
   #serve(): void {
     this.#waiting.sort((a, b) => a.priority - b.priority);
-    for (const { serve } of this.#waiting.splice(0, this.#idle.length)) serve(this.#idle.pop() as BrowserSession);
+    const free = this.#idle.length - (this.#hasHeadStart ? this.size - 1 : 0);
+    for (const { serve } of this.#waiting.splice(0, free)) serve(this.#idle.pop() as BrowserSession);
   }
 
   async close(): Promise<void> {

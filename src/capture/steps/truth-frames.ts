@@ -1,4 +1,5 @@
 import type { CasePlan } from '../../model/config/plan.ts';
+import type { TruthStop } from '../../model/evidence/truth-sample.ts';
 import { threshold } from '../../model/thresholds.ts';
 
 const AHEAD_SECONDS = threshold('truth.lookAhead');
@@ -15,7 +16,7 @@ export const sampledFrames = (frames: number): number[] => [2, Math.round(frames
 export function leapFrames(
   { frames, target }: Pick<CasePlan, 'frames' | 'target'>,
   drawsPerFrame: number,
-): { frame: number; isDue: boolean }[] {
+): TruthStop[] {
   if (frames === 1) return [];
   const count = Math.max(LEAST_LEAPS, Math.min(MOST_LEAPS, frames * 2, Math.floor(LEAP_DRAWS / drawsPerFrame)));
   return Array.from({ length: count }, (_, index) => {

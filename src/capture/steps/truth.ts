@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { TruthPart } from '../../model/evidence/truth.ts';
-import type { CutOuts, Taken } from '../../model/evidence/truth-sample.ts';
+import type { CutOuts, Taken, TruthStop } from '../../model/evidence/truth-sample.ts';
 import type { NamedAim } from '../../model/protocol/calls.ts';
 import { slug } from '../../model/slug.ts';
 import type { ExaminerResult, ExaminerTask } from '../examiner.ts';
@@ -10,6 +10,8 @@ import { TruthMemory } from '../truth-memory.ts';
 import { leapFrames, sampledFrames } from './truth-frames.ts';
 
 type Samples = TruthPart['samples'];
+
+const STOPS_IN_A_CALL = 60;
 
 /** The scene went on to need what the page had skipped or given up. */
 class TooHurried extends Error {}
@@ -38,7 +40,7 @@ class TruthWalk {
   }
 
   private async walk(mayHurry: boolean): Promise<void> {
-    const { plan, progress, isLive } = this.context;
+    const { plan, isLive } = this.context;
     const { truth } = this.session.page;
     const furtherViews = await truth.begin(mayHurry);
     for (const view of this.session.views) {
@@ -53,33 +55,44 @@ class TruthWalk {
 
     await truth.warmUp(0, 'path');
     const due = sampledFrames(plan.frames);
-    for (let frame = 0; frame < plan.frames; frame++) {
-      progress('frame', frame, plan.frames);
-      const isLast = frame === plan.frames - 1;
-      await this.take('path', frame, () =>
-        isLast ? truth.sample(frame, 'path') : truth.watch(frame, due.includes(frame)),
-      );
-    }
+    const last = plan.frames - 1;
+    await this.watch(Array.from({ length: last }, (_, frame) => ({ frame, isDue: due.includes(frame) })));
+    await this.sample('path', last, 'path');
+    if (!isLive) await this.lookAhead(leapFrames(plan, await truth.drawsPerFrame()));
+  }
 
-    const leaps = isLive ? [] : leapFrames(plan, await truth.drawsPerFrame());
-    for (const [index, { frame, isDue }] of leaps.entries()) {
-      progress('looking ahead', index, leaps.length);
-      if (!(await truth.leap(frame, isDue))) continue;
+  private async watch(stops: TruthStop[]): Promise<void> {
+    for (let done = 0; done < stops.length; ) {
+      this.context.progress('frame', done, this.context.plan.frames);
+      const startMs = performance.now();
+      const { count, found, passedMs } = await this.session.page.truth.watch(stops.slice(done, done + STOPS_IN_A_CALL));
+      done += count;
+      await this.take('path', stops[done - 1].frame, found, startMs + passedMs);
+    }
+  }
+
+  private async lookAhead(leaps: TruthStop[]): Promise<void> {
+    const { truth } = this.session.page;
+    for (let done = 0; done < leaps.length; ) {
+      this.context.progress('looking ahead', done, leaps.length);
+      const { count, found } = await truth.leap(leaps.slice(done));
+      done += count;
       // A cache, or an app that updates its shadows a few times a second, gets the frames that it needs to catch up.
-      const settled = await truth.settle(frame);
-      await this.take('path', settled, () => truth.sample(settled, 'free'));
+      if (found) await this.sample('path', await truth.settle(leaps[done - 1].frame), 'free');
     }
   }
 
   private async visit(view: string, frame: number, aim: NamedAim): Promise<boolean> {
-    const { truth } = this.session.page;
-    await truth.warmUp(frame, aim);
-    return this.take(view, frame, () => truth.sample(frame, aim));
+    await this.session.page.truth.warmUp(frame, aim);
+    return this.sample(view, frame, aim);
   }
 
-  private async take(view: string, frame: number, render: () => Promise<Taken>): Promise<boolean> {
+  private async sample(view: string, frame: number, aim: NamedAim): Promise<boolean> {
     const startMs = performance.now();
-    const taken = await render();
+    return this.take(view, frame, await this.session.page.truth.sample(frame, aim), startMs);
+  }
+
+  private async take(view: string, frame: number, taken: Taken, startMs: number): Promise<boolean> {
     if (!taken) return false;
     if (this.isTooHurried || (await this.session.page.truth.hasLostMaps())) throw new TooHurried();
     if (taken === 'repeat') return true;

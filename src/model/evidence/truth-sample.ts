@@ -126,6 +126,21 @@ export interface TruthSample {
 /** What a frame gave: a sample, one that could only get an earlier one's verdict, or nothing. */
 export type Taken = { sample: TruthSample; cutOuts?: CutOuts } | 'repeat' | null;
 
+/** A frame to look at. One that is due is sampled if the scene has changed at all. */
+export interface TruthStop {
+  frame: number;
+  isDue: boolean;
+}
+
+/** A page runs stops until one gives something, or for a moment. */
+export interface Stretch<Found> {
+  /** How many it ran. The last gave what is `found`. */
+  count: number;
+  found: Found;
+  /** The time of those before the last. */
+  passedMs: number;
+}
+
 /** The page keeps a sample's cut-outs on the GPU, to answer for them, until they are released. */
 export interface CutOuts {
   id: number;

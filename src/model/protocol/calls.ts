@@ -6,7 +6,7 @@ import type { Inventory, MapPreview } from '../evidence/resources.ts';
 import type { RulesEvidence } from '../evidence/rules.ts';
 import type { HeldSample } from '../evidence/shimmer.ts';
 import type { SamplePlan, TraceBatch, TraceRaster, WorkSample } from '../evidence/trace.ts';
-import type { Taken } from '../evidence/truth-sample.ts';
+import type { Stretch, Taken, TruthStop } from '../evidence/truth-sample.ts';
 
 /** Where Node can put the camera: at a named view, on the trace's path, or `free`, wherever the scene leaves it. */
 export type NamedAim = { view: string } | 'path' | 'free';
@@ -22,8 +22,8 @@ export interface PageCalls {
     /** In a hurry, maps that nobody reads are not drawn, and frames run while cut-outs are still asked about. */
     begin(mayHurry: boolean): string[];
     warmUp(frame: number, aim: NamedAim): void;
-    watch(frame: number, isDue: boolean): Taken;
-    leap(frame: number, isDue: boolean): boolean;
+    watch(stops: TruthStop[]): Stretch<Taken>;
+    leap(stops: TruthStop[]): Stretch<boolean>;
     settle(frame: number): number;
     drawsPerFrame(): number;
     hasLostMaps(): boolean;

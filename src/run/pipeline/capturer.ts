@@ -99,7 +99,9 @@ export class Capturer {
       if (index > endedAt) return [];
       const { checks } = wanted[index];
       const onProgress = this.#progress.beginVisit(plan);
-      const evidence = await this.#visit(session, plan, lendSource, { directory, checks, isRepeat, alone, onProgress });
+      const onOpened = (): void => this.#pool.endHeadStart();
+      const options = { directory, checks, isRepeat, alone, onProgress, onOpened };
+      const evidence = await this.#visit(session, plan, lendSource, options);
       if (hasEnded(evidence)) endedAt = Math.min(endedAt, index);
       return [evidence];
     };

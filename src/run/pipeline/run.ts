@@ -48,6 +48,14 @@ export async function executePlan(manifest: Manifest, options: RunOptions): Prom
   const { Capturer } = await import('./capturer.ts');
   return withScratch(async (directory) => {
     const bench = { manifest, options, directory, capturer: new Capturer(options, directory) };
-    return conclude(await CAPTURES[manifest.command](bench).finally(() => bench.capturer.close()), options);
+    let closed: Promise<void> | undefined;
+    try {
+      const run = await CAPTURES[manifest.command](bench).finally(() => {
+        closed = bench.capturer.close();
+      });
+      return await conclude(run, options);
+    } finally {
+      await closed;
+    }
   });
 }

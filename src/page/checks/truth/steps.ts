@@ -1,4 +1,4 @@
-import type { Taken } from '../../../model/evidence/truth-sample.ts';
+import type { Stretch, Taken, TruthStop } from '../../../model/evidence/truth-sample.ts';
 import type { NamedAim } from '../../../model/protocol/calls.ts';
 import { threshold } from '../../../model/thresholds.ts';
 import type { CasterVertices } from '../../renderer/caster-geometry.ts';
@@ -11,6 +11,7 @@ import {
   dropCalls,
   type RenderCall,
 } from '../../renderer/render-calls.ts';
+import { realNow } from '../../runtime/clock.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { Aim, Director } from '../../stage/director.ts';
 import { backdropOf, observeFrame, readPicture } from '../../stage/observe.ts';
@@ -23,6 +24,8 @@ import { shadowHistory } from './shadow-history.ts';
 import { type Sampled, takeSample } from './take-sample.ts';
 
 const SETTLING_FRAMES = threshold('truth.settlingFrames');
+/** Questions about cut-outs wait for a stretch to end. */
+const STRETCH_MS = 100;
 
 /** By id: the cut-outs of samples that are still being examined, and whether the page goes on meanwhile. */
 const kept = new Map<number, { geometry: CasterVertices; outlastFrame: boolean }>();
@@ -116,7 +119,7 @@ function unlessBlank(error: unknown): null {
 }
 
 /** Runs a frame of the path, and samples it if something in it casts doubt on the shadows. */
-export async function watch(director: Director, frame: number, isDue: boolean): Promise<Taken> {
+async function watchFrame(director: Director, { frame, isDue }: TruthStop): Promise<Taken> {
   if (isDue && lookout.hasNews) return sample(director, frame, 'path');
   let isDoubtful = false;
   const stop = onMainCall(director, callBegun, ({ scene }) => {
@@ -136,13 +139,27 @@ export async function watch(director: Director, frame: number, isDue: boolean): 
 }
 
 /** Sets the clock forward to a later frame, and says whether the scene there deserves a sample. */
-export async function leap(director: Director, frame: number, isDue: boolean): Promise<boolean> {
+async function leapTo(director: Director, { frame, isDue }: TruthStop): Promise<boolean> {
   let isDoubtful = false;
   await pass(director, frame, 'free', (call) => {
     isDoubtful ||= lookout.seesDoubt(call, true);
   });
   return isDoubtful || (isDue && lookout.hasNews);
 }
+
+const inStretches =
+  <Found>(run: (director: Director, stop: TruthStop) => Promise<Found>) =>
+  async (director: Director, stops: TruthStop[]): Promise<Stretch<Found>> => {
+    const startMs = realNow();
+    for (let count = 1; ; count++) {
+      const passedMs = realNow() - startMs;
+      const found = await run(director, stops[count - 1]);
+      if (found || count === stops.length || passedMs > STRETCH_MS) return { count, found, passedMs };
+    }
+  };
+
+export const watch = inStretches(watchFrame);
+export const leap = inStretches(leapTo);
 
 /** Runs the frames after a leap that maps need to catch up with it, and returns the next. */
 export async function settle(director: Director, frame: number): Promise<number> {

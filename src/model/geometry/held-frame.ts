@@ -15,6 +15,7 @@ const SAME_DEPTH_PIXELS = threshold('shimmer.sameDepth');
 const SAME_FACE_COSINE = threshold('shimmer.sameFace');
 
 function isLit(light: LightFacts, surface: Surface, pixel: number): boolean {
+  if (light.type === 'directional') return facesLight(light, surface, pixel);
   const { direction, distance } = rayToLight(light, surface.positionAt(pixel));
   const isInCone = dot(direction, light.towardsLight) >= (light.coneCosine ?? -2);
   return isInCone && distance <= (light.range || Number.POSITIVE_INFINITY) && facesLight(light, surface, pixel);

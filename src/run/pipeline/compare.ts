@@ -27,21 +27,14 @@ async function withFittingMap(bench: Bench, planned: PlannedCase): Promise<Plann
   return { ...planned, inherited, plan: { ...planned.plan, topologyPlan } };
 }
 
-/** Every check of each rival, with one round of its trace. Returns the rivals as they are to be ranked. */
-async function captureOnce(bench: Bench, rivals: PlannedCase[]): Promise<PlannedCase[]> {
+/** Every check of a rival, with one round of its trace. Returns the rival as it is to be ranked. */
+async function captureOnce(bench: Bench, planned: PlannedCase): Promise<PlannedCase> {
   const { manifest, capturer } = bench;
-  const captureRest = (cases: PlannedCase[]): Promise<PlannedCase[]> =>
-    capturer.capture(manifest, cases, { captured: () => ['truth'] }).then(() => cases);
-  await capturer.capture(
-    manifest,
-    rivals.filter(isTraced).map((planned) => ({ ...planned, plan: { ...planned.plan, checks: ['truth'] } })),
-  );
-  const unfit = rivals.filter((planned) => wantsLargerMap(bench, planned));
-  const ranked = await all([
-    ...unfit.map(async (planned) => captureRest([await withFittingMap(bench, planned)])),
-    captureRest(rivals.filter((planned) => !unfit.includes(planned))),
-  ]);
-  return rivals.flatMap(({ plan }) => ranked.flat().filter((planned) => planned.plan.id === plan.id));
+  if (isTraced(planned))
+    await capturer.capture(manifest, [{ ...planned, plan: { ...planned.plan, checks: ['truth'] } }]);
+  const ranked = wantsLargerMap(bench, planned) ? await withFittingMap(bench, planned) : planned;
+  await capturer.capture(manifest, [ranked], { captured: () => ['truth'] });
+  return ranked;
 }
 
 /** Each round starts further along the rivals, so that a machine that drifts hits all of them alike. */
@@ -61,10 +54,8 @@ export async function captureRivals(bench: Bench): Promise<PlannedCase[]> {
   const { cases } = bench.manifest;
   const ranked: PlannedCase[] = [];
   for (const scene of new Set(cases.map(({ plan }) => plan.scene))) {
-    const rivals = await captureOnce(
-      bench,
-      cases.filter(({ plan }) => plan.scene === scene),
-    );
+    const own = cases.filter(({ plan }) => plan.scene === scene);
+    const rivals = await all(own.map((planned) => captureOnce(bench, planned)));
     await timeAgain(bench, rivals);
     ranked.push(...rivals);
   }

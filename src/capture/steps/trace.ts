@@ -59,9 +59,17 @@ async function timeFrames(
 }
 
 export async function captureTrace(context: CaptureContext, maySample = true): Promise<TracePart> {
-  const session = await context.open({ present: true, replay: true });
-  await session.page.trace.warmUp(maySample && context.plan.samplesGpuTime ? 'sample' : 'all');
-  const timed = await context.alone(() => timeFrames(context, session));
+  const prepare = async (): Promise<Session> => {
+    const session = await context.open({ present: true, replay: true });
+    await session.page.trace.warmUp(maySample && context.plan.samplesGpuTime ? 'sample' : 'all');
+    return session;
+  };
+  // A card lowers its clock for a page that has waited, which doubles its GPU times. So there the page loads in its turn.
+  const early = context.plan.adapter === 'hardware' ? undefined : await prepare();
+  const { session, timed } = await context.alone(async () => {
+    const session = early ?? (await prepare());
+    return { session, timed: await timeFrames(context, session) };
+  });
   if (!timed) return session.close().then(() => captureTrace(context, false));
   const { round, summary } = timed;
   context.progress('counting fragments');

@@ -49,7 +49,7 @@ async function cli(args, bin = OURS) {
 
 const otherCommit = async (args) => (flags.against ? cli(args, resolve(flags.against, 'bin/shadowcheck.js')) : {});
 const beside = async (what, args, target) =>
-  row(`${what}, against the other commit`, await cli(args), await otherCommit(args), target);
+  row(flags.against ? `${what}, against the other commit` : what, await cli(args), await otherCommit(args), target);
 const bare = (...args) => node(inRepository('bench/support/bare.js'), ...args);
 
 async function tenfold(what, argsAt) {
@@ -149,9 +149,11 @@ const unknown = named.find((part) => !Object.hasOwn(PARTS, part));
 if (unknown) throw new Error(`There is no part "${unknown}". The parts: ${Object.keys(PARTS).join(', ')}.`);
 const usual = Object.keys(PARTS).filter((part) => FOR_A_GPU.includes(part) === (flags.adapter === 'hardware'));
 
-const machine = `${availableParallelism()} cores, with the ${flags.adapter} adapter`;
+const adapter = () =>
+  flags.adapter === 'hardware' ? lastReport().cases[0].environment.adapter.description : 'the software adapter';
+const machine = () => `${availableParallelism()} cores, with ${adapter()}`;
 for (const part of named.length > 0 ? named : usual) {
   const rows = await PARTS[part]();
   if (rows.length > 0)
-    record(machine, ['What', 'Measured', 'Against', 'Ratio', 'Ratio of CPU time', 'Target'], rows, `speed ${part}`);
+    record(machine(), ['What', 'Measured', 'Against', 'Ratio', 'Ratio of CPU time', 'Target'], rows, `speed ${part}`);
 }

@@ -6,20 +6,26 @@ import { type Casters, castersOf } from '../truth/rays/casters.ts';
 /** About 400 MB of traced pixels and triangles. */
 const MOST_WORDS = 100_000_000;
 
-interface Remembered {
+export interface Recalled {
   casters: Casters;
+  /** The digest of the sample whose vertices the trees hold. */
+  builtFor: string;
   /** By light. */
   traced: Traced[];
+}
+
+interface Remembered extends Recalled {
   words: number;
   /** Whether the vertices alone decide the rays. */
   isSolid: boolean;
 }
 
 /** Equal for samples whose rays are the same: all that they show and hold, but their shadows. */
-function digestOf({ surface, geometry, lights }: TruthSample): string {
+function digestOf({ surface, geometry, lights }: TruthSample, circumstances: unknown): string {
   const shown = surface.layers[0].slice();
   for (let visibility = 3; visibility < shown.length; visibility += 4) shown[visibility] = 0;
   const facts = [
+    circumstances,
     surface.projection,
     surface.viewToWorld,
     lights.map(({ type, position, towardsLight }) => [type === 'directional' ? towardsLight : position]),
@@ -31,47 +37,48 @@ function digestOf({ surface, geometry, lights }: TruthSample): string {
   return hash.digest('hex');
 }
 
+function remember({ surface, lights, geometry }: TruthSample, key: string, before?: Recalled): Remembered {
+  const casters = castersOf(geometry, before?.casters);
+  // The corners are kept twice: as sampled, and in the trees' order.
+  const arrays = [geometry.positions, geometry.corners, geometry.corners, casters.solid?.nodes, casters.porous?.nodes];
+  return {
+    casters,
+    builtFor: casters.geometry.positions === before?.casters.geometry.positions ? before.builtFor : key,
+    traced: lights.map((): Traced => new Map()),
+    words: arrays.reduce((sum, words) => sum + (words?.length ?? 0), surface.layers[0].length * lights.length),
+    isSolid: geometry.draws.every(({ opacity }) => opacity === 'solid'),
+  };
+}
+
 /** Keeps trees and traced rays for one scene, so that its other views, topologies and settings need no new ones. */
 export class TruthMemory {
   private readonly samples = new Map<string, Remembered>();
   private readonly recalled = new Set<string>();
-  private latest?: Casters;
 
-  /** Call it when the scene's files may have changed. A cut-out's texture or shader is in no digest. */
-  keepOnlySolid(): void {
-    for (const [key, { isSolid }] of this.samples) if (!isSolid || !this.recalled.has(key)) this.samples.delete(key);
-    this.recalled.clear();
+  /** What still holds when the scene's files may have changed. A cut-out's texture or shader is in no digest. */
+  solidPart(): TruthMemory {
+    const part = new TruthMemory();
+    for (const [key, known] of this.samples) if (known.isSolid && this.recalled.has(key)) part.samples.set(key, known);
+    return part;
   }
 
-  /** A cut-out may change with time and leave the vertices as they are, so the `moment` is part of what must agree. */
-  recall(sample: TruthSample, moment: string): Pick<Remembered, 'casters' | 'traced'> {
-    const key = moment + digestOf(sample);
-    const { geometry } = sample;
+  /**
+   * A cut-out may change with time and leave the vertices as they are, so the `moment` is part of what must agree.
+   * So is the source of the trees: vertices that only rounding has moved are taken from the same page's sample
+   * `before`, and never from another page's, which would make a ray at an edge depend on which page came first.
+   */
+  recall(sample: TruthSample, moment: string, before?: Recalled): Recalled {
+    const key = digestOf(sample, [moment, before?.builtFor]);
     this.recalled.add(key);
-    const known = this.samples.get(key) ?? this.remember(sample);
-    const casters = { ...known.casters, geometry: { ...known.casters.geometry, draws: geometry.draws } };
-    this.latest = casters;
+    const known = this.samples.get(key) ?? remember(sample, key, before);
     // Runs ask for the same samples in the same order, so keeping the first serves them better than keeping the last.
     const held = [...this.samples.values()].reduce((sum, { words }) => sum + words, known.words);
     if (held <= MOST_WORDS) this.samples.set(key, known);
-    return { casters, traced: known.traced };
-  }
-
-  private remember({ surface, lights, geometry }: TruthSample): Remembered {
-    const casters = castersOf(geometry, this.latest);
-    // The corners are kept twice: as sampled, and in the trees' order.
-    const arrays = [
-      geometry.positions,
-      geometry.corners,
-      geometry.corners,
-      casters.solid?.nodes,
-      casters.porous?.nodes,
-    ];
+    const { casters, builtFor, traced } = known;
     return {
-      casters,
-      traced: lights.map((): Traced => new Map()),
-      words: arrays.reduce((sum, words) => sum + (words?.length ?? 0), surface.layers[0].length * lights.length),
-      isSolid: geometry.draws.every(({ opacity }) => opacity === 'solid'),
+      casters: { ...casters, geometry: { ...casters.geometry, draws: sample.geometry.draws } },
+      builtFor,
+      traced,
     };
   }
 }

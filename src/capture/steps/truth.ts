@@ -6,7 +6,7 @@ import { slug } from '../../model/slug.ts';
 import type { ExaminerResult, ExaminerTask } from '../examiner.ts';
 import { EXAMINERS, examineOnThread, examiners } from '../examiners.ts';
 import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
-import { TruthMemory } from '../truth-memory.ts';
+import { type Recalled, TruthMemory } from '../truth-memory.ts';
 import { leapFrames, sampledFrames } from './truth-frames.ts';
 
 type Samples = TruthPart['samples'];
@@ -16,8 +16,17 @@ const STOPS_IN_A_CALL = 60;
 /** The scene went on to need what the page had skipped or given up. */
 class TooHurried extends Error {}
 
+let latest: { source: object; memory: TruthMemory } | undefined;
+
 /** The plans of one scene in one run share the object that describes their source. A watch's next run has an equal one. */
-let remembered: { source: object; memory: TruthMemory } | undefined;
+function memoryOf(source: object): TruthMemory {
+  if (latest?.source !== source)
+    latest = {
+      source,
+      memory: latest && isDeepStrictEqual(latest.source, source) ? latest.memory.solidPart() : new TruthMemory(),
+    };
+  return latest.memory;
+}
 
 /** Walks one page through its views, its path and the minutes after, and examines the samples that it gives. */
 class TruthWalk {
@@ -25,11 +34,14 @@ class TruthWalk {
   private readonly samples: Promise<Samples[number]>[] = [];
   private readonly context: CaptureContext;
   private readonly session: Session;
+  private readonly memory: TruthMemory;
+  private recalled?: Recalled;
   private isTooHurried = false;
 
   constructor(context: CaptureContext, session: Session) {
     this.context = context;
     this.session = session;
+    this.memory = memoryOf(context.plan.source);
   }
 
   /** Nothing is left running when it rejects. */
@@ -99,12 +111,9 @@ class TruthWalk {
     const { sample, cutOuts } = taken;
     this.context.progress(`tracing ${view === 'path' ? `frame ${frame}` : `view ${view}`}`);
 
-    const { source, topologyPlan } = this.context.plan;
-    if (!remembered || !isDeepStrictEqual(remembered.source, source))
-      remembered = { source, memory: new TruthMemory() };
-    if (remembered.source !== source) remembered.memory.keepOnlySolid();
-    remembered.source = source;
-    const { casters, traced } = remembered.memory.recall(sample, `${view} ${frame}`);
+    const { topologyPlan } = this.context.plan;
+    this.recalled = this.memory.recall(sample, `${view} ${frame}`, this.recalled);
+    const { casters, traced } = this.recalled;
     const distanceMetres = ['as-authored', 'custom'].includes(topologyPlan.kind) ? topologyPlan.distance : undefined;
     const task = { sample: { ...sample, geometry: casters.geometry }, casters, traced, distanceMetres };
     const pixels = sample.surface.width * sample.surface.height;

@@ -38,18 +38,31 @@ test('a software trace rasterises a sample, unless a budget or the scene reads t
   expect(rulesOf(caseOf(report, 'invalid'))).toContain('capture/validation');
 });
 
-test('fragments count the same whether or not the frames between their samples are rendered', async () => {
-  const growing = (autoUpdate) =>
-    tinyScene(`sun.shadow.autoUpdate = ${autoUpdate};
+test('fragments count the same whether a caster grows in the update or in a render hook', async () => {
+  // A pebble that goes makes the frames draw unlike, so that the whole path is sampled.
+  const growing = (size, hook = '') =>
+    tinyScene(`const pebble = new THREE.Mesh(new THREE.BoxGeometry(0.1, 0.1, 0.1), paint);
+    pebble.castShadow = true;
+    scene.add(pebble);
+    const rendered = new Set([0]);
+    let now = 0;
+    ${hook};
     return { scene, camera, update({ frame }) {
-      crate.scale.setScalar(0.2 + frame / 30);
-      sun.shadow.needsUpdate = true;
+      now = frame;
+      pebble.visible = frame < 12;
+      crate.scale.setScalar(0.2 + (${size}) / 30);
     } }`);
-  const sources = { skipped: growing(true), rendered: growing(false) };
+  const sources = {
+    update: growing('frame'),
+    hook: growing(
+      '[...rendered].filter((each) => each < frame).length',
+      'floor.onAfterRender = () => rendered.add(now)',
+    ),
+  };
   const { report } = await runScenes(sources, ['--size', '32x18', '--frames', '24', '--check', 'trace']);
-  const [skipped, rendered] = report.cases.map(({ numbers }) =>
+  const [inUpdate, inHook] = report.cases.map(({ numbers }) =>
     Object.entries(numbers).flatMap(([id, { value }]) => (/fragments|filterOps/i.test(id) ? [[id, value]] : [])),
   );
-  expect(skipped.filter(([, value]) => value > 0).length).toBeGreaterThan(1);
-  expect(skipped).toEqual(rendered);
+  expect(inUpdate.filter(([, value]) => value > 0).length).toBeGreaterThan(1);
+  expect(inHook).toEqual(inUpdate);
 });

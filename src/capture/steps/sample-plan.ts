@@ -27,7 +27,6 @@ export function sampleAlong(draws: number[]): SamplePlan {
   }
   return {
     from: 0,
-    drawsAlways: drawing.length === draws.length,
     raster: [...shares].map(([frame, frames]) => [frame, (frames * shares.size) / draws.length]),
     receivers: middles(Math.min(RECEIVER_FRAMES, draws.length), draws.length).map(Math.floor),
   };

@@ -98,8 +98,6 @@ export interface SamplePlan {
   /** Each with the weight of its fragments. */
   raster: [frame: number, weight: number][];
   receivers: number[];
-  /** Whether every frame of the path draws some map. */
-  drawsAlways?: boolean;
 }
 
 /** The frames that the page has finished since it was last asked. The summary comes with the last of them. */

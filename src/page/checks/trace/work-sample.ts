@@ -1,7 +1,6 @@
 import type { RasterWork, SamplePlan, WorkSample } from '../../../model/evidence/trace.ts';
-import { mapKeeping } from '../../renderer/map-keeping.ts';
 import type { Pass } from '../../renderer/passes.ts';
-import { callEnded, drawsWorld, dropCalls, type RenderCall } from '../../renderer/render-calls.ts';
+import { callEnded, drawsWorld, type RenderCall } from '../../renderer/render-calls.ts';
 import { noteSampledTargets } from '../../renderer/workload/targets.ts';
 import { viewOf } from '../../renderer/workload/views.ts';
 import { realNow } from '../../runtime/clock.ts';
@@ -40,17 +39,13 @@ export class WorkSampler {
   private readonly receivers = { receiverPixels: 0, depthReads: 0, colourReads: 0, operations: 0 };
   private readonly failures: { raster?: string; receivers?: string } = {};
   private nextFrame: number;
-  /** Maps that are drawn anew in every frame owe nothing to the frames before, so those need not be rendered. */
-  private readonly maySkip: boolean;
 
   constructor(director: Director, plan: SamplePlan) {
     this.director = director;
     this.plan = plan;
     this.weights = new Map(plan.raster);
     this.nextFrame = plan.from;
-    const { scene, renderer } = director.stage;
-    this.maySkip = plan.drawsAlways === true && !mapKeeping(scene, renderer).isCached;
-    noteSampledTargets(scene, renderer);
+    noteSampledTargets(director.stage.scene, director.stage.renderer);
   }
 
   /** Draws for about a second. Null while frames remain. */
@@ -75,7 +70,6 @@ export class WorkSampler {
     const { director } = this;
     const weight = this.weights.get(frame);
     const countsReceivers = this.plan.receivers.includes(frame);
-    if (this.maySkip && weight === undefined && !countsReceivers) return this.pass(frame);
     const readings: Promise<void>[] = [];
     const read = (figure: 'raster' | 'receivers', reading: Promise<void>): void => {
       const settled = reading.catch((error) => {
@@ -94,16 +88,6 @@ export class WorkSampler {
     });
     await director.frame(frame, 'path').finally(stop);
     await Promise.all(readings);
-  }
-
-  private async pass(frame: number): Promise<void> {
-    const { director } = this;
-    dropCalls((call) => {
-      // Rendering would, and the scene's own code may count on it.
-      if (call.scene === director.stage.scene && call.scene.matrixWorldAutoUpdate) call.scene.updateMatrixWorld();
-      return director.isMainCall(call);
-    });
-    await director.frame(frame, 'path').finally(() => dropCalls(null));
   }
 
   private async addPass(pass: Pass, weight: number): Promise<void> {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { TruthPart } from '../../model/evidence/truth.ts';
 import type { CutOuts, Taken, TruthStop } from '../../model/evidence/truth-sample.ts';
-import type { NamedAim } from '../../model/protocol/calls.ts';
+import type { Haste, NamedAim } from '../../model/protocol/calls.ts';
 import { slug } from '../../model/slug.ts';
 import type { ExaminerResult, ExaminerTask } from '../examiner.ts';
 import { EXAMINERS, examineOnThread, examiners } from '../examiners.ts';
@@ -14,7 +14,14 @@ type Samples = TruthPart['samples'];
 const STOPS_IN_A_CALL = 60;
 
 /** The scene went on to need what the page had skipped or given up. */
-class TooHurried extends Error {}
+class TooHurried extends Error {
+  readonly shortCut: keyof Haste;
+
+  constructor(shortCut: keyof Haste) {
+    super();
+    this.shortCut = shortCut;
+  }
+}
 
 let latest: { source: object; memory: TruthMemory } | undefined;
 
@@ -36,7 +43,7 @@ class TruthWalk {
   private readonly session: Session;
   private readonly memory: TruthMemory;
   private recalled?: Recalled;
-  private isTooHurried = false;
+  private hasLostCutOuts = false;
 
   constructor(context: CaptureContext, session: Session) {
     this.context = context;
@@ -45,16 +52,16 @@ class TruthWalk {
   }
 
   /** Nothing is left running when it rejects. */
-  async run(mayHurry: boolean): Promise<Samples> {
-    await this.walk(mayHurry).finally(() => Promise.allSettled(this.samples));
-    if (this.isTooHurried) throw new TooHurried();
+  async run(haste: Haste): Promise<Samples> {
+    await this.walk(haste).finally(() => Promise.allSettled(this.samples));
+    if (this.hasLostCutOuts) throw new TooHurried('runsAhead');
     return Promise.all(this.samples);
   }
 
-  private async walk(mayHurry: boolean): Promise<void> {
+  private async walk(haste: Haste): Promise<void> {
     const { plan, isLive } = this.context;
     const { truth } = this.session.page;
-    const furtherViews = await truth.begin(mayHurry);
+    const furtherViews = await truth.begin(haste);
     for (const view of this.session.views) {
       if (await this.visit(view, 0, { view })) continue;
       throw new CaptureProblem({
@@ -106,7 +113,8 @@ class TruthWalk {
 
   private async take(view: string, frame: number, taken: Taken, startMs: number): Promise<boolean> {
     if (!taken) return false;
-    if (this.isTooHurried || (await this.session.page.truth.hasLostMaps())) throw new TooHurried();
+    if (this.hasLostCutOuts) throw new TooHurried('runsAhead');
+    if (await this.session.page.truth.hasLostMaps()) throw new TooHurried('skipsMaps');
     if (taken === 'repeat') return true;
     const { sample, cutOuts } = taken;
     this.context.progress(`tracing ${view === 'path' ? `frame ${frame}` : `view ${view}`}`);
@@ -136,8 +144,8 @@ class TruthWalk {
     const examined = await examineOnThread(task, async (questions) => {
       const answers = cutOuts && (await truth.opacities(cutOuts.id, questions));
       if (answers) return answers;
-      this.isTooHurried = true;
-      throw new TooHurried();
+      this.hasLostCutOuts = true;
+      throw new TooHurried('runsAhead');
     });
     if (cutOuts) await truth.release(cutOuts.id);
     return examined;
@@ -161,11 +169,17 @@ class TruthWalk {
   }
 }
 
+/** Timing decides whether cut-outs are lost, so a walk gives up only the short cut that failed, and takes the same frames. */
 export async function captureTruth(context: CaptureContext): Promise<TruthPart> {
   examiners();
-  const walk = async (mayHurry: boolean): Promise<TruthPart> => {
+  const walk = async (haste: Haste): Promise<TruthPart> => {
     const session = await context.open({ replay: true, plainShadows: true, environments: true });
-    return { samples: await new TruthWalk(context, session).run(mayHurry).finally(() => session.close()) };
+    try {
+      return { samples: await new TruthWalk(context, session).run(haste).finally(() => session.close()) };
+    } catch (error) {
+      if (error instanceof TooHurried && haste[error.shortCut]) return walk({ ...haste, [error.shortCut]: false });
+      throw error;
+    }
   };
-  return walk(!context.isLive).catch((error) => (error instanceof TooHurried ? walk(false) : Promise.reject(error)));
+  return walk({ skipsMaps: !context.isLive, runsAhead: !context.isLive });
 }

@@ -15,12 +15,19 @@ export type NamedAim = { view: string } | 'path' | 'free';
  * Everything that a capture step can ask of the page. `golden.captureView` is the export `captureView` of
  * `page/checks/golden/steps.ts`, which gets the director ahead of these arguments. Typed arrays may travel both ways.
  */
+/** The short cuts that `truth` takes until a scene shows that it cannot. */
+export interface Haste {
+  /** Maps that nobody reads are not drawn. */
+  skipsMaps: boolean;
+  /** Frames run while cut-outs are still asked about. */
+  runsAhead: boolean;
+}
+
 export interface PageCalls {
   golden: { captureView(view: string): GoldenPictures };
   shimmer: { begin(view: string): HeldSample; move(metres: number, degrees: number, isRestless: boolean): HeldSample };
   truth: {
-    /** In a hurry, maps that nobody reads are not drawn, and frames run while cut-outs are still asked about. */
-    begin(mayHurry: boolean): string[];
+    begin(haste: Haste): string[];
     warmUp(frame: number, aim: NamedAim): void;
     watch(stops: TruthStop[]): Stretch<Taken>;
     leap(stops: TruthStop[]): Stretch<boolean>;

@@ -1,5 +1,5 @@
 import type { Stretch, Taken, TruthStop } from '../../../model/evidence/truth-sample.ts';
-import type { NamedAim } from '../../../model/protocol/calls.ts';
+import type { Haste, NamedAim } from '../../../model/protocol/calls.ts';
 import { threshold } from '../../../model/thresholds.ts';
 import type { CasterVertices } from '../../renderer/caster-geometry.ts';
 import { showsSurfaces } from '../../renderer/read-surface.ts';
@@ -30,7 +30,7 @@ const STRETCH_MS = 100;
 /** By id: the cut-outs of samples that are still being examined, and whether the page goes on meanwhile. */
 const kept = new Map<number, { geometry: CasterVertices; outlastFrame: boolean }>();
 let lastId = 0;
-let mayHurry = false;
+let runsAhead = false;
 let repeats: Repeats;
 let lookout: Lookout;
 let maps: MapKeeper;
@@ -40,11 +40,11 @@ const aimOf = (aim: NamedAim): Aim =>
   typeof aim === 'object' && Object.hasOwn(furtherViews, aim.view) ? { pose: furtherViews[aim.view] } : aim;
 
 /** Returns the names of the further views that a user can reach, unless the config chooses the views. */
-export function begin(director: Director, isHurried: boolean): string[] {
+export function begin(director: Director, haste: Haste): string[] {
   const { camera, orbit } = director.stage;
   lookout = new Lookout(shadowHistory());
-  maps = new MapKeeper(director, isHurried);
-  mayHurry = isHurried;
+  maps = new MapKeeper(director, haste.skipsMaps);
+  runsAhead = haste.runsAhead;
   repeats = new Repeats();
   furtherViews = orbit && Object.keys(director.plan.views).length === 0 ? orbitViews(camera, orbit) : {};
   if (director.plan.hasHeldOutViews) Object.assign(furtherViews, heldOutViews(camera, orbit));
@@ -84,7 +84,7 @@ async function render(
     geometry.dispose();
     return { sample };
   }
-  const outlastFrame = mayHurry && geometry.outlastsFrame();
+  const outlastFrame = runsAhead && geometry.outlastsFrame();
   kept.set(++lastId, { geometry, outlastFrame });
   return { sample, cutOuts: { id: lastId, outlastFrame } };
 }

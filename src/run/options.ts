@@ -34,7 +34,7 @@ export interface RunOptions {
   browser?: string;
   /** `i/n`, such as `2/3`. */
   shard?: string;
-  /** Browsers for untimed checks. Default: one for each core, up to 6. */
+  /** Browsers that share the checks. Default: one for each core, up to 12. */
   workers?: number;
   /** GiB that one scene may take. Default 4, or 60% of a smaller machine's. */
   maxMemory?: number;

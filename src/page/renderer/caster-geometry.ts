@@ -6,6 +6,21 @@ import { PageProblem } from '../runtime/page-problem.ts';
 /** After instancing. */
 const MOST = { vertices: 32_000_000, triangles: 64_000_000 };
 
+/** The side of the square of pixels over which questions are spread. */
+export const DITHER_SIDE = 64;
+
+/**
+ * A ray's hit lies on no pixel, but a dithered cut-out asks for one. It follows from the question alone, since a
+ * question's place in its batch depends on timing.
+ */
+export function ditherPixelOf(questions: Uint32Array, word: number): number {
+  const mixed = Math.imul(
+    Math.imul(questions[word + 4] ^ questions[word + 1], 0x9e3779b1) ^ questions[word + 5],
+    0x85ebca6b,
+  );
+  return (mixed >>> 16) % DITHER_SIDE ** 2;
+}
+
 /** The vertices and instances that a draw reaches, and its triangles' corners counted from `firstVertex`. */
 export interface DrawRange {
   firstVertex: number;

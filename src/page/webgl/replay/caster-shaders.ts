@@ -1,3 +1,4 @@
+import { DITHER_SIDE } from '../../renderer/caster-geometry.ts';
 import { markVaryings, openFragmentShader, openVertexShader } from './glsl.ts';
 import type { Vary } from './replayer.ts';
 
@@ -33,14 +34,18 @@ ${ifInForce(names, (name) => `if (${CELL_PREFIX}${name}) sc_stored = SC_VARYING_
 
 const CELLS = Array.from({ length: MAX_CELLS }, (_, index) => index);
 
+/** The cells take every varying, so `w` carries the point's corner of its quad, and its dither pixel. */
 const POINTS = `#version 300 es
 uniform int sc_rows;
+layout(location = ${MAX_CELLS}) in float sc_dither;
 ${CELLS.map((index) => `layout(location = ${index}) in vec4 sc_in${index};`).join('\n')}
 flat out vec4 sc_cells[${MAX_CELLS}];
 void main() {
   ${CELLS.map((index) => `sc_cells[${index}] = sc_in${index};`).join(' ')}
   vec2 pixel = vec2(gl_VertexID % ${ROW_POINTS}, gl_VertexID / ${ROW_POINTS}) + 0.5;
-  gl_Position = vec4((pixel / vec2(${ROW_POINTS}, sc_rows) - 0.5) * vec2(2.0, -2.0), 0.5, 1.0);
+  ivec2 corner = ivec2(pixel.x, float(sc_rows) - pixel.y) & 1;
+  float w = 1.0 + float(corner.x + 2 * corner.y) + 4.0 * sc_dither;
+  gl_Position = w * vec4((pixel / vec2(${ROW_POINTS}, sc_rows) - 0.5) * vec2(2.0, -2.0), 0.5, 1.0);
   gl_PointSize = 1.0;
 }`;
 
@@ -52,8 +57,10 @@ const NOTE_ALPHA =
 /** The caster's own fragment shader, run at the very points where rays meet its triangles. */
 export const opacityVariant: Vary = ({ fragmentCode }) => {
   const opened = openFragmentShader(
-    fragmentCode.replace(ALPHA_HASH, 'sc_noteAlpha($1) < getAlphaHashThreshold('),
-    NOTE_ALPHA,
+    fragmentCode
+      .replace(ALPHA_HASH, 'sc_noteAlpha($1) < getAlphaHashThreshold(')
+      .replace(/\bgl_FragCoord\b/g, 'sc_pixel'),
+    `${NOTE_ALPHA}\nvec4 sc_pixel;`,
   );
   const [code, names] = markVaryings(opened, 'fragment', (_, type) => type);
   return {
@@ -63,13 +70,16 @@ ${ifInForce(names, (name) => `uniform int ${CELL_PREFIX}${name};`)}
 uniform bool sc_blends;
 flat in vec4 sc_cells[${MAX_CELLS}];
 out uvec4 sc_answer;
-// The tiny slope across the quad selects the sharpest mip and keeps derivatives from being zero.
-vec4 sc_sloped(vec4 cell) {
-  vec2 corner = fract(gl_FragCoord.xy * 0.5);
-  return cell + (1.0 + abs(cell)) * 1e-5 * (corner.x * vec4(1.0, 0.3, 0.6, 0.8) + corner.y * vec4(0.2, 0.9, 0.5, 0.7));
+// The tiny slope across the quad selects the sharpest mip and keeps derivatives from being zero. It leaves the
+// point itself where it is, so that no answer depends on its question's place in the batch.
+vec4 sc_sloped(vec4 cell, vec2 across) {
+  return cell + (1.0 + abs(cell)) * 5e-6 * (across.x * vec4(1.0, 0.3, 0.6, 0.8) + across.y * vec4(0.2, 0.9, 0.5, 0.7));
 }
 void main() {
-${ifInForce(names, (name) => `${name} = SC_VARYING_${name}(sc_sloped(sc_cells[${CELL_PREFIX}${name}]));`)}
+int sc_carried = int(round(1.0 / gl_FragCoord.w)) - 1;
+vec2 sc_across = vec2((ivec2(gl_FragCoord.xy) & 1) - (ivec2(sc_carried, sc_carried >> 1) & 1));
+sc_pixel = vec4(vec2((sc_carried >> 2) % ${DITHER_SIDE}, (sc_carried >> 2) / ${DITHER_SIDE}) + sc_across + 0.5, 0.75, 1.0);
+${ifInForce(names, (name) => `${name} = SC_VARYING_${name}(sc_sloped(sc_cells[${CELL_PREFIX}${name}], sc_across));`)}
 sc_main();
 sc_answer = uvec4(floatBitsToUint(clamp(min(sc_hashedAlpha, sc_blends ? SC_COLOUR.a : 1.0), 0.0, 1.0)));
 }`,

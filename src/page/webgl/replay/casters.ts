@@ -2,6 +2,7 @@ import { DISCARDED, OPACITY_QUERY_WORDS } from '../../../model/evidence/truth-sa
 import {
   type CasterVertices,
   type DrawRange,
+  ditherPixelOf,
   indexedReach,
   type PlacedRange,
   placeRanges,
@@ -129,6 +130,12 @@ function ask(
     gl.vertexAttribDivisor(index, 0);
     gl.vertexAttribPointer(index, 4, GL.FLOAT, false, 0, index * count * CELL_BYTES);
   }
+  const dither = Float32Array.from({ length: count }, (_, at) => ditherPixelOf(questions, at * OPACITY_QUERY_WORDS));
+  gl.bindBuffer(GL.ARRAY_BUFFER, replayer.scratch(gl.createBuffer(), 'deleteBuffer'));
+  gl.bufferData(GL.ARRAY_BUFFER, dither, GL.STREAM_DRAW);
+  gl.enableVertexAttribArray(MAX_CELLS);
+  gl.vertexAttribDivisor(MAX_CELLS, 0);
+  gl.vertexAttribPointer(MAX_CELLS, 1, GL.FLOAT, false, 0, 0);
   gl.drawArrays(GL.POINTS, 0, count);
   const texels = new Float32Array(replayer.read(new Uint32Array(ROW_POINTS * rows * 4), ROW_POINTS, rows).buffer);
   return Float32Array.from({ length: count }, (_, question) => texels[question * 4]);

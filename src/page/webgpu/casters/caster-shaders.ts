@@ -1,3 +1,4 @@
+import { DITHER_SIDE } from '../../renderer/caster-geometry.ts';
 import type { PipelineInfo } from '../api/pipelines.ts';
 import type { Variant } from '../replay/replayer.ts';
 import { callMain, opacityOf, openShader, type Parameter, withBuiltins } from '../replay/wgsl.ts';
@@ -122,12 +123,13 @@ fn sc_blend(cell: u32) -> vec4f {
   return a + (bitcast<vec4f>(sc_cells[sc_corners.y + cell]) - a) * sc_weights.x + (bitcast<vec4f>(sc_cells[sc_corners.z + cell]) - a) * sc_weights.y;
 }
 @fragment fn main(sc_point: ScPoint) -> @location(0) f32 {
-  let sc_pixel = sc_point.pixel;
   sc_corners = sc_queries[sc_point.query].corners;
   // The tiny slope across the quad selects the sharpest mip and keeps derivatives from being zero. It leaves the
   // point itself where it is, so that no answer depends on its question's place in the batch.
   let sc_own = vec2f(vec2u(sc_point.query % ${ROW_POINTS}u, sc_point.query / ${ROW_POINTS}u));
-  sc_weights = sc_queries[sc_point.query].weights.xy + (floor(sc_pixel.xy) - sc_own) * 5e-5;
+  let sc_across = floor(sc_point.pixel.xy) - sc_own;
+  sc_weights = sc_queries[sc_point.query].weights.xy + sc_across * 5e-5;
+  let sc_pixel = vec4f(vec2f(vec2u(sc_corners.w % ${DITHER_SIDE}u, sc_corners.w / ${DITHER_SIDE}u)) + sc_across + 0.5, 0.5, 1.0);
   ${cutsOf(pipeline)
     .map((cut) => `if (any(sc_blend(${varyings.length + cut}u) < vec4f(0.0))) { discard; }`)
     .join('\n')}

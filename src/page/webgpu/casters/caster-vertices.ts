@@ -2,6 +2,7 @@ import { DISCARDED, OPACITY_QUERY_WORDS } from '../../../model/evidence/truth-sa
 import {
   batchesOf,
   type CasterVertices,
+  ditherPixelOf,
   type PlacedRange,
   placeRanges,
   pointsOf,
@@ -66,6 +67,7 @@ async function readOpacities(
   for (let query = 0, word = 0; query < count; query++, word += OPACITY_QUERY_WORDS) {
     const draw = placed[questions[word]];
     for (let corner = 0; corner < 3; corner++) queries[query * 8 + corner] = cellOf(draw, questions[word + 1 + corner]);
+    queries[query * 8 + 3] = ditherPixelOf(questions, word);
     queries[query * 8 + 4] = questions[word + 4];
     queries[query * 8 + 5] = questions[word + 5];
     if (runs.at(-1)?.draw !== draw) runs.push({ draw, first: query, count: 0 });

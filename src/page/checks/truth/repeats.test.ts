@@ -17,3 +17,8 @@ test('a sample repeats the first or the latest only if every word and fact does'
   ];
   expect(walk.map(([taken]) => repeats.isRepeat(taken))).toEqual(walk.map(([, isRepeat]) => isRepeat));
 });
+
+test('a sample that would weigh on the memory limit is not kept', () => {
+  const [repeats, large] = [new Repeats(), { arrays: [new Uint32Array(2 ** 25), Uint32Array.of(1)], facts: '' }];
+  expect([repeats.isRepeat(large), repeats.isRepeat(large)]).toEqual([false, false]);
+});

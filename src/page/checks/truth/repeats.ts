@@ -1,3 +1,5 @@
+import { MOST_REMEMBERED_BYTES } from '../../renderer/probe.ts';
+
 const wordsOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Int32Array =>
   new Int32Array(buffer, byteOffset, byteLength >> 2);
 
@@ -23,7 +25,8 @@ export class Repeats {
       earlier.arrays.length === arrays.length &&
       arrays.every((own, at) => own === earlier.arrays[at] || haveSameWords(wordsOf(own), wordsOf(earlier.arrays[at])));
     if (this.known.some(isSame)) return true;
-    this.known.splice(1, 1, { arrays, facts });
+    const bytes = arrays.reduce((sum, { byteLength }) => sum + byteLength, 0);
+    if (bytes <= MOST_REMEMBERED_BYTES) this.known.splice(1, 1, { arrays, facts });
     return false;
   }
 }

@@ -1,5 +1,5 @@
 import { LIGHTS_PER_LAYER } from '../../../model/geometry/surface.ts';
-import type { Shading, ShadingRequest, SurfaceRequest } from '../../renderer/probe.ts';
+import { MOST_REMEMBERED_BYTES, type Shading, type ShadingRequest, type SurfaceRequest } from '../../renderer/probe.ts';
 import { keepsFaintFragments } from '../../renderer/read-surface.ts';
 import { lightsMarkedIn } from '../../renderer/shadow-terms.ts';
 import type { ShadowLight } from '../../three/internals.ts';
@@ -79,6 +79,9 @@ export function readShading(device: GPUDevice, request: ShadingRequest<GpuComman
     const lookupFloats = words[2][0] && new Float32Array(words[2][0].buffer);
     return { layers: words[0], colours: words[1], lookups: lookupFloats, isToneMapped: false };
   };
+  const { width, height } = request.pass.attachments[0].info;
+  const pixelBytes = 16 * (plain.length + 1) + 4 * (flipped.length + 1);
+  if (width * height * pixelBytes > MOST_REMEMBERED_BYTES) return probe(device, readAll);
   return knownShading(
     () => callsFor(request, [...plain, ...flipped]),
     () => probe(device, readAll),

@@ -108,7 +108,7 @@ const THRESHOLDS = {
   'compare.fastestGpu': [0.125, 'count', 'and a fast one this many'],
   'compare.tieShare': [0.1, 'ratio', 'a smaller saving does not pay for a more complex topology'],
   'compare.tieTime': [0.5, 'ms', 'so little time is a small part of any frame'],
-  'compare.outOfReach': [2, 'count', "no drift of a machine explains this many times the winner's cost"],
+  'compare.outOfReach': [3, 'count', "times the winner's cost; a card that lowers its clock only doubles a time"],
   'compare.minReuse': [0.1, 'ratio', 'a cache that keeps less is not what made the saving'],
 } satisfies Record<string, [value: number, unit: string, why: string]>;
 

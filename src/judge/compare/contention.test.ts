@@ -16,7 +16,7 @@ const timed = (kind, ms, verdict = 'pass') => ({
 });
 
 test('a rival is timed again unless it is far dearer than the winner, and its verdict stands', () => {
-  const rivals = [timed('single', 10), timed('sun', 19), timed('csm', 21), timed('tile', 50, 'inconclusive')];
+  const rivals = [timed('single', 10), timed('sun', 29), timed('csm', 31), timed('tile', 50, 'inconclusive')];
   expect(worthTimingAgain(rivals)).toEqual([true, true, false, true]);
 });
 

@@ -29,6 +29,8 @@ export interface CaptureRound {
   captured?(id: string): CheckId[];
   /** Adds a round of the trace to the evidence on the disk, and captures nothing else. */
   isRepeat?: boolean;
+  /** More of its cases is still to be captured. */
+  isPartial?: boolean;
   /** No further page is opened, the browsers stay warm, and the capture rejects with its reason. */
   outdated?: AbortSignal;
 }
@@ -124,7 +126,7 @@ export class Capturer {
     // What ran beside a visit that ended the case would not have run after it, and must not change the verdict.
     const kept = visits.slice(0, visits.findIndex(hasEnded) + 1 || undefined);
     writeEvidence(directory, run, mergeEvidence(plan, earlier ? [earlier, ...kept] : kept));
-    this.#progress.endCase(plan, kept);
+    this.#progress.endCase(plan, kept, round.isPartial);
   }
 
   async #visit(

@@ -31,7 +31,9 @@ async function withFittingMap(bench: Bench, planned: PlannedCase): Promise<Plann
 async function captureOnce(bench: Bench, planned: PlannedCase): Promise<PlannedCase> {
   const { manifest, capturer } = bench;
   if (isTraced(planned))
-    await capturer.capture(manifest, [{ ...planned, plan: { ...planned.plan, checks: ['truth'] } }]);
+    await capturer.capture(manifest, [{ ...planned, plan: { ...planned.plan, checks: ['truth'] } }], {
+      isPartial: true,
+    });
   const ranked = wantsLargerMap(bench, planned) ? await withFittingMap(bench, planned) : planned;
   await capturer.capture(manifest, [ranked], { captured: () => ['truth'] });
   return ranked;

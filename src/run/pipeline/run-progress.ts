@@ -44,12 +44,12 @@ export class RunProgress {
     };
   }
 
-  endCase(plan: CasePlan, visits: CaseEvidence[]): void {
+  endCase(plan: CasePlan, visits: CaseEvidence[], isPartial = false): void {
     const standing = this.#standings.get(plan.id) as Standing;
     const printed = visits.flatMap(({ problems }) => problems).find((problem) => problem.printed)?.printed;
     const end = printed && { printed: redactor(plan)(printed).slice(-PRINTED_CHARACTERS) };
-    standing.isDone = true;
-    this.#tell({ case: plan.id, step: null, ...end });
+    standing.isDone = !isPartial;
+    if (standing.isDone || end) this.#tell({ case: plan.id, step: null, ...end });
   }
 
   #tell(news: Omit<Progress, 'done' | 'total'>): void {

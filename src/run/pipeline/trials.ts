@@ -82,7 +82,7 @@ export function trialsOf(bench: Bench, original: PlannedCase): RunTrial<SavedTri
       checks.filter((id) => wanted[purpose].includes(id)),
       purpose === 'proof',
     );
-    await capturer.capture(manifest, [planned]);
+    await capturer.capture(manifest, [planned], { isPartial: manifest.command === 'compare' });
     return savedTrial(bench, planned, changes);
   };
 }

@@ -6,6 +6,8 @@ import { all } from './all.ts';
 import { adopt, type Bench, judgeCaptured, savedTrial, trialsOf } from './trials.ts';
 
 const ROUNDS = 3;
+/** A rival's other checks follow its `truth`. */
+const PARTIAL = { isPartial: true };
 
 const isTraced = ({ plan }: PlannedCase): boolean => plan.checks.includes('truth');
 
@@ -18,7 +20,7 @@ function wantsLargerMap(bench: Bench, planned: PlannedCase): boolean {
 /** So that no rival loses on a default, one that fails `truth` gets the map size that it needs, if one does. */
 async function withFittingMap(bench: Bench, planned: PlannedCase): Promise<PlannedCase> {
   const first = savedTrial(bench, planned, []);
-  const repaired = await new Search(trialsOf(bench, planned), ['topology']).repair(first);
+  const repaired = await new Search(trialsOf(bench, planned, PARTIAL), ['topology']).repair(first);
   const best = faultsOf(repaired).length === 0 ? repaired : first;
   adopt(bench, best);
   if (best === first) return planned;
@@ -31,9 +33,7 @@ async function withFittingMap(bench: Bench, planned: PlannedCase): Promise<Plann
 async function captureOnce(bench: Bench, planned: PlannedCase): Promise<PlannedCase> {
   const { manifest, capturer } = bench;
   if (isTraced(planned))
-    await capturer.capture(manifest, [{ ...planned, plan: { ...planned.plan, checks: ['truth'] } }], {
-      isPartial: true,
-    });
+    await capturer.capture(manifest, [{ ...planned, plan: { ...planned.plan, checks: ['truth'] } }], PARTIAL);
   const ranked = wantsLargerMap(bench, planned) ? await withFittingMap(bench, planned) : planned;
   await capturer.capture(manifest, [ranked], { captured: () => ['truth'] });
   return ranked;

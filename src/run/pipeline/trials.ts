@@ -10,7 +10,7 @@ import { functionText } from '../../tune/module-text.ts';
 import type { RunTrial, Trial } from '../../tune/trial.ts';
 import { catalog } from '../catalog.ts';
 import type { RunOptions } from '../options.ts';
-import type { Capturer } from './capturer.ts';
+import type { CaptureRound, Capturer } from './capturer.ts';
 import { judgeSavedCase } from './judge-saved-case.ts';
 
 /** A run under way: its browsers, and the folder that they capture into. */
@@ -63,7 +63,7 @@ export function savedTrial(bench: Bench, planned: PlannedCase, changes: Change[]
 }
 
 /** Renders a case with some changes in a fresh page, and judges it under the run's gates. */
-export function trialsOf(bench: Bench, original: PlannedCase): RunTrial<SavedTrial> {
+export function trialsOf(bench: Bench, original: PlannedCase, round?: CaptureRound): RunTrial<SavedTrial> {
   const { manifest, capturer } = bench;
   const { checks } = original.plan;
   const gated = original.configured ? manifest.gates.budgets.filter(({ metric }) => /bytes/i.test(metric)) : [];
@@ -82,7 +82,7 @@ export function trialsOf(bench: Bench, original: PlannedCase): RunTrial<SavedTri
       checks.filter((id) => wanted[purpose].includes(id)),
       purpose === 'proof',
     );
-    await capturer.capture(manifest, [planned], { isPartial: manifest.command === 'compare' });
+    await capturer.capture(manifest, [planned], round);
     return savedTrial(bench, planned, changes);
   };
 }

@@ -25,6 +25,14 @@ test('a cut-out is traced as it was in the sampled frame, whatever later frames 
     ),
     rewritten: fence(BY_TEXTURE, 'read.value.image.data = slats(side); read.value.needsUpdate = true'),
     replaced: fence(BY_TEXTURE, 'const old = read.value; read.value = mask(side); old.dispose()'),
+    // It cannot be copied, so the walk starts again.
+    compressed: fence(
+      `const block = (side) => [{ width: 4, height: 4, data: Uint8Array.of(255, 255, 0, 0, ...Array(4).fill(0x11 << (2 * side))) }];
+      const packed = new THREE.CompressedTexture(block(0), 4, 4, THREE.RGBA_S3TC_DXT1_Format);
+      packed.minFilter = packed.magFilter = THREE.NearestFilter;
+      material.maskNode = texture(packed).r.greaterThan(0.5)`,
+      'packed.mipmaps = block(side); packed.needsUpdate = true',
+    ),
     stored: fence(
       `const shifts = THREE.TSL.instancedArray(1, 'float');
       const flip = THREE.TSL.Fn(() => { shifts.element(0).addAssign(0.37); })().compute(1);

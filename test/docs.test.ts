@@ -55,7 +55,9 @@ test('every link in the manual, and every file that the requirements name, exist
   );
   expect(broken).toEqual([]);
   const named = read(ROOT, 'docs/requirements.md').match(/(?<=`)[\w./-]+(\.ts|\/)(?=`)/g);
-  expect(named.filter((file) => ['', 'src', 'test'].every((folder) => !existsSync(join(ROOT, folder, file))))).toEqual(
-    [],
-  );
+  expect(
+    named.filter((file) =>
+      ['', 'src', 'test/smoke', 'test/full'].every((folder) => !existsSync(join(ROOT, folder, file))),
+    ),
+  ).toEqual([]);
 });

@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { caseOf, project, shadowcheck } from '../../support/cli.ts';
+import { TINY, tinyProject } from '../../support/tiny-project.ts';
+
+test('a scene that outgrows its memory is stopped, and the next still runs', async () => {
+  // It stops allocating at 2 GiB, so that a guard which fails cannot take the machine down.
+  const hoard = 'const kept = []; while (true) if (kept.length < 64) kept.push(new Uint8Array(2 ** 25).fill(1))';
+  const folder = tinyProject({ hoard, sound: '' });
+  const { code, report } = await shadowcheck(folder, ['run', '--check', 'resources', '--max-memory', '0.75', ...TINY]);
+  expect(caseOf(report, 'hoard').findings.map(({ message }) => message)).toEqual([
+    'The scene took more than 768 MiB of memory, which is the limit.',
+  ]);
+  expect([code, caseOf(report, 'sound').verdict]).toEqual([2, 'pass']);
+});
+
+test('a config whose top-level await never settles is named', async () => {
+  const folder = project({ 'shadowcheck.config.ts': 'await new Promise(() => {});\nexport default {};' });
+  const { code, output } = await shadowcheck(folder, ['run']);
+  expect([code, output]).toEqual([2, expect.stringMatching(/config\.ts.*top-level `await` never settles/)]);
+});

@@ -1,0 +1,87 @@
+import { expect, test } from 'vitest';
+import { coloursOnStage, navigate, openReport, picture, press, textsOf, written } from '../support/report-page.ts';
+import { finding, judgedCase, reportOf } from '../support/sample-report.ts';
+
+const changed = finding({ rule: 'golden/changed', kind: 'golden' });
+const open = async (cases, hash, pictures) => openReport(await written(reportOf(cases), pictures), hash);
+
+test('faults come before changed pictures, and every object can be searched for', async () => {
+  const overBudget = finding({ rule: 'trace/workload', kind: 'budget', budget: 'shadow.draws.mean ≤ 20' });
+  const page = await open([
+    judgedCase('a', 'csm', { findings: [changed, overBudget] }),
+    judgedCase('b', 'csm', { findings: [finding({ object: 'crate', others: ['barrel', 'cart'] })] }),
+  ]);
+  expect(await textsOf(page, '.finding h3')).toEqual([
+    'Budget violated: shadow.draws.mean ≤ 20',
+    'Detached shadow',
+    'Differs from the baseline',
+  ]);
+  expect(await textsOf(page, '.tiles h3')).toEqual(['b/csm', 'a/csm']);
+  await page.type('[type=search]', 'cart');
+  expect(await textsOf(page, '.whereabouts dd')).toEqual(['crate', 'barrel, cart']);
+});
+
+test('a finding links to its page of the manual, and Back returns to the finding', async () => {
+  const findings = Array.from({ length: 20 }, (_, index) => finding({ message: `number ${index}` }));
+  const page = await open([judgedCase('a', 'csm', { findings })]);
+  await press(page, 'Show more');
+  await (await page.$$('.manual-link'))[12].focus();
+  const left = await page.evaluate(() => scrollY);
+  await navigate(page, () => page.keyboard.press('Enter'));
+  expect(await textsOf(page, 'h1')).toEqual(['Detached shadow (peter panning)']);
+  await navigate(page, () => page.evaluate(() => history.back()));
+  expect(left).toBeGreaterThan(1000);
+  expect(await page.evaluate(() => [scrollY, document.activeElement.textContent])).toEqual([
+    left,
+    expect.stringContaining('number 12'),
+  ]);
+});
+
+test("a copied link has no path of the sender's, and absent pictures are explained", async () => {
+  const pictures = [picture('truth-overlay', 'view')];
+  const page = await open([judgedCase('a', 'csm', { findings: [finding({ picture: pictures[0].file })], pictures })]);
+  await page.waitForSelector('.lost-pictures::-p-text(unzip)', { visible: true });
+  await navigate(page, () => page.click('.finding h3 a'));
+  await page.evaluate(() => {
+    navigator.clipboard.writeText = async (text) => Object.assign(window, { copied: text });
+  });
+  await press(page, 'Copy link');
+  expect(await page.evaluate(() => window.copied)).toBe('index.html#case=a/csm&finding=1');
+});
+
+test('a finding stands beside the view as it should look, and both zoom together', async () => {
+  const pictures = ['actual', 'truth-overlay', 'expected'].map((role) => picture(role, 'view'));
+  const judged = judgedCase('a', 'csm', { findings: [finding({ picture: 'truth-overlay.png' })], pictures });
+  const colours = ['ff0000', '00ff00', '0000ff'];
+  const files = Object.fromEntries(pictures.map(({ file }, at) => [`${judged.folder}/${file}`, colours[at]]));
+  const page = await open([judged], '#case=a/csm', files);
+  expect(await coloursOnStage(page, 0.25, 0.75)).toEqual(['00ff00', '0000ff']);
+  await (await page.$$('.stage'))[1].click();
+  expect(await page.$$('.stage.zoomed')).toHaveLength(2);
+});
+
+test('on a phone, plots fill the width, answer to touch and keys, and stay in step', async () => {
+  const frames = [...Array(20).keys()];
+  const times = { unit: 'ms', values: frames };
+  const series = { 'frame.cpu': times, 'shadow.cpu': times };
+  const cache = { frames: 20, lanes: [{ name: 'level 0', commits: [], staleFrames: [19] }] };
+  const details = { trace: { frames, series, spikes: [], views: [], maps: [] }, cache };
+  const page = await open([judgedCase('a', 'clipmap', { details })], '#case=a/clipmap');
+  await page.setViewport({ width: 390, height: 800, hasTouch: true });
+  await page.waitForFunction(() => Math.abs(document.querySelector('.u-over')?.clientWidth - 300) < 30);
+  const reads = (text) => page.waitForSelector(`.readout::-p-text(${text})`, { timeout: 20_000 });
+
+  await page.focus('.uplot');
+  for (const key of ['End', '+', '+']) await page.keyboard.press(key);
+  await reads('Frame 19: level 0: stale');
+  await page.keyboard.press('ArrowLeft');
+  await reads('frame 18: 18 ms');
+
+  // Frames 15 to 19 are shown, in the plot that is made now too.
+  await press(page, 'shadow times');
+  await page.waitForFunction(() => document.querySelector('.u-over').clientWidth > 270);
+  const { x, y, width } = await (await page.$('.u-over')).boundingBox();
+  await page.touchscreen.tap(x + width * 0.3, y + 20);
+  await reads('frame 16: 16 ms');
+  await reads('Frame 16: no commit');
+});

@@ -1,56 +1,18 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { WEBGL_FAULTS } from '../../fixtures/faults/webgl.js';
 import { outcomeOf, runApps, serveWithThree } from '../support/apps.ts';
-import { caseOf, failuresOf, fixture, runScenes, sceneCalling, shadowcheck } from '../support/cli.ts';
-import { TINY, tinyProject } from '../support/tiny-project.ts';
+import { caseOf, failuresOf, fixture, runScenes, sceneCalling } from '../support/cli.ts';
+import { expectKinds, TRUTH, webGlFault } from '../support/renderer-faults.ts';
+import { TINY } from '../support/tiny-project.ts';
 
-const TRUTH = ['--check', 'truth', '--size', '320x180', '--frames', '1'];
-
-const bothWays = (name, sceneOf) => ({ [name]: sceneOf(true), [`${name}-repaired`]: sceneOf(false) });
-const lamp = bothWays('missing-point-near', (faulty) => sceneCalling('cases/missing-point-near.js', 'build', faulty));
-const webGlFault = (name) =>
-  bothWays(name, (faulty) => sceneCalling('faults/webgl.js', 'buildWebGlFault', name, faulty));
-
-test.each([
-  ['webgl', '150', { ...lamp, ...webGlFault('parity-discard') }],
-  ['webgl', '188', Object.assign({}, ...Object.keys(WEBGL_FAULTS).map(webGlFault))],
-  ['webgpu', '176', lamp],
-  ['webgl-fallback', '185', lamp],
-])('%s on r%s fails each fault with its kind, and passes each repair', async (renderer, revision, sources) => {
-  const { report } = await runScenes(sources, [...TRUTH, '--renderer', renderer, '--three', revision]);
-  for (const name of Object.keys(sources))
-    expect.soft(outcomeOf(report, name), name).toBe(name.endsWith('repaired') ? 'pass' : name.split('-')[0]);
-  if (sources['parity-discard'])
-    expect(failuresOf(caseOf(report, 'parity-discard'))[0].hint).toContain('customDepthMaterial');
-  expect(report.environment).toMatchObject({ renderer, three: revision });
-});
+test('webgl on r188 fails each fault of its own with its kind, and passes each repair', () =>
+  expectKinds('webgl', '188', Object.assign({}, ...Object.keys(WEBGL_FAULTS).map(webGlFault))));
 
 test("the cascades of CSM count as the sun's maps on r176, whose nodes are proxies", async () => {
   const sources = { fence: sceneCalling('cases/seam-csm-splits.js', 'build', true) };
   const { report } = await runScenes(sources, [...TRUTH, '--three', '176']);
   const kinds = outcomeOf(report, 'fence').split(',');
   expect([kinds.includes('seam'), kinds.includes('stale')]).toEqual([true, false]);
-});
-
-test('renderers count the same shadow work, are compared, and keep their own baselines', async () => {
-  const folder = tinyProject({ yard: '' });
-  const run = (renderers, checks) => shadowcheck(folder, ['run', '--renderer', renderers, '--check', checks, ...TINY]);
-  const { report, output } = await run('webgpu,webgl,webgl-fallback', 'trace');
-  expect(report.cases.map(({ id }) => id.split('@')[1])).toEqual(['webgpu', 'webgl', 'webgl-fallback']);
-  const [reference, ...others] = report.cases.map(({ numbers }) => numbers);
-  for (const numbers of others) {
-    expect(numbers['shadow.draws.mean'].value).toBe(reference['shadow.draws.mean'].value);
-    for (const metric of ['shadow.fragments', 'shadow.receiverPixels'])
-      expect(numbers[metric].value / reference[metric].value).toBeCloseTo(1, 1);
-  }
-  expect(output).toMatch(/from webgpu r185 .* to webgl r185/);
-
-  await shadowcheck(folder, ['approve']);
-  for (const name of ['as-authored', 'as-authored.webgl', 'as-authored.webgl-fallback'])
-    expect(existsSync(join(folder, 'baselines/software/yard', name, 'baseline.json')), name).toBe(true);
-  expect((await run('webgl', 'golden')).code).toBe(0);
 });
 
 test('a scene that sets a node is skipped on WebGLRenderer, by name', async () => {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { buildApps, outcomeOf, runApps, serveWithThree } from '../../support/apps.ts';
-import { caseOf, fixture, project, REVISIONS, ROOT, shadowcheck } from '../../support/cli.ts';
+import { caseOf, fixture, project, REVISIONS, ROOT } from '../../support/cli.ts';
 import { serveFolder, vacantUrl } from '../../support/serve.ts';
 
 const SMALL = ['--size', '256x144', '--frames', '4'];
@@ -11,15 +11,6 @@ const PLAIN = { 'index.html': readFileSync(fixture('apps/import-map/index.html')
 let site: string;
 beforeAll(async () => {
   site = await buildApps(['orbit', 'fiber']);
-});
-
-test('a URL alone gets every check: a Vite build with post-processing and orbit controls', async () => {
-  const { code, report } = await shadowcheck(project(), ['run', `${await serveFolder(site)}orbit/`, ...SMALL]);
-  expect(code).toBe(0);
-  const [{ checks, numbers }] = report.cases;
-  const judged = checks.filter(({ verdict }) => verdict === 'pass').map(({ id }) => id);
-  expect(judged).toEqual(expect.arrayContaining(['shimmer', 'truth', 'trace', 'resources', 'lifecycle', 'rules']));
-  expect(numbers['shadow.draws.mean'].value).toBe(5);
 });
 
 test('it finds faults under orbit controls and in React Three Fiber', async () => {

@@ -1,48 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildApps } from '../../support/apps.ts';
-import { caseOf, fixture, project, sceneCalling, shadowcheck, write } from '../../support/cli.ts';
+import { fixture, project, shadowcheck } from '../../support/cli.ts';
 import { serveFolder } from '../../support/serve.ts';
-
-const SMALL = ['--size', '320x180', '--frames', '3', '--check', 'truth,resources'];
-const tuningsIn = (folder) =>
-  Object.fromEntries(
-    JSON.parse(readFileSync(join(folder, 'reports/tune.json'), 'utf8')).scenes.map((each) => [each.scene, each]),
-  );
-
-test("the written module makes a separate run pass, with no more error or bytes than the case's own repair", async () => {
-  const folder = project({
-    'Yard.js': sceneCalling('cases/coarse-huge-frustum.js', 'build', true),
-    'repair.js': sceneCalling('cases/coarse-huge-frustum.js', 'build', false),
-  });
-  const { code, output } = await shadowcheck(folder, ['tune', 'Yard.js', ...SMALL]);
-  expect([code, output]).toEqual([0, expect.stringContaining('light.shadow.camera.left = ')]);
-  const { changes, before, after, remaining } = tuningsIn(folder).Yard;
-  expect(changes).toContainEqual(
-    expect.objectContaining({ target: 'sun', property: 'shadow.camera.left', from: -150 }),
-  );
-  expect([remaining, after['truth.errorRatio'].value < before['truth.errorRatio'].value / 10]).toEqual([[], true]);
-
-  write(
-    folder,
-    'tuned.js',
-    `import build from './Yard.js';
-    import applyShadowSettings from './reports/tune/Yard.js';
-    export default (context) => {
-      const built = build(context);
-      applyShadowSettings({ ...context, ...built });
-      return built;
-    };`,
-  );
-  const run = await shadowcheck(folder, ['run', 'tuned.js', 'repair.js', ...SMALL]);
-  expect(run.code).toBe(0);
-  for (const metric of ['truth.errorRatio', 'shadow.bytes']) {
-    const [tuned, repair] = ['tuned', 'repair'].map((scene) => caseOf(run.report, scene).numbers[metric].value);
-    expect(tuned, metric).toBeLessThanOrEqual(repair);
-  }
-  expect(existsSync(join(folder, 'reports/tune/Yard.js'))).toBe(true);
-});
+import { SMALL, tuningsIn } from '../../support/tuning.ts';
 
 test('where one map cannot be wide and fine, it says so and tries topologies', async () => {
   const world = `import * as THREE from 'three/webgpu';

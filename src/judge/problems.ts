@@ -12,7 +12,7 @@ const OUTCOMES: Record<Problem['kind'], { verdict: Verdict; hint: string }> = {
   limit: { verdict: 'fail', hint: 'Bind fewer, or ask for more with `requiredLimits` where the device has it.' },
   'adapter-limit': { verdict: 'inconclusive', hint: 'Check this scene on a GPU, with `--adapter hardware`.' },
   unsupported: { verdict: 'skipped', hint: 'Use another topology, or a renderer and revision that have this one.' },
-  'no-webgpu': { verdict: 'inconclusive', hint: 'Run `npx shadowcheck doctor` to see what this machine offers.' },
+  'no-webgpu': { verdict: 'inconclusive', hint: 'Run `shadowcheck doctor` to see what this machine offers.' },
   'device-lost': { verdict: 'inconclusive', hint: 'Look for an endless shader loop or a very large allocation.' },
   blank: { verdict: 'inconclusive', hint: 'Point the camera at something that is lit.' },
   timeout: {

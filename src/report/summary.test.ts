@@ -9,7 +9,7 @@ test('says what broke, where and what to do, before the table of cases', () => {
         judgedCase('field', 'csm', { numbers: { 'shadow.bytes': measured(2 ** 25, 'bytes') } }),
         judgedCase('quay', 'csm', { findings: [finding({ object: 'crate', frame: 0 })] }),
       ],
-      { approveCommand: 'npx shadowcheck approve' },
+      { approveCommand: 'npx --no -- shadowcheck approve' },
     ),
   );
   expect(summary.split('\n\n')).toEqual([
@@ -18,7 +18,7 @@ test('says what broke, where and what to do, before the table of cases', () => {
     '- ❌ **Detached shadow** in **quay/csm** (truth/detachment): object crate, frame 0<br>The shadow starts 0.5 m from the crate.<br>**What to do:** Use a bias of about -0.0004.',
     'Causes and fixes, in the shadowcheck package: `docs/faults/detachment.md`',
     'If the new pictures and measurements are right:',
-    '```sh\nnpx shadowcheck approve\n```',
+    '```sh\nnpx --no -- shadowcheck approve\n```',
     '<details><summary>2 cases</summary>',
     '| Case | Verdict | Shadow bytes |\n| --- | --- | --- |\n| quay/csm | ❌ fail |  |\n| field/csm | ✅ pass | 32 MiB |',
     '</details>\n',

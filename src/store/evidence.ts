@@ -8,6 +8,7 @@ import { type Manifest, manifestSchema } from '../model/evidence/manifest.ts';
 import { type Report, reportSchema } from '../model/result/report.ts';
 import { fileNameSchema } from '../model/result/schemas.ts';
 import { shownPath } from './input-file.ts';
+import { ownCommand } from './own-command.ts';
 import { storedEvidence } from './privacy/redact.ts';
 import { readStored, storedJson } from './stored-json.ts';
 
@@ -84,7 +85,7 @@ function assertNoLaterShards({ directory, name, manifest: own }: RunFolder): voi
   if (later.length === 0 || mergedHere) return;
   const names = shards.map((shard) => shard.name).join(' ');
   throw new UsageError(
-    `${name} holds a run, and later shards in its subfolders. To merge those: npx shadowcheck report ${names}`,
+    `${name} holds a run, and later shards in its subfolders. To merge those: ${ownCommand('report')} ${names}`,
   );
 }
 

@@ -14,7 +14,7 @@ const quay = judgedCase('quay', 'csm', {
   ],
   pictures: [picture('actual', 'front'), picture('baseline', 'front'), picture('diff', 'front')],
   numbers: { 'shadow.bytes': measured(1024, 'bytes') },
-  approveCommand: 'npx shadowcheck approve quay/csm',
+  approveCommand: 'npx --no -- shadowcheck approve quay/csm',
 });
 const field = judgedCase('field', 'single', {
   findings: [finding({ rule: 'rules/redraw', kind: 'redraw', verdict: 'warn' })],

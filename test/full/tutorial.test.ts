@@ -22,7 +22,7 @@ const env = {
 
 /** Runs a line in a small picture, and expects the exit code in its comment, else 0. */
 async function type(line, cwd) {
-  const command = line.replace(/npx shadowcheck [a-z-]+/, '$& --size 320x180 --frames 2 --timeout 180');
+  const command = line.replace(/npx --no -- shadowcheck [a-z-]+/, '$& --size 320x180 --frames 2 --timeout 180');
   const { code = 0, stdout, stderr } = await promisify(exec)(command, { cwd, env }).catch((failure) => failure);
   expect(code, `${line}\n${stdout}${stderr}`).toBe(Number(/# exit (\d)/.exec(line)?.[1] ?? 0));
 }

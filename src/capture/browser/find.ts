@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { Browser, computeExecutablePath, detectBrowserPlatform } from '@puppeteer/browsers';
 import which from 'which';
 import { UnavailableError } from '../../model/errors.ts';
+import { ownCommand } from '../../store/own-command.ts';
 
 /** The Chrome for Testing that `install-browser` downloads: the release that the benchmarks and the tests run on. */
 export const PINNED_BROWSER = { browser: Browser.CHROMEHEADLESSSHELL, buildId: '156.0.8078.47' };
@@ -46,7 +47,7 @@ function namedBrowser(name: string, origin: string): string {
   const path = existsSync(name) ? resolve(name) : which.sync(name, { nothrow: true });
   if (path) return path;
   throw new UnavailableError(
-    `${origin} names ${name}, which does not exist. Correct it, or leave it out and run: npx shadowcheck install-browser`,
+    `${origin} names ${name}, which does not exist. Correct it, or leave it out and run: ${ownCommand('install-browser')}`,
   );
 }
 

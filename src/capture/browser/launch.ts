@@ -1,6 +1,7 @@
 import puppeteer, { type Browser } from 'puppeteer-core';
 import type { AdapterType } from '../../model/config/plan.ts';
 import { messageOf, UnavailableError } from '../../model/errors.ts';
+import { ownCommand } from '../../store/own-command.ts';
 import { findBrowsers, isRemoteBrowser } from './find.ts';
 
 export interface LaunchOptions {
@@ -48,7 +49,7 @@ function launchAdvice(complaint: string): string {
     return "It lacks a library. Your system's own Chromium brings them all: sudo apt-get install chromium";
   return /sandbox/i.test(complaint)
     ? "This system forbids Chrome's sandbox. Allow unprivileged user namespaces or, for scenes that you trust, set PUPPETEER_DANGEROUS_NO_SANDBOX=true."
-    : 'Name another with --browser, or run: npx shadowcheck install-browser';
+    : `Name another with --browser, or run: ${ownCommand('install-browser')}`;
 }
 
 async function connect(address: string): Promise<Browser> {
@@ -93,7 +94,7 @@ async function open(place: string, adapter: AdapterType): Promise<Browser> {
   if (Number(/\d+/.exec(version)) >= OLDEST_CHROME) return browser;
   await browser.close();
   throw new UnavailableError(
-    `The browser ${place} is ${version}; shadowcheck needs Chrome ${OLDEST_CHROME} or later. Update it, or run: npx shadowcheck install-browser`,
+    `The browser ${place} is ${version}; shadowcheck needs Chrome ${OLDEST_CHROME} or later. Update it, or run: ${ownCommand('install-browser')}`,
   );
 }
 
@@ -105,6 +106,6 @@ export async function launchBrowser({ browser, adapter }: LaunchOptions): Promis
     if (opened) return opened;
   }
   throw new UnavailableError(
-    refusals.join('\n') || 'No Chrome or Chromium was found. To get one, run: npx shadowcheck install-browser',
+    refusals.join('\n') || `No Chrome or Chromium was found. To get one, run: ${ownCommand('install-browser')}`,
   );
 }

@@ -12,6 +12,7 @@ import { VERSION } from '../../run/package.ts';
 import { parseAdapter } from '../../run/plan/flags.ts';
 import { installedRevisions } from '../../run/plan/revisions.ts';
 import { shownPath } from '../../store/input-file.ts';
+import { ownCommand } from '../../store/own-command.ts';
 
 interface Diagnosis {
   rows: string[][];
@@ -27,7 +28,7 @@ const trouble = (subject: string, error: unknown): Diagnosis => ({
 
 async function examineConfig(flag?: string): Promise<Diagnosis> {
   const file = findConfig(flag);
-  if (!file) return { rows: [['config', 'none here; write one with: npx shadowcheck init']], exitCode: 0 };
+  if (!file) return { rows: [['config', `none here; write one with: ${ownCommand('init')}`]], exitCode: 0 };
   const { scenes, gates } = await loadSettings(file);
   return {
     rows: [

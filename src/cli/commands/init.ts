@@ -7,9 +7,16 @@ import { findConfig } from '../../run/config/read.ts';
 import { packagePath } from '../../run/package.ts';
 import { selectScenes, sourceText } from '../../run/plan/scenes.ts';
 import { assertReadable, shownPath } from '../../store/input-file.ts';
+import { ownCommand } from '../../store/own-command.ts';
 import { installTrouble, type Project, readProject, webServerFor } from '../init/project.ts';
 
 const STARTER_SCENE = 'shadowcheck.scene.js';
+
+const INSTALLS: Record<string, string> = {
+  pnpm: 'corepack enable && pnpm install',
+  yarn: 'corepack enable && yarn install',
+  bun: 'npm install --global bun && bun install',
+};
 
 const template = (name: string): string => readFileSync(packagePath(`src/cli/init/${name}`), 'utf8');
 
@@ -32,7 +39,7 @@ export default defineConfig({
     // A source is a .glb or .gltf file, a scene module, or the URL of a running app.
 ${sceneLines.join('\n')}
   },
-  // These add to the built-in gates, which \`npx shadowcheck list metrics\` shows.
+  // These add to the built-in gates, which \`shadowcheck list metrics\` shows.
   budgets: [
     gated('shadow.bytes', { max: '256 MiB', why: 'a starting allowance; set your own' }),
     measured('shadow.draws.mean', { tolerance: '5%', why: 'no silent growth' }),
@@ -40,12 +47,14 @@ ${sceneLines.join('\n')}
 });
 `;
 
-function writeWorkflow({ root, folder, installFolder, manager }: Project): void {
+function writeWorkflow({ root, folder, installFolder, manager, hasLockfile }: Project): void {
   const name = folder === '.' ? 'shadowcheck' : `shadowcheck-${slug(folder.replaceAll('/', '-'))}`;
   const values: Record<string, string> = {
     NAME: name,
     FOLDER: JSON.stringify(folder),
-    INSTALL: manager.install,
+    INSTALL: INSTALLS[manager.name] ?? (hasLockfile ? 'npm ci' : 'npm install'),
+    INSTALL_BROWSER: ownCommand('install-browser', manager.agent),
+    RUN: ownCommand('run', manager.agent),
     INSTALL_FOLDER: JSON.stringify(installFolder),
     REPORTS: JSON.stringify(posix.join(folder, 'reports')),
   };
@@ -66,7 +75,7 @@ function create(path: string, text: string): void {
 
 /** Writes what a project lacks, and replaces nothing. */
 export async function initCommand(args: string[]): Promise<number> {
-  const [config, project] = [findConfig(), readProject(process.cwd())];
+  const [config, project] = [findConfig(), await readProject(process.cwd())];
   if (config) {
     const advice = args.length > 0 ? `; add ${args.join(', ')} to its scenes yourself` : '';
     console.log(terminalText(`kept    ${shownPath(config)}${advice}`));
@@ -88,8 +97,8 @@ export async function initCommand(args: string[]): Promise<number> {
   if (trouble) console.log(terminalText(trouble));
   console.log(`
 Next:
-  npx shadowcheck run       finds faults; inconclusive until there are baselines
-  npx shadowcheck approve   saves the pictures and measurements as baselines
+  ${ownCommand('run', project.manager.agent)}       finds faults; inconclusive until there are baselines
+  ${ownCommand('approve', project.manager.agent)}   saves the pictures and measurements as baselines
 Commit baselines/, and add reports/ to .gitignore.`);
   return 0;
 }

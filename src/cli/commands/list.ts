@@ -7,12 +7,13 @@ import { findConfig } from '../../run/config/read.ts';
 import type { RunOptions } from '../../run/options.ts';
 import { choice } from '../../run/plan/flags.ts';
 import { planRun } from '../../run/plan/plan-run.ts';
+import { ownCommand } from '../../store/own-command.ts';
 
 type Row = Record<string, string>;
 
 async function caseRows(options: RunOptions): Promise<Row[]> {
   if (findConfig(options.config) === null)
-    throw new UsageError('There is no shadowcheck.config here. Write one with: npx shadowcheck init');
+    throw new UsageError(`There is no shadowcheck.config here. Write one with: ${ownCommand('init')}`);
   const cases = casesOfShards(await planRun('run', options));
   return cases.map(({ plan, source }) => ({ case: plan.id, source, checks: plan.checks.join(',') }));
 }

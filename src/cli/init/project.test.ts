@@ -21,9 +21,9 @@ test.each([
   ['file:../shadowcheck/shadowcheck-0.1.0.tgz', /CI will not have/],
   ['file:ignored/shadowcheck-0.1.0.tgz', /git add --force ignored/],
   ['file:vendor/shadowcheck-0.1.0.tgz', /^$/],
-])('a fresh clone and %s', (shadowcheck, trouble) => {
+])('a fresh clone and %s', async (shadowcheck, trouble) => {
   const text = `\uFEFF${JSON.stringify({ devDependencies: { shadowcheck } })}`;
   const folder = project({ 'package.json': text, '.gitignore': 'ignored' });
   execFileSync('git', ['init', '--quiet', folder]);
-  expect(installTrouble(readProject(folder)) ?? '').toMatch(trouble);
+  expect(installTrouble(await readProject(folder)) ?? '').toMatch(trouble);
 });

@@ -1,16 +1,12 @@
 // What `init` reads of the project in the working directory.
+
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { parse } from 'jsonc-parser';
+import { type DetectResult, detect, LOCKS } from 'package-manager-detector';
 import { LOOPBACK } from '../../model/public-url.ts';
 
-const MANAGERS = [
-  { lockfile: 'package-lock.json', name: 'npm', install: 'npm ci' },
-  { lockfile: 'pnpm-lock.yaml', name: 'pnpm', install: 'corepack enable && pnpm install' },
-  { lockfile: 'yarn.lock', name: 'yarn', install: 'corepack enable && yarn install' },
-  { lockfile: 'bun.lock', name: 'bun', install: 'npm install --global bun && bun install' },
-];
 const SERVING_SCRIPTS = ['dev', 'start', 'serve'];
 const VITE_PREVIEW_PORT = '4173';
 
@@ -20,7 +16,8 @@ export interface Project {
   /** The project's folder and the lockfile's, from the root and with forward slashes. The root itself is `.`. */
   folder: string;
   installFolder: string;
-  manager: { name: string; install: string };
+  manager: DetectResult;
+  hasLockfile: boolean;
   scripts: Record<string, string>;
   /** How package.json asks for shadowcheck. */
   dependency?: string;
@@ -29,20 +26,22 @@ export interface Project {
 const andAbove = (folder: string): string[] =>
   dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))];
 
-export function readProject(here: string): Project {
+export async function readProject(here: string): Promise<Project> {
   const root = andAbove(here).find((folder) => existsSync(join(folder, '.git'))) ?? here;
   const folders = andAbove(here).filter((folder) => folder.length >= root.length);
   const fromRoot = (folder: string): string => relative(root, folder).replaceAll(sep, '/') || '.';
-  const [locked] = folders.flatMap((folder) =>
-    MANAGERS.filter(({ lockfile }) => existsSync(join(folder, lockfile))).map((manager) => ({ folder, manager })),
-  );
+  const locked = folders.find((folder) => Object.keys(LOCKS).some((file) => existsSync(join(folder, file))));
   const file = join(here, 'package.json');
   const { scripts = {}, dependencies, devDependencies } = (existsSync(file) && parse(readFileSync(file, 'utf8'))) || {};
   return {
     root,
     folder: fromRoot(here),
-    installFolder: fromRoot(locked?.folder ?? here),
-    manager: locked?.manager ?? { name: 'npm', install: 'npm install' },
+    installFolder: fromRoot(locked ?? here),
+    manager: (await detect({ cwd: here, stopDir: root, packageJsonParser: (text) => parse(text) })) ?? {
+      name: 'npm',
+      agent: 'npm',
+    },
+    hasLockfile: locked !== undefined,
     scripts,
     dependency: { ...dependencies, ...devDependencies }.shadowcheck,
   };

@@ -24,8 +24,8 @@ jobs:
           node-version: 24
       - run: INSTALL
         working-directory: INSTALL_FOLDER
-      - run: npx shadowcheck install-browser
-      - run: npx shadowcheck run
+      - run: INSTALL_BROWSER
+      - run: RUN
       # To accept a change: unzip this artifact, open its index.html, and run the command there with `--out` set to it.
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}

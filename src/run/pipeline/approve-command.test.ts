@@ -17,10 +17,10 @@ test.skipIf(process.platform === 'win32')('a name reaches the command as it is',
 
 test('the command repeats unusual folders, and an id is never taken for a flag', () => {
   expect(masked(approveCommand({ out: 'reports' }, run, ['quay/csm']))).toBe(
-    'npx shadowcheck approve --run ID quay/csm',
+    'npx --no -- shadowcheck approve --run ID quay/csm',
   );
   expect(masked(approveCommand({ out: 'out/a' }, run, ['--prune/csm']))).toBe(
-    "npx shadowcheck approve --run ID --out out/a -- '--prune/csm'",
+    "npx --no -- shadowcheck approve --run ID --out out/a -- '--prune/csm'",
   );
 });
 
@@ -37,5 +37,5 @@ test('a hint approves its own case, and no command approves a case that has a fa
     expect.stringMatching(/faults of this case first/),
   ]);
   const cases = [judgedCase('a', 'csm', sound), judgedCase('b', 'csm', faulty)];
-  expect(masked(runApproval({}, run, cases).approveCommand)).toBe('npx shadowcheck approve --run ID a/csm');
+  expect(masked(runApproval({}, run, cases).approveCommand)).toBe('npx --no -- shadowcheck approve --run ID a/csm');
 });

@@ -3,6 +3,7 @@ import { type Manifest, runIdOf } from '../../model/evidence/manifest.ts';
 import type { CaseReport, Report } from '../../model/result/report.ts';
 import { isFault } from '../../model/result/verdict.ts';
 import { shellWord, withArguments } from '../../report/shell.ts';
+import { ownCommand } from '../../store/own-command.ts';
 import { DEFAULT_BASELINES, DEFAULT_OUT, type RunOptions } from '../options.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
@@ -16,7 +17,7 @@ export function approveCommand({ out, baselines }: RunOptions, manifest: Manifes
       ? []
       : [name, shellWord(isAbsolute(value) ? relative('', value) || '.' : value, IS_WINDOWS)];
   const words = [
-    `npx shadowcheck approve --run ${runIdOf(manifest)}`,
+    `${ownCommand('approve')} --run ${runIdOf(manifest)}`,
     ...flag('--out', out, DEFAULT_OUT),
     ...flag('--baselines', baselines, DEFAULT_BASELINES),
   ];

@@ -8,6 +8,7 @@ import type { Finding } from '../../model/result/finding.ts';
 import type { Quantities } from '../../model/result/quantity.ts';
 import { findRunFolders, MANIFEST_FILE } from '../../store/evidence.ts';
 import { shownPath } from '../../store/input-file.ts';
+import { ownCommand } from '../../store/own-command.ts';
 import { loadSettings } from '../config/load.ts';
 import { findConfig, hasDefaultName } from '../config/read.ts';
 import { captureOverridesIn } from '../config/resolve.ts';
@@ -52,7 +53,7 @@ const holdsNoRun = (directory: string): string =>
   `${shownPath(directory)} holds no run: there is no ${MANIFEST_FILE} in it.`;
 
 export function noRunIn(directories: string[]): Error {
-  const message = `${directories.map(holdsNoRun).join('\n')}\nCapture one with: npx shadowcheck run`;
+  const message = `${directories.map(holdsNoRun).join('\n')}\nCapture one with: ${ownCommand('run')}`;
   return directories.some((directory) => existsSync(directory))
     ? new UnavailableError(message)
     : new UsageError(message);

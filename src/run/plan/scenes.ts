@@ -5,6 +5,7 @@ import { UsageError } from '../../model/errors.ts';
 import type { Manifest, PlannedCase } from '../../model/evidence/manifest.ts';
 import { publicUrl } from '../../model/public-url.ts';
 import { portablePath } from '../../store/input-file.ts';
+import { ownCommand } from '../../store/own-command.ts';
 import type { SceneSettings, Settings } from '../config/resolve.ts';
 import { parseSource, SOURCE_FORMS } from '../config/source.ts';
 
@@ -39,7 +40,7 @@ export function selectScenes(args: string[], settings: Settings): SelectedScene[
   const wanted = args.length > 0 ? args : configured;
   if (wanted.length === 0) {
     throw new UsageError(
-      `There is no shadowcheck.config here and no scene was given. Give ${SOURCE_FORMS}, or run: npx shadowcheck init`,
+      `There is no shadowcheck.config here and no scene was given. Give ${SOURCE_FORMS}, or run: ${ownCommand('init')}`,
     );
   }
   const sources = wanted.map((argument) =>

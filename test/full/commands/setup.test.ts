@@ -58,7 +58,7 @@ test('doctor names the adapter, and fails for what a run would fail for', async 
 
 test('with no browser, run is exit 3 and says what to type', async () => {
   const { code, output } = await shadowcheck(tinyProject({ a: '' }), ['run', '--browser', 'absent']);
-  expect([code, output]).toEqual([3, expect.stringContaining('npx shadowcheck install-browser')]);
+  expect([code, output]).toEqual([3, expect.stringContaining('npx --no -- shadowcheck install-browser')]);
 });
 
 test.runIf(detectBrowserPlatform() === 'linux' && !existsSync('/opt/google/chrome/chrome'))(

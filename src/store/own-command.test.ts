@@ -23,6 +23,6 @@ test('no page, template or hint has a command that would fetch shadowcheck from 
       /\.(md|ts|yml)$/.test(file) ? join(folder, file) : [],
     ),
   );
-  const fetches = (file) => /(npx|bunx|bun x|dlx|npm exec) shadowcheck/.test(readFileSync(join(ROOT, file), 'utf8'));
+  const fetches = (file) => /\b(npx|bunx|bun x|dlx|npm exec) shadowcheck/.test(readFileSync(join(ROOT, file), 'utf8'));
   expect(['README.md', ...files].filter(fetches)).toEqual([]);
 });

@@ -5,6 +5,7 @@ import { isDiskFull, messageOf, UnavailableError, UsageError } from '../model/er
 import type { CaseEvidence, Problem } from '../model/evidence/case.ts';
 import type { ProbeNeeds } from '../model/protocol/probe.ts';
 import { publicUrl } from '../model/public-url.ts';
+import { redactor } from '../store/privacy/redact.ts';
 import { accountForAbsent } from './absent-files.ts';
 import type { PageDriver } from './driver.ts';
 import { encodePng } from './encode-png.ts';
@@ -91,7 +92,7 @@ class CaseCapture {
     const save = (file: string, data: Uint8Array | string): Promise<void> => writeFile(join(directory, file), data);
     const open = async (needs: ProbeNeeds = {}): Promise<PageSession> => {
       this.progress('loading the page');
-      const session = new PageSession({ ...needs, plan: planForPage(plan) }, driver, this.observer());
+      const session = new PageSession({ ...needs, plan: planForPage(plan) }, driver, this.observer(), redactor(plan));
       this.sessions.push(session);
       await session.open();
       onOpened?.();

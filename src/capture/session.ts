@@ -11,6 +11,7 @@ import {
   type StageFacts,
   TIMEOUTS_OF_WORK,
 } from '../model/protocol/probe.ts';
+import { AnswerFilter, type Redact } from '../store/privacy/redact.ts';
 import { wasReplaced } from './app/app-page.ts';
 import type { DrivenPage, PageDriver, PageEvents } from './driver.ts';
 import { pack, Unpacker } from './packing.ts';
@@ -51,6 +52,7 @@ export class PageSession implements Session {
   readonly page = members((check) => members((name) => this.call.bind(this, `${check}.${name}`))) as Remote<PageCalls>;
   private tab?: DrivenPage;
   private readonly unpacker = new Unpacker();
+  private readonly filter: AnswerFilter;
   private lastCall: Promise<unknown> = Promise.resolve();
   private readonly timers = new Set<NodeJS.Timeout>();
   /** When the page was last asked for something, or finished a frame. */
@@ -62,7 +64,8 @@ export class PageSession implements Session {
   private readonly broken: Promise<never>;
   private breakWith!: (problem: Problem) => void;
 
-  constructor(options: ProbeOptions, driver: PageDriver, observer: SessionObserver) {
+  constructor(options: ProbeOptions, driver: PageDriver, observer: SessionObserver, redact: Redact) {
+    this.filter = new AnswerFilter(redact);
     this.options = options;
     this.driver = driver;
     this.observer = observer;
@@ -94,7 +97,7 @@ export class PageSession implements Session {
   private async callNow<Result>(step: string, args: unknown[]): Promise<Result> {
     const { parcels } = this.driver;
     const name = parcels ? randomUUID() : '';
-    const sent = pack(args, Boolean(parcels));
+    const sent = pack(this.filter.toPage(args), Boolean(parcels));
     if (sent.parcel) parcels?.set(name, sent.parcel);
     const expression = `__SHADOWCHECK__.call(${JSON.stringify(step)}, ${JSON.stringify(sent.text)}, '${name}')`;
     const what = step === 'open' ? 'Building the scene' : 'Rendering the scene';
@@ -104,7 +107,7 @@ export class PageSession implements Session {
     const answer = slices.join('');
     const parcel = parcels?.get(name) ?? (await fetchParcel(Number.parseInt(answer, 10), ask));
     parcels?.delete(name);
-    const outcome = this.unpacker.unpack(answer.slice(answer.indexOf(' ')), parcel);
+    const outcome = this.filter.fromPage(this.unpacker.unpack(answer.slice(answer.indexOf(' ')), parcel));
     this.observer.outcome(outcome);
     if (outcome.problem) throw new CaptureProblem(this.placed(outcome.problem, outcome.stack));
     return outcome.value as Result;

@@ -87,7 +87,7 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
     'find the shadow settings that pass at the least cost, prove them, and write them as code',
     ALL_FLAGS,
     async (scenes, options) => (await import('./commands/tune.ts')).tuneCommand({ ...options, scenes }),
-  );
+  ).option('--write <file>', 'the module in your source that holds the settings (default: OUT/tune/SCENE.js)');
 
   command<string[]>(
     'compare [scene...]',

@@ -16,6 +16,7 @@ import { capturedRun, prepareRun } from '../run/pipeline/run.ts';
 import { writeEvidence } from '../store/evidence.ts';
 import { withScratch } from '../store/scratch.ts';
 import { livePages } from './live-pages.ts';
+import { secretsOfTest } from './test-secrets.ts';
 import { isChromium, worker } from './watch-shadows.ts';
 
 const SCENE_KEYS = [
@@ -94,6 +95,7 @@ export async function checkPage(page: Page, options: ShadowCheckOptions, name: s
 
   const [planned] = manifest.cases;
   const { plan } = planned;
+  if (plan.source.kind === 'url') plan.source.secrets = await secretsOfTest(page);
   // Without a viewport the window cannot be resized and put back.
   const possible = LIVE_CHECKS.filter((check) => check !== 'lifecycle' || page.viewportSize());
   const skipped = plan.checks.filter((check) => !possible.includes(check));

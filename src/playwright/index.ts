@@ -3,6 +3,7 @@ import { browserFlags } from '../capture/browser/launch.ts';
 import type { AdapterType } from '../model/config/plan.ts';
 import { parseAdapter } from '../run/plan/flags.ts';
 import { toPassShadowCheck } from './matcher.ts';
+import { rememberOptions } from './test-secrets.ts';
 import { watchShadows, worker } from './watch-shadows.ts';
 
 export type { ShadowCheckOptions } from './check-page.ts';
@@ -29,12 +30,19 @@ export const test: typeof baseTest = baseTest.extend({
       worker.adapter = asksFor('hardware') && !asksFor('software') ? 'hardware' : 'software';
       // A team's fixtures often make contexts of their own, one for each role that logs in.
       const newContext = browser.newContext.bind(browser);
-      browser.newContext = async (options) => watchShadows(await newContext(options));
+      browser.newContext = async (options) => {
+        const context = await newContext(options);
+        rememberOptions(context, options);
+        return watchShadows(context);
+      };
       await use(browser);
     },
     { scope: 'worker' },
   ],
-  context: async ({ context }, use) => use(await watchShadows(context)),
+  context: async ({ context, storageState, httpCredentials, extraHTTPHeaders }, use) => {
+    rememberOptions(context, { storageState, httpCredentials, extraHTTPHeaders });
+    await use(await watchShadows(context));
+  },
 });
 
 /** Playwright's `expect`, with `toPassShadowCheck`. */

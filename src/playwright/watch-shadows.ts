@@ -1,6 +1,7 @@
 import type { BrowserContext } from '@playwright/test';
 import { probeScript } from '../capture/bundle/probe-bundle.ts';
 import type { AdapterType } from '../model/config/plan.ts';
+import { rememberNavigations } from './test-secrets.ts';
 
 /** What this worker's launch options ask for. */
 export const worker: { adapter: AdapterType } = { adapter: 'software' };
@@ -21,6 +22,7 @@ export const isChromium = (context: BrowserContext): boolean =>
 export async function watchShadows(context: BrowserContext): Promise<BrowserContext> {
   if (watched.has(context) || !isChromium(context)) return context;
   watched.add(context);
+  rememberNavigations(context);
   // Nobody knows yet which checks will run, and until then the app must look as it does without us.
   await context.addInitScript(await probeScript({ replay: true, stacks: true, environments: true, present: true }));
   return context;

@@ -8,7 +8,7 @@ import type { Finding, FindingKind, Verdict } from '../model/result/finding.ts';
 import { formatAmount } from '../model/result/format-amount.ts';
 import type { CaseReport, Report } from '../model/result/report.ts';
 import type { Upgrade } from '../model/result/upgrade.ts';
-import { faultsFirst } from '../model/result/verdict.ts';
+import { combineVerdicts, faultsFirst } from '../model/result/verdict.ts';
 import { threshold } from '../model/thresholds.ts';
 
 const FAULT_TITLES: Record<FindingKind, string> = {
@@ -106,8 +106,17 @@ export const describeFinding = (finding: Finding): string =>
     .filter(Boolean)
     .join('\n');
 
+const PROOF_WORDS: Partial<Record<Verdict, string>> = { pass: 'hold', fail: 'leave a fault' };
+
 /** The run's verdict in a few words. A run can fall short though no case does, as when a shard is missing. */
-export function headline({ cases, verdict, comparisons }: Report): string {
+export const headline = (report: Report): string => verdictWords(report) + describeProofs(report);
+
+/** What follows the verdict of `tune`, which is that of the scenes as they ship. */
+export function describeProofs({ proofs }: Report): string {
+  return proofs ? `, as shipped; the tuned settings ${PROOF_WORDS[combineVerdicts(proofs)] ?? 'are not proven'}` : '';
+}
+
+function verdictWords({ cases, verdict, comparisons }: Report): string {
   if (comparisons && verdict === 'pass')
     return `${counted(comparisons.length, 'scene')} compared, and a topology chosen`;
   const count = cases.filter((judged) => judged.verdict === verdict).length;

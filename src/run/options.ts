@@ -42,6 +42,8 @@ export interface RunOptions {
   three?: string[];
   /** What draws a model or a scene module. Default `['webgpu']`. */
   renderer?: RendererKind[];
+  /** `tune`: the module to write, in place of one in `out`. */
+  write?: string;
   /** Ends the run early, which rejects with the signal's reason. */
   signal?: AbortSignal;
   onProgress?(progress: Progress): void;

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { AdapterType } from '../model/config/plan.ts';
-import type { BaselineRecord } from '../model/evidence/baseline.ts';
+import { type BaselineRecord, baselineRecordSchema } from '../model/evidence/baseline.ts';
 import type { Environment } from '../model/evidence/case.ts';
 import { caseFolder } from '../model/evidence/manifest.ts';
 import { mayRead, type Owner } from '../model/evidence/owner.ts';
@@ -11,7 +11,8 @@ import { readInput } from './input-file.ts';
 import { placesToRead, placeToWrite } from './places.ts';
 import { readPng } from './png.ts';
 import { replaceFile } from './replace-file.ts';
-import { storedJson, unlessDamaged } from './stored-json.ts';
+import { replaceRecord } from './replace-record.ts';
+import { unlessDamaged } from './stored-json.ts';
 import { editAtomically } from './swap.ts';
 
 /** What one case of a run adds to the baselines. What it lacks, such as pictures, stays as it was approved before. */
@@ -54,7 +55,11 @@ async function writeApproval(
     for (const file of pictures?.files ?? []) await replaceFile(join(folder, file), readInput(join(from, file)));
   }
   const measurements = { ...earlier?.measurements, ...record.measurements };
-  await replaceFile(join(folder, RECORD_FILE), storedJson({ ...record, pictures, measurements }));
+  await replaceRecord(
+    join(folder, RECORD_FILE),
+    { ...record, pictures, measurements },
+    Object.keys(baselineRecordSchema.shape),
+  );
   removeFiles(
     folder,
     earlier?.pictures?.files.filter((file) => !pictures?.files.includes(file)),

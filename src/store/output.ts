@@ -9,6 +9,7 @@ import { digestOf, isForeign, LEDGER_FILE, type Ledger, ledgerText, readLedger }
 import { withLock } from './lock.ts';
 import { renameSync } from './rename.ts';
 import { replaceFile } from './replace-file.ts';
+import { setAside } from './replace-record.ts';
 
 /** What to put in an output folder, by paths relative to it. */
 export interface Output {
@@ -65,7 +66,7 @@ async function publishLocked(directory: string, output: Output, mode: 'replace' 
   const inPlace = new Set([...copies].filter(([file, source]) => source === at(file)).map(([file]) => file));
   const incoming = [...copies.keys(), ...texts.keys()].filter((file) => !inPlace.has(file));
   const earlier = readLedger(directory);
-  // An app may import a module of `tune`, so only the next of its name replaces it.
+  // Version 0.1 listed the modules of `tune` here, and an app may import one.
   const stays = (file: string): boolean => mode === 'add' || inPlace.has(file) || file.startsWith('tune/');
   const outgoing = [...earlier.keys()].filter((file) => !stays(file));
   const foreign = await foreignAmong(directory, new Set([...incoming, ...outgoing]), earlier);
@@ -83,7 +84,7 @@ async function publishLocked(directory: string, output: Output, mode: 'replace' 
     await replaceFile(at(LEDGER_FILE), ledgerText(listed));
 
     // Nothing from here on needs room on the disk.
-    for (const file of inTheWay) renameSync(at(file), at(`${dirname(file)}/changed-${Date.now()}-${basename(file)}`));
+    for (const file of inTheWay) setAside(at(file));
     // An old report must not outlive its evidence. Where the evidence stays, its manifest is its only description.
     for (const file of outgoing)
       if (!foreign.has(file) && !(inPlace.size > 0 && drafts.has(file))) rmSync(at(file), { force: true });

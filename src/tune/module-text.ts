@@ -4,7 +4,7 @@ const FIND = `// By its place in the scene if its name is right there; else by i
 const find = (name, path) => {
   const placed = path.reduce((parent, index) => parent?.children[index], scene);
   const found = placed?.name === name ? placed : (scene.getObjectByName(name) ?? placed);
-  if (!found) throw new Error(\`applyShadowSettings cannot find \${name}. Call it once the scene is built.\`);
+  if (!found) throw new Error(\`applyShadowSettings cannot find \${name}. Call it once the scene is built. If that object is gone, empty this file and tune again.\`);
   return found;
 };`;
 
@@ -67,9 +67,18 @@ export function functionText(changes: Change[]): string {
   ].join('\n');
 }
 
-export function moduleText(changes: Change[]): string {
+/** What a module holds after a further tune. A change back to the scene's first value stays: it undoes the earlier one. */
+export const accumulated = (earlier: Change[], changes: Change[]): Change[] => [
+  ...new Map(
+    [...earlier, ...changes]
+      .filter(({ subject }) => subject !== 'topology')
+      .map((change) => [JSON.stringify([change.target, change.path, change.property]), change]),
+  ).values(),
+];
+
+export function moduleText(changes: Change[], isTypeScript: boolean): string {
   const header = '// Written by shadowcheck tune. Call it once, after the scene is built and before the first render.';
-  return `${header}\nexport default ${functionText(changes)}\n`;
+  return `${isTypeScript ? '// @ts-nocheck\n' : ''}${header}\nexport default ${functionText(changes)}\n`;
 }
 
 /** The changes as a user would type them, each target under its name. */

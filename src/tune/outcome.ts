@@ -2,7 +2,6 @@ import { formatAmount } from '../model/result/format-amount.ts';
 import type { Quantities } from '../model/result/quantity.ts';
 import type { CaseReport } from '../model/result/report.ts';
 import { TUNING_METRICS, type Tuning } from '../model/result/tuning.ts';
-import { slug } from '../model/slug.ts';
 import { pasteText } from './module-text.ts';
 import { errorOf, faultsOf, lightsOf, type Trial } from './trial.ts';
 
@@ -39,6 +38,8 @@ function summaryOf(before: Trial, after: Trial, topologies: Tuning['topologies']
     return `No setting is enough: one map cannot be both this wide and this fine. ${others}${rest}`;
   }
   if (rules) return `No setting cures ${rules}: change the code that the findings name.${rest}`;
+  if (after.changes.length === 0 && faultsOf(before).length > 0)
+    return 'The settings that the module already holds pass every gate. Call it before the first render.';
   if (after.changes.length === 0) return 'The scene passes and wastes nothing, so it is left unchanged.';
   if (faultsOf(before).length > 0) return 'These settings pass every gate.';
   const [was, is] = [before, after].map(({ judged }) => judged.numbers['shadow.bytes']?.value ?? 0);
@@ -47,16 +48,9 @@ function summaryOf(before: Trial, after: Trial, topologies: Tuning['topologies']
     : 'The scene passes in its own views, and these settings pass in further ones.';
 }
 
-/** The scene's own name, where every disk takes it and tells it from the others. */
-function fileStemOf(scene: string, scenes: string[]): string {
-  const plain = scene.toLowerCase().replace(/[ ._]/g, '-');
-  const isAlone = scenes.filter((other) => other.toLowerCase() === scene.toLowerCase()).length === 1;
-  return isAlone && slug(plain) === plain && slug(plain.split('-')[0]) === plain.split('-')[0] ? scene : slug(scene);
-}
-
 export function tuningOf(
   { id, scene }: Pick<CaseReport, 'id' | 'scene'>,
-  scenes: string[],
+  module: string,
   { before, after, trials, topologies }: { before: Trial; after: Trial } & Pick<Tuning, 'trials' | 'topologies'>,
 ): Tuning {
   return {
@@ -64,7 +58,7 @@ export function tuningOf(
     case: id,
     verdict: after.judged.verdict,
     summary: summaryOf(before, after, topologies),
-    module: `tune/${fileStemOf(scene, scenes)}.js`,
+    module,
     changes: after.changes,
     code: pasteText(after.changes),
     before: figuresOf(before),

@@ -40,6 +40,11 @@ function measuredValues({ numbers }: CaseReport, metrics: string[]): Record<stri
 function prepare(planned: PlannedCase, { directory, manifest }: RunFolder, judged?: CaseReport): Outcome {
   const { id, scene, topology } = planned.plan;
   if (judged?.verdict === 'skipped') return { id, skipped: true };
+  if (manifest.command === 'tune')
+    return {
+      id,
+      refusal: 'It is from tune. Apply the settings, check the scene with `shadowcheck run`, and approve that.',
+    };
   const evidenceDirectory = join(directory, evidenceFolder(planned));
   const evidence = readEvidence(evidenceDirectory, manifest.fingerprint)?.evidence;
   if (!evidence || !judged) return { id, refusal: 'Its evidence is missing or incomplete.' };

@@ -33,7 +33,7 @@ export async function compareCommand(options: RunOptions): Promise<number> {
       );
       continue;
     }
-    const path = await writeDecision(root, comparison, owner, decisionMarkdown(comparison));
+    const path = await writeDecision(root, comparison, owner, decisionMarkdown);
     console.log(terminalText(`Decision record: ${path}`));
   }
   return exitCode;

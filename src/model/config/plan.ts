@@ -91,6 +91,8 @@ export interface AppPlan {
   steps?: AppStep[];
   /** A JavaScript expression that is true once the app is ready. */
   ready?: string;
+  /** Further values that the page may know and no output may hold, such as the cookies of a Playwright test. */
+  secrets?: string[];
   /** Names that choose among several scenes or cameras. */
   scene?: string;
   camera?: string;
@@ -113,6 +115,8 @@ export interface CasePlan {
   shadowSettings?: string;
   /** `tune`: `truth` also judges views that the search did not see. */
   hasHeldOutViews?: boolean;
+  /** The objects that waivers name. The config makes these names public, so they are never taken for secrets. */
+  waivedNames?: string[];
   checks: CheckId[];
   frames: number;
   warmupFrames: number;

@@ -27,6 +27,8 @@ export type PlannedCase = z.infer<typeof plannedCaseSchema>;
 /** `run.json`: what a run set out to capture, and under which gates. */
 export const manifestSchema = z.object({
   command: z.enum(['run', 'compare', 'tune']),
+  /** `tune`: the evidence is of the scenes as they ship. Version 0.1 stored that of the tuned settings in its place. */
+  isAsShipped: z.boolean().optional(),
   shadowcheck: z.string(),
   capturedAt: z.string(),
   /** Equal for the shards of one run, and for no others. */

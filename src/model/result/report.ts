@@ -67,6 +67,8 @@ export const reportSchema = z.object({
   approvePrefix: z.string().optional(),
   comparisons: z.array(comparisonSchema).optional(),
   tunings: z.array(tuningSchema).optional(),
+  /** For each tuning, the scene rendered with its settings. These decide the exit code of `tune`, and never a verdict. */
+  proofs: z.array(caseReportSchema).optional(),
   upgrades: z.array(upgradeSchema).optional(),
   /** The config's numbers and gates, and those of cases that fail the audit. `shadowcheck audit` lists all. */
   audit: auditSchema.optional(),

@@ -7,12 +7,14 @@ export const TUNING_METRICS = { 'truth.errorRatio': 'Error', 'shadow.bytes': 'By
 /** What `tune` found for one scene. */
 export const tuningSchema = z.object({
   scene: z.string(),
-  /** The id of the case that proves it. */
+  /** The id of the scene's case, as it ships. */
   case: z.string(),
   verdict: verdictSchema,
   summary: z.string(),
-  /** The written module, relative to the report. */
+  /** The module, relative to the report. */
   module: z.string(),
+  /** Nothing was proven, so the module is as it was. */
+  isUnwritten: z.boolean().optional(),
   changes: z.array(changeSchema),
   /** The changes as lines to paste. */
   code: z.string(),

@@ -4,7 +4,7 @@ import { type Finding, VERDICTS } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import type { BudgetResult, CaseReport, Report } from '../../model/result/report.ts';
 import { faultyCasesFirst } from '../../model/result/verdict.ts';
-import { allFindings, counted, describeWhereabouts, faultPages } from '../wording.ts';
+import { allFindings, counted, describeProofs, describeWhereabouts, faultPages } from '../wording.ts';
 import { colours, terminalLines, terminalText, verdictText } from './text.ts';
 
 const MAX_FINDINGS_SHOWN = 8;
@@ -93,9 +93,8 @@ function tally(report: Report): string {
 }
 
 /** Cases with the worst last, where the eye lands. `out` is the output folder as the user would type it. */
-export const caseSummaries = (report: Report, out: string): string =>
-  report.cases
-    .toSorted((a, b) => faultyCasesFirst(b, a))
+export const caseSummaries = ({ cases, proofs = [] }: Report, out: string): string =>
+  [...cases.toSorted((a, b) => faultyCasesFirst(b, a)), ...proofs]
     .flatMap((judged) => caseLines(judged, out))
     .join('\n');
 
@@ -108,7 +107,7 @@ export function runSummary(report: Report, out: string, inPackage: (path: string
   return [
     ...report.findings.flatMap((finding) => findingLines(finding, out)),
     ...environmentLine(report),
-    `${colours.bold(verdictText(report.verdict, report.verdict.toUpperCase()))} ${tally(report)} (exit ${report.exitCode})`,
+    `${colours.bold(verdictText(report.verdict, report.verdict.toUpperCase()))} ${tally(report)}${describeProofs(report)} (exit ${report.exitCode})`,
     ...faultPages(report).map((page) => `Causes and fixes: ${terminalText(inPackage(page))}`),
     ...(isTunable ? ['To find and test better settings, run this again with `tune` in place of `run`.'] : []),
     `Report: ${terminalText(join(out, 'index.html'))}`,

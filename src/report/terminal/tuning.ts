@@ -10,9 +10,10 @@ const figures = (numbers: Quantities): string[] =>
   );
 
 export function tuningSummary(
-  { scene, summary, code, module, before, after, topologies }: Tuning,
+  { scene, summary, code, module, isUnwritten, before, after, topologies }: Tuning,
   out: string,
 ): string {
+  const file = join(out, module);
   const rows = [
     ['Before', ...figures(before)],
     ['After', ...figures(after)],
@@ -21,11 +22,10 @@ export function tuningSummary(
   return [
     colours.bold(terminalText(`${scene}: ${summary}`)),
     ...(code || topologies.length > 0 ? [terminalTable(['', ...Object.values(TUNING_METRICS)], rows)] : []),
-    ...(code
-      ? [
-          terminalLines(code, '  '),
-          terminalText(`Paste that, or call the default export of ${join(out, module)} before the first render.`),
-        ]
+    ...(code ? [terminalLines(code, '  ')] : []),
+    ...(isUnwritten ? [terminalText(`${file} is left as it was.`)] : []),
+    ...(code && !isUnwritten
+      ? [terminalText(`Paste that, or call the default export of ${file} before the first render.`)]
       : []),
     ...topologies.flatMap((tried) =>
       tried.code ? `Or use ${tried.topology}:\n${terminalLines(tried.code, '  ')}` : [],

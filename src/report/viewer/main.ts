@@ -15,14 +15,14 @@ import { recallTheme, switchTheme } from './theme.ts';
 import { pageHead } from './widgets/section.ts';
 
 const report: Report = JSON.parse(document.getElementById('report')?.textContent ?? '');
-const { audit, comparisons, tunings, upgrades } = report;
-const cases = report.cases.toSorted(faultyCasesFirst);
+const { audit, comparisons, proofs = [], tunings, upgrades } = report;
+const cases = [...report.cases.toSorted(faultyCasesFirst), ...proofs];
 
 const pages = new Map<string, () => Child>([['overview', () => overviewPage(report)]]);
 if (comparisons?.length) pages.set('compare', () => comparePage(comparisons));
-if (tunings?.length) pages.set('tune', () => tunePage(tunings, cases));
+if (tunings?.length) pages.set('tune', () => tunePage(tunings, proofs));
 if (upgrades?.length) pages.set('upgrades', () => upgradesPage(upgrades, cases));
-if (audit) pages.set('audit', () => auditPage(audit, cases));
+if (audit) pages.set('audit', () => auditPage(audit, report.cases));
 
 const tabs = [...pages.keys()].map((page) =>
   el('a', { href: linkTo({ page }), 'aria-keyshortcuts': page === 'overview' ? 'o' : null }, page),

@@ -5,7 +5,6 @@ import { idleBudgets } from '../../judge/idle-budgets.ts';
 import { judgeRun } from '../../judge/judge-run.ts';
 import { untestedThree } from '../../judge/untested-three.ts';
 import type { Gates } from '../../model/config/gates.ts';
-import type { Picture } from '../../model/evidence/image.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
 import type { AuditedCase } from '../../model/result/audit.ts';
 import type { Finding } from '../../model/result/finding.ts';
@@ -20,7 +19,6 @@ import { withoutLocalPaths } from '../../store/privacy/redact.ts';
 import { storedManifest } from '../../store/privacy/stored-plan.ts';
 import { withScratch } from '../../store/scratch.ts';
 import { storedJson } from '../../store/stored-json.ts';
-import { moduleText } from '../../tune/module-text.ts';
 import { catalog } from '../catalog.ts';
 import { outDirectory, type RunOptions } from '../options.ts';
 import { VERSION } from '../package.ts';
@@ -43,26 +41,45 @@ export interface SavedRun {
 
 export interface Tuned {
   tuning: Tuning;
-  /** One view before and after, and the file of the first, which is no part of the proof's evidence. */
-  pictures: Picture[];
-  beforeFile?: string;
+  proof: CaseReport;
+  /** The proof's pictures: where each goes in the output, and where it is now. */
+  copies: Output['copies'];
+  /** Adds the settings to the scene's module. */
+  write(): Promise<void>;
 }
 
+/** The verdict stays that of the scenes as they ship. The exit code says whether the settings pass. */
 function addTunings({ tuned }: SavedRun, report: Report, { copies, texts }: Output): void {
   if (!tuned) return;
-  for (const { tuning, pictures, beforeFile } of tuned) {
-    const proof = report.cases.find(({ id }) => id === tuning.case) as CaseReport;
-    proof.pictures.unshift(...pictures);
-    if (beforeFile) copies.set(`${proof.folder}/${pictures[0].file}`, beforeFile);
-    texts.set(tuning.module, () => moduleText(tuning.changes));
-  }
+  for (const [file, source] of tuned.flatMap((each) => [...each.copies])) copies.set(file, source);
   report.tunings = withoutLocalPaths(tuned.map(({ tuning }) => tuning));
+  report.proofs = withoutLocalPaths(tuned.map(({ proof }) => proof));
+  report.exitCode = judgeRun(report.proofs, report.findings).exitCode;
   texts.set('tune.json', () => storedJson({ scenes: report.tunings }));
 }
 
+const FILES_OF: Record<Manifest['command'], string[]> = {
+  run: [],
+  compare: ['decision.json', 'decision.md'],
+  tune: ['tune.json'],
+};
+
 /** Refuses an output folder before the capture, not after it. */
-export const assertOutputWritable = (options: RunOptions): void =>
-  assertWritable(outDirectory(options), [MANIFEST_FILE, REPORT_FILE, ...reporters.map(({ file }) => file)]);
+export const assertOutputWritable = (command: Manifest['command'], options: RunOptions): void =>
+  assertWritable(outDirectory(options), [
+    MANIFEST_FILE,
+    REPORT_FILE,
+    ...FILES_OF[command],
+    ...reporters.map(({ file }) => file),
+  ]);
+
+const ONLY_A_PROOF: Finding = {
+  rule: 'judge/no-evidence',
+  kind: 'setup',
+  verdict: 'inconclusive',
+  message: 'This folder holds the scenes with the settings that tune tried, not as they ship.',
+  hint: 'Apply the settings, and check the scenes with `shadowcheck run`.',
+};
 
 function budgetWarnings({ manifest, gates, cases }: SavedRun): Finding[] {
   if (!cases.some(({ planned }) => planned.configured)) return [];
@@ -84,6 +101,7 @@ async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
           cases,
         )
       : undefined;
+  const isProof = run.manifest.command === 'tune' && !run.manifest.isAsShipped;
   const audit = auditOf(
     { ...run, capturedGates: run.manifest.gates, cases: cases as AuditedCase[], comparisons },
     catalog,
@@ -92,7 +110,12 @@ async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
     schemaVersion: REPORT_VERSION,
     ...judgeRun(
       cases,
-      [...withoutLocalPaths(run.findings), ...budgetWarnings(run), ...untestedThree(cases)],
+      [
+        ...withoutLocalPaths(run.findings),
+        ...budgetWarnings(run),
+        ...untestedThree(cases),
+        ...(isProof ? [ONLY_A_PROOF] : []),
+      ],
       comparisons,
     ),
     shadowcheck: VERSION,
@@ -138,6 +161,7 @@ export function conclude(run: SavedRun, options: RunOptions): Promise<Report> {
       { copies: judging.copies, texts },
       holdsIncompleteEvidence(out, run, judging) ? 'add' : 'replace',
     );
+    for (const { write } of run.tuned ?? []) await write();
     return report;
   });
 }

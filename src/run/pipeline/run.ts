@@ -11,7 +11,7 @@ import type { Bench } from './trials.ts';
 export async function prepareRun(command: Manifest['command'], options: RunOptions): Promise<Manifest> {
   const manifest = await planRun(command, options);
   assertSourcesReadable(manifest);
-  assertOutputWritable(options);
+  assertOutputWritable(command, options);
   return manifest.shards.count > 1 ? { ...manifest, fingerprint: await runFingerprint(manifest) } : manifest;
 }
 
@@ -35,7 +35,7 @@ const CAPTURES: Record<Manifest['command'], (bench: Bench) => Promise<SavedRun>>
   },
   async tune(bench) {
     const tuned = await (await import('./tune.ts')).tuneCases(bench, casesOfShards(bench.manifest));
-    return { ...capturedRun(bench.manifest, bench.directory), tuned };
+    return { ...capturedRun({ ...bench.manifest, isAsShipped: true }, bench.directory), tuned };
   },
 };
 

@@ -6,7 +6,7 @@ import { truthPartSchema } from '../../model/evidence/truth.ts';
 import type { Change } from '../../model/result/change.ts';
 import type { CaseReport } from '../../model/result/report.ts';
 import { readEvidence } from '../../store/evidence.ts';
-import { functionText } from '../../tune/module-text.ts';
+import { accumulated, functionText } from '../../tune/module-text.ts';
 import type { RunTrial, Trial } from '../../tune/trial.ts';
 import { catalog } from '../catalog.ts';
 import type { RunOptions } from '../options.ts';
@@ -22,6 +22,7 @@ export interface Bench {
 }
 
 export interface SavedTrial extends Trial {
+  judged: CaseReport;
   planned: PlannedCase;
   /** Where its evidence waits. */
   folder: string;
@@ -34,10 +35,12 @@ function withChanges(
   changes: Change[],
   checks: CheckId[],
   hasHeldOutViews: boolean,
+  earlier: Change[],
 ): PlannedCase {
   const ofTopology = changes.filter(({ subject }) => subject === 'topology');
   const tuned = Object.fromEntries(ofTopology.map(({ property, to }) => [property, to]));
-  const shadowSettings = changes.length > ofTopology.length ? functionText(changes) : undefined;
+  const settings = accumulated(earlier, changes);
+  const shadowSettings = settings.length > 0 ? functionText(settings) : undefined;
   const topologyPlan = { ...planned.plan.topologyPlan, ...tuned };
   return { ...planned, plan: { ...planned.plan, topologyPlan, shadowSettings, hasHeldOutViews, checks } };
 }
@@ -62,8 +65,13 @@ export function savedTrial(bench: Bench, planned: PlannedCase, changes: Change[]
   return { changes, judged, samples, planned, folder };
 }
 
-/** Renders a case with some changes in a fresh page, and judges it under the run's gates. */
-export function trialsOf(bench: Bench, original: PlannedCase, round?: CaptureRound): RunTrial<SavedTrial> {
+/** Renders a case with some changes in a fresh page, and judges it under the run's gates. They come on top of the `earlier` ones. */
+export function trialsOf(
+  bench: Bench,
+  original: PlannedCase,
+  round?: CaptureRound,
+  earlier: Change[] = [],
+): RunTrial<SavedTrial> {
   const { manifest, capturer } = bench;
   const { checks } = original.plan;
   const gated = original.configured ? manifest.gates.budgets.filter(({ metric }) => /bytes/i.test(metric)) : [];
@@ -81,6 +89,7 @@ export function trialsOf(bench: Bench, original: PlannedCase, round?: CaptureRou
       changes,
       checks.filter((id) => wanted[purpose].includes(id)),
       purpose === 'proof',
+      purpose === 'measure' ? [] : earlier,
     );
     await capturer.capture(manifest, [planned], round);
     return savedTrial(bench, planned, changes);

@@ -135,6 +135,7 @@ export function planCases(
           ...capture,
           topologyPlan,
           target: settings.target,
+          waivedNames: settings.gates.waivers.flatMap(({ objects }) => objects ?? []),
           checks: checksOf(scene, command, options),
           adapter,
           renderer: variant.renderer,

@@ -1,7 +1,9 @@
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { project } from '../../../test/support/cli.ts';
 import { pathShortener } from './local-paths.ts';
-import { redactor, storedEvidence } from './redact.ts';
+import { AnswerFilter, redactor, storedEvidence } from './redact.ts';
 
 const planOf = (source) => ({
   id: 'game/as-authored',
@@ -37,6 +39,10 @@ test.each([
   [{ steps: [{ evaluate: "renderer.login('swordfish')" }] }, 'The renderer got swordfish', 'The renderer got …'],
   [{ webServer: { command: 'serve --key sk_live_1 --port 5173' } }, 'sk_live_1 at 5173', '… at 5173'],
   [{ invented: { by: 'Bearer eyJhbGci0' } }, 'bad token eyJhbGci0', 'bad token …'],
+  [{ secrets: ['a1b2c3d4e5f6a7b8c9d0e1f2'] }, 'bad token A1B2C3D4E5F6A7B8C9 (cut)', 'bad token … (cut)'],
+  [{ secrets: ['open "sesame" now'] }, 'open%20%22sesame%22%20now, open \\"sesame\\" now', '…, …'],
+  [{ url: 'http://anna:swordfish@a.test/' }, `Basic ${btoa('anna:swordfish')}`, 'Basic …'],
+  [{ url: 'http://a.test/?renderer=webgpu&sun=directional' }, 'webgpu, directional', 'webgpu, directional'],
 ])('under %j, "%s" is shown as "%s"', (source, message, shown) => {
   expect(redactor(planOf(source))(message)).toBe(shown);
 });
@@ -50,4 +56,31 @@ test.each([
   ['/srvs/a.js http://a.test/srv/a.js', '/srvs/a.js http://a.test/srv/a.js'],
 ])('the path in %s becomes relative', (text, shown) => {
   expect(pathShortener('/srv/my game')(text)).toBe(shown);
+});
+
+test('every value of a saved login is withheld, however large', () => {
+  const state = {
+    cookies: [{ name: 'session', value: encodeURIComponent('{"id":"cookie7"}'), domain: 'localhost' }],
+    origins: [
+      {
+        localStorage: [{ name: 'game', value: JSON.stringify({ token: 'storage7', map: 'x1'.repeat(500_000) }) }],
+        indexedDB: [{ name: 'auth', stores: [{ records: [{ value: { user: { name: 'database7' } } }] }] }],
+      },
+    ],
+  };
+  const storageState = join(project({ 'state.json': state }), 'state.json');
+  expect(redactor(planOf({ storageState }))('session cookie7, storage7, database7')).toBe('session …, …, …');
+});
+
+test("a page's answers lose their secrets and stay apart, and the page hears its own names again", () => {
+  const plan = { ...planOf({ url: 'http://a.test/?a=first7&b=second7&level=orchard' }), waivedNames: ['orchard'] };
+  const filter = new AnswerFilter(redactor(plan));
+  const line = JSON.stringify({ first7: 'see "/a?b=c" and second7' });
+  const answer = { lights: ['lamp first7', 'lamp second7', 'lamp first7', 'orchard'], line, pixels: Uint8Array.of(1) };
+  expect(filter.fromPage(answer)).toEqual({
+    lights: ['lamp …', 'lamp … (2)', 'lamp …', 'orchard'],
+    line: JSON.stringify({ '…': 'see "/a" and …' }),
+    pixels: Uint8Array.of(1),
+  });
+  expect(filter.toPage([{ view: 'lamp … (2)' }])).toEqual([{ view: 'lamp second7' }]);
 });

@@ -1,62 +1,118 @@
-import { unescape as percentDecoded } from 'node:querystring';
 import type { CasePlan } from '../../model/config/plan.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import { publicUrl, withPublicUrls } from '../../model/public-url.ts';
-import { literally, pathShortener } from './local-paths.ts';
+import { pathShortener } from './local-paths.ts';
+import { SHORTEST_LOGIN, secretsOf } from './secrets.ts';
 import { storedPlan } from './stored-plan.ts';
 
-/** Anything shorter is as likely to be a part of one of our own words. */
-const SHORTEST_VALUE = 6;
-const SHORTEST_LOGIN = 4;
-/** What is quoted, or assigned with `=`. */
-const VALUE = /(?<=(['"`]))[^'"`]+(?=\1)|(?<==)[^\s&#;'"`]+/g;
-const WORD = /[\w%+~-]+/g;
-const ORDINARY_WORD = /^-*[A-Za-z][a-z]{0,11}$/;
+/** A message may cut a token short. This much of one is still too much. */
+const TOKEN_START = /^(?=.{0,15}\d)[\w%+~-]{16}/;
 
-/** Their text is a path, which is shortened like any other. */
-const PATH_FIELDS = ['cwd', 'storageState'];
-
-function textsIn(value: unknown): string[] {
-  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? [value] : [];
-  return Object.entries(value).flatMap(([key, inner]) => (PATH_FIELDS.includes(key) ? [] : textsIn(inner)));
+/** Returns what puts `…` in place of each secret. They may be a whole saved game, which no regular expression could hold. */
+function concealer(secrets: string[]): (text: string) => string {
+  const byStart = new Map<string, string[]>();
+  for (const secret of secrets) {
+    const start = secret.slice(0, SHORTEST_LOGIN);
+    byStart
+      .set(start, byStart.get(start) ?? [])
+      .get(start)
+      ?.push(secret);
+  }
+  const lengthAt = (text: string, at: number, secret: string): number => {
+    if (text.startsWith(secret, at)) return secret.length;
+    let length = 0;
+    while (text[at + length] === secret[length]) length++;
+    return TOKEN_START.test(secret.slice(0, length)) ? length : 0;
+  };
+  return (text) => {
+    // The one letter whose lower case is longer would shift every later place.
+    const lower = text.replaceAll('İ', 'I').toLowerCase();
+    let [shown, end] = ['', 0];
+    for (let at = 0; at < text.length && byStart.size > 0; at++) {
+      for (const secret of byStart.get(lower.slice(at, at + SHORTEST_LOGIN)) ?? []) {
+        const length = lengthAt(lower, at, secret);
+        if (length === 0) continue;
+        if (at >= end) shown += `${text.slice(end, at)}…`;
+        end = Math.max(end, at + length);
+      }
+    }
+    return shown + text.slice(end);
+  };
 }
 
-/** Whatever a plan says of its app and is not stored, whole and in the pieces in which a page or server may repeat it. */
-function withheldTexts(plan: CasePlan): string[] {
-  if (plan.source.kind !== 'url') return [];
-  const { url, ...settings } = plan.source;
-  const { username, password, search, hash } = new URL(url);
-  const wholes = [search.slice(1), hash.slice(1), ...textsIn(settings)];
-  const pieces = wholes.flatMap((whole) => [
-    whole,
-    ...(whole.match(VALUE) ?? []),
-    ...(whole.match(WORD) ?? []).filter((word) => !ORDINARY_WORD.test(word)),
-  ]);
-  const stored = [plan.scene, ...textsIn(storedPlan(plan).source)].join('\n');
-  return [
-    ...pieces.filter(({ length }) => length >= SHORTEST_VALUE),
-    ...[username, password].filter(({ length }) => length >= SHORTEST_LOGIN),
-  ]
-    .flatMap((text) => [text, percentDecoded(text), percentDecoded(text.replaceAll('+', ' '))])
-    .flatMap((text) => [text, new URLSearchParams({ text }).toString().slice('text='.length)])
-    .filter((text) => !stored.includes(text));
-}
+export type Redact = (text: string) => string;
 
-/** Returns what takes out of a text the private parts of addresses, and absolute paths. */
-function impersonal(): (text: string) => string {
-  const shorten = pathShortener();
-  return (text) => shorten(withPublicUrls(text));
-}
+const redactors = new WeakMap<CasePlan, Redact>();
 
-/** Returns what makes a message about a case fit to show, whoever wrote it. */
-export function redactor(plan: CasePlan): (message: string) => string {
+/** Returns what makes any text about a case fit to show, whoever wrote it. */
+export function redactor(plan: CasePlan): Redact {
+  const known = redactors.get(plan);
+  if (known) return known;
   const { source } = plan;
-  const clean = impersonal();
-  if (source.kind !== 'url') return clean;
-  const longestFirst = withheldTexts(plan).sort((a, b) => b.length - a.length);
-  const withheld = new RegExp(longestFirst.map(literally).join('|') || '(?!)', 'gi');
-  // As it was typed, an address may hold spaces.
-  return (message) => clean(message.replaceAll(source.url, () => publicUrl(source.url))).replace(withheld, '…');
+  const [shorten, conceal] = [pathShortener(), concealer(secretsOf(plan))];
+  const redact: Redact = (text) => {
+    // As it was typed, an address may hold spaces.
+    const plain = source.kind === 'url' ? text.replaceAll(source.url, () => publicUrl(source.url)) : text;
+    return withPublicUrls(conceal(shorten(plain)));
+  };
+  redactors.set(plan, redact);
+  return redact;
+}
+
+function parsedRecord(text: string): object | undefined {
+  try {
+    return text.startsWith('{"') ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A copy of data with every text changed, in keys and in lines of JSON too, but for the fields that are `kept`. */
+function withTexts<Data>(data: Data, change: Redact, kept?: string): Data {
+  if (typeof data === 'string') {
+    const record = parsedRecord(data);
+    return (record ? JSON.stringify(withTexts(record, change)) : change(data)) as Data;
+  }
+  if (typeof data !== 'object' || data === null || ArrayBuffer.isView(data)) return data;
+  if (Array.isArray(data)) return data.map((item) => withTexts(item, change, kept)) as Data;
+  const fields = Object.entries(data).map(([key, value]) => [
+    change(key),
+    key === kept ? value : withTexts(value, change, kept),
+  ]);
+  return Object.fromEntries(fields);
+}
+
+/** Redacts all that one page answers, so that no sample, log or file name holds a secret. */
+export class AnswerFilter {
+  private readonly redact: Redact;
+  private readonly shown = new Map<string, string>();
+  private readonly originals = new Map<string, string>();
+
+  constructor(redact: Redact) {
+    this.redact = redact;
+  }
+
+  /** A `stack` stays whole until it has been traced to a file. The place that it gives is redacted as evidence. */
+  fromPage<Data>(answer: Data): Data {
+    return withTexts(answer, (text) => this.shown.get(text) ?? this.show(text), 'stack');
+  }
+
+  /** The page knows its views and objects by their real names. */
+  toPage<Data>(args: Data): Data {
+    return this.originals.size === 0 ? args : withTexts(args, (text) => this.originals.get(text) ?? text);
+  }
+
+  /** Names that differ only in their secrets are numbered, so that two lights stay two. */
+  private show(text: string): string {
+    const redacted = this.redact(text);
+    let shown = redacted;
+    if (redacted !== text) {
+      for (let count = 2; this.originals.has(shown); count++) shown = `${redacted} (${count})`;
+      this.originals.set(shown, text);
+    }
+    this.shown.set(text, shown);
+    return shown;
+  }
 }
 
 /** For what judging says, which may name a file that it could not use. */
@@ -70,18 +126,9 @@ export function withoutLocalPaths<Data>(data: Data, shorten = pathShortener()): 
   return Object.fromEntries(fields);
 }
 
-/** Evidence as it may be stored. The names of objects keep their words, since waivers and rules go by them. */
-export function storedEvidence({ plan, notes, problems, ...captured }: CaseEvidence): CaseEvidence {
-  const [clean, redact] = [impersonal(), redactor(plan)];
-  return {
-    ...JSON.parse(JSON.stringify(captured, (_, value) => (typeof value === 'string' ? clean(value) : value))),
-    plan: storedPlan(plan),
-    notes: notes.map(redact),
-    problems: problems.map(({ kind, check, message, hint }) => ({
-      kind,
-      check,
-      message: redact(message),
-      hint: hint && redact(hint),
-    })),
-  };
+/** Evidence as it may be stored. Besides a page's answers, it holds what the page threw and what its server said. */
+export function storedEvidence({ plan, problems, ...captured }: CaseEvidence): CaseEvidence {
+  const listed = problems.map(({ kind, check, message, hint }) => ({ kind, check, message, hint }));
+  const stored = JSON.parse(JSON.stringify({ ...captured, problems: listed }));
+  return { ...withTexts(stored, redactor(plan)), plan: storedPlan(plan) };
 }

@@ -10,11 +10,18 @@ const APP = `<script type="importmap">{ "imports": { "three/webgpu": "/build/thr
   <script type="module">
     import * as THREE from 'three/webgpu';
     import build from '/scene.js';
+    const everythingKnown = async () =>
+      [document.cookie, localStorage.token, ...new URLSearchParams(location.search).values(), await (await fetch(location.origin + '/header.txt')).text()].join(' ');
     const renderer = await new THREE.WebGPURenderer().init();
     renderer.shadowMap.enabled = true;
     renderer.setSize(innerWidth, innerHeight);
     document.body.append(renderer.domElement);
     const { scene, camera } = build({ renderer });
+    const known = await everythingKnown();
+    scene.getObjectByName('crate').name = known;
+    scene.children[2].name += known;
+    scene.children[2].shadow.bias = -0.004;
+    reportError(new Error(known));
     renderer.setAnimationLoop(() => renderer.render(scene, camera));
     reportError(new Error(location.href + ' has no session ' + new URLSearchParams(location.search).get('token')));
   </script>`;
@@ -22,16 +29,19 @@ const APP = `<script type="importmap">{ "imports": { "three/webgpu": "/build/thr
 const withSecrets = (url, more = '') =>
   `${url.replace('//', `//${MARKER}user:${MARKER}password@`)}?token=${MARKER}query${more}#access_token=${MARKER}hash`;
 
-test('no login, query, fragment, command, step or local path reaches any output', async () => {
+test('no login, query, fragment, cookie, storage, header, command, step or local path reaches any output', async () => {
   const url = await serveWithThree({
     'app.html': APP,
     'scene.js': tinyScene('sun.name = location.href'),
+    'header.txt': `${MARKER}header`,
     'blank.html': `<script src="/absent.js?signature=${MARKER}signed"></script>`,
   });
   const [vacant, blank] = [await vacantUrl(), { source: withSecrets(`${url}blank.html`), timeoutSeconds: 8 }];
   const scenes = {
     healthy: {
       source: withSecrets(`${url}app.html`),
+      storageState: './state.json',
+      headers: { authorization: `Bearer ${MARKER}header` },
       webServer: `API_KEY=${MARKER}key node server.js`,
       steps: [{ evaluate: `window.key = '${MARKER}step'` }],
       ready: `key === '${MARKER}step'`,
@@ -46,6 +56,10 @@ test('no login, query, fragment, command, step or local path reaches any output'
   };
   const files = {
     [CONFIG]: { scenes },
+    'state.json': {
+      cookies: [{ name: 'session', value: `${MARKER}cookie`, domain: new URL(url).hostname }],
+      origins: [{ origin: new URL(url).origin, localStorage: [{ name: 'token', value: `${MARKER}storage` }] }],
+    },
     'module.js': tinyScene('sun.name = import.meta.url'),
     'throws.js': 'throw new Error(import.meta.url)',
     'imports.js': "import 'three/absent'",
@@ -55,13 +69,30 @@ test('no login, query, fragment, command, step or local path reaches any output'
     `${MARKER} folder`,
   );
   const twins = [withSecrets(vacant), withSecrets(vacant, '&b')];
-  const flags = ['--check', 'golden,resources', '--size', '64x36', '--frames', '2', '--out', join(folder, 'reports')];
+  const flags = [
+    '--check',
+    'golden,truth,resources',
+    '--size',
+    '96x54',
+    '--frames',
+    '2',
+    '--out',
+    join(folder, 'reports'),
+  ];
   const run = await shadowcheck(folder, ['run', ...Object.keys(scenes), ...twins, ...flags]);
   const outputs = [run.output];
-  for (const command of [['approve'], ['report'], ['audit'], ['list', 'cases']])
+  for (const command of [
+    ['approve'],
+    ['tune', 'healthy', '--check', 'truth', '--size', '96x54', '--frames', '1', '--out', 'baselines/tuned'],
+    ['report'],
+    ['audit'],
+    ['list', 'cases'],
+  ])
     outputs.push((await shadowcheck(folder, command)).output);
   const verdicts = Object.values(verdictsOf(await shadowcheck(folder, ['report'])));
-  expect(verdicts.join(' ')).toBe('pass fail fail fail fail pass fail fail fail fail');
+  expect(verdicts.join(' ')).toBe('fail fail fail fail fail pass fail fail fail fail');
+  expect(run.output).toMatch(/The page threw: .*session=… … … …/);
+  expect(run.output).toMatch(/truth\/detachment +object session=…/);
   expect(run.output).toMatch(/The server or build of server\/as-authored printed/);
 
   const stored = Object.entries({ ...contentsOf(join(folder, 'reports')), ...contentsOf(join(folder, 'baselines')) });

@@ -26,7 +26,7 @@ async function pageOf(renderer) {
   const driver = await freshPages(browser, plan);
   onTestFinished(() => driver.close());
   const deaf = { problem() {}, note() {}, beat() {}, outcome() {} };
-  const session = new PageSession({ replay: true, plainShadows: true, plan }, driver, deaf);
+  const session = new PageSession({ replay: true, plainShadows: true, plan }, driver, deaf, String);
   await session.open();
   return session;
 }

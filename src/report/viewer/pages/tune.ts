@@ -28,8 +28,17 @@ function tuningView(tuning: Tuning, proof: CaseReport): Child {
     ([metric, title]): Column<Row> => ({ title, kind: 'number', cell: ([, numbers]) => amount(numbers[metric]) }),
   );
   return [
-    pageHead(verdict, scene, [tuning.module]),
-    el('p', { class: 'lead' }, summary, ' ', el('a', { href: linkTo({ case: proof.id }) }, 'See the proof.')),
+    pageHead(verdict, `${scene}, with the tuned settings`, [tuning.module]),
+    el(
+      'p',
+      { class: 'lead' },
+      summary,
+      ' ',
+      el('a', { href: linkTo({ case: proof.id }) }, 'See the proof'),
+      ', or ',
+      el('a', { href: linkTo({ case: tuning.case }) }, 'the scene as it ships'),
+      '.',
+    ),
     section(
       'Before and after',
       album && el('div', { class: 'card' }, pictureViewer(album)),
@@ -53,5 +62,5 @@ function tuningView(tuning: Tuning, proof: CaseReport): Child {
   ];
 }
 
-export const tunePage = (tunings: Tuning[], cases: CaseReport[]): Child =>
-  tunings.map((tuning) => tuningView(tuning, cases.find(({ id }) => id === tuning.case) as CaseReport));
+export const tunePage = (tunings: Tuning[], proofs: CaseReport[]): Child =>
+  tunings.map((tuning, index) => tuningView(tuning, proofs[index]));

@@ -64,7 +64,7 @@ function answerOn(port: MessagePort, ask: Ask): () => Promise<unknown> {
 export async function examineOnThread(task: Omit<ExaminerTask, 'port'>, ask: Ask): Promise<ExaminerResult> {
   const { port1: near, port2: port } = new MessageChannel();
   const answered = answerOn(near, ask);
-  const casters = { ...task.casters, divisions: undefined };
+  const casters = { ...task.casters, layouts: undefined };
   const transferList = [port, task.sample.surface.layers[0].buffer as ArrayBuffer];
   try {
     const result: ExaminerResult = await examiners().run({ ...task, casters, port }, { transferList });

@@ -7,7 +7,6 @@ import { answer, nextBytes, nextSlice } from './calls.ts';
 import { findStep } from './checks/registry.ts';
 import { watchShadowHistory } from './checks/truth/shadow-history.ts';
 import { watchDrawnMaps } from './renderer/drawn-maps.ts';
-import { skipEnvironmentMaps } from './renderer/environment-maps.ts';
 import { probeOf, probes } from './renderer/probe.ts';
 import { asHarnessWork, asShadowWork, callBegun } from './renderer/render-calls.ts';
 import { installClock, withAnimationFrames } from './runtime/clock.ts';
@@ -15,6 +14,7 @@ import { watchWork } from './runtime/heartbeat.ts';
 import { PageProblem } from './runtime/page-problem.ts';
 import { drawRandomFrom, installRandom } from './runtime/random.ts';
 import { emit } from './runtime/records.ts';
+import { skipEnvironmentMaps } from './shortcuts/environment-maps.ts';
 import { type AttachTopology, withTopology } from './sources/app/app-topology.ts';
 import { LiveApp } from './sources/app/live-app.ts';
 import { Loading } from './sources/app/loading.ts';
@@ -23,6 +23,7 @@ import { describeStage } from './stage/environment.ts';
 import { type ApplyShadowSettings, applyBeforeFirstRender } from './stage/shadow-settings.ts';
 import type { ProbeHost } from './stage/stage.ts';
 import { backendOf, type ShadowLight } from './three/internals.ts';
+import { assertPrivateNames, assertPrivateNamesIn } from './three/private-names.ts';
 import { fallbackProbe, watchWebGl, webGlProbe } from './webgl/probe.ts';
 import { drawCanvasesOffscreen } from './webgpu/api/canvas.ts';
 import { watchWebGpu, webGpuProbe } from './webgpu/probe.ts';
@@ -40,6 +41,7 @@ let live: LiveApp | undefined;
 
 function adopt(renderer: WebGPURenderer): void {
   if (probes.has(renderer)) return;
+  assertPrivateNames(renderer);
   const isClassic = 'isWebGLRenderer' in renderer;
   const follow = isClassic ? webGlProbe : backendOf(renderer).isWebGPUBackend ? webGpuProbe : fallbackProbe;
   probes.set(renderer, follow(renderer, probeOptions));
@@ -48,6 +50,7 @@ function adopt(renderer: WebGPURenderer): void {
 async function open(): Promise<StageFacts> {
   if (!host.openStage) throw new PageProblem('scene', "The scene's script did not run.");
   const stage = await host.openStage();
+  assertPrivateNamesIn(stage.scene, stage.camera);
   if (!live) probeOf(stage.renderer).beginFrame(FIRST_FRAME_ID);
   director = new Director(stage, probeOptions.plan);
   if (live) live.director = director;

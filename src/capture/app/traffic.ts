@@ -13,11 +13,11 @@ export class Traffic {
   /** Such as `HTTP 404 for http://localhost:5173/main.js`. */
   readonly failures = new Set<string>();
   private readonly deadlinesMs = new Map<HTTPRequest, number>();
-  private hasNews = false;
+  private hasAnyEnded = false;
 
   constructor(page: Page) {
     const end = (request: HTTPRequest): void => {
-      if (this.deadlinesMs.delete(request)) this.hasNews = true;
+      if (this.deadlinesMs.delete(request)) this.hasAnyEnded = true;
     };
     const fail = (request: HTTPRequest, reason: string | undefined): void => {
       if (reason !== 'net::ERR_ABORTED' && !request.url().endsWith('/favicon.ico'))
@@ -39,8 +39,8 @@ export class Traffic {
   /** Waits until none is under way. True if any has ended since the last call. */
   async finish(): Promise<boolean> {
     while ([...this.deadlinesMs.values()].some((deadlineMs) => deadlineMs > performance.now())) await pause(POLL_MS);
-    if (!this.hasNews) return false;
-    this.hasNews = false;
+    if (!this.hasAnyEnded) return false;
+    this.hasAnyEnded = false;
     await pause(AFTERMATH_MS);
     return true;
   }

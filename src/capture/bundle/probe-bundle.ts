@@ -1,4 +1,5 @@
 import type { ProbeNeeds, ProbeOptions } from '../../model/protocol/probe.ts';
+import { shortcutsTaken } from '../shortcuts.ts';
 import { probeCode } from './probe-code.ts';
 import { topologiesLoader } from './topologies-bundle.ts';
 
@@ -8,6 +9,7 @@ export async function probeScript(options: ProbeNeeds | ProbeOptions): Promise<s
   const isAppRival = plan?.source.kind === 'url' && plan.topologyPlan.kind !== 'as-authored';
   const declared = {
     probeOptions: `JSON.parse(${JSON.stringify(JSON.stringify(options))})`,
+    shortcutsTaken: JSON.stringify(shortcutsTaken()),
     shadowSettings: plan?.shadowSettings,
     loadTopologies: isAppRival ? await topologiesLoader(plan.threePath) : undefined,
   };

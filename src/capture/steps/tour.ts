@@ -19,7 +19,7 @@ export async function takeTour({ open, progress }: CaptureContext, checks: Check
   });
   const { page } = session;
   const frames = await page.tour.plan();
-  for (const check of TOURING) if (checks.includes(check)) await page[check].board();
+  for (const check of TOURING) if (checks.includes(check)) await page[check].observe();
   for (let done = 0; done < frames; done = await page.tour.advance()) progress('frame', done, frames);
   return {
     session,

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { TruthPart } from '../../model/evidence/truth.ts';
-import type { CutOuts, Taken, TruthStop } from '../../model/evidence/truth-sample.ts';
-import type { Haste, NamedAim } from '../../model/protocol/calls.ts';
+import type { Taken, TruthStop } from '../../model/evidence/truth-sample.ts';
+import type { NamedAim } from '../../model/protocol/calls.ts';
 import { slug } from '../../model/slug.ts';
 import type { ExaminerResult, ExaminerTask } from '../examiner.ts';
 import { EXAMINERS, examineOnThread, examiners } from '../examiners.ts';
+import { shortcutsTaken } from '../shortcuts.ts';
 import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
 import { type Recalled, TruthMemory } from '../truth-memory.ts';
 import { leapFrames, sampledFrames } from './truth-frames.ts';
@@ -13,15 +14,8 @@ type Samples = TruthPart['samples'];
 
 const STOPS_IN_A_CALL = 60;
 
-/** The scene went on to need what the page had skipped or given up. */
-class TooHurried extends Error {
-  readonly shortCut: keyof Haste;
-
-  constructor(shortCut: keyof Haste) {
-    super();
-    this.shortCut = shortCut;
-  }
-}
+/** The scene went on to keep a map that the page had not drawn. */
+class SkippedMapNeeded extends Error {}
 
 let latest: { source: object; memory: TruthMemory } | undefined;
 
@@ -43,7 +37,6 @@ class TruthWalk {
   private readonly session: Session;
   private readonly memory: TruthMemory;
   private recalled?: Recalled;
-  private hasLostCutOuts = false;
 
   constructor(context: CaptureContext, session: Session) {
     this.context = context;
@@ -52,16 +45,15 @@ class TruthWalk {
   }
 
   /** Nothing is left running when it rejects. */
-  async run(haste: Haste): Promise<Samples> {
-    await this.walk(haste).finally(() => Promise.allSettled(this.samples));
-    if (this.hasLostCutOuts) throw new TooHurried('runsAhead');
+  async run(skipsMaps: boolean): Promise<Samples> {
+    await this.walk(skipsMaps).finally(() => Promise.allSettled(this.samples));
     return Promise.all(this.samples);
   }
 
-  private async walk(haste: Haste): Promise<void> {
+  private async walk(skipsMaps: boolean): Promise<void> {
     const { plan, isLive } = this.context;
     const { truth } = this.session.page;
-    const furtherViews = await truth.begin(haste);
+    const furtherViews = await truth.begin(skipsMaps);
     for (const view of this.session.views) {
       if (await this.visit(view, 0, { view })) continue;
       throw new CaptureProblem({
@@ -113,20 +105,19 @@ class TruthWalk {
 
   private async take(view: string, frame: number, taken: Taken, startMs: number): Promise<boolean> {
     if (!taken) return false;
-    if (this.hasLostCutOuts) throw new TooHurried('runsAhead');
-    if (await this.session.page.truth.hasLostMaps()) throw new TooHurried('skipsMaps');
-    if (taken === 'repeat') return true;
-    const { sample, cutOuts } = taken;
+    if (await this.session.page.truth.hasLostMaps()) throw new SkippedMapNeeded();
+    const { sample, hasCutOuts } = taken;
     this.context.progress(`tracing ${view === 'path' ? `frame ${frame}` : `view ${view}`}`);
 
     const { topologyPlan } = this.context.plan;
-    this.recalled = this.memory.recall(sample, `${view} ${frame}`, this.recalled);
+    const memory = shortcutsTaken().includes('repeated-rays') ? this.memory : new TruthMemory();
+    this.recalled = memory.recall(sample, `${view} ${frame}`, this.recalled);
     const { casters, traced } = this.recalled;
     const distanceMetres = ['as-authored', 'custom'].includes(topologyPlan.kind) ? topologyPlan.distance : undefined;
     const task = { sample: { ...sample, geometry: casters.geometry }, casters, traced, distanceMetres };
     const pixels = sample.surface.width * sample.surface.height;
     const takenMs = performance.now() - startMs;
-    const saved = this.examine(task, cutOuts).then(async (examined) => ({
+    const saved = this.examine(task, hasCutOuts).then(async (examined) => ({
       view,
       frame,
       pixels,
@@ -135,19 +126,14 @@ class TruthWalk {
     }));
     saved.catch(() => {});
     this.samples.push(saved);
-    await (cutOuts && !cutOuts.outlastFrame ? saved : this.samples.at(-2 - EXAMINERS));
+    await (hasCutOuts ? saved : this.samples.at(-2 - EXAMINERS));
     return true;
   }
 
-  private async examine(task: Omit<ExaminerTask, 'port'>, cutOuts: CutOuts | undefined): Promise<ExaminerResult> {
+  private async examine(task: Omit<ExaminerTask, 'port'>, hasCutOuts: boolean): Promise<ExaminerResult> {
     const { truth } = this.session.page;
-    const examined = await examineOnThread(task, async (questions) => {
-      const answers = cutOuts && (await truth.opacities(cutOuts.id, questions));
-      if (answers) return answers;
-      this.hasLostCutOuts = true;
-      throw new TooHurried('runsAhead');
-    });
-    if (cutOuts) await truth.release(cutOuts.id);
+    const examined = await examineOnThread(task, truth.opacities);
+    if (hasCutOuts) await truth.release();
     return examined;
   }
 
@@ -169,17 +155,16 @@ class TruthWalk {
   }
 }
 
-/** Timing decides whether cut-outs are lost, so a walk gives up only the short cut that failed, and takes the same frames. */
 export async function captureTruth(context: CaptureContext): Promise<TruthPart> {
   examiners();
-  const walk = async (haste: Haste): Promise<TruthPart> => {
+  const walk = async (skipsMaps: boolean): Promise<TruthPart> => {
     const session = await context.open({ replay: true, plainShadows: true, environments: true });
     try {
-      return { samples: await new TruthWalk(context, session).run(haste).finally(() => session.close()) };
+      return { samples: await new TruthWalk(context, session).run(skipsMaps).finally(() => session.close()) };
     } catch (error) {
-      if (error instanceof TooHurried && haste[error.shortCut]) return walk({ ...haste, [error.shortCut]: false });
+      if (error instanceof SkippedMapNeeded && skipsMaps) return walk(false);
       throw error;
     }
   };
-  return walk({ skipsMaps: !context.isLive, runsAhead: !context.isLive });
+  return walk(!context.isLive);
 }

@@ -123,8 +123,8 @@ export interface TruthSample {
   picture?: Image;
 }
 
-/** What a frame gave: a sample, one that could only get an earlier one's verdict, or nothing. */
-export type Taken = { sample: TruthSample; cutOuts?: CutOuts } | 'repeat' | null;
+/** What a frame gave: a sample or nothing. The page keeps its cut-outs on the GPU, to answer for them, until they are released. */
+export type Taken = { sample: TruthSample; hasCutOuts: boolean } | null;
 
 /** A frame to look at. One that is due is sampled if the scene has changed at all. */
 export interface TruthStop {
@@ -139,13 +139,6 @@ export interface Stretch<Found> {
   found: Found;
   /** The time of those before the last. */
   passedMs: number;
-}
-
-/** The page keeps a sample's cut-outs on the GPU, to answer for them, until they are released. */
-export interface CutOuts {
-  id: number;
-  /** Whether further frames may run meanwhile. */
-  outlastFrame: boolean;
 }
 
 /** Words in one question to a caster's fragment shader: its draw, three vertices, and two barycentrics as floats. */

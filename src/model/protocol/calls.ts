@@ -15,19 +15,12 @@ export type NamedAim = { view: string } | 'path' | 'free';
  * Everything that a capture step can ask of the page. `golden.captureView` is the export `captureView` of
  * `page/checks/golden/steps.ts`, which gets the director ahead of these arguments. Typed arrays may travel both ways.
  */
-/** The short cuts that `truth` takes until a scene shows that it cannot. */
-export interface Haste {
-  /** Maps that nobody reads are not drawn. */
-  skipsMaps: boolean;
-  /** Frames run while cut-outs are still asked about. */
-  runsAhead: boolean;
-}
-
 export interface PageCalls {
   golden: { captureView(view: string): GoldenPictures };
   shimmer: { begin(view: string): HeldSample; move(metres: number, degrees: number, isRestless: boolean): HeldSample };
   truth: {
-    begin(haste: Haste): string[];
+    /** With `skipsMaps`, maps that nobody reads are not drawn. */
+    begin(skipsMaps: boolean): string[];
     warmUp(frame: number, aim: NamedAim): void;
     watch(stops: TruthStop[]): Stretch<Taken>;
     leap(stops: TruthStop[]): Stretch<boolean>;
@@ -35,9 +28,9 @@ export interface PageCalls {
     drawsPerFrame(): number;
     hasLostMaps(): boolean;
     sample(frame: number, aim: NamedAim): Taken;
-    /** Null if a later frame has changed what they are made of, beyond recall. */
-    opacities(cutOuts: number, questions: Uint32Array): Float32Array | null;
-    release(cutOuts: number): void;
+    /** Of the last sample's cut-outs. No frame may run until they are released. */
+    opacities(questions: Uint32Array): Float32Array;
+    release(): void;
   };
   trace: {
     warmUp(rasterise: TraceRaster): void;
@@ -46,11 +39,11 @@ export interface PageCalls {
     sample(): WorkSample | null;
   };
   cache: { runFrames(from: number, to: number): CacheChunk };
-  /** The frames that `resources`, `lifecycle` and `rules` watch together, once they have boarded. */
+  /** The frames that `resources`, `lifecycle` and `rules` watch together, once each has been told to observe. */
   tour: { plan(): number; advance(): number };
-  resources: { board(): void; evidence(): Inventory & { previews: MapPreview[] } };
+  resources: { observe(): void; evidence(): Inventory & { previews: MapPreview[] } };
   lifecycle: {
-    board(): void;
+    observe(): void;
     /** The tour's path is the first lap: the bytes alive before it, and the most during it. */
     firstLap(): { peakBytes: number[]; canRecreate: boolean };
     turn(loop: Cycle): number;
@@ -59,7 +52,7 @@ export interface PageCalls {
     lookAhead(seconds: number): { bytes: number; codeMs: number };
     growth(laps: number, stride?: number): (Survivors & { stack?: string })[];
   };
-  rules: { board(): void; evidence(): RulesEvidence };
+  rules: { observe(): void; evidence(): RulesEvidence };
   presentation: {
     logFrames(from: number, to: number): string[];
     planTest(pairs: FramePair[]): void;

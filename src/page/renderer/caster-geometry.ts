@@ -57,10 +57,8 @@ export interface CasterVertices {
   placed: PlacedRange[];
   /** Four floats for each point, until `casterMesh` takes the memory. */
   clips: Float32Array;
-  /** Asks the fragment shaders about points on their triangles. Questions about one draw should lie together. */
+  /** Asks the fragment shaders about points on their triangles, before the next frame. Questions about one draw should lie together. */
   opacities(questions: Uint32Array): Promise<Float32Array>;
-  /** Whether `opacities` still answers as it would have in the sampled frame, whatever frames have run since. */
-  outlastsFrame(): boolean;
   dispose(): void;
 }
 

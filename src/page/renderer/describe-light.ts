@@ -1,10 +1,11 @@
-import type { Camera, LightShadow, PerspectiveCamera, SpotLight, Vector2, Vector4, WebGPURenderer } from 'three/webgpu';
+import type { Camera, LightShadow, PerspectiveCamera, SpotLight, Vector2, WebGPURenderer } from 'three/webgpu';
 import type { Triple } from '../../model/config/plan.ts';
 import { type LightFacts, type MapFacts, metresPerDepth } from '../../model/geometry/light-facts.ts';
 import { minus, moved, unit } from '../../model/geometry/vector.ts';
 import type { ShadowDescription } from '../../shadows/description.ts';
 import { timeline } from '../runtime/records.ts';
 import { asCsm, type ShadowLight, threeRevision } from '../three/internals.ts';
+import { csmSplitsOf, sunCamerasOf, sunRangesOf } from '../three/private-names.ts';
 import { lightNameOf, placeOf } from '../three/scene-graph.ts';
 import { type DrawnMap, drawnMapsOf } from './drawn-maps.ts';
 import { probeOf } from './probe.ts';
@@ -29,8 +30,6 @@ type KnownShadow = LightShadow & {
   camera: { near: number; far: number };
   biasNode?: unknown;
   filterNode?: unknown;
-  _cascadeData?: Vector4[];
-  _cameras?: Camera[];
 };
 type Layout = Pick<LightFacts, 'topology' | 'maps' | 'distanceMetres'>;
 
@@ -49,7 +48,7 @@ function supportTexels(filter: LightFacts['filter'], radius: number): number {
 function filterOf(shadow: KnownShadow, light: ShadowLight, renderer: WebGPURenderer): LightFacts['filter'] {
   if (shadow.filterNode) return 'custom';
   const filter = (builtShadowNode(light) as KnownNode | undefined)?.filter?.name ?? FILTERS[renderer.shadowMap.type];
-  const hasOnlyPcf = 'isPointLight' in light || (shadow._cascadeData && filter === 'vsm');
+  const hasOnlyPcf = 'isPointLight' in light || (sunRangesOf(shadow) && filter === 'vsm');
   return hasOnlyPcf && filter !== 'basic' ? 'pcf' : filter;
 }
 
@@ -96,7 +95,8 @@ function observedLayout(light: ShadowLight, node: KnownNode, renderer: WebGPURen
   }
   const csm = asCsm(node);
   if (csm) {
-    const { _cascades: splits, camera: fitted, maxFar, fade } = csm;
+    const { camera: fitted, maxFar, fade } = csm;
+    const splits = csmSplitsOf(csm);
     const far = Math.min(maxFar, fitted.far);
     const depthOf = (share: number): number => fitted.near + share * (far - fitted.near);
     const maps = cascades(
@@ -108,9 +108,9 @@ function observedLayout(light: ShadowLight, node: KnownNode, renderer: WebGPURen
     );
     return { topology: 'csm', maps, distanceMetres: fade ? far * 0.875 : far };
   }
-  const ranges = source._cascadeData;
-  if (ranges && source._cameras) {
-    const maps = cascades(source._cameras, (index) => ({
+  const [ranges, cameras] = [sunRangesOf(source), sunCamerasOf(source)];
+  if (ranges && cameras) {
+    const maps = cascades(cameras, (index) => ({
       viewDepthMetres: [index === 0 ? -Number.MAX_VALUE : ranges[index - 1].z, ranges[index].z],
       fade: 1 - ranges[index].z / ranges[index].y,
     }));

@@ -3,7 +3,14 @@ import type { ProbeNeeds } from '../../model/protocol/probe.ts';
 import { realNow } from '../runtime/clock.ts';
 import { intercept } from '../runtime/intercept.ts';
 import { lightServedBy } from '../three/custom-maps.ts';
-import { type Backend, backendOf, type LiveNode, nodeFrameOf, type SceneRenderer } from '../three/internals.ts';
+import {
+  type Backend,
+  backendOf,
+  type LiveNode,
+  nodeFrameOf,
+  RENDER_SCENE,
+  type SceneRenderer,
+} from '../three/internals.ts';
 import { drawing } from './passes.ts';
 import type { RendererParts } from './probe.ts';
 import {
@@ -80,8 +87,8 @@ export function watchNodeRenderer(renderer: WebGPURenderer, needs: ProbeNeeds): 
   };
 
   intercept(renderer, 'clear', (original, args) => serve(purposeOfTarget(renderer), () => original(...args)));
-  // On older revisions `renderAsync` comes here without passing `render`. The output pass is part of its picture's call.
-  intercept(renderer as unknown as SceneRenderer, '_renderScene', (original, [scene, camera, isOwnCall = true]) => {
+  // The output pass is part of its picture's call.
+  intercept(renderer as unknown as SceneRenderer, RENDER_SCENE, (original, [scene, camera, isOwnCall = true]) => {
     if (!isOwnCall) return original(scene, camera, false);
     runCall(purposeOfTarget(renderer, scene, camera), renderer, scene, camera, () => original(scene, camera));
   });

@@ -12,9 +12,6 @@ import type { RenderCall } from './render-calls.ts';
 import type { TextureInfo, ViewInfo } from './resources.ts';
 import type { Span } from './workload/spans.ts';
 
-/** A larger reading is not kept to know its repeats by, since a page's memory counts against the scene's limit. */
-export const MOST_REMEMBERED_BYTES = 2 ** 27;
-
 /** The draws of one pass, to be run again once for each layer of a surface. */
 export interface SurfaceRequest<Command = DrawCommand> {
   call: RenderCall;

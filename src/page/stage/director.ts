@@ -17,6 +17,7 @@ import { runAnimationFrame } from '../runtime/clock.ts';
 import { awaitGpu, beat } from '../runtime/heartbeat.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
 import { timeline } from '../runtime/records.ts';
+import { takes } from '../shortcuts/switch.ts';
 import { type Pose, placeCamera, poseLookingAt, poseOf, savePlace } from '../three/camera-pin.ts';
 import { type Lens, lensOf, setLens } from '../three/projection.ts';
 import { poseAlong } from './camera-path.ts';
@@ -127,9 +128,10 @@ export class Director {
   }
 
   private skips(pass: Pass): boolean {
-    const skipsAll = this.rasterise === 'nothing' && !this.stage.outlivesCheck;
+    const rasterise = takes('unread-passes') ? this.rasterise : 'all';
+    const skipsAll = rasterise === 'nothing' && !this.stage.outlivesCheck;
     if (purposeOf(pass).role !== 'picture') return skipsAll;
-    if (this.rasterise === 'all' && !areShadowsHeld()) return false;
+    if (rasterise === 'all' && !areShadowsHeld()) return false;
     const call = callOf(pass);
     return this.probe.isOnScreen(pass) || (call !== null && (skipsAll || this.isMainCall(call)));
   }

@@ -1,5 +1,6 @@
 import type { Camera, Quaternion, Vector3 } from 'three/webgpu';
 import type { Triple } from '../../model/config/plan.ts';
+import { EULER_FIELDS, QUATERNION_FIELDS } from './private-names.ts';
 
 /** In world space. */
 export interface Pose {
@@ -30,7 +31,7 @@ function setFields(target: object, source: object, fields: string[], locked: boo
 
 function place(camera: Camera, position: Vector3, quaternion: Quaternion, locked: boolean): void {
   setFields(camera.position, position, ['x', 'y', 'z'], locked);
-  setFields(camera.quaternion, quaternion, ['_x', '_y', '_z', '_w'], locked);
+  setFields(camera.quaternion, quaternion, QUATERNION_FIELDS, locked);
   camera.rotation.setFromQuaternion(quaternion, undefined, false);
 }
 
@@ -56,7 +57,7 @@ export function savePlace(camera: Camera): () => void {
   const [rotation, matrix] = [camera.rotation.clone(), camera.matrix.clone()];
   return () => {
     place(camera, position, quaternion, false);
-    setFields(camera.rotation, rotation, ['_x', '_y', '_z'], false);
+    setFields(camera.rotation, rotation, EULER_FIELDS, false);
     camera.matrix.copy(matrix);
     camera.updateMatrixWorld(true);
   };

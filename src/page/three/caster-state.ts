@@ -11,13 +11,13 @@ import type {
 import { type Sphere, transformed } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
 import { isShapedByGlsl } from './glsl-traits.ts';
+import { batchMatricesOf } from './private-names.ts';
 
 type AnyMesh = Mesh &
   Partial<
-    Pick<InstancedMesh, 'instanceMatrix' | 'boundingSphere' | 'computeBoundingSphere'> & Pick<SkinnedMesh, 'skeleton'>
-  > & {
-    _matricesTexture?: Texture & { image: { data: Float32Array } };
-  };
+    Pick<InstancedMesh, 'instanceMatrix' | 'morphTexture' | 'boundingSphere' | 'computeBoundingSphere'> &
+      Pick<SkinnedMesh, 'skeleton'>
+  >;
 export type AnyMaterial = Material &
   Partial<Omit<NodeMaterial, keyof Material>> & {
     map?: Texture | null;
@@ -68,7 +68,8 @@ const testsAlpha = ({ alphaTest, alphaTestNode, alphaHash }: AnyMaterial): boole
 
 /** Changes whenever anything that the CPU knows of the caster's shape or place does. */
 export function signatureOf(mesh: AnyMesh): number {
-  const { geometry, instanceMatrix, skeleton, _matricesTexture: batch } = mesh;
+  const { geometry, instanceMatrix, skeleton, morphTexture } = mesh;
+  const batch = batchMatricesOf(mesh);
   const position = geometry.attributes.position as (BufferAttribute & { data?: { version: number } }) | undefined;
   let hash = hashOf([
     geometry.id,
@@ -80,13 +81,16 @@ export function signatureOf(mesh: AnyMesh): number {
     contentHash(geometry.index ?? undefined, geometry.index?.array),
     contentHash(instanceMatrix, instanceMatrix?.array),
     contentHash(batch, batch?.image.data),
+    contentHash(morphTexture ?? undefined, morphTexture?.image.data ?? undefined),
   ]);
   hash = hashOf(mesh.morphTargetInfluences ?? [], hashOf(mesh.matrixWorld.elements, hash));
   for (const bone of skeleton?.bones ?? []) hash = hashOf(bone.matrixWorld.elements, hash);
   for (const material of materialsOf(mesh)) {
     const { visible, side, shadowSide, alphaTest, opacity, map, alphaMap, displacementMap } = material;
     const maps = testsAlpha(material) ? [displacementMap, map, alphaMap] : [displacementMap];
-    const texels = maps.flatMap((each) => (each ? [each.id, each.version, ...each.offset] : []));
+    const texels = maps.flatMap((each) =>
+      each ? [each.id, each.version, ...each.offset, ...each.repeat, each.rotation] : [],
+    );
     const amounts = [alphaTest, testsAlpha(material) ? opacity : 1, material.displacementScale ?? 0];
     hash = hashOf([Number(visible), shadowSide ?? -side - 1, ...amounts, ...texels], hash);
   }
@@ -111,6 +115,14 @@ export const isShaderDriven = (mesh: AnyMesh): boolean =>
       material.maskNode ||
       material.alphaTestNode ||
       (testsAlpha(material) && (material.colorNode || material.opacityNode)),
+  );
+
+/** The same of its shape in the maps, which may have shaders of their own. */
+export const isShaderDrivenInMaps = (mesh: AnyMesh): boolean =>
+  isShaderDriven(mesh) ||
+  (Boolean(mesh.customDepthMaterial) && isShapedByGlsl(mesh.customDepthMaterial as Material)) ||
+  materialsOf(mesh).some(
+    (material) => material.castShadowPositionNode || material.castShadowNode || material.maskShadowNode,
   );
 
 /** Skins and shaders move vertices beyond the bounds that three keeps. */

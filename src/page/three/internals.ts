@@ -8,12 +8,11 @@ import type {
   PerspectiveCamera,
   Scene,
   Texture,
-  Vector2,
   Vector3,
   WebGPURenderer,
 } from 'three/webgpu';
 
-// The private parts of three that the probes rely on. Minifiers keep their names.
+// The private parts of three that the probes rely on. `private-names.ts` checks that they are there.
 
 export type ShadowLight = Light & { shadow: LightShadow; target?: Object3D };
 
@@ -46,14 +45,12 @@ export interface CsmNode {
   lightMargin: number;
   fade: boolean;
   mainFrustum: { vertices: { far: Vector3[] } };
-  /** Each cascade's share of the view depth. */
-  _cascades: Vector2[];
   updateFrustums(): void;
 }
 
 /** A CSMShadowNode that has been built, told by its fields: class names do not survive minifying. */
 export const asCsm = (node?: object | null): CsmNode | undefined =>
-  node && '_cascades' in node && (node as CsmNode).mainFrustum ? (node as CsmNode) : undefined;
+  (node as CsmNode | undefined)?.mainFrustum ? (node as CsmNode) : undefined;
 
 export interface NodeBuilder {
   buildStage: string | null;
@@ -77,9 +74,12 @@ export interface NodeFrame {
   updateBeforeNode(node: LiveNode): void;
 }
 
-export interface SceneRenderer {
-  _renderScene(scene: Scene, camera: Camera, useFrameBufferTarget?: boolean): void;
-}
+/** On older revisions `renderAsync` comes here without passing `render`. */
+export const RENDER_SCENE = '_renderScene';
+export type SceneRenderer = Record<
+  typeof RENDER_SCENE,
+  (scene: Scene, camera: Camera, useFrameBufferTarget?: boolean) => void
+>;
 
 export interface Backend {
   isWebGPUBackend?: boolean;

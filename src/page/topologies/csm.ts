@@ -1,7 +1,8 @@
 import { CSMShadowNode } from 'three/addons/csm/CSMShadowNode.js';
 import { Fn, normalView } from 'three/tsl';
-import { type Camera, DirectionalLight, type Node, Vector3, type WebGPURenderer } from 'three/webgpu';
+import { type Camera, DirectionalLight, type Node, Vector3 } from 'three/webgpu';
 import { intercept } from '../runtime/intercept.ts';
+import { initCsm, partNodesOf } from '../three/private-names.ts';
 import { biasMap, logMap, reachTexels } from './bias.ts';
 import { depthRange, measureScene } from './scene-bounds.ts';
 import { followedDistance } from './shadow-distance.ts';
@@ -13,8 +14,6 @@ interface CsmInternals {
   maxFar: number;
   lightMargin: number;
   lights: DirectionalLight[];
-  _shadowNodes: { dispose(): void }[];
-  _init(builder: { camera: Camera; renderer: WebGPURenderer }): void;
   setup(builder: unknown): Node;
   updateFrustums(): void;
   updateBefore(): void;
@@ -43,7 +42,7 @@ export function applyCsm(context: KindContext): AppliedTopology {
     })(),
   );
   prepareCamera(context, built.camera);
-  node._init({ camera: built.camera, renderer });
+  initCsm(node, built.camera, renderer);
   for (const cascade of node.lights) prepareCamera(context, cascade.shadow.camera);
 
   const distanceFor = followedDistance(context);
@@ -82,7 +81,7 @@ export function applyCsm(context: KindContext): AppliedTopology {
   return {
     beforeRender,
     dispose() {
-      for (const cascade of node._shadowNodes) cascade.dispose();
+      for (const cascade of partNodesOf(node)) cascade.dispose();
       node.dispose();
       sun.dispose();
     },

@@ -11,6 +11,7 @@ import {
   type SkinnedMesh,
   Vector3,
 } from 'three/webgpu';
+import { batchMatricesOf } from '../three/private-names.ts';
 
 /** How far a shader is assumed to move a vertex, as a share of the mesh's diagonal. The CPU cannot see it. */
 const DEFORMATION_SHARE = 0.25;
@@ -41,10 +42,10 @@ function geometryBox({ geometry }: Mesh): Box3 {
 }
 
 function localBox(mesh: Mesh): Box3 {
-  const batch = mesh as BatchedMesh & { _matricesTexture: { version: number } };
+  const batch = mesh as BatchedMesh;
   const instanced = mesh as InstancedMesh;
   if (batch.isBatchedMesh) {
-    if (changed(mesh, batch._matricesTexture.version)) batch.computeBoundingBox();
+    if (changed(mesh, batchMatricesOf(batch)?.version ?? 0)) batch.computeBoundingBox();
     return batch.boundingBox as Box3;
   }
   if (!instanced.isInstancedMesh) return geometryBox(mesh);

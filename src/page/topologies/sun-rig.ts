@@ -3,6 +3,7 @@ import type { Filter } from '../../model/config/plan.ts';
 import { authoredQuantity } from '../../model/result/quantity.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
 import { probeHost } from '../stage/stage.ts';
+import { setReversedDepth } from '../three/private-names.ts';
 import type { BiasSettings } from './bias.ts';
 import type { TopologyContext } from './topology.ts';
 
@@ -90,7 +91,8 @@ export function prepareCamera({ renderer }: TopologyContext, camera: Camera): vo
   const { coordinateSystem } = renderer;
   const { isDepthReversed } = probeHost().probeOf(renderer);
   if (camera.coordinateSystem === coordinateSystem && Boolean(camera.reversedDepth) === isDepthReversed) return;
-  Object.assign(camera, { coordinateSystem, _reversedDepth: isDepthReversed });
+  camera.coordinateSystem = coordinateSystem;
+  setReversedDepth(camera, isDepthReversed);
   (camera as Camera & { updateProjectionMatrix(): void }).updateProjectionMatrix();
 }
 

@@ -12,6 +12,7 @@ import {
   type Vector4,
 } from 'three/webgpu';
 import { PageProblem } from '../runtime/page-problem.ts';
+import { sunRangesOf } from '../three/private-names.ts';
 import { biasMap, logMap, reachTexels } from './bias.ts';
 import { depthSpan } from './bounded-fit.ts';
 import { revision } from './filter.ts';
@@ -21,8 +22,6 @@ import { biasSettings, findSun, inheritIntent, type KindContext, planned, prepar
 import type { AppliedTopology } from './topology.ts';
 
 interface SunShadow extends LightShadow<OrthographicCamera> {
-  /** For each cascade, in view depth: begin, end, start of the fade. */
-  _cascadeData: Vector4[];
   getCamera(cascade: number): OrthographicCamera;
   updateMatrices(light: Light, viewCamera?: Camera): void;
 }
@@ -65,7 +64,7 @@ function farCascadeBias(shadow: SunShadow) {
   Object.assign(shadow, { biasNode: bias.sub(slopeMetres.mul(isFar).div(span)) });
   return (direction: Vector3, reachMetres: number): void => {
     toSun.value.copy(direction);
-    start.value = shadow._cascadeData[1].x;
+    start.value = (sunRangesOf(shadow) as Vector4[])[1].x;
     reach.value = reachMetres;
     offset.value = shadow.normalBias;
     span.value = depthSpan(shadow.getCamera(1));

@@ -2,6 +2,7 @@ import { TileShadowNode } from 'three/addons/tsl/shadows/TileShadowNode.js';
 import * as TSL from 'three/tsl';
 import type { Camera, DirectionalLight, Material } from 'three/webgpu';
 import { PageProblem } from '../runtime/page-problem.ts';
+import { partNodesOf, renderContextsOf } from '../three/private-names.ts';
 import { biasMap, logMap } from './bias.ts';
 import { boundedFit, boundedMapSize, depthSpan } from './bounded-fit.ts';
 import { revision } from './filter.ts';
@@ -11,14 +12,12 @@ import type { AppliedTopology } from './topology.ts';
 interface TileInternals {
   lights: DirectionalLight[];
   cameraArray: Camera;
-  _shadowNodes: { dispose(): void }[];
   init(builder: unknown): void;
   dispose(): void;
   disposeShadowMaterial?(): void;
 }
 
 interface RendererInternals {
-  _renderContexts: { _renderContexts: Record<string, object> };
   backend: { get(context: object): { layerDescriptors?: unknown } };
 }
 
@@ -35,8 +34,8 @@ function refuseBrokenCombinations({ renderer, filter }: KindContext): void {
 function releaseLeftovers({ renderer }: KindContext, node: TileInternals, sun: DirectionalLight): void {
   if (node.disposeShadowMaterial) node.disposeShadowMaterial();
   else (Reflect.get(TSL, 'getShadowMaterial') as (light: DirectionalLight) => Material)(sun).dispose();
-  const { _renderContexts: contexts, backend } = renderer as unknown as RendererInternals;
-  for (const context of Object.values(contexts._renderContexts)) backend.get(context).layerDescriptors = undefined;
+  const { backend } = renderer as unknown as RendererInternals;
+  for (const context of renderContextsOf(renderer)) backend.get(context).layerDescriptors = undefined;
 }
 
 /** The map of `single`, split into layers of one array. */
@@ -74,7 +73,7 @@ export function applyTile(context: KindContext): AppliedTopology {
   return {
     beforeRender,
     dispose() {
-      for (const tile of node._shadowNodes) tile.dispose();
+      for (const tile of partNodesOf(node)) tile.dispose();
       node.dispose();
       sun.dispose();
       if (revision < 187) releaseLeftovers(context, node, sun);

@@ -7,6 +7,7 @@ import { currentPurpose } from '../renderer/render-calls.ts';
 import { lightsMarkedIn } from '../renderer/shadow-terms.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
 import { backendOf } from '../three/internals.ts';
+import { glTextureOf } from '../three/private-names.ts';
 import { describeLayout, texturesBoundBy } from './api/bindings.ts';
 import { preserveCanvases, readCanvas, wipeEachFrame } from './api/canvas.ts';
 import { compileInTurn, describeAdapter, finish, GL, type Gl, TIMER_EXTENSION, watchLoss } from './api/context.ts';
@@ -94,7 +95,7 @@ export function webGlProbe(renderer: WebGPURenderer, needs: ProbeNeeds): Rendere
       'The app draws with WebGL 1; shadowcheck needs WebGL 2.',
       'Use WebGLRenderer, not WebGL1Renderer.',
     );
-  const findTexture = (source: Texture): object | undefined => classic.properties.get(source).__webglTexture;
+  const findTexture = (source: Texture): object | undefined => glTextureOf(classic.properties.get(source));
   const { parts, state, recorder } = watchContext(gl, renderer, needs, classicMarksOf, findTexture);
   watchClassicRenderer(classic, state, recorder);
   return { kind: 'webgl', ...parts, ...classicRendererParts(classic) };

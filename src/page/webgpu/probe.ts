@@ -4,6 +4,7 @@ import { nodeRendererParts, watchNodeRenderer } from '../renderer/node-renderer.
 import type { OwnedCommand } from '../renderer/passes.ts';
 import type { RendererProbe, ShadingRequest, SurfaceRequest } from '../renderer/probe.ts';
 import { intercept } from '../runtime/intercept.ts';
+import { dropRepeats } from '../shortcuts/repeated-passes/drop-repeats.ts';
 import { backendOf } from '../three/internals.ts';
 import { texturesBoundBy, watchBindGroups } from './api/bind-groups.ts';
 import { canvasTexture, drawCanvasesOffscreen, readCanvas } from './api/canvas.ts';
@@ -15,7 +16,6 @@ import { computeLayouts, type PipelineInfo, watchPipelines } from './api/pipelin
 import { watchReadback } from './api/readback.ts';
 import { viewInfo, watchResources } from './api/resources.ts';
 import { readCasters } from './casters/caster-vertices.ts';
-import { dropRepeats } from './repeats/drop-repeats.ts';
 import { readShading, readSurfaceLayers } from './replay/surface-layers.ts';
 import { passMeter } from './workload/meter-passes.ts';
 import { PassTimer } from './workload/pass-timer.ts';

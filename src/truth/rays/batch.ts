@@ -1,9 +1,9 @@
-import { SIZE_BITS } from './division.ts';
+import { SIZE_BITS } from './bvh-layout.ts';
 
 /** Origin, unit direction and length. */
 export const RAY_WORDS = 7;
 
-/** A node is six bounds, a link as in a `Division`, and then a fork's axis or the first vertex of a leaf's instance. */
+/** A node is six bounds, a link as in a `BvhLayout`, and then a fork's axis or the first vertex of a leaf's instance. */
 export const [NODE_WORDS, LINK, OWNER] = [8, 6, 7];
 /** No more than a node has words, so that a triangle is known by its leaf's first word plus its place in the leaf. */
 export const LEAF_TRIANGLES = 6;

@@ -1,5 +1,5 @@
 import { type HitBatch, LINK, NODE_WORDS, OWNER, RAY_WORDS, type RayBatch } from './batch.ts';
-import { SIZE_BITS, SIZE_MASK } from './division.ts';
+import { SIZE_BITS, SIZE_MASK } from './bvh-layout.ts';
 import { noteHit, takeHits } from './found-hits.ts';
 import { loadPacket, mayAnyMeetBox, meetsBox, PACKET_RAYS, runsBackward, shorten } from './packet.ts';
 

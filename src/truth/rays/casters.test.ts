@@ -3,9 +3,9 @@ import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { MeshBVH } from 'three-mesh-bvh';
 import { expect, test } from 'vitest';
 import { vertexOf } from './batch.ts';
+import { layOutBvh, SIZE_BITS, SIZE_MASK } from './bvh-layout.ts';
 import { castBatch } from './cast-batch.ts';
 import { castersOf } from './casters.ts';
-import { divide, SIZE_BITS, SIZE_MASK } from './division.ts';
 
 const knot = new TorusKnotGeometry(1, 0.3, 64, 12);
 const box = new BoxGeometry(0.3, 0.3, 0.3);
@@ -91,7 +91,7 @@ test('instances that a shader hides are in no tree, and the rest of a half hidde
 
 test('members at one place, or ever closer together, make no tree too deep to walk', () => {
   const places = [...Array(300).fill(1), ...Array.from({ length: 240 }, (_, at) => 2 ** (120 - at))];
-  const { links, order } = divide(Float32Array.from(places.flatMap((x) => [x, 0, 0])), 1);
+  const { links, order } = layOutBvh(Float32Array.from(places.flatMap((x) => [x, 0, 0])), 1);
   const depthOf = (node) =>
     links[node] & SIZE_MASK ? 0 : 1 + Math.max(depthOf(node + 1), depthOf(node + (links[node] >>> SIZE_BITS)));
   expect(depthOf(0)).toBeLessThan(45);
@@ -132,7 +132,7 @@ test('a tree serves another view of the same triangles; where one shape moves, t
 
   const moved = box.clone().translate(0, 0.002, 0);
   const next = castersOf(geometryOf([[knot], [moved]]), first);
-  expect(next.divisions[0]).toBe(first.divisions[0]);
-  expect(next.divisions[1]).not.toBe(first.divisions[1]);
+  expect(next.layouts[0]).toBe(first.layouts[0]);
+  expect(next.layouts[1]).not.toBe(first.layouts[1]);
   expectHitsOf([knot, moved], next);
 });

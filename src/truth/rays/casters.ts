@@ -2,7 +2,7 @@ import type { Triple } from '../../model/config/plan.ts';
 import type { CasterDraw, CasterGeometry, CasterShape } from '../../model/evidence/truth-sample.ts';
 import { minus } from '../../model/geometry/vector.ts';
 import { LEAF_TRIANGLES, type TreeData } from './batch.ts';
-import { type Division, divide } from './division.ts';
+import { type BvhLayout, layOutBvh } from './bvh-layout.ts';
 import { type Instances, treeOver } from './instance-tree.ts';
 
 /** Positions come from each view's own clip space, so those of a still vertex differ by a few steps of a float. */
@@ -14,7 +14,7 @@ export type Box = [low: Triple, high: Triple];
 export interface Casters {
   geometry: CasterGeometry;
   /** By shape, for a later sample's trees. One that nothing shows has none. */
-  divisions?: Division[];
+  layouts?: BvhLayout[];
   /** By draw, in world space. */
   boxes: Box[];
   solid?: TreeData;
@@ -78,7 +78,7 @@ function surveyInstances({ draws, shapes, positions, origin }: CasterGeometry) {
   return { solid, porous, models, boxes };
 }
 
-function divideShape({ corners, positions }: CasterGeometry, shape: CasterShape, firstVertex: number): Division {
+function layOutShape({ corners, positions }: CasterGeometry, shape: CasterShape, firstVertex: number): BvhLayout {
   const centres = new Float32Array(shape.cornerCount);
   for (let at = 0, corner = shape.firstCorner; at < centres.length; at += 3, corner += 3) {
     for (let axis = 0; axis < 3; axis++) {
@@ -88,13 +88,13 @@ function divideShape({ corners, positions }: CasterGeometry, shape: CasterShape,
       centres[at + axis] = (Math.min(a, b, c) + Math.max(a, b, c)) / 2;
     }
   }
-  return divide(centres, LEAF_TRIANGLES);
+  return layOutBvh(centres, LEAF_TRIANGLES);
 }
 
-function cornersInOrder({ corners, shapes }: CasterGeometry, divisions: Division[]): Uint32Array {
+function cornersInOrder({ corners, shapes }: CasterGeometry, layouts: BvhLayout[]): Uint32Array {
   const ordered = new Uint32Array(new SharedArrayBuffer(corners.byteLength));
   for (const [shape, { firstCorner }] of shapes.entries()) {
-    const order = divisions[shape]?.order ?? [];
+    const order = layouts[shape]?.order ?? [];
     for (let place = 0; place < order.length; place++)
       for (let corner = firstCorner; corner < firstCorner + 3; corner++)
         ordered[corner + place * 3] = corners[corner + order[place] * 3];
@@ -116,19 +116,19 @@ export function castersOf(sampled: CasterGeometry, earlier?: Casters): Casters {
   // A view would keep the whole sample's memory.
   const geometry = { ...sampled, positions, corners: sampled.corners.slice() };
   const { solid, porous, models, boxes } = surveyInstances(geometry);
-  const divisions = models.map((firstVertex, index) => {
+  const layouts = models.map((firstVertex, index) => {
     const shape = geometry.shapes[index];
-    const known = alike?.divisions?.[index];
+    const known = alike?.layouts?.[index];
     return known && areStill(alike.geometry, geometry, firstVertex, shape.vertexCount)
       ? known
-      : divideShape(geometry, shape, firstVertex);
+      : layOutShape(geometry, shape, firstVertex);
   });
-  const ordered = { ...geometry, corners: cornersInOrder(geometry, divisions) };
+  const ordered = { ...geometry, corners: cornersInOrder(geometry, layouts) };
   return {
     geometry,
-    divisions,
+    layouts,
     boxes,
-    solid: treeOver(solid, ordered, divisions),
-    porous: treeOver(porous, ordered, divisions),
+    solid: treeOver(solid, ordered, layouts),
+    porous: treeOver(porous, ordered, layouts),
   };
 }

@@ -1,6 +1,6 @@
 import type { CasterGeometry } from '../../model/evidence/truth-sample.ts';
 import { LINK, NODE_WORDS, OWNER, type TreeData } from './batch.ts';
-import { type Division, divide, SIZE_BITS, SIZE_MASK } from './division.ts';
+import { type BvhLayout, layOutBvh, SIZE_BITS, SIZE_MASK } from './bvh-layout.ts';
 
 /** The instances that show, each by its draw, its first vertex and three floats for the centre of its box. */
 export interface Instances {
@@ -44,20 +44,20 @@ function fitBounds(tree: TreeData): void {
 /**
  * A BVH over instances, in whose leaves hang the branches of their shapes. Only the instances are sorted for it, so its
  * cost grows no faster than their triangles do.
- * @param geometry In shared memory, with each shape's triangles in the order of its division.
+ * @param geometry In shared memory, with each shape's triangles in the order of its layout.
  */
-export function treeOver(instances: Instances, geometry: CasterGeometry, divisions: Division[]): TreeData | undefined {
+export function treeOver(instances: Instances, geometry: CasterGeometry, layouts: BvhLayout[]): TreeData | undefined {
   const { draws, shapes, corners, positions } = geometry;
   if (instances.draws.length === 0) return undefined;
-  const top = divide(new Float32Array(instances.centres), 1);
-  const count = instances.draws.reduce((sum, draw) => sum + divisions[draws[draw].shape].links.length + 1, -1);
+  const top = layOutBvh(new Float32Array(instances.centres), 1);
+  const count = instances.draws.reduce((sum, draw) => sum + layouts[draws[draw].shape].links.length + 1, -1);
   const words = new Uint32Array(new SharedArrayBuffer(count * NODE_WORDS * 4));
   const tree = { nodes: words, corners, positions };
   let next = 0;
 
   const hang = (instance: number): void => {
     const { shape } = draws[instances.draws[instance]];
-    const { links, axes } = divisions[shape];
+    const { links, axes } = layouts[shape];
     const firstTriangle = (shapes[shape].firstCorner / 3) << SIZE_BITS;
     for (let node = 0; node < links.length; node++, next += NODE_WORDS) {
       const isLeaf = links[node] & SIZE_MASK;

@@ -35,12 +35,12 @@ test.each(Object.keys(SCREEN_DOORS))(
   '%s: a dithered cut-out answers alike wherever a question stands',
   async (renderer) => {
     const { truth } = (await pageOf(renderer)).page;
-    await truth.begin({ skipsMaps: false, runsAhead: false });
+    await truth.begin(false);
     await truth.warmUp(0, 'path');
-    const { cutOuts } = await truth.sample(0, 'path');
+    await truth.sample(0, 'path');
     const bitsOf = (...weights) => [...new Uint32Array(Float32Array.from(weights).buffer)];
     const questions = Array.from({ length: 800 }, (_, at) => [0, 0, 2, 1, ...bitsOf((at % 40) / 81, at / 1601)]);
-    const ask = async (some) => [...(await truth.opacities(cutOuts.id, Uint32Array.from(some.flat())))];
+    const ask = async (some) => [...(await truth.opacities(Uint32Array.from(some.flat())))];
 
     const answers = await ask(questions);
     expect(answers.filter((answer) => answer === DISCARDED).length / answers.length).toBeCloseTo(0.25, 1);

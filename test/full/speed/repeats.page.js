@@ -1,5 +1,7 @@
 // Draws one pixel from a uniform, a vertex buffer, a storage buffer and a texture, and changes each in every way.
-import { dropRepeats } from '../../../src/page/webgpu/repeats/drop-repeats.ts';
+import { dropRepeats } from '../../../src/page/shortcuts/repeated-passes/drop-repeats.ts';
+
+globalThis.shortcutsTaken = ['repeated-passes'];
 
 const CODE = `
 @group(0) @binding(0) var<uniform> red: f32;

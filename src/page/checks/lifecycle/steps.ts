@@ -3,7 +3,7 @@ import { liveResources } from '../../renderer/resources.ts';
 import { forThisCheck } from '../../runtime/intercept.ts';
 import type { Director } from '../../stage/director.ts';
 import { type Pose, poseOf } from '../../three/camera-pin.ts';
-import { passengers } from '../tour/tour.ts';
+import { observers } from '../tour/tour.ts';
 import { bytesOf, type Growth, Ledger } from './ledger.ts';
 import { LookAhead } from './look-ahead.ts';
 
@@ -16,7 +16,7 @@ let nextFrame = 0;
 let poses: Pose[];
 let firstBytes: [before: number, most: number];
 
-export function board(director: Director): void {
+export function observe(director: Director): void {
   Reflect.set(Error, 'stackTraceLimit', 50);
   forThisCheck(() => {
     ledger = new Ledger(director.probe);
@@ -24,7 +24,7 @@ export function board(director: Director): void {
   nextFrame = director.plan.frames;
   poses = [];
   ahead = undefined;
-  passengers.push({
+  observers.push({
     see({ leg, isLast }) {
       if (leg === 'warm-up' && isLast) firstBytes = [endLap(director), 0];
       if (leg !== 'path') return;

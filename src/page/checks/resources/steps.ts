@@ -1,16 +1,16 @@
 import type { Inventory, MapPreview } from '../../../model/evidence/resources.ts';
 import { previewMaps } from '../../renderer/workload/previews.ts';
 import type { Director } from '../../stage/director.ts';
-import { passengers } from '../tour/tour.ts';
+import { observers } from '../tour/tour.ts';
 import { InventoryKeeper } from './inventory.ts';
 
 let keeper: InventoryKeeper;
 let previews: MapPreview[];
 
 /** A target may be allocated anywhere along the path, and a view may show materials that the path never meets. */
-export function board({ stage, probe }: Director): void {
+export function observe({ stage, probe }: Director): void {
   keeper = new InventoryKeeper();
-  passengers.push({
+  observers.push({
     rasterise: ({ leg }) => (leg === 'warm-up' ? 'shadows' : 'nothing'),
     async see({ leg, isLast }) {
       if (leg === 'path' || isLast) keeper.noteFrame(stage);

@@ -5,6 +5,7 @@ import { Surface } from '../../../model/geometry/surface.ts';
 import { dot, moved, rowAt, transformed } from '../../../model/geometry/vector.ts';
 import type { SurfaceReading } from '../../renderer/read-surface.ts';
 import type { ShadowLight } from '../../three/internals.ts';
+import { csmSplitsOf } from '../../three/private-names.ts';
 import { nameOf } from '../../three/scene-graph.ts';
 import { casterBoxes, firstHit } from './caster-boxes.ts';
 import { directionTo } from './light-facts.ts';
@@ -56,7 +57,8 @@ function mapCameras(light: ShadowLight, viewDepth: number): OrthographicCamera[]
   if (!csm) return cameras;
   const { near, far } = csm.camera;
   const share = (viewDepth - near) / (Math.min(csm.maxFar, far) - near);
-  return cameras.filter((_, index) => csm._cascades[index].x <= share && share < csm._cascades[index].y);
+  const splits = csmSplitsOf(csm);
+  return cameras.filter((_, index) => splits[index].x <= share && share < splits[index].y);
 }
 
 /** How far outside the map's sides a point of the camera's view space is, in halves of the map; negative inside. */

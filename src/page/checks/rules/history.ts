@@ -4,9 +4,10 @@ import { threshold } from '../../../model/thresholds.ts';
 import { lightOfCall } from '../../renderer/drawn-maps.ts';
 import { callEnded, type RenderCall } from '../../renderer/render-calls.ts';
 import type { Director } from '../../stage/director.ts';
+import { isShaderDrivenInMaps, signatureOf } from '../../three/caster-state.ts';
 import { areMapsFrozen, type ShadowLight } from '../../three/internals.ts';
-import { lightNameOf, nameOf, shadowLightsOf } from '../../three/scene-graph.ts';
-import { areEqual, type CasterState, casterState } from './caster-state.ts';
+import { sunMatricesOf } from '../../three/private-names.ts';
+import { castersOf, lightNameOf, nameOf, shadowLightsOf } from '../../three/scene-graph.ts';
 import { builtNodeOf, shadowOf, type TileNode } from './stock-nodes.ts';
 
 /** What is remembered of a light from one frame to the next. */
@@ -22,6 +23,9 @@ interface Track {
   drawnAt?: number[];
 }
 
+const areEqual = (a: number[], b: number[]): boolean =>
+  a.length === b.length && a.every((value, index) => Object.is(value, b[index]));
+
 const standingOf = ({ matrixWorld, target }: ShadowLight): number[] => [
   ...matrixWorld.elements,
   ...(target?.matrixWorld.elements ?? []),
@@ -30,7 +34,7 @@ const standingOf = ({ matrixWorld, target }: ShadowLight): number[] => [
 /** Where the light's maps lie. Those of a user's node cannot be read, but follow from the light and the camera. */
 function placementOf(light: ShadowLight, camera: Camera): number[] {
   const { node, parts } = builtNodeOf(light);
-  const matrices = [light, ...parts].map(shadowOf).flatMap(({ matrix, _matrices = [] }) => [matrix, ..._matrices]);
+  const matrices = [light, ...parts].flatMap(({ shadow }) => [shadow.matrix, ...(sunMatricesOf(shadow) ?? [])]);
   if (!node?.isShadowNode && parts.length === 0) matrices.push(camera.matrixWorld);
   return [...standingOf(light), ...matrices.flatMap(({ elements }) => elements)];
 }
@@ -45,7 +49,7 @@ function isLate(part: ShadowLight): boolean {
 export class HistoryWatch {
   private readonly director: Director;
   private readonly tracks = new Map<ShadowLight, Track>();
-  private casters?: CasterState;
+  private signatures: number[] = [];
   readonly stop: () => void;
 
   constructor(director: Director) {
@@ -60,9 +64,10 @@ export class HistoryWatch {
   /** Call it after each frame. Those of the warm-up are no part of the counts. */
   seeFrame(frame: number, isWarmUp: boolean): void {
     const { stage, camera } = this.director;
-    const casters = casterState(stage.scene);
-    const castersMoved = !areEqual(casters.values, this.casters?.values ?? []);
-    this.casters = casters;
+    const casters = castersOf(stage.scene);
+    const signatures = casters.map(signatureOf);
+    const castersMoved = !areEqual(signatures, this.signatures);
+    this.signatures = signatures;
     for (const light of shadowLightsOf(stage.scene)) {
       const track = this.trackOf(light);
       const { history, placements, draws, triangles } = track;
@@ -77,7 +82,7 @@ export class HistoryWatch {
         if (placements.length === 2) history.firstFrameDiffers = !mapsMoved && !areEqual(placements[0], placement);
         continue;
       }
-      if (draws > 0 && !castersMoved && !mapsMoved && !casters.isShaderDriven) {
+      if (draws > 0 && !castersMoved && !mapsMoved && !casters.some(isShaderDrivenInMaps)) {
         history.idleRedraws++;
         history.idleDraws += draws;
         history.idleTriangles += triangles;

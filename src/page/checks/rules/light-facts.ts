@@ -3,6 +3,7 @@ import type { LightFacts, ShadowSettings } from '../../../model/evidence/rules.t
 import { threshold } from '../../../model/thresholds.ts';
 import type { Director } from '../../stage/director.ts';
 import type { CsmNode, ShadowLight } from '../../three/internals.ts';
+import { lightNodeClassOf } from '../../three/private-names.ts';
 import { clipDepthRange } from '../../three/projection.ts';
 import { castersOf, lightNameOf, nameOf } from '../../three/scene-graph.ts';
 import { type BuiltNode, builtNodeOf, shadowOf, type TileNode } from './stock-nodes.ts';
@@ -94,7 +95,7 @@ function builtKind({ node, csm, tile }: BuiltNode): LightFacts['built'] {
 /** r186 keeps a light's node class in the renderer's library; later revisions keep it on the light's class. */
 function isRegistered(light: ShadowLight, { stage }: Director): boolean {
   const library = stage.renderer.library as unknown as { getLightNodeClass?(type: unknown): unknown };
-  return Boolean(Reflect.get(light, '_lightNode') ?? library.getLightNodeClass?.(light.constructor));
+  return Boolean(lightNodeClassOf(light) ?? library.getLightNodeClass?.(light.constructor));
 }
 
 /** How one shadow-casting light is set up now. */

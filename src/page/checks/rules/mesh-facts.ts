@@ -3,6 +3,7 @@ import type { MeshFacts } from '../../../model/evidence/rules.ts';
 import { firstCascades } from '../../three/cascade-lights.ts';
 import { glslTraits, isShapedByGlsl, lacksDepthMaterial } from '../../three/glsl-traits.ts';
 import type { ShadowLight } from '../../three/internals.ts';
+import { attributeNameOf } from '../../three/private-names.ts';
 import { groupNamesOf, nameOf, shadowLightsOf } from '../../three/scene-graph.ts';
 
 /** Enough of a TSL node to follow a sum. A function's body is closed to it. */
@@ -15,7 +16,6 @@ interface GraphNode {
   bNode?: GraphNode;
   node?: GraphNode;
   name?: string | null;
-  _attributeName?: string;
 }
 
 export type NodeSlots = { alphaTest: number } & Partial<
@@ -43,7 +43,7 @@ export const materialsOf = (mesh: Mesh): NodeSlots[] => [mesh.material].flat() a
  */
 function startsFromLocal(node: GraphNode | undefined): boolean {
   if (!node) return false;
-  if (node.name === 'positionLocal' || node._attributeName === 'position') return true;
+  if (node.name === 'positionLocal' || attributeNameOf(node) === 'position') return true;
   if (node.isOperatorNode) return (node.op === '+' || node.op === '-') && startsFromLocal(node.aNode);
   return node.isVarNode === true && startsFromLocal(node.node);
 }

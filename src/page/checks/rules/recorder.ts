@@ -3,14 +3,14 @@ import { messageOf } from '../../../model/errors.ts';
 import type { RulesEvidence } from '../../../model/evidence/rules.ts';
 import { forThisCheck } from '../../runtime/intercept.ts';
 import type { Director, Rasterise } from '../../stage/director.ts';
-import type { Passenger, Stop } from '../tour/tour.ts';
+import type { FrameObserver, Stop } from '../tour/tour.ts';
 import { HistoryWatch } from './history.ts';
 import { captureMoment, readMoment } from './moment.ts';
 import { watchReadback } from './readback.ts';
 import { watchSamplers } from './samplers.ts';
 
 /** Gathers the facts that the rules are judged on. */
-export class RulesRecorder implements Passenger {
+export class RulesRecorder implements FrameObserver {
   private readonly evidence: RulesEvidence;
   private readonly director: Director;
   private readonly watch: HistoryWatch;

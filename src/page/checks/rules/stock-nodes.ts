@@ -1,12 +1,10 @@
-import type { Camera, LightShadow, Matrix4, OrthographicCamera } from 'three/webgpu';
+import type { Camera, LightShadow, OrthographicCamera } from 'three/webgpu';
 import { builtShadowNode } from '../../renderer/shadow-terms.ts';
 import { asCsm, type CsmNode, type ShadowLight } from '../../three/internals.ts';
 
 export type LiveShadow = LightShadow<OrthographicCamera> & {
   shadowNode?: object | null;
   filterNode?: unknown;
-  /** Of a SunLight's cascades. */
-  _matrices?: Matrix4[];
 };
 
 export interface TileNode {

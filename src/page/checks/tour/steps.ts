@@ -1,17 +1,17 @@
 import { realNow } from '../../runtime/clock.ts';
 import { discardRecords } from '../../runtime/records.ts';
 import type { Director } from '../../stage/director.ts';
-import { passengers, type Stop, show, stopsOf } from './tour.ts';
+import { observers, type Stop, show, stopsOf } from './tour.ts';
 
 const CALL_MS = 1000;
 
 let stops: Stop[];
 let next = 0;
 
-/** Call it before anyone boards. Returns the number of its frames. */
+/** Call it before any check observes. Returns the number of its frames. */
 export function plan(director: Director): number {
   discardRecords();
-  passengers.length = next = 0;
+  observers.length = next = 0;
   stops = stopsOf(director);
   return stops.length;
 }

@@ -10,7 +10,7 @@ export interface Stop {
 }
 
 /** A check that only watches. It is shown the same frames whoever else does. */
-export interface Passenger {
+export interface FrameObserver {
   /** Default: nothing. */
   rasterise?(stop: Stop): Rasterise;
   see(stop: Stop): void | Promise<void>;
@@ -23,7 +23,7 @@ const LEAST_WARM_UP_FRAMES = 3;
 const MOST_FIRST: Rasterise[] = ['all', 'shadows'];
 
 /** Those of the next tour. */
-export const passengers: Passenger[] = [];
+export const observers: FrameObserver[] = [];
 
 /** The warm-up, the path, and then each view that is not the scene's own camera. */
 export function stopsOf({ plan, views }: Director): Stop[] {
@@ -41,15 +41,15 @@ export function stopsOf({ plan, views }: Director): Stop[] {
 
 /** False if the tour cannot go on. */
 export async function show(director: Director, stop: Stop): Promise<boolean> {
-  const wanted = passengers.map(({ rasterise }) => rasterise?.(stop));
+  const wanted = observers.map(({ rasterise }) => rasterise?.(stop));
   try {
     director.rasterise = MOST_FIRST.find((amount) => wanted.includes(amount)) ?? 'nothing';
     await director.frame(stop.frame, stop.view === undefined ? 'path' : { view: stop.view });
     director.rasterise = 'nothing';
-    for (const passenger of passengers) await passenger.see(stop);
+    for (const observer of observers) await observer.see(stop);
     return true;
   } catch (error) {
-    if (passengers.every((passenger) => passenger.explains?.(error, stop))) return false;
+    if (observers.every((observer) => observer.explains?.(error, stop))) return false;
     throw error;
   }
 }

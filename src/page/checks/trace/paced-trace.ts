@@ -5,8 +5,8 @@ import { Ledger } from '../../renderer/workload/ledger.ts';
 import { realAnimationFrame, realPause } from '../../runtime/clock.ts';
 import { awaitGpu } from '../../runtime/heartbeat.ts';
 import { Signal } from '../../runtime/intercept.ts';
+import type { RasterSample } from '../../shortcuts/raster-sample.ts';
 import type { Director } from '../../stage/director.ts';
-import type { RasterSample } from './raster-sample.ts';
 
 const IDLE_REFRESHES = 4;
 const BATCH_MS = 1000;

@@ -1,8 +1,8 @@
 import type { SamplePlan, TraceBatch, TraceRaster, WorkSample } from '../../../model/evidence/trace.ts';
 import { discardRecords } from '../../runtime/records.ts';
+import { RasterSample } from '../../shortcuts/raster-sample.ts';
 import type { Director } from '../../stage/director.ts';
 import { PacedTrace } from './paced-trace.ts';
-import { RasterSample } from './raster-sample.ts';
 import { WorkSampler } from './work-sample.ts';
 
 let trace: PacedTrace | undefined;

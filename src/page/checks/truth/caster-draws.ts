@@ -6,6 +6,7 @@ import type { RenderCall } from '../../renderer/render-calls.ts';
 import { renderHeld } from '../../stage/observe.ts';
 import { type AnyMaterial, isClearGlass } from '../../three/caster-state.ts';
 import { glslTraits } from '../../three/glsl-traits.ts';
+import { relistInstances } from '../../three/private-names.ts';
 
 export const SIDES: Side[] = ['front', 'back', 'both'];
 const OPPOSITE: Record<Side, Side> = { front: 'back', back: 'front', both: 'both' };
@@ -46,8 +47,7 @@ export function drawEveryCaster(
     if (!isCaster(object)) return;
     override(object, 'frustumCulled', false);
     override(object as BatchedMesh, 'perObjectFrustumCulled', false);
-    // A batch keeps its last list of instances unless it is told that their visibility changed.
-    if ('_visibilityChanged' in object) object._visibilityChanged = true;
+    relistInstances(object);
   });
   try {
     const seen = new Set<string>();

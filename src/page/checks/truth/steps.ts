@@ -1,5 +1,5 @@
 import type { Stretch, Taken, TruthStop } from '../../../model/evidence/truth-sample.ts';
-import type { Haste, NamedAim } from '../../../model/protocol/calls.ts';
+import type { NamedAim } from '../../../model/protocol/calls.ts';
 import { threshold } from '../../../model/thresholds.ts';
 import type { CasterVertices } from '../../renderer/caster-geometry.ts';
 import { showsSurfaces } from '../../renderer/read-surface.ts';
@@ -13,39 +13,33 @@ import {
 } from '../../renderer/render-calls.ts';
 import { realNow } from '../../runtime/clock.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
+import { UnreadMaps } from '../../shortcuts/unread-maps.ts';
 import type { Aim, Director } from '../../stage/director.ts';
 import { backdropOf, observeFrame, readPicture } from '../../stage/observe.ts';
 import { heldOutViews, orbitViews } from '../../stage/orbit.ts';
 import type { Pose } from '../../three/camera-pin.ts';
-import { Lookout } from './lookout.ts';
-import { MapKeeper } from './map-keeper.ts';
-import { Repeats } from './repeats.ts';
+import { FramePicker } from './frame-picker.ts';
 import { shadowHistory } from './shadow-history.ts';
 import { type Sampled, takeSample } from './take-sample.ts';
 
 const SETTLING_FRAMES = threshold('truth.settlingFrames');
-/** Questions about cut-outs wait for a stretch to end. */
-const STRETCH_MS = 100;
+/** Node hears how far a walk has come at least this often. */
+const STRETCH_MS = 500;
 
-/** By id: the cut-outs of samples that are still being examined, and whether the page goes on meanwhile. */
-const kept = new Map<number, { geometry: CasterVertices; outlastFrame: boolean }>();
-let lastId = 0;
-let runsAhead = false;
-let repeats: Repeats;
-let lookout: Lookout;
-let maps: MapKeeper;
+/** Of the last sample, if it has cut-outs. */
+let cutOuts: CasterVertices | undefined;
+let picker: FramePicker;
+let maps: UnreadMaps;
 let furtherViews: Record<string, Pose>;
 
 const aimOf = (aim: NamedAim): Aim =>
   typeof aim === 'object' && Object.hasOwn(furtherViews, aim.view) ? { pose: furtherViews[aim.view] } : aim;
 
 /** Returns the names of the further views that a user can reach, unless the config chooses the views. */
-export function begin(director: Director, haste: Haste): string[] {
+export function begin(director: Director, skipsMaps: boolean): string[] {
   const { camera, orbit } = director.stage;
-  lookout = new Lookout(shadowHistory());
-  maps = new MapKeeper(director, haste.skipsMaps);
-  runsAhead = haste.runsAhead;
-  repeats = new Repeats();
+  picker = new FramePicker(shadowHistory());
+  maps = new UnreadMaps(director, skipsMaps);
   furtherViews = orbit && Object.keys(director.plan.views).length === 0 ? orbitViews(camera, orbit) : {};
   if (director.plan.hasHeldOutViews) Object.assign(furtherViews, heldOutViews(camera, orbit));
   return Object.keys(furtherViews);
@@ -63,7 +57,7 @@ async function render(
   const all: (Sampled | null)[] = [];
   const taken = await observeFrame(director, frame, aimOf(aim), async (call) => {
     if (!isWanted(call)) return null;
-    lookout.noteSample(call);
+    picker.noteSample(call);
     // The sample replays the call's draws after the frame, so no later view, such as a minimap, may change their uniforms.
     dropCalls((later) => later.role === 'picture' && drawsWorld(later) && !director.isMainCall(later));
     if (!showsSurfaces(call)) return null;
@@ -71,22 +65,17 @@ async function render(
     all.push(sampled);
     return sampled;
   }).finally(() => dropCalls(null));
-  const isRepeat = taken?.readings && repeats.isRepeat(taken.readings);
-  for (const sampled of all) if (isRepeat || sampled !== taken) sampled?.geometry.dispose();
-  if (!taken || isRepeat) return taken && 'repeat';
+  for (const sampled of all) if (sampled !== taken) sampled?.geometry.dispose();
+  if (!taken) return null;
   const picture =
     director.rasterise === 'all'
       ? await readPicture(director, backdropOf(director.stage.renderer.domElement)).catch(() => undefined)
       : undefined;
-  const { geometry } = taken;
   const sample = { ...taken.finish(), picture };
-  if (!sample.geometry.draws.some(({ opacity }) => opacity === 'shader')) {
-    geometry.dispose();
-    return { sample };
-  }
-  const outlastFrame = runsAhead && geometry.outlastsFrame();
-  kept.set(++lastId, { geometry, outlastFrame });
-  return { sample, cutOuts: { id: lastId, outlastFrame } };
+  const hasCutOuts = sample.geometry.draws.some(({ opacity }) => opacity === 'shader');
+  if (hasCutOuts) cutOuts = taken.geometry;
+  else taken.geometry.dispose();
+  return { sample, hasCutOuts };
 }
 
 /** Null if the camera sees nothing, as it may at some point of a path. */
@@ -120,31 +109,31 @@ function unlessBlank(error: unknown): null {
 
 /** Runs a frame of the path, and samples it if something in it casts doubt on the shadows. */
 async function watchFrame(director: Director, { frame, isDue }: TruthStop): Promise<Taken> {
-  if (isDue && lookout.hasNews) return sample(director, frame, 'path');
-  let isDoubtful = false;
+  if (isDue && picker.hasChangedSinceSample) return sample(director, frame, 'path');
+  let needsSample = false;
   const stop = onMainCall(director, callBegun, ({ scene }) => {
-    if (!lookout.seesJump(scene)) return;
-    isDoubtful = true;
+    if (!picker.hasCasterJumped(scene)) return;
+    needsSample = true;
     director.rasterise = 'all';
   });
   const isWanted = (call: RenderCall): boolean => {
-    isDoubtful = lookout.seesDoubt(call, false) || isDoubtful;
-    return isDoubtful && director.rasterise !== 'nothing';
+    needsSample = picker.needsSample(call, false) || needsSample;
+    return needsSample && director.rasterise !== 'nothing';
   };
   const taken = await maps
     .during('least', () => render(director, frame, 'path', isWanted).catch(unlessBlank))
     .finally(stop);
   // Maps that are drawn anew in every frame show the same when the frame is drawn again.
-  return taken ?? (isDoubtful ? sample(director, frame, 'path') : null);
+  return taken ?? (needsSample ? sample(director, frame, 'path') : null);
 }
 
 /** Sets the clock forward to a later frame, and says whether the scene there deserves a sample. */
 async function leapTo(director: Director, { frame, isDue }: TruthStop): Promise<boolean> {
-  let isDoubtful = false;
+  let needsSample = false;
   await pass(director, frame, 'free', (call) => {
-    isDoubtful ||= lookout.seesDoubt(call, true);
+    needsSample ||= picker.needsSample(call, true);
   });
-  return isDoubtful || (isDue && lookout.hasNews);
+  return needsSample || (isDue && picker.hasChangedSinceSample);
 }
 
 const inStretches =
@@ -172,15 +161,10 @@ export const drawsPerFrame = (): number => 1 + shadowHistory().casters.pasts.siz
 
 export const hasLostMaps = (): boolean => maps.hasLostMaps;
 
-export async function opacities(_: Director, id: number, questions: Uint32Array): Promise<Float32Array | null> {
-  const { geometry, outlastFrame } = kept.get(id) as NonNullable<ReturnType<typeof kept.get>>;
-  const isLost = (): boolean => outlastFrame && !geometry.outlastsFrame();
-  const answers = isLost() ? null : await geometry.opacities(questions);
-  // That a copy has failed is known only once the GPU has come to it.
-  return isLost() ? null : answers;
-}
+export const opacities = (_: Director, questions: Uint32Array): Promise<Float32Array> =>
+  (cutOuts as CasterVertices).opacities(questions);
 
-export function release(_: Director, id: number): void {
-  kept.get(id)?.geometry.dispose();
-  kept.delete(id);
+export function release(): void {
+  cutOuts?.dispose();
+  cutOuts = undefined;
 }

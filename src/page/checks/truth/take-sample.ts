@@ -12,15 +12,12 @@ import { type Display, displayCurve, NO_TONE_MAPPING } from '../../three/tone-ma
 import { describeCaster, drawEveryCaster, entersMaps } from './caster-draws.ts';
 import { describeObject, describeReceiver, describeTruthLight } from './describe.ts';
 import { darkestTermOf, lookupShifts, shownColours } from './read-shading.ts';
-import type { Readings } from './repeats.ts';
 import type { ShadowHistory } from './shadow-history.ts';
 
 export interface Sampled {
   /** It stays on the GPU to answer for cut-outs, until it is disposed. */
   geometry: CasterVertices;
-  /** Absent where equal readings could still get another verdict. */
-  readings?: Readings;
-  /** Works through every pixel, which a repeat can do without. */
+  /** Works through every pixel, which only the frame's last sample needs. */
   finish(): TruthSample;
 }
 
@@ -89,10 +86,5 @@ export async function takeSample(call: RenderCall, history: ShadowHistory, displ
       geometry: { ...mesh, draws: casterDraws },
     };
   };
-  // A cut-out may change with time and leave the vertices as they are.
-  if (casterDraws.some(({ opacity, object }) => opacity !== 'solid' && objects[object].isShaderDriven))
-    return { geometry, finish };
-  const arrays = [...data.layers, ...shading.colours, mesh.positions, mesh.corners, shading.lookups ?? []].flat();
-  const facts = JSON.stringify([{ ...data, layers: [] }, display, darkests, mesh.shapes, casterDraws]);
-  return { geometry, finish, readings: { arrays, facts } };
+  return { geometry, finish };
 }

@@ -7,6 +7,7 @@ import { clockMs, realAnimationFrame, runAnimationFrame, wantsAnimationFrame } f
 import { awaitGpu } from '../../runtime/heartbeat.ts';
 import { installRandom } from '../../runtime/random.ts';
 import { timeline } from '../../runtime/records.ts';
+import { takes } from '../../shortcuts/switch.ts';
 import type { ProbeHost, Stage } from '../../stage/stage.ts';
 import { AppWatch, CALM_FRAMES, contentsOf, isProblem } from './app-watch.ts';
 import { unfitness } from './obstacles.ts';
@@ -45,6 +46,7 @@ export class Loading implements AppLoading {
     this.stopWatching = passBegun.listen((pass) => {
       const { role } = purposeOf(pass);
       this.hasShadows ||= role === 'shadow';
+      if (!takes('unread-passes')) return;
       pass.skipped ||= role === 'shadow' && host.options.blind === true;
       const call = role === 'picture' && callOf(pass);
       // Nobody sees these frames. What else goes into a render target may be kept, so that is drawn.

@@ -31,7 +31,7 @@ export interface ClassicRenderer {
   ): void;
   shadowMap: { type: number; render(lights: ShadowLight[], scene: Scene, camera: Camera): void };
   capabilities: { reversedDepthBuffer?: boolean; reverseDepthBuffer?: boolean };
-  properties: { get(owner: object): { __webglTexture?: object; needsLights?: boolean; uniforms?: object } };
+  properties: { get(owner: object): { needsLights?: boolean; uniforms?: object } };
 }
 
 /** A picture as the renderer stood when it turned to its maps. */

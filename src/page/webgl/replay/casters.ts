@@ -167,5 +167,5 @@ export function readCasters(replayer: Replayer, commands: GlCommand[]): CasterVe
     });
     return answers;
   };
-  return { placed, clips, opacities, outlastsFrame: () => false, dispose: () => void varyings.splice(0) };
+  return { placed, clips, opacities, dispose: () => void varyings.splice(0) };
 }

@@ -13,7 +13,6 @@ import { isProbing } from './device.ts';
 
 const infos = new WeakMap<GPUTexture | GPUBuffer, ResourceInfo>();
 const views = new WeakMap<GPUTextureView, ViewInfo>();
-const viewDescriptors = new WeakMap<GPUTextureView, GPUTextureViewDescriptor>();
 
 function describe(texture: GPUTexture): TextureInfo {
   const { format, width, height, depthOrArrayLayers: layers, sampleCount: samples, dimension, label } = texture;
@@ -51,13 +50,9 @@ export function watchResources(withStacks: boolean): void {
   intercept(GPUTexture.prototype, 'createView', (original, [descriptor], texture) => {
     const view = original(descriptor);
     views.set(view, { ...viewInfo(texture), layer: descriptor?.baseArrayLayer ?? 0 });
-    viewDescriptors.set(view, { ...descriptor });
     return view;
   });
 }
-
-export const viewDescriptorOf = (view: GPUTextureView): GPUTextureViewDescriptor | undefined =>
-  viewDescriptors.get(view);
 
 /** An attachment may be given as a texture or as a view. A canvas's textures are described but never counted. */
 export function viewInfo(attachment: GPUTexture | GPUTextureView): ViewInfo {

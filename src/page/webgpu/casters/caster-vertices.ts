@@ -11,11 +11,9 @@ import {
 import { perDevice, probe } from '../api/device.ts';
 import type { GpuCommand } from '../api/draws.ts';
 import { readBuffer, readTexture } from '../api/readback.ts';
-import { areWritesFollowed } from '../repeats/drop-repeats.ts';
 import { type Replay, Replayer, upload } from '../replay/replayer.ts';
 import { cellsPerVertex, opacityVariant, ROW_POINTS, vertexVariant } from './caster-shaders.ts';
 import { readDrawRanges } from './draw-ranges.ts';
-import { KeptBindings } from './kept-bindings.ts';
 
 const CELL_BYTES = 16;
 /** 64 MiB of positions, which every device can bind. */
@@ -58,7 +56,6 @@ async function readOpacities(
   device: GPUDevice,
   placed: Placed[],
   cells: GPUBuffer,
-  kept: KeptBindings,
   questions: Uint32Array,
 ): Promise<Float32Array> {
   const count = questions.length / OPACITY_QUERY_WORDS;
@@ -78,7 +75,7 @@ async function readOpacities(
     const queryBuffer = upload(device, queries, GPUBufferUsage.STORAGE);
     const replays = runs.map(
       (run): Replay => ({
-        command: kept.restored(run.draw.command),
+        command: { ...run.draw.command, vertexBuffers: [], indexBuffer: undefined },
         words: [0, 0, 0, 0, 0, 0, texture.height],
         issue: (encoder) => encoder.draw(run.count, 1, run.first),
       }),
@@ -140,18 +137,10 @@ export async function readCasters(
   for (const batch of batchesOf(placed, BATCH_POINTS)) {
     clips.set(new Float32Array(await probe(device, () => runVertices(device, batch, cells))), batch[0].firstPoint * 4);
   }
-  const kept = new KeptBindings(
-    device,
-    commands.filter((_, index) => needsShader[index]),
-  );
   return {
     placed,
     clips,
-    opacities: (questions: Uint32Array) => readOpacities(device, placed, cells, kept, questions),
-    outlastsFrame: () => areWritesFollowed() && kept.isIntact,
-    dispose() {
-      cells.destroy();
-      kept.dispose();
-    },
+    opacities: (questions: Uint32Array) => readOpacities(device, placed, cells, questions),
+    dispose: () => cells.destroy(),
   };
 }

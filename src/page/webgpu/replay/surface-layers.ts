@@ -1,18 +1,21 @@
 import { LIGHTS_PER_LAYER } from '../../../model/geometry/surface.ts';
-import { MOST_REMEMBERED_BYTES, type Shading, type ShadingRequest, type SurfaceRequest } from '../../renderer/probe.ts';
+import type { Shading, ShadingRequest, SurfaceRequest } from '../../renderer/probe.ts';
 import { keepsFaintFragments } from '../../renderer/read-surface.ts';
 import { lightsMarkedIn } from '../../renderer/shadow-terms.ts';
+import { rememberReadings } from '../../shortcuts/repeated-passes/drop-repeats.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { perDevice, probe } from '../api/device.ts';
 import type { GpuCommand } from '../api/draws.ts';
 import { readTexture } from '../api/readback.ts';
-import { rememberReadings } from '../repeats/drop-repeats.ts';
 import { redrawView } from './redraw-view.ts';
 import { type Replay, Replayer } from './replayer.ts';
 import { SURFACE_FORMATS, surfaceVariant } from './surface-shader.ts';
 
 type Request = Omit<SurfaceRequest<GpuCommand>, 'layers'>;
 type Replays = Omit<Replay, 'issue'>[];
+
+/** A larger reading is not kept to know its repeats by, since a page's memory counts against the scene's limit. */
+const MOST_REMEMBERED_BYTES = 2 ** 27;
 
 const replayerFor = perDevice((device) => new Replayer(device, [], surfaceVariant));
 const knownLayers = rememberReadings<Promise<Uint32Array[]>>();

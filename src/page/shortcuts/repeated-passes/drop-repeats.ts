@@ -1,4 +1,5 @@
 import { intercept } from '../../runtime/intercept.ts';
+import { takes } from '../switch.ts';
 import {
   areSame,
   type Inputs,
@@ -145,6 +146,7 @@ function watchEncoders(): void {
  * pixel differs. Call it before anything else wraps WebGPU, so that it sees what really reaches the browser.
  */
 export function dropRepeats(): void {
+  if (!takes('repeated-passes')) return;
   isWatching = true;
   watchContents(overwrite);
   watchEncoders();
@@ -153,14 +155,11 @@ export function dropRepeats(): void {
   );
 }
 
-/** Whether every write to a resource is followed. */
-export const areWritesFollowed = (): boolean => isWatching;
-
 /** Returns what runs `read`, unless the calls that it would make and all that they read are those of the first time, or the last. */
 export function rememberReadings<Result>(): (calls: () => unknown[], read: () => Result) => Result {
   const known: { inputs: Inputs; result: Result }[] = [];
   return (calls, read) => {
-    if (!isWatching) return read();
+    if (!isWatching || !takes('repeated-readings')) return read();
     const logged: unknown[] = [];
     logCall(logged, calls());
     const inputs = inputsOf(logged);

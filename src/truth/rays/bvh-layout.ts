@@ -8,7 +8,7 @@ const MOST_UNEVEN_DEPTH = 32;
  * The branching of a BVH, without its bounds. So it serves every instance of a geometry, however a shader bends each.
  * Nodes lie depth first, a fork's left child right after it.
  */
-export interface Division {
+export interface BvhLayout {
   /** The members, leaf by leaf. */
   order: Uint32Array;
   /** For a leaf, its first place in `order` and its size. For a fork, how far ahead its right child lies. */
@@ -37,7 +37,7 @@ function middleOf(centres: Float32Array, order: Uint32Array, from: number, to: n
 }
 
 /** Divides members, given by three floats for each one's centre, until no leaf has more than `leafSize`. */
-export function divide(centres: Float32Array, leafSize: number): Division {
+export function layOutBvh(centres: Float32Array, leafSize: number): BvhLayout {
   const order = new Uint32Array(centres.length / 3);
   for (let member = 0; member < order.length; member++) order[member] = member;
   const links: number[] = [];

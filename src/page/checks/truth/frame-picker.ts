@@ -19,7 +19,7 @@ const JUMP_RADII = threshold('truth.casterJump');
 
 /** Maps that fall behind may catch up before the next sample, so one is taken as their lag reaches each of these. */
 const LAGS_TO_SAMPLE = [1, 3, 8, 24];
-/** How many samples each kind of doubt may ask for, so that a scene in which something always happens stays quick. */
+/** How many samples each reason may ask for, so that a scene in which something always happens stays quick. */
 const ALLOWANCE = {
   lag: threshold('truth.lagSamples'),
   jump: threshold('truth.eventSamples'),
@@ -39,7 +39,7 @@ const holds = (light: ShadowLight, point: Triple): boolean =>
   drawnMapsOf(light).some((map) => isWithinSides(map, point) && Math.abs(clipOf(map, point)[2] - 0.5) <= 0.5);
 
 /** Watches every frame for signs that cost no pixel to see, and points at the frames that deserve rays. */
-export class Lookout {
+export class FramePicker {
   private readonly history: ShadowHistory;
   private readonly left = { ...ALLOWANCE };
   private readonly known = new Set<string>();
@@ -54,7 +54,7 @@ export class Lookout {
   }
 
   /** Whether the frame that has just ended may differ from the one last sampled. */
-  get hasNews(): boolean {
+  get hasChangedSinceSample(): boolean {
     const { serial, state } = this.sampled;
     const pasts = [...this.history.casters.pasts];
     return state !== this.state || pasts.some(([mesh, { changedAt }]) => changedAt > serial || isShaderDriven(mesh));
@@ -69,7 +69,7 @@ export class Lookout {
   }
 
   /** Call it before the frame is drawn: a shadow that is one frame late shows only in the frame of a jump. */
-  seesJump(scene: Scene): boolean {
+  hasCasterJumped(scene: Scene): boolean {
     if (this.left.jump === 0) return false;
     if (scene.matrixWorldAutoUpdate) scene.updateMatrixWorld();
     let hasJumped = false;
@@ -82,7 +82,7 @@ export class Lookout {
   }
 
   /** Call it as a frame's main call ends. After a leap of the clock, maps may rightly need a few frames to catch up. */
-  seesDoubt(call: RenderCall, hasLeapt: boolean): boolean {
+  needsSample(call: RenderCall, hasLeapt: boolean): boolean {
     this.state = this.stateOf(call);
     const lights = shadowLightsOf(call.scene);
     const lost = lights.filter((light) => this.hasLostCaster(light, call));
@@ -94,9 +94,9 @@ export class Lookout {
     );
   }
 
-  private spend(doubt: keyof typeof ALLOWANCE): boolean {
-    if (this.left[doubt] === 0) return false;
-    this.left[doubt]--;
+  private spend(reason: keyof typeof ALLOWANCE): boolean {
+    if (this.left[reason] === 0) return false;
+    this.left[reason]--;
     return true;
   }
 

@@ -1,6 +1,6 @@
-import { drawing, passEnded } from '../../renderer/passes.ts';
-import { forThisCheck } from '../../runtime/intercept.ts';
-import type { Director } from '../../stage/director.ts';
+import { drawing, passEnded } from '../renderer/passes.ts';
+import { forThisCheck } from '../runtime/intercept.ts';
+import type { Director } from '../stage/director.ts';
 
 /** Enough to bound a median and a mean. */
 const LEAST_FRAMES = 5;

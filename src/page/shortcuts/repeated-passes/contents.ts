@@ -1,5 +1,5 @@
-import { intercept, Signal } from '../../runtime/intercept.ts';
-import { isProbing } from '../api/device.ts';
+import { intercept } from '../../runtime/intercept.ts';
+import { isProbing } from '../../webgpu/api/device.ts';
 
 export type Resource = GPUBuffer | GPUTexture;
 
@@ -20,23 +20,17 @@ let lastStamp = 0;
 /** Changes with any write whose target is not known, such as a compute shader's. */
 let epoch = 0;
 
-/** Sent before a write reaches the GPU's queue, with null if any storage buffer or texture may be its target. */
-export const aboutToWrite = new Signal<[Resource | null]>();
-
 export function noteWrite(resource: Resource): void {
-  aboutToWrite.send(resource);
   contents.set(resource, ++lastStamp);
 }
 
 /** A probe writes only to storage of its own. */
 export function noteUnknownWrites(): void {
-  if (isProbing()) return;
-  aboutToWrite.send(null);
-  epoch++;
+  if (!isProbing()) epoch++;
 }
 
 /** What a uniform buffer holds now, if that is known. The array never changes. */
-export function uniformBytesOf(resource: Resource): Uint8Array | undefined {
+function uniformBytesOf(resource: Resource): Uint8Array | undefined {
   const content = contents.get(resource);
   return typeof content === 'object' ? content : undefined;
 }

@@ -1,5 +1,5 @@
-import { mapKeeping } from '../../renderer/map-keeping.ts';
-import type { Director } from '../../stage/director.ts';
+import { mapKeeping } from '../renderer/map-keeping.ts';
+import type { Director } from '../stage/director.ts';
 
 /** A scene may bake a texture in its first frames, and three may draw a frozen map on its second. */
 const FIRST_FRAMES = 3;
@@ -8,7 +8,7 @@ const FIRST_FRAMES = 3;
  * Rasterising maps is most of what a frame costs in software. While each frame draws every map anew, only the frames
  * that are read need theirs.
  */
-export class MapKeeper {
+export class UnreadMaps {
   /** The scene went on to keep a map that was skipped. Nothing that is read from here on can be trusted. */
   hasLostMaps = false;
   private readonly director: Director;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { caseOf, runScenes } from '../../support/cli.ts';
-import { rulesOf, tinyScene } from '../../support/tiny-project.ts';
+import { caseOf, runScenes } from '../support/cli.ts';
+import { rulesOf, tinyScene } from '../support/tiny-project.ts';
 
 /** A fence that turns, and whose slats and gaps change places in every frame. `side` is 0 or 1. */
 const fence = (setup, change) =>
@@ -25,7 +25,6 @@ test('a cut-out is traced as it was in the sampled frame, whatever later frames 
     ),
     rewritten: fence(BY_TEXTURE, 'read.value.image.data = slats(side); read.value.needsUpdate = true'),
     replaced: fence(BY_TEXTURE, 'const old = read.value; read.value = mask(side); old.dispose()'),
-    // It cannot be copied, so the walk starts again.
     compressed: fence(
       `const block = (side) => [{ width: 4, height: 4, data: Uint8Array.of(255, 255, 0, 0, ...Array(4).fill(0x11 << (2 * side))) }];
       const packed = new THREE.CompressedTexture(block(0), 4, 4, THREE.RGBA_S3TC_DXT1_Format);

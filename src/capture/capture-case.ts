@@ -23,6 +23,8 @@ export interface CaptureOptions {
   isRepeat?: boolean;
   /** Absent where nothing else runs. */
   alone?: Alone;
+  /** Says why the browser's pages were killed, if they were. No further check is then begun. */
+  killedFor?(): Problem | undefined;
   /** Hears of each page whose scene has been built. */
   onOpened?(): void;
   /** Hears of each check as it begins, and then of what it is doing. */
@@ -78,7 +80,11 @@ class CaseCapture {
   }
 
   record(error: unknown, check?: CheckId): Problem {
-    const met = problemOf(error);
+    const killed = this.options.killedFor?.();
+    // What a scene needs merely to be built is wrong input. What it takes later may be a leak, for `lifecycle` to name.
+    const met = killed
+      ? { ...killed, kind: this.evidence.environment ? ('memory' as const) : killed.kind }
+      : problemOf(error);
     const problem = ENDS_THE_CASE.includes(met.kind) ? met : { ...met, check };
     this.evidence.problems.push(problem);
     return problem;
@@ -89,6 +95,7 @@ class CaseCapture {
     const { plan } = this.evidence;
     const { directory, isRepeat = false, alone = (work) => work(), onOpened } = this.options;
     this.check = check;
+    const earlierIncomplete = this.evidence.incomplete ?? [];
     const save = (file: string, data: Uint8Array | string): Promise<void> => writeFile(join(directory, file), data);
     const open = async (needs: ProbeNeeds = {}): Promise<PageSession> => {
       this.progress('loading the page');
@@ -113,11 +120,16 @@ class CaseCapture {
       tour: () => this.tour(context, check, touringFirst(later)),
       mayEmitRecords: () => !this.isSilent,
       progress: this.progress.bind(this),
+      keep: (part) => {
+        this.evidence.parts[check] = part;
+        this.evidence.incomplete = [...earlierIncomplete, check];
+      },
       saveImage: (file, image) => save(file, encodePng(image)),
       saveFile: save,
     };
     try {
       this.evidence.parts[check] = await captureSteps[check](context);
+      this.evidence.incomplete &&= earlierIncomplete;
     } finally {
       if (!this.toured?.checks.includes(later[0])) await this.closePages();
     }
@@ -135,7 +147,8 @@ class CaseCapture {
       this.toured = await takeTour(context, checks);
       return this.toured;
     } catch (error) {
-      if (checks.length === 1 || ENDS_THE_CASE.includes(problemOf(error).kind)) throw error;
+      if (checks.length === 1 || this.options.killedFor?.() || ENDS_THE_CASE.includes(problemOf(error).kind))
+        throw error;
       this.toursAlone = true;
       await this.closePages();
       return this.tour(context, check, others);
@@ -186,6 +199,10 @@ export async function captureCase(
       const problem = await capture
         .capture(check, driver, checks.slice(index + 1))
         .catch((error) => capture.record(error, check));
+      if (options.killedFor?.()) {
+        if (!problem) capture.record(null, check);
+        break;
+      }
       if (!problem || !ENDS_THE_CASE.includes(problem.kind)) continue;
       // A scene that was built but throws while it renders may have met a trap that the rules can name.
       const mayExplain = problem.kind === 'scene' && capture.evidence.environment && plan.checks.includes('rules');

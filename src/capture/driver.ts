@@ -10,6 +10,8 @@ export interface PageEvents {
   broke(problem: Problem): void;
   threw(error: unknown): void;
   loggedError(text: string): void;
+  /** Worth telling, but no fault by itself. */
+  noted(text: string): void;
 }
 
 /** A page with the probes in it, for as long as one check needs it. */

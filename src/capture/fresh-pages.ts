@@ -6,6 +6,9 @@ import { probeScript } from './bundle/probe-bundle.ts';
 import type { PageDriver, PageEvents } from './driver.ts';
 import { type PageSource, serveFile } from './site.ts';
 
+/** How Chrome logs one, after the address of the context. */
+const WEBGL_ERROR = /(?<=WebGL: |\] |^)(GL_)?(INVALID_\w+|OUT_OF_MEMORY): .*/;
+
 function listenTo(page: Page, source: PageSource, events: PageEvents): void {
   const failed = (url: string): void => {
     const problem = source.failedRequest(url);
@@ -16,7 +19,11 @@ function listenTo(page: Page, source: PageSource, events: PageEvents): void {
   page.on('response', (response) => response.status() >= 400 && failed(response.url()));
   page.on('requestfailed', (request) => request.failure()?.errorText !== 'net::ERR_ABORTED' && failed(request.url()));
   page.on('pageerror', events.threw);
-  page.on('console', (entry) => entry.type() === 'error' && events.loggedError(entry.text()));
+  page.on('console', (entry) => {
+    if (entry.type() === 'error') events.loggedError(entry.text());
+    const [complaint] = (entry.type() === 'warn' && entry.text().match(WEBGL_ERROR)) || [];
+    if (complaint) events.noted(`WebGL reported ${complaint}`);
+  });
 }
 
 /** `onFile` hears of each file that the scene imports or loads, before it is read. */
@@ -37,6 +44,7 @@ export async function freshPages(browser: Browser, plan: CasePlan, lent?: Promis
       const context = await browser.createBrowserContext().catch(() => null);
       const page = await (context ?? browser).newPage();
       listenTo(page, source, events);
+      const closed = new AbortController();
       return {
         async load() {
           const { width, height, dpr } = plan.target;
@@ -49,11 +57,12 @@ export async function freshPages(browser: Browser, plan: CasePlan, lent?: Promis
             page.setViewport({ width, height, deviceScaleFactor: dpr }),
             page.evaluateOnNewDocument(await probeScript(options)),
           ]);
-          await source.load(page, events, () => beatAtMs);
+          await source.load(page, events, () => beatAtMs, closed.signal);
         },
         evaluate: (expression) => page.evaluate(expression),
         async close() {
           page.removeAllListeners();
+          closed.abort();
           // It fails only if the browser has gone, and the page with it.
           await (context ?? page).close().catch(() => {});
         },

@@ -1,21 +1,23 @@
+import { buffer } from 'node:stream/consumers';
 import type { HTTPRequest, Page } from 'puppeteer-core';
 import { formatAmount } from '../model/result/format-amount.ts';
 import type { PageEvents } from './driver.ts';
+import { requestTo, responseTo } from './request.ts';
 
 /** Chrome hangs up on a DevTools message over 100 MiB, and a body travels in one, as base64. */
 const MAX_BODY_BYTES = 74 * 2 ** 20;
 
 async function answer(request: HTTPRequest, broke: PageEvents['broke'], added: Record<string, string>): Promise<void> {
   const headers = { ...request.headers(), ...added };
-  const response = await fetch(request.url(), { method: request.method(), headers, redirect: 'manual' });
-  const body = new Uint8Array(await response.arrayBuffer());
+  const response = await responseTo(requestTo(request.url(), { method: request.method(), headers }));
+  const body = await buffer(response);
   if (body.length > MAX_BODY_BYTES) {
     const name = new URL(request.url()).pathname.split('/').at(-1);
     const [size, limit] = [body.length, MAX_BODY_BYTES].map((bytes) => formatAmount(bytes, 'bytes'));
     const message = `${name} is ${size}, and a ws:// browser can be sent no file over ${limit}.`;
     return broke({ kind: 'scene', message, hint: 'Use a browser on this machine, or split or compress the file.' });
   }
-  await request.respond({ status: response.status, headers: Object.fromEntries(response.headers), body });
+  await request.respond({ status: response.statusCode, headers: response.headers, body });
 }
 
 /**

@@ -146,6 +146,7 @@ export class PageSession implements Session {
       crashed: () =>
         this.breakWith({ kind: 'crash', message: 'The tab crashed.', hint: 'It may have run out of memory.' }),
       broke: this.breakWith,
+      noted: this.observer.note,
       threw: (error) => {
         const problem = this.placed({ kind: 'scene', message: messageOf(error) }, (error as Error | null)?.stack);
         if (this.driver.failsOnUncaught) this.breakWith(problem);

@@ -16,7 +16,7 @@ import { type Site, serveScene, urlOfFile } from './server.ts';
 export interface PageSource
   extends Pick<PageDriver, 'locate' | 'parcels' | 'failsOnUncaught' | 'absentFiles' | 'close'> {
   /** Navigates a page that has the probes, and prepares it until its stage can open. */
-  load(page: Page, events: PageEvents, lastBeatMs: () => number): Promise<void>;
+  load(page: Page, events: PageEvents, lastBeatMs: () => number, closed: AbortSignal): Promise<void>;
   /** What it means for the case that this request failed, if anything. */
   failedRequest(url: string): Problem | null;
 }

@@ -39,6 +39,8 @@ export interface CaptureContext {
   alone: Alone;
   /** Says what the step is doing, such as `progress('frame', 12, 60)`. `done` of `total` are finished. */
   progress(doing: string, done?: number, total?: number): void;
+  /** Gives the part as it stands. If the step never ends, this is judged: it can fail the case, but not pass it. */
+  keep(part: unknown): void;
   saveImage(file: string, image: Image): Promise<void>;
   saveFile(file: string, data: string | Uint8Array): Promise<void>;
 }

@@ -12,7 +12,7 @@ import { type Approved, budgetFinding, judgeBudget, limitText, unjudgedBudget } 
 import type { Catalog } from './catalog.ts';
 import { distinct } from './distinct.ts';
 import { isEdited } from './edits.ts';
-import { problemFinding, problemsOf } from './problems.ts';
+import { cutShortBy, problemFinding, problemsOf } from './problems.ts';
 import { type CheckOutcome, runCheck } from './run-check.ts';
 import { applyWaivers, findWaiver, waiveBuiltInGate } from './waivers.ts';
 
@@ -108,16 +108,21 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
 
   function judgeCheck(check: Check): JudgedCheck {
     const outcome = runCheck(check, problems, context);
+    const reason = check.id in evidence.parts && cutShortBy(problems, evidence, check.id);
+    const doubt = reason ? ({ verdict: 'inconclusive', reason } as const) : outcome.unjudged;
     const results = budgets
       .filter(({ metric }) => Object.hasOwn(check.metrics, metric))
-      .map((own) => settle(own, outcome));
+      .map((own) => {
+        const settled = settle(own, outcome);
+        return reason && settled.verdict === 'pass' ? unjudgedBudget(own, 'inconclusive', reason) : settled;
+      });
     const findings = [
       ...(outcome.result.findings ?? []).map((finding) => applyWaivers(finding, waivers)),
-      ...budgetFindings(results, outcome, waivers),
+      ...budgetFindings(results, { ...outcome, unjudged: doubt }, waivers),
     ];
     const ownProblems = problems.filter((problem) => problem.check === check.id).map(problemFinding);
-    const verdict = combineVerdicts([outcome.unjudged ?? { verdict: 'pass' }, ...results, ...findings, ...ownProblems]);
-    const status = { id: check.id, verdict, reason: outcome.unjudged?.reason };
+    const verdict = combineVerdicts([doubt ?? { verdict: 'pass' }, ...results, ...findings, ...ownProblems]);
+    const status = { id: check.id, verdict, reason: doubt?.reason };
     return { status, result: outcome.result, budgets: results, findings };
   }
 

@@ -20,6 +20,7 @@ const OUTCOMES: Record<Problem['kind'], { verdict: Verdict; hint: string }> = {
     hint: 'Look for an endless loop or wait; if the scene is only slow, raise --timeout.',
   },
   crash: { verdict: 'inconclusive', hint: 'The machine may have run out of memory; try a smaller --size.' },
+  memory: { verdict: 'inconclusive', hint: 'If the scene needs that much, raise --max-memory.' },
   unobservable: { verdict: 'inconclusive', hint: 'Leave this check out with --check or `checks`.' },
 };
 
@@ -54,16 +55,29 @@ export function problemsOf({ problems: met, plan, environment }: CaseEvidence): 
 const concerns = (problem: Problem, check: CheckId): boolean => problem.check === undefined || problem.check === check;
 
 /** Whether it leaves a case with no usable frame. */
-export const endsCase = ({ kind }: Problem): boolean => kind !== 'validation' && kind !== 'unobservable';
+export const endsCase = ({ kind }: Problem): boolean => !['validation', 'unobservable', 'memory'].includes(kind);
 
 /** The problem that makes a check's part worthless even if it exists: a blank frame differs from any baseline. */
-export const voidingProblem = (problems: Problem[], check: CheckId): Problem | undefined =>
+export const voidingProblem = (
+  problems: Problem[],
+  { incomplete }: CaseEvidence,
+  check: CheckId,
+): Problem | undefined =>
   problems.find(
     (problem) =>
-      ['scene', 'limit', 'adapter-limit', 'unsupported', 'no-webgpu'].includes(problem.kind) ||
-      (['blank', 'device-lost'].includes(problem.kind) && concerns(problem, check)),
+      ['limit', 'adapter-limit', 'unsupported', 'no-webgpu'].includes(problem.kind) ||
+      // An incomplete part was kept while the device still lived.
+      ((problem.kind === 'blank' || (problem.kind === 'device-lost' && !incomplete?.includes(check))) &&
+        concerns(problem, check)),
   );
 
 /** The problem that explains why a check has no part. */
 export const explainingProblem = (problems: Problem[], check: CheckId): Problem | undefined =>
   problems.find((problem) => concerns(problem, check)) ?? problems.find(endsCase);
+
+/** Why a check that has a part cannot pass. What it found before the page ended still stands. */
+export function cutShortBy(problems: Problem[], { incomplete }: CaseEvidence, check: CheckId): string | undefined {
+  const broken = problems.find(({ kind }) => kind === 'scene');
+  if (broken || !incomplete?.includes(check)) return broken?.message;
+  return `It is incomplete. ${explainingProblem(problems, check)?.message ?? ''}`.trim();
+}

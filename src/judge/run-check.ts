@@ -29,7 +29,8 @@ const noEvidence = (message: string): CheckOutcome =>
 export function runCheck(check: Check, problems: Problem[], context: CheckContext): CheckOutcome {
   const part = context.evidence.parts[check.id];
   const problem =
-    voidingProblem(problems, check.id) ?? (part === undefined ? explainingProblem(problems, check.id) : undefined);
+    voidingProblem(problems, context.evidence, check.id) ??
+    (part === undefined ? explainingProblem(problems, check.id) : undefined);
   if (problem) {
     const verdict = problem.kind === 'unsupported' ? 'skipped' : 'inconclusive';
     return { result: {}, unjudged: { verdict, reason: problem.message } };

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Baseline } from '../checks/check.ts';
-import type { AdapterType } from '../model/config/plan.ts';
 import { type BaselineRecord, baselineRecordSchema, type Measurement } from '../model/evidence/baseline.ts';
 import type { Environment } from '../model/evidence/case.ts';
 import { caseFolder, type PlannedCase } from '../model/evidence/manifest.ts';
@@ -15,17 +14,17 @@ import { currentVersion } from './swap.ts';
 
 export const RECORD_FILE = 'baseline.json';
 
-/** Within an adapter type's folder. Software adapters share one; each card has its own. */
+/** Within an adapter type's folder. SwiftShader's is that folder itself; each other device has its own. */
 export const deviceFolder = (environment: Environment): string =>
-  environment.adapter.type === 'software' ? '' : slug(deviceName(environment));
+  deviceName(environment) === 'software' ? '' : slug(deviceName(environment));
 
 export const readRecord = (folder: string): BaselineRecord =>
   readStored(join(folder, RECORD_FILE), baselineRecordSchema, 'Restore it from version control, or approve this run.');
 
 export const holdsRecord = (folder: string): boolean => existsSync(join(folder, RECORD_FILE));
 
-function deviceFolders(typeFolder: string, type: AdapterType): string[] {
-  if (type === 'software') return [''];
+function deviceFolders(typeFolder: string, environment: Environment): string[] {
+  if (environment.adapter.type === 'software') return [...new Set(['', deviceFolder(environment)])];
   return existsSync(typeFolder) ? readdirSync(typeFolder).sort() : [];
 }
 
@@ -44,7 +43,7 @@ export function readApprovals(
 ): Approvals {
   const typeFolder = currentVersion(join(root, environment.adapter.type));
   const approvals: Approvals = { baseline: null, measurements: [] };
-  for (const device of deviceFolders(typeFolder, environment.adapter.type)) {
+  for (const device of deviceFolders(typeFolder, environment)) {
     const folder = [revision, undefined]
       .map((each) => caseFolder(plan, each, environment.renderer))
       .flatMap((name) => placesToRead(join(typeFolder, device, name), owner))

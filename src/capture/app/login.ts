@@ -1,4 +1,4 @@
-import type { BrowserContext, Page } from 'puppeteer-core';
+import type { BrowserContext } from 'puppeteer-core';
 import { z } from 'zod';
 import { readText } from '../../store/input-file.ts';
 import { CaptureProblem } from '../step.ts';
@@ -98,17 +98,4 @@ export async function restoreStorage(context: BrowserContext, { cookies, origins
       .catch(() => Promise.reject(refusal('holds more than text, numbers, dates, arrays and plain objects')));
   }
   await page.close();
-}
-
-/** Adds headers to the page's requests to one origin. They may be credentials, so no CDN or redirect target gets them. */
-export async function sendHeaders(page: Page, origin: string, added: Record<string, string>): Promise<void> {
-  const session = await page.createCDPSession();
-  session.on('Fetch.requestPaused', ({ requestId, request }) => {
-    const all = new Headers(request.headers);
-    for (const [name, value] of Object.entries(added)) all.set(name, value);
-    const headers = [...all].map(([name, value]) => ({ name, value }));
-    // It fails only if the page has closed meanwhile.
-    session.send('Fetch.continueRequest', { requestId, headers }).catch(() => {});
-  });
-  await session.send('Fetch.enable', { patterns: [{ urlPattern: `${origin}/*` }] });
 }

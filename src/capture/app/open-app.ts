@@ -1,5 +1,5 @@
 import type { Page } from 'puppeteer-core';
-import type { CasePlan } from '../../model/config/plan.ts';
+import type { AppSource, CasePlan } from '../../model/config/plan.ts';
 import { messageOf } from '../../model/errors.ts';
 import { RESIZE_BINDING } from '../../model/protocol/app.ts';
 import { LOOPBACK } from '../../model/public-url.ts';
@@ -7,13 +7,13 @@ import { relayRequests } from '../relay.ts';
 import type { PageSource } from '../site.ts';
 import { CaptureProblem } from '../step.ts';
 import { AppPage } from './app-page.ts';
-import { readStorageState, restoreStorage, sendHeaders } from './login.ts';
+import { headersOf, sendCredentials, withoutLogin } from './credentials.ts';
+import { readStorageState, restoreStorage } from './login.ts';
 import { placesIn } from './places.ts';
 import { awaitReadiness } from './readiness.ts';
 import { runSteps } from './set-up.ts';
+import { relaySockets } from './socket-relay.ts';
 import { shareWebServer } from './web-server.ts';
-
-export type AppSource = Extract<CasePlan['source'], { kind: 'url' }>;
 
 async function visit(page: Page, url: string): Promise<void> {
   const refusal = (message: string, hint: string): CaptureProblem =>
@@ -35,7 +35,10 @@ async function visit(page: Page, url: string): Promise<void> {
         `Nothing is listening at ${url}.`,
         'Start the app first, or give its command as `webServer` in the config.',
       )
-    : refusal(`Chrome could not open ${url}: ${code}.`, 'Check the address.');
+    : refusal(
+        `Chrome could not open ${url}: ${code}.`,
+        code.includes('CERT') ? 'A self-signed certificate is accepted only on localhost.' : 'Check the address.',
+      );
 }
 
 /** Starts the app's server if the config asks for that. Each page is then taken through its steps until it is ready. */
@@ -44,16 +47,20 @@ export async function reachApp({ target, timeoutSeconds }: CasePlan, source: App
   const storage = source.storageState && readStorageState(source.storageState);
   const stopServer = source.webServer && (await shareWebServer(source.webServer, url, timeoutSeconds));
   return {
-    async load(page, events, lastBeatMs) {
+    async load(page, events, lastBeatMs, closed) {
       const app = new AppPage(page, timeoutSeconds, () => events.progressed('frame'), lastBeatMs);
       await page.exposeFunction(RESIZE_BINDING, (width: number, height: number) =>
         page.setViewport({ width, height, deviceScaleFactor: target.dpr }),
       );
       if (storage) await restoreStorage(page.browserContext(), storage);
-      const isRelayed = page.browser().process() === null && LOOPBACK.test(url.hostname);
-      if (isRelayed) await relayRequests(page, source.url, events.broke, source.headers);
-      else if (source.headers) await sendHeaders(page, url.origin, source.headers);
-      await visit(page, source.url);
+      const isRemote = page.browser().process() === null;
+      // Only a page's own requests can be reached in a browser that others may be using.
+      if (isRemote) await page.setBypassServiceWorker(true);
+      if (isRemote && LOOPBACK.test(url.hostname))
+        await relayRequests(page, source.url, events.broke, headersOf(source));
+      else await sendCredentials(isRemote ? page : page.browser().target(), source, closed);
+      if (source.headers && !isRemote) await relaySockets(page, source, closed);
+      await visit(page, withoutLogin(source.url));
       // A dev server reloads the page when a step makes it import a new dependency.
       await app.outlastReload(async () => {
         await runSteps(app, source.steps ?? []);

@@ -1,5 +1,10 @@
-import type { CasePlan } from '../../model/config/plan.ts';
-import type { AppSource } from './open-app.ts';
+import { buffer } from 'node:stream/consumers';
+import type { AppSource, CasePlan } from '../../model/config/plan.ts';
+import { UnavailableError } from '../../model/errors.ts';
+import { publicUrl } from '../../model/public-url.ts';
+import { requestTo, responseTo } from '../request.ts';
+import { cookieHeader, headersOf, withoutLogin } from './credentials.ts';
+import { readStorageState, type StorageState } from './login.ts';
 import { shareWebServer } from './web-server.ts';
 
 const CODE = '[cm]?[jt]sx?|vue|svelte|gltf';
@@ -13,13 +18,24 @@ const TOOLING = /\/@(?!fs\/)|\/node_modules\//;
 /** What a dev server adds that tells of the machine or the moment. */
 const LOCAL = /\/\/# sourceMappingURL=.*|[?&][vt]=\w+|\/@fs\/[^"'\s]*\//g;
 const MAX_FILES = 5000;
+const PASSWORD_FIELD = /<input[^>]*\btype=["']?password/i;
+
+/** A file that cannot be read is for the app's capture to report. */
+function cookiesOf({ storageState }: AppSource): StorageState['cookies'] {
+  try {
+    return storageState ? readStorageState(storageState).cookies : [];
+  } catch {
+    return [];
+  }
+}
 
 /**
  * The code, models and textures of an app: whatever its page names on its own origin, and what that names in turn. Of
  * the page itself only the modules count, since the rest may differ with each request.
  */
 export async function* servedContent({ timeoutSeconds }: CasePlan, source: AppSource): AsyncIterable<string | Buffer> {
-  const start = new URL(source.url);
+  const start = new URL(withoutLogin(source.url));
+  const cookies = cookiesOf(source);
   // An app that does not start is for its capture to report.
   const stop =
     source.webServer && (await shareWebServer(source.webServer, start, timeoutSeconds).catch(() => undefined));
@@ -31,15 +47,27 @@ export async function* servedContent({ timeoutSeconds }: CasePlan, source: AppSo
   };
   try {
     for (const url of queue) {
-      const options = { redirect: 'manual', signal: AbortSignal.timeout(timeoutSeconds * 1000) } as const;
-      const response = await fetch(url, options).catch(() => null);
-      const body = await response?.arrayBuffer().then(
-        (bytes) => Buffer.from(bytes),
-        () => null,
-      );
-      follow(response?.headers.get('location') ?? url, url);
-      if (!response?.ok || !body) continue;
-      const isPage = response.headers.get('content-type')?.includes('html');
+      const headers = { ...cookieHeader(cookies, new URL(url)), ...headersOf(source) };
+      const signal = AbortSignal.timeout(timeoutSeconds * 1000);
+      const response = await responseTo(requestTo(url, { headers, signal })).catch(() => null);
+      const body = response && (await buffer(response).catch(() => null));
+      if (!response || !body) continue;
+      const {
+        statusCode = 0,
+        headers: { location },
+      } = response;
+      follow(location ?? url, url);
+      const isPage = response.headers['content-type']?.includes('html');
+      const isShutOut =
+        url === start.href
+          ? [401, 403].includes(statusCode) || (location && URL.parse(location, url)?.origin !== start.origin)
+          : isPage && !IS_FILE.test(new URL(url).pathname) && PASSWORD_FIELD.test(body.toString());
+      // Without steps the browser is shut out too, which its capture reports.
+      if (isShutOut && source.steps?.length)
+        throw new UnavailableError(
+          `Shards could not be shown to be of one build: ${publicUrl(source.url)} shows its files only after its \`steps\` have logged in. Log in with \`storageState\` or \`headers\`, or leave out --shard.`,
+        );
+      if (statusCode >= 300) continue;
       // A single-page app answers a name that is no file with its page.
       if (isPage && IS_FILE.test(new URL(url).pathname)) continue;
       if (!isPage && !IS_CODE.test(new URL(url).pathname)) {

@@ -23,10 +23,17 @@ async function isListening({ hostname, port, protocol }: URL): Promise<boolean> 
   return connected.then(Boolean, () => false).finally(() => socket.destroy());
 }
 
-async function start({ command, cwd }: WebServer, url: URL, timeoutSeconds: number): Promise<Stop> {
-  if (await isListening(url)) return async () => {};
+async function start(server: WebServer, url: URL, timeoutSeconds: number): Promise<Stop> {
+  const { command, cwd, reuseExistingServer } = server;
   const refusal = (what: string, hint: string, printed?: string): CaptureProblem =>
     new CaptureProblem({ kind: 'scene', message: `The \`webServer\` ${what}`, hint, printed });
+  if (await isListening(url)) {
+    if (reuseExistingServer) return async () => {};
+    throw refusal(
+      `was not started: something already listens at ${url.origin}, and it may be another app.`,
+      'Stop it, or use another port. If it is this app, write `webServer: { command, reuseExistingServer: true }`.',
+    );
+  }
   if (!existsSync(cwd)) throw refusal(`is to run in ${cwd}, which does not exist.`, 'Correct its `cwd`.');
 
   // As under `npm run`, the project's own tools are on the path. A dev server must not open a browser.
@@ -68,25 +75,42 @@ async function start({ command, cwd }: WebServer, url: URL, timeoutSeconds: numb
 }
 
 const running = new Map<string, { users: number; started: Promise<Stop> }>();
-let stopping: Promise<unknown> = Promise.resolve();
+/** By origin: resolves when the last server that was asked for there has stopped. */
+const vacated = new Map<string, Promise<void>>();
 
-/** Makes sure that something listens at the URL. Cases that run side by side share a server; the last one stops it. */
+/**
+ * Makes sure that the server listens at the URL. Cases that run side by side share it if they give the same command, and
+ * the last one stops it. Another command for that port waits for its turn.
+ */
 export async function shareWebServer(server: WebServer, url: URL, timeoutSeconds: number): Promise<Stop> {
-  // One that is on its way out still listens, and would be taken for the user's own.
-  const entry = running.get(url.origin) ?? {
-    users: 0,
-    started: stopping.then(() => start(server, url, timeoutSeconds)),
-  };
-  running.set(url.origin, entry);
+  const key = JSON.stringify([url.origin, server.command, server.cwd]);
+  const entry = running.get(key) ?? { users: 0, started: startInTurn(server, url, timeoutSeconds) };
+  running.set(key, entry);
   entry.users++;
   const stop = await entry.started.catch((error) => {
-    running.delete(url.origin);
+    running.delete(key);
     throw error;
   });
   return async () => {
     if (--entry.users > 0) return;
-    running.delete(url.origin);
-    stopping = Promise.all([stopping, stop()]);
-    await stopping;
+    running.delete(key);
+    await stop();
   };
+}
+
+async function startInTurn(server: WebServer, url: URL, timeoutSeconds: number): Promise<Stop> {
+  const earlier = vacated.get(url.origin);
+  let vacate = (): void => {};
+  vacated.set(
+    url.origin,
+    new Promise((resolve) => {
+      vacate = resolve;
+    }),
+  );
+  await earlier;
+  const stop = await start(server, url, timeoutSeconds).catch((error) => {
+    vacate();
+    throw error;
+  });
+  return () => stop().finally(vacate);
 }

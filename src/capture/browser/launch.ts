@@ -22,6 +22,8 @@ const COMMON_FLAGS = [
   '--enable-webgpu-developer-features',
   '--enable-gpu',
   '--ignore-gpu-blocklist',
+  // A dev server for WebXR has a self-signed certificate. Every other host's is still verified.
+  '--allow-insecure-localhost',
   '--disable-quic',
   '--disable-background-networking',
   '--disable-component-update',
@@ -43,6 +45,14 @@ export function browserFlags(adapter: AdapterType, platform: NodeJS.Platform, ro
   if (root) flags.push('--no-sandbox');
   return flags;
 }
+
+/** The Vulkan loader prefers a driver that these name to the SwiftShader that Chrome asks it for. */
+const VULKAN_DRIVER_CHOICE = /^VK_(ICD_FILENAMES|(ADD_)?DRIVER_FILES|LOADER_DRIVERS_(SELECT|DISABLE))$/;
+
+const environmentFor = (adapter: AdapterType): NodeJS.ProcessEnv =>
+  Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => adapter === 'hardware' || !VULKAN_DRIVER_CHOICE.test(name)),
+  );
 
 function launchAdvice(complaint: string): string {
   if (/error while loading shared libraries/.test(complaint))
@@ -68,6 +78,7 @@ async function start(executablePath: string, adapter: AdapterType): Promise<Brow
     executablePath,
     headless: /headless.shell/i.test(executablePath) ? ('shell' as const) : true,
     args: browserFlags(adapter, process.platform, process.getuid?.() === 0),
+    env: environmentFor(adapter),
     protocolTimeout: PROTOCOL_TIMEOUT_MS,
     // The caller owns signals. Puppeteer still kills Chrome when the process exits.
     handleSIGINT: false,

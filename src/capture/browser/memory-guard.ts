@@ -4,6 +4,12 @@ import type { Browser, CDPSession } from 'puppeteer-core';
 import type { Problem } from '../../model/evidence/case.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 
+export interface MemoryGuard {
+  /** Set once it has come to that. */
+  killedFor(): Problem | undefined;
+  end(): void;
+}
+
 /** The most that a page can fill. A scene far below its limit is thus looked at seldom, which keeps timings quiet. */
 const BYTES_PER_MS = 2 ** 32 / 1000;
 const SHORTEST_WAIT_MS = 50;
@@ -17,10 +23,9 @@ async function sceneProcesses(devtools: CDPSession): Promise<{ pids: number[]; b
 }
 
 /**
- * Kills the pages and the GPU process of a browser that we started, once they have grown by `limitBytes`. The returned
- * function ends the watch, and says whether it came to that.
+ * Kills the pages and the GPU process of a browser that we started, once they have grown by `limitBytes`.
  */
-export async function guardMemory(browser: Browser, limitBytes: number): Promise<() => Problem | undefined> {
+export async function guardMemory(browser: Browser, limitBytes: number): Promise<MemoryGuard> {
   const ended = new AbortController();
   let problem: Problem | undefined;
 
@@ -58,8 +63,5 @@ export async function guardMemory(browser: Browser, limitBytes: number): Promise
       .catch(() => devtools.detach())
       .catch(() => {});
   }
-  return () => {
-    ended.abort();
-    return problem;
-  };
+  return { killedFor: () => problem, end: () => ended.abort() };
 }

@@ -3,7 +3,7 @@ import { slug } from '../../model/slug.ts';
 import { measureShimmer } from '../../truth/shimmer/measure-shimmer.ts';
 import type { CaptureContext } from '../step.ts';
 
-export async function captureShimmer({ open, saveImage, progress }: CaptureContext): Promise<ShimmerPart> {
+export async function captureShimmer({ open, saveImage, progress, keep }: CaptureContext): Promise<ShimmerPart> {
   const session = await open({ replay: true, plainShadows: true });
   const views: ShimmerPart['views'] = [];
   for (const view of session.views) {
@@ -19,6 +19,7 @@ export async function captureShimmer({ open, saveImage, progress }: CaptureConte
     };
     const pictures = { heat: await save('heat'), before: await save('before'), after: await save('after') };
     views.push({ view, lightCount: first.lights.length, ...measured, pictures });
+    keep({ views });
   }
   return { views };
 }

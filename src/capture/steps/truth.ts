@@ -33,6 +33,7 @@ function memoryOf(source: object): TruthMemory {
 class TruthWalk {
   /** In order. The last few are still being examined. */
   private readonly samples: Promise<Samples[number]>[] = [];
+  private readonly examined: Samples = [];
   private readonly context: CaptureContext;
   private readonly session: Session;
   private readonly memory: TruthMemory;
@@ -124,10 +125,15 @@ class TruthWalk {
       ...(await this.save(view === 'path' ? `path.frame-${frame}` : slug(view), examined)),
       referenceMs: takenMs + examined.elapsedMs,
     }));
-    saved.catch(() => {});
+    saved.then((done) => this.keep(done)).catch(() => {});
     this.samples.push(saved);
     await (hasCutOuts ? saved : this.samples.at(-2 - EXAMINERS));
     return true;
+  }
+
+  private keep(sample: Samples[number]): void {
+    this.examined.push(sample);
+    this.context.keep({ samples: this.examined });
   }
 
   private async examine(task: Omit<ExaminerTask, 'port'>, hasCutOuts: boolean): Promise<ExaminerResult> {

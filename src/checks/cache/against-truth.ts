@@ -4,8 +4,15 @@ import { ratioOf } from '../truth/diagnose.ts';
 import { metricOf, metrics } from '../truth/metrics.ts';
 import type { Audit } from './audit.ts';
 import { bareName, type LogViolation } from './faults.ts';
+import { METRICS } from './measures.ts';
 
-/** Where the log calls every map of a light current, and rays find its shadow stale: a change that the cache missed. */
+/** Truth draws some frames twice, so in its page a map may wait for its turn this much earlier or later than in the log's. */
+const LONGEST_WAIT_FRAMES = METRICS['cache.age.max'].gate?.max ?? 0;
+
+/**
+ * Where rays find a light's shadow stale. If the log calls its maps current about then, the cache has missed a change.
+ * Otherwise it may only be behind, which the log cannot tell from that.
+ */
 export function contradictions({ standings }: Audit, { samples }: TruthPart): LogViolation[] {
   const tolerated = metrics[metricOf('stale')].gate?.max ?? 0;
   return samples
@@ -19,13 +26,24 @@ export function contradictions({ standings }: Audit, { samples }: TruthPart): Lo
         const claims = ofLight.filter(({ frame }) => frame === sample.frame);
         const stale = traced.faults.filter(({ cause }) => kindOf(cause) === 'stale');
         const ratio = ratioOf(stale, traced, sample);
-        // Truth draws some frames twice, so in its page a map may wait for its turn in other frames than in the log's.
-        const mayWait = ofLight.some(({ invalid }) => invalid > 0);
-        if (ratio <= tolerated || claims.length === 0 || mayWait) return [];
+        if (ratio <= tolerated || claims.length === 0) return [];
+        const isInDoubt = ofLight.some(
+          ({ invalid, frame }) => invalid > 0 && Math.abs(frame - sample.frame) <= LONGEST_WAIT_FRAMES,
+        );
         const { light } = claims[0].map;
         const { caster } = stale.reduce((worst, fault) => (fault.pixels > worst.pixels ? fault : worst));
-        const what = `is current by its log, and traced rays find ${formatAmount(ratio, 'ratio')} of its pixels stale`;
-        return [{ rule: 'cache/stale-sampled', light, map: light, frame: sample.frame, what, object: caster?.name }];
+        const what = `is ${isInDoubt ? 'behind' : 'current'} by its log, and traced rays find ${formatAmount(ratio, 'ratio')} of its pixels stale`;
+        return [
+          {
+            rule: 'cache/stale-sampled',
+            light,
+            map: light,
+            frame: sample.frame,
+            what,
+            object: caster?.name,
+            isInDoubt,
+          },
+        ];
       }),
     );
 }

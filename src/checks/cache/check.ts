@@ -27,16 +27,17 @@ function unjudged(message: string, hint: string): CheckResult {
 function findingsOf(faults: LogViolation[], { waived }: CheckContext): Finding[] {
   const firsts = new Map<string, { fault: LogViolation; repeats: number }>();
   for (const fault of faults) {
-    const key = `${fault.rule} ${fault.light}`;
+    const key = `${fault.rule} ${fault.light} ${Boolean(fault.isInDoubt)}`;
     const first = firsts.get(key);
     if (first) first.repeats++;
     else if (!waived(fault.rule, [fault.light, bareName(fault.light), fault.object]))
       firsts.set(key, { fault, repeats: 0 });
   }
-  return [...firsts.values()].map(({ fault: { rule, light, map, frame, what, object }, repeats }) => {
+  return [...firsts.values()].map(({ fault: { rule, light, map, frame, what, object, isInDoubt }, repeats }) => {
     const { kind, hint } = INVARIANTS[rule];
     const message = `${map} ${what}${frame < 0 ? ', during warm-up' : ''}.${repeats > 0 ? ` ${repeats} more like it.` : ''}`;
-    return { rule, kind, verdict: 'fail', message, hint, light, object, frame: Math.max(frame, 0) };
+    const verdict = isInDoubt ? 'inconclusive' : 'fail';
+    return { rule, kind, verdict, message, hint, light, object, frame: Math.max(frame, 0) };
   });
 }
 
@@ -70,7 +71,8 @@ function judge({ log, truth }: CachePart, context: CheckContext): CheckResult {
   const audit = auditLog(records.rows, frames.rows, log.unwatchedPasses);
   // Where truth could not be captured, the case has a problem of its own that says so.
   const traced = truth ?? truthPartSchema.safeParse(parts.truth).data ?? { samples: [] };
-  const faults = [...audit.faults, ...contradictions(audit, traced)];
+  // Where `truth` is a check of the run, its own verdict on those pixels settles the doubt.
+  const faults = [...audit.faults, ...contradictions(audit, traced).filter(({ isInDoubt }) => truth || !isInDoubt)];
   return {
     ...measure(audit, plan.frames),
     findings: [

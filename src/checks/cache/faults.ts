@@ -38,6 +38,8 @@ export interface LogViolation {
   /** Goes on from the map's name. */
   what: string;
   object?: string;
+  /** The evidence allows an innocent reading too. */
+  isInDoubt?: boolean;
 }
 
 /** A light's name without the `#id` that tells it from a namesake. */

@@ -83,7 +83,7 @@ export type AppStep =
 
 /** How to reach and prepare a running app. */
 export interface AppPlan {
-  webServer?: { command: string; cwd: string };
+  webServer?: { command: string; cwd: string; reuseExistingServer?: boolean };
   /** Absolute path of a login that Playwright saved. */
   storageState?: string;
   /** By lower-case name. Sent to the app's own origin alone. */
@@ -98,7 +98,8 @@ export interface AppPlan {
   camera?: string;
 }
 
-export type SourcePlan = { kind: 'module' | 'gltf'; path: string } | ({ kind: 'url'; url: string } & AppPlan);
+export type AppSource = { kind: 'url'; url: string } & AppPlan;
+export type SourcePlan = { kind: 'module' | 'gltf'; path: string } | AppSource;
 
 /** Everything that capture needs for one scene under one topology. */
 export interface CasePlan {

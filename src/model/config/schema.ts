@@ -50,7 +50,12 @@ const stepSchema = z.union(
 );
 
 const appShape = {
-  webServer: z.union([text, strict({ command: text, cwd: text.optional() })], 'must be a command.').optional(),
+  webServer: z
+    .union(
+      [text, strict({ command: text, cwd: text.optional(), reuseExistingServer: z.boolean().optional() })],
+      'must be a command, or { command, cwd, reuseExistingServer }.',
+    )
+    .optional(),
   storageState: text.optional().describe("A file of cookies and storage, from Playwright's `context.storageState()`."),
   headers: z
     .record(

@@ -30,6 +30,7 @@ export interface Environment {
  * - `limit`: a shader binds more than the device allows (the case fails).
  * - `unsupported`: this renderer or revision of three cannot do the topology or the scene (the case is skipped).
  * - `no-webgpu`, `adapter-limit`, `device-lost`, `blank`, `timeout`, `crash`, `unobservable`: inconclusive.
+ * - `memory`: a scene that was built went on to outgrow its limit (that check is inconclusive).
  */
 export const PROBLEM_KINDS = [
   'scene',
@@ -42,6 +43,7 @@ export const PROBLEM_KINDS = [
   'blank',
   'timeout',
   'crash',
+  'memory',
   'unobservable',
 ] as const;
 
@@ -69,4 +71,6 @@ export interface CaseEvidence {
   skipped?: Partial<Record<CheckId, string>>;
   /** One part for each check that was captured; the check's own schema reads it. */
   parts: Partial<Record<CheckId, unknown>>;
+  /** The checks whose parts are what they had when they were cut short. They can fail, and cannot pass. */
+  incomplete?: CheckId[];
 }

@@ -94,4 +94,5 @@ export const caseEvidenceSchema: z.ZodType<CaseEvidence> = z.looseObject({
   ),
   skipped: z.partialRecord(checkIdSchema, z.string()).optional(),
   parts: z.partialRecord(checkIdSchema, z.unknown()),
+  incomplete: z.array(checkIdSchema).optional(),
 });

@@ -14,9 +14,18 @@ export const provenanceSchema = z.object({
 });
 export type Provenance = z.infer<typeof provenanceSchema>;
 
+/** The rasterisers on the CPU other than SwiftShader. Each draws pixels of its own. */
+const OTHER_SOFTWARE: [RegExp, string][] = [
+  [/warp|basic render/i, 'software-warp'],
+  [/llvmpipe|lavapipe/i, 'software-llvmpipe'],
+];
+
 export function deviceName({ adapter }: Environment): string {
   // Each build of Chrome describes SwiftShader differently, and all of them draw the same pixels.
-  if (adapter.type === 'software') return 'software';
+  if (adapter.type === 'software')
+    return (
+      OTHER_SOFTWARE.find(([pattern]) => pattern.test(adapter.architecture + adapter.description))?.[1] ?? 'software'
+    );
   return adapter.description || `${adapter.vendor} ${adapter.architecture}`.trim() || 'unnamed hardware';
 }
 

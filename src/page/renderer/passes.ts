@@ -34,7 +34,12 @@ export interface DrawCommand {
   args: unknown[];
   /** An `ArrayCamera` changes it within a pass. */
   viewport?: Rectangle;
+  /** What its target's stencil buffer held. Absent where it is not under a stencil test. */
+  stencil?: Stencil;
 }
+
+/** The contents of a stencil buffer: a cleared one, or what a draw has made of the one that it found. */
+export type Stencil = { clearedTo: number } | DrawCommand;
 
 export type OwnedCommand<Command = DrawCommand> = Command & { owner: DrawOwner };
 

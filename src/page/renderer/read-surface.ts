@@ -27,7 +27,7 @@ export const sceneDrawsOf = ({ passes, camera, arrayCamera = camera }: RenderCal
     .filter((command): command is OwnedCommand => command.owner?.camera === arrayCamera);
 
 /** Backgrounds and overlays ignore depth, and a proxy that only casts writes nothing: none is a surface. */
-const showsSurface = ({ pipeline }: DrawCommand): boolean =>
+export const showsSurface = ({ pipeline }: Pick<DrawCommand, 'pipeline'>): boolean =>
   pipeline.testsDepth && (pipeline.writesColour || pipeline.writesDepth);
 
 export const showsSurfaces = (call: RenderCall): boolean => sceneDrawsOf(call).some(showsSurface);

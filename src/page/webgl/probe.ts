@@ -11,6 +11,7 @@ import { glTextureOf } from '../three/private-names.ts';
 import { describeLayout, texturesBoundBy } from './api/bindings.ts';
 import { preserveCanvases, readCanvas, wipeEachFrame } from './api/canvas.ts';
 import { compileInTurn, describeAdapter, finish, GL, type Gl, TIMER_EXTENSION, watchLoss } from './api/context.ts';
+import { collectErrors } from './api/errors.ts';
 import { type GlCommand, type GlPass, type GlPipeline, PassRecorder } from './api/passes.ts';
 import { watchPrograms } from './api/programs.ts';
 import { watchCompletions, watchReadback } from './api/readback.ts';
@@ -59,7 +60,7 @@ function watchContext(
     capabilities: { timesPasses: timer !== null },
     describeAdapter: () => adapter,
     assertAlive: watchLoss(gl),
-    finish: () => finish(gl),
+    finish: () => finish(gl).then(() => collectErrors(gl)),
     isOnScreen: ({ attachments }) => attachments[0]?.texture === gl.canvas,
     readCanvas: async () => readCanvas(replayer),
     readSurfaceLayers: async (request: SurfaceRequest<GlCommand>) => readSurfaceLayers(replayer, marksOf, request),

@@ -66,7 +66,7 @@ function resolveSource(name: string, scene: SceneConfig, directory: string): Sou
     return misplaced ? refuseAt(['scenes', name, misplaced], 'is only for a scene whose source is a URL.') : source;
   }
   const server = typeof scene.webServer === 'string' ? { command: scene.webServer } : scene.webServer;
-  const webServer = server && { command: server.command, cwd: resolve(directory, server.cwd ?? '.') };
+  const webServer = server && { ...server, cwd: resolve(directory, server.cwd ?? '.') };
   const login = {
     storageState: scene.storageState && resolve(directory, scene.storageState),
     headers: scene.headers && Object.fromEntries(new Headers(scene.headers)),

@@ -123,8 +123,11 @@ export class Capturer {
           () => {},
         ),
       );
-    // What ran beside a visit that ended the case would not have run after it, and must not change the verdict.
-    const kept = visits.slice(0, visits.findIndex(hasEnded) + 1 || undefined);
+    // What ran beside a visit that ended the case may have met the same end, which is told once. Its findings stand.
+    const ending = visits.find(hasEnded);
+    const kept = visits.map((each) =>
+      each === ending ? each : { ...each, problems: each.problems.filter(({ kind }) => !ENDS_THE_CASE.includes(kind)) },
+    );
     writeEvidence(directory, run, mergeEvidence(plan, earlier ? [earlier, ...kept] : kept));
     this.#progress.endCase(plan, kept, round.isPartial);
   }
@@ -141,14 +144,16 @@ export class Capturer {
     if (plan.source.kind !== 'url') lendSource().catch(() => {});
     const browser = await session.browser();
     signal?.throwIfAborted();
-    const endGuard = await guardMemory(browser, this.#maxMemoryBytes);
-    const evidence = await captureCase(() => freshPages(browser, plan, lendSource()), plan, options).finally(endGuard);
-    const outOfMemory = endGuard();
-    // The crash that capture saw was the guard's doing.
-    if (outOfMemory) evidence.problems = [outOfMemory];
+    const { killedFor, end } = await guardMemory(browser, this.#maxMemoryBytes);
+    const connect = () => freshPages(browser, plan, lendSource());
+    const evidence = await captureCase(connect, plan, { ...options, killedFor }).finally(end);
     signal?.throwIfAborted();
-    if (outOfMemory || evidence.problems.some(({ kind }) => SPOILS_BROWSER.includes(kind))) await session.close();
-    return evidence;
+    if (killedFor() || evidence.problems.some(({ kind }) => SPOILS_BROWSER.includes(kind))) await session.close();
+    const { checks = plan.checks } = options;
+    const outgrown = evidence.problems.find(({ kind }) => kind === 'memory')?.check;
+    const left = outgrown ? checks.slice(checks.indexOf(outgrown) + 1) : [];
+    if (left.length === 0) return evidence;
+    return mergeEvidence(plan, [evidence, await this.#visit(session, plan, lendSource, { ...options, checks: left })]);
   }
 
   close(): Promise<void> {

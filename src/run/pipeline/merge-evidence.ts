@@ -17,6 +17,7 @@ function asOfOneVisit(problems: Problem[]): Problem[] {
 export function mergeEvidence(plan: CasePlan, visits: CaseEvidence[]): CaseEvidence {
   const traces = visits.flatMap(({ parts }) => parts.trace ?? []);
   const pooled = traces.length > 1 ? { trace: poolTraceParts(traces) } : {};
+  const incomplete = visits.flatMap((visit) => visit.incomplete ?? []);
   return {
     plan,
     environment: visits.find(({ environment }) => environment)?.environment ?? null,
@@ -24,6 +25,7 @@ export function mergeEvidence(plan: CasePlan, visits: CaseEvidence[]): CaseEvide
     setup: Object.assign({}, ...visits.map(({ setup }) => setup)),
     problems: asOfOneVisit(visits.flatMap(({ problems }) => problems)),
     skipped: visits.find(({ skipped }) => skipped)?.skipped,
+    incomplete: incomplete.length > 0 ? incomplete : undefined,
     parts: Object.assign({}, ...visits.map(({ parts }) => parts), pooled),
   };
 }

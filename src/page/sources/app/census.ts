@@ -4,8 +4,11 @@ import type { Problem } from '../../../model/evidence/case.ts';
 import { intercept } from '../../runtime/intercept.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { ProbeHost } from '../../stage/stage.ts';
+import { watchFailedLoads } from './failed-loads.ts';
 import type { PendingWork } from './pending-work.ts';
 import { separateIdsFromScene } from './random-ids.ts';
+
+const FIRST_REVISION_TO_ANNOUNCE_LOADERS = 184;
 
 interface Announced {
   isScene?: boolean;
@@ -40,6 +43,9 @@ export class Census {
     });
     hook.addEventListener('observe', (event) => this.see((event as CustomEvent).detail));
     Reflect.set(globalThis, '__THREE_DEVTOOLS__', hook);
+    watchFailedLoads((url) => {
+      if (Number.parseInt(this.revision ?? '', 10) < FIRST_REVISION_TO_ANNOUNCE_LOADERS) this.failedLoads.add(url);
+    });
     intercept(
       HTMLCanvasElement.prototype as { getContext(...args: unknown[]): unknown },
       'getContext',

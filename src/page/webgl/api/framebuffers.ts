@@ -11,11 +11,13 @@ export class Framebuffers {
   drawing: object | null = null;
   private reading: object | null = null;
   private readonly gl: Gl;
+  private readonly canvasHasStencil: boolean;
   private readonly attached = new WeakMap<object, Attached>();
 
   /** `onChange` is called when draws will go elsewhere. */
   constructor(gl: Gl, onChange: () => void) {
     this.gl = gl;
+    this.canvasHasStencil = gl.getContextAttributes()?.stencil === true;
     after(gl, 'bindFramebuffer', ([target, framebuffer]: [number, object | null]) => {
       if (target !== GL.DRAW_FRAMEBUFFER) this.reading = framebuffer;
       if (target === GL.READ_FRAMEBUFFER || framebuffer === this.drawing) return;
@@ -44,6 +46,13 @@ export class Framebuffers {
     after(gl, 'framebufferRenderbuffer', ([target, point, , buffer]: [number, number, number, object | null]) =>
       attach(target, point, buffer, 0),
     );
+  }
+
+  /** What stands for the stencil buffer that draws go to. With none, every stencil test passes. */
+  stencilBuffer(): object | undefined {
+    if (!this.drawing) return this.canvasHasStencil ? this.gl.canvas : undefined;
+    const texture = this.attached.get(this.drawing)?.get(GL.DEPTH_ATTACHMENT)?.texture;
+    return textureInfo(texture)?.format.includes('stencil') ? texture : undefined;
   }
 
   /** The canvas is described but never counted. */

@@ -10,9 +10,11 @@ import {
   Tally,
 } from '../../renderer/passes.ts';
 import { callBegun, callEnded } from '../../renderer/render-calls.ts';
+import { clearStencil, drawThroughStencil } from '../../renderer/stencil.ts';
 import { Signal } from '../../runtime/intercept.ts';
 import { timeline } from '../../runtime/records.ts';
 import { after, GL, type Gl, isProbing } from './context.ts';
+import { isSuspect, testDraw } from './errors.ts';
 import { Framebuffers } from './framebuffers.ts';
 import { type ProgramInfo, programInfo, type UniformValue } from './programs.ts';
 import type { Bindings, GlState, VertexArray } from './state.ts';
@@ -63,15 +65,6 @@ export class GlPass extends Tally<GlCommand> implements Pass {
   }
 }
 
-/** Drops those of the page's own calls of a method for which `mayRun` is false. `countAt` is the argument that can empty a draw. */
-function guard(owner: object, method: string, mayRun: (args: never) => boolean, countAt?: number): void {
-  const original = Reflect.get(owner, method);
-  Reflect.set(owner, method, (...args: unknown[]) => {
-    if (isProbing() || mayRun(args as never)) original.apply(owner, args);
-    else if (drawing.encodesSkipped && countAt) original.apply(owner, args.with(countAt, 0));
-  });
-}
-
 /** WebGL has no passes. One begins with a clear or a draw, and lasts while target, viewport and render call stay. */
 export class PassRecorder {
   /** Sent before the first command of a pass that goes to the canvas. */
@@ -95,17 +88,24 @@ export class PassRecorder {
     callBegun.listen(end);
     callEnded.listen(end);
 
-    guard(gl, 'clear', ([mask]: number[]) => this.clear(mask & GL.COLOR_BUFFER_BIT, mask & GL.DEPTH_BUFFER_BIT));
+    this.guard(gl, 'clear', ([mask]: number[]) => {
+      if (mask & GL.STENCIL_BUFFER_BIT) this.clearStencil(state.settings.clearStencil[0]);
+      return this.clear(mask & GL.COLOR_BUFFER_BIT, mask & GL.DEPTH_BUFFER_BIT);
+    });
     for (const method of ['clearBufferfv', 'clearBufferiv', 'clearBufferuiv', 'clearBufferfi'])
-      guard(gl, method, ([buffer]: number[]) => this.clear(buffer === GL.COLOR, buffer !== GL.COLOR));
+      this.guard(gl, method, ([buffer, , values, stencil]: [number, number, number[], number]) => {
+        if (buffer === GL.STENCIL || buffer === GL.DEPTH_STENCIL)
+          this.clearStencil(buffer === GL.STENCIL ? values[0] : stencil);
+        return this.clear(buffer === GL.COLOR, buffer !== GL.COLOR);
+      });
     for (const suffix of ['', 'Instanced']) {
-      guard(
+      this.guard(
         gl,
         `drawArrays${suffix}`,
         ([mode, first, count, copies = 1]: number[]) => this.draw([mode, first, count, copies, 0, 0]),
         2,
       );
-      guard(
+      this.guard(
         gl,
         `drawElements${suffix}`,
         ([mode, count, type, first, copies = 1]: number[]) => this.draw([mode, first, count, copies, type, 0]),
@@ -125,10 +125,25 @@ export class PassRecorder {
     if (pass) passEnded.send(pass);
   }
 
+  /** Drops those of the page's own calls of a method for which `mayRun` is false. `countAt` is the argument that can empty a draw. */
+  private guard(owner: object, method: string, mayRun: (args: never) => boolean, countAt?: number): void {
+    const { gl, state } = this;
+    const original = Reflect.get(owner, method);
+    const isDraw = /draw/i.test(method);
+    Reflect.set(owner, method, (...args: unknown[]) => {
+      if (isProbing()) return original.apply(owner, args);
+      const runs = mayRun(args as never);
+      const program = runs && isDraw && isSuspect(gl) && state.program ? programInfo(gl, state.program) : undefined;
+      if (program?.isLinked) testDraw(gl, program, () => original.apply(owner, args));
+      else if (runs) original.apply(owner, args);
+      else if (drawing.encodesSkipped && countAt) original.apply(owner, args.with(countAt, 0));
+    });
+  }
+
   private watchMultiDraws(): void {
     const extension = this.gl.getExtension('WEBGL_multi_draw');
     for (const kind of extension ? ['Arrays', 'Elements', 'ArraysInstanced', 'ElementsInstanced'] : []) {
-      guard(extension as object, `multiDraw${kind}WEBGL`, ([mode, ...rest]: [number, ...unknown[]]) => {
+      this.guard(extension as object, `multiDraw${kind}WEBGL`, ([mode, ...rest]: [number, ...unknown[]]) => {
         const list = (): ((at: number) => number) => {
           const [values, offset] = rest.splice(0, 2) as [ArrayLike<number>, number];
           return (at) => values[offset + at];
@@ -162,6 +177,11 @@ export class PassRecorder {
     return pass;
   }
 
+  private clearStencil(value: number): void {
+    const target = drawing.keepsCommands && this.state.settings.stencilMask[0] && this.framebuffers.stencilBuffer();
+    if (target) clearStencil(target, value);
+  }
+
   private clear(colour: unknown, depth: unknown): boolean {
     if (this.pass?.draws) this.end();
     const pass = this.open();
@@ -188,14 +208,18 @@ export class PassRecorder {
         uniforms: program.keepUniforms(),
         blockBindings: program.blockBindings.slice(),
       };
-      pass.commands.push({
+      const command = {
         owner: drawing.owner,
         pipeline,
         args,
         viewport: pass.viewport,
         bindings: state.copy(),
         ...inputs,
-      });
+      };
+      pass.commands.push(command);
+      const { stencilMask, stencilOp } = state.settings;
+      const target = state.switches.STENCIL_TEST && this.framebuffers.stencilBuffer();
+      if (target) drawThroughStencil(target, command, stencilMask[0] !== 0 && stencilOp.some((op) => op !== GL.KEEP));
     }
     return !pass.skipped;
   }

@@ -8,6 +8,10 @@ const SETTERS = {
   cullFace: ['CULL_FACE_MODE'],
   frontFace: ['FRONT_FACE'],
   polygonOffset: ['POLYGON_OFFSET_FACTOR', 'POLYGON_OFFSET_UNITS'],
+  stencilFunc: ['STENCIL_FUNC', 'STENCIL_REF', 'STENCIL_VALUE_MASK'],
+  stencilOp: ['STENCIL_FAIL', 'STENCIL_PASS_DEPTH_FAIL', 'STENCIL_PASS_DEPTH_PASS'],
+  stencilMask: ['STENCIL_WRITEMASK'],
+  clearStencil: ['STENCIL_CLEAR_VALUE'],
   viewport: ['VIEWPORT'],
   scissor: ['SCISSOR_BOX'],
 } as const;

@@ -1,5 +1,6 @@
 import { PageProblem } from '../../runtime/page-problem.ts';
 import { GL, type Gl, invoke, unobserved } from '../api/context.ts';
+import { collectErrors, isSuspect, refusalOf } from '../api/errors.ts';
 import type { GlCommand } from '../api/passes.ts';
 import { blockNamesOf, logOf, type ProgramInfo } from '../api/programs.ts';
 import { type Bindings, type GlState, parametersOf } from '../api/state.ts';
@@ -53,7 +54,7 @@ export class Replayer {
   probe<Result>(work: () => Result): Result {
     const { gl, state } = this;
     return unobserved(() => {
-      while (gl.getError() !== GL.NO_ERROR);
+      collectErrors(gl);
       const restoreBindings = this.saveBindings();
       this.bound = state;
       try {
@@ -87,7 +88,11 @@ export class Replayer {
       gl.renderbufferStorage(GL.RENDERBUFFER, format, width, height);
       gl.framebufferRenderbuffer(
         GL.FRAMEBUFFER,
-        index ? GL.DEPTH_ATTACHMENT : GL.COLOR_ATTACHMENT0,
+        format === GL.DEPTH32F_STENCIL8
+          ? GL.DEPTH_STENCIL_ATTACHMENT
+          : index
+            ? GL.DEPTH_ATTACHMENT
+            : GL.COLOR_ATTACHMENT0,
         GL.RENDERBUFFER,
         buffer,
       );
@@ -175,9 +180,12 @@ export class Replayer {
     return variant;
   }
 
-  issue({ args: [mode, first, count, instances, indexType] }: GlCommand): void {
+  issue({ args: [mode, first, count, instances, indexType], pipeline, owner }: GlCommand): void {
     if (indexType) this.gl.drawElementsInstanced(mode, count, indexType, first, instances);
     else this.gl.drawArraysInstanced(mode, first, count, instances);
+    // Where the page has errors of its own, a draw that is refused here was refused there too.
+    const refusal = isSuspect(this.gl) && refusalOf(this.gl, pipeline.program, owner);
+    if (refusal) throw new PageProblem('validation', refusal);
   }
 
   /** Four values for each pixel of the bound framebuffer, from the top row. */

@@ -2,6 +2,7 @@ import { LIGHTS_PER_LAYER } from '../../../model/geometry/surface.ts';
 import type { DrawOwner } from '../../renderer/passes.ts';
 import { probeOf, type Shading, type ShadingRequest, type SurfaceRequest } from '../../renderer/probe.ts';
 import { keepsFaintFragments } from '../../renderer/read-surface.ts';
+import { withStencilMasks } from '../../renderer/stencil.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { GL } from '../api/context.ts';
 import type { GlCommand, GlPass } from '../api/passes.ts';
@@ -28,13 +29,30 @@ function redraw(
   const isPerspective = p[15] === 0;
   // From view space to the depth that a fragment sees, which runs from 0 to 1.
   const [depthScale, depthShift] = probe.isDepthReversed ? [p[10], p[14]] : [p[10] / 2, p[14] / 2 + 0.5];
-  replayer.target(width, height, GL.RGBA32UI, GL.DEPTH_COMPONENT32F);
+  replayer.target(
+    width,
+    height,
+    GL.RGBA32UI,
+    draws.some(({ stencil }) => stencil) ? GL.DEPTH32F_STENCIL8 : GL.DEPTH_COMPONENT32F,
+  );
   gl.clearBufferuiv(GL.COLOR, 0, [0, 0, 0, 0]);
   gl.clearBufferfv(GL.DEPTH, 0, [probe.isDepthReversed ? 0 : 1]);
-  for (const [index, command] of draws.entries()) {
+  for (const step of withStencilMasks(draws)) {
+    if ('clearedTo' in step) {
+      gl.stencilMask(0xff);
+      gl.clearBufferiv(GL.STENCIL, 0, [step.clearedTo]);
+      continue;
+    }
+    const { command, index } = step;
+    const isMask = index < 0;
     const { locate } = replayer.prepare(command, surfaceVariant);
+    if (command.stencil) gl.enable(GL.STENCIL_TEST);
+    if (isMask) {
+      gl.colorMask(false, false, false, false);
+      gl.depthMask(false);
+    }
     const marks = Array.from({ length: LIGHTS_PER_LAYER }, (_, slot) =>
-      lights[slot] ? marksOf(command.owner, lights[slot]) : [0, 0],
+      lights[slot] && !isMask ? marksOf(command.owner, lights[slot]) : [0, 0],
     );
     gl.uniform4iv(
       locate('sc_firstMarks'),
@@ -46,7 +64,7 @@ function redraw(
     );
     gl.uniform1f(locate('sc_darkest'), darkest);
     gl.uniform1ui(locate('sc_draw'), index + 1);
-    gl.uniform1i(locate('sc_keepsFaintFragments'), Number(keepsFaintFragments(command)));
+    gl.uniform1i(locate('sc_keepsFaintFragments'), Number(isMask || keepsFaintFragments(command)));
     gl.uniform1i(locate('sc_blends'), Number(command.pipeline.blends));
     gl.uniform1i(locate('sc_isEncoded'), Number(probe.isOnScreen(pass)));
     gl.uniform1i(locate('sc_isPerspective'), Number(isPerspective));

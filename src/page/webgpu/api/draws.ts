@@ -1,4 +1,5 @@
 import { type DrawCommand, drawing, Tally } from '../../renderer/passes.ts';
+import { drawThroughStencil } from '../../renderer/stencil.ts';
 import { type PipelineInfo, pipelineInfo } from './pipelines.ts';
 
 /** One draw with all the state that it ran under: enough to run it again. */
@@ -7,6 +8,7 @@ export interface GpuCommand extends DrawCommand {
   bindGroups: unknown[][];
   vertexBuffers: unknown[][];
   indexBuffer?: [buffer: GPUBuffer, format: GPUIndexFormat, offset?: number];
+  stencilReference?: number;
   method: 'draw' | 'drawIndexed' | 'drawIndirect' | 'drawIndexedIndirect';
 }
 
@@ -26,6 +28,21 @@ export class DrawTally extends Tally<GpuCommand> {
   indexBuffer?: GpuCommand['indexBuffer'];
   /** A bundle has none. */
   viewport?: GpuCommand['viewport'];
+  /** Of a pass that has one. */
+  stencilBuffer?: object;
+  stencilReference = 0;
+
+  keep(command: GpuCommand): void {
+    const { stencilBuffer, stencilReference } = this;
+    const { stencilFront, stencilWriteMask } = command.pipeline.depthStencil ?? {};
+    if (!stencilBuffer || !stencilFront) return void this.commands.push(command);
+    // A bundle's command is run many times, under another stencil each time.
+    const tested = { ...command, stencilReference };
+    const { failOp, depthFailOp, passOp } = stencilFront;
+    const writes = stencilWriteMask !== 0 && [failOp, depthFailOp, passOp].some((op) => op && op !== 'keep');
+    drawThroughStencil(stencilBuffer, tested, writes);
+    this.commands.push(tested);
+  }
 
   addBundle(bundle: DrawTally): void {
     this.bundles++;
@@ -38,7 +55,7 @@ export class DrawTally extends Tally<GpuCommand> {
     this.vertices += bundle.vertices;
     for (const draw of bundle.indirect) this.indirect.push(draw);
     for (const pipeline of bundle.pipelines) this.pipelines.add(pipeline);
-    if (drawing.keepsCommands) for (const command of bundle.commands) this.commands.push(command);
+    if (drawing.keepsCommands) for (const command of bundle.commands) this.keep(command);
   }
 }
 
@@ -65,7 +82,7 @@ function keepCommand(tally: DrawTally, method: GpuCommand['method'], args: unkno
   const { pipeline, bindGroups, vertexBuffers, indexBuffer, viewport } = tally;
   if (!pipeline) return;
   const state = { bindGroups: bindGroups.slice(), vertexBuffers: vertexBuffers.slice(), indexBuffer };
-  tally.commands.push({ owner: drawing.owner, pipeline, ...state, viewport, method, args });
+  tally.keep({ owner: drawing.owner, pipeline, ...state, viewport, method, args });
 }
 
 /** This runs for every draw of a timed frame, so it is one plain function that allocates nothing. */

@@ -1,5 +1,6 @@
 import { type Attachment, type Pass, passBegun, passEnded, type Rectangle } from '../../renderer/passes.ts';
 import type { ViewInfo } from '../../renderer/resources.ts';
+import { clearStencil } from '../../renderer/stencil.ts';
 import { intercept, Signal } from '../../runtime/intercept.ts';
 import { timeline } from '../../runtime/records.ts';
 import { isProbing } from './device.ts';
@@ -42,6 +43,10 @@ export class GpuPass extends DrawTally implements Pass {
     const depth = descriptor.depthStencilAttachment;
     if (depth)
       this.attachments.push({ ...viewInfo(depth.view), isDepth: true, cleared: depth.depthLoadOp === 'clear' });
+    if (depth?.stencilLoadOp) {
+      this.stencilBuffer = viewInfo(depth.view).texture;
+      if (depth.stencilLoadOp === 'clear') clearStencil(this.stencilBuffer, depth.stencilClearValue ?? 0);
+    }
     this.viewport = this.scissor = [0, 0, this.attachments[0]?.info.width ?? 0, this.attachments[0]?.info.height ?? 0];
   }
 }
@@ -96,6 +101,11 @@ export function watchPasses(forReplay: boolean): void {
     const pass = passOf(encoder);
     if (pass) pass.scissor = args;
     return original(...args);
+  });
+  intercept(passEncoder, 'setStencilReference', (original, [reference], encoder) => {
+    const pass = passOf(encoder);
+    if (pass) pass.stencilReference = reference;
+    return original(reference);
   });
   intercept(passEncoder, 'executeBundles', (original, [bundles], encoder) => {
     const pass = passOf(encoder);

@@ -1,7 +1,9 @@
 import type { Pass } from '../../renderer/passes.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
+import { withStencilMasks } from '../../renderer/stencil.ts';
 import { backendOf } from '../../three/internals.ts';
 import { perDevice } from '../api/device.ts';
+import type { PipelineInfo } from '../api/pipelines.ts';
 import { issueAsRecorded, type Replay, type Replayer } from './replayer.ts';
 
 const targetsOf = perDevice(() => new Map<GPUTextureFormat, GPUTexture>());
@@ -17,9 +19,16 @@ function targetOf(device: GPUDevice, width: number, height: number, format: GPUT
   return target;
 }
 
+/** The depth buffer that a pipeline's draws are run again over, and its own stencil test. */
+export function replayDepthStencil({ depthStencil: own }: PipelineInfo): GPUDepthStencilState {
+  if (!own?.format.includes('stencil')) return { format: 'depth32float' };
+  const { format, stencilFront, stencilBack, stencilReadMask, stencilWriteMask } = own;
+  return { format, stencilFront, stencilBack, stencilReadMask, stencilWriteMask };
+}
+
 /**
  * Runs draws of a picture's pass again, over a depth buffer of their own, into a target of each format. Call it within
- * `probe`, and ask for their contents before the next.
+ * `probe`, and ask for their contents before the next. The stencil masks that they need are drawn with `maskWords`.
  */
 export function redrawView(
   replayer: Replayer,
@@ -27,14 +36,22 @@ export function redrawView(
   pass: Pass,
   formats: GPUTextureFormat[],
   draws: Omit<Replay, 'issue'>[],
+  maskWords: Replay['words'] = [],
 ): GPUTexture[] {
   const { device } = backendOf(renderer);
   const { width, height } = pass.attachments[0].info;
   const targets = formats.map((format) => targetOf(device, width, height, format));
-  const replays = draws.map((draw, index) => ({
+  const steps = withStencilMasks(draws.map(({ command }) => command));
+  const masked = steps.flatMap((step) =>
+    'command' in step ? (draws[step.index] ?? { command: step.command, words: maskWords }) : [],
+  );
+  const { format } = replayDepthStencil(draws[0].command.pipeline);
+  const stencilClearValue = steps.find((step) => 'clearedTo' in step)?.clearedTo;
+  const replays = masked.map((draw, index) => ({
     ...draw,
     issue(encoder: GPURenderPassEncoder): void {
       if (index === 0) encoder.setViewport(...pass.viewport, 0, 1);
+      if (draw.command.stencil) encoder.setStencilReference(draw.command.stencilReference ?? 0);
       issueAsRecorded(draw.command)(encoder);
     },
   }));
@@ -42,10 +59,11 @@ export function redrawView(
     {
       colorAttachments: targets.map((target) => ({ view: target.createView(), loadOp: 'clear', storeOp: 'store' })),
       depthStencilAttachment: {
-        view: targetOf(device, width, height, 'depth32float').createView(),
+        view: targetOf(device, width, height, format).createView(),
         depthClearValue: renderer.reversedDepthBuffer ? 0 : 1,
         depthLoadOp: 'clear',
         depthStoreOp: 'store',
+        ...(format.includes('stencil') && { stencilClearValue, stencilLoadOp: 'clear', stencilStoreOp: 'store' }),
       },
     },
     replays,

@@ -2,6 +2,7 @@ import { LIGHTS_PER_LAYER } from '../../../model/geometry/surface.ts';
 import type { Shading, ShadingRequest, SurfaceRequest } from '../../renderer/probe.ts';
 import { keepsFaintFragments } from '../../renderer/read-surface.ts';
 import { lightsMarkedIn } from '../../renderer/shadow-terms.ts';
+import { withStencilMasks } from '../../renderer/stencil.ts';
 import { rememberReadings } from '../../shortcuts/repeated-passes/drop-repeats.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { perDevice, probe } from '../api/device.ts';
@@ -16,6 +17,8 @@ type Replays = Omit<Replay, 'issue'>[];
 
 /** A larger reading is not kept to know its repeats by, since a page's memory counts against the scene's limit. */
 const MOST_REMEMBERED_BYTES = 2 ** 27;
+/** No light, no draw, and every fragment kept. */
+const MASK_WORDS = [...Array(LIGHTS_PER_LAYER).fill(-1), 0, 1];
 
 const replayerFor = perDevice((device) => new Replayer(device, [], surfaceVariant));
 const knownLayers = rememberReadings<Promise<Uint32Array[]>>();
@@ -45,14 +48,17 @@ function replaysOf({ call, pass, draws }: Request, lights: ShadowLight[], darkes
 }
 
 const redraw = (device: GPUDevice, { call, pass }: Request, replays: Replays): GPUTexture[] =>
-  redrawView(replayerFor(device), call, pass, SURFACE_FORMATS, replays);
+  redrawView(replayerFor(device), call, pass, SURFACE_FORMATS, replays, MASK_WORDS);
 
 const read = async (device: GPUDevice, target: GPUTexture): Promise<Uint32Array> =>
   new Uint32Array(await readTexture(device, target));
 
-function callsFor({ pass }: Request, replays: Replays[]): unknown[] {
+function callsFor({ pass, draws }: Request, replays: Replays[]): unknown[] {
   const { width, height } = pass.attachments[0].info;
-  return [width, height, replays.flat().map(({ command, words }) => [callsOf(command), words])];
+  const masks = withStencilMasks(draws).map((step) =>
+    'command' in step ? [step.index < 0 && callsOf(step.command), step.command.stencilReference] : step.clearedTo,
+  );
+  return [width, height, masks, replays.flat().map(({ command, words }) => [callsOf(command), words])];
 }
 
 export function readSurfaceLayers(device: GPUDevice, request: SurfaceRequest<GpuCommand>): Promise<Uint32Array[]> {

@@ -1,5 +1,7 @@
+import { showsSurface } from '../../renderer/read-surface.ts';
 import { TERM_END, TERM_START } from '../../renderer/shadow-terms.ts';
 import type { PipelineInfo } from '../api/pipelines.ts';
+import { replayDepthStencil } from './redraw-view.ts';
 import type { Variant } from './replayer.ts';
 import { callMain, type OpenedShader, opacityOf, openShader, privateVariable, withBuiltins } from './wgsl.ts';
 
@@ -105,12 +107,20 @@ struct ScTexel {
   return ScTexel(sc_words, sc_packColour(${colourOf(shader, pipeline.blends)})${depthMember ? `, sc_shaded.${depthMember}` : ''});
 }`;
   const { depthCompare, depthBias, depthBiasSlopeScale } = pipeline.depthStencil ?? {};
+  // Any other draw is here only as a stencil mask.
+  const isSurface = showsSurface({ pipeline });
   return {
     vertexCode: pipeline.vertexCode,
     vertexBuffers: pipeline.vertexBuffers,
     fragmentCode,
-    targets: SURFACE_FORMATS.map((format) => ({ format })),
+    targets: SURFACE_FORMATS.map((format) => ({ format, writeMask: isSurface ? GPUColorWrite.ALL : 0 })),
     primitive: pipeline.primitive,
-    depthStencil: { format: 'depth32float', depthWriteEnabled: true, depthCompare, depthBias, depthBiasSlopeScale },
+    depthStencil: {
+      ...replayDepthStencil(pipeline),
+      depthWriteEnabled: isSurface,
+      depthCompare,
+      depthBias,
+      depthBiasSlopeScale,
+    },
   };
 }

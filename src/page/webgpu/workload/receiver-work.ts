@@ -10,7 +10,7 @@ import { perDevice, probe } from '../api/device.ts';
 import type { GpuCommand } from '../api/draws.ts';
 import type { PipelineInfo } from '../api/pipelines.ts';
 import { readTexture } from '../api/readback.ts';
-import { redrawView } from '../replay/redraw-view.ts';
+import { redrawView, replayDepthStencil } from '../replay/redraw-view.ts';
 import { Replayer, type Variant } from '../replay/replayer.ts';
 import { callMain, openShader } from '../replay/wgsl.ts';
 import { type BoundTexture, boundTexturesOf, countReads } from './map-reads.ts';
@@ -64,7 +64,7 @@ function receiverVariant(pipeline: PipelineInfo, group: number): Variant {
     primitive,
     fragmentCode: countingCode(pipeline.fragmentCode, group),
     targets: [{ format: FORMAT, blend, writeMask: writesColour ? GPUColorWrite.ALL : 0 }],
-    depthStencil: { format: 'depth32float', depthWriteEnabled, depthCompare },
+    depthStencil: { ...replayDepthStencil(pipeline), depthWriteEnabled, depthCompare },
   };
 }
 

@@ -96,14 +96,18 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
     async (scenes, options) => (await import('./commands/compare.ts')).compareCommand({ ...options, scenes }),
   );
 
-  command<string[], { prune?: boolean; run?: string }>(
+  command<string[], { prune?: boolean; knownFaults?: boolean; run?: string }>(
     'approve [filter...]',
     "make the last run's pictures and measurements the baselines",
     ['config', 'out', 'baselines'],
     async (filters, options) => (await import('./commands/approve.ts')).approveCommand(filters, options),
   )
     .option('--run <id>', 'refuse any other run than this one, as a report names it')
-    .option('--prune', 'drop the baselines of cases that the config no longer has');
+    .option('--known-faults', "also accept the last run's faults, so that only new or larger ones fail")
+    .option(
+      '--prune',
+      'drop the baselines of cases that the config no longer has; with --known-faults, drop the fixed faults and accept none',
+    );
 
   command<undefined, { format?: string }>(
     'audit',

@@ -4,6 +4,7 @@ import type { CasePlan } from '../model/config/plan.ts';
 import type { Measurement } from '../model/evidence/baseline.ts';
 import { provenanceOf } from '../model/evidence/provenance.ts';
 import type { Finding } from '../model/result/finding.ts';
+import type { JudgedKnownFault, KnownFault } from '../model/result/known-fault.ts';
 import type { Quantities } from '../model/result/quantity.ts';
 import type { BudgetResult, CaseReport, CheckStatus } from '../model/result/report.ts';
 import { combineVerdicts, faultsFirst } from '../model/result/verdict.ts';
@@ -12,13 +13,16 @@ import { type Approved, budgetFinding, judgeBudget, limitText, unjudgedBudget } 
 import type { Catalog } from './catalog.ts';
 import { distinct } from './distinct.ts';
 import { isEdited } from './edits.ts';
+import { sortOutFaults } from './faults/sort-out.ts';
 import { cutShortBy, problemFinding, problemsOf } from './problems.ts';
-import { type CheckOutcome, runCheck } from './run-check.ts';
-import { applyWaivers, findWaiver, waiveBuiltInGate } from './waivers.ts';
+import type { CheckOutcome } from './run-check.ts';
+import { applyWaivers, waiveBuiltInGate } from './waivers.ts';
 
 export interface CaseInput extends Pick<CheckContext, 'evidence' | 'image' | 'text' | 'baseline'> {
   /** What is approved for this case on adapters of this type. */
   measurements: Measurement[];
+  /** Absent where none may apply, and no fault is to be singled out. */
+  knownFaults?: KnownFault[];
   gates: Gates;
   /** The gates as they were declared when the evidence was captured. */
   capturedGates: Gates;
@@ -26,7 +30,17 @@ export interface CaseInput extends Pick<CheckContext, 'evidence' | 'image' | 'te
 
 export type JudgedCase = Pick<
   CaseReport,
-  'verdict' | 'environment' | 'provenance' | 'checks' | 'numbers' | 'budgets' | 'findings' | 'notes' | 'details'
+  | 'verdict'
+  | 'environment'
+  | 'provenance'
+  | 'checks'
+  | 'numbers'
+  | 'budgets'
+  | 'findings'
+  | 'faults'
+  | 'knownFaults'
+  | 'notes'
+  | 'details'
 > & { pictures: NonNullable<CheckResult['pictures']> };
 
 interface JudgedCheck {
@@ -34,6 +48,8 @@ interface JudgedCheck {
   result: CheckResult;
   budgets: BudgetResult[];
   findings: Finding[];
+  faults: Finding[];
+  knownFaults: JudgedKnownFault[];
 }
 
 /** A config's Gated budget replaces the built-in one on the same side of the same metric, where it applies. */
@@ -85,7 +101,6 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
     text: input.text,
     baseline: input.baseline,
     profile: gates.profile,
-    waived: (rule: string, names: (string | undefined)[]) => findWaiver(waivers, rule, names) !== undefined,
   };
 
   function approved(metric: string): Approved {
@@ -107,23 +122,38 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
   }
 
   function judgeCheck(check: Check): JudgedCheck {
-    const outcome = runCheck(check, problems, context);
+    const own = budgets.filter(({ metric }) => Object.hasOwn(check.metrics, metric));
+    const known = input.knownFaults?.filter(({ rule }) => rule.startsWith(`${check.id}/`));
+    const inForce = own.filter((budget) => !narrowedAway(budget, plan));
+    const { outcome, rest, faults, knownFaults, ...excused } = sortOutFaults(check, problems, context, inForce, {
+      waivers,
+      known,
+    });
     const reason = check.id in evidence.parts && cutShortBy(problems, evidence, check.id);
     const doubt = reason ? ({ verdict: 'inconclusive', reason } as const) : outcome.unjudged;
-    const results = budgets
-      .filter(({ metric }) => Object.hasOwn(check.metrics, metric))
-      .map((own) => {
-        const settled = settle(own, outcome);
-        return reason && settled.verdict === 'pass' ? unjudgedBudget(own, 'inconclusive', reason) : settled;
-      });
+    const left = { ...outcome, result: rest };
+    const results = own.map((budget): BudgetResult => {
+      const judged = settle(budget, left);
+      if (reason && judged.verdict === 'pass') return unjudgedBudget(budget, 'inconclusive', reason);
+      const isLess = judged.value !== null && judged.value !== outcome.result.numbers?.[budget.metric]?.value;
+      return isLess ? { ...judged, reason: judged.reason ?? 'Known faults are left out.' } : judged;
+    });
     const findings = [
-      ...(outcome.result.findings ?? []).map((finding) => applyWaivers(finding, waivers)),
-      ...budgetFindings(results, { ...outcome, unjudged: doubt }, waivers),
+      ...(rest.findings ?? []).map((finding) => applyWaivers(finding, waivers)),
+      ...budgetFindings(results, { ...left, unjudged: doubt }, waivers),
+      ...excused.findings,
     ];
     const ownProblems = problems.filter((problem) => problem.check === check.id).map(problemFinding);
     const verdict = combineVerdicts([doubt ?? { verdict: 'pass' }, ...results, ...findings, ...ownProblems]);
     const status = { id: check.id, verdict, reason: doubt?.reason };
-    return { status, result: outcome.result, budgets: results, findings };
+    return {
+      status,
+      result: outcome.result,
+      budgets: results,
+      findings,
+      faults,
+      knownFaults: doubt ? (known ?? []) : knownFaults,
+    };
   }
 
   const selected = catalog.checks.filter(({ id }) => plan.checks.includes(id));
@@ -144,6 +174,8 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
     numbers: environment?.adapter.type === 'software' ? markSoftwareTimes(numbers, catalog) : numbers,
     budgets: [...judged.flatMap((check) => check.budgets), ...unselected],
     findings: findings.sort(faultsFirst),
+    faults: input.knownFaults && judged.flatMap(({ faults }) => faults),
+    knownFaults: input.knownFaults?.length ? judged.flatMap(({ knownFaults }) => knownFaults) : undefined,
     pictures: judged.flatMap(({ result }) => result.pictures ?? []),
     notes: [...evidence.notes, ...judged.flatMap(({ result }) => result.notes ?? [])],
     details: Object.fromEntries(

@@ -8,6 +8,8 @@ import { explainingProblem, voidingProblem, wrongInput } from './problems.ts';
 /** A check's result, or why it has none. */
 export interface CheckOutcome {
   result: CheckResult;
+  /** Judges the same evidence as if other faults were waived. */
+  judgeWith?(waived: CheckContext['waived']): CheckResult;
   unjudged?: { verdict: Verdict; reason: string };
 }
 
@@ -44,7 +46,8 @@ export function runCheck(check: Check, problems: Problem[], context: CheckContex
     return noEvidence(`The evidence for ${check.id} is damaged: ${z.prettifyError(parsed.error).slice(0, 400)}`);
   try {
     const result = check.judge(parsed.data, context);
-    return result.skipped ? { result, unjudged: { verdict: 'skipped', reason: result.skipped } } : { result };
+    if (result.skipped) return { result, unjudged: { verdict: 'skipped', reason: result.skipped } };
+    return { result, judgeWith: (waived) => check.judge(parsed.data, { ...context, waived }) };
   } catch (error) {
     if (error instanceof UsageError) return notJudged(wrongInput(error));
     return noEvidence(`${check.id} could not be judged: ${messageOf(error)}`);

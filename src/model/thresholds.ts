@@ -56,6 +56,8 @@ const THRESHOLDS = {
   'trace.displaySlack': [0.05, 'ratio', "a display's rate is measured no closer than this"],
   'cache.leastWastedDraws': [30, 'draws/frame', 'a cache that keeps nothing, and draws less than this, costs little'],
   'cache.gridTolerance': [0.01, 'texels', 'float32 is off by less, a few thousand texels from the anchor'],
+  'known.growth': [1.5, '', 'a fault whose object or camera has moved a little changes its size by less'],
+  'known.slack': [0.5, 'ratio', 'the faults that are too small to list may together take this share of their gate'],
   'resources.spareSlots': [2, 'count', 'one more light and one more texture should still fit'],
   'lifecycle.leastWarned': [4096, 'bytes', 'three leaves a few bytes of uniforms behind for each material'],
   'lifecycle.steadyShare': [

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { type ExpectMatcherState, type MatcherReturnType, type Page, type TestInfo, test } from '@playwright/test';
-import type { CaseReport } from '../model/result/report.ts';
+import type { Report } from '../model/result/report.ts';
+import { excuseCounts, faultCommands } from '../report/excuses.ts';
 import { caseSummaries } from '../report/terminal/summary.ts';
 import { shownPath } from '../store/input-file.ts';
 import type { ShadowCheckOptions } from './check-page.ts';
@@ -20,12 +21,19 @@ async function offTheClock<Result>(info: TestInfo, work: () => Promise<Result>):
 }
 
 /** Puts into Playwright's report the picture of each finding, and what neither passes nor fails. */
-async function attachTo(info: TestInfo, { findings, notes, folder }: CaseReport, out: string): Promise<void> {
+async function attachTo(info: TestInfo, report: Report, out: string): Promise<void> {
+  const [{ findings, notes, folder }] = report.cases;
+  const pruning = report.pruneCommand ? faultCommands(report)[0].join(' ') : [];
   const pictures = new Map(findings.toReversed().map(({ picture, rule }) => [picture, rule]));
   for (const [picture, rule] of [...pictures].reverse())
     if (picture) await info.attach(`${rule} (${picture})`, { path: join(out, folder, picture) });
   const warnings = findings.filter(({ verdict }) => verdict === 'warn');
-  for (const description of [...notes, ...warnings.map(({ rule, message, hint }) => `${rule}: ${message} ${hint}`)])
+  for (const description of [
+    ...notes,
+    ...excuseCounts(report.cases),
+    ...[pruning].flat(),
+    ...warnings.map(({ rule, message, hint }) => `${rule}: ${message} ${hint}`),
+  ])
     if (info.annotations.every((known) => known.description !== description))
       info.annotations.push({ type: 'shadowcheck', description });
 }
@@ -53,7 +61,7 @@ export async function toPassShadowCheck(
   );
   calls.set(info, { count: count + 1, last: checked.catch(() => {}) });
   const report = await checked;
-  await attachTo(info, report.cases[0], out);
+  await attachTo(info, report, out);
 
   // Exit 1 is a violated gate. A page that could not be checked proves neither the claim nor its opposite.
   const isDecided = report.exitCode <= 1;
@@ -63,6 +71,7 @@ export async function toPassShadowCheck(
     caseSummaries(report, shownPath(out)),
     '',
     `Report: ${shownPath(join(out, 'index.html'))}`,
+    ...faultCommands(report).map((words) => words.join(' ')),
     ...(report.approveCommand ? [`If the numbers are right: ${report.approveCommand}`] : []),
   ];
   return {

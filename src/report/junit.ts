@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type { Builder, TestCase } from 'junit-report-builder';
 import type { Finding, Verdict } from '../model/result/finding.ts';
 import { combineVerdicts } from '../model/result/verdict.ts';
+import { excuseCounts, faultName, fixedFaultsOf } from './excuses.ts';
 import type { Reporter } from './reporter.ts';
 import { describeFinding, isPassingComparison } from './wording.ts';
 
@@ -11,7 +12,7 @@ const junit: Builder = createRequire(import.meta.url)('junit-report-builder');
 /** The builder guards only the first `]]>` of a CDATA section, so a word joiner parts each one. */
 const listed = (findings: Finding[]): string =>
   findings
-    .map((finding) => `${finding.verdict} ${finding.rule}: ${describeFinding(finding)}`)
+    .map((finding) => `${finding.excuse ?? finding.verdict} ${finding.rule}: ${describeFinding(finding)}`)
     .join('\n\n')
     .replaceAll(']]>', ']]\u2060>');
 
@@ -35,9 +36,13 @@ export const junitReporter: Reporter = {
     if (findings.length > 0) {
       record(suite.testCase().className('shadowcheck').name('the run'), combineVerdicts(findings), findings);
     }
-    for (const { scene, id, source, verdict, findings } of cases) {
+    for (const judged of cases) {
+      const { scene, id, source, verdict, findings } = judged;
       const shown = verdict !== 'pass' && isPassingComparison(report) ? 'skipped' : verdict;
-      record(suite.testCase().className(scene).name(id).file(source), shown, findings);
+      const test = suite.testCase().className(scene).name(id).file(source);
+      record(test, shown, findings);
+      for (const count of excuseCounts([judged])) test.property('faults', count);
+      for (const fault of fixedFaultsOf(judged)) test.property('fixed', faultName(fault));
     }
     return `${builder.build()}\n`;
   },

@@ -3,6 +3,7 @@ import { formatAmount } from '../model/result/format-amount.ts';
 import type { CaseReport, Report } from '../model/result/report.ts';
 import type { Upgrade } from '../model/result/upgrade.ts';
 import { faultyCasesFirst } from '../model/result/verdict.ts';
+import { faultCommands, faultName, fixedFaultsOf } from './excuses.ts';
 import { markdownCode, markdownTable, markdownText } from './markdown-text.ts';
 import { oneLine } from './one-line.ts';
 import type { Reporter } from './reporter.ts';
@@ -98,7 +99,16 @@ export function renderSummary(report: Report): string {
         .map(findingItem),
       'finding',
     ),
+    fitted(
+      cases.flatMap((judged) =>
+        fixedFaultsOf(judged).map(
+          (fault) => `- ${MARKS.pass} **Fixed** in **${prose(judged.id)}**: ${prose(faultName(fault))}`,
+        ),
+      ),
+      'fixed fault',
+    ),
     pages.length > 0 && `Causes and fixes, in the shadowcheck package: ${pages.join(', ')}`,
+    ...faultCommands(report).map(([lead, command]) => `${lead}\n\n${markdownCode(command, 'sh')}`),
     approveCommand && `If the new pictures and measurements are right:\n\n${markdownCode(approveCommand, 'sh')}`,
     fittedTable(
       ['Scene', 'Recommended', 'Why'],

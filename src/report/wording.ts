@@ -1,4 +1,5 @@
 import type { Quantity } from '../model/result/quantity.ts';
+import { excuseCounts } from './excuses.ts';
 // What every report says in the same words. The viewer bundles this file, so it imports no schema and nothing of Node.
 
 import { RENDERER_NAMES } from '../model/config/renderers.ts';
@@ -39,7 +40,8 @@ const RULE_TITLES = new Map([
 ]);
 
 /** Only a failure or a warning claims that a fault of its kind was seen. */
-export function findingTitle({ rule, kind, verdict, budget }: Finding): string {
+export function findingTitle({ rule, kind, verdict, budget, excuse }: Finding): string {
+  if (excuse) return `${FAULT_TITLES[kind]} (${excuse})`;
   const own = RULE_TITLES.get(rule);
   if (own) return own;
   if (verdict === 'fail' && budget) return `${FAULT_TITLES.budget}: ${budget}`;
@@ -109,7 +111,8 @@ export const describeFinding = (finding: Finding): string =>
 const PROOF_WORDS: Partial<Record<Verdict, string>> = { pass: 'hold', fail: 'leave a fault' };
 
 /** The run's verdict in a few words. A run can fall short though no case does, as when a shard is missing. */
-export const headline = (report: Report): string => verdictWords(report) + describeProofs(report);
+export const headline = (report: Report): string =>
+  [verdictWords(report) + describeProofs(report), ...excuseCounts(report.cases)].join(', ');
 
 /** What follows the verdict of `tune`, which is that of the scenes as they ship. */
 export function describeProofs({ proofs }: Report): string {

@@ -21,10 +21,15 @@ function recordIn(text: string): object | undefined {
  * Writes a record that users commit, and so may have added to. Keys other than `ownKeys` stay. A file that is no record,
  * or has comments or a merge conflict in it, is set aside.
  */
-export async function replaceRecord(path: string, data: object, ownKeys: string[]): Promise<void> {
+export async function replaceRecord(
+  path: string,
+  data: object,
+  ownKeys: string[],
+  format: (data: object) => string = storedJson,
+): Promise<void> {
   const text = existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : '';
   const earlier = recordIn(text);
   if (text.trim() && !earlier) setAside(path);
   const added = Object.entries(earlier ?? {}).filter(([key]) => key !== 'schemaVersion' && !ownKeys.includes(key));
-  await replaceFile(path, storedJson({ ...data, ...Object.fromEntries(added) }));
+  await replaceFile(path, format({ ...data, ...Object.fromEntries(added) }));
 }

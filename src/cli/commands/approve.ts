@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path';
+import { knownAfter } from '../../judge/faults/record.ts';
 import { endsCase, problemsOf } from '../../judge/problems.ts';
 import { mergeShards } from '../../judge/shards.ts';
 import { suggest } from '../../model/config/suggest.ts';
@@ -13,6 +14,7 @@ import {
   runIdOf,
 } from '../../model/evidence/manifest.ts';
 import { provenanceOf } from '../../model/evidence/provenance.ts';
+import type { Finding } from '../../model/result/finding.ts';
 import type { CaseReport } from '../../model/result/report.ts';
 import { isFault } from '../../model/result/verdict.ts';
 import { colours, terminalLines, terminalText } from '../../report/terminal/text.ts';
@@ -26,8 +28,10 @@ import { configOwning, ownerOf } from '../../run/plan/owner.ts';
 import { type Approval, writeBaselines } from '../../store/approve.ts';
 import { findRunFolders, type RunFolder, readEvidence, readReport } from '../../store/evidence.ts';
 import { shownPath } from '../../store/input-file.ts';
+import { editKnownFaults } from '../../store/known-faults.ts';
 
-type Outcome = { id: string } & ({ approval: Approval; faults: number } | { refusal: string } | { skipped: true });
+type Approved = { approval: Approval; planned: PlannedCase; judged: CaseReport };
+type Outcome = { id: string } & (Approved | { refusal: string } | { skipped: true });
 
 function measuredValues({ numbers }: CaseReport, metrics: string[]): Record<string, number> {
   const known = metrics.flatMap((metric) => {
@@ -73,7 +77,7 @@ function prepare(planned: PlannedCase, { directory, manifest }: RunFolder, judge
     pictures,
     measurements: Object.fromEntries(measurements),
   };
-  return { id, approval: { record, environment, evidenceDirectory }, faults: judged.findings.filter(isFault).length };
+  return { id, approval: { record, environment, evidenceDirectory }, planned, judged };
 }
 
 /** A filter that is exactly a case id or a scene name means only that; any other is a part of ids. */
@@ -126,24 +130,41 @@ async function orphanTest(
   };
 }
 
-function outcomeLine(outcome: Outcome): string {
+/** Returns the line that says what the case's known faults now are. */
+async function recordFaults(
+  root: string,
+  { approval, planned, judged }: Approved,
+  mode: 'accept' | 'prune',
+): Promise<string> {
+  const of = { planned, owner: approval.record.owner, environment: approval.environment };
+  const [before, after] = await editKnownFaults(root, of, (earlier) => knownAfter(judged, earlier, mode));
+  const were = before.length > 0 ? `, where there were ${before.length}` : '';
+  return `known    ${terminalText(judged.id)}: ${counted(after.length, 'fault')}${were}`;
+}
+
+function outcomeLine(outcome: Outcome, acceptsFaults: boolean): string {
   const id = terminalText(outcome.id);
   if ('skipped' in outcome) return colours.dim(`skipped  ${id}`);
   if ('refusal' in outcome) return `${colours.red('refused')}  ${id}\n${terminalLines(outcome.refusal, '  ')}`;
   const pictures = counted(outcome.approval.record.pictures?.files.length ?? 0, 'picture');
-  const warning =
-    outcome.faults > 0 ? colours.yellow(`; approving does not settle its ${counted(outcome.faults, 'fault')}`) : '';
+  const { findings, faults = [] } = outcome.judged;
+  const isAccepted = ({ rule }: Finding): boolean => acceptsFaults && faults.some((fault) => fault.rule === rule);
+  const open = findings.filter((finding) => isFault(finding) && !isAccepted(finding)).length;
+  const warning = open > 0 ? colours.yellow(`; approving does not settle its ${counted(open, 'fault')}`) : '';
   return `${colours.green('approved')} ${id}: ${pictures} and its measurements${warning}`;
 }
 
 export async function approveCommand(
   filters: string[],
-  options: RunOptions & { prune?: boolean; run?: string },
+  options: RunOptions & { prune?: boolean; knownFaults?: boolean; run?: string },
 ): Promise<number> {
   const folders = foldersOfRun(outDirectory(options), options.run);
   const { manifest, findings } = mergeShards(folders);
   const mixed = findings.find(({ rule }) => rule !== 'shard/missing');
   if (mixed) throw new UsageError(`${mixed.message} Choose one folder with --out.`);
+
+  if (options.knownFaults && manifest.command !== 'run')
+    throw new UsageError(`--known-faults takes the faults of \`run\`, and the last command was ${manifest.command}.`);
 
   const matches = matcher(filters, manifest);
   const outcomes = folders.flatMap((folder) => {
@@ -151,6 +172,8 @@ export async function approveCommand(
     const chosen = casesOfShards(folder.manifest).filter(({ plan }) => matches(plan.id, plan.scene));
     return chosen.map((planned) => prepare(planned, folder, judged.get(planned.plan.id)));
   });
+  if (options.knownFaults && outcomes.some((outcome) => 'judged' in outcome && !outcome.judged.faults))
+    throw new UsageError('This report does not list its faults one by one. Run `shadowcheck report` first.');
   const plans = casesOfShards(manifest).map(({ plan }) => plan);
   const idle = filters.find((filter) => !plans.some(({ id, scene }) => matcher([filter], manifest)(id, scene)));
   if (idle !== undefined && !options.prune)
@@ -164,12 +187,17 @@ export async function approveCommand(
   const approvals = outcomes.flatMap((outcome) => ('approval' in outcome ? outcome.approval : []));
   const root = resolve(options.baselines ?? DEFAULT_BASELINES);
   const doubtful = new Set<string>();
-  const isOrphan = options.prune ? await orphanTest(manifest, filters, doubtful, options.config) : undefined;
+  const prunesCases = options.prune && (manifest.config || !options.knownFaults);
+  const isOrphan = prunesCases ? await orphanTest(manifest, filters, doubtful, options.config) : undefined;
   // A remote browser brings its own adapter, whatever the plan asked for.
   const adapter = approvals[0]?.environment.adapter.type ?? manifest.cases[0].plan.adapter;
   const pruned = approvals.length > 0 || isOrphan ? await writeBaselines(root, adapter, approvals, isOrphan) : [];
 
-  for (const outcome of outcomes) console.log(outcomeLine(outcome));
+  const mode = options.prune ? 'prune' : 'accept';
+  for (const outcome of outcomes) {
+    console.log(outcomeLine(outcome, Boolean(options.knownFaults) && mode === 'accept'));
+    if (options.knownFaults && 'approval' in outcome) console.log(await recordFaults(root, outcome, mode));
+  }
   for (const { scene, topology } of pruned) console.log(`pruned   ${terminalText(`${scene}/${topology}`)}`);
   for (const id of doubtful)
     console.log(

@@ -97,6 +97,16 @@ function caseEntries(judged: AuditedCase, comparisons: AuditedComparison[]): Aud
   return [...gates, ...own, ...compared];
 }
 
+/** They bound a run as a gate does, so they stand beside the gates and not among their case's numbers. */
+const knownFaultEntries = ({ id, knownFaults = [] }: AuditedCase): AuditEntry[] =>
+  knownFaults.map(({ rule, light, object, size, unit }) => ({
+    name: `known fault ${[rule, object, light].filter(Boolean).join(', ')}`,
+    label: 'Measured',
+    value: size,
+    unit,
+    source: `its size in ${id} when \`approve --known-faults\` recorded it`,
+  }));
+
 /** Every consequential number, and whether each is what its label says. */
 export function auditOf(input: AuditInput, catalog: Catalog): Audit {
   const { numbers, changed = {}, gates, capturedGates, cases, comparisons = [] } = input;
@@ -117,6 +127,7 @@ export function auditOf(input: AuditInput, catalog: Catalog): Audit {
     ...entriesOf(changed).map((entry) => ({ ...entry, edited: true })),
     ...[...gates.budgets, ...catalog.builtInBudgets].map((budget) => gateEntry(budget, gates, capturedGates)),
     ...limits,
+    ...cases.flatMap(knownFaultEntries),
     ...entriesOf(THRESHOLD_NUMBERS),
     ...cases.flatMap((judged) => caseEntries(judged, comparisons)),
   ];

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { provenanceSchema } from '../evidence/provenance.ts';
 import { budgetResultSchema } from './budget-result.ts';
+import { knownFaultSchema } from './known-fault.ts';
 import { labelSchema, verdictSchema } from './schemas.ts';
 
 const auditEntrySchema = z.object({
@@ -61,6 +62,7 @@ export const auditedCaseSchema = z.object({
   provenance: auditedProvenanceSchema,
   numbers: auditedNumbersSchema,
   budgets: z.array(budgetResultSchema),
+  knownFaults: z.array(knownFaultSchema).optional(),
   details: z.object({ trace: z.object({ maps: z.array(auditedMapSchema) }).optional() }).optional(),
 });
 export type AuditedCase = z.infer<typeof auditedCaseSchema>;

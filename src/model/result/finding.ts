@@ -22,6 +22,13 @@ export const FINDING_KINDS = [
 ] as const;
 export type FindingKind = (typeof FINDING_KINDS)[number];
 
+export interface FaultSize {
+  value: number;
+  unit: string;
+  /** What it was when it was recorded as known, or in the run that it is held against. */
+  was?: number;
+}
+
 export interface Finding {
   /** `check/name`, such as `truth/detachment`. */
   rule: string;
@@ -42,6 +49,10 @@ export interface Finding {
   frame?: number;
   /** The limit that it breaks, such as `shadow.bytes ≤ 48 MiB`. */
   budget?: string;
+  /** How large this one fault is, where it has been singled out: its metric without the others, or a count. */
+  size?: FaultSize;
+  /** Why a fault does not count. Its verdict is then `skipped`. */
+  excuse?: 'known' | 'waived';
   /** The picture that shows where: a file name in the case's evidence folder. */
   picture?: string;
 }

@@ -5,6 +5,7 @@ import { provenanceSchema } from '../evidence/provenance.ts';
 import { auditSchema } from './audit.ts';
 import { budgetResultSchema } from './budget-result.ts';
 import { comparisonSchema } from './comparison.ts';
+import { judgedKnownFaultSchema } from './known-fault.ts';
 import { findingSchema, pictureSchema, quantitiesSchema, verdictSchema } from './schemas.ts';
 import { tuningSchema } from './tuning.ts';
 import { upgradeSchema } from './upgrade.ts';
@@ -36,6 +37,10 @@ const caseReportSchema = z.object({
   budgets: z.array(budgetResultSchema),
   /** Worst first. */
   findings: z.array(findingSchema),
+  /** After `run`: each fault alone, with its size. A finding may speak for many. */
+  faults: z.array(findingSchema).optional(),
+  /** Those that `approve --known-faults` recorded for this case. */
+  knownFaults: z.array(judgedKnownFaultSchema).optional(),
   pictures: z.array(pictureSchema),
   /** What was derived or assumed for the user. */
   notes: z.array(z.string()),
@@ -65,6 +70,10 @@ export const reportSchema = z.object({
   approveCommand: z.string().optional(),
   /** Case ids after this make the command that approves just those. */
   approvePrefix: z.string().optional(),
+  /** Present when a fault fails the run: the command that accepts today's faults. */
+  knownFaultsCommand: z.string().optional(),
+  /** Present when a known fault is fixed: the command that keeps it from coming back. */
+  pruneCommand: z.string().optional(),
   comparisons: z.array(comparisonSchema).optional(),
   tunings: z.array(tuningSchema).optional(),
   /** For each tuning, the scene rendered with its settings. These decide the exit code of `tune`, and never a verdict. */

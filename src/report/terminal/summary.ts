@@ -4,6 +4,7 @@ import { type Finding, VERDICTS } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import type { BudgetResult, CaseReport, Report } from '../../model/result/report.ts';
 import { faultyCasesFirst } from '../../model/result/verdict.ts';
+import { excuseCounts, faultCommands, faultName, fixedFaultsOf } from '../excuses.ts';
 import { allFindings, counted, describeProofs, describeWhereabouts, faultPages } from '../wording.ts';
 import { colours, terminalLines, terminalText, verdictText } from './text.ts';
 
@@ -33,6 +34,19 @@ function budgetLine({ verdict, metric, value, bound, limit, unit, label, why }: 
   return `${INDENT}${verdictText(verdict)} ${terminalText(text)}`;
 }
 
+function excusedLines(judged: CaseReport): string[] {
+  const excused = judged.findings.filter(({ excuse }) => excuse);
+  const lines = [
+    ...fixedFaultsOf(judged).map((fault) => `${INDENT}${colours.green('fixed')} ${terminalText(faultName(fault))}`),
+    ...excused.map(({ excuse, rule, message }) => colours.dim(INDENT + terminalText(`${excuse} ${rule}: ${message}`))),
+  ];
+  const hidden = lines.length - MAX_FINDINGS_SHOWN;
+  return [
+    ...lines.slice(0, MAX_FINDINGS_SHOWN),
+    ...(hidden > 0 ? [`${INDENT}… and ${hidden} more in the report.`] : []),
+  ];
+}
+
 function caseLines(judged: CaseReport, out: string): string[] {
   const headlines = HEADLINES.flatMap(([metric, title]) => {
     const number = judged.numbers[metric];
@@ -50,6 +64,7 @@ function caseLines(judged: CaseReport, out: string): string[] {
   return [
     `${title} ${colours.bold(terminalText(judged.id))}  ${colours.dim(terminalText(headlines.join(', ')))}`.trimEnd(),
     ...judged.notes.map((note) => colours.dim(terminalLines(`note ${note}`, INDENT))),
+    ...excusedLines(judged),
     ...budgets.map(budgetLine),
     ...findings.slice(0, MAX_FINDINGS_SHOWN).flatMap((finding) => findingLines(finding, join(out, judged.folder))),
     ...(hidden > 0 ? [`${INDENT}… and ${counted(hidden, 'more finding')} in the report.`] : []),
@@ -87,6 +102,7 @@ function tally(report: Report): string {
   return [
     `${counted(cases.length, 'case')}${shard ? ` of shard ${shard.index}/${shard.count}` : ''}`,
     ...counts.flatMap(([verdict, count]) => (count > 0 ? `${count} ${verdict}` : [])),
+    ...excuseCounts(cases),
     ...(warnings > 0 ? [counted(warnings, 'warning')] : []),
     ...(skipped > 0 ? [`${counted(skipped, 'budget')} skipped`] : []),
   ].join(', ');
@@ -111,6 +127,7 @@ export function runSummary(report: Report, out: string, inPackage: (path: string
     ...faultPages(report).map((page) => `Causes and fixes: ${terminalText(inPackage(page))}`),
     ...(isTunable ? ['To find and test better settings, run this again with `tune` in place of `run`.'] : []),
     `Report: ${terminalText(join(out, 'index.html'))}`,
+    ...faultCommands(report).map(([lead, command]) => `${lead} ${terminalText(command)}`),
     ...(report.approveCommand ? [`If the pictures and numbers are right: ${terminalText(report.approveCommand)}`] : []),
   ].join('\n');
 }

@@ -11,13 +11,19 @@ const IS_WINDOWS = process.platform === 'win32';
 const IN_HINTS = '`shadowcheck approve`';
 
 /** The command that approves these cases of this run and of no other; with no ids, all of them. */
-export function approveCommand({ out, baselines }: RunOptions, manifest: Manifest, ids: string[] = []): string {
+export function approveCommand(
+  { out, baselines }: RunOptions,
+  manifest: Manifest,
+  ids: string[] = [],
+  flags: string[] = [],
+): string {
   const flag = (name: string, value: string | undefined, usual: string): string[] =>
     value === undefined || value === usual
       ? []
       : [name, shellWord(isAbsolute(value) ? relative('', value) || '.' : value, IS_WINDOWS)];
   const words = [
     `${ownCommand('approve')} --run ${runIdOf(manifest)}`,
+    ...flags,
     ...flag('--out', out, DEFAULT_OUT),
     ...flag('--baselines', baselines, DEFAULT_BASELINES),
   ];
@@ -45,11 +51,22 @@ export function runApproval(
   options: RunOptions,
   manifest: Manifest,
   cases: CaseReport[],
-): Pick<Report, 'approveCommand' | 'approvePrefix'> {
+): Pick<Report, 'approveCommand' | 'approvePrefix' | 'knownFaultsCommand' | 'pruneCommand'> {
+  const commandIf = (isWanted: (judged: CaseReport) => unknown, ...flags: string[]): string | undefined =>
+    cases.some(isWanted) ? approveCommand(options, manifest, [], flags) : undefined;
+  const known = {
+    knownFaultsCommand: commandIf(({ faults }) => faults?.some(isFault), '--known-faults'),
+    pruneCommand: commandIf(
+      ({ knownFaults }) => knownFaults?.some(({ isFixed }) => isFixed),
+      '--known-faults',
+      '--prune',
+    ),
+  };
   const ids = cases.flatMap(({ id, approveCommand }) => (approveCommand ? id : []));
-  if (ids.length === 0) return {};
+  if (ids.length === 0) return known;
   const hasFaults = cases.some(({ findings }) => findings.some(isFault));
   return {
+    ...known,
     approveCommand: approveCommand(options, manifest, hasFaults ? ids : []),
     approvePrefix: approveCommand(options, manifest),
   };

@@ -15,6 +15,7 @@ import { type Approvals, readApprovals } from '../../store/baselines.ts';
 import { readDecision } from '../../store/decisions.ts';
 import { EVIDENCE_FILE, readEvidence } from '../../store/evidence.ts';
 import { readText } from '../../store/input-file.ts';
+import { readKnownFaults } from '../../store/known-faults.ts';
 import { readPng } from '../../store/png.ts';
 import { NewerFormatError } from '../../store/stored-json.ts';
 import { catalog } from '../catalog.ts';
@@ -84,8 +85,14 @@ function judgeFolder(planned: PlannedCase, directory: string, judging: Judging):
   const root = judging.options.baselines ?? DEFAULT_BASELINES;
   const { environment } = evidence;
   const faults: Finding[] = [];
+  const owner = ownerOf(planned, judging.manifest);
+  // `tune` is there to cure known faults, and `compare` must not favour the topology whose faults are known.
+  const knownFaults =
+    environment && judging.manifest.command === 'run'
+      ? readOr([], faults, () => readKnownFaults(root, { planned, owner, environment }))
+      : undefined;
   const approvals = environment
-    ? readOr(NO_APPROVALS, faults, () => readApprovals(root, planned, ownerOf(planned, judging.manifest), environment))
+    ? readOr(NO_APPROVALS, faults, () => readApprovals(root, planned, owner, environment))
     : NO_APPROVALS;
   const warnings = readOr([], faults, () => cacheWarnings(planned, judging.manifest, root));
   const judged = judgeCase(
@@ -94,6 +101,7 @@ function judgeFolder(planned: PlannedCase, directory: string, judging: Judging):
       image: (file) => readPng(beside(file)),
       text: (file) => readText(beside(file)),
       ...approvals,
+      knownFaults,
       gates: planned.configured ? gatesInForce(judging) : NO_GATES,
       capturedGates: judging.manifest.gates,
     },

@@ -23,7 +23,7 @@ test('secrets', async ({ page, context, baseURL }) => {
     sessionStorage.b = session;
     app.door.name = app.sun.name = all;
     app.door.position.x = 2;
-    setInterval(() => void Promise.reject(new Error(all)), 10);
+    app.door.onAfterRender = () => void Promise.reject(new Error(all));
   }, ['header user password saved cookie late query hash local session'.split(' ').map(secret).join(' '), secret('local'), secret('session')]);
   await expect(page).toPassShadowCheck({ frames: 2, timeoutSeconds: 600, checks: ['truth'] });
 });`;

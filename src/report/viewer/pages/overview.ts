@@ -1,11 +1,12 @@
 import type { Verdict } from '../../../model/result/finding.ts';
 import type { CaseReport, Report } from '../../../model/result/report.ts';
+import { faultCommands, faultName, fixedFaultsOf } from '../../excuses.ts';
 import { withArguments } from '../../shell.ts';
 import { allFindings, describeRun, headline, needsAttention, type PlacedFinding } from '../../wording.ts';
 import { type Child, el, fill } from '../dom.ts';
 import { findingThumbnail } from '../pictures/album.ts';
 import { currentRoute, linkTo, linkToFinding } from '../route.ts';
-import { approval } from '../widgets/copyable.ts';
+import { approval, copyable } from '../widgets/copyable.ts';
 import { findingCard } from '../widgets/finding-card.ts';
 import { paged } from '../widgets/paged.ts';
 import { pageHead, section } from '../widgets/section.ts';
@@ -56,14 +57,21 @@ export function overviewPage(report: Report): Child {
         pageSize,
       );
     const shown = report.cases.filter((owner) => caseMatches(owner, route));
+    const fixed = shown.flatMap((owner) =>
+      fixedFaultsOf(owner).map((fault) => el('li', {}, `${owner.id}: ${faultName(fault)}`)),
+    );
+    const excused = allFindings(report).filter((placed) => placed.finding.excuse && findingMatches(placed, route));
     const grid = caseGrid(shown);
     fill(
       results,
       section('What broke', listOf('fail', FAILURES_PER_PAGE, broken)),
       section('What changed', listOf('fail', OTHERS_PER_PAGE, changed)),
       section('What could not be judged', listOf('inconclusive', OTHERS_PER_PAGE)),
+      section('What was fixed', fixed.length > 0 && el('ul', { class: 'card notes' }, fixed)),
+      shown.length === report.cases.length && faultCommands(report).map(([lead, command]) => copyable(lead, command)),
       approval(commandFor(report, shown)),
       section('Cases', grid ?? el('p', { class: 'card empty' }, 'No case matches.')),
+      section('Known and waived faults', findingList(excused, OTHERS_PER_PAGE)),
       section('Warnings', listOf('warn', OTHERS_PER_PAGE)),
     );
   }

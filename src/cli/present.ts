@@ -4,7 +4,7 @@ import { comparisonSummary } from '../report/terminal/comparison.ts';
 import { progressDisplay } from '../report/terminal/progress.ts';
 import { caseSummaries, runSummary } from '../report/terminal/summary.ts';
 import { tuningSummary } from '../report/terminal/tuning.ts';
-import { upgradeSummary } from '../report/terminal/upgrade.ts';
+import { againstSummary, upgradeSummary } from '../report/terminal/upgrade.ts';
 import { outDirectory, type RunOptions } from '../run/options.ts';
 import { packagePath } from '../run/package.ts';
 import { shownPath } from '../store/input-file.ts';
@@ -17,6 +17,7 @@ export async function present(report: Report, options: RunOptions): Promise<numb
     ...(report.comparisons ?? []).map(comparisonSummary),
     ...(report.tunings ?? []).map((tuning) => tuningSummary(tuning, out)),
     ...(report.upgrades ?? []).map(upgradeSummary),
+    report.against && againstSummary(report.against),
     runSummary(report, out, (path) => shownPath(packagePath(path))),
   ];
   console.log(sections.filter(Boolean).join('\n\n'));

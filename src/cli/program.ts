@@ -121,7 +121,7 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
     'judge saved evidence again, merging shards; needs no browser',
     ['config', 'out', 'baselines'],
     async (directories, options) => (await import('./commands/report.ts')).reportCommand(directories, options),
-  );
+  ).option('--against <dir...>', 'earlier runs: say what has changed since the latest, and plot the trend of several');
 
   command<string | undefined, { json?: boolean }>(
     'list [topic]',

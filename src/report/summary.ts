@@ -1,8 +1,18 @@
 import type { Verdict } from '../model/result/finding.ts';
 import { formatAmount } from '../model/result/format-amount.ts';
 import type { CaseReport, Report } from '../model/result/report.ts';
-import type { Upgrade } from '../model/result/upgrade.ts';
+import type { Against, Upgrade } from '../model/result/upgrade.ts';
 import { faultyCasesFirst } from '../model/result/verdict.ts';
+import {
+  type ChangeWord,
+  describeAgainst,
+  describeChange,
+  faultChanges,
+  mainNumbers,
+  relativeChange,
+  TREND_COLUMNS,
+  trendRow,
+} from './changes.ts';
 import { faultCommands, faultName, fixedFaultsOf } from './excuses.ts';
 import { markdownCode, markdownTable, markdownText } from './markdown-text.ts';
 import { oneLine } from './one-line.ts';
@@ -31,8 +41,8 @@ const COLUMNS = {
   'shadow.bytes': 'Shadow bytes',
 };
 
-// Four lists of this length stay under the 65,536 characters that GitHub allows a comment.
-const LIST_CHARACTERS = 14_000;
+// Eight lists of this length stay under the 65,536 characters that GitHub allows a comment.
+const LIST_CHARACTERS = 7500;
 const TEXT_CHARACTERS = 700;
 
 const clipped = (text: string): string => (text.length > TEXT_CHARACTERS ? `${text.slice(0, TEXT_CHARACTERS)}…` : text);
@@ -86,12 +96,40 @@ const upgradeRow = (upgrade: Upgrade): string[] => [
   String(upgrade.numbers.length),
 ];
 
+const CHANGE_MARKS: Record<ChangeWord, string> = { new: '🆕', worse: '🔺', better: '🔻', fixed: MARKS.pass };
+
+function againstSections(against: Against, { environment }: Report): (string | false)[] {
+  const faults = against.changes.flatMap((upgrade) =>
+    faultChanges(upgrade).map((change) => {
+      const [word, fault] = change;
+      const title = findingTitle({ ...fault, verdict: fault.excuse ? 'fail' : fault.verdict, excuse: undefined });
+      return `- ${CHANGE_MARKS[word]} **${prose(title)}, ${word}** in **${prose(upgrade.to.case)}** (${prose(fault.rule)}): ${prose(describeChange(change))}`;
+    }),
+  );
+  const numbers = against.changes.flatMap((upgrade) =>
+    mainNumbers(upgrade).map((number) => {
+      const { metric, unit, from, to } = number;
+      const name =
+        unit === 'ms' && environment?.adapter.type === 'software' ? `${metric} (software, not a GPU's)` : metric;
+      return [upgrade.to.case, name, formatAmount(from, unit), formatAmount(to, unit), relativeChange(number)];
+    }),
+  );
+  return [
+    `**${prose(describeAgainst(against))}**`,
+    fitted(faults, 'change'),
+    fittedTable(['Case', 'Metric', 'Before', 'After', 'Change'], numbers, 'number'),
+    against.trends.length > 0 &&
+      `<details><summary>Trends over ${counted(against.runs.length, 'run')}</summary>\n\n${fittedTable(TREND_COLUMNS, against.trends.map(trendRow), 'trend')}\n\n</details>`,
+  ];
+}
+
 /** The report for a pull request: the verdict, what broke and what to do, then every case. */
 export function renderSummary(report: Report): string {
-  const { cases, comparisons = [], upgrades = [], approveCommand } = report;
+  const { cases, comparisons = [], upgrades = [], against, approveCommand } = report;
   const pages = faultPages(report).map((page) => `\`${page}\``);
   const sections = [
     `## ${MARKS[report.verdict]} shadowcheck: ${headline(report)}`,
+    ...(against ? againstSections(against, report) : []),
     prose(describeRun(report).join(' · ')),
     fitted(
       allFindings(report)
@@ -100,7 +138,7 @@ export function renderSummary(report: Report): string {
       'finding',
     ),
     fitted(
-      cases.flatMap((judged) =>
+      (against ? [] : cases).flatMap((judged) =>
         fixedFaultsOf(judged).map(
           (fault) => `- ${MARKS.pass} **Fixed** in **${prose(judged.id)}**: ${prose(faultName(fault))}`,
         ),

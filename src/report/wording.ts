@@ -146,8 +146,8 @@ export const listRules = (findings: Finding[]): string =>
   [...new Set(findings.map(({ rule }) => rule))].join(', ') || 'none';
 
 /** Such as `r188`, or `webgl r188` where renderers are compared. */
-export const sideName = ({ three, renderer }: Upgrade['from']): string =>
-  [renderer, three && `r${three}`].filter(Boolean).join(' ');
+export const sideName = ({ three, renderer, name }: Upgrade['from']): string =>
+  name ?? [renderer, three && `r${three}`].filter(Boolean).join(' ');
 
 /** The largest share of any one picture that an upgrade changes. */
 export const describePixelChange = ({ pixels }: Upgrade): string =>

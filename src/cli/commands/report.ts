@@ -1,10 +1,18 @@
 import { resolve } from 'node:path';
 import { outDirectory, type RunOptions } from '../../run/options.ts';
 import { conclude } from '../../run/pipeline/conclude.ts';
-import { loadSavedRun } from '../../run/pipeline/saved-run.ts';
+import { loadEarlierRuns, loadSavedRun } from '../../run/pipeline/saved-run.ts';
 import { present } from '../present.ts';
 
-export async function reportCommand(directories: string[], options: RunOptions): Promise<number> {
+export async function reportCommand(
+  directories: string[],
+  options: RunOptions & { against?: string[] },
+): Promise<number> {
   const folders = directories.length > 0 ? directories.map((directory) => resolve(directory)) : [outDirectory(options)];
-  return present(await conclude(await loadSavedRun(folders, options), options), options);
+  const run = await loadSavedRun(folders, options);
+  const earlier = await loadEarlierRuns(
+    (options.against ?? []).map((directory) => resolve(directory)),
+    options,
+  );
+  return present(await conclude({ ...run, earlier }, options), options);
 }

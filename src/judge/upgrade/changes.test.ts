@@ -6,7 +6,13 @@ const catalog = catalogOf([
   { id: 'trace', rules: {}, metrics: { bytes: { unit: 'bytes' }, cpu: { unit: 'ms', timed: true } } },
 ]);
 const fault = (rule) => ({ rule, kind: 'acne', verdict: 'fail' });
-const side = (more) => ({ verdict: 'fail', checks: [], findings: [], numbers: {}, ...more });
+const side = (more) => ({
+  verdict: 'fail',
+  checks: [{ id: 'truth', verdict: 'fail' }],
+  findings: [],
+  numbers: {},
+  ...more,
+});
 
 test('faults are new or fixed only where both sides looked', () => {
   const before = side({ findings: [fault('truth/acne'), fault('truth/seam')] });
@@ -18,6 +24,7 @@ test('faults are new or fixed only where both sides looked', () => {
   expect(
     changesBetween(before, side({ checks: [{ id: 'truth', verdict: 'inconclusive' }] }), catalog).fixedFaults,
   ).toEqual([]);
+  expect(changesBetween(before, side({ checks: [] }), catalog).fixedFaults).toEqual([]);
 });
 
 test('a time has changed only beyond its noise', () => {
@@ -25,4 +32,22 @@ test('a time has changed only beyond its noise', () => {
     side({ numbers: { bytes: { value: bytes }, cpu: { value: cpu, interval: [cpu - 1, cpu + 1] } } });
   const changed = (to) => changesBetween(at(8, 5), to, catalog).numbers.map(({ metric }) => metric);
   expect([changed(at(4, 6)), changed(at(8, 9))]).toEqual([['bytes'], ['cpu']]);
+});
+
+test('a fault is worse or better only if its size has clearly changed, wherever its object has moved', () => {
+  const sized = (sizes) =>
+    side({
+      faults: Object.entries(sizes).map(([object, value]) => ({
+        ...fault('truth/acne'),
+        object,
+        size: { value, unit: 'ratio' },
+      })),
+    });
+  const before = sized({ wall: 0.1, roof: 0.1, 'Mesh at (0, 0, 0)': 0.1 });
+  expect(changesBetween(before, sized({ wall: 0.2, roof: 0.05, 'Mesh at (4, 0, 0)': 0.11 }), catalog)).toMatchObject({
+    newFaults: [],
+    fixedFaults: [],
+    worseFaults: [{ object: 'wall', size: { was: 0.1, value: 0.2 } }],
+    betterFaults: [{ object: 'roof' }],
+  });
 });

@@ -8,7 +8,7 @@ import { comparisonSchema } from './comparison.ts';
 import { judgedKnownFaultSchema } from './known-fault.ts';
 import { findingSchema, pictureSchema, quantitiesSchema, verdictSchema } from './schemas.ts';
 import { tuningSchema } from './tuning.ts';
-import { upgradeSchema } from './upgrade.ts';
+import { againstSchema, upgradeSchema } from './upgrade.ts';
 
 export const REPORT_VERSION = 1;
 
@@ -79,6 +79,7 @@ export const reportSchema = z.object({
   /** For each tuning, the scene rendered with its settings. These decide the exit code of `tune`, and never a verdict. */
   proofs: z.array(caseReportSchema).optional(),
   upgrades: z.array(upgradeSchema).optional(),
+  against: againstSchema.optional(),
   /** The config's numbers and gates, and those of cases that fail the audit. `shadowcheck audit` lists all. */
   audit: auditSchema.optional(),
 });

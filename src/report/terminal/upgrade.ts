@@ -1,21 +1,13 @@
 import { formatAmount } from '../../model/result/format-amount.ts';
-import type { Upgrade } from '../../model/result/upgrade.ts';
+import type { Against, Upgrade } from '../../model/result/upgrade.ts';
+import { describeAgainst, describeChange, faultChanges, mainNumbers, TREND_COLUMNS, trendRow } from '../changes.ts';
 import { sideName } from '../wording.ts';
-import { colours, terminalLines, terminalText } from './text.ts';
+import { colours, terminalLines, terminalTable, terminalText } from './text.ts';
 
-export function upgradeSummary({
-  scene,
-  topology,
-  from,
-  to,
-  pixels,
-  newFaults,
-  fixedFaults,
-  numbers,
-}: Upgrade): string {
+export function upgradeSummary(upgrade: Upgrade): string {
+  const { scene, topology, from, to, pixels, numbers } = upgrade;
   const changes = [
-    ...newFaults.map(({ rule, message }) => `new    ${rule}: ${message}`),
-    ...fixedFaults.map(({ rule, message }) => `fixed  ${rule}: ${message}`),
+    ...faultChanges(upgrade).map((change) => `${change[0].padEnd(6)} ${change[1].rule}: ${describeChange(change)}`),
     ...pixels.flatMap(({ file, diffRatio }) =>
       diffRatio > 0 ? `pixels ${file}: ${formatAmount(diffRatio, 'ratio')} differ` : [],
     ),
@@ -25,6 +17,13 @@ export function upgradeSummary({
     ),
   ];
   const title = `${scene}/${topology}, from ${sideName(from)} (${from.verdict}) to ${sideName(to)} (${to.verdict})`;
-  const unchanged = pixels.length > 0 ? 'Nothing changed.' : 'There was nothing to compare.';
+  const unchanged = pixels.length > 0 || from.name ? 'Nothing changed.' : 'There was nothing to compare.';
   return `${colours.bold(terminalText(title))}\n${terminalLines(changes.join('\n') || unchanged, '  ')}`;
 }
+
+export const againstSummary = (against: Against): string =>
+  [
+    ...against.changes.map((change) => upgradeSummary({ ...change, numbers: mainNumbers(change) })),
+    ...(against.trends.length > 0 ? [terminalTable(TREND_COLUMNS, against.trends.map(trendRow))] : []),
+    colours.bold(terminalText(describeAgainst(against))),
+  ].join('\n\n');

@@ -3,6 +3,7 @@ import { faultyCasesFirst } from '../../model/result/verdict.ts';
 import { button, type Child, el, fill } from './dom.ts';
 import { auditPage } from './pages/audit.ts';
 import { casePage } from './pages/case.ts';
+import { changesPage } from './pages/changes.ts';
 import { comparePage } from './pages/compare.ts';
 import { faultPage } from './pages/fault.ts';
 import { overviewPage } from './pages/overview.ts';
@@ -15,10 +16,11 @@ import { recallTheme, switchTheme } from './theme.ts';
 import { pageHead } from './widgets/section.ts';
 
 const report: Report = JSON.parse(document.getElementById('report')?.textContent ?? '');
-const { audit, comparisons, proofs = [], tunings, upgrades } = report;
+const { against, audit, comparisons, proofs = [], tunings, upgrades } = report;
 const cases = [...report.cases.toSorted(faultyCasesFirst), ...proofs];
 
 const pages = new Map<string, () => Child>([['overview', () => overviewPage(report)]]);
+if (against) pages.set('changes', () => changesPage(report, against));
 if (comparisons?.length) pages.set('compare', () => comparePage(comparisons));
 if (tunings?.length) pages.set('tune', () => tunePage(tunings, proofs));
 if (upgrades?.length) pages.set('upgrades', () => upgradesPage(upgrades, cases));
@@ -41,7 +43,8 @@ function showRoute(): void {
   const route = currentRoute();
   const place = changePlace();
   // The point of a comparison is its decision; the faults of its losers are expected.
-  const usualPage = ['compare', 'tune'].find((page) => pages.has(page) && location.hash === '') ?? 'overview';
+  const usualPage =
+    ['changes', 'compare', 'tune'].find((page) => pages.has(page) && location.hash === '') ?? 'overview';
   const page = route.case || route.fault ? undefined : (route.page ?? usualPage);
   const owner = cases.find(({ id }) => id === route.case);
   const content = owner ? casePage(owner, cases) : page ? pages.get(page)?.() : faultPage(route.fault ?? '');

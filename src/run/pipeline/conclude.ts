@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { auditOf } from '../../judge/audit/audit.ts';
 import { compareScenes } from '../../judge/compare/comparison.ts';
@@ -23,6 +24,7 @@ import { catalog } from '../catalog.ts';
 import { outDirectory, type RunOptions } from '../options.ts';
 import { VERSION } from '../package.ts';
 import { sourceInConfig } from '../plan/scenes.ts';
+import { againstOf, type JudgedRun } from './against.ts';
 import { runApproval } from './approve-command.ts';
 import { type Judging, judgeSavedCase } from './judge-saved-case.ts';
 import { upgradesOf } from './upgrades.ts';
@@ -37,6 +39,8 @@ export interface SavedRun {
   findings: Finding[];
   shard?: Report['shard'];
   tuned?: Tuned[];
+  /** The runs to hold it against. */
+  earlier?: SavedRun[];
 }
 
 export interface Tuned {
@@ -86,13 +90,32 @@ function budgetWarnings({ manifest, gates, cases }: SavedRun): Finding[] {
   return idleBudgets(gates.budgets, [...(manifest.config?.cases ?? []), ...manifest.cases.map(({ plan }) => plan)]);
 }
 
-async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
+async function judgeCases(run: SavedRun, judging: Judging): Promise<CaseReport[]> {
   const cases: CaseReport[] = [];
   for (const { planned, directory } of run.cases) {
     cases.push(withoutLocalPaths(judgeSavedCase(planned, directory, judging)));
     // Lets Ctrl-C in.
     await setImmediate(undefined, { signal: judging.options.signal });
   }
+  return cases;
+}
+
+async function judgeEarlier({ earlier = [] }: SavedRun, now: Judging): Promise<JudgedRun[]> {
+  const judged: JudgedRun[] = [];
+  for (const [index, run] of earlier.entries()) {
+    const judging = {
+      ...now,
+      manifest: run.manifest,
+      scratch: join(now.scratch, `earlier-${index}`),
+      copies: new Map(),
+    };
+    judged.push({ cases: await judgeCases(run, judging), judging });
+  }
+  return judged;
+}
+
+async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
+  const cases = await judgeCases(run, judging);
   const planned = run.cases.map((saved) => saved.planned);
   const comparisons =
     run.manifest.command === 'compare'
@@ -128,6 +151,7 @@ async function judgeSavedRun(run: SavedRun, judging: Judging): Promise<Report> {
     upgrades: planned.some(({ revision, renderer }) => revision ?? renderer)
       ? upgradesOf(planned, cases, judging)
       : undefined,
+    against: run.earlier?.length ? againstOf({ cases, judging }, await judgeEarlier(run, judging)) : undefined,
     // Each case already holds its own numbers and budgets.
     audit: { ...audit, entries: audit.entries.filter((entry) => entry.case === undefined || entry.problem) },
   };

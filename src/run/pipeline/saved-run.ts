@@ -12,7 +12,7 @@ import { ownCommand } from '../../store/own-command.ts';
 import { loadSettings } from '../config/load.ts';
 import { findConfig, hasDefaultName } from '../config/read.ts';
 import { captureOverridesIn } from '../config/resolve.ts';
-import type { RunOptions } from '../options.ts';
+import { outDirectory, type RunOptions } from '../options.ts';
 import type { SavedRun } from './conclude.ts';
 
 /** The config of a saved run, or null where this checkout lacks it. A project's usual config never stands in for another. */
@@ -82,4 +82,18 @@ export async function loadSavedRun(directories: string[], options: RunOptions): 
   }));
   const { edits, gates, numbers } = await gatesNow(manifest, options.config);
   return { manifest, cases, gates, numbers, findings: [...empty, ...findings, ...edits] };
+}
+
+/** The runs that `--against` names: a folder holds one, its shards, or several in its subfolders. */
+export async function loadEarlierRuns(directories: string[], options: RunOptions): Promise<SavedRun[]> {
+  const runs: string[][] = [];
+  for (const directory of directories) {
+    const folders = findRunFolders(directory);
+    if (folders.length === 0) throw new UsageError(`--against: ${holdsNoRun(directory)}`);
+    if (folders.some((folder) => folder.directory === outDirectory(options)))
+      throw new UsageError(`The report would replace the earlier run in ${shownPath(directory)}. Name another --out.`);
+    for (const fingerprint of new Set(folders.map(({ manifest }) => manifest.fingerprint)))
+      runs.push(folders.flatMap((folder) => (folder.manifest.fingerprint === fingerprint ? folder.directory : [])));
+  }
+  return Promise.all(runs.map((folders) => loadSavedRun(folders, options)));
 }

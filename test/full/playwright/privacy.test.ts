@@ -23,9 +23,11 @@ test('secrets', async ({ page, context, baseURL }) => {
     sessionStorage.b = session;
     app.door.name = app.sun.name = all;
     app.door.position.x = 2;
-    app.door.onAfterRender = () => void Promise.reject(new Error(all));
   }, ['header user password saved cookie late query hash local session'.split(' ').map(secret).join(' '), secret('local'), secret('session')]);
-  await expect(page).toPassShadowCheck({ frames: 2, timeoutSeconds: 600, checks: ['truth'] });
+  const options = { frames: 2, timeoutSeconds: 600, checks: ['truth'] };
+  await expect.soft(page).toPassShadowCheck(options);
+  await page.evaluate('void setInterval(() => reportError(new Error(app.door.name)), 10)');
+  await expect(page).toPassShadowCheck(options);
 });`;
 
 test("no secret of a test reaches the matcher's message, annotations, attachments or report", async () => {
@@ -36,7 +38,8 @@ test("no secret of a test reaches the matcher's message, annotations, attachment
     'OrbitControls.js': read(threeFolder('185'), 'examples/jsm/controls/OrbitControls.js'),
   });
   const { secrets } = await playwright(app, ['secrets.spec.ts'], { APP_URL, MARKER: 'marker7' });
-  expect(secrets.error.message).toMatch(/The page threw: .*(… ){9}….*truth\/stale/s);
+  expect(secrets.errors[0].message).toMatch(/truth\/stale +object (… ){9}…/);
+  expect(secrets.errors[1].message).toMatch(/The page threw: .*(… ){9}…/);
   const stored = Object.entries(contentsOf(join(app, 'test-results')));
   expect(stored.length).toBeGreaterThan(6);
   expect([JSON.stringify(secrets), ...stored.flat()].flatMap((text) => text.match(/.{0,40}marker7\w*/g) ?? [])).toEqual(

@@ -1,6 +1,8 @@
+import type { Finding } from '../../../model/result/finding.ts';
 import { formatAmount } from '../../../model/result/format-amount.ts';
 import type { CaseReport } from '../../../model/result/report.ts';
 import type { Upgrade } from '../../../model/result/upgrade.ts';
+import { type ChangeWord, describeChange, faultChanges, relativeChange } from '../../changes.ts';
 import { describePixelChange, listRules, sideName } from '../../wording.ts';
 import { type Child, el } from '../dom.ts';
 import { pictureUrl, type Shown } from '../pictures/album.ts';
@@ -13,50 +15,38 @@ import { table } from '../widgets/table.ts';
 const sideLink = (side: Upgrade['from']): HTMLElement =>
   el('a', { href: linkTo({ case: side.case }) }, verdictBadge(side.verdict, sideName(side)));
 
-/** Each picture that changed, with the older revision as its baseline. */
+/** Each picture that changed, with the earlier side as its baseline. */
 function changedAlbums({ from, to, pixels }: Upgrade, cases: CaseReport[]): Shown[][] {
-  const [before, after] = [from, to].map((side) => cases.find(({ id }) => id === side.case));
-  if (!before || !after) return [];
   return pixels
     .filter(({ diffRatio }) => diffRatio > 0)
     .map(({ file, diff, diffRatio }) => {
       const caption = `${formatAmount(diffRatio, 'ratio')} of the pixels differ between ${sideName(from)} (baseline) and ${sideName(to)} (actual).`;
-      const shown = (role: Shown['role'], owner: CaseReport, name: string): Shown => {
-        return { role, file: name, url: pictureUrl(owner, name), group: file, caption };
+      const shown = (role: Shown['role'], side: Upgrade['from'], name: string): Shown => {
+        const folder = side.folder ?? cases.find(({ id }) => id === side.case)?.folder ?? '';
+        return { role, file: name, url: pictureUrl({ folder }, name), group: file, caption };
       };
-      return [
-        shown('baseline', before, file),
-        shown('actual', after, file),
-        ...(diff ? [shown('diff', after, diff)] : []),
-      ];
+      return [shown('baseline', from, file), shown('actual', to, file), ...(diff ? [shown('diff', to, diff)] : [])];
     });
 }
 
-function changes(upgrade: Upgrade, cases: CaseReport[]): Child {
-  const { scene, topology, from, to, newFaults, fixedFaults } = upgrade;
-  const faults = [
-    ...newFaults.map((finding) => ({ finding, change: verdictBadge(finding.verdict, 'new') })),
-    ...fixedFaults.map((finding) => ({ finding, change: verdictBadge('pass', 'fixed') })),
-  ];
+const badgeOf = ([word, { verdict }]: [ChangeWord, Finding]): HTMLElement =>
+  verdictBadge(word === 'better' || word === 'fixed' ? 'pass' : verdict, word);
+
+export function changesSection(upgrade: Upgrade, cases: CaseReport[]): Child {
+  const { scene, topology, from, to } = upgrade;
   return section(
-    `${scene}/${topology}: ${sideName(from)} to ${sideName(to)}`,
-    table(faults, [
-      { title: 'Fault', cell: ({ change }) => change },
-      { title: 'Rule', kind: 'name', cell: ({ finding }) => finding.rule },
-      { title: 'Finding', kind: 'prose', cell: ({ finding }) => finding.message },
+    from.name ? to.case : `${scene}/${topology}: ${sideName(from)} to ${sideName(to)}`,
+    table(faultChanges(upgrade), [
+      { title: 'Fault', cell: badgeOf },
+      { title: 'Rule', kind: 'name', cell: ([, { rule }]) => rule },
+      { title: 'Finding', kind: 'prose', cell: describeChange },
     ]),
     gallery(changedAlbums(upgrade, cases)),
     table(upgrade.numbers, [
       { title: 'Metric', kind: 'name', cell: ({ metric }) => metric },
       { title: sideName(from), kind: 'number', cell: (row) => formatAmount(row.from, row.unit) },
       { title: sideName(to), kind: 'number', cell: (row) => formatAmount(row.to, row.unit) },
-      {
-        title: 'Change',
-        kind: 'number',
-        cell: (row) =>
-          row.from !== 0 &&
-          (row.to > row.from ? '+' : '') + formatAmount((row.to - row.from) / Math.abs(row.from), 'ratio'),
-      },
+      { title: 'Change', kind: 'number', cell: relativeChange },
     ]),
   );
 }
@@ -73,5 +63,5 @@ export const upgradesPage = (upgrades: Upgrade[], cases: CaseReport[]): Child =>
     { title: 'New faults', cell: ({ newFaults }) => listRules(newFaults) },
     { title: 'Fixed faults', cell: ({ fixedFaults }) => listRules(fixedFaults) },
   ]),
-  upgrades.map((upgrade) => changes(upgrade, cases)),
+  upgrades.map((upgrade) => changesSection(upgrade, cases)),
 ];

@@ -8,7 +8,7 @@ import { grouped } from '../grouped.ts';
 export type Shown = Picture & { url: string };
 
 /** It starts at the report and every part is encoded, so no name can point it at a host. */
-export const pictureUrl = ({ folder }: CaseReport, file: string): string =>
+export const pictureUrl = ({ folder }: Pick<CaseReport, 'folder'>, file: string): string =>
   ['.', ...folder.split('/'), file].map(encodeURIComponent).join('/');
 
 /** A case's pictures, in the groups that belong together. Shadow maps do not line up, so each stands alone. */

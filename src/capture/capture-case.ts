@@ -9,6 +9,7 @@ import { redactor } from '../store/privacy/redact.ts';
 import { accountForAbsent } from './absent-files.ts';
 import type { PageDriver } from './driver.ts';
 import { encodePng } from './encode-png.ts';
+import { ownBug } from './own-bugs.ts';
 import { PageSession, type SessionObserver } from './session.ts';
 import { type Alone, type CaptureContext, CaptureProblem, type Tour } from './step.ts';
 import { captureSteps } from './steps/registry.ts';
@@ -47,12 +48,7 @@ function problemOf(error: unknown): Problem {
   if (error instanceof CaptureProblem) return error.problem;
   if (error instanceof UnavailableError || isDiskFull(error)) throw error;
   if (error instanceof UsageError) return { kind: 'scene', message: error.message };
-  const place = (error as Error | null)?.stack?.match(/^ +at .*/m)?.[0].replace(/^ +/, ' ') ?? '';
-  return {
-    kind: 'crash',
-    message: `shadowcheck failed on this scene: ${messageOf(error)}${place}`,
-    hint: 'Please report this.',
-  };
+  return ownBug(messageOf(error), (error as Error | null)?.stack);
 }
 
 /** Every script of a page can read its plan, and so can any site that it redirects to. */

@@ -14,6 +14,7 @@ import {
 import { AnswerFilter, type Redact } from '../store/privacy/redact.ts';
 import { wasReplaced } from './app/app-page.ts';
 import type { DrivenPage, PageDriver, PageEvents } from './driver.ts';
+import { isThrownByProbes, ownBug } from './own-bugs.ts';
 import { pack, Unpacker } from './packing.ts';
 import { CaptureProblem, type Session } from './step.ts';
 
@@ -124,6 +125,7 @@ export class PageSession implements Session {
   }
 
   private placed(problem: Problem, stack: string | undefined): Problem {
+    if (isThrownByProbes(stack)) return ownBug(problem.message, stack);
     const [place] = stack ? this.locate(stack) : [];
     if (!place) return problem;
     return {
@@ -149,7 +151,7 @@ export class PageSession implements Session {
       noted: this.observer.note,
       threw: (error) => {
         const problem = this.placed({ kind: 'scene', message: messageOf(error) }, (error as Error | null)?.stack);
-        if (this.driver.failsOnUncaught) this.breakWith(problem);
+        if (this.driver.failsOnUncaught || problem.kind === 'bug') this.breakWith(problem);
         else this.observer.note(`The page threw: ${problem.message}`);
       },
       loggedError: (text) => {

@@ -21,6 +21,7 @@ const OUTCOMES: Record<Problem['kind'], { verdict: Verdict; hint: string }> = {
   },
   crash: { verdict: 'inconclusive', hint: 'The machine may have run out of memory; try a smaller --size.' },
   memory: { verdict: 'inconclusive', hint: 'If the scene needs that much, raise --max-memory.' },
+  bug: { verdict: 'inconclusive', hint: 'Please report it. Until it is fixed, leave this check out with --check.' },
   unobservable: { verdict: 'inconclusive', hint: 'Leave this check out with --check or `checks`.' },
 };
 
@@ -55,7 +56,7 @@ export function problemsOf({ problems: met, plan, environment }: CaseEvidence): 
 const concerns = (problem: Problem, check: CheckId): boolean => problem.check === undefined || problem.check === check;
 
 /** Whether it leaves a case with no usable frame. */
-export const endsCase = ({ kind }: Problem): boolean => !['validation', 'unobservable', 'memory'].includes(kind);
+export const endsCase = ({ kind }: Problem): boolean => !['validation', 'unobservable', 'memory', 'bug'].includes(kind);
 
 /** The problem that makes a check's part worthless even if it exists: a blank frame differs from any baseline. */
 export const voidingProblem = (

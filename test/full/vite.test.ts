@@ -153,3 +153,18 @@ test('without Vite, each of its forms is an error that names it', async () => {
   for (const [name, [, message]] of Object.entries(wrong))
     expect.soft(messageOf(report, name.split('/')[0]), name).toMatch(message);
 });
+
+test("viteMode chooses Vite's mode, and a plugin that replaces top-level await is left out", async () => {
+  // As vite-plugin-top-level-await does, it leaves the exports unset until the module's own promise resolves.
+  const config = `export default { plugins: [{ name: 'vite-plugin-top-level-await', enforce: 'post', generateBundle(_, bundle) {
+    for (const chunk of Object.values(bundle)) chunk.code = 'let scene; export { scene as default };';
+  } }] }`;
+  const folder = viteProject({
+    'vite.config.js': config,
+    '.env.staging': 'VITE_LEVEL=docks',
+    'yard.js': sceneExpecting('const level = await import.meta.env.VITE_LEVEL;', { level: 'docks' }),
+    'shadowcheck.config.json': { scenes: { yard: { source: './yard.js', viteMode: 'staging' } } },
+  });
+  const { code, output } = await run(folder, []);
+  expect(code, output).toBe(0);
+});

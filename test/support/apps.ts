@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'vite';
 import { caseOf, failuresOf, fixture, project, shadowcheck, threeFolder } from './cli.ts';
@@ -22,10 +22,11 @@ export async function buildApps(names, revision = '185') {
   return outDir;
 }
 
-/** Serves `files`, with a revision of three under `/build/`. */
+/** Serves `files`, with a revision of three under `/build/` and `/examples/`. */
 export function serveWithThree(files, revision = '185') {
   const folder = project(files);
-  cpSync(join(threeFolder(revision), 'build'), join(folder, 'build'), { recursive: true });
+  for (const name of ['build', 'examples'])
+    symlinkSync(join(threeFolder(revision), name), join(folder, name), 'junction');
   return serveFolder(folder);
 }
 
@@ -41,4 +42,11 @@ export async function runApps(apps, args, config = {}) {
   const scenes = Object.entries(apps).map(([name, app]) => [name, typeof app === 'string' ? { source: app } : app]);
   const folder = project({ 'shadowcheck.config.json': { scenes: Object.fromEntries(scenes), ...config } });
   return { folder, ...(await shadowcheck(folder, ['run', ...args])) };
+}
+
+/** Serves each page under its name, and runs them all. */
+export async function runPages(pages, args, revision) {
+  const files = Object.fromEntries(Object.entries(pages).map(([name, html]) => [`${name}.html`, html]));
+  const url = await serveWithThree(files, revision);
+  return runApps(Object.fromEntries(Object.keys(pages).map((name) => [name, `${url}${name}.html`])), args);
 }

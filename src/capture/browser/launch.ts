@@ -3,6 +3,7 @@ import type { AdapterType } from '../../model/config/plan.ts';
 import { messageOf, UnavailableError } from '../../model/errors.ts';
 import { ownCommand } from '../../store/own-command.ts';
 import { findBrowsers, isRemoteBrowser } from './find.ts';
+import { watchLastWords } from './last-words.ts';
 
 export interface LaunchOptions {
   /** An executable or a `ws://` address. Absent: the machine's Chrome. */
@@ -101,6 +102,7 @@ async function start(executablePath: string, adapter: AdapterType): Promise<Brow
 
 async function open(place: string, adapter: AdapterType): Promise<Browser> {
   const browser = await (isRemoteBrowser(place) ? connect(place) : start(place, adapter));
+  watchLastWords(browser);
   const version = await browser.version();
   if (Number(/\d+/.exec(version)) >= OLDEST_CHROME) return browser;
   await browser.close();

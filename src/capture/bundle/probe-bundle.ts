@@ -1,4 +1,5 @@
 import type { ProbeNeeds, ProbeOptions } from '../../model/protocol/probe.ts';
+import { PROBES_SCRIPT } from '../own-bugs.ts';
 import { shortcutsTaken } from '../shortcuts.ts';
 import { probeCode } from './probe-code.ts';
 import { topologiesLoader } from './topologies-bundle.ts';
@@ -14,5 +15,5 @@ export async function probeScript(options: ProbeNeeds | ProbeOptions): Promise<s
     loadTopologies: isAppRival ? await topologiesLoader(plan.threePath) : undefined,
   };
   const declarations = Object.entries(declared).map(([name, value]) => `const ${name} = ${value};`);
-  return `if (window === window.top) { ${declarations.join('\n')}\n${await probeCode()}}`;
+  return `if (window === window.top) { ${declarations.join('\n')}\n${await probeCode()}}\n//# sourceURL=${PROBES_SCRIPT}`;
 }

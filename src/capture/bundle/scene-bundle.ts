@@ -65,7 +65,7 @@ async function buildOwnModules(
   if (!folder) return undefined;
   const inputs: string[] = [];
   const own = [...new Set(modules.filter((file) => viteFolderOf(file) === folder))];
-  const output = await buildWithVite(folder, own, plan.timeoutSeconds, (file) => {
+  const output = await buildWithVite(folder, { modules: own, mode: source.viteMode }, plan.timeoutSeconds, (file) => {
     inputs.push(file);
     onFile?.(file);
   });

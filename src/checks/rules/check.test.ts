@@ -53,7 +53,16 @@ function coverage(shortfalls) {
   };
 }
 
-function judge({ lights = [sun()], meshes = [], renderer = {}, three = '185', kind = 'as-authored', waive, ...part }) {
+function judge({
+  lights = [sun()],
+  meshes = [],
+  renderer = {},
+  three = '185',
+  kind = 'as-authored',
+  waive,
+  drawnBy,
+  ...part
+}) {
   const evidence = rulesCheck.schema.parse({
     renderer: { shadowsEnabled: true, reversedDepth: false, transmitted: false, filter: 'pcf', ...renderer },
     moments: [{ frame: 0, lights, meshes }],
@@ -63,7 +72,7 @@ function judge({ lights = [sun()], meshes = [], renderer = {}, three = '185', ki
     ...part,
   });
   return rulesCheck.judge(evidence, {
-    evidence: { environment: { three }, plan: { topologyPlan: { kind } }, problems: [] },
+    evidence: { environment: { three, renderer: drawnBy }, plan: { topologyPlan: { kind } }, problems: [] },
     waived: (_, names) => waive !== undefined && names.includes(waive),
   }).findings;
 }
@@ -152,4 +161,16 @@ it("honours a waiver for a mesh's group", () => {
   const meshes = [{ name: 'leaf', groups: ['hedge'], trait: 'unshared-cut-out', offsetMetres: 0 }];
   expect(judge({ meshes, waive: 'wall' })).toHaveLength(1);
   expect(judge({ meshes, waive: 'hedge' })).toEqual([]);
+});
+
+it('advises only what holds on the revision', () => {
+  const meshes = [{ name: 'leaf', groups: [], trait: 'unshared-cut-out', offsetMetres: 0 }];
+  const placesOn = (revision) =>
+    judge({ meshes, three: String(revision) })[0]
+      .hint.split(':')[0]
+      .match(/maskNode|colorNode|alphaMap/g);
+  expect([176, 181, 183].map(placesOn)).toEqual([['alphaMap'], ['colorNode', 'alphaMap'], ['maskNode', 'colorNode']]);
+  const lights = [sun({ type: 'point', hasStaleMapSize: true })];
+  const verdictOn = (revision) => verdictOf('unresized-map', { lights, three: String(revision), drawnBy: 'webgl' });
+  expect([181, 182].map(verdictOn)).toEqual(['fail', 'warn']);
 });

@@ -56,12 +56,15 @@ export const eachLight =
     );
 
 export const eachMesh =
-  (trait: MeshFacts['trait'], judge: (mesh: MeshFacts, lights: LightFacts[]) => RuleFinding): Rule['find'] =>
-  ({ moments }) =>
+  (
+    trait: MeshFacts['trait'],
+    judge: (mesh: MeshFacts, lights: LightFacts[], revision: number) => RuleFinding,
+  ): Rule['find'] =>
+  ({ moments, revision }) =>
     moments.flatMap(({ meshes, lights, view, frame }) =>
       meshes
         .filter((mesh) => mesh.trait === trait)
-        .map((mesh) => ({ object: mesh.name, groups: mesh.groups, view, frame, ...judge(mesh, lights) })),
+        .map((mesh) => ({ object: mesh.name, groups: mesh.groups, view, frame, ...judge(mesh, lights, revision) })),
     );
 
 export const eachHistory =

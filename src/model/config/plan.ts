@@ -99,7 +99,7 @@ export interface AppPlan {
 }
 
 export type AppSource = { kind: 'url'; url: string } & AppPlan;
-export type SourcePlan = { kind: 'module' | 'gltf'; path: string } | AppSource;
+export type SourcePlan = { kind: 'module' | 'gltf'; path: string; viteMode?: string } | AppSource;
 
 /** Everything that capture needs for one scene under one topology. */
 export interface CasePlan {

@@ -30,3 +30,17 @@ export function topologyObstacle(kind: TopologyKind, renderer: RendererKind, rev
   const needed = `WebGPURenderer${isOurs ? ' on WebGPU' : ''} and three r${OLDEST_FOR_SHADOW_NODES} or later`;
   return `The topology ${kind} needs ${needed}, not ${fits ? `r${revision}` : RENDERER_NAMES[renderer]}.`;
 }
+
+/** Before it, a point light's six faces lie side by side in one flat map. */
+export const FIRST_REVISION_WITH_CUBE_MAPS = 182;
+
+/** Where to put a cut-out so that both the picture and `WebGPURenderer`'s shadow pass obey it on this revision. */
+export function cutOutAdvice(revision: number): string {
+  const places = [
+    revision >= 183 && 'in `maskNode`',
+    revision >= 181 && "in `colorNode`'s alpha with an `alphaTest` such as 0.5",
+    revision < 183 && 'in an `alphaMap` with an `alphaTest` such as 0.5',
+  ].filter(Boolean);
+  const upgrade = revision < 183 ? ' From r183 the shadow pass reads `maskNode` too.' : '';
+  return `Put the cut-out ${places.join(', or ')}: both passes read that.${upgrade}`;
+}

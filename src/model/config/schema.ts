@@ -77,6 +77,7 @@ export const APP_KEYS = Object.keys(appShape) as (keyof typeof appShape)[];
 
 const sceneSchema = strict({
   source: text.describe('A .glb or .gltf file, a scene module, or an http(s) URL.'),
+  viteMode: text.optional().describe("For a scene module in a Vite project: Vite's `--mode`."),
   views: named(viewSchema).optional(),
   path: z.array(strict(poseShape).refine(looksSomewhere, NO_DIRECTION)).min(1, 'is empty.').optional(),
   topologies: z.array(text).min(1, 'is empty. Name some, or leave it out.').optional(),

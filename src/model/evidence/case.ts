@@ -30,6 +30,7 @@ export interface Environment {
  * - `limit`: a shader binds more than the device allows (the case fails).
  * - `unsupported`: this renderer or revision of three cannot do the topology or the scene (the case is skipped).
  * - `no-webgpu`, `adapter-limit`, `device-lost`, `blank`, `timeout`, `crash`, `unobservable`: inconclusive.
+ * - `bug`: shadowcheck's own code threw (that check is inconclusive).
  * - `memory`: a scene that was built went on to outgrow its limit (that check is inconclusive).
  */
 export const PROBLEM_KINDS = [
@@ -44,6 +45,7 @@ export const PROBLEM_KINDS = [
   'timeout',
   'crash',
   'memory',
+  'bug',
   'unobservable',
 ] as const;
 

@@ -1,5 +1,6 @@
 import type { Camera, LightShadow, PerspectiveCamera, SpotLight, Vector2, WebGPURenderer } from 'three/webgpu';
 import type { Triple } from '../../model/config/plan.ts';
+import { FIRST_REVISION_WITH_CUBE_MAPS } from '../../model/config/renderers.ts';
 import { type LightFacts, type MapFacts, metresPerDepth } from '../../model/geometry/light-facts.ts';
 import { minus, moved, unit } from '../../model/geometry/vector.ts';
 import type { ShadowDescription } from '../../shadows/description.ts';
@@ -7,6 +8,7 @@ import { timeline } from '../runtime/records.ts';
 import { asCsm, type ShadowLight, threeRevision } from '../three/internals.ts';
 import { csmSplitsOf, sunCamerasOf, sunRangesOf } from '../three/private-names.ts';
 import { lightNameOf, placeOf } from '../three/scene-graph.ts';
+import { numbersOf } from '../three/shadow-numbers.ts';
 import { type DrawnMap, drawnMapsOf } from './drawn-maps.ts';
 import { probeOf } from './probe.ts';
 import { builtShadowNode } from './shadow-terms.ts';
@@ -34,7 +36,6 @@ type KnownShadow = LightShadow & {
 type Layout = Pick<LightFacts, 'topology' | 'maps' | 'distanceMetres'>;
 
 const FILTERS = ['basic', 'pcf', 'pcf-soft', 'vsm'] as const;
-const FIRST_REVISION_WITH_CUBE_MAPS = 182;
 const BILINEAR_TEXELS = Math.SQRT2;
 
 function supportTexels(filter: LightFacts['filter'], radius: number): number {
@@ -59,18 +60,19 @@ function observedLayout(light: ShadowLight, node: KnownNode, renderer: WebGPURen
     const child = node.lights?.find(({ shadow }) => shadow.camera === drawn.camera)?.shadow;
     const shadow = (child ?? drawn.shadow ?? source) as KnownShadow;
     const { near, far, isPerspectiveCamera } = drawn.camera as PerspectiveCamera;
+    const { radius, bias, normalBias } = numbersOf(shadow);
     // A point light's filter turns the lookup by an angle, which spans more texels towards a face's corner.
     return {
       name,
       worldToClip: drawn.worldToClip,
-      width: drawn.width,
-      height: drawn.height,
+      width: Number(drawn.width),
+      height: Number(drawn.height),
       supportTexels:
-        node.filter?.reachTexels?.(shadow.radius) ??
-        supportTexels(filterOf(shadow, light, renderer), shadow.radius * ('isPointLight' in light ? 1.5 : 1)),
-      depthBias: shadow.biasNode ? null : -shadow.bias,
+        node.filter?.reachTexels?.(radius) ??
+        supportTexels(filterOf(shadow, light, renderer), radius * ('isPointLight' in light ? 1.5 : 1)),
+      depthBias: shadow.biasNode ? null : -bias,
       logDepthRange: renderer.logarithmicDepthBuffer && isPerspectiveCamera ? Math.log(far / near) : undefined,
-      normalBiasMetres: shadow.normalBias,
+      normalBiasMetres: normalBias,
       linearDepthMetres: hasLinearDepth ? source.camera.far - source.camera.near : undefined,
       ageFrames: timeline.serial - drawn.serial,
     };
@@ -157,9 +159,9 @@ export function describeLight(light: ShadowLight, renderer: WebGPURenderer, came
     filter: node.describeShadow ? 'custom' : filterOf(light.shadow as KnownShadow, light, renderer),
     position,
     towardsLight,
-    range: spot.distance ?? 0,
+    range: Number(spot.distance ?? 0),
     coneCosine: spot.angle && !('iesMap' in light || 'aspect' in light) ? Math.cos(spot.angle) : undefined,
-    shadowIntensity: light.shadow.intensity ?? 1,
+    shadowIntensity: numbersOf(light.shadow).intensity,
     reversedDepth: probeOf(renderer).isDepthReversed,
     ...layout,
   };

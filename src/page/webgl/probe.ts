@@ -50,7 +50,7 @@ function watchContext(
   watchPrograms(gl, needs.replay === true);
   const state = new GlState(gl, needs.replay === true);
   const nameTarget = (): string =>
-    (currentPurpose().role === 'picture' && renderer.getRenderTarget()?.texture?.name) || '';
+    String((currentPurpose().role === 'picture' && renderer.getRenderTarget()?.texture?.name) || '');
   const recorder = new PassRecorder(gl, state, nameTarget);
   const replayer = new Replayer(gl, state);
   wipeEachFrame(replayer, recorder);

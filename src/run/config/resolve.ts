@@ -61,9 +61,14 @@ function resolveSource(name: string, scene: SceneConfig, directory: string): Sou
   const source =
     parseSource(scene.source, directory) ??
     refuseAt(['scenes', name, 'source'], `("${scene.source}") must be ${SOURCE_FORMS}.`);
+  const { viteMode } = scene;
+  if (viteMode && source.kind !== 'module')
+    refuseAt(['scenes', name, 'viteMode'], "is only for a scene module. Give an app's mode in its `webServer`.");
   if (source.kind !== 'url') {
     const misplaced = APP_KEYS.find((key) => scene[key] !== undefined);
-    return misplaced ? refuseAt(['scenes', name, misplaced], 'is only for a scene whose source is a URL.') : source;
+    return misplaced
+      ? refuseAt(['scenes', name, misplaced], 'is only for a scene whose source is a URL.')
+      : { ...source, viteMode };
   }
   const server = typeof scene.webServer === 'string' ? { command: scene.webServer } : scene.webServer;
   const webServer = server && { ...server, cwd: resolve(directory, server.cwd ?? '.') };

@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { withLastWords } from '../../capture/browser/last-words.ts';
 import { guardMemory } from '../../capture/browser/memory-guard.ts';
 import { BrowserPool } from '../../capture/browser/pool.ts';
 import type { BrowserSession } from '../../capture/browser/session.ts';
@@ -148,6 +149,7 @@ export class Capturer {
     const connect = () => freshPages(browser, plan, lendSource());
     const evidence = await captureCase(connect, plan, { ...options, killedFor }).finally(end);
     signal?.throwIfAborted();
+    evidence.problems = evidence.problems.map((problem) => withLastWords(problem, browser));
     if (killedFor() || evidence.problems.some(({ kind }) => SPOILS_BROWSER.includes(kind))) await session.close();
     const { checks = plan.checks } = options;
     const outgrown = evidence.problems.find(({ kind }) => kind === 'memory')?.check;

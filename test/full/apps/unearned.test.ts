@@ -1,16 +1,9 @@
 import { expect, test } from 'vitest';
-import { outcomeOf, runApps, serveWithThree } from '../../support/apps.ts';
+import { outcomeOf, runPages, serveWithThree } from '../../support/apps.ts';
 import { caseOf, project, shadowcheck } from '../../support/cli.ts';
 import { yardApp } from '../../support/yard-app.ts';
 
 const SMALL = ['--size', '160x90', '--frames', '1'];
-
-/** Serves each page under its name, and runs them all. */
-async function runPages(pages, args, revision) {
-  const files = Object.fromEntries(Object.entries(pages).map(([name, html]) => [`${name}.html`, html]));
-  const url = await serveWithThree(files, revision);
-  return runApps(Object.fromEntries(Object.keys(pages).map((name) => [name, `${url}${name}.html`])), args);
-}
 
 test('a texture or a model that fails to load is refused on a three that announces no loaders', async () => {
   const { report } = await runPages(

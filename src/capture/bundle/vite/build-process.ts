@@ -79,6 +79,8 @@ function buildModules(request: BuildRequest): Plugin {
     },
     configResolved(resolved) {
       config = resolved;
+      // Chrome has top-level await. What stands in for it leaves a module's exports unset until a promise resolves.
+      for (const plugin of config.plugins) if (/top-level-await/.test(plugin.name)) plugin.generateBundle = undefined;
       const { envDir, mode, configFile, configFileDependencies } = config;
       const names = ['.env', '.env.local', `.env.${mode}`, `.env.${mode}.local`];
       const envFiles = envDir ? names.map((name) => join(envDir, name)) : [];
@@ -125,6 +127,7 @@ function errorsOf(error: unknown): BuildError[] {
 async function build(request: BuildRequest): Promise<void> {
   const loaded = await import(pathToFileURL(request.vite).href);
   await (loaded.default ?? loaded).build({
+    mode: request.mode,
     logLevel: 'warn',
     plugins: [leaveShared, buildModules(request)],
     build: {

@@ -36,7 +36,7 @@ function describe({ message, place }: BuildError): string {
  */
 export function buildWithVite(
   folder: string,
-  modules: string[],
+  wanted: Pick<BuildRequest, 'modules' | 'mode'>,
   timeoutSeconds: number,
   onFile: (file: string) => void,
 ): Promise<ViteOutput> {
@@ -73,7 +73,7 @@ export function buildWithVite(
           else if ('built' in message) resolve(message.built);
           else fail('scene', `Vite: ${message.failed.slice(0, ERRORS_SHOWN).map(describe).join('\n')}`, '');
         });
-        child.send({ vite, modules, outDir } satisfies BuildRequest);
+        child.send({ vite, ...wanted, outDir } satisfies BuildRequest);
       });
     } finally {
       clearTimeout(timer);

@@ -2,6 +2,8 @@ export interface BuildRequest {
   /** The file that the project's `vite` resolves to. */
   vite: string;
   modules: string[];
+  /** Absent: that of `vite build`. */
+  mode?: string;
   /** An empty folder, for any plugin that writes although it is told not to. */
   outDir: string;
 }

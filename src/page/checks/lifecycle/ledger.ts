@@ -6,6 +6,7 @@ import type { RendererProbe } from '../../renderer/probe.ts';
 import { currentPurpose, purposeOf } from '../../renderer/render-calls.ts';
 import { liveResources, type ResourceInfo, resourceCreated } from '../../renderer/resources.ts';
 import { builtShadowNode } from '../../renderer/shadow-terms.ts';
+import { timeline } from '../../runtime/records.ts';
 import { materialsOf } from '../../three/caster-state.ts';
 import { asCsm, type ShadowLight } from '../../three/internals.ts';
 import { lightNameOf, nameOf } from '../../three/scene-graph.ts';
@@ -18,7 +19,7 @@ interface Origin {
   object?: Object3D;
   geometry?: BufferGeometry;
   material?: Material;
-  /** Whether the object was being drawn for the first time in that kind of pass. */
+  /** Whether the object was in its first frame in that kind of pass. */
   isFirstUse?: boolean;
   isShadowMap?: boolean;
   light?: ShadowLight;
@@ -53,14 +54,15 @@ export class Ledger {
 
   constructor(probe: RendererProbe) {
     let drawing: Origin = {};
-    const drawn = { picture: new WeakSet(), shadow: new WeakSet(), contact: new WeakSet() };
+    const firstFrames = { picture: new WeakMap(), shadow: new WeakMap(), contact: new WeakMap() };
     const noteDisposal = ({ target }: { target: object }): void => void this.disposed.add(target);
     probe.watchObjects((object, geometry, material, work) => {
       const outer = drawing;
-      const seen = drawn[currentPurpose().role];
+      const firstFrame = firstFrames[currentPurpose().role];
+      if (!firstFrame.has(object)) firstFrame.set(object, timeline.serial);
+      const isFirstUse = firstFrame.get(object) === timeline.serial;
       // The background and full-screen passes have materials that the scene cannot reach.
-      drawing = { object, geometry, material: object.parent ? material : undefined, isFirstUse: !seen.has(object) };
-      seen.add(object);
+      drawing = { object, geometry, material: object.parent ? material : undefined, isFirstUse };
       material.addEventListener('dispose', noteDisposal);
       geometry.addEventListener('dispose', noteDisposal);
       work();
@@ -75,11 +77,11 @@ export class Ledger {
   }
 
   /**
-   * Notes what is alive now. It is sorted at once, as whether a thing has been disposed changes with time. With
-   * `firstNewId`, it leaves out what an object needs to be drawn at all, if the object is in the scene or is older than
-   * that: a stock of models that are shown in turn is no leak.
+   * Notes what is alive now. It is sorted at once, as whether a thing has been disposed changes with time. It leaves
+   * out what an object that is older than `firstNewId` needs to be drawn at all: three uploads a model when it is first
+   * seen, and that is no leak. With `excusesScene`, the same goes for any object that is still in the scene.
    */
-  takeStock(scene: Object3D, firstNewId?: number): void {
+  takeStock(scene: Object3D, firstNewId: number, excusesScene = false): void {
     const inUse = new Set<object | undefined>();
     scene.traverse((object) => {
       inUse.add(object);
@@ -89,7 +91,7 @@ export class Ledger {
     for (const info of liveResources) {
       const origin = this.origins.get(info);
       const user = origin?.isFirstUse ? origin.object : undefined;
-      if (user && firstNewId !== undefined && (inUse.has(user) || user.id < firstNewId)) continue;
+      if (user && (user.id < firstNewId || (excusesScene && inUse.has(user)))) continue;
       const stockDefect = this.stockDefect(info, origin, inUse);
       const key = [sortOf(info, origin), stockDefect].join();
       if (!stock.has(key)) stock.set(key, { stockDefect, infos: new Set() });

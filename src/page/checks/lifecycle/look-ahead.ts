@@ -1,21 +1,14 @@
-import type { Object3D } from 'three/webgpu';
 import { realNow } from '../../runtime/clock.ts';
 import { randomDraws } from '../../runtime/random.ts';
 import type { Aim, Director } from '../../stage/director.ts';
 import type { Tick } from '../../stage/scene-module.ts';
+import { bareObjectLike } from '../../three/scene-graph.ts';
 
 /** Apps clamp longer frames. No frame number is left out, since a scene may free a thing at an exact one. */
 const FRAME_SECONDS = 0.1;
 /** A scene that keeps making things is drawn this often. It is prime, so that no round period hides between. */
 const BUSY_STRIDE = 7;
 const FRAMES_PER_WAIT = 10;
-
-/** Makes a bare Object3D of the page's own three: an app's subclass might do anything when it is constructed. */
-function nextObjectId(sample: Object3D): number {
-  let prototype = sample;
-  while (!Object.hasOwn(prototype, 'traverseAncestors')) prototype = Object.getPrototypeOf(prototype);
-  return Reflect.construct(prototype.constructor, []).id;
-}
 
 /**
  * Runs a scene as a slow machine would, and draws it only when it may have made something. three gives each object,
@@ -34,7 +27,7 @@ export class LookAhead {
   constructor(director: Director, frame: number, aim: Aim) {
     this.director = director;
     this.aim = aim;
-    this.firstNewId = nextObjectId(director.camera);
+    this.firstNewId = bareObjectLike(director.camera).id;
     this.tick = director.tick(frame);
     // Laying out the panels of three's Inspector takes longer than all the code of most scenes.
     Object.assign(director.stage.renderer.inspector ?? {}, { resolveFrame() {} });

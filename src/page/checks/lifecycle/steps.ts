@@ -3,6 +3,7 @@ import { liveResources } from '../../renderer/resources.ts';
 import { forThisCheck } from '../../runtime/intercept.ts';
 import type { Director } from '../../stage/director.ts';
 import { type Pose, poseOf } from '../../three/camera-pin.ts';
+import { bareObjectLike } from '../../three/scene-graph.ts';
 import { observers } from '../tour/tour.ts';
 import { bytesOf, type Growth, Ledger } from './ledger.ts';
 import { LookAhead } from './look-ahead.ts';
@@ -13,6 +14,8 @@ const SETTLING_FRAMES = 2;
 let ledger: Ledger;
 let ahead: LookAhead | undefined;
 let nextFrame = 0;
+/** Objects that were made since the check began have this id or a higher one. */
+let firstNewId = 0;
 let poses: Pose[];
 let firstBytes: [before: number, most: number];
 
@@ -22,6 +25,7 @@ export function observe(director: Director): void {
     ledger = new Ledger(director.probe);
   });
   nextFrame = director.plan.frames;
+  firstNewId = bareObjectLike(director.camera).id;
   poses = [];
   ahead = undefined;
   observers.push({
@@ -84,7 +88,7 @@ export async function turn(director: Director, loop: Cycle): Promise<number> {
 
 /** Notes what is alive at the end of a lap. */
 export function endLap({ stage }: Director): number {
-  ledger.takeStock(stage.scene);
+  ledger.takeStock(stage.scene, firstNewId);
   return bytesOf(liveResources);
 }
 
@@ -92,7 +96,7 @@ export function endLap({ stage }: Director): number {
 export async function lookAhead(director: Director, seconds: number): Promise<{ bytes: number; codeMs: number }> {
   ahead ??= new LookAhead(director, nextFrame, { pose: poseOf(director.camera) });
   await ahead.pass(seconds);
-  ledger.takeStock(director.stage.scene, ahead.firstNewId);
+  ledger.takeStock(director.stage.scene, ahead.firstNewId, true);
   return { bytes: bytesOf(liveResources), codeMs: ahead.skippedMs };
 }
 

@@ -1,4 +1,4 @@
-import type { Object3D, OrthographicCamera, Vector3 } from 'three/webgpu';
+import type { Object3D, OrthographicCamera, Vector3, WebGPURenderer } from 'three/webgpu';
 import type { LightFacts, ShadowSettings } from '../../../model/evidence/rules.ts';
 import { threshold } from '../../../model/thresholds.ts';
 import type { Director } from '../../stage/director.ts';
@@ -6,6 +6,7 @@ import type { CsmNode, ShadowLight } from '../../three/internals.ts';
 import { lightNodeClassOf } from '../../three/private-names.ts';
 import { clipDepthRange } from '../../three/projection.ts';
 import { castersOf, lightNameOf, nameOf } from '../../three/scene-graph.ts';
+import { numbersOf } from '../../three/shadow-numbers.ts';
 import { type BuiltNode, builtNodeOf, shadowOf, type TileNode } from './stock-nodes.ts';
 
 const UNSIGNED_BYTE_TYPE = 1009;
@@ -25,19 +26,20 @@ export function directionTo(light: ShadowLight): Vector3 {
 }
 
 function settingsOf(light: ShadowLight): ShadowSettings {
-  const { camera, mapSize, radius, bias, normalBias, autoUpdate, ...shadow } = shadowOf(light);
+  const { camera, autoUpdate, ...shadow } = shadowOf(light);
+  const { mapSize, radius, bias, normalBias, box } = numbersOf(light.shadow);
   return {
-    mapSize: [mapSize.x, mapSize.y],
+    mapSize,
     radius,
     bias,
     normalBias,
-    near: camera.near,
-    far: camera.far,
+    near: box.near,
+    far: box.far,
     extentMetres: camera.isOrthographicCamera ? [camera.right - camera.left, camera.top - camera.bottom] : null,
     hasFilterNode: Boolean(shadow.filterNode),
     hasBiasNode: Boolean(shadow.biasNode),
     hasWideMapType: (shadow.mapType ?? UNSIGNED_BYTE_TYPE) !== UNSIGNED_BYTE_TYPE,
-    autoUpdate,
+    autoUpdate: Boolean(autoUpdate),
   };
 }
 
@@ -92,9 +94,12 @@ function builtKind({ node, csm, tile }: BuiltNode): LightFacts['built'] {
   return node.isShadowNode ? 'stock' : 'custom';
 }
 
-/** r186 keeps a light's node class in the renderer's library; later revisions keep it on the light's class. */
+/** `WebGLRenderer` needs none. r186 keeps a light's node class in the renderer's library; later revisions keep it on the light's class. */
 function isRegistered(light: ShadowLight, { stage }: Director): boolean {
-  const library = stage.renderer.library as unknown as { getLightNodeClass?(type: unknown): unknown };
+  if ('isWebGLRenderer' in stage.renderer) return true;
+  const library = (stage.renderer as WebGPURenderer).library as unknown as {
+    getLightNodeClass?(type: unknown): unknown;
+  };
   return Boolean(lightNodeClassOf(light) ?? library.getLightNodeClass?.(light.constructor));
 }
 
@@ -108,7 +113,7 @@ export function lightFacts(light: ShadowLight, director: Director): LightFacts {
   return {
     name: lightNameOf(light),
     type,
-    intensity: light.intensity,
+    intensity: Number(light.intensity),
     toLight: type === 'directional' || type === 'sun' ? directionTo(light).toArray() : null,
     layers: camera.layers.mask,
     attached: shadowNode ? 'node' : shadowNode === null ? 'null' : 'undefined',

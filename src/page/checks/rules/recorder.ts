@@ -24,7 +24,7 @@ export class RulesRecorder implements FrameObserver {
     const { shadowMap } = director.stage.renderer;
     this.evidence = {
       renderer: {
-        shadowsEnabled: shadowMap.enabled,
+        shadowsEnabled: Boolean(shadowMap.enabled),
         reversedDepth: director.probe.isDepthReversed,
         transmitted: shadowMap.transmitted === true,
         filter: FILTERS[shadowMap.type],
@@ -51,7 +51,7 @@ export class RulesRecorder implements FrameObserver {
     const isMidway = leg === 'path' && frame === (director.plan.frames - 1) >> 1;
     if (isLast || isMidway) evidence.moments.push(await captureMoment(director, frame, view));
     if (leg === 'warm-up' && isLast) {
-      evidence.renderer.shadowsEnabled ||= director.stage.renderer.shadowMap.enabled;
+      evidence.renderer.shadowsEnabled ||= Boolean(director.stage.renderer.shadowMap.enabled);
       forThisCheck(() => {
         this.countReadback = watchReadback(director.probe);
       });

@@ -23,7 +23,7 @@ function footprintOf(map: MapFacts, light: LightFacts, atMetres: number | undefi
   const extent = (index: number): number => (2 * (atMetres ?? 1)) / length(row(index));
   const settings = {
     name,
-    light: light.name,
+    light: String(light.name),
     filter: light.filter,
     width,
     height,

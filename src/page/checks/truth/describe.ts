@@ -1,4 +1,4 @@
-import type { InstancedMesh, Mesh, Object3D, OrthographicCamera, SpotLight } from 'three/webgpu';
+import type { InstancedMesh, Mesh, Object3D, SpotLight } from 'three/webgpu';
 import type { Identity, ObjectFacts, ReceiverDraw, TruthLight } from '../../../model/evidence/truth-sample.ts';
 import { length, minus, transformed } from '../../../model/geometry/vector.ts';
 import { threshold } from '../../../model/thresholds.ts';
@@ -12,6 +12,7 @@ import { type AnyMaterial, isShaderDriven, materialsOf, worldSphereOf } from '..
 import { glslTraits, isDrawnByGlsl, lacksDepthMaterial } from '../../three/glsl-traits.ts';
 import { areMapsFrozen, type ShadowLight, threeRevision } from '../../three/internals.ts';
 import { groupNamesOf, nameOf, pathOf, placeOf } from '../../three/scene-graph.ts';
+import { numbersOf } from '../../three/shadow-numbers.ts';
 import { entersMaps, SIDES, shadowSideOf } from './caster-draws.ts';
 import type { ShadowHistory } from './shadow-history.ts';
 
@@ -72,7 +73,7 @@ export function describeObject(
       receiveShadow: receiving && identityOf(receiving),
       clipShadows: clipping && identityOf(clipping),
     },
-    material: { shadowSide, alphaTest },
+    material: { shadowSide, alphaTest: Number(alphaTest) },
     layersMask: mesh.layers.mask,
     changedAgo: past && past.changedAt >= 0 ? timeline.serial - past.changedAt : undefined,
     isBackUnnoticed: missesReturns && past?.earlier.includes(past.signature) === true,
@@ -145,18 +146,18 @@ export function describeTruthLight(
   history: ShadowHistory,
 ): TruthLight {
   const { shadow, angle } = light as ShadowLight & Partial<Pick<SpotLight, 'angle'>>;
-  const { left = 0, right = 0, bottom = 0, top = 0, near, far } = shadow.camera as OrthographicCamera;
+  const { box, mapSize, bias, normalBias, radius } = numbersOf(shadow);
   return {
     ...describeLight(light, renderer, camera),
     movedAgo: history.movedAgo(light),
     layersMask: drawnMapsOf(light).reduce((mask, map) => mask | map.layersMask, 0),
-    box: { left, right, bottom, top, near, far },
+    box,
     settings: {
       path: pathOf(light),
-      mapSize: [shadow.mapSize.width, shadow.mapSize.height],
-      bias: shadow.bias,
-      normalBias: shadow.normalBias,
-      radius: shadow.radius,
+      mapSize,
+      bias,
+      normalBias,
+      radius,
       layersMask: shadow.camera.layers.mask,
       angle,
       focus: (shadow as SpotLight['shadow']).focus,

@@ -4,6 +4,7 @@ import type { Problem } from '../../../model/evidence/case.ts';
 import { intercept } from '../../runtime/intercept.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { ProbeHost } from '../../stage/stage.ts';
+import { bareObjectLike } from '../../three/scene-graph.ts';
 import { watchFailedLoads } from './failed-loads.ts';
 import type { PendingWork } from './pending-work.ts';
 import { separateIdsFromScene } from './random-ids.ts';
@@ -66,7 +67,7 @@ export class Census {
     if (announced.manager) this.followLoads(announced.manager);
     if (announced.isScene && !this.hasScene && !this.host.live) {
       this.hasScene = true;
-      separateIdsFromScene(() => Reflect.construct(Object.getPrototypeOf(announced).constructor, []));
+      separateIdsFromScene(() => bareObjectLike(announced));
     }
   }
 

@@ -2,7 +2,7 @@ import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
 import { drawsWorld, type RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
 import { paintedShadowsOf } from '../../three/painted-shadows.ts';
-import { shadowLightsOf } from '../../three/scene-graph.ts';
+import { ownNameOf, shadowLightsOf } from '../../three/scene-graph.ts';
 import { type OuterCall, outerCallEnded } from './outer-calls.ts';
 
 /** A scene as the app draws it through one camera. */
@@ -36,7 +36,7 @@ function prominenceOf({ renderer, target, passes }: RenderCall): number {
 
 /** Full-screen quads are no scenes, and cube probes and environment maps no views of one. */
 export const isView = (call: RenderCall): boolean =>
-  drawsWorld(call) && call.camera.parent?.type !== 'CubeCamera' && !call.target?.texture?.name.startsWith('PMREM');
+  drawsWorld(call) && call.camera.parent?.type !== 'CubeCamera' && !/^PMREM/.test(call.target?.texture?.name ?? '');
 
 /** The views that an app draws while it loads. */
 export class Sightings {
@@ -76,7 +76,7 @@ export class Sightings {
   /** Its name; else its place among the scenes or the cameras, such as `#2`. */
   label(sighting: Sighting, part: 'scene' | 'camera'): string {
     const parts = [...new Set(this.all.map((each) => each[part]))];
-    return sighting[part].name || `#${parts.indexOf(sighting[part]) + 1}`;
+    return ownNameOf(sighting[part]) || `#${parts.indexOf(sighting[part]) + 1}`;
   }
 
   private see(call: RenderCall, drawnBy: OuterCall): void {

@@ -42,6 +42,12 @@ const FLAGS = {
 type Flag = keyof typeof FLAGS;
 const ALL_FLAGS = Object.keys(FLAGS) as Flag[];
 
+const against = (): Option =>
+  new Option(
+    '--against <dir...>',
+    'earlier runs: say what has changed since the latest, and plot the trend of several',
+  );
+
 const EXIT_CODES = `
 Exit codes:
   0  pass
@@ -80,7 +86,9 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
       options.watch
         ? (await import('./commands/watch.ts')).watchCommand({ ...options, scenes })
         : (await import('./commands/run.ts')).runCommand({ ...options, scenes }),
-  ).option('--watch', 'run the affected cases again on every save');
+  )
+    .option('--watch', 'run the affected cases again on every save')
+    .addOption(against().conflicts('watch'));
 
   command<string[]>(
     'tune [scene...]',
@@ -121,7 +129,7 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
     'judge saved evidence again, merging shards; needs no browser',
     ['config', 'out', 'baselines'],
     async (directories, options) => (await import('./commands/report.ts')).reportCommand(directories, options),
-  ).option('--against <dir...>', 'earlier runs: say what has changed since the latest, and plot the trend of several');
+  ).addOption(against());
 
   command<string | undefined, { json?: boolean }>(
     'list [topic]',
@@ -130,9 +138,12 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
     async (topic, options) => (await import('./commands/list.ts')).listCommand(topic, options),
   ).option('--json', 'print JSON');
 
-  command<string[]>('init [scene...]', 'write a starter config and a GitHub workflow', [], async (scenes) =>
-    (await import('./commands/init.ts')).initCommand(scenes),
-  );
+  command<string[], { budgets?: string }>(
+    'init [scene...]',
+    'write a starter config and a GitHub workflow',
+    ['click'],
+    async (scenes, options) => (await import('./commands/init.ts')).initCommand(scenes, options),
+  ).option('--budgets <device>', 'start from the budgets of a low-end-phone, a mid-range-phone or a laptop');
 
   command('doctor', 'say what this machine offers', ['config', 'adapter', 'browser'], async (_, options) =>
     (await import('./commands/doctor.ts')).doctorCommand(options),

@@ -42,6 +42,8 @@ export interface RunOptions {
   three?: string[];
   /** What draws a model or a scene module. Default `['webgpu']`. */
   renderer?: RendererKind[];
+  /** Folders of earlier runs, to say what has changed since the latest. */
+  against?: string[];
   /** `tune`: the module to write, in place of one in `out`. */
   write?: string;
   /** Ends the run early, which rejects with the signal's reason. */
@@ -68,13 +70,14 @@ const OPTION_NAMES: (keyof RunOptions)[] = [
   'maxMemory',
   'three',
   'renderer',
+  'against',
   'signal',
   'onProgress',
 ];
 
 /** For callers without types: a misspelt `adapter` would otherwise skip every hardware budget in silence. */
 export function assertKnownOptions(options: Omit<RunOptions, 'config'>): void {
-  const list = (['scenes', 'topology', 'check', 'click', 'three'] as const).find(
+  const list = (['scenes', 'topology', 'check', 'click', 'three', 'against'] as const).find(
     (name) => !Array.isArray(options[name] ?? []),
   );
   if (list) throw new UsageError(`run() takes a list as "${list}". A config goes in run({ config }).`);

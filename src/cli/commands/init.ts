@@ -1,66 +1,32 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, posix } from 'node:path';
-import { slug } from '../../model/slug.ts';
-import { terminalText } from '../../report/terminal/text.ts';
+import { dirname, join } from 'node:path';
+import { terminalLines, terminalText } from '../../report/terminal/text.ts';
 import { loadSettings } from '../../run/config/load.ts';
 import { findConfig } from '../../run/config/read.ts';
+import type { RunOptions } from '../../run/options.ts';
 import { packagePath } from '../../run/package.ts';
-import { selectScenes, sourceText } from '../../run/plan/scenes.ts';
+import { choice } from '../../run/plan/flags.ts';
+import { type SelectedScene, selectScenes, sourceText, withClicks } from '../../run/plan/scenes.ts';
 import { assertReadable, shownPath } from '../../store/input-file.ts';
 import { ownCommand } from '../../store/own-command.ts';
-import { installTrouble, type Project, readProject, webServerFor } from '../init/project.ts';
+import { budgetLines, configText, DEVICE_BUDGETS, type Device, sceneLine } from '../init/config.ts';
+import { addressToCheck, installTrouble, type Project, readProject, webServerFor } from '../init/project.ts';
+import { workflowOf } from '../init/workflow.ts';
 
 const STARTER_SCENE = 'shadowcheck.scene.js';
 
-const INSTALLS: Record<string, string> = {
-  pnpm: 'corepack enable && pnpm install',
-  yarn: 'corepack enable && yarn install',
-  bun: 'npm install --global bun && bun install',
-};
-
-const template = (name: string): string => readFileSync(packagePath(`src/cli/init/${name}`), 'utf8');
-
-function sceneLine(name: string, source: string, webServer?: string | null): string {
-  if (webServer === null)
+function lineOf({ name, source }: SelectedScene, project: Project, clicks?: string[]): string {
+  if (source.kind !== 'url') {
+    assertReadable(source.path);
+    return sceneLine(name, sourceText(source));
+  }
+  const server = webServerFor(source.url, project);
+  if (server === null)
     console.log(
       terminalText(`No script in package.json serves ${name}. For CI, give that scene a \`webServer\` command.`),
     );
-  const server = webServer ? `, webServer: ${JSON.stringify(webServer)}` : '';
-  return `    ${JSON.stringify(name)}: { source: ${JSON.stringify(source)}${server} },`;
-}
-
-const configText = (
-  sceneLines: string[],
-): string => `import { authored, defineConfig, gated, measured } from 'shadowcheck';
-
-export default defineConfig({
-  target: { width: authored(640), height: authored(360) },
-  scenes: {
-    // A source is a .glb or .gltf file, a scene module, or the URL of a running app.
-${sceneLines.join('\n')}
-  },
-  // These add to the built-in gates, which \`shadowcheck list metrics\` shows.
-  budgets: [
-    gated('shadow.bytes', { max: '256 MiB', why: 'a starting allowance; set your own' }),
-    measured('shadow.draws.mean', { tolerance: '5%', why: 'no silent growth' }),
-  ],
-});
-`;
-
-function writeWorkflow({ root, folder, installFolder, manager, hasLockfile }: Project): void {
-  const name = folder === '.' ? 'shadowcheck' : `shadowcheck-${slug(folder.replaceAll('/', '-'))}`;
-  const values: Record<string, string> = {
-    NAME: name,
-    FOLDER: JSON.stringify(folder),
-    INSTALL: INSTALLS[manager.name] ?? (hasLockfile ? 'npm ci' : 'npm install'),
-    INSTALL_BROWSER: ownCommand('install-browser', manager.agent),
-    RUN: ownCommand('run', manager.agent),
-    INSTALL_FOLDER: JSON.stringify(installFolder),
-    REPORTS: JSON.stringify(posix.join(folder, 'reports')),
-  };
-  const text = template('workflow.yml').replace(/(?<=: )[A-Z_]+$/gm, (key) => values[key]);
-  // GitHub looks for workflows at the root alone.
-  create(join(root, '.github/workflows', `${name}.yml`), text);
+  else if (server) console.log(terminalText(`${name} will be served by: ${server}`));
+  return sceneLine(name, source.url, server, clicks);
 }
 
 function create(path: string, text: string): void {
@@ -74,31 +40,41 @@ function create(path: string, text: string): void {
 }
 
 /** Writes what a project lacks, and replaces nothing. */
-export async function initCommand(args: string[]): Promise<number> {
+export async function initCommand(
+  args: string[],
+  { click, budgets }: RunOptions & { budgets?: string },
+): Promise<number> {
+  const device =
+    budgets === undefined ? undefined : choice('--budgets', budgets, Object.keys(DEVICE_BUDGETS) as Device[]);
   const [config, project] = [findConfig(), await readProject(process.cwd())];
   if (config) {
     const advice = args.length > 0 ? `; add ${args.join(', ')} to its scenes yourself` : '';
     console.log(terminalText(`kept    ${shownPath(config)}${advice}`));
+    if (device) console.log(`Add these to it:\n${terminalLines(budgetLines(device), '  ')}`);
   } else if (args.length > 0) {
-    const scenes = selectScenes(args, await loadSettings(null));
-    for (const { source } of scenes) if (source.kind !== 'url') assertReadable(source.path);
-    const lines = scenes.map(({ name, source }) =>
-      source.kind === 'url'
-        ? sceneLine(name, source.url, webServerFor(source.url, project))
-        : sceneLine(name, sourceText(source)),
+    const sources = args.map((argument) => addressToCheck(argument, project));
+    const scenes = withClicks(selectScenes(sources, await loadSettings(null)), click);
+    create(
+      'shadowcheck.config.ts',
+      configText(
+        scenes.map((scene) => lineOf(scene, project, click)),
+        device,
+      ),
     );
-    create('shadowcheck.config.ts', configText(lines));
   } else {
-    create(STARTER_SCENE, template('scene.js'));
-    create('shadowcheck.config.ts', configText([sceneLine('starter', `./${STARTER_SCENE}`)]));
+    create(STARTER_SCENE, readFileSync(packagePath('src/cli/init/scene.js'), 'utf8'));
+    create('shadowcheck.config.ts', configText([sceneLine('starter', `./${STARTER_SCENE}`)], device));
   }
-  writeWorkflow(project);
+  const { file, text } = workflowOf(project);
+  // GitHub looks for workflows at the root alone.
+  create(join(project.root, '.github/workflows', file), text);
   const trouble = installTrouble(project);
   if (trouble) console.log(terminalText(trouble));
+  const command = (words: string): string => ownCommand(words.padEnd(24), project.manager.agent);
   console.log(`
 Next:
-  ${ownCommand('run', project.manager.agent)}       finds faults; inconclusive until there are baselines
-  ${ownCommand('approve', project.manager.agent)}   saves the pictures and measurements as baselines
+  ${command('run')} finds faults; inconclusive until there are baselines
+  ${command('approve --known-faults')} saves the baselines, and accepts today's faults so that only new ones fail
 Commit baselines/, and add reports/ to .gitignore.`);
   return 0;
 }

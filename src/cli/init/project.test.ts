@@ -6,8 +6,14 @@ import { installTrouble, readProject, webServerFor } from './project.ts';
 const VITE = { dev: 'vite', build: 'vite build', preview: 'vite preview' };
 
 test.each([
-  ['http://localhost:5174', VITE, 'npm', 'npm run dev -- --port 5174 --strictPort'],
-  ['http://127.0.0.1:5173', VITE, 'pnpm', 'pnpm run dev --port 5173 --strictPort --host 127.0.0.1'],
+  ['http://localhost:5174', VITE, 'npm', 'npm run build && npm run preview -- --port 5174 --strictPort'],
+  [
+    'http://localhost:3000',
+    { build: 'next build', start: 'next start', dev: 'next dev' },
+    'bun',
+    'bun run build && bun run start',
+  ],
+  ['http://127.0.0.1:5173', { dev: 'vite' }, 'pnpm', 'pnpm run dev --port 5173 --strictPort --host 127.0.0.1'],
   ['http://localhost:4173', VITE, 'yarn', 'yarn run build && yarn run preview --port 4173 --strictPort'],
   ['http://localhost:3000', { start: 'next start', dev: 'next dev' }, 'npm', 'npm run dev'],
   ['http://localhost:8080', { dev: 'tsc -w', 'serve:demo': 'http-server -p 8080' }, 'npm', 'npm run serve:demo'],

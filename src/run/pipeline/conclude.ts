@@ -15,6 +15,7 @@ import type { Tuning } from '../../model/result/tuning.ts';
 import { decisionMarkdown } from '../../report/decision.ts';
 import { reporters } from '../../report/registry.ts';
 import { EVIDENCE_FILE, MANIFEST_FILE, REPORT_FILE } from '../../store/evidence.ts';
+import { readInput } from '../../store/input-file.ts';
 import { assertWritable, type Output, publish } from '../../store/output.ts';
 import { withoutLocalPaths } from '../../store/privacy/redact.ts';
 import { storedManifest } from '../../store/privacy/stored-plan.ts';
@@ -173,7 +174,11 @@ export function conclude(run: SavedRun, options: RunOptions): Promise<Report> {
     texts.set(REPORT_FILE, () => storedJson(report));
     // Written after the evidence and the report: a folder that has a manifest is whole.
     texts.set(MANIFEST_FILE, () => storedJson(storedManifest(run.manifest)));
-    for (const reporter of reporters) texts.set(reporter.file, () => reporter.render(report));
+    const picture = (path: string): Buffer | undefined => {
+      const source = judging.copies.get(path);
+      return source === undefined ? undefined : readInput(source);
+    };
+    for (const reporter of reporters) texts.set(reporter.file, () => reporter.render(report, picture));
     const { comparisons } = report;
     if (comparisons) {
       texts.set('decision.json', () => storedJson({ comparisons }));

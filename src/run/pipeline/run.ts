@@ -5,6 +5,7 @@ import type { RunOptions } from '../options.ts';
 import { runFingerprint } from '../plan/identity.ts';
 import { assertSourcesReadable, planRun } from '../plan/plan-run.ts';
 import { assertOutputWritable, conclude, type SavedRun } from './conclude.ts';
+import { loadEarlierRuns } from './saved-run.ts';
 import type { Bench } from './trials.ts';
 
 /** Everything that can be refused without a browser is refused here. */
@@ -44,6 +45,7 @@ export const execute = async (command: Manifest['command'], options: RunOptions)
   executePlan(await prepareRun(command, options), options);
 
 export async function executePlan(manifest: Manifest, options: RunOptions): Promise<Report> {
+  const earlier = await loadEarlierRuns(options);
   // Puppeteer takes longer to load than wrong input takes to refuse.
   const { Capturer } = await import('./capturer.ts');
   return withScratch(async (directory) => {
@@ -53,7 +55,7 @@ export async function executePlan(manifest: Manifest, options: RunOptions): Prom
       const run = await CAPTURES[manifest.command](bench).finally(() => {
         closed = bench.capturer.close();
       });
-      return await conclude(run, options);
+      return await conclude({ ...run, earlier }, options);
     } finally {
       await closed;
     }

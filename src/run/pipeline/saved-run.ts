@@ -85,9 +85,9 @@ export async function loadSavedRun(directories: string[], options: RunOptions): 
 }
 
 /** The runs that `--against` names: a folder holds one, its shards, or several in its subfolders. */
-export async function loadEarlierRuns(directories: string[], options: RunOptions): Promise<SavedRun[]> {
+export async function loadEarlierRuns(options: RunOptions): Promise<SavedRun[]> {
   const runs: string[][] = [];
-  for (const directory of directories) {
+  for (const directory of (options.against ?? []).map((path) => resolve(path))) {
     const folders = findRunFolders(directory);
     if (folders.length === 0) throw new UsageError(`--against: ${holdsNoRun(directory)}`);
     if (folders.some((folder) => folder.directory === outDirectory(options)))

@@ -36,6 +36,22 @@ test("in a monorepo, init puts the workflow at the root, installs there, and sta
   );
 });
 
+test("init serves a Vite app's production build, keeps its clicks, and writes a device's budgets with their sources", async () => {
+  const folder = project({
+    'package.json': { scripts: { dev: 'vite', build: 'vite build', preview: 'vite preview' } },
+  });
+  expect((await shadowcheck(folder, ['init', '--budgets', 'phone'])).code).toBe(2);
+  await shadowcheck(folder, ['init', 'http://localhost:5173/play', '--click', '#play', '--budgets', 'low-end-phone']);
+  expect(read(folder, 'shadowcheck.config.ts')).toMatch(
+    /4173\/play.*npm run build && npm run preview.*steps: \[\{ click: "#play" \}\]/,
+  );
+  const { code, output } = await shadowcheck(folder, ['audit']);
+  expect([code, output]).toEqual([0, expect.stringMatching(/frame\.draws\.mean.*200.*PlayCanvas/)]);
+  expect((await shadowcheck(folder, ['init', '--budgets', 'laptop'])).output).toContain(
+    "gated('shadow.bytes', { max: '256 MiB'",
+  );
+});
+
 test('list gives the ids of cases, metrics and rules', async () => {
   const { cases, metrics, rules } = await listed(
     tinyProject({ a: '', b: '' }),

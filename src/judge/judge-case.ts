@@ -3,6 +3,7 @@ import { type Budget, type Gates, narrowedAway, type Waiver } from '../model/con
 import type { CasePlan } from '../model/config/plan.ts';
 import type { Measurement } from '../model/evidence/baseline.ts';
 import { provenanceOf } from '../model/evidence/provenance.ts';
+import type { TraceDetails } from '../model/result/details/trace.ts';
 import type { Finding } from '../model/result/finding.ts';
 import type { JudgedKnownFault, KnownFault } from '../model/result/known-fault.ts';
 import type { Quantities } from '../model/result/quantity.ts';
@@ -11,6 +12,8 @@ import { combineVerdicts, faultsFirst } from '../model/result/verdict.ts';
 import { approvedValue } from './approved.ts';
 import { type Approved, budgetFinding, judgeBudget, limitText, unjudgedBudget } from './budget.ts';
 import type { Catalog } from './catalog.ts';
+import { costsOf } from './costs/costs.ts';
+import { withCosts } from './costs/wins.ts';
 import { distinct } from './distinct.ts';
 import { isEdited } from './edits.ts';
 import { sortOutFaults } from './faults/sort-out.ts';
@@ -39,6 +42,7 @@ export type JudgedCase = Pick<
   | 'findings'
   | 'faults'
   | 'knownFaults'
+  | 'costs'
   | 'notes'
   | 'details'
 > & { pictures: NonNullable<CheckResult['pictures']> };
@@ -163,7 +167,11 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
     .map((budget) =>
       settle(budget, { result: {}, unjudged: { verdict: 'skipped', reason: 'Its check was not selected.' } }),
     );
-  const findings = distinct([...problems.map(problemFinding), ...judged.flatMap((check) => check.findings)]);
+  const trace = judged.find(({ status }) => status.id === 'trace')?.result.details as TraceDetails | undefined;
+  const costs = costsOf(evidence, trace?.views);
+  const findings = distinct([...problems.map(problemFinding), ...judged.flatMap((check) => check.findings)]).map(
+    (finding) => (finding.budget ? withCosts(finding, finding.budget.split(' ')[0], costs) : finding),
+  );
   const numbers: Quantities = Object.assign({}, evidence.setup, ...judged.map(({ result }) => result.numbers));
   const checks = judged.map(({ status }) => status);
   return {
@@ -176,6 +184,7 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
     findings: findings.sort(faultsFirst),
     faults: input.knownFaults && judged.flatMap(({ faults }) => faults),
     knownFaults: input.knownFaults?.length ? judged.flatMap(({ knownFaults }) => knownFaults) : undefined,
+    costs,
     pictures: judged.flatMap(({ result }) => result.pictures ?? []),
     notes: [...evidence.notes, ...judged.flatMap(({ result }) => result.notes ?? [])],
     details: Object.fromEntries(

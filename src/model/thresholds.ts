@@ -56,6 +56,16 @@ const THRESHOLDS = {
   'trace.displaySlack': [0.05, 'ratio', "a display's rate is measured no closer than this"],
   'cache.leastWastedDraws': [30, 'draws/frame', 'a cache that keeps nothing, and draws less than this, costs little'],
   'cache.gridTolerance': [0.01, 'texels', 'float32 is off by less, a few thousand texels from the anchor'],
+  'costs.leastShadow': [
+    0.0005,
+    'ratio',
+    'a shadow that covers less of the picture, 11 pixels square at 640x360, is hardly missed',
+  ],
+  'costs.leastSaving': [
+    0.05,
+    'ratio',
+    "a smaller share of the shadows' draws, triangles or bytes is not worth an edit",
+  ],
   'known.growth': [1.5, '', 'a fault whose object or camera has moved a little changes its size by less'],
   'known.slack': [0.5, 'ratio', 'the faults that are too small to list may together take this share of their gate'],
   'resources.spareSlots': [2, 'count', 'one more light and one more texture should still fit'],

@@ -44,14 +44,19 @@ export function byteNumbers(all: Target[]): Quantities {
 export function diagnoseBytes(all: Target[]): Diagnosis[] {
   const targets = all.filter(({ role }) => role === 'shadow').sort((a, b) => b.bytes - a.bytes);
   if (targets.length === 0) return [];
-  const { name, light, width, height, layers, format, bytes } = targets[0];
+  const ofLight = (light?: string): Target[] => targets.filter((target) => target.light === light);
+  const lights = [...new Set(targets.map(({ light }) => light))];
+  const [light] = lights.sort((a, b) => bytesOf(ofLight(b)) - bytesOf(ofLight(a)));
+  const { name, width, height, layers, format, bytes } = ofLight(light)[0];
   const size = `${width}x${height}${layers > 1 ? `x${layers}` : ''} ${format}, ${formatAmount(bytes, 'bytes')}`;
   const colourBytes = bytesOf(targets.filter((target) => !isDepth(target)));
   const colour =
     colourBytes > 0
       ? ` Colour attachments take ${formatAmount(colourBytes, 'bytes')}; from r188 three leaves them out of plain maps.`
       : '';
-  const message = `${targets.length} shadow targets take ${formatAmount(bytesOf(targets), 'bytes')}. The largest is "${name}" (${size}).`;
+  const share =
+    lights.length > 1 && light ? `${light} has most, ${formatAmount(bytesOf(ofLight(light)), 'bytes')}. Its` : 'The';
+  const message = `${targets.length} shadow targets take ${formatAmount(bytesOf(targets), 'bytes')}. ${share} largest is "${name}" (${size}).`;
   const hint = `Halving a map's side frees three quarters of its bytes and doubles its texel's width; or use fewer maps.${colour}`;
   return [{ rule: 'resources/bytes', kind: 'budget', message, hint, light }];
 }

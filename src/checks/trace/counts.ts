@@ -78,6 +78,8 @@ function vertexInvocations({ value: vertices, reason = '' }: Quantity): Quantity
     : derivedQuantity(vertices, 'invocations/frame', source, 'vertices', { vertices });
 }
 
+const NAMED_LIGHTS = 4;
+
 const REMEDIES = {
   passes: 'Use fewer cascades, tiles or shadow-casting lights, or stop updating maps whose casters stand still.',
   draws:
@@ -87,15 +89,20 @@ const REMEDIES = {
 };
 
 function diagnose(part: TracePart, name: keyof typeof REMEDIES, statistic: 'sum' | 'max'): Diagnosis[] {
-  const [heaviest] = part.views
-    .filter(({ role }) => role === 'shadow')
-    .sort((a, b) => b.totals[name][statistic] - a.totals[name][statistic]);
-  if (!heaviest) return [];
+  const byLight = new Map<string | undefined, number>();
+  for (const { role, light, totals } of part.views)
+    if (role === 'shadow') byLight.set(light, (byLight.get(light) ?? 0) + totals[name][statistic]);
+  const shares = [...byLight].sort((a, b) => b[1] - a[1]);
+  if (shares.length === 0) return [];
   const { sum, max, worstFrame } = part.totals.shadow[name];
   const whole = `Shadows take ${formatNumber(sum / part.summedFrames)} ${name} a frame, and ${formatNumber(max)} at frame ${worstFrame}.`;
-  const message = `${whole} The heaviest view is "${heaviest.name}", with up to ${formatNumber(heaviest.totals[name].max)}.`;
+  const frames = statistic === 'sum' ? part.summedFrames : 1;
+  const most = shares
+    .slice(0, NAMED_LIGHTS)
+    .map(([light, count]) => `${light ?? 'no one light'} ${formatNumber(count / frames)}`);
+  const message = `${whole} By light${statistic === 'max' ? ', at most' : ''}: ${most.join(', ')}${shares.length > NAMED_LIGHTS ? ', …' : '.'}`;
   return [
-    { rule: 'trace/workload', kind: 'budget', message, hint: REMEDIES[name], light: heaviest.light, frame: worstFrame },
+    { rule: 'trace/workload', kind: 'budget', message, hint: REMEDIES[name], light: shares[0][0], frame: worstFrame },
   ];
 }
 

@@ -58,6 +58,17 @@ const mapSchema = z.object({
 });
 export type MapFootprint = z.infer<typeof mapSchema>;
 
+/** What one object draws into all shadow maps in the mean frame. An indirect draw leaves its triangles unknown. */
+const casterSchema = z.object({
+  name: z.string(),
+  groups: z.array(z.string()),
+  /** Indices of children from the scene down. */
+  path: z.array(z.number()),
+  draws: z.number(),
+  triangles: z.number().nullable(),
+});
+export type CasterWork = z.infer<typeof casterSchema>;
+
 /** What a few untimed frames show when their draws are run again with counters. */
 const sampleSchema = z.object({
   frames: z.array(z.number()),
@@ -66,6 +77,7 @@ const sampleSchema = z.object({
   /** The frames of `receivers`, which is their mean. Absent: the last of `frames`. */
   receiverFrames: z.array(z.number()).optional(),
   receivers: z.union([receiversSchema, z.string()]),
+  casters: z.array(casterSchema).optional(),
   maps: z.array(mapSchema),
 });
 export type WorkSample = z.infer<typeof sampleSchema>;

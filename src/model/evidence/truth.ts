@@ -163,6 +163,8 @@ const lightResultSchema = z.object({
   excused: z.object({ faint: z.number(), edge: z.number(), contact: z.number(), filter: z.number() }).optional(),
   /** Checked pixels that truly lie in shadow. */
   shadowed: z.number(),
+  /** The objects that those pixels, and the unchecked ones, lie behind. */
+  shadowCasters: z.array(objectSchema.pick({ name: true, path: true }).extend({ pixels: z.number() })).optional(),
   /** The sum over checked pixels of the difference between rendered and true visibility, with no tolerance. */
   error: z.number(),
   contactGapMetres: z.number(),

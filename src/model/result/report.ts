@@ -5,6 +5,7 @@ import { provenanceSchema } from '../evidence/provenance.ts';
 import { auditSchema } from './audit.ts';
 import { budgetResultSchema } from './budget-result.ts';
 import { comparisonSchema } from './comparison.ts';
+import { costsSchema } from './costs.ts';
 import { judgedKnownFaultSchema } from './known-fault.ts';
 import { findingSchema, pictureSchema, quantitiesSchema, verdictSchema } from './schemas.ts';
 import { tuningSchema } from './tuning.ts';
@@ -41,6 +42,7 @@ const caseReportSchema = z.object({
   faults: z.array(findingSchema).optional(),
   /** Those that `approve --known-faults` recorded for this case. */
   knownFaults: z.array(judgedKnownFaultSchema).optional(),
+  costs: costsSchema.optional(),
   pictures: z.array(pictureSchema),
   /** What was derived or assumed for the user. */
   notes: z.array(z.string()),

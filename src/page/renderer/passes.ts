@@ -52,6 +52,13 @@ export const drawing = {
   encodesSkipped: false,
 };
 
+/** One object's part of a tally. The size of an indirect draw is not known, so it is not among the `sizedDraws`. */
+export interface ObjectWork {
+  draws: number;
+  sizedDraws: number;
+  triangles: number;
+}
+
 /** What was drawn in a pass or a bundle. */
 export class Tally<Command extends DrawCommand = DrawCommand> {
   draws = 0;
@@ -65,12 +72,21 @@ export class Tally<Command extends DrawCommand = DrawCommand> {
   readonly pipelines = new Set<Command['pipeline']>();
   /** Kept only on pages that ask for `replay`. */
   readonly commands: Command[] = [];
+  /** Kept with the commands. */
+  readonly byObject = new Map<Mesh, ObjectWork>();
   /** Draws are counted but not sent to the GPU. */
   skipped = false;
 
   addDraw(pipeline: Pipeline | null): void {
     this.draws++;
     if (pipeline?.discards) this.alphaDraws++;
+    if (drawing.keepsCommands && drawing.owner) this.workOf(drawing.owner.object).draws++;
+  }
+
+  workOf(object: Mesh): ObjectWork {
+    const work = this.byObject.get(object) ?? { draws: 0, sizedDraws: 0, triangles: 0 };
+    this.byObject.set(object, work);
+    return work;
   }
 
   addVertices(pipeline: Pipeline | null, count: number, instances: number): void {
@@ -82,6 +98,10 @@ export class Tally<Command extends DrawCommand = DrawCommand> {
     this.triangles += triangles;
     if (pipeline?.discards) this.alphaTriangles += triangles;
     if (instances > 1) this.instancedDraws++;
+    if (!drawing.keepsCommands || !drawing.owner) return;
+    const work = this.workOf(drawing.owner.object);
+    work.sizedDraws++;
+    work.triangles += triangles;
   }
 }
 

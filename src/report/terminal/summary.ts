@@ -6,6 +6,7 @@ import type { BudgetResult, CaseReport, Report } from '../../model/result/report
 import { faultyCasesFirst } from '../../model/result/verdict.ts';
 import { excuseCounts, faultCommands, faultName, fixedFaultsOf } from '../excuses.ts';
 import { allFindings, counted, describeProofs, describeWhereabouts, faultPages } from '../wording.ts';
+import { costLines } from './costs.ts';
 import { colours, terminalLines, terminalText, verdictText } from './text.ts';
 
 const MAX_FINDINGS_SHOWN = 8;
@@ -68,6 +69,7 @@ function caseLines(judged: CaseReport, out: string): string[] {
     ...budgets.map(budgetLine),
     ...findings.slice(0, MAX_FINDINGS_SHOWN).flatMap((finding) => findingLines(finding, join(out, judged.folder))),
     ...(hidden > 0 ? [`${INDENT}… and ${counted(hidden, 'more finding')} in the report.`] : []),
+    ...costLines(judged).map((line) => INDENT + line),
   ];
 }
 

@@ -6,6 +6,7 @@ import { viewOf } from '../../renderer/workload/views.ts';
 import { realNow } from '../../runtime/clock.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { Director } from '../../stage/director.ts';
+import { CasterLedger } from './caster-work.ts';
 import { mapFootprints } from './footprints.ts';
 
 const CALL_MS = 1000;
@@ -38,6 +39,7 @@ export class WorkSampler {
   private readonly raster: Record<string, RasterWork> = {};
   private readonly receivers = { receiverPixels: 0, depthReads: 0, colourReads: 0, operations: 0 };
   private readonly failures: { raster?: string; receivers?: string } = {};
+  private readonly casters = new CasterLedger();
   private nextFrame: number;
 
   constructor(director: Director, plan: SamplePlan) {
@@ -62,6 +64,7 @@ export class WorkSampler {
       raster: failures.raster ?? this.raster,
       receiverFrames: plan.receivers,
       receivers: failures.receivers ?? this.receivers,
+      casters: failures.raster ? undefined : this.casters.summary(frames.length),
       maps: mapFootprints(director),
     };
   }
@@ -94,6 +97,7 @@ export class WorkSampler {
     const view = pass.draws > 0 && pass.attachments.some(({ isDepth }) => isDepth) ? viewOf(pass) : null;
     if (!view) return;
     assertReplayable([pass]);
+    if (view.role === 'shadow') this.casters.add(pass, weight);
     const work = await this.director.probe.readRasterWork(pass);
     this.raster[view.key] ??= { coveredSamples: 0, fragments: 0, alphaFragments: 0, discardedFragments: 0 };
     addTo(this.raster[view.key], work, weight);

@@ -55,7 +55,14 @@ export class DrawTally extends Tally<GpuCommand> {
     this.vertices += bundle.vertices;
     for (const draw of bundle.indirect) this.indirect.push(draw);
     for (const pipeline of bundle.pipelines) this.pipelines.add(pipeline);
-    if (drawing.keepsCommands) for (const command of bundle.commands) this.keep(command);
+    if (!drawing.keepsCommands) return;
+    for (const command of bundle.commands) this.keep(command);
+    for (const [object, { draws, sizedDraws, triangles }] of bundle.byObject) {
+      const work = this.workOf(object);
+      work.draws += draws;
+      work.sizedDraws += sizedDraws;
+      work.triangles += triangles;
+    }
   }
 }
 

@@ -1,10 +1,11 @@
+import type { Costs } from '../../../model/result/costs.ts';
 import type { LayoutRow, LimitRow, ResourcesDetails, TargetRow } from '../../../model/result/details/resources.ts';
 import type { TraceDetails, TraceRow } from '../../../model/result/details/trace.ts';
 import { formatAmount, formatNumber } from '../../../model/result/format-amount.ts';
 import type { CaseReport } from '../../../model/result/report.ts';
-import { counted } from '../../wording.ts';
+import { counted, formatHint } from '../../wording.ts';
 import { bareAmount } from '../bare-amount.ts';
-import type { Child } from '../dom.ts';
+import { type Child, el } from '../dom.ts';
 import { meter } from '../widgets/meter.ts';
 import { amount } from '../widgets/origin.ts';
 import { folds, section } from '../widgets/section.ts';
@@ -16,6 +17,8 @@ const titleOf = (key: string): string =>
     .replace(/^(cpu|gpu)$|^./, (start) => start.toUpperCase())
     .replace(/(?<=[a-z])[A-Z]/g, (initial) => ` ${initial.toLowerCase()}`);
 
+const lightColumn: Column<TraceRow> = { title: 'Light', kind: 'name', cell: ({ light }) => light };
+
 /** A column for each number that the rows have. */
 function rowTable(rows: TraceRow[], subject: string): Child {
   const keys = [...new Set(rows.flatMap(({ numbers }) => Object.keys(numbers)))];
@@ -26,7 +29,7 @@ function rowTable(rows: TraceRow[], subject: string): Child {
   });
   return table(rows, [
     { title: subject, kind: 'name', cell: ({ name }) => name },
-    { title: 'Light', kind: 'name', cell: ({ light }) => light },
+    ...(rows.some(({ light }) => light) ? [lightColumn] : []),
     ...keys.map(numberColumn),
   ]);
 }
@@ -58,11 +61,29 @@ const bindingTable = ({ bindings }: LayoutRow): Child =>
     { title: 'Stages', cell: ({ stages }) => stages.join(', ') },
   ]);
 
+function costSection({ lights, casters, groups, wins }: Costs): Child {
+  const items = wins.map(({ message }) =>
+    el(
+      'li',
+      {},
+      formatHint<Child>(message, String, (code) => el('code', {}, code)),
+    ),
+  );
+  return section(
+    'Where the cost goes',
+    items.length > 0 && el('ul', { class: 'card notes', 'aria-label': 'Cheap wins' }, items),
+    rowTable(lights, 'Light, mean frame'),
+    rowTable(groups, 'Group'),
+    rowTable(casters, 'Caster'),
+  );
+}
+
 /** What each shadow view draws, and what the shadows allocate and bind. */
-export function workloadSections({ details }: CaseReport): Child {
+export function workloadSections({ details, costs }: CaseReport): Child {
   const trace = details.trace as TraceDetails | undefined;
   const resources = details.resources as ResourcesDetails | undefined;
   return [
+    costs && costSection(costs),
     trace && [
       section('Shadow views', rowTable(trace.views, 'View, mean frame')),
       section('Shadow maps', rowTable(trace.maps, 'Map')),

@@ -21,7 +21,8 @@ export async function openBrowser(entry, adapter = 'software') {
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
   const browser = await launchBrowser({ adapter });
 
-  async function call(revision, name, argument) {
+  /** `device` is one of those in node-rig.js. */
+  async function call(revision, name, argument, device = 'webgpu') {
     const path = `/${revision}.js`;
     if (!bundles.has(path)) {
       const alias = { three: PACKAGES[revision] };
@@ -30,9 +31,12 @@ export async function openBrowser(entry, adapter = 'software') {
     }
     const page = await browser.newPage();
     const errors = [];
-    page.on('console', (message) => ['error', 'warn'].includes(message.type()) && errors.push(message.text()));
+    page.on('console', (message) => {
+      const isComplaint = ['error', 'warn'].includes(message.type()) && !/software WebGL/.test(message.text());
+      if (isComplaint) errors.push(message.text());
+    });
     try {
-      await page.goto(`http://127.0.0.1:${server.address().port}/`);
+      await page.goto(`http://127.0.0.1:${server.address().port}/#${device}`);
       const result = await page.evaluate(`import('${path}').then((m) => m.${name}(${JSON.stringify(argument)}))`);
       if (errors.length > 0) throw new Error(`The page logged: ${errors.slice(0, 3).join('\n')}`);
       return result;

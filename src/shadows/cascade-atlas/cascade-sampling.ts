@@ -1,5 +1,6 @@
 import { float, int, mix, step, vec3, vec4 } from 'three/tsl';
 import type { Camera, Node } from 'three/webgpu';
+import type { DepthBinding } from '../core/depth-reader.ts';
 import { sunDirection } from '../core/light-basis.ts';
 import type { Receiver } from '../core/receiver.ts';
 import { SunLookup, type SunMap, type SunPoint } from '../core/sun-lookup.ts';
@@ -7,7 +8,6 @@ import { vectorUniform } from '../core/uniforms.ts';
 import { Bias, largestBias } from './bias.ts';
 import type { CascadeSet, SunOwner } from './cascade-set.ts';
 import type { MapSample, ShaderKind } from './light-maps.ts';
-import { SoftFilter } from './soft-filter.ts';
 import type { CascadeRange } from './splits.ts';
 
 /** Finest first: red, green, blue, yellow. */
@@ -27,7 +27,7 @@ function cascadeMap(owner: SunOwner, set: CascadeSet | undefined, index: number)
     ...pose,
     storedAt: [(index & 1) * size, (index >> 1) * size],
     fade: [range.fadeFrom, range.to],
-    largestRadiusTexels: owner.radiusTexels,
+    radiusTexels: owner.radiusTexels,
     largestBiasMetres: biases.depthBiasMetres,
     largestOffsetMetres: biases.normalBiasMetres,
   };
@@ -38,18 +38,16 @@ const grazingAt = ({ normal }: SunPoint): Node<'float'> => normal.z.abs().oneMin
 /** The receivers' side of a sun's atlas, for whichever camera is being drawn. */
 export class CascadeSampling {
   private readonly bias: Bias;
-  private readonly filter: SoftFilter;
   private readonly lookup: SunLookup;
   /** For each cascade: the view depth at which it has faded out, how fast it fades, and its texel. */
   private readonly ends: Node<'vec4'>;
   private readonly fadeRates: Node<'vec4'>;
   private readonly texels: Node<'vec4'>;
-  /** The way to the sun in view space, and 1 over the atlas's width. */
+  /** The way to the sun in view space. */
   private readonly sun: Node<'vec4'>;
 
   constructor(owner: SunOwner, setOf: (camera: Camera) => CascadeSet | undefined) {
     this.bias = new Bias(() => owner.settings);
-    this.filter = new SoftFilter(owner);
     this.lookup = new SunLookup(TINTS.length, (camera, index) => cascadeMap(owner, setOf(camera), index));
     // A cascade that is not in use ends with the last one that is.
     const ofRanges = (value: (range: CascadeRange) => number): Node<'vec4'> =>
@@ -64,27 +62,20 @@ export class CascadeSampling {
     );
     this.sun = vectorUniform((camera) => [
       ...sunDirection(owner.light).negate().transformDirection(camera.matrixWorldInverse),
-      0.5 / owner.mapSize,
     ]);
   }
 
-  sample(atlas: Node, receiver: Receiver, kind: ShaderKind): MapSample {
+  sample(atlas: DepthBinding, receiver: Receiver, kind: ShaderKind): MapSample {
     const { viewDepth } = receiver;
     const visibility = this.lookup.visibility({
       receiver,
       first: int(step(this.ends, vec4(viewDepth)).dot(vec4(1))).toVar(),
       measure: viewDepth,
       strength: float(1),
-      textures: [{ map: atlas }],
-      kind: { array: false, ...kind },
-      perSize: this.sun.w,
+      bindings: [atlas],
+      ...kind,
       offsetMetres: (point) => this.bias.normalMetres(grazingAt(point), point.texelMetres),
-      kernelOf: (point) => {
-        const { position, normal, texelMetres, spanMetres } = point;
-        const bias = this.bias.depth(grazingAt(point), texelMetres, spanMetres).toVar();
-        const texelDepth = texelMetres.div(spanMetres).toVar();
-        return this.filter.kernelAt(atlas, { position, normal, bias, texelDepth }, kind);
-      },
+      bias: (point) => this.bias.depth(grazingAt(point), point.texelMetres, point.spanMetres),
     });
     /** A value for each cascade, blended as their shadows are. */
     const blended = <Value extends Node>(values: Value[], beyond: Value): Value => {

@@ -90,10 +90,7 @@ export class ContactDepth {
       evicted?.watch?.leave(evicted);
       if (evicted && fits(evicted.target)) return new ContactView(evicted.target);
       evicted?.target.dispose();
-      const target = createDepthTarget('CascadeAtlas contact depth', width);
-      target.setSize(width, height);
-      target.depthTexture.image.height = height;
-      return new ContactView(target);
+      return new ContactView(createDepthTarget(painter.renderer, 'CascadeAtlas contact depth', width, height));
     });
     view.watch = SceneWatch.follow(watch.scene, view, view.watch);
     for (const value of [...lens.worldToView.elements, ...lens.projection.elements]) view.inputs.note(value);

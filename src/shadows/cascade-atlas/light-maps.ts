@@ -1,6 +1,6 @@
-import type { Camera, Light, LightShadow, Node } from 'three/webgpu';
+import type { Camera, Light, LightShadow, Node, NodeBuilder, Renderer } from 'three/webgpu';
 import type { CommitLog } from '../core/commit-log.ts';
-import type { MapKind } from '../core/filter.ts';
+import type { FilterFeatures } from '../core/filter.ts';
 import type { Receiver } from '../core/receiver.ts';
 import type { Viewer } from '../core/view-pool.ts';
 import type { ShadowDescription } from '../description.ts';
@@ -26,7 +26,10 @@ export interface Owner<OfLight extends ShadowLight = ShadowLight, Settings = Vis
 export type Job = readonly LoggedMap[];
 
 /** What the receivers' shader is built for. */
-export type ShaderKind = Omit<MapKind, 'array'>;
+export interface ShaderKind {
+  builder: NodeBuilder;
+  features: FilterFeatures;
+}
 
 /** The maps' answer for one receiver. What is seldom needed is built in the branch that calls for it. */
 export interface MapSample {
@@ -43,7 +46,7 @@ export interface MapSample {
 /** All that differs between a sun, a spot light and a point light. */
 export interface LightMaps extends Watcher {
   /** Sets the pose that each of the camera's maps should have. Draws nothing. */
-  plan(viewer: Viewer, watch: SceneWatch): Job[];
+  plan(renderer: Renderer, viewer: Viewer, watch: SceneWatch): Job[];
   /** Builds the receivers' shader, which reads committed state only. Call inside `Fn`. */
   sample(surface: Receiver, kind: ShaderKind): MapSample;
   /** Differs whenever the camera's receivers must bind other textures. */

@@ -1,9 +1,9 @@
 import { vec2, vec3, vec4 } from 'three/tsl';
-import { type Camera, type Node, type PerspectiveCamera, Vector3 } from 'three/webgpu';
+import { type Camera, type Node, type PerspectiveCamera, type Renderer, Vector3 } from 'three/webgpu';
 import { type Change, everywhere } from '../core/change.ts';
-import { depthBinding } from '../core/depth-binding.ts';
+import { DepthBinding } from '../core/depth-reader.ts';
 import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
-import { drawsLitFaces, filterSupportTexels } from '../core/filter.ts';
+import { drawsLitFaces, filterSupportTexels, type MapPoint } from '../core/filter.ts';
 import { type Pyramid, perspectiveLens } from '../core/lens.ts';
 import { LightBasis } from '../core/light-basis.ts';
 import { fromView, type Receiver, unitNormal } from '../core/receiver.ts';
@@ -13,7 +13,6 @@ import type { ShadowDescription } from '../description.ts';
 import { Bias } from './bias.ts';
 import type { Job, LightMaps, MapSample, Owner, ShaderKind } from './light-maps.ts';
 import { type GridPose, LoggedMap } from './logged-map.ts';
-import type { MapPoint } from './soft-filter.ts';
 
 interface LocalPose extends GridPose {
   /** The light's own space, the same for all of its faces. */
@@ -45,7 +44,7 @@ const CLIPPED_FACE_TEXELS = 1;
 /** The perspective maps of a light that has a position. No camera has a say in them, so all cameras share them. */
 export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
   protected readonly owner: OfOwner;
-  protected readonly binding: Node;
+  protected readonly binding: DepthBinding;
   /** near, far, focal length in texels, and size: 0 while nothing is committed. */
   protected readonly pyramid = vectorUniform(() => {
     const { near = 1, far = 2, focalTexels = 1, size = 0 } = this.committed?.pyramid ?? {};
@@ -56,7 +55,6 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
   );
   private readonly bias = new Bias(() => this.owner.settings);
   private readonly kind: string;
-  private readonly idle: DepthTarget;
   private readonly lastAim = new Snapshot();
   private target: DepthTarget | undefined;
   /** One job: faces that were drawn from different places would not meet. */
@@ -65,8 +63,7 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
   constructor(owner: OfOwner, kind: string, faces: number) {
     this.owner = owner;
     this.kind = kind;
-    this.idle = createDepthTarget('CascadeAtlasShadowIdle', 1, faces);
-    this.binding = depthBinding(this.idle.depthTexture, () => this.target?.depthTexture);
+    this.binding = new DepthBinding(faces, () => this.target?.depthTexture);
   }
 
   protected abstract aim(): Aim;
@@ -87,7 +84,7 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
     for (const map of this.maps) map.notice(change);
   }
 
-  plan(): Job[] {
+  plan(renderer: Renderer): Job[] {
     const { light, log, mapSize } = this.owner;
     const { forward, faces, pyramid } = this.aim();
     const position = new Vector3().setFromMatrixPosition(light.matrixWorld);
@@ -96,7 +93,7 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
 
     const reason = this.target ? 'light' : 'first';
     if (!this.target) {
-      const target = createDepthTarget(`CascadeAtlasShadow (${this.kind})`, mapSize, faces.length);
+      const target = createDepthTarget(renderer, `CascadeAtlasShadow (${this.kind})`, mapSize, mapSize, faces.length);
       this.maps = faces.map((_, layer) => new LoggedMap({ target, layer }, log, 'all', layer));
       this.target = target;
     }
@@ -152,7 +149,7 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
     this.maps = [];
     this.target?.dispose();
     this.target = undefined;
-    this.idle.depthTexture.dispose();
+    this.binding.dispose();
   }
 
   protected supportTexels(radiusTexels: number): number {
@@ -160,19 +157,21 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
   }
 
   /** Projects a point that is given along one map's axes. Metres become depth by the projection's derivative there. */
-  protected project({ position, normal, grazing }: LocalPoint): MapPoint {
+  protected project({ position, normal, grazing }: LocalPoint, radius: Node<'float'>): MapPoint {
     const { x: near, y: far, z: focalTexels, w: size } = this.pyramid;
     const z = position.z.max(near).toVar();
     const scale = far.div(far.sub(near));
     const depthPerMetre = scale.mul(near).div(z.mul(z)).toVar();
     const texelMetres = z.div(focalTexels).toVar();
     const spanMetres = position.length().div(z).div(depthPerMetre);
+    const bias = this.bias.depth(grazing, texelMetres, spanMetres).toVar();
     return {
+      radius,
       position: vec3(position.xy.div(texelMetres).add(vec2(size.div(2))), scale.mul(near.div(z).oneMinus())).toVar(),
-      // A plane stays a plane under the projection; this is its normal there.
-      normal: vec3(normal.xy, normal.dot(position).div(z)).toVar(),
       texelDepth: depthPerMetre.mul(texelMetres).toVar(),
-      bias: this.bias.depth(grazing, texelMetres, spanMetres).toVar(),
+      largestBias: bias,
+      // A plane stays a plane under the projection; this is its normal there.
+      atEdge: () => ({ normal: vec3(normal.xy, normal.dot(position).div(z)).toVar(), bias }),
     };
   }
 }

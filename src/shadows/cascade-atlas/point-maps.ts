@@ -1,6 +1,6 @@
-import { float, If, int, Loop, vec3, vec4, wgslFn } from 'three/tsl';
+import { float, If, int, Loop, select, vec3 } from 'three/tsl';
 import { type Node, type PointLight, Vector3 } from 'three/webgpu';
-import { blockMarginsNode, filterShadow, filterSupportTexels } from '../core/filter.ts';
+import { filterShadow, filterSupportTexels } from '../core/filter.ts';
 import { LightBasis } from '../core/light-basis.ts';
 import { vectorUniform } from '../core/uniforms.ts';
 import { borderTexels } from './footprint.ts';
@@ -11,35 +11,36 @@ import { type Aim, LocalMaps, type LocalPoint } from './local-maps.ts';
 const CUBE = new LightBasis(new Vector3(0, 0, 1));
 const FACES = [CUBE.right, CUBE.down, CUBE.forward].flatMap((axis) => [axis, axis.clone().negate()]);
 
-const axesOf = (face: Vector3): string => {
-  const { right, down, forward } = new LightBasis(face);
-  return `mat3x3f(${[right, down, forward].flatMap((axis) => [...CUBE.toLight(axis)].map(Math.round)).join(', ')})`;
-};
-
-const cubeFace = wgslFn(`
-  fn shadowCubeFace(ray: vec3f) -> i32 {
-    let size = abs(ray);
-    let axis = select(select(2, 1, size.y >= size.z), 0, size.x >= max(size.y, size.z));
-    return 2 * axis + i32(ray[axis] < 0.0);
-  }`);
-
-const alongFace = wgslFn(`
-  fn shadowAlongFace(vector: vec3f, face: i32) -> vec3f {
-    var axes = array(${FACES.map(axesOf).join(', ')});
-    return vector * axes[face];
-  }`);
+/** Calls `use` with the face that a ray meets, in a branch, and with the function that gives a vector along its axes. */
+function onFace(ray: Node<'vec3'>, use: (face: number, along: (vector: Node<'vec3'>) => Node<'vec3'>) => void): void {
+  const take = (face: number) => (): void => {
+    const { right, down, forward } = new LightBasis(FACES[face]);
+    const [x, y, z] = [right, down, forward].map((axis) => vec3(CUBE.toLight(axis).round()));
+    use(face, (vector) => vec3(vector.dot(x), vector.dot(y), vector.dot(z)));
+  };
+  const either = (axis: number, part: Node<'float'>) => (): void =>
+    void If(part.greaterThanEqual(0), take(2 * axis)).Else(take(2 * axis + 1));
+  const { x, y, z } = ray.abs().toVar();
+  If(x.greaterThanEqual(y.max(z)), either(0, ray.x))
+    .ElseIf(y.greaterThanEqual(z), either(1, ray.y))
+    .Else(either(2, ray.z));
+}
 
 /** One of four points on the receiver's plane, seen from the light at `angle` along both axes of a tangent frame. */
-const cubeTap = wgslFn(`
-  fn shadowCubeTap(position: vec3f, normal: vec3f, tap: i32, angle: f32) -> vec3f {
-    // The frame spins about its pole, so that lies along no axis, where floors and walls would show it.
-    let ray = normalize(position);
-    let tangent = normalize(cross(ray, vec3f(0.53, 0.67, 0.52)) + vec3f(1e-9, 0.0, 0.0));
-    let side = vec2f(vec2i(tap & 1, tap >> 1)) * 2.0 - 1.0;
-    let turned = position + (side.x * tangent + side.y * cross(ray, tangent)) * angle * length(position);
-    let share = dot(normal, position) / dot(normal, turned);
-    return turned * select(1.0, max(share, 0.5), share > 0.0 && share < 1.0);
-  }`);
+function cubeTap({ position, normal }: LocalPoint, tap: Node<'int'>, angle: Node<'float'>): Node<'vec3'> {
+  const ray = position.normalize().toVar();
+  // The frame spins about its pole, so that lies along no axis, where floors and walls would show it.
+  const tangent = ray
+    .cross(vec3(0.53, 0.67, 0.52))
+    .add(vec3(1e-9, 0, 0))
+    .normalize()
+    .toVar();
+  const [right, up] = [tap.bitAnd(1), tap.shiftRight(1)].map((bit) => float(bit).mul(2).sub(1));
+  const aside = tangent.mul(right).add(ray.cross(tangent).mul(up));
+  const turned = position.add(aside.mul(angle).mul(position.length())).toVar();
+  const share = normal.dot(position).div(normal.dot(turned)).toVar();
+  return turned.mul(select(share.greaterThan(0).and(share.lessThan(1)), share.max(0.5), float(1))).toVar();
+}
 
 const TAPS = 4;
 
@@ -73,30 +74,21 @@ export class PointMaps extends LocalMaps<Owner<PointLight>> {
     return filterSupportTexels(2 * radiusTexels);
   }
 
-  protected visibility({ position, normal, grazing }: LocalPoint, kind: ShaderKind): Node<'float'> {
+  protected visibility(local: LocalPoint, { builder, features }: ShaderKind): Node<'float'> {
     const { x: near, z: focalTexels, w: size } = this.pyramid;
     const shade = float(0).toVar();
-    If(size.greaterThan(0).and(this.depthOf(position).greaterThan(near)), () => {
+    If(size.greaterThan(0).and(this.depthOf(local.position).greaterThan(near)), () => {
       Loop(TAPS, ({ i }) => {
-        const tap = vec3(
-          cubeTap({ position, normal, tap: i, angle: this.kernel.y.div(focalTexels) }) as Node<'vec3'>,
-        ).toVar();
-        const face = int(cubeFace({ ray: tap }) as Node<'int'>).toVar();
-        const along = (vector: Node<'vec3'>): Node<'vec3'> => (alongFace({ vector, face }) as Node<'vec3'>).toVar();
-        const point = this.project({ position: along(tap), normal: along(normal), grazing });
-        const inputs = {
-          map: this.binding,
-          layer: face,
-          position: point.position,
-          perSize: size.reciprocal(),
-          margins: blockMarginsNode(this.kernel.x, point.texelDepth, point.bias).toVar(),
-          atEdge: () => ({ normal: point.normal, kernel: vec4(this.kernel.x, point.texelDepth, point.bias, 0) }),
-        };
-        shade.addAssign(
-          filterShadow(inputs, { array: true, ...kind })
-            .oneMinus()
-            .div(TAPS),
-        );
+        const tap = cubeTap(local, int(i), this.kernel.y.div(focalTexels));
+        const [layer, position, normal] = [int(0).toVar(), vec3(0).toVar(), vec3(0).toVar()];
+        onFace(tap, (face, along) => {
+          layer.assign(face);
+          position.assign(along(tap));
+          normal.assign(along(local.normal));
+        });
+        const point = this.project({ ...local, position, normal }, this.kernel.x);
+        const lit = filterShadow(this.binding.reader(builder, layer), point, { wide: features.wide });
+        shade.addAssign(lit.oneMinus().div(TAPS));
       });
     });
     return shade.oneMinus();

@@ -78,7 +78,6 @@ export function resolveSettings<Settings>(
 
 const MAP_SIZES = { least: 64, most: 4096 };
 
-/** Twice the largest size, for an atlas, is what every WebGPU device allows. */
 export function checkedMapSize(owner: string, size: number): number {
   if (Number.isInteger(size) && size >= MAP_SIZES.least && size <= MAP_SIZES.most) return size;
   throw new RangeError(

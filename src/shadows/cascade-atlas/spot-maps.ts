@@ -1,16 +1,21 @@
 import { float, If } from 'three/tsl';
 import { MathUtils, type Node, type SpotLight, Vector3, WebGPUCoordinateSystem } from 'three/webgpu';
+import { filterShadow, filterSupportTexels } from '../core/filter.ts';
+import { vectorUniform } from '../core/uniforms.ts';
 import { borderTexels } from './footprint.ts';
 import type { Owner, ShaderKind } from './light-maps.ts';
 import { type Aim, LocalMaps, type LocalPoint } from './local-maps.ts';
-import { SoftFilter } from './soft-filter.ts';
 
 /** A flat map cannot hold a half space. */
 const WIDEST_TANGENT = Math.tan(MathUtils.degToRad(85));
 
 /** A spot light's one map. */
 export class SpotMaps extends LocalMaps<Owner<SpotLight>> {
-  private readonly filter = new SoftFilter(this.owner);
+  /** The filter's radius, and the farthest that it reads. */
+  private readonly kernel = vectorUniform(() => [
+    this.owner.radiusTexels,
+    filterSupportTexels(this.owner.radiusTexels),
+  ]);
 
   constructor(owner: Owner<SpotLight>) {
     super(owner, 'cached-spot', 1);
@@ -34,12 +39,13 @@ export class SpotMaps extends LocalMaps<Owner<SpotLight>> {
     return position.z;
   }
 
-  protected visibility(local: LocalPoint, kind: ShaderKind): Node<'float'> {
+  protected visibility(local: LocalPoint, { builder, features }: ShaderKind): Node<'float'> {
     const { x: near, w: size } = this.pyramid;
-    const point = this.project(local);
+    const point = this.project(local, this.kernel.x);
+    const clearance = point.position.xy.min(size.sub(point.position.xy)).toVar();
     const visibility = float(1).toVar();
-    If(local.position.z.greaterThan(near).and(this.filter.fits(point.position, size)), () => {
-      visibility.assign(this.filter.visibility(this.binding, size, point, kind));
+    If(local.position.z.greaterThan(near).and(clearance.x.min(clearance.y).greaterThan(this.kernel.y)), () => {
+      visibility.assign(filterShadow(this.binding.reader(builder), point, features));
     });
     return visibility;
   }

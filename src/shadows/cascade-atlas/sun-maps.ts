@@ -1,6 +1,6 @@
-import type { Camera, Node } from 'three/webgpu';
+import type { Camera, Renderer } from 'three/webgpu';
 import type { Change } from '../core/change.ts';
-import { depthBinding } from '../core/depth-binding.ts';
+import { DepthBinding } from '../core/depth-reader.ts';
 import { createDepthTarget } from '../core/depth-target.ts';
 import { filterSupportTexels } from '../core/filter.ts';
 import type { Receiver } from '../core/receiver.ts';
@@ -20,8 +20,7 @@ export class SunMaps implements LightMaps {
     set.withdraw(reason);
     set.atlas.dispose();
   });
-  private readonly idle = createDepthTarget('CascadeAtlasShadowIdle', 1).depthTexture;
-  private readonly binding: Node = depthBinding(this.idle, (camera) => this.sets.get(camera)?.atlas.depthTexture);
+  private readonly binding = new DepthBinding(1, (camera) => this.sets.get(camera)?.atlas.depthTexture);
   private readonly sampling: CascadeSampling;
   private readonly sun = new SunPace();
 
@@ -38,7 +37,7 @@ export class SunMaps implements LightMaps {
     for (const { cascades } of this.sets.all) for (const cascade of cascades) cascade.notice(change);
   }
 
-  plan(viewer: Viewer, watch: SceneWatch): Job[] {
+  plan(renderer: Renderer, viewer: Viewer, watch: SceneWatch): Job[] {
     const { owner } = this;
     const { camera } = viewer;
     this.sun.follow(owner.light, watch.tracker);
@@ -50,7 +49,7 @@ export class SunMaps implements LightMaps {
       return new CascadeSet(
         owner,
         camera,
-        evicted?.atlas ?? createDepthTarget('CascadeAtlasShadow', 2 * owner.mapSize),
+        evicted?.atlas ?? createDepthTarget(renderer, 'CascadeAtlasShadow', 2 * owner.mapSize),
       );
     });
     set.fit(camera, this.sun, watch);
@@ -91,6 +90,6 @@ export class SunMaps implements LightMaps {
 
   release(reason: string): void {
     this.sets.clear(reason);
-    this.idle.dispose();
+    this.binding.dispose();
   }
 }

@@ -1,6 +1,7 @@
 import { BasicShadowMap, type Camera, type Renderer, type Vector4 } from 'three/webgpu';
+import { maxTextureSize } from '../core/backend.ts';
 import { everywhere } from '../core/change.ts';
-import { assertSupported, casterLayers, type RenderFrame } from '../core/host.ts';
+import { casterLayers, type RenderFrame } from '../core/host.ts';
 import { kernelRadiusTexels } from './footprint.ts';
 import type { LightMaps, Owner } from './light-maps.ts';
 import { SceneWatch } from './scene-watch.ts';
@@ -51,7 +52,7 @@ export class Updater {
 
     const work = { maps: 0, mapsUpdated: 0, mapsDeferred: 0, draws: 0, casters: watch.casterCount };
     const layersMasks = [casterLayers(this.owner.light.shadow, camera)];
-    for (const job of this.maps.plan(render, watch)) {
+    for (const job of this.maps.plan(renderer, render, watch)) {
       work.maps += job.length;
       for (const map of job) map.setLayers(layersMasks, watch.casters);
       const pending = job.filter((map) => map.pending);
@@ -88,7 +89,6 @@ export class Updater {
 
   private visit(frame: RenderFrame): Visit {
     const { renderer, scene, camera } = frame;
-    assertSupported(this.name, renderer);
     const workshop = this.join(renderer);
     const render = workshop.renderOf(frame, camera);
     this.watch = SceneWatch.follow(scene, this.maps, this.watch);
@@ -102,7 +102,9 @@ export class Updater {
     const { shadow } = owner.light;
     owner.log.frame = renderer.info.frame;
     owner.contentEpoch = watch.epoch;
-    const mapSize = checkedMapSize(this.name, Math.max(shadow.mapSize.width, shadow.mapSize.height));
+    const wanted = checkedMapSize(this.name, Math.max(shadow.mapSize.width, shadow.mapSize.height));
+    // A sun's atlas is two maps wide.
+    const mapSize = Math.min(wanted, maxTextureSize(renderer) / ('isDirectionalLight' in owner.light ? 2 : 1));
     if (mapSize !== owner.mapSize) maps.release('map size');
     owner.mapSize = mapSize;
     owner.radiusTexels = kernelRadiusTexels(renderer.shadowMap.type === BasicShadowMap ? 0 : shadow.radius, mapSize);

@@ -1,9 +1,9 @@
 import { Fn, float, If, vec3 } from 'three/tsl';
-import { type Camera, type Node, type NodeBuilder, type NodeFrame, ShadowBaseNode } from 'three/webgpu';
+import { type Camera, MathUtils, type Node, type NodeBuilder, type NodeFrame, ShadowBaseNode } from 'three/webgpu';
 import { Attachment } from '../core/attachment.ts';
 import { type CacheListener, CommitLog } from '../core/commit-log.ts';
-import { rebindOnChange } from '../core/depth-binding.ts';
 import type { RenderFrame } from '../core/host.ts';
+import { rebindOnChange } from '../core/rebinding.ts';
 import { createReceiver, shadowTerm } from '../core/receiver.ts';
 import type { Schema } from '../core/schema.ts';
 import { vectorUniform } from '../core/uniforms.ts';
@@ -59,11 +59,12 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
   readonly #updater: Updater;
   readonly #attachment: Attachment;
   readonly #surface = createReceiver();
-  /** The shadow's intensity, the tint's, and the length of the contact march. */
+  /** The shadow's intensity, the tint's, the length of the contact march, and the tangent of the light's spread. */
   readonly #controls = vectorUniform((camera) => {
     if (unshadowed) return [];
     const hasDepth = this.#updater.workshop?.contactDepth.lensOf(camera);
-    return [this.#owner.light.shadow.intensity, Number(this.view.tint), hasDepth ? this.#contactMetres() : 0];
+    const spread = Math.tan(MathUtils.degToRad(this.settings.lightAngle) / 2);
+    return [this.#owner.light.shadow.intensity, Number(this.view.tint), hasDepth ? this.#contactMetres() : 0, spread];
   });
   readonly #contact = new ContactDepthNode(this.#controls.z, (frame) => {
     if (!this.#mayDraw(frame)) return false;
@@ -137,7 +138,8 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
   override setup(builder: NodeBuilder): Node | null {
     const { renderer } = builder;
     if (!renderer.shadowMap.enabled || this.#attachment.detached) return float(1);
-    this.#attachment.noteBuild(builder);
+    const stock = this.#attachment.noteBuild(builder);
+    if (stock) return stock;
     const { contactDepth, contactMarch } = this.#updater.join(renderer);
     rebindOnChange(builder, (camera) => this.#maps.storageOf(camera));
     rebindOnChange(builder, (camera) => contactDepth.targetOf(camera));
@@ -146,16 +148,17 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
 
     const { features } = this.#attachment;
     const wide = features.has('wide', () => this.#owner.light.shadow.radius > 1);
+    const spread = features.has('penumbra', () => this.settings.lightAngle > 0) ? this.#controls.w : undefined;
     const marches = features.has('march', () => this.settings.contactDistance > 0);
     return Fn(() => {
       this.setupShadowPosition(builder);
       const surface = this.#surface(builder);
-      const sample = this.#maps.sample(surface, { reversed: renderer.reversedDepthBuffer, wide });
+      const sample = this.#maps.sample(surface, { builder, features: { wide, spread } });
       const visibility = sample.visibility.toVar();
       if (marches) {
         const marchMetres = float(this.#contact as unknown as Node<'float'>).toVar();
         If(contactMarch.shows(surface, marchMetres).and(visibility.greaterThan(0)), () => {
-          visibility.mulAssign(contactMarch.visibility(surface, sample, marchMetres));
+          visibility.mulAssign(contactMarch.visibility(builder, surface, sample, marchMetres));
         });
       }
       const term = shadowTerm(builder, visibility, this.#controls.x);

@@ -30,7 +30,7 @@ export class Workshop {
   private constructor(renderer: Renderer) {
     this.renderer = renderer;
     this.painter = new Painter(renderer, 'Shadow Map / cascade atlas');
-    this.contactMarch = new ContactMarch(this.contactDepth, renderer);
+    this.contactMarch = new ContactMarch(this.contactDepth);
   }
 
   static join(renderer: Renderer, member: Owner): Workshop {

@@ -1,7 +1,8 @@
 import type { Camera, DirectionalLight, Renderer, Scene, Vector3 } from 'three/webgpu';
+import { maxTextureSize } from '../core/backend.ts';
 import type { Change } from '../core/change.ts';
 import { CommitLog, logName } from '../core/commit-log.ts';
-import { assertSupported, casterLayers } from '../core/host.ts';
+import { casterLayers } from '../core/host.ts';
 import { Painter } from '../core/painter.ts';
 import { ViewPool, viewerOf } from '../core/view-pool.ts';
 import { Content } from './content.ts';
@@ -31,7 +32,6 @@ export class ClipmapCache implements Shared {
   }
 
   update(renderer: Renderer, scene: Scene, camera: Camera, renderId = -1): ClipmapUpdate {
-    assertSupported('ClipmapShadowNode', renderer);
     if (this.painter?.renderer !== renderer) this.release('renderer');
     this.painter ??= new Painter(renderer, 'Shadow Map / clipmap');
     this.log.frame = renderer.info.frame;
@@ -71,15 +71,14 @@ export class ClipmapCache implements Shared {
   }
 
   private viewFor(camera: Camera, renderer: Renderer): ViewCache {
-    const { width: size, height } = this.light.shadow.mapSize;
-    if (size !== height) refuse(`levels are square, and light.shadow.mapSize is ${size} x ${height}.`);
+    const { width, height } = this.light.shadow.mapSize;
+    if (width !== height) refuse(`levels are square, and light.shadow.mapSize is ${width} x ${height}.`);
+    const size = Math.min(width, maxTextureSize(renderer));
     if (this.views.all.some(({ storage }) => storage.size !== size)) this.views.clear('map size');
     return this.views.use(viewerOf(renderer, camera), this.settings.maxViews, (evicted) => {
       mapGrid(size, this.settings.radius ?? 0);
-      const limit = (Reflect.get(renderer.backend, 'device') as GPUDevice).limits.maxTextureDimension2D;
-      if (size > limit) refuse(`mapSize is ${size}, and this device allows ${limit}.`);
       evicted?.retire('evicted');
-      const storage = evicted?.storage ?? new Storage(this.settings, size);
+      const storage = evicted?.storage ?? new Storage(renderer, this.settings, size);
       return new ViewCache(logName(camera), storage, ++this.generations, this);
     });
   }

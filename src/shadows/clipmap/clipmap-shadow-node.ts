@@ -17,7 +17,7 @@ import { Attachment } from '../core/attachment.ts';
 import type { CasterHint } from '../core/caster-tracker.ts';
 import { everywhere } from '../core/change.ts';
 import { asShadowWork, type CacheListener } from '../core/commit-log.ts';
-import { assertSupported, type RenderFrame } from '../core/host.ts';
+import type { RenderFrame } from '../core/host.ts';
 import type { ShadowDescription } from '../description.ts';
 import { ClipmapCache } from './clipmap-cache.ts';
 import { describeLevels } from './describe.ts';
@@ -138,7 +138,8 @@ export class ClipmapShadowNode extends ShadowBaseNode {
 
   override setup(builder: NodeBuilder): Node | null {
     if (!builder.renderer.shadowMap.enabled) return null;
-    this.#attachment.noteBuild(builder);
+    const stock = this.#attachment.noteBuild(builder);
+    if (stock) return stock;
     this.#sampling.watch(builder);
     return Fn(() => {
       if (this.#attachment.detached) return float(1);
@@ -150,7 +151,6 @@ export class ClipmapShadowNode extends ShadowBaseNode {
   override updateBefore(frame: NodeFrame): boolean | undefined {
     if (!this.#attachment.mayDraw(frame)) return false;
     const { renderer, scene, camera, renderId } = frame as RenderFrame;
-    assertSupported('ClipmapShadowNode', renderer);
     if (this.autoUpdate) this.#cache.updateOnce(renderer, scene, camera, renderId);
   }
 

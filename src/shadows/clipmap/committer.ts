@@ -2,7 +2,7 @@ import type { Caster } from '../core/caster.ts';
 import type { CommitLog, MapEvent } from '../core/commit-log.ts';
 import { orthographicLens } from '../core/lens.ts';
 import type { Painter } from '../core/painter.ts';
-import { hull, inflate, intersection, type Rect, sameRect, translate } from '../core/rect.ts';
+import { hull, inflate, intersection, type Rect, translate } from '../core/rect.ts';
 import { coveringTexels } from '../core/snapping.ts';
 import type { Content } from './content.ts';
 import { splitAtWrap } from './layout.ts';
@@ -43,10 +43,13 @@ export class Committer {
   }
 
   carryOut(level: Level, plan: LevelPlan | null): void {
-    if (plan && (plan.jobs.length > 0 || level.dirty.length > 0)) this.drawMap(level, plan);
-    else if (level.committed && (level.dirty.length > 0 || !level.resident))
-      this.commit(level, false, null, 'deferred');
-    this.drawOverlay(level);
+    const draws = plan && (plan.jobs.length > 0 || level.dirty.length > 0);
+    const withdraws = !draws && level.committed && (level.dirty.length > 0 || !level.resident);
+    if (!draws && !withdraws && !level.overlayStale) return;
+    if (level.committedOverlay && level.resident) this.view.storage.copy(level.index, 'restore');
+    if (draws) this.drawMap(level, plan);
+    else if (withdraws) this.commit(level, false, null, 'deferred');
+    this.drawOverlay(level, Boolean(draws) || !level.committedOverlay);
   }
 
   private drawMap(level: Level, plan: LevelPlan): void {
@@ -64,11 +67,9 @@ export class Committer {
     level.reasons.clear();
   }
 
-  /** The overlay is small enough to redraw whole, so it does not wrap and takes one pass. */
-  private drawOverlay(level: Level): void {
+  /** Moving casters are drawn into the map itself, so receivers read one texture. A copy takes them out again. */
+  private drawOverlay(level: Level, needsBackup: boolean): void {
     const region = level.committed;
-    const follows = this.commits.at(-1)?.level === level.index && !sameRect(region, level.committedOverlay);
-    if (!level.overlayStale && !follows) return;
     level.overlayStale = false;
     const casters = region
       ? this.content.castersIn(level.basis, level.footprintOf(region), true, this.view.layersMask)
@@ -76,9 +77,14 @@ export class Committer {
     if (region && casters.length > 0) {
       const { size } = this.view.storage;
       const metres = casters.map(({ bounds }) => level.basis.boundsOf(bounds) as Rect).reduce(hull);
-      level.moverTexels = intersection(inflate(coveringTexels(metres, level.texelMetres), 1), region) ?? region;
-      const tile = { ...region, x1: region.x0 + size, y1: region.y0 + size };
-      this.commit(level, true, region, 'movers', [{ tile, piece: tile, casters, reason: 'movers' }]);
+      const covered = intersection(inflate(coveringTexels(metres, level.texelMetres), 1), region) ?? region;
+      if (needsBackup) this.view.storage.copy(level.index, 'save');
+      const strokes = splitAtWrap(covered, size, level.tileCorner).map((part) => ({
+        ...part,
+        casters,
+        reason: 'movers',
+      }));
+      this.commit(level, true, covered, 'movers', strokes);
     } else if (level.committedOverlay) {
       this.commit(level, true, null, 'no movers');
     }
@@ -89,8 +95,8 @@ export class Committer {
     let total = 0;
     for (const { tile, piece, casters, reason: why } of strokes) {
       const lens = orthographicLens(level.basis, level.boxOf(tile), view.storage.size);
-      const slot = view.storage.slot(level.index, overlay);
-      const draws = this.painter.paint(lens, translate(piece, -tile.x0, -tile.y0), slot, casters);
+      const slot = view.storage.slot(level.index);
+      const draws = this.painter.paint(lens, translate(piece, -tile.x0, -tile.y0), slot, casters, !overlay);
       log.rendered(view.event(level, why, overlay), piece, draws);
       total += draws;
     }

@@ -29,10 +29,8 @@ export class Level implements Residency {
   overlayStale = false;
   /** All that receivers ever see: null while the level is invalid. */
   committed: Rect | null = null;
-  /** What the overlay was drawn for; null when no moving caster is there. */
+  /** Holds every texel that a moving caster covers; null when no moving caster is there. */
   committedOverlay: Rect | null = null;
-  /** Holds every texel that a moving caster covers. */
-  moverTexels = NOWHERE;
 
   constructor(index: number, basis: LightBasis) {
     this.index = index;

@@ -147,8 +147,10 @@ export class ViewCache {
       if (!Number.isFinite(texelMetres + centreTexels[0] + centreTexels[1])) {
         refuse(`the matrices of the camera or the light are not finite (view ${this.name}).`);
       }
-      if (softness / texelMetres <= this.grid.maxRadiusTexels) return layouts;
-      radiusTexels = softness / texelMetres;
+      // How fine that texel is depends on the player's screen, so a softness too wide for it is narrowed there.
+      const wanted = Math.min(softness / texelMetres, Math.floor(this.storage.size / 8));
+      if (wanted <= this.grid.maxRadiusTexels) return layouts;
+      radiusTexels = wanted;
     }
   }
 

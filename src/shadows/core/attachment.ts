@@ -1,5 +1,6 @@
-import type { Light, LightShadow, Node, NodeBuilder, NodeFrame, Renderer, Vector2 } from 'three/webgpu';
-import { isPrecompiling } from './host.ts';
+import { pointShadow, shadow as stockShadow } from 'three/tsl';
+import type { Light, LightShadow, Node, NodeBuilder, NodeFrame, PointLight, Renderer, Vector2 } from 'three/webgpu';
+import { assertRevision, beyondDepth, isDegenerate, isPrecompiling } from './host.ts';
 import { ShaderFeatures } from './shader-features.ts';
 
 /** three's node for a light. It keeps the first shadow node that it finds, for the light's whole life. */
@@ -22,10 +23,14 @@ export class Attachment {
   private readonly authored: { mapSize: Vector2; radius: number | undefined };
   private lightNode: LightNode | undefined;
   private renderer: Renderer | undefined;
+  /** three's own node, once the renderer has asked for more than depth. */
+  private stock: Node | undefined;
+  private isHandedOver = false;
 
   /** The size and radius that are given are written to the light's shadow, until the node lets go. */
   constructor(light: Light & { shadow: LightShadow }, node: Node, given: { mapSize?: number; radius?: number }) {
     const { shadow } = light;
+    assertRevision(node.type ?? '');
     this.light = light;
     this.node = node;
     this.previous = Reflect.get(shadow, 'shadowNode');
@@ -37,18 +42,28 @@ export class Attachment {
 
   /** Whether a render hook may draw maps. */
   mayDraw({ renderer, scene, camera }: NodeFrame): boolean {
-    return Boolean(renderer && scene && camera && !isPrecompiling(renderer)) && !this.detached;
+    if (!renderer || !scene || !camera || isPrecompiling(renderer) || this.detached) return false;
+    if (this.isHandedOver !== Boolean(beyondDepth(renderer))) this.rebuildMaterials();
+    return !this.isHandedOver && !isDegenerate(camera);
   }
 
-  /** Call from the node's `setup`. */
-  noteBuild(builder: NodeBuilder): void {
+  /** Call from the node's `setup`. Returns three's own node, if the material is to have that in its place. */
+  noteBuild(builder: NodeBuilder): Node | undefined {
     this.renderer = builder.renderer;
     const built = Reflect.get(builder, 'nodes') as Iterable<Partial<LightNode>>;
     this.lightNode ??= [...built].find((each): each is LightNode => each.shadowNode === this.node);
+    const wanted = beyondDepth(builder.renderer);
+    this.isHandedOver = Boolean(wanted);
+    if (!wanted) return undefined;
+    const { light, node } = this;
+    if (!this.stock) console.warn(`${node.type} caches depth alone, so with ${wanted} three's own shadow takes over.`);
+    this.stock ??= 'isPointLight' in light ? pointShadow(light as PointLight) : stockShadow(light);
+    return this.stock;
   }
 
   /** Makes materials build again without the node, and restores the light. Returns false if this is no time to. */
   detach(): boolean {
+    this.stock?.dispose();
     // three disposes a shadow node, in mid-render, when `castShadow` goes off; it uses it again when that comes back on.
     const suspended = !this.light.castShadow && this.renderer && Reflect.get(this.renderer, '_currentRenderContext');
     if (this.detached || suspended) return false;

@@ -4,6 +4,7 @@ import {
   type BufferGeometry,
   type Camera,
   type GeometryGroup,
+  GreaterEqualDepth,
   type Material,
   Mesh,
   NodeMaterial,
@@ -14,6 +15,7 @@ import {
   Scene,
   type Texture,
 } from 'three/webgpu';
+import { backendOf, withScissorTest } from './backend.ts';
 import type { Caster } from './caster.ts';
 import { isBatched } from './caster-pose.ts';
 import { Merger } from './merging/merger.ts';
@@ -28,8 +30,10 @@ export interface DepthPass {
   casters: readonly Caster[];
   /** The texels that the camera's frustum maps to. */
   viewport: Rect;
-  /** The texels to clear and draw; the rest keep their depth. */
+  /** The texels to draw; the rest keep their depth. */
   region: Rect;
+  /** False: the casters are added to what the region holds. */
+  erases: boolean;
   /** Sees the region alone, so that a BatchedMesh draws only the instances there. */
   cullCamera: Camera;
 }
@@ -52,7 +56,6 @@ type DrawObject = (
 /** The same on r185 to r188. */
 interface RendererInternals {
   _currentRenderContext: unknown;
-  backend: { updateViewport(context: unknown): void; updateScissor(context: unknown): void };
   renderObject: DrawObject;
   setRenderObjectFunction(draw: DrawObject): void;
 }
@@ -82,7 +85,13 @@ export class DepthDrawer {
     this.scene.add(this.eraser);
     this.eraser.frustumCulled = false;
     this.eraser.layers.enableAll();
-    Object.assign(this.eraser.material, { name: 'ShadowEraser', depthTest: false, allowOverride: false, fog: false });
+    // WebGL writes no depth without a test, and under reversed depth r185 turns `AlwaysDepth` into never.
+    Object.assign(this.eraser.material, {
+      name: 'ShadowEraser',
+      depthFunc: GreaterEqualDepth,
+      allowOverride: false,
+      fog: false,
+    });
   }
 
   /** Returns the number of draws, the eraser's included. */
@@ -92,7 +101,8 @@ export class DepthDrawer {
     target.scissor.set(region.x0, region.y0, region.x1 - region.x0, region.y1 - region.y0);
     // A clear ignores the scissor. A new target is cleared anyway, or three would add a pass of its own to do so.
     const clears =
-      !this.cleared.has(target) || (target.scissor.z === target.width && target.scissor.w === target.height);
+      !this.cleared.has(target) ||
+      (pass.erases && target.scissor.z === target.width && target.scissor.w === target.height);
     this.cleared.add(target);
     this.eraser.material.vertexNode ??= vec4(positionGeometry.xy, renderer.reversedDepthBuffer ? 0 : 1, 1);
     this.scene.overrideMaterial = this.plainOverride;
@@ -102,11 +112,11 @@ export class DepthDrawer {
     const internals = renderer as unknown as RendererInternals;
     const restore = this.borrow(renderer, clears);
     renderer.setRenderTarget(target, pass.layer);
-    internals.setRenderObjectFunction((eraser, scene, _camera, geometry, material, _group, lights, clipping) => {
+    const drawAll: DrawObject = (eraser, scene, _camera, geometry, material, _group, lights, clipping) => {
       // Set directly: the scissor switch differs by revision, and r185 drops a rectangle that equals the canvas's.
-      internals.backend.updateViewport(internals._currentRenderContext);
-      internals.backend.updateScissor(internals._currentRenderContext);
-      if (!clears) {
+      backendOf(renderer).updateViewport(internals._currentRenderContext);
+      backendOf(renderer).updateScissor(internals._currentRenderContext);
+      if (pass.erases && !clears) {
         internals.renderObject(eraser, scene, camera, geometry, material, null, lights, clipping);
         draws++;
       }
@@ -117,7 +127,8 @@ export class DepthDrawer {
       });
       draws += merged.draws;
       for (const { object } of merged.singles) draws += this.drawCaster(renderer, pass, object, lights, clipping);
-    });
+    };
+    internals.setRenderObjectFunction((...call) => withScissorTest(renderer, true, () => drawAll(...call)));
     try {
       renderer.render(this.scene, camera);
     } finally {

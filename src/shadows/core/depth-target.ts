@@ -1,18 +1,50 @@
-import { DepthTexture, FloatType, REVISION, RedFormat, RenderTarget, RepeatWrapping } from 'three/webgpu';
+import {
+  Compatibility,
+  DepthTexture,
+  FloatType,
+  GreaterEqualCompare,
+  LessEqualCompare,
+  LinearFilter,
+  REVISION,
+  RedFormat,
+  type Renderer,
+  RenderTarget,
+  RepeatWrapping,
+} from 'three/webgpu';
 
 export type DepthTarget = RenderTarget & { depthTexture: DepthTexture };
 
-/** Before r187 a target must have a colour attachment; one byte a texel is the least. */
-const COLOUR_ATTACHMENTS = Number.parseInt(REVISION, 10) >= 187 ? 0 : 1;
-
-/** A square float depth map, or an array of them. It has no comparison sampler: receivers gather its texels. */
-export function createDepthTarget(name: string, size: number, layers = 1): DepthTarget {
-  const target = new RenderTarget(size, size, { depth: layers, format: RedFormat, count: COLOUR_ATTACHMENTS });
-  const depthTexture = new DepthTexture(size, size, FloatType);
-  depthTexture.image.depth = layers;
-  Object.assign(depthTexture, { name, isArrayTexture: layers > 1, wrapS: RepeatWrapping, wrapT: RepeatWrapping });
+/** A float depth map, or an array of them, that wraps around. Its sampler compares, wherever three lets one. */
+export function createDepthTexture(
+  renderer: Renderer,
+  name: string,
+  width: number,
+  height: number,
+  layers: number,
+): DepthTexture {
+  const texture = new DepthTexture(width, height, FloatType);
+  texture.image.depth = layers;
+  Object.assign(texture, { name, isArrayTexture: layers > 1, wrapS: RepeatWrapping, wrapT: RepeatWrapping });
+  if (renderer.hasCompatibility(Compatibility.TEXTURE_COMPARE)) {
+    const compareFunction = renderer.reversedDepthBuffer ? GreaterEqualCompare : LessEqualCompare;
+    Object.assign(texture, { compareFunction, minFilter: LinearFilter, magFilter: LinearFilter });
+  }
   // r185 tells cached bind groups apart by a weak hash of their textures' ids and the sum of their versions.
-  depthTexture.version = depthTexture.id * 1024;
+  texture.version = texture.id * 1024;
+  return texture;
+}
+
+/** A target for such a texture. */
+export function createDepthTarget(
+  renderer: Renderer,
+  name: string,
+  width: number,
+  height = width,
+  layers = 1,
+): DepthTarget {
+  // Before r187 a target must have a colour attachment; one byte a texel is the least.
+  const count = Number.parseInt(REVISION, 10) >= 187 ? 0 : 1;
+  const target = new RenderTarget(width, height, { depth: layers, format: RedFormat, count });
   for (const texture of target.textures) texture.name = `${name} (unused colour)`;
-  return Object.assign(target, { depthTexture });
+  return Object.assign(target, { depthTexture: createDepthTexture(renderer, name, width, height, layers) });
 }

@@ -11,24 +11,22 @@ import {
 /** The frame that a render hook is given. */
 export type RenderFrame = NodeFrame & { renderer: Renderer; scene: Scene; camera: Camera };
 
-/** Refuses what a cache of depth alone would get wrong. `owner` names the node in the message. */
-export function assertSupported(owner: string, renderer: Renderer): void {
-  const refuse = (problem: string): never => {
-    throw new Error(`${owner}: ${problem}`);
-  };
-  if (Number.parseInt(REVISION, 10) < 185) refuse(`three is r${REVISION}, and this node needs r185 or later.`);
-  if (!('isWebGPUBackend' in renderer.backend))
-    refuse('the renderer fell back to WebGL 2, and this node needs WebGPU.');
-  if (Reflect.get(renderer.backend, 'compatibilityMode') === true) {
-    refuse('the device is in WebGPU compatibility mode, which cannot load depth texels.');
-  }
-  if (renderer.shadowMap.type === VSMShadowMap) {
-    refuse('VSM is not supported, since only depth is cached. Set renderer.shadowMap.type to PCFShadowMap.');
-  }
-  if (renderer.shadowMap.transmitted) {
-    refuse('transmitted colour is not supported, since only depth is cached. Turn renderer.shadowMap.transmitted off.');
+export function assertRevision(owner: string): void {
+  if (Number.parseInt(REVISION, 10) < 185) {
+    throw new Error(`${owner}: three is r${REVISION}, and this node needs r185 or later.`);
   }
 }
+
+/** What the renderer wants of a map beyond its depth, which is all that a cache keeps. */
+export const beyondDepth = ({ shadowMap }: Renderer): string | false =>
+  (shadowMap.type === VSMShadowMap && 'VSM') || (shadowMap.transmitted && 'transmitted colour');
+
+/** A canvas of no height, as in a hidden frame, gives a camera such matrices. Nothing is seen through it. */
+export const isDegenerate = ({ projectionMatrix, matrixWorldInverse }: Camera): boolean =>
+  !Number.isFinite(
+    [...projectionMatrix.elements, ...matrixWorldInverse.elements].reduce((sum, element) => sum + element) /
+      (projectionMatrix.elements[0] * projectionMatrix.elements[5]),
+  );
 
 /** `compileAsync` runs the render hooks too, and nothing should be drawn then. */
 export const isPrecompiling = (renderer: Renderer): boolean =>

@@ -16,18 +16,26 @@ export class MapTable<Name extends string> {
   private readonly names: readonly Name[];
   private readonly matrices: Node<'mat4'>[][];
 
-  /** `names` come in fours. `rowOf` gives a map's vectors, for the camera being drawn. */
-  constructor(maps: number, names: readonly Name[], rowOf: (camera: Camera, map: number) => Record<Name, number[]>) {
+  /** `rowOf` gives a map's vectors, for the camera being drawn. What it leaves out is 0. */
+  constructor(
+    maps: number,
+    names: readonly Name[],
+    rowOf: (camera: Camera, map: number) => Partial<Record<Name, number[]>>,
+  ) {
     this.maps = maps;
     this.names = names;
     this.matrices = Array.from({ length: maps }, (_, map) => {
       let known = { renderId: -1, numbers: [] as number[] };
-      return Array.from({ length: names.length / 4 }, (_, part) => {
+      return Array.from({ length: Math.ceil(names.length / 4) }, (_, part) => {
         const values = new Matrix4();
         return matrixUniform((camera, renderId) => {
           if (known.renderId !== renderId) {
             const row = rowOf(camera, map);
-            known = { renderId, numbers: names.flatMap((name) => row[name]) };
+            const numbers = Array.from(
+              { length: 16 * Math.ceil(names.length / 4) },
+              (_, at) => row[names[at >> 2]]?.[at & 3] ?? 0,
+            );
+            known = { renderId, numbers };
           }
           return values.fromArray(known.numbers, 16 * part);
         });

@@ -1,10 +1,12 @@
 import {
   type Camera,
+  Matrix4,
   OrthographicCamera,
   PerspectiveCamera,
   type Renderer,
   type RenderTarget,
   type Scene,
+  WebGLCoordinateSystem,
 } from 'three/webgpu';
 import type { Caster } from './caster.ts';
 import { DepthDrawer } from './depth-drawer.ts';
@@ -18,6 +20,9 @@ export interface Slot {
   x?: number;
   y?: number;
 }
+
+/** z becomes 2z - w, which runs from -1 to 1. */
+const TO_WEBGL_DEPTH = new Matrix4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 2, -1, 0, 0, 0, 1);
 
 const cameraPair = (): Record<'orthographic' | 'perspective', Camera> => ({
   orthographic: new OrthographicCamera(),
@@ -37,10 +42,16 @@ export class Painter {
   }
 
   /**
-   * One pass, which replaces `texels` of the map. Returns its draws. The camera always sees the whole map, so a
+   * One pass, which replaces `texels` of the map, or adds to them. Returns its draws. The camera always sees the whole map, so a
    * texel gets the same depth whichever region it is drawn with.
    */
-  paint(lens: Lens, texels: Rect, { target, layer, x = 0, y = 0 }: Slot, candidates: Iterable<Caster>): number {
+  paint(
+    lens: Lens,
+    texels: Rect,
+    { target, layer, x = 0, y = 0 }: Slot,
+    candidates: Iterable<Caster>,
+    erases = true,
+  ): number {
     const frustum = lens.frustumOf(texels);
     const casters: Caster[] = [];
     for (const caster of candidates) {
@@ -51,6 +62,7 @@ export class Painter {
       target,
       layer,
       casters,
+      erases,
       camera: this.aim(this.drawing[kind], lens, lens.whole),
       cullCamera: this.aim(this.culling[kind], lens, texels),
       viewport: translate(lens.whole, x, y),
@@ -74,6 +86,9 @@ export class Painter {
     camera.matrixWorldInverse.copy(lens.worldToView);
     camera.matrixWorld.copy(lens.worldToView).invert().decompose(camera.position, camera.quaternion, camera.scale);
     camera.projectionMatrix.copy(lens.projectionOf(texels, reversedDepthBuffer));
+    // Reversed depth runs from 0 to 1 on WebGL too.
+    if (coordinateSystem === WebGLCoordinateSystem && !reversedDepthBuffer)
+      camera.projectionMatrix.premultiply(TO_WEBGL_DEPTH);
     camera.projectionMatrixInverse.copy(camera.projectionMatrix).invert();
     return camera;
   }

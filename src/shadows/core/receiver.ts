@@ -1,4 +1,4 @@
-import { mix, positionView, positionWorld, vec3, vec4, wgslFn } from 'three/tsl';
+import { mix, positionView, positionWorld, select, vec3, vec4 } from 'three/tsl';
 import type { Camera, Matrix4, Node, NodeBuilder, NodeMaterial } from 'three/webgpu';
 import { matrixUniform } from './uniforms.ts';
 
@@ -10,14 +10,9 @@ export interface Receiver {
   across(): Node<'vec3'>;
 }
 
-const unitOr = wgslFn(`
-  fn shadowUnitOr(vector: vec3f, fallback: vec3f) -> vec3f {
-    return select(fallback, normalize(vector), dot(vector, vector) > 1e-36);
-  }`);
-
 /** Lines and points span no plane. They face the origin of the space: 1 for a camera's, -1 for a light's. */
 export const unitNormal = (across: Node<'vec3'>, facingZ: 1 | -1): Node<'vec3'> =>
-  vec3(unitOr({ vector: across, fallback: vec3(0, 0, facingZ) }) as Node<'vec3'>).toVar();
+  select(across.dot(across).greaterThan(1e-36), across.normalize(), vec3(0, 0, facingZ)).toVar();
 
 /** Returns the function that sets up a receiver. Call that inside `Fn`, before any branch: it takes derivatives. */
 export function createReceiver(): (builder: NodeBuilder) => Receiver {

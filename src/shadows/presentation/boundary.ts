@@ -8,7 +8,6 @@ import {
 } from 'three/webgpu';
 import type { ClipmapShadowNode } from '../clipmap/clipmap-shadow-node.ts';
 import { logName } from '../core/commit-log.ts';
-import { assertSupported } from '../core/host.ts';
 import { BoundCasters } from './bound-casters.ts';
 import { BoundView, type FrameContext, type ViewBinding } from './bound-view.ts';
 import { DeviceWatch } from './device-watch.ts';
@@ -173,7 +172,6 @@ export class PresentationBoundary {
     { renderer, candidate, lighting, rebase }: FrameInputs,
     cameraViews: readonly CameraViewPublication[],
   ): void {
-    assertSupported('PresentationBoundary', renderer);
     if (!renderer.initialized) refuse('await renderer.init() before the first frame.');
     if (cameraViews.length === 0) refuse('a frame needs a view. Call bindView() first.');
     for (const { x, y, z } of [cameraViews[0].renderOrigin, rebase?.offset ?? ORIGIN])

@@ -1,4 +1,5 @@
 import type { Renderer } from 'three/webgpu';
+import { backendOf, deviceLost, submittedWorkDone } from '../core/backend.ts';
 
 /** One device, for as long as it lasts. */
 export interface DeviceLife {
@@ -9,9 +10,9 @@ export interface DeviceLife {
   queueDone(): Promise<void>;
 }
 
-/** Follows the renderer's device. three's own `onDeviceLost` stays silent for `device.destroy()`. */
+/** Follows the renderer's device. */
 export class DeviceWatch {
-  private readonly lives = new WeakMap<GPUDevice, DeviceLife>();
+  private readonly lives = new WeakMap<object, DeviceLife>();
   private onLoss: (() => void) | undefined;
   private current: DeviceLife | undefined;
 
@@ -20,7 +21,7 @@ export class DeviceWatch {
   }
 
   lifeOf(renderer: Renderer): DeviceLife {
-    const device: GPUDevice = Reflect.get(renderer.backend, 'device');
+    const device = backendOf(renderer).gl ?? backendOf(renderer).device;
     const known = this.lives.get(device);
     if (known) return known;
     // An app may bring its next renderer before word of the loss arrives; the old maps are gone either way.
@@ -29,9 +30,9 @@ export class DeviceWatch {
       generation: this.current ? this.current.generation + 1 : 0,
       isLost: false,
       // A lost device settles this promise too, so it proves completion only if the device is still there after it.
-      queueDone: () => device.queue.onSubmittedWorkDone().catch(() => this.lose(life)),
+      queueDone: () => submittedWorkDone(renderer).catch(() => this.lose(life)),
     };
-    void device.lost.then(() => this.lose(life));
+    void deviceLost(renderer).then(() => this.lose(life));
     this.lives.set(device, life);
     this.current = life;
     return life;

@@ -14,8 +14,10 @@ export async function threeLights({ reversed, logarithmic }) {
   const stillDraws = viewer.draw(stage);
   for (const light of Object.values(stage.lights)) light.shadow.mapSize.setScalar(320);
   const resized = await traced();
-  const depthTextures = [...gpu.live].filter(({ format, width }) => format.startsWith('depth') && width > 1);
-  const maps = depthTextures.map(({ width, depthOrArrayLayers }) => `${width} x ${depthOrArrayLayers}`).sort();
+  const depthTextures = [...gpu.live].filter((texture) => !/colour/.test(texture.label) && texture.width > 1);
+  const maps = depthTextures
+    .map(({ width, depthOrArrayLayers, depth }) => `${width} x ${depthOrArrayLayers ?? depth}`)
+    .sort();
   for (const node of Object.values(stage.nodes)) node.dispose();
   return { first, edited, resized, stillDraws, maps, leaked: gpu.live.size };
 }

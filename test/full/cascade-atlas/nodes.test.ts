@@ -13,19 +13,26 @@ function expectTrue(verdicts, tolerance = 0) {
 
 describe('against traced rays', () => {
   test.each([
-    [185, {}],
-    [185, { reversed: true }],
-    [186, { reversed: true }],
-    [186, { logarithmic: true }],
-    [187, {}],
-    [187, { reversed: true }],
-    [188, {}],
-    [188, { reversed: true }],
-  ])('r%i %o: each light is right from the first frame, rests, and leaks nothing', async (revision, options) => {
-    const { first, edited, resized, ...rest } = await browser.call(revision, 'threeLights', options);
-    for (const verdicts of [first, edited, resized]) expectTrue(verdicts);
-    expect(rest).toEqual({ stillDraws: 0, maps: ['320 x 1', '320 x 6', '640 x 1'], leaked: 0 });
-  });
+    [185, 'webgpu', {}],
+    [185, 'webgpu', { reversed: true }],
+    [186, 'webgpu', { logarithmic: true }],
+    [187, 'webgpu', { reversed: true }],
+    [188, 'webgpu', {}],
+    [185, 'webgl', {}],
+    [186, 'webgl', {}],
+    [187, 'webgl', { reversed: true }],
+    [188, 'webgl', {}],
+    [186, 'compatibility', {}],
+    [186, 'android', { reversed: true }],
+    [188, 'android compatibility', {}],
+  ])(
+    'r%i, %s, %o: each light is right from the first frame, rests, and leaks nothing',
+    async (revision, device, options) => {
+      const { first, edited, resized, ...rest } = await browser.call(revision, 'threeLights', options, device);
+      for (const verdicts of [first, edited, resized]) expectTrue(verdicts);
+      expect(rest).toEqual({ stillDraws: 0, maps: ['320 x 1', '320 x 6', '640 x 1'], leaked: 0 });
+    },
+  );
 
   test('a distance alone is enough at any scale, under any sun, through any camera', async () => {
     const verdicts = await browser.call(185, 'anyWorld');
@@ -35,10 +42,16 @@ describe('against traced rays', () => {
 });
 
 test.each([
-  [185, false],
-  [188, true],
-])('r%i, reversed %s: the picture survives what apps do around the node', async (revision, reversed) => {
-  const { passesWhileCompiling, changed, shadowed, leaked } = await browser.call(revision, 'hosts', { reversed });
+  [185, 'webgpu', false],
+  [188, 'webgpu', true],
+  [185, 'webgl', false],
+])('r%i, %s, reversed %s: the picture survives what apps do around the node', async (revision, device, reversed) => {
+  const { passesWhileCompiling, changed, shadowed, leaked } = await browser.call(
+    revision,
+    'hosts',
+    { reversed },
+    device,
+  );
   expect(Object.entries(changed).filter(([, pixels]) => pixels > 0)).toEqual([]);
   expect(shadowed[0]).toBeGreaterThan(300);
   expect({ passesWhileCompiling, unreceived: shadowed[1], leaked }).toEqual({
@@ -55,15 +68,18 @@ test('100 km out, a wide kernel gives the same picture wherever the cascades sit
 });
 
 describe('filtering', () => {
-  test('the penumbra widens with the distance of the blocker, up to the radius', async () => {
-    const { rising, beyondRadius, plainPcf } = await browser.call(185, 'penumbra');
-    for (const light of ['sun', 'spot']) {
-      const [low, middle, high] = rising.map((widths) => widths[light]);
-      expect(middle).toBeGreaterThan(2.5 * low);
-      expect(high).toBeGreaterThan(1.7 * middle);
-      for (const widths of beyondRadius) expect(Math.abs(widths[light] - plainPcf[light])).toBeLessThanOrEqual(2);
-    }
-  });
+  test.each(['webgpu', 'webgl'])(
+    '%s: the penumbra widens with the distance of the blocker, up to the radius',
+    async (device) => {
+      const { rising, beyondRadius, plainPcf } = await browser.call(185, 'penumbra', {}, device);
+      for (const light of ['sun', 'spot']) {
+        const [low, middle, high] = rising.map((widths) => widths[light]);
+        expect(middle).toBeGreaterThan(2.5 * low);
+        expect(high).toBeGreaterThan(1.7 * middle);
+        for (const widths of beyondRadius) expect(Math.abs(widths[light] - plainPcf[light])).toBeLessThanOrEqual(2);
+      }
+    },
+  );
 
   test("a point light's penumbra crosses the edge of a face with no seam", async () => {
     const { largestStep, penumbraPixels, darkestOpen, lightestCovered } = await browser.call(185, 'cubeEdge');
@@ -73,16 +89,20 @@ describe('filtering', () => {
   });
 
   test.each([
-    [185, false],
-    [188, true],
-  ])('r%i, reversed %s: the march closes a lifted contact, and paints no halo', async (revision, reversed) => {
-    const { foot, passes, openPixels, haloPixels } = await browser.call(revision, 'contact', { reversed });
-    expect(foot.on).toBeLessThan(0.2);
-    expect([foot.off, foot.uncast]).toEqual([1, 1]);
-    expect(openPixels).toBeGreaterThan(20_000);
-    expect(haloPixels).toBe(0);
-    expect(passes).toEqual({ first: 1, still: 0, afterEdit: 1 });
-  });
+    [185, 'webgpu', false],
+    [188, 'webgpu', true],
+    [185, 'webgl', false],
+  ])(
+    'r%i, %s, reversed %s: the march closes a lifted contact, and paints no halo',
+    async (revision, device, reversed) => {
+      const { foot, passes, openPixels, haloPixels } = await browser.call(revision, 'contact', { reversed }, device);
+      expect(foot.on).toBeLessThan(0.2);
+      expect([foot.off, foot.uncast]).toEqual([1, 1]);
+      expect(openPixels).toBeGreaterThan(20_000);
+      expect(haloPixels).toBe(0);
+      expect(passes).toEqual({ first: 1, still: 0, afterEdit: 1 });
+    },
+  );
 });
 
 describe('redrawing', () => {

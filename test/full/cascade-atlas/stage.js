@@ -14,8 +14,7 @@ const NODES = { sun: CascadeAtlasShadowNode, spot: CachedSpotShadowNode, point: 
 /** A rig whose `visibility` draws a frame and divides it, light by light, by one without shadows. */
 export async function createViewer(options) {
   const rig = await createRig(options);
-  const { renderer, width, height } = rig;
-  const read = () => renderer.readRenderTargetPixelsAsync(renderer.getRenderTarget(), 0, 0, width, height);
+  const { readRgba: read, width, height } = rig;
   async function visibility(stage, draw = rig.draw) {
     draw(stage);
     const shaded = await read();

@@ -15,24 +15,34 @@ function expectRightShadows({ shadowed, wrong }, name) {
 
 describe('ClipmapShadowNode', () => {
   it.each([
-    [185, false, 'array'],
-    [185, true, 'portable'],
-    [186, true, 'array'],
-    [187, false, 'array'],
-    [188, false, 'portable'],
-    [188, true, 'array'],
-  ])('agrees with rays through its whole life on r%i, reversed %s, %s path', async (revision, reversed, path) => {
-    const { stages, ...facts } = await browser.call(revision, 'life', { reversed, options: { path } });
-    for (const [stage, verdict] of Object.entries(stages)) expectRightShadows(verdict, stage);
-    expect(facts).toEqual({
-      stillDraws: 0,
-      settledDraws: 0,
-      sizes: [320],
-      stillAttached: true,
-      liveTextures: 0,
-      restored: true,
-    });
-  });
+    [185, 'webgpu', false, 'array'],
+    [185, 'webgpu', true, 'portable'],
+    [186, 'webgpu', true, 'array'],
+    [187, 'webgpu', false, 'array'],
+    [188, 'webgpu', false, 'portable'],
+    [188, 'webgpu', true, 'array'],
+    [185, 'webgl', false, 'array'],
+    [186, 'webgl', true, 'array'],
+    [187, 'webgl', false, 'portable'],
+    [188, 'webgl', true, 'array'],
+    [185, 'compatibility', false, 'array'],
+    [188, 'compatibility', true, 'portable'],
+    [187, 'android', false, 'array'],
+  ])(
+    'agrees with rays through its whole life on r%i, %s, reversed %s, %s path',
+    async (revision, device, reversed, path) => {
+      const { stages, ...facts } = await browser.call(revision, 'life', { reversed, options: { path } }, device);
+      for (const [stage, verdict] of Object.entries(stages)) expectRightShadows(verdict, stage);
+      expect(facts).toEqual({
+        stillDraws: 0,
+        settledDraws: 0,
+        sizes: [320],
+        stillAttached: true,
+        liveTextures: 0,
+        restored: true,
+      });
+    },
+  );
 
   it('notices every dirty cause by itself, and redraws for nothing else', async () => {
     const { results, idle } = await browser.call(185, 'causes');
@@ -47,16 +57,20 @@ describe('ClipmapShadowNode', () => {
   });
 
   it.each([
-    [186, false, [1, 2, 3]],
-    [187, true, [4, 5, 6]],
-  ])('equals a fresh cache after random moves and edits on r%i, reversed %s', async (revision, reversed, seeds) => {
-    const outcomes = await browser.call(revision, 'wander', { seeds, reversed });
-    for (const { seed, shadowed, stale } of outcomes) {
-      expect(shadowed, `seed ${seed}`).toBeGreaterThan(100);
-      expect(stale, `seed ${seed}`).toBe(0);
-    }
-    expect(outcomes.some(({ deferred }) => deferred > 0)).toBe(true);
-  });
+    [186, 'webgpu', false, [1, 2, 3]],
+    [187, 'webgpu', true, [4, 5, 6]],
+    [185, 'webgl', false, [7, 8]],
+  ])(
+    'equals a fresh cache after random moves and edits on r%i, %s, reversed %s',
+    async (revision, device, reversed, seeds) => {
+      const outcomes = await browser.call(revision, 'wander', { seeds, reversed }, device);
+      for (const { seed, shadowed, stale } of outcomes) {
+        expect(shadowed, `seed ${seed}`).toBeGreaterThan(100);
+        expect(stale, `seed ${seed}`).toBe(0);
+      }
+      expect(outcomes.some(({ deferred }) => deferred > 0)).toBe(true);
+    },
+  );
 
   it('is stable 100 km out, and draws nothing for a rebase', async () => {
     const { rays, ...rest } = await browser.call(185, 'farFromOrigin');
@@ -74,8 +88,12 @@ describe('ClipmapShadowNode', () => {
     expect(end).toEqual({ finalDebt: 0, stale: 0 });
   });
 
-  it.each([185, 188])('merges the draws of like casters on r%i, and changes no shadow', async (revision) => {
-    for (const [kind, { shadowed, ...rest }] of Object.entries(await browser.call(revision, 'merging'))) {
+  it.each([
+    [185, 'webgpu'],
+    [188, 'webgpu'],
+    [186, 'webgl'],
+  ])('merges the draws of like casters on r%i, %s, and changes no shadow', async (revision, device) => {
+    for (const [kind, { shadowed, ...rest }] of Object.entries(await browser.call(revision, 'merging', {}, device))) {
       expect(shadowed, kind).toBeGreaterThan(60);
       expect(rest, kind).toEqual({ isMerged: kind !== 'a uniform for each object', differing: 0 });
     }
@@ -127,12 +145,25 @@ describe('ClipmapShadowNode', () => {
     expect(dark).toBeLessThan(5);
   });
 
-  it('refuses what it cannot draw, and says why', async () => {
-    expect(await browser.call(185, 'refusals')).toEqual({
-      vsm: expect.stringContaining('VSM is not supported'),
-      transmitted: expect.stringContaining('transmitted colour is not supported'),
-      oblong: expect.stringContaining('256 x 128'),
-      soft: expect.stringContaining('cannot nest'),
-    });
+  it.each([185, 188])(
+    "hands VSM and transmitted colour to three's own shadow on r%i, with one warning",
+    async (revision) => {
+      for (const [wanted, { warnings, ...verdicts }] of Object.entries(await browser.call(revision, 'handOver'))) {
+        expect(warnings).toEqual([
+          `ClipmapShadowNode caches depth alone, so with ${wanted} three's own shadow takes over.`,
+        ]);
+        for (const [stage, verdict] of Object.entries(verdicts)) expectRightShadows(verdict, `${wanted}, ${stage}`);
+      }
+    },
+  );
+
+  it("makes do with what a player's device and screen allow", async () => {
+    const { sizes, ...verdicts } = await browser.call(185, 'constrained', {}, 'android compatibility');
+    for (const [setup, verdict] of Object.entries(verdicts)) expectRightShadows(verdict, setup);
+    expect(sizes).toEqual([4096]);
+  });
+
+  it('refuses a map that is not square', async () => {
+    await expect(browser.call(185, 'oblong')).rejects.toThrow('256 x 128');
   });
 });

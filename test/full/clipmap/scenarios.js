@@ -340,23 +340,60 @@ export async function surroundings() {
   return results;
 }
 
-export async function refusals() {
-  const messageOf = async (arrange, options) => {
+export async function oblong() {
+  const yard = createYard({}, { boxes: 1 });
+  yard.sun.shadow.mapSize.set(256, 128);
+  (await createRig()).draw(yard);
+}
+
+/** The renderer asks for more than depth, and later no longer does. */
+export async function handOver() {
+  const results = {};
+  const wishes = { VSM: { type: THREE.VSMShadowMap }, 'transmitted colour': { transmitted: true } };
+  for (const [name, wish] of Object.entries(wishes)) {
+    const warnings = [];
+    console.warn = (message) => warnings.push(message);
     const rig = await createRig();
-    const yard = createYard(options, { boxes: 1 });
-    arrange(rig.renderer, yard);
-    try {
-      return rig.draw(yard);
-    } catch (error) {
-      return error.message;
+    const yard = createYard({ mapSize: 1024 }, { boxes: 0 });
+    hero(yard);
+    Object.assign(yard.sun.shadow.camera, { left: -20, right: 20, top: 20, bottom: -20, near: 20, far: 80 });
+    yard.sun.shadow.bias = -0.005;
+    const judge = async (shadowMap) => {
+      Object.assign(rig.renderer.shadowMap, shadowMap);
+      rig.draw(yard);
+      return againstRays(rig, yard, await rig.picture(yard));
+    };
+    results[name] = {
+      stock: await judge(wish),
+      cached: await judge({ type: THREE.PCFShadowMap, transmitted: false }),
+      warnings,
+    };
+  }
+  return results;
+}
+
+/** What is fine on the author's machine, and too much on a player's. */
+export async function constrained() {
+  const rig = await createRig();
+  const results = {};
+  const judge = async (name, options, arrange = () => {}) => {
+    const yard = createYard(options, { boxes: 0 });
+    hero(yard);
+    arrange(yard);
+    results[name] = againstRays(rig, yard, await rig.picture(yard));
+    results.sizes ??= [...new Set([...gpu.live].map(({ width }) => width))].filter((width) => width > 1);
+    yard.node.dispose();
+  };
+  await judge('a map over the limit', { mapSize: 8192, levels: 1 });
+  await judge('a softness too wide for the finest level', { softness: 0.2, levels: 9 });
+  await judge('after a canvas of no size', {}, (yard) => {
+    for (const aspect of [Number.NaN, Infinity, 0, 16 / 9]) {
+      Object.assign(yard.camera, { aspect }).updateProjectionMatrix();
+      yard.ground.frustumCulled = false;
+      rig.draw(yard);
     }
-  };
-  return {
-    vsm: await messageOf(({ shadowMap }) => Object.assign(shadowMap, { type: THREE.VSMShadowMap })),
-    transmitted: await messageOf(({ shadowMap }) => Object.assign(shadowMap, { transmitted: true })),
-    oblong: await messageOf((_, { sun }) => sun.shadow.mapSize.set(256, 128)),
-    soft: await messageOf(() => {}, { softness: 20 }),
-  };
+  });
+  return results;
 }
 
 /** Dark pixels on a toon ball, which lights its far side too, seen from across its terminator. */

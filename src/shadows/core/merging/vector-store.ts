@@ -1,14 +1,9 @@
 import { ivec2, texture } from 'three/tsl';
 import { DataTexture, FloatType, MathUtils, type Node, type Renderer, RGBAFormat } from 'three/webgpu';
+import { uploadRows } from '../backend.ts';
 
 const ROW_BITS = 11;
 const ROW_VECTORS = 2 ** ROW_BITS;
-const VECTOR_BYTES = 16;
-
-interface Backend {
-  device: { queue: { writeTexture(to: object, data: Float32Array, layout: object, size: number[]): void } };
-  get(texture: DataTexture): { texture: object };
-}
 
 function createTexture(width: number, height: number): DataTexture {
   const created = new DataTexture(new Float32Array(4 * width * height), width, height, RGBAFormat, FloatType);
@@ -43,17 +38,9 @@ export class VectorStore {
 
   /** Sends the vectors from `first` up to `end`, where three would send the whole texture. */
   upload(renderer: Renderer, first: number, end: number): void {
-    renderer.initTexture(this.texture);
-    const backend = renderer.backend as unknown as Backend;
     const row = first >> ROW_BITS;
     const vectors = end - row * ROW_VECTORS;
-    const bytesPerRow = ROW_VECTORS * VECTOR_BYTES;
-    backend.device.queue.writeTexture(
-      { texture: backend.get(this.texture).texture, origin: [0, row] },
-      this.floats,
-      { offset: row * bytesPerRow, bytesPerRow },
-      [Math.min(vectors, ROW_VECTORS), Math.ceil(vectors / ROW_VECTORS)],
-    );
+    uploadRows(renderer, this.texture, row, Math.min(vectors, ROW_VECTORS), Math.ceil(vectors / ROW_VECTORS));
   }
 
   dispose(): void {

@@ -1,29 +1,4 @@
-import { int } from 'three/tsl';
-import { type Camera, type DepthTexture, type Node, type NodeBuilder, NodeUpdateType, TextureNode } from 'three/webgpu';
-
-/**
- * A binding whose texture depends on the camera, or changes over time; see also `rebindOnChange`.
- * `idle` stands in when there is none, and must be a texture that no other binding uses.
- */
-export function depthBinding(idle: DepthTexture, textureFor: (camera: Camera) => DepthTexture | undefined): Node {
-  const node = new TextureNode(idle);
-  const { setup } = node;
-  return Object.assign(node, {
-    // Only then does three give an unfiltered texture a sampler.
-    gatherNode: int(0),
-    // A shader keeps the texture that it was built with, and three would allocate that one again once it is freed.
-    setup: (builder: NodeBuilder) => {
-      node.value = idle;
-      const output = setup.call(node, builder);
-      node.updateType = NodeUpdateType.OBJECT;
-      return output;
-    },
-    getUpdateType: () => NodeUpdateType.OBJECT,
-    update: ({ camera }: { camera: Camera }) => {
-      node.value = textureFor(camera) ?? idle;
-    },
-  });
-}
+import type { Camera, NodeBuilder } from 'three/webgpu';
 
 interface RenderObject {
   camera: Camera;

@@ -62,7 +62,7 @@ async function receivers() {
     return rows.push(['Receivers: not timed without --adapter hardware', '', '', '', '']);
   const kinds = ['none', 'frozen', 'csm', ...NODES, 'plain atlas'];
   const ms = (await measure('receiverMs', kinds, { frames: 30 }))((own, { none }) => own - none);
-  addRow(`Receivers, GPU ms above no shadows (one frozen map: ${figure(ms.frozen)})`, ms, { clipmap: 1, atlas: 2.5 });
+  addRow(`Receivers, GPU ms above no shadows (one frozen map: ${figure(ms.frozen)})`, ms, { clipmap: 1, atlas: 2 });
   addRow('The same, with no penumbras or contact march', { csm: ms.csm, atlas: ms['plain atlas'] }, { atlas: 1 });
   const harder = {
     'with 20 movers': { movers: 20 },
@@ -73,6 +73,7 @@ async function receivers() {
     addRow(
       `Receivers ${name}`,
       of((own, { none }) => own - none),
+      options.movers ? { clipmap: 1, atlas: 2 } : {},
     );
   }
 }

@@ -3,6 +3,7 @@ import { CSMShadowNode } from 'three/addons/csm/CSMShadowNode.js';
 import { modelPosition, positionLocal, sin, time, vec3 } from 'three/tsl';
 import * as THREE from 'three/webgpu';
 import { CascadeAtlasShadowNode, ClipmapShadowNode } from '../../src/shadows/index.ts';
+import { seededRandom } from './rig.js';
 
 const BOXES = 2500;
 const SIDE_METRES = 700;
@@ -20,11 +21,7 @@ const NODES = {
 
 /** Streets are kept clear where the camera stands and flies. */
 function plots() {
-  let seed = 1;
-  const random = () => {
-    seed = (seed * 16807) % 2147483647;
-    return seed / 2147483647;
-  };
+  const random = seededRandom();
   const all = [];
   while (all.length < BOXES) {
     const size = new THREE.Vector3(2 + 5 * random(), 3 + 14 * random(), 2 + 5 * random());

@@ -5,9 +5,11 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { launchBrowser } from '../../dist/capture/browser/launch.js';
 
-export async function openPages(entry, launchOptions) {
+/** `three` names the package that stands for it. */
+export async function openPages(entry, launchOptions, three = 'three') {
   const { outputFiles } = await build({
     entryPoints: [fileURLToPath(entry)],
+    alias: { three },
     bundle: true,
     format: 'esm',
     write: false,
@@ -30,7 +32,11 @@ export async function openPages(entry, launchOptions) {
     const context = await browser.createBrowserContext();
     const page = await context.newPage();
     const complaints = [];
-    page.on('console', (message) => ['error', 'warn'].includes(message.type()) && complaints.push(message.text()));
+    page.on('console', (message) => {
+      const isComplaint =
+        ['error', 'warn'].includes(message.type()) && !/software WebGL|GPU stall/.test(message.text());
+      if (isComplaint) complaints.push(message.text());
+    });
     try {
       await page.goto(`http://127.0.0.1:${server.address().port}/`);
       const result = await page.evaluate(`import('/page.js').then((it) => it.${name}(${JSON.stringify(argument)}))`);

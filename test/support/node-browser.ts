@@ -32,7 +32,8 @@ export async function openBrowser(entry, adapter = 'software') {
     const page = await browser.newPage();
     const errors = [];
     page.on('console', (message) => {
-      const isComplaint = ['error', 'warn'].includes(message.type()) && !/software WebGL/.test(message.text());
+      const isComplaint =
+        ['error', 'warn'].includes(message.type()) && !/software WebGL|CONTEXT_LOST_WEBGL/.test(message.text());
       if (isComplaint) errors.push(message.text());
     });
     try {

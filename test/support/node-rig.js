@@ -1,7 +1,7 @@
 // Runs in the page: a renderer whose shadow passes are counted at the WebGPU API, or at three's WebGL back end.
 import * as THREE from 'three/webgpu';
 
-export const gpu = { passes: 0, draws: 0, live: new Set() };
+export const gpu = { passes: 0, draws: 0, live: new Set(), stores: new Set() };
 
 function after(prototype, name, hook) {
   const original = prototype[name];
@@ -13,7 +13,8 @@ function after(prototype, name, hook) {
 }
 const ofShadows = new WeakSet();
 after(GPUDevice.prototype, 'createTexture', (_, made, { label }) => /shadow/i.test(label) && gpu.live.add(made));
-after(GPUTexture.prototype, 'destroy', (texture) => gpu.live.delete(texture));
+after(GPUDevice.prototype, 'createTexture', (_, made, { label }) => label === 'Merged casters' && gpu.stores.add(made));
+after(GPUTexture.prototype, 'destroy', (texture) => gpu.live.delete(texture) || gpu.stores.delete(texture));
 after(GPUTexture.prototype, 'createView', (texture, view) => gpu.live.has(texture) && ofShadows.add(view));
 after(GPUCommandEncoder.prototype, 'beginRenderPass', (_, pass, { depthStencilAttachment }) => {
   if (!ofShadows.has(depthStencilAttachment?.view)) return;

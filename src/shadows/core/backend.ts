@@ -1,4 +1,5 @@
-import type { DataTexture, Renderer, Texture } from 'three/webgpu';
+import type { Renderer, Texture } from 'three/webgpu';
+import type { Rect } from './rect.ts';
 
 /** What three has no call for, on either of its back ends. The same on r185 to r188. */
 interface Backend {
@@ -52,21 +53,23 @@ export function withScissorTest(renderer: Renderer, on: boolean, work: () => voi
   if (gl) state.setScissorTest(found);
 }
 
-/** Sends some rows of an RGBA float texture, up to `width`, where three would send all of it. */
-export function uploadRows(renderer: Renderer, texture: DataTexture, row: number, width: number, rows: number): void {
+/** Sends a part of an RGBA float texture, where three would send all of it. */
+export function uploadTexels(renderer: Renderer, texture: Texture, to: Rect, floats: Float32Array<ArrayBuffer>): void {
   renderer.initTexture(texture);
   const backend = backendOf(renderer);
   const { gl, state, device } = backend;
-  const rowFloats = 4 * texture.width;
-  const floats = (texture.image.data as Float32Array<ArrayBuffer>).subarray(row * rowFloats, (row + rows) * rowFloats);
+  const [width, rows] = [to.x1 - to.x0, to.y1 - to.y0];
   if (gl) {
     state.bindTexture(gl.TEXTURE_2D, backend.get(texture).textureGPU);
     state.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false);
     state.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
-    gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, row, width, rows, gl.RGBA, gl.FLOAT, floats);
+    gl.texSubImage2D(gl.TEXTURE_2D, 0, to.x0, to.y0, width, rows, gl.RGBA, gl.FLOAT, floats);
   } else {
-    const destination = { texture: backend.get(texture).texture, origin: [0, row] };
-    device.queue.writeTexture(destination, floats, { bytesPerRow: 4 * rowFloats }, [width, rows]);
+    const destination = { texture: backend.get(texture).texture, origin: [to.x0, to.y0] };
+    device.queue.writeTexture(destination, floats.subarray(0, 4 * width * rows), { bytesPerRow: 16 * width }, [
+      width,
+      rows,
+    ]);
   }
 }
 

@@ -18,6 +18,8 @@ const LEAST_SHADED_CASTERS = 4;
 const LEAST_UNPOOLED_CASTERS = 16;
 /** The casters of a merged draw that cost the CPU as much as one draw does, with a margin for the GPU's work. */
 const CASTERS_PER_DRAW = 16;
+/** In one pass. Their records take 16 MiB. */
+const MOST_MERGED_CASTERS = 2 ** 18;
 
 class Groups {
   readonly all: Group[] = [];
@@ -38,19 +40,24 @@ class Groups {
   }
 }
 
+/** Whether the pool is the place for a caster's triangles. */
+export const suitsPool = ({ mergeable, materials, geometry }: Caster): boolean =>
+  mergeable &&
+  materials[0].plainSide !== null &&
+  geometry.casters < LEAST_UNPOOLED_CASTERS &&
+  slotCornersOf(geometry) > 0;
+
 /** Sorts a pass's casters into merged draws, and those that three must draw one by one. */
-export function groupCasters(casters: readonly Caster[]): { groups: Group[]; singles: Caster[] } {
+export function groupCasters(casters: readonly Caster[], isPooled = suitsPool): { groups: Group[]; singles: Caster[] } {
   const singles: Caster[] = [];
   const groups = new Groups();
+  let merged = 0;
   for (const caster of casters) {
+    const { geometry } = caster;
     const material = caster.materials[0];
-    if (!caster.mergeable) singles.push(caster);
-    else if (material.plainSide === null) groups.of(caster.geometry, material).casters.push(caster);
-    else {
-      const { geometry } = caster;
-      const slotCorners = geometry.casters < LEAST_UNPOOLED_CASTERS ? slotCornersOf(geometry) : 0;
-      groups.of(slotCorners || geometry, material.plainSide).casters.push(caster);
-    }
+    const shape = isPooled(caster) ? slotCornersOf(geometry) : geometry;
+    if (!caster.mergeable || merged++ >= MOST_MERGED_CASTERS) singles.push(caster);
+    else groups.of(shape, material.plainSide ?? material).casters.push(caster);
   }
   const repays = ({ surface, casters }: Group): boolean =>
     typeof surface === 'number' || casters.length >= LEAST_SHADED_CASTERS;

@@ -1,7 +1,7 @@
 import type { Renderer, Vector3 } from 'three/webgpu';
 import type { Caster } from '../caster.ts';
 import { CornerPool } from './corner-pool.ts';
-import { type Group, groupCasters } from './grouping.ts';
+import { type Group, groupCasters, suitsPool } from './grouping.ts';
 import { Placement, RECORD_VECTORS, writeRecord } from './placement.ts';
 import { type Draw, StandIns } from './stand-ins.ts';
 import { VectorStore } from './vector-store.ts';
@@ -17,6 +17,7 @@ export class Merger {
   private readonly records = new VectorStore();
   private readonly pool = new CornerPool();
   private readonly standIns = new StandIns(new Placement(this.records, this.pool.store));
+  private floats = new Float32Array(0);
 
   constructor(renderer: Renderer) {
     this.renderer = renderer;
@@ -24,7 +25,12 @@ export class Merger {
 
   /** Call once in a pass, whose camera is at `eye`. Returns the draws made, and the casters that are left to draw. */
   draw(casters: readonly Caster[], eye: Vector3, draw: Draw): { draws: number; singles: Caster[] } {
-    const { groups, singles } = groupCasters(casters);
+    const { pool } = this;
+    const shapes = casters.filter(suitsPool).map(({ geometry }) => geometry);
+    if (pool.hold(this.renderer, shapes)) this.standIns.clear();
+    const isPooled = (caster: Caster): boolean =>
+      suitsPool(caster) && pool.firstCornerOf(caster.geometry) !== undefined;
+    const { groups, singles } = groupCasters(casters, isPooled);
     if (groups.length > 0) this.write(groups, eye);
     let [draws, firstRecord] = [0, 0];
     for (const group of groups) {
@@ -47,21 +53,19 @@ export class Merger {
 
   private write(groups: Group[], eye: Vector3): void {
     const { renderer, records, pool } = this;
-    const pooled = groups.flatMap(({ shape, casters }) => (typeof shape === 'number' ? casters : []));
-    const poolGrew = pool.hold(renderer, [...new Set(pooled.map(({ geometry }) => geometry))]);
     const count = groups.reduce((sum, { casters }) => sum + casters.length, 0);
-    const recordsGrow = count * RECORD_VECTORS > records.capacity;
-    if (recordsGrow) records.resize(Math.max(count, LEAST_RECORDS) * RECORD_VECTORS);
-    if (poolGrew || recordsGrow) this.standIns.clear();
+    const vectors = count * RECORD_VECTORS;
+    if (records.reserve(Math.max(vectors, LEAST_RECORDS * RECORD_VECTORS))) this.standIns.clear();
+    if (this.floats.length < 4 * vectors) this.floats = new Float32Array(4 * records.capacity);
 
-    const { floats } = records;
+    const { floats } = this;
     let record = 0;
     for (const { shape, casters } of groups) {
       for (const { object, geometry } of casters) {
-        const firstCorner = typeof shape === 'number' ? pool.firstCornerOf(geometry) : 0;
+        const firstCorner = typeof shape === 'number' ? (pool.firstCornerOf(geometry) as number) : 0;
         writeRecord(floats, record++, object.matrixWorld, eye, firstCorner);
       }
     }
-    records.upload(renderer, 0, count * RECORD_VECTORS);
+    records.write(renderer, 0, floats.subarray(0, 4 * vectors));
   }
 }

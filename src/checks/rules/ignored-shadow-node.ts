@@ -9,7 +9,7 @@ export const ignoredShadowNode: Rule = {
       attached === 'node' && {
         verdict: 'fail',
         message: 'It has a `shadow.shadowNode`, which WebGLRenderer ignores: it draws a plain map in its place.',
-        hint: "Use WebGPURenderer. shadowcheck's own nodes need it on WebGPU, with three r185 or later.",
+        hint: "Use WebGPURenderer. shadowcheck's own nodes need three r185 or later.",
       },
   ),
 };

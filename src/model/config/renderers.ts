@@ -23,11 +23,10 @@ export function revisionObstacle(renderer: RendererKind, revision: number): stri
 
 /** Why shadowcheck cannot set this topology up there, if it cannot. */
 export function topologyObstacle(kind: TopologyKind, renderer: RendererKind, revision: number): string | undefined {
-  const isOurs = kindsWith('cached').includes(kind);
-  if (!isOurs && !kindsWith('nodes').includes(kind)) return undefined;
-  const fits = isOurs ? renderer === 'webgpu' : renderer !== 'webgl';
+  if (![...kindsWith('cached'), ...kindsWith('nodes')].includes(kind)) return undefined;
+  const fits = renderer !== 'webgl';
   if (fits && !(revision < OLDEST_FOR_SHADOW_NODES)) return undefined;
-  const needed = `WebGPURenderer${isOurs ? ' on WebGPU' : ''} and three r${OLDEST_FOR_SHADOW_NODES} or later`;
+  const needed = `WebGPURenderer and three r${OLDEST_FOR_SHADOW_NODES} or later`;
   return `The topology ${kind} needs ${needed}, not ${fits ? `r${revision}` : RENDERER_NAMES[renderer]}.`;
 }
 

@@ -81,7 +81,7 @@ test.each([
   [{ renderer: ['webgl2'] }, 'webgl'],
   [
     { renderer: ['webgl'], topology: ['clipmap'] },
-    'clipmap needs WebGPURenderer on WebGPU and three r185 or later, not WebGLRenderer',
+    'clipmap needs WebGPURenderer and three r185 or later, not WebGLRenderer',
   ],
   [{ three: ['176'], topology: ['cascade-atlas'] }, 'r185 or later, not r176'],
 ])('%j is refused', async (options, message) => {

@@ -1,5 +1,5 @@
 import type { Attachment } from '../../renderer/passes.ts';
-import { describeTexture } from '../../renderer/resources.ts';
+import { describeTexture, textureCopied } from '../../renderer/resources.ts';
 import { after, GL, type Gl } from './context.ts';
 import { isCubeFace, textureInfo } from './resources.ts';
 
@@ -46,6 +46,14 @@ export class Framebuffers {
     after(gl, 'framebufferRenderbuffer', ([target, point, , buffer]: [number, number, number, object | null]) =>
       attach(target, point, buffer, 0),
     );
+    after(gl, 'blitFramebuffer', (args: number[]) => {
+      const [source, destination] = [this.reading, this.drawing].map((framebuffer) => {
+        const view = framebuffer && this.attached.get(framebuffer)?.get(GL.DEPTH_ATTACHMENT);
+        const info = textureInfo(view?.texture);
+        return view && info && { ...view, info };
+      });
+      if (args[8] & GL.DEPTH_BUFFER_BIT && source && destination) textureCopied.send(source, destination);
+    });
   }
 
   /** What stands for the stencil buffer that draws go to. With none, every stencil test passes. */

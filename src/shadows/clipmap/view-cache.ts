@@ -183,7 +183,7 @@ export class ViewCache {
     if (reason) {
       level.discard(reason);
       // A window that does not wrap is drawn in one pass.
-      level.tileCorner = content.sun.isTurning ? [window.x0, window.y0] : [0, 0];
+      level.tileCorner = [window.x0, window.y0];
       // All earlier work is void, so a sun that keeps moving forces nothing over budget.
       level.age = 0;
       log.emit(() => ({ type: 'cache/invalidated', ...this.event(level, reason), region: null }));

@@ -120,6 +120,7 @@ class CaseCapture {
         this.evidence.parts[check] = part;
         this.evidence.incomplete = [...earlierIncomplete, check];
       },
+      note: (text) => this.note(text),
       saveImage: (file, image) => save(file, encodePng(image)),
       saveFile: save,
     };

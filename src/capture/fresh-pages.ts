@@ -54,6 +54,7 @@ export async function freshPages(browser: Browser, plan: CasePlan, lent?: Promis
               beatAtMs = performance.now();
               events.progressed(kind);
             }),
+            page.emulateTimezone('UTC'),
             page.setViewport({ width, height, deviceScaleFactor: dpr }),
             page.evaluateOnNewDocument(await probeScript(options)),
           ]);

@@ -28,7 +28,7 @@ export interface CaptureContext {
   plan: CasePlan;
   /** Whether this is a further round, of which only the times are kept. */
   isRepeat: boolean;
-  /** Whether `open` gives a user's living page, in which no frame comes twice, and no time may be leapt or map skipped. */
+  /** Whether `open` gives a user's living page, in which no frame comes twice, and no time may be skipped or map skipped. */
   isLive: boolean;
   /** Otherwise a fresh page, so that no check sees state that another left behind. It is closed when the step ends. */
   open(needs?: ProbeNeeds): Promise<Session>;
@@ -41,6 +41,8 @@ export interface CaptureContext {
   progress(doing: string, done?: number, total?: number): void;
   /** Gives the part as it stands. If the step never ends, this is judged: it can fail the case, but not pass it. */
   keep(part: unknown): void;
+  /** Adds a line to the case's notes. */
+  note(text: string): void;
   saveImage(file: string, image: Image): Promise<void>;
   saveFile(file: string, data: string | Uint8Array): Promise<void>;
 }

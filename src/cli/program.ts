@@ -20,6 +20,12 @@ const FLAGS = {
       '--click <selector>',
       "what to click before an app is checked, such as '#play'; may be repeated",
     ).argParser((selector, earlier: string[] = []) => [...earlier, selector]),
+  hold: () =>
+    new Option('--hold <key>', 'a key to keep down while an app is checked, such as KeyW; may be repeated').argParser(
+      (key, earlier: string[] = []) => [...earlier, key],
+    ),
+  distance: () =>
+    new Option('--distance <metres>', "how far from the camera a topology's shadows reach").argParser(Number),
   out: () => new Option('--out <dir>', 'folder of reports and evidence (default: reports)'),
   baselines: () => new Option('--baselines <dir>', 'folder of approved pictures and measurements (default: baselines)'),
   size: () => new Option('--size <WxH>', 'resolution (default: 640x360)'),
@@ -141,7 +147,7 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
   command<string[], { budgets?: string }>(
     'init [scene...]',
     'write a starter config and a GitHub workflow',
-    ['click'],
+    ['click', 'hold'],
     async (scenes, options) => (await import('./commands/init.ts')).initCommand(scenes, options),
   ).option('--budgets <device>', 'start from the budgets of a low-end-phone, a mid-range-phone or a laptop');
 

@@ -17,6 +17,10 @@ export interface RunOptions {
   check?: CheckId[];
   /** Selectors of what to click in each app, in order, after its own `steps`. */
   click?: string[];
+  /** Keys to keep down in each app, after those clicks. */
+  hold?: string[];
+  /** Metres from the camera within which shadows are drawn and judged, for every topology of the run. */
+  distance?: number;
   /** Default `reports`. */
   out?: string;
   /** Default `baselines`. */
@@ -57,6 +61,8 @@ const OPTION_NAMES: (keyof RunOptions)[] = [
   'topology',
   'check',
   'click',
+  'hold',
+  'distance',
   'out',
   'baselines',
   'size',
@@ -77,7 +83,7 @@ const OPTION_NAMES: (keyof RunOptions)[] = [
 
 /** For callers without types: a misspelt `adapter` would otherwise skip every hardware budget in silence. */
 export function assertKnownOptions(options: Omit<RunOptions, 'config'>): void {
-  const list = (['scenes', 'topology', 'check', 'click', 'three', 'against'] as const).find(
+  const list = (['scenes', 'topology', 'check', 'click', 'hold', 'three', 'against'] as const).find(
     (name) => !Array.isArray(options[name] ?? []),
   );
   if (list) throw new UsageError(`run() takes a list as "${list}". A config goes in run({ config }).`);

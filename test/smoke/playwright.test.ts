@@ -12,6 +12,6 @@ test('the matcher borrows a living page and gives it back, in a CommonJS project
     'OrbitControls.js': readFileSync(join(threeFolder('185'), 'examples/jsm/controls/OrbitControls.js')),
   });
   const results = Object.entries(await playwright(app, ['--workers=2'], { APP_URL }));
-  expect(results).toHaveLength(5);
+  expect(results).toHaveLength(6);
   expect(results.flatMap(([title, { errors }]) => errors.map(({ message }) => `${title}: ${message}`))).toEqual([]);
 });

@@ -11,6 +11,14 @@ import { Traffic } from './traffic.ts';
 const LONGEST_WAIT_SHARE = 0.25;
 /** Keeps a page that waits for something real, such as a socket, from racing through its own time. */
 const IDLE_PAUSE_MS = 20;
+/** A dev server reloads a page once or twice, and a login leads through a few. */
+const MOST_NAVIGATIONS = 8;
+
+const ENDLESS_RELOADS: Problem = {
+  kind: 'scene',
+  message: `The page went to a new document more than ${MOST_NAVIGATIONS} times by itself, and never came to rest.`,
+  hint: 'Open the address in a private window of Chrome, and look for what reloads or redirects it.',
+};
 
 /** No page stays restless for more than a few frames, so this is only ever a reason to go on. */
 export const NOT_CALM: Problem = { kind: 'timeout', message: 'The app has not finished loading.' };
@@ -31,6 +39,7 @@ export class AppPage {
   private onReload?: () => void;
   private readonly onProgress: () => void;
   private readonly lastBeatMs: () => number;
+  private navigations = 0;
   private busyAtMs = performance.now();
 
   constructor(page: Page, timeoutSeconds: number, onProgress: () => void, lastBeatMs: () => number) {
@@ -43,14 +52,19 @@ export class AppPage {
     page.on('request', (request) => {
       if (!request.isNavigationRequest() || request.frame() !== page.mainFrame()) return;
       if (request.url().split('#')[0] === page.url().split('#')[0]) this.onReload?.();
+      if (request.redirectChain().length === 0) this.navigations++;
       this.errors.length = 0;
       this.traffic.failures.clear();
     });
   }
 
-  /** Real time since the page last loaded anything or was acted on. */
+  /** Real time since the page last loaded anything, got on with its scene or was acted on. */
   get idleMs(): number {
     return performance.now() - this.busyAtMs;
+  }
+
+  get keepsReloading(): boolean {
+    return this.navigations > MOST_NAVIGATIONS;
   }
 
   /** It moves on while the page loads files and builds shaders. */
@@ -63,6 +77,7 @@ export class AppPage {
   /** Gives the page frame after frame until `check` has no objection. Past the deadline, a calm page's is thrown. */
   async until(check: () => Promise<Problem | null> | Problem | null): Promise<void> {
     for (;;) {
+      if (this.keepsReloading) throw new CaptureProblem(ENDLESS_RELOADS);
       try {
         this.onProgress();
         await this.finishLoads();
@@ -73,6 +88,7 @@ export class AppPage {
           await pause(IDLE_PAUSE_MS);
         }
         this.status = await this.call('step');
+        if (this.status.hasProgressed) this.busyAtMs = performance.now();
       } catch (error) {
         // A dev server reloads the page when it has found a new dependency, and a step may follow a link.
         if (!wasReplaced(error) || performance.now() > this.deadlineMs) throw error;
@@ -94,13 +110,30 @@ export class AppPage {
     await work();
   }
 
+  /** Call it before another attempt to load. */
+  begin(): void {
+    this.startMs = this.busyAtMs = performance.now();
+    this.navigations = 0;
+    this.status = undefined;
+  }
+
   /** A button is often there before its handler is. */
   comeToRest(): Promise<void> {
     return this.until(() => (this.status?.isCalm ? null : NOT_CALM));
   }
 
+  /** Lets `seconds` of the page's own time pass. */
+  async wait(seconds: number): Promise<void> {
+    for (let left = seconds; left > 0; left--) {
+      this.onProgress();
+      await this.call('wait', Math.min(1, left)).catch((error) => wasReplaced(error) || Promise.reject(error));
+      await this.traffic.finish();
+    }
+  }
+
   /** Call it after acting on the page. */
   async disturb(): Promise<void> {
+    this.navigations = 0;
     this.status = undefined;
     this.busyAtMs = performance.now();
     await this.call('disturb').catch((error) => wasReplaced(error) || Promise.reject(error));
@@ -116,7 +149,10 @@ export class AppPage {
     }
   }
 
-  private call<Name extends keyof AppLoading>(name: Name): Promise<Awaited<ReturnType<AppLoading[Name]>>> {
-    return this.page.evaluate(`__SHADOWCHECK__.app.${name}()`) as Promise<Awaited<ReturnType<AppLoading[Name]>>>;
+  private call<Name extends keyof AppLoading>(
+    name: Name,
+    ...args: Parameters<AppLoading[Name]>
+  ): Promise<Awaited<ReturnType<AppLoading[Name]>>> {
+    return this.page.evaluate(`__SHADOWCHECK__.app.${name}(${args})`) as Promise<Awaited<ReturnType<AppLoading[Name]>>>;
   }
 }

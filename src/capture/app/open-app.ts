@@ -41,11 +41,22 @@ async function visit(page: Page, url: string): Promise<void> {
       );
 }
 
+const REAL_DATE =
+  'The app did not start on a fixed date, so it was given the real one. What it draws from the date will vary.';
+
+/** The page moves its CSS and Web Animations itself, by its own clock. */
+async function stopAnimationTimeline(page: Page): Promise<void> {
+  const session = await page.createCDPSession();
+  await session.send('Animation.enable');
+  await session.send('Animation.setPlaybackRate', { playbackRate: 0 });
+}
+
 /** Starts the app's server if the config asks for that. Each page is then taken through its steps until it is ready. */
 export async function reachApp({ target, timeoutSeconds }: CasePlan, source: AppSource): Promise<PageSource> {
   const url = new URL(source.url);
   const storage = source.storageState && readStorageState(source.storageState);
   const stopServer = source.webServer && (await shareWebServer(source.webServer, url, timeoutSeconds));
+  let needsRealDate = false;
   return {
     async load(page, events, lastBeatMs, closed) {
       const app = new AppPage(page, timeoutSeconds, () => events.progressed('frame'), lastBeatMs);
@@ -60,11 +71,28 @@ export async function reachApp({ target, timeoutSeconds }: CasePlan, source: App
         await relayRequests(page, source.url, events.broke, headersOf(source));
       else await sendCredentials(isRemote ? page : page.browser().target(), source, closed);
       if (source.headers && !isRemote) await relaySockets(page, source, closed);
-      await visit(page, withoutLogin(source.url));
-      // A dev server reloads the page when a step makes it import a new dependency.
-      await app.outlastReload(async () => {
-        await runSteps(app, source.steps ?? []);
-        await awaitReadiness(app, source.ready);
+      await stopAnimationTimeline(page);
+      let hasTakenSteps = false;
+      const enter = async (): Promise<void> => {
+        if (needsRealDate) await page.evaluateOnNewDocument('window.__SHADOWCHECK__?.app.useRealDate()');
+        await visit(page, withoutLogin(source.url));
+        // A dev server reloads the page when a step makes it import a new dependency.
+        await app.outlastReload(async () => {
+          await runSteps(app, source.steps ?? []);
+          hasTakenSteps = true;
+          await awaitReadiness(app, source.ready);
+        });
+        if (needsRealDate) events.noted(REAL_DATE);
+      };
+      const hadRealDate = needsRealDate;
+      await enter().catch(async (error) => {
+        // A token or a time from a server may disagree with the page's fixed date.
+        const isRefusal = error instanceof CaptureProblem && error.problem.kind === 'scene' && !app.status?.isHopeless;
+        if (hadRealDate || !hasTakenSteps || !isRefusal || !app.traffic.hasAskedServer) throw error;
+        needsRealDate = true;
+        await page.goto('about:blank');
+        app.begin();
+        await enter();
       });
     },
     locate: placesIn,

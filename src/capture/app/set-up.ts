@@ -1,4 +1,4 @@
-import type { KeyInput, Page } from 'puppeteer-core';
+import type { KeyInput, Page, Viewport } from 'puppeteer-core';
 import type { AppStep } from '../../model/config/plan.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Problem } from '../../model/evidence/case.ts';
@@ -30,11 +30,33 @@ async function hindrance(page: Page, selector: string, mustTakeClicks: boolean):
   });
 }
 
+const DRAG = { moves: 8, seconds: 0.5 };
+
+/** Frames run on the way, since controls take up a move in the next one. */
+async function drag(app: AppPage, { from, to }: Extract<AppStep, { drag: object }>['drag']): Promise<void> {
+  const { mouse } = app.page;
+  const { width, height } = app.page.viewport() as Viewport;
+  const moveTo = (share: number): Promise<void> =>
+    mouse.move(
+      (from[0] + (to[0] - from[0]) * share) * (width - 1),
+      (from[1] + (to[1] - from[1]) * share) * (height - 1),
+    );
+  await moveTo(0);
+  await mouse.down();
+  for (let move = 1; move <= DRAG.moves; move++) {
+    await moveTo(move / DRAG.moves);
+    await app.wait(DRAG.seconds / DRAG.moves);
+  }
+  await mouse.up();
+}
+
 async function perform(app: AppPage, step: AppStep, failure: (reason: string) => Problem): Promise<void> {
   const { page } = app;
   await app.comeToRest();
   if ('press' in step) return page.keyboard.press(step.press as KeyInput);
   if ('hold' in step) return page.keyboard.down(step.hold as KeyInput);
+  if ('wait' in step) return app.wait(step.wait);
+  if ('drag' in step) return drag(app, step.drag);
   if ('evaluate' in step) {
     // Its promise may wait for a timer or a frame, which come only while we step.
     let isDone = false;
@@ -60,7 +82,7 @@ export async function runSteps(app: AppPage, steps: AppStep[]): Promise<void> {
     const failure = (reason: string): Problem => ({
       kind: 'scene',
       message: `Step ${index + 1} (${Object.keys(step)}) failed: ${reason}.`,
-      hint: 'Correct `steps` in the config, or --click.',
+      hint: 'Correct `steps` in the config, or --click or --hold.',
     });
     await perform(app, step, failure).catch((error) => {
       throw error instanceof CaptureProblem ? error : new CaptureProblem(failure(messageOf(error).split('\n')[0]));

@@ -1,6 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { HTTPRequest, Page } from 'puppeteer-core';
 import { LONGEST_LOAD_MS } from '../../model/protocol/app.ts';
+import { LongPolls } from '../../model/protocol/long-polls.ts';
 
 const POLL_MS = 5;
 /** A script that has arrived is compiled on another thread before it can ask for more. */
@@ -13,9 +14,13 @@ export class Traffic {
   /** Such as `HTTP 404 for http://localhost:5173/main.js`. */
   readonly failures = new Set<string>();
   private readonly deadlinesMs = new Map<HTTPRequest, number>();
+  /** Whether a script has had an answer from a server, which may have told it the real date. */
+  hasAskedServer = false;
   private hasAnyEnded = false;
 
   constructor(page: Page) {
+    const polls = new LongPolls();
+    const isScripted = (request: HTTPRequest): boolean => ['fetch', 'xhr'].includes(request.resourceType());
     const end = (request: HTTPRequest): void => {
       if (this.deadlinesMs.delete(request)) this.hasAnyEnded = true;
     };
@@ -26,9 +31,15 @@ export class Traffic {
     };
     page.on('request', (request) => {
       const isWatched = !BACKGROUND_TYPES.includes(request.resourceType()) && request.url().startsWith('http');
-      if (isWatched) this.deadlinesMs.set(request, performance.now() + LONGEST_LOAD_MS);
+      const isPoll = isScripted(request) && polls.includes(request.url(), request.method());
+      if (isWatched && !isPoll) this.deadlinesMs.set(request, performance.now() + LONGEST_LOAD_MS);
     });
     page.on('response', (response) => {
+      const deadlineMs = this.deadlinesMs.get(response.request());
+      if (deadlineMs && isScripted(response.request())) {
+        polls.noteAnswer(response.url(), performance.now() - (deadlineMs - LONGEST_LOAD_MS));
+        this.hasAskedServer ||= !/\.(?!json|php)\w+$/.test(new URL(response.url()).pathname);
+      }
       if (response.status() >= 400) fail(response.request(), `HTTP ${response.status()}`);
       if (response.headers()['content-type']?.startsWith('text/event-stream')) end(response.request());
     });

@@ -13,7 +13,7 @@ export const sampledFrames = (frames: number): number[] => [2, Math.round(frames
  * The frames after the trace at which to look, ever further apart: close enough for a day of some seconds, and far
  * enough for one of minutes. Two are due whatever they show, if the scene has changed. One frame is a still, and has none.
  */
-export function leapFrames(
+export function laterFrames(
   { frames, target }: Pick<CasePlan, 'frames' | 'target'>,
   drawsPerFrame: number,
 ): TruthStop[] {

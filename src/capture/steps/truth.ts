@@ -8,11 +8,15 @@ import { EXAMINERS, examineOnThread, examiners } from '../examiners.ts';
 import { shortcutsTaken } from '../shortcuts.ts';
 import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
 import { type Recalled, TruthMemory } from '../truth-memory.ts';
-import { leapFrames, sampledFrames } from './truth-frames.ts';
+import { laterFrames, sampledFrames } from './truth-frames.ts';
 
 type Samples = TruthPart['samples'];
 
 const STOPS_IN_A_CALL = 60;
+/** Real time for the scene's own code in the frames that a look ahead does not draw. */
+const MOST_PLAYED_MS = 5000;
+/** A scene that comes to hold this many times its first casters had been an intro. */
+const LEVEL_RATIO = 3;
 
 /** The scene went on to keep a map that the page had not drawn. */
 class SkippedMapNeeded extends Error {}
@@ -70,7 +74,7 @@ class TruthWalk {
     const last = plan.frames - 1;
     await this.watch(Array.from({ length: last }, (_, frame) => ({ frame, isDue: due.includes(frame) })));
     await this.sample('path', last, 'path');
-    if (!isLive) await this.lookAhead(leapFrames(plan, await truth.drawsPerFrame()));
+    if (!isLive) await this.lookAhead();
   }
 
   private async watch(stops: TruthStop[]): Promise<void> {
@@ -83,14 +87,32 @@ class TruthWalk {
     }
   }
 
-  private async lookAhead(leaps: TruthStop[]): Promise<void> {
+  /** A game may well end within minutes, so what stops it is only said. */
+  private async lookAhead(): Promise<void> {
+    const { plan, progress, note } = this.context;
     const { truth } = this.session.page;
-    for (let done = 0; done < leaps.length; ) {
-      this.context.progress('looking ahead', done, leaps.length);
-      const { count, found } = await truth.leap(leaps.slice(done));
-      done += count;
+    const firstCasters = await truth.casterCount();
+    const stops = laterFrames(plan, 1 + firstCasters);
+    let [reached, leftMs, hasGrown] = [plan.frames, MOST_PLAYED_MS, false];
+    const seconds = (): number => Math.ceil(reached / plan.target.refreshHz);
+    const stopped = (why: string): void => note(`The check \`truth\` looked only ${seconds()} s ahead. ${why}`);
+    for (const [index, stop] of stops.entries()) {
+      progress('looking ahead', index, stops.length);
+      const later = await truth.playTo(stop, leftMs).catch((error) => {
+        if (!(error instanceof CaptureProblem && ['scene', 'unobservable'].includes(error.problem.kind))) throw error;
+        stopped(error.message);
+      });
+      if (!later) return;
+      [reached, leftMs] = [later.frame, leftMs - later.playedMs];
+      const isLevel = plan.source.kind === 'url' && !hasGrown && later.casters >= LEVEL_RATIO * firstCasters;
+      hasGrown ||= isLevel;
+      if (isLevel)
+        note(
+          `After ${seconds()} s the scene had ${later.casters} casters, which only \`truth\` judged. For every check to see them, add the step { wait: ${seconds()} }.`,
+        );
       // A cache, or an app that updates its shadows a few times a second, gets the frames that it needs to catch up.
-      if (found) await this.sample('path', await truth.settle(leaps[done - 1].frame), 'free');
+      if (later.needsSample || isLevel) await this.sample('path', await truth.settle(reached), 'path');
+      if (reached < stop.frame) return stopped("The scene's own code takes long to run.");
     }
   }
 

@@ -48,7 +48,8 @@ function worstMotion({ view, pictures }: View, steps: ShimmerStep[]): { ratio: n
     .map((own) => ({ own, ratio: own.reduce((sum, { changed, judged }) => sum + changed / judged, 0) / own.length }))
     .sort((a, b) => b.ratio - a.ratio);
   const [{ motion, light, receiver, cause, texelMetres }] = own.toSorted((a, b) => b.changed - a.changed);
-  const when = motion === 'still' ? 'while the camera stands still' : `during a slow ${motion}`;
+  const still = cause === 'slid' ? 'as its map slides along' : 'while the camera stands still';
+  const when = motion === 'still' ? still : `during a slow ${motion}`;
   const message = `Shadows of ${light} crawl ${when}: ${formatAmount(ratio, 'ratio')} of the lit pixels change each step, most on ${receiver}.`;
   const hint = HINTS[cause](formatAmount(texelMetres, 'm'));
   return {
@@ -60,6 +61,8 @@ function worstMotion({ view, pictures }: View, steps: ShimmerStep[]): { ratio: n
 const REASONS: Record<Unmeasured['because'], string> = {
   'light moves': 'the light itself moves or turns',
   'casters move': 'nearly all its shadows in view lie near moving casters',
+  'never moved':
+    'it seems to follow something that neither the camera nor the usual keys move. If it does, move that with --hold KEY',
 };
 
 function unmeasuredNotes(views: View[]): string[] {
@@ -80,7 +83,7 @@ function judge({ views }: ShimmerPart, { waived }: CheckContext): CheckResult {
   const isMeasured = ({ steps }: View): boolean =>
     steps.some(({ motion, changed }) => changed > 0 || motion.endsWith('pan'));
   if (!views.some(isMeasured)) {
-    const skipped = 'Shimmer was not measured: no light both stays put and casts a still shadow in view.';
+    const skipped = 'Shimmer was not measured: no light gave a still shadow whose map could be put to the test.';
     return { skipped, notes: notes.length > 0 ? notes : [skipped] };
   }
   const worst = views.flatMap((view) => {

@@ -6,7 +6,7 @@ import { findConfig } from '../../run/config/read.ts';
 import type { RunOptions } from '../../run/options.ts';
 import { packagePath } from '../../run/package.ts';
 import { choice } from '../../run/plan/flags.ts';
-import { type SelectedScene, selectScenes, sourceText, withClicks } from '../../run/plan/scenes.ts';
+import { type SelectedScene, selectScenes, sourceText, withSteps } from '../../run/plan/scenes.ts';
 import { assertReadable, shownPath } from '../../store/input-file.ts';
 import { ownCommand } from '../../store/own-command.ts';
 import { budgetLines, configText, DEVICE_BUDGETS, type Device, sceneLine } from '../init/config.ts';
@@ -15,7 +15,7 @@ import { workflowOf } from '../init/workflow.ts';
 
 const STARTER_SCENE = 'shadowcheck.scene.js';
 
-function lineOf({ name, source }: SelectedScene, project: Project, clicks?: string[]): string {
+function lineOf({ name, source }: SelectedScene, project: Project): string {
   if (source.kind !== 'url') {
     assertReadable(source.path);
     return sceneLine(name, sourceText(source));
@@ -26,7 +26,7 @@ function lineOf({ name, source }: SelectedScene, project: Project, clicks?: stri
       terminalText(`No script in package.json serves ${name}. For CI, give that scene a \`webServer\` command.`),
     );
   else if (server) console.log(terminalText(`${name} will be served by: ${server}`));
-  return sceneLine(name, source.url, server, clicks);
+  return sceneLine(name, source.url, server, source.steps);
 }
 
 function create(path: string, text: string): void {
@@ -42,7 +42,7 @@ function create(path: string, text: string): void {
 /** Writes what a project lacks, and replaces nothing. */
 export async function initCommand(
   args: string[],
-  { click, budgets }: RunOptions & { budgets?: string },
+  { click, hold, budgets }: RunOptions & { budgets?: string },
 ): Promise<number> {
   const device =
     budgets === undefined ? undefined : choice('--budgets', budgets, Object.keys(DEVICE_BUDGETS) as Device[]);
@@ -53,11 +53,11 @@ export async function initCommand(
     if (device) console.log(`Add these to it:\n${terminalLines(budgetLines(device), '  ')}`);
   } else if (args.length > 0) {
     const sources = args.map((argument) => addressToCheck(argument, project));
-    const scenes = withClicks(selectScenes(sources, await loadSettings(null)), click);
+    const scenes = withSteps(selectScenes(sources, await loadSettings(null)), click, hold);
     create(
       'shadowcheck.config.ts',
       configText(
-        scenes.map((scene) => lineOf(scene, project, click)),
+        scenes.map((scene) => lineOf(scene, project)),
         device,
       ),
     );

@@ -1,3 +1,5 @@
+import type { AppStep } from '../../model/config/plan.ts';
+
 // The config that `init` writes.
 
 const GODOT = 'at the 8 bytes a texel that three takes before r188';
@@ -36,9 +38,12 @@ function gatesFor(device?: Device): string[] {
   ];
 }
 
-export function sceneLine(name: string, source: string, webServer?: string | null, clicks: string[] = []): string {
+export function sceneLine(name: string, source: string, webServer?: string | null, flagged: AppStep[] = []): string {
   const server = webServer ? `, webServer: ${JSON.stringify(webServer)}` : '';
-  const steps = clicks.map((selector) => `{ click: ${JSON.stringify(selector)} }`).join(', ');
+  const steps = flagged
+    .flatMap(Object.entries)
+    .map(([key, value]) => `{ ${key}: ${JSON.stringify(value)} }`)
+    .join(', ');
   return `    ${JSON.stringify(name)}: { source: ${JSON.stringify(source)}${server}${steps && `, steps: [${steps}]`} },`;
 }
 

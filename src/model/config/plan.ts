@@ -79,7 +79,15 @@ export const HELD_OUT = 'held-out';
 export type PathPlan = { position: Triple; target: Triple }[];
 
 export type AppStep =
-  { click: string } | { press: string } | { hold: string } | { waitFor: string } | { evaluate: string };
+  | { click: string }
+  | { press: string }
+  | { hold: string }
+  | { waitFor: string }
+  | { evaluate: string }
+  /** In seconds of the app's own time. */
+  | { wait: number }
+  /** Each is a share of the window's width and height, from the top left. */
+  | { drag: { from: [number, number]; to: [number, number] } };
 
 /** How to reach and prepare a running app. */
 export interface AppPlan {

@@ -38,6 +38,10 @@ const captureShape = {
   golden: oneOf(GOLDEN_PICTURES).optional().describe('Which pictures must stay as they were approved.'),
 };
 
+const SHARE = "is a share of the window's width or height, from 0 to 1.";
+const share = z.number().min(0, SHARE).max(1, SHARE);
+const windowPoint = z.tuple([share, share]);
+
 const stepSchema = z.union(
   [
     strict({ click: text }),
@@ -45,8 +49,10 @@ const stepSchema = z.union(
     strict({ hold: text }),
     strict({ waitFor: text }),
     strict({ evaluate: text }),
+    strict({ wait: z.number().positive().max(600, 'is in seconds, and may be at most 600.') }),
+    strict({ drag: strict({ from: windowPoint, to: windowPoint }) }),
   ],
-  'must be one of { click }, { press }, { hold }, { waitFor } and { evaluate }.',
+  'must be one of { click }, { press }, { hold }, { waitFor }, { evaluate }, { wait: seconds } and { drag: { from: [x, y], to: [x, y] } }.',
 );
 
 const appShape = {

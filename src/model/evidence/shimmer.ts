@@ -23,6 +23,8 @@ export interface HeldSample {
    * lights. It is taken in a restless scene, where the last sample differs for other reasons too.
    */
   untravelled?: { surface: SurfaceData; lights: (LightFacts | null)[] };
+  /** For each light: it seems to follow something that could not be moved, so that its map stood still proves nothing. */
+  isUnmoved: boolean[];
   /** Whether the picture may be accumulated over frames. */
   isAccumulated: boolean;
 }
@@ -58,7 +60,7 @@ export const shimmerPartSchema = z.object({
       steps: z.array(stepSchema),
       /** Lights that shadow the view, but whose pans could not be measured. */
       unmeasured: z
-        .array(z.object({ light: z.string(), because: z.enum(['light moves', 'casters move']) }))
+        .array(z.object({ light: z.string(), because: z.enum(['light moves', 'casters move', 'never moved']) }))
         .default([]),
       pictures: z.object({ heat: fileNameSchema, before: fileNameSchema, after: fileNameSchema }),
     }),

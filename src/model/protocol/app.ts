@@ -7,18 +7,24 @@ export interface AppStatus {
   isCalm: boolean;
   /** What keeps the app from being checked, as it would be reported if that never changed. */
   obstacle: Problem | null;
+  /** Whether a page with nothing to check yet has got on with building it. */
+  hasProgressed: boolean;
   /** Whether the obstacle is one that waiting does not remove. */
   isHopeless: boolean;
   /** What three's loaders asked for and did not get. */
   failedLoads: string[];
 }
 
-/** How Node takes an app through its loading, at `__SHADOWCHECK__.app`. No time passes in the page but by `step`. */
+/** How Node takes an app through its loading, at `__SHADOWCHECK__.app`. No time passes in the page but by `step` and `wait`. */
 export interface AppLoading {
   /** Resolves when the page has nothing under way that ends by itself. True if it had to wait. */
   finishWork(): Promise<boolean>;
   /** Runs the timers that fall due and one animation frame. */
   step(): Promise<AppStatus>;
+  /** Lets the app run for so long, in frames that a slow phone could have. */
+  wait(seconds: number): Promise<void>;
+  /** Call it before the page's scripts run. */
+  useRealDate(): void;
   /** Call it after acting on the page: the app gets its time to respond anew. */
   disturb(): void;
 }

@@ -8,8 +8,17 @@ import type { HeldSample } from '../evidence/shimmer.ts';
 import type { SamplePlan, TraceBatch, TraceRaster, WorkSample } from '../evidence/trace.ts';
 import type { Stretch, Taken, TruthStop } from '../evidence/truth-sample.ts';
 
-/** Where Node can put the camera: at a named view, on the trace's path, or `free`, wherever the scene leaves it. */
-export type NamedAim = { view: string } | 'path' | 'free';
+/** Where Node can put the camera: at a named view, or on the trace's path. */
+export type NamedAim = { view: string } | 'path';
+
+/** Where a look ahead has come to. */
+export interface LaterFrame {
+  frame: number;
+  /** Real time that the undrawn frames before it took. */
+  playedMs: number;
+  needsSample: boolean;
+  casters: number;
+}
 
 /**
  * Everything that a capture step can ask of the page. `golden.captureView` is the export `captureView` of
@@ -23,9 +32,9 @@ export interface PageCalls {
     begin(skipsMaps: boolean): string[];
     warmUp(frame: number, aim: NamedAim): void;
     watch(stops: TruthStop[]): Stretch<Taken>;
-    leap(stops: TruthStop[]): Stretch<boolean>;
+    playTo(stop: TruthStop, leftMs: number): LaterFrame;
     settle(frame: number): number;
-    drawsPerFrame(): number;
+    casterCount(): number;
     hasLostMaps(): boolean;
     sample(frame: number, aim: NamedAim): Taken;
     /** Of the last sample's cut-outs. No frame may run until they are released. */

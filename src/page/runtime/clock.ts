@@ -1,10 +1,13 @@
 /** Only a loop that waits for the clock reads it this often in one frame; it would never end on a frozen clock. */
 const BUSY_WAIT_READS = 20_000;
 
+/** The frame of a slow phone. A longer one flings whatever eases by its length, and is cut by whatever caps it. */
+export const LONGEST_FRAME_SECONDS = 1 / 15;
+
 export const realNow = performance.now.bind(performance);
 export const realAnimationFrame = requestAnimationFrame.bind(globalThis);
 export const realTimeout = setTimeout.bind(globalThis);
-const realDateMs = Date.now;
+export const realDateMs = Date.now;
 /** An app's `setTimeout` follows the page's clock, so the probes wait with this. */
 export const realPause = (ms: number): Promise<void> => new Promise((resolve) => realTimeout(resolve, ms));
 
@@ -40,6 +43,7 @@ export function installClock(): void {
     leadMs === null ? Math.floor(epochMs + read()) : Math.max(realDateMs(), Math.floor(epochMs + nowMs));
   globalThis.Date = new Proxy(Date, {
     construct: (target, args, newTarget) => Reflect.construct(target, args.length ? args : [Date.now()], newTarget),
+    apply: () => String(new Date()),
   });
   globalThis.requestAnimationFrame = (callback) => {
     requests.set(nextRequestId, callback);
@@ -47,6 +51,11 @@ export function installClock(): void {
     return nextRequestId++;
   };
   globalThis.cancelAnimationFrame = (id) => void requests.delete(id);
+}
+
+/** Call it before the page's scripts run. The date then starts from the browser's own. */
+export function useRealDate(): void {
+  epochMs = realDateMs();
 }
 
 export const wantsAnimationFrame = (): boolean => requests.size > 0;

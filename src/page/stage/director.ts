@@ -13,7 +13,7 @@ import {
   type RenderCall,
 } from '../renderer/render-calls.ts';
 import { subCamerasOf } from '../renderer/split-screen.ts';
-import { runAnimationFrame } from '../runtime/clock.ts';
+import { LONGEST_FRAME_SECONDS, realNow, runAnimationFrame } from '../runtime/clock.ts';
 import { awaitGpu, beat } from '../runtime/heartbeat.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
 import { timeline } from '../runtime/records.ts';
@@ -24,7 +24,7 @@ import { poseAlong } from './camera-path.ts';
 import type { Tick } from './scene-module.ts';
 import type { Stage } from './stage.ts';
 
-/** Where the camera is for a frame: at a named view, on the trace's path, left to the scene, or at an exact pose. */
+/** Where the camera is for a frame: at a named view, on the trace's path, or at an exact pose. */
 export type Aim = NamedAim | { pose: Pose };
 
 /**
@@ -32,6 +32,9 @@ export type Aim = NamedAim | { pose: Pose };
  * the time of rasterising it.
  */
 export type Rasterise = 'all' | 'shadows' | 'nothing';
+
+/** Undrawn frames may queue work for the GPU, and must let Node hear that the page lives. */
+const SETTLE_EVERY_MS = 100;
 
 /** Runs a stage's frames the same way for every check. */
 export class Director {
@@ -41,7 +44,8 @@ export class Director {
   rasterise: Rasterise = 'all';
   /** The camera whose render is being judged. */
   camera: Camera;
-  private readonly ownLens: Lens;
+  private ownLens: Lens;
+  private lastFrame = 0;
   /** The cameras that we hold, each with what puts it back. */
   private readonly pinned = new Map<Camera, () => void>();
   private readonly renderedCameras = new WeakSet<Camera>();
@@ -81,10 +85,7 @@ export class Director {
 
   /** Poses the camera, updates and renders: at once, unless the stage is an app whose loop awaits something. */
   async draw(frame: number, aim: Aim, tick = this.tick(frame)): Promise<void> {
-    if (aim === 'path' || (aim === 'free' && this.plan.path)) this.followPath(tick, this.plan.path);
-    else if (aim === 'free') this.release();
-    else if ('pose' in aim) this.pin(aim.pose);
-    else this.showView(aim.view, tick);
+    this.aim(aim, tick);
     try {
       await this.stage.draw(tick, () => runAnimationFrame(tick.time * 1000), this.camera);
     } finally {
@@ -92,21 +93,40 @@ export class Director {
     }
   }
 
-  /** Runs the scene's own code for a frame, with the camera left as it is and nothing rendered. */
-  async skip(tick: Tick): Promise<void> {
-    const { stage } = this;
+  /** Runs the scene's own code for a frame, with nothing rendered. */
+  async skip(tick: Tick, aim: Aim): Promise<void> {
+    this.aim(aim, tick);
     dropCalls(() => true);
     try {
-      await (stage.update ?? stage.draw).call(stage, tick, () => runAnimationFrame(tick.time * 1000), this.camera);
+      await this.stage.update(tick, () => runAnimationFrame(tick.time * 1000));
     } finally {
       dropCalls(null);
       timeline.serial++;
     }
   }
 
+  /**
+   * Runs the time before `frame` in frames that are not rendered and that a slow phone could have. Returns the frame to
+   * draw next: that one, or an earlier one if the real time `untilMs` has come.
+   */
+  async playTo(frame: number, aim: Aim, untilMs = Number.POSITIVE_INFINITY): Promise<number> {
+    const stride = Math.max(1, Math.round(LONGEST_FRAME_SECONDS * this.plan.target.refreshHz));
+    for (let settledMs = realNow(); this.lastFrame + stride < frame && realNow() < untilMs; ) {
+      await this.skip(this.tick(this.lastFrame + stride), aim);
+      // A render would have done this, and the next frame's physics and picking count on it.
+      const { scene, camera, ownsLoop } = this.stage;
+      if (ownsLoop) for (const root of [scene, camera]) if (root.matrixWorldAutoUpdate) root.updateMatrixWorld();
+      if (realNow() - settledMs < SETTLE_EVERY_MS) continue;
+      await this.settle();
+      settledMs = realNow();
+    }
+    return Math.min(frame, this.lastFrame + stride);
+  }
+
   /** Call it after the stage has been built anew, with another camera. */
   restart(): void {
     this.camera = this.stage.camera;
+    this.ownLens = lensOf(this.camera);
     this.pinned.clear();
   }
 
@@ -125,6 +145,13 @@ export class Director {
   /** Repeats frame 0 until shaders are built and maps are drawn. */
   async warmUp(aim: Aim): Promise<void> {
     for (let repeat = 0; repeat < this.plan.warmupFrames; repeat++) await this.frame(0, aim);
+  }
+
+  private aim(aim: Aim, tick: Tick): void {
+    this.lastFrame = tick.frame;
+    if (aim === 'path') this.followPath(tick, this.plan.path);
+    else if ('pose' in aim) this.pin(aim.pose);
+    else this.showView(aim.view, tick);
   }
 
   private skips(pass: Pass): boolean {

@@ -1,7 +1,16 @@
 import type { StageFacts } from '../../model/protocol/probe.ts';
+import { clockMs } from '../runtime/clock.ts';
 import { paintedShadowsOf } from '../three/painted-shadows.ts';
-import { shadowLightsOf } from '../three/scene-graph.ts';
+import { castersOf, shadowLightsOf } from '../three/scene-graph.ts';
 import type { Director } from './director.ts';
+
+const counted = ({ length }: unknown[], noun: string): string => `${length} ${noun}${length === 1 ? '' : 's'}`;
+
+/** Makes a pass on an empty scene, or on an intro, easy to see. */
+function whatIsJudged({ scene, ownsLoop, outlivesCheck }: Director['stage']): string {
+  const when = ownsLoop && !outlivesCheck ? `, from ${(clockMs() / 1000).toFixed(1)} s after the app started` : '';
+  return `Judged ${counted(castersOf(scene), 'caster')} and ${counted(shadowLightsOf(scene), 'shadow-casting light')}${when}.`;
+}
 
 export function describeStage({ stage, probe, plan, views }: Director): StageFacts {
   const painted = paintedShadowsOf(stage.scene);
@@ -18,6 +27,7 @@ export function describeStage({ stage, probe, plan, views }: Director): StageFac
       dpr: plan.target.dpr,
     },
     notes: [
+      whatIsJudged(stage),
       ...stage.log.notes,
       ...painted.map(
         (name) => `${name} is a picture on a plane, not a shadow map: only the check \`golden\` covers it.`,

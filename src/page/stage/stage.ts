@@ -17,6 +17,10 @@ export interface Stage {
   readonly log: SetupLog;
   /** Whether a frame may depend on the pixels of earlier ones, as under temporal post-processing. */
   readonly keepsHistory: boolean;
+  /** Whether it is an app, whose state follows from all its frames so far. A scene module is a function of time. */
+  readonly ownsLoop: boolean;
+  /** Absent where there is none, or it is not ours to use. */
+  readonly keyboard?: { isWatched(): boolean; hold(codes: string[]): () => void };
   /** Whether the app goes on afterwards, so that every map and target that it may keep must really be drawn. */
   outlivesCheck?: boolean;
   /** Absent where a user cannot turn the camera. */
@@ -28,8 +32,10 @@ export interface Stage {
    * callbacks; a stage calls it once, or keeps the clock itself. It renders through `camera` where it has the choice.
    */
   draw(tick: Tick, animationFrame: () => void, camera: Camera): void | Promise<void>;
-  /** Updates one frame and does not render it. Absent where the two cannot be told apart. */
-  update?(tick: Tick, animationFrame: () => void): void;
+  /** Updates one frame and need not render it. */
+  update(tick: Tick, animationFrame: () => void): void | Promise<void>;
+  /** Takes up the view with shadows that an app has gone on to. False if there is none. */
+  followApp?(): boolean;
   /** In CSS pixels. */
   resize(width: number, height: number): void | Promise<void>;
   /** Disposes the scene and builds it again on the same renderer. Absent where the scene has no way to dispose. */

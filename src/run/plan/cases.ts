@@ -15,7 +15,7 @@ import type { SceneSettings, Settings } from '../config/resolve.ts';
 import type { RunOptions } from '../options.ts';
 import { choice, parseAdapter } from './flags.ts';
 import type { InstalledThree } from './revisions.ts';
-import { type SelectedScene, selectScenes, sourceText, withClicks } from './scenes.ts';
+import { type SelectedScene, selectScenes, sourceText, withSteps } from './scenes.ts';
 import { assertSomeCanRun, idSuffix, variantsOf } from './variants.ts';
 
 /** What `compare` tries where neither the flags nor the scene name several topologies. */
@@ -118,39 +118,44 @@ export function planCases(
   revisions: InstalledThree[],
 ): PlannedCase[] {
   const adapter = parseAdapter(options.adapter);
-  const cases = withClicks(selectScenes(options.scenes ?? [], settings), options.click).flatMap((scene) => {
-    const { name, inConfig, topologies: _, renderers: __, ...capture } = scene;
-    const variants = variantsOf(scene, command, options, revisions);
-    return topologiesOf(scene, command, options, settings).flatMap(([topology, topologyPlan, inherited]) => {
-      if (scene.source.kind === 'url' && topologyPlan.kind === 'custom')
-        throw new UsageError(
-          `${name} is a running app, so it cannot take the custom topology ${topology}. Attach that node in the app.`,
-        );
-      if (!inherited) assertSomeCanRun(topologyPlan.kind, variants);
-      return variants.map((variant): PlannedCase => {
-        const plan: CasePlan = {
-          id: `${name}/${topology}${idSuffix(variant)}`,
-          scene: name,
-          topology,
-          ...capture,
-          topologyPlan,
-          target: settings.target,
-          waivedNames: settings.gates.waivers.flatMap(({ objects }) => objects ?? []),
-          checks: checksOf(scene, command, options),
-          adapter,
-          renderer: variant.renderer,
-          threePath: variant.threePath,
-        };
-        return {
-          plan: { ...plan, samplesGpuTime: !readsEveryGpuTime(plan, options, settings) },
-          source: sourceText(scene.source),
-          ...variant.names,
-          configured: inConfig || (options.config ?? options.configObject) !== undefined,
-          inherited,
-        };
+  const { distance } = options;
+  if (distance !== undefined && !(distance > 0 && Number.isFinite(distance)))
+    throw new UsageError('--distance takes a positive number of metres, such as --distance 80.');
+  const cases = withSteps(selectScenes(options.scenes ?? [], settings), options.click, options.hold).flatMap(
+    (scene) => {
+      const { name, inConfig, topologies: _, renderers: __, ...capture } = scene;
+      const variants = variantsOf(scene, command, options, revisions);
+      return topologiesOf(scene, command, options, settings).flatMap(([topology, topologyPlan, inherited]) => {
+        if (scene.source.kind === 'url' && topologyPlan.kind === 'custom')
+          throw new UsageError(
+            `${name} is a running app, so it cannot take the custom topology ${topology}. Attach that node in the app.`,
+          );
+        if (!inherited) assertSomeCanRun(topologyPlan.kind, variants);
+        return variants.map((variant): PlannedCase => {
+          const plan: CasePlan = {
+            id: `${name}/${topology}${idSuffix(variant)}`,
+            scene: name,
+            topology,
+            ...capture,
+            topologyPlan: distance ? { ...topologyPlan, distance } : topologyPlan,
+            target: settings.target,
+            waivedNames: settings.gates.waivers.flatMap(({ objects }) => objects ?? []),
+            checks: checksOf(scene, command, options),
+            adapter,
+            renderer: variant.renderer,
+            threePath: variant.threePath,
+          };
+          return {
+            plan: { ...plan, samplesGpuTime: !readsEveryGpuTime(plan, options, settings) },
+            source: sourceText(scene.source),
+            ...variant.names,
+            configured: inConfig || (options.config ?? options.configObject) !== undefined,
+            inherited,
+          };
+        });
       });
-    });
-  });
+    },
+  );
   assertDistinct(cases);
   if (command === 'tune' && new Set(cases.map(({ plan }) => plan.scene)).size < cases.length)
     throw new UsageError('tune writes one module for each scene. Give it one topology, one revision and one renderer.');

@@ -70,16 +70,16 @@ export function selectScenes(args: string[], settings: Settings): SelectedScene[
   return [...new Map(scenes.map((scene) => [scene.name, scene])).values()];
 }
 
-/** Adds `--click` to the steps of each app. */
-export function withClicks(scenes: SelectedScene[], selectors: string[] = []): SelectedScene[] {
-  if (selectors.length === 0) return scenes;
+/** Adds `--click` and `--hold` to the steps of each app. */
+export function withSteps(scenes: SelectedScene[], selectors: string[] = [], keys: string[] = []): SelectedScene[] {
+  const steps = [...selectors.map((click) => ({ click })), ...keys.map((hold) => ({ hold }))];
+  if (steps.length === 0) return scenes;
   if (selectors.some((selector) => !selector.trim()))
     throw new UsageError("--click is empty. A shell takes # for a comment, so quote the selector: --click '#play'");
   if (scenes.every(({ source }) => source.kind !== 'url'))
-    throw new UsageError('--click is for a running app, and no scene of this run is a URL.');
-  const clicks = selectors.map((click) => ({ click }));
+    throw new UsageError(`--${Object.keys(steps[0])} is for a running app, and no scene of this run is a URL.`);
   return scenes.map(({ source, ...scene }) => ({
     ...scene,
-    source: source.kind === 'url' ? { ...source, steps: [...(source.steps ?? []), ...clicks] } : source,
+    source: source.kind === 'url' ? { ...source, steps: [...(source.steps ?? []), ...steps] } : source,
   }));
 }

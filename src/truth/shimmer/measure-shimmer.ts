@@ -83,6 +83,10 @@ export async function measureShimmer(
         excused.set(is.name, 'casters move');
         continue;
       }
+      if (changed.length === 0 && after.isUnmoved[light]) {
+        excused.set(is.name, 'never moved');
+        continue;
+      }
       for (const pixel of changed) changeCounts[pixel]++;
       if (changed.length > worst.changed)
         worst = { before: before.surface, after: surface, light, changed: changed.length };

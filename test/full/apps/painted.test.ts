@@ -24,5 +24,5 @@ test('a painted shadow is named, and the checks of maps are skipped where there 
     { id: 'truth', verdict: 'skipped', reason: expect.stringContaining('ContactShadows') },
     { id: 'rules', verdict: 'pass' },
   ]);
-  expect([code, notes]).toEqual([0, [expect.stringContaining('`golden` covers it')]]);
+  expect([code, notes]).toEqual([0, expect.arrayContaining([expect.stringContaining('`golden` covers it')])]);
 });

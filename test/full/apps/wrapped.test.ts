@@ -62,7 +62,7 @@ test('a good app passes, whatever else it draws and whenever it draws it', async
   ]);
   const { report } = await runWrapped(Object.fromEntries(apps));
   for (const habit of habits) expect.soft(outcomeOf(report, habit), habit).toBe('pass');
-  expect(caseOf(report, 'hud-and-minimap').notes.join()).toMatch(/^Checked scene "#1" through camera "#1".*"map"/);
+  expect(caseOf(report, 'hud-and-minimap').notes[1]).toMatch(/^Checked scene "#1" through camera "#1".*"map"/);
 });
 
 test.each(REVISIONS.slice(1))('an app that draws through render targets is followed on r%s', async (revision) => {
@@ -99,8 +99,8 @@ test('the config gives steps, a condition, a camera, views and a path', async ()
   expect(outcomeOf(report, 'menu')).toBe('stale');
   expect(caseOf(report, 'menu').pictures.some(({ file }) => file.startsWith('above.'))).toBe(true);
   expect(outcomeOf(report, 'walk')).toBe('shimmer');
-  // The sun follows the main camera, which stays put.
-  expect(outcomeOf(report, 'map')).toBe('pass');
+  // The sun follows the main camera, which stays put, so nothing is measured.
+  expect(outcomeOf(report, 'map')).toBe('skipped');
   const redraws = (scene) => caseOf(report, scene).findings.some(({ kind }) => kind === 'redraw');
   expect([redraws('still'), redraws('flown')]).toEqual([true, false]);
 });

@@ -99,7 +99,7 @@ test('an absent file is wrong unless the scene handles that', async () => {
   ]);
   expect(caseOf(report, 'handled')).toMatchObject({
     verdict: 'pass',
-    notes: [expect.stringMatching(/100%\.png, sharp\.png, which do not exist/)],
+    notes: [expect.stringMatching(/^Judged/), expect.stringMatching(/100%\.png, sharp\.png, which do not exist/)],
   });
   for (const file of Object.keys(wrong))
     expect

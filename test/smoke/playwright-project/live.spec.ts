@@ -37,7 +37,9 @@ test('it judges each state in turn, and the app runs on', async ({ page }, info)
   const camera = await cameraOf(page);
 
   await expect(page).toPassShadowCheck({ ...QUICK, views: VIEWS });
-  expect(info.annotations[0].description).toContain('Skipped golden, cache, presentation');
+  expect(info.annotations.map(({ description }) => description).join()).toContain(
+    'Skipped golden, cache, presentation',
+  );
   expect(await cameraOf(page)).toEqual(camera);
   expect(await page.evaluate('Date.now()')).toBeNear(Date.now(), 10_000);
   const { frames, ticks } = await page.evaluate('({ frames: app.frames, ticks: app.ticks })');
@@ -68,6 +70,15 @@ test('a map that the app draws during a check is really drawn, and a timer fires
   await expect(page).toPassShadowCheck({ ...QUICK, checks: ['lifecycle'] });
   await expect(page).toPassShadowCheck(TRUTH);
   expect(await page.evaluate('[app.firings, app.door.position.x, innerWidth]')).toEqual([1, 2, 160]);
+});
+
+test("shimmer is measured under Playwright's own clock, unless that is paused", async ({ page }) => {
+  const SHIMMER = { ...QUICK, checks: ['shimmer'] };
+  await page.clock.install();
+  await open(page, 'follow');
+  expect(await failureOf(expect(page).toPassShadowCheck(SHIMMER))).toContain('shimmer/crawl');
+  await page.clock.pauseAt((await page.evaluate('Date.now()')) + 60_000);
+  expect(await failureOf(expect(page).toPassShadowCheck(SHIMMER))).toContain('page.clock.resume()');
 });
 
 test('an app that draws on demand shows the same picture afterwards', async ({ page }) => {

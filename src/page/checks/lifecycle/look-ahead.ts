@@ -1,14 +1,13 @@
-import { realNow } from '../../runtime/clock.ts';
+import { LONGEST_FRAME_SECONDS, realNow } from '../../runtime/clock.ts';
+
 import { randomDraws } from '../../runtime/random.ts';
 import type { Aim, Director } from '../../stage/director.ts';
 import type { Tick } from '../../stage/scene-module.ts';
 import { bareObjectLike } from '../../three/scene-graph.ts';
 
-/** Apps clamp longer frames. No frame number is left out, since a scene may free a thing at an exact one. */
-const FRAME_SECONDS = 0.1;
 /** A scene that keeps making things is drawn this often. It is prime, so that no round period hides between. */
-const BUSY_STRIDE = 7;
-const FRAMES_PER_WAIT = 10;
+const BUSY_STRIDE = 11;
+const FRAMES_PER_WAIT = 15;
 
 /**
  * Runs a scene as a slow machine would, and draws it only when it may have made something. three gives each object,
@@ -33,12 +32,12 @@ export class LookAhead {
     Object.assign(director.stage.renderer.inspector ?? {}, { resolveFrame() {} });
   }
 
-  /** The last frame is always drawn. */
+  /** The last frame is always drawn. No frame number is left out, since a scene may free a thing at an exact one. */
   async pass(seconds: number): Promise<void> {
     const { director } = this;
-    for (let left = Math.round(seconds / FRAME_SECONDS); left > 0; left--) {
+    for (let left = Math.round(seconds / LONGEST_FRAME_SECONDS); left > 0; left--) {
       const frame = this.tick.frame + 1;
-      this.tick = { frame, time: this.tick.time + FRAME_SECONDS };
+      this.tick = { frame, time: this.tick.time + LONGEST_FRAME_SECONDS };
       const isDue = randomDraws() !== this.lastDrawn.randomDraws && frame >= this.lastDrawn.frame + BUSY_STRIDE;
       if (isDue || left === 1) {
         await director.draw(frame, this.aim, this.tick);
@@ -46,7 +45,7 @@ export class LookAhead {
         this.lastDrawn = { frame, randomDraws: randomDraws() };
       } else {
         const startMs = realNow();
-        await director.skip(this.tick);
+        await director.skip(this.tick, this.aim);
         this.skippedMs += realNow() - startMs;
         if (left % FRAMES_PER_WAIT === 0) await director.settle();
       }

@@ -87,6 +87,7 @@ export class HeldView {
         movers,
         shaderDriven,
         untravelled,
+        isUnmoved: shadowLights.map((light) => clock.unmovedSuns.includes(light)),
         isAccumulated: director.stage.keepsHistory,
       };
     });

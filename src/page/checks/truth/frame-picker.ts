@@ -81,13 +81,13 @@ export class FramePicker {
     return hasJumped && this.spend('jump');
   }
 
-  /** Call it as a frame's main call ends. After a leap of the clock, maps may rightly need a few frames to catch up. */
-  needsSample(call: RenderCall, hasLeapt: boolean): boolean {
+  /** Call it as a frame's main call ends. After undrawn frames, maps may rightly need a few frames to catch up. */
+  needsSample(call: RenderCall, followsUndrawn: boolean): boolean {
     this.state = this.stateOf(call);
     const lights = shadowLightsOf(call.scene);
     const lost = lights.filter((light) => this.hasLostCaster(light, call));
     return (
-      (!hasLeapt && this.isBehind() && this.spend('lag')) ||
+      (!followsUndrawn && this.isBehind() && this.spend('lag')) ||
       (lost.length > 0 && this.spend('lost')) ||
       (lights.some((light) => !this.known.has(roughSettings(light))) && this.spend('settings')) ||
       (lights.some((light) => this.shinesAnew(light, call)) && this.spend('light'))

@@ -1,5 +1,5 @@
 import type { Stretch, Taken, TruthStop } from '../../../model/evidence/truth-sample.ts';
-import type { NamedAim } from '../../../model/protocol/calls.ts';
+import type { LaterFrame, NamedAim } from '../../../model/protocol/calls.ts';
 import { threshold } from '../../../model/thresholds.ts';
 import type { CasterVertices } from '../../renderer/caster-geometry.ts';
 import { showsSurfaces } from '../../renderer/read-surface.ts';
@@ -18,6 +18,7 @@ import type { Aim, Director } from '../../stage/director.ts';
 import { backdropOf, observeFrame, readPicture } from '../../stage/observe.ts';
 import { heldOutViews, orbitViews } from '../../stage/orbit.ts';
 import type { Pose } from '../../three/camera-pin.ts';
+import { castersOf } from '../../three/scene-graph.ts';
 import { FramePicker } from './frame-picker.ts';
 import { shadowHistory } from './shadow-history.ts';
 import { type Sampled, takeSample } from './take-sample.ts';
@@ -127,37 +128,41 @@ async function watchFrame(director: Director, { frame, isDue }: TruthStop): Prom
   return taken ?? (needsSample ? sample(director, frame, 'path') : null);
 }
 
-/** Sets the clock forward to a later frame, and says whether the scene there deserves a sample. */
-async function leapTo(director: Director, { frame, isDue }: TruthStop): Promise<boolean> {
-  let needsSample = false;
-  await pass(director, frame, 'free', (call) => {
-    needsSample ||= picker.needsSample(call, true);
-  });
-  return needsSample || (isDue && picker.hasChangedSinceSample);
+/** Runs frames of the path until one gives a sample, or for a moment. */
+export async function watch(director: Director, stops: TruthStop[]): Promise<Stretch<Taken>> {
+  const startMs = realNow();
+  for (let count = 1; ; count++) {
+    const passedMs = realNow() - startMs;
+    const found = await watchFrame(director, stops[count - 1]);
+    if (found || count === stops.length || passedMs > STRETCH_MS) return { count, found, passedMs };
+  }
 }
 
-const inStretches =
-  <Found>(run: (director: Director, stop: TruthStop) => Promise<Found>) =>
-  async (director: Director, stops: TruthStop[]): Promise<Stretch<Found>> => {
-    const startMs = realNow();
-    for (let count = 1; ; count++) {
-      const passedMs = realNow() - startMs;
-      const found = await run(director, stops[count - 1]);
-      if (found || count === stops.length || passedMs > STRETCH_MS) return { count, found, passedMs };
-    }
-  };
+/** Plays on to a later frame, or for `leftMs` of real time, and says whether the scene there deserves a sample. */
+export async function playTo(director: Director, stop: TruthStop, leftMs: number): Promise<LaterFrame> {
+  const startMs = realNow();
+  const frame = await director.playTo(stop.frame, 'path', startMs + leftMs);
+  const playedMs = realNow() - startMs;
+  let needsSample = false;
+  await pass(director, frame, 'path', (call) => {
+    needsSample ||= picker.needsSample(call, true);
+  }).catch((error) => {
+    if (!director.stage.followApp?.()) throw error;
+    director.restart();
+    needsSample = true;
+  });
+  const isDue = (stop.isDue || frame < stop.frame) && picker.hasChangedSinceSample;
+  return { frame, playedMs, needsSample: needsSample || isDue, casters: casterCount(director) };
+}
 
-export const watch = inStretches(watchFrame);
-export const leap = inStretches(leapTo);
-
-/** Runs the frames after a leap that maps need to catch up with it, and returns the next. */
+/** Runs the frames that maps need to catch up after undrawn ones, and returns the next. */
 export async function settle(director: Director, frame: number): Promise<number> {
   const frames = maps.areRedrawn ? 1 : SETTLING_FRAMES;
-  for (let step = 1; step <= frames; step++) await pass(director, frame + step, 'free');
+  for (let step = 1; step <= frames; step++) await pass(director, frame + step, 'path');
   return frame + frames + 1;
 }
 
-export const drawsPerFrame = (): number => 1 + shadowHistory().casters.pasts.size;
+export const casterCount = ({ stage }: Director): number => castersOf(stage.scene).length;
 
 export const hasLostMaps = (): boolean => maps.hasLostMaps;
 

@@ -4,8 +4,9 @@ import { RESIZE_BINDING } from '../../../model/protocol/app.ts';
 import { probeOf } from '../../renderer/probe.ts';
 import { asHarnessWork } from '../../renderer/render-calls.ts';
 import { furtherSubCameras, subCamerasOf } from '../../renderer/split-screen.ts';
-import { clockMs, realAnimationFrame, realPause } from '../../runtime/clock.ts';
+import { clockMs, LONGEST_FRAME_SECONDS, realAnimationFrame, realPause } from '../../runtime/clock.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
+import { timeline } from '../../runtime/records.ts';
 import { poseAlong } from '../../stage/camera-path.ts';
 import type { Orbit } from '../../stage/orbit.ts';
 import type { SetupLog, Tick } from '../../stage/scene-module.ts';
@@ -13,11 +14,15 @@ import type { Stage } from '../../stage/stage.ts';
 import { type Pose, poseOf } from '../../three/camera-pin.ts';
 import type { AppFrames } from './app-frames.ts';
 import { type Controls, ControlsProxy, orbitOf } from './controls.ts';
+import { holdKeys, watchesHeldKeys } from './keyboard.ts';
 import type { Sighting } from './sightings.ts';
-import { passTimeSlowly } from './timers.ts';
 
 /** Page time for a debounced resize handler to run. */
-const RESIZE_MS = 500;
+const RESIZE_SECONDS = 0.5;
+
+/** A fake clock that runs keeps up with ours, but for its rounding. */
+const PAUSED_LAG_MS = 100;
+const clockLagMs = (): number => clockMs() - performance.now();
 
 const isPinned = ({ position }: Camera): boolean => Object.getOwnPropertyDescriptor(position, 'x')?.get !== undefined;
 
@@ -31,15 +36,18 @@ function namedCameras({ views }: CasePlan, scene: Scene, drawn: Sighting[]): Rec
 /** An app that has loaded, under its own render loop and our clock. */
 export class AppStage implements Stage {
   readonly renderer: WebGPURenderer;
-  readonly scene: Scene;
-  readonly camera: Camera;
+  scene: Scene;
+  camera: Camera;
+  readonly ownsLoop = true;
+  keyboard?: Stage['keyboard'];
   readonly cameras: Record<string, Camera>;
-  readonly keepsHistory: boolean;
+  keepsHistory: boolean;
   readonly orbit?: Orbit;
   readonly log: SetupLog = { notes: [], numbers: {} };
   private readonly frames: AppFrames;
   private readonly plan: CasePlan;
-  private readonly controls: ControlsProxy;
+  private controls: ControlsProxy;
+  private readonly firstLagMs = clockLagMs();
   private lastTime = 0;
   /** Where we held the camera in the last frame, if we did. */
   private heldAt?: Pose;
@@ -49,6 +57,7 @@ export class AppStage implements Stage {
     this.camera = subCamerasOf(view.camera)[0] ?? view.camera;
     this.cameras = { ...furtherSubCameras(view.camera), ...namedCameras(plan, view.scene, drawn) };
     this.keepsHistory = view.isPostProcessed;
+    this.keyboard = { isWatched: watchesHeldKeys, hold: (codes) => holdKeys(view.renderer.domElement, codes) };
     this.frames = frames;
     this.plan = plan;
     this.orbit = orbitOf(controls);
@@ -58,10 +67,8 @@ export class AppStage implements Stage {
   /** An app's own path is in its loop. */
   moveCamera(): void {}
 
-  /** Where a check goes back to an earlier frame, the app's clock stands still: no app expects it to run backwards. */
   async draw(tick: Tick): Promise<void> {
-    const elapsedMs = Math.max(0, tick.time - this.lastTime) * 1000;
-    this.lastTime = tick.time;
+    const elapsedMs = this.elapsedMsAt(tick);
     let hasMoved = false;
     asHarnessWork(() => {
       hasMoved = this.followPin(tick);
@@ -70,21 +77,53 @@ export class AppStage implements Stage {
     if (!this.heldAt) this.controls.remember();
   }
 
+  update(tick: Tick): Promise<void> {
+    return this.frames.run(this.elapsedMsAt(tick));
+  }
+
+  followApp(): boolean {
+    const { successor } = this.frames;
+    if (!successor) return false;
+    this.frames.follow(successor);
+    this.scene = successor.scene;
+    this.camera = subCamerasOf(successor.camera)[0] ?? successor.camera;
+    this.keepsHistory = successor.target !== null;
+    this.controls = new ControlsProxy([], this.camera);
+    return true;
+  }
+
   async resize(width: number, height: number): Promise<void> {
     await Reflect.get(globalThis, RESIZE_BINDING)(width, height);
     // The event comes with the browser's next frame, and resize observers by the one after.
     for (let frame = 0; frame < 2; frame++) await new Promise(realAnimationFrame);
-    await passTimeSlowly(clockMs() + RESIZE_MS, () => realPause(0));
+    for (let seconds = 0; seconds < RESIZE_SECONDS; seconds += LONGEST_FRAME_SECONDS) {
+      await this.frames.run(LONGEST_FRAME_SECONDS * 1000);
+      timeline.serial++;
+    }
     await realPause(0);
   }
 
   assertJudgeable(check: CheckId): void {
-    if (check !== 'shimmer' || !this.frames.hasBypassedApp) return;
+    if (check !== 'shimmer') return;
+    if (clockLagMs() - this.firstLagMs > PAUSED_LAG_MS)
+      throw new PageProblem(
+        'unobservable',
+        'The page has a fake clock that is paused, so code of its own that moves lights with the camera does not run.',
+        'Call `page.clock.resume()` before the matcher.',
+      );
+    if (!this.frames.hasBypassedApp) return;
     throw new PageProblem(
       'unobservable',
       'The app drew no frame when its camera moved, so code of its own that moves lights with the camera cannot be reached.',
       "Draw on the controls' `change` event or on the window's `resize`, or leave `shimmer` out of `checks`.",
     );
+  }
+
+  /** Where a check goes back to an earlier frame, the app's clock stands still: no app expects it to run backwards. */
+  private elapsedMsAt({ time }: Tick): number {
+    const elapsedMs = Math.max(0, time - this.lastTime) * 1000;
+    this.lastTime = time;
+    return elapsedMs;
   }
 
   /** Brings the controls' targets along with a camera that we hold. True if we have moved it, or just let it go. */

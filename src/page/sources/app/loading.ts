@@ -2,16 +2,28 @@ import type { AppPlan } from '../../../model/config/plan.ts';
 import type { AppLoading, AppStatus } from '../../../model/protocol/app.ts';
 import { passBegun } from '../../renderer/passes.ts';
 import { probeOf } from '../../renderer/probe.ts';
-import { callOf, hasCanvasShape, purposeOf } from '../../renderer/render-calls.ts';
-import { clockMs, realAnimationFrame, runAnimationFrame, wantsAnimationFrame } from '../../runtime/clock.ts';
+import { callOf, dropCalls, hasCanvasShape, purposeOf } from '../../renderer/render-calls.ts';
+import {
+  clockMs,
+  LONGEST_FRAME_SECONDS,
+  realAnimationFrame,
+  realNow,
+  runAnimationFrame,
+  useRealDate,
+  wantsAnimationFrame,
+} from '../../runtime/clock.ts';
 import { awaitGpu } from '../../runtime/heartbeat.ts';
 import { installRandom } from '../../runtime/random.ts';
 import { timeline } from '../../runtime/records.ts';
 import { takes } from '../../shortcuts/switch.ts';
 import type { ProbeHost, Stage } from '../../stage/stage.ts';
+import { castersOf } from '../../three/scene-graph.ts';
 import { AppWatch, CALM_FRAMES, contentsOf, isProblem } from './app-watch.ts';
+import { watchKeyListeners } from './keyboard.ts';
 import { unfitness } from './obstacles.ts';
+import { advanceAnimations, finishFades, hasAnimationWithin, installOtherClocks } from './other-clocks.ts';
 import { outerCallEnded } from './outer-calls.ts';
+import { Progress } from './progress.ts';
 import type { Sighting } from './sightings.ts';
 import { hasTimerWithin, hastenTimers, passTimeSlowly } from './timers.ts';
 
@@ -24,6 +36,12 @@ const BRISK_FRAMES = 8;
 const LONG_STEP_MS = 200;
 /** A timer that is further off, such as a dev server's ping, is no part of loading. */
 const LONGEST_SPLASH_MS = 20_000;
+/** A scene with fewer casters may be an intro, which stands in for what a worker is making. */
+const LEAST_LEVEL_CASTERS = 10;
+/** Real time for which that is waited for, in all. */
+const LONGEST_INTRO_MS = 20_000;
+/** A page that loads a slice in each frame gets its frames without a pause for this long. */
+const BURST_MS = 100;
 
 /** Takes an app from its first script to the point at which it can be checked, a frame at a time. */
 export class Loading implements AppLoading {
@@ -37,11 +55,17 @@ export class Loading implements AppLoading {
   private view?: Sighting;
   private hasShadows = false;
   private draws = 0;
+  private readonly progress: Progress;
+  private introLeftMs = LONGEST_INTRO_MS;
+  readonly useRealDate = useRealDate;
 
   constructor(host: ProbeHost, plan: AppPlan) {
     this.host = host;
     this.plan = plan;
     this.watch = new AppWatch(host);
+    this.progress = new Progress(this.watch.sightings);
+    installOtherClocks();
+    watchKeyListeners();
     outerCallEnded.listen(() => this.draws++);
     this.stopWatching = passBegun.listen((pass) => {
       const { role } = purposeOf(pass);
@@ -56,11 +80,7 @@ export class Loading implements AppLoading {
   }
 
   finishWork(): Promise<boolean> {
-    // The style engine has a real clock of its own, and a loading screen often waits for its fade to end.
-    for (const animation of document.getAnimations()) {
-      const ends = Number.isFinite(animation.effect?.getComputedTiming().endTime);
-      if (ends && animation.playState === 'running' && animation.playbackRate !== 0) animation.finish();
-    }
+    finishFades();
     return this.watch.work.finish();
   }
 
@@ -70,7 +90,9 @@ export class Loading implements AppLoading {
 
   async step(): Promise<AppStatus> {
     // A page that waits for something real gets no time, or its age at the check would depend on the machine.
-    if (this.view || wantsAnimationFrame() || hasTimerWithin(LONGEST_SPLASH_MS)) await this.runFrame();
+    const waitsForClock =
+      wantsAnimationFrame() || hasTimerWithin(LONGEST_SPLASH_MS) || hasAnimationWithin(LONGEST_SPLASH_MS);
+    const hasProgressed = await this.runFrames(Boolean(this.view) || waitsForClock);
     // Resize observers, from which frameworks size the canvas, run with the browser's own frames.
     await new Promise(realAnimationFrame);
     await this.watch.work.finish();
@@ -82,6 +104,7 @@ export class Loading implements AppLoading {
       this.view = choice;
       await awaitGpu(probeOf(choice.renderer).finish());
     }
+    await this.outlastIntro();
     const { since } = this;
     const { census } = this.watch;
     const contents = contentsOf(choice);
@@ -93,9 +116,21 @@ export class Loading implements AppLoading {
     return {
       isCalm: framesLeft <= 0 || (since.calmFrames >= CALM_FRAMES && (!expectsMore || Boolean(this.plan.ready))),
       obstacle,
+      hasProgressed,
       isHopeless: obstacle !== null && obstacle.message === unfitness(census)?.message,
       failedLoads: [...census.failedLoads],
     };
+  }
+
+  async wait(seconds: number): Promise<void> {
+    const frames = Math.ceil(seconds / LONGEST_FRAME_SECONDS);
+    for (let frame = 1; frame <= frames; frame++) {
+      await passTimeSlowly(clockMs() + (1000 * seconds) / frames, () => this.watch.work.finish());
+      const { view } = this;
+      dropCalls(({ scene, camera }) => frame < frames && scene === view?.scene && camera === view.camera);
+      await this.animate().finally(() => dropCalls(null));
+      view?.scene.updateMatrixWorld();
+    }
   }
 
   async openStage(): Promise<Stage> {
@@ -109,6 +144,24 @@ export class Loading implements AppLoading {
     return stage;
   }
 
+  /** Runs one frame if it `isDue`, and more while a page with nothing to check gets on with its work. True if it does. */
+  private async runFrames(isDue: boolean): Promise<boolean> {
+    const untilMs = realNow() + BURST_MS;
+    for (let hasProgressed = false; ; hasProgressed = true) {
+      const [startMs, draws] = [realNow(), this.draws];
+      if (isDue) await this.runFrame();
+      if (this.view || !this.progress.isMade(startMs, this.draws > draws)) return hasProgressed;
+      if (!isDue || this.since.frames < SETTLING_FRAMES || this.draws > draws || realNow() > untilMs) return true;
+    }
+  }
+
+  private async outlastIntro(): Promise<void> {
+    if (!this.view || this.plan.ready || castersOf(this.view.scene).length >= LEAST_LEVEL_CASTERS) return;
+    const waitedMs = await this.watch.work.finishWorkers(this.introLeftMs);
+    this.introLeftMs -= waitedMs;
+    if (waitedMs > 0) this.disturb();
+  }
+
   /** Timers run ahead of the clock: long frames would upset the physics and smoothing of a scene that is on show. */
   private async runFrame(): Promise<void> {
     const finishWork = (): Promise<boolean> => this.watch.work.finish();
@@ -120,13 +173,18 @@ export class Loading implements AppLoading {
       hastenTimers(refreshMs);
       await passTimeSlowly(clockMs(), finishWork);
     }
+    await this.animate();
+  }
+
+  private async animate(): Promise<void> {
+    advanceAnimations();
     try {
       runAnimationFrame(clockMs());
     } catch (error) {
       // Many a loop throws until its model has arrived.
       reportError(error);
     }
-    await finishWork();
+    await this.watch.work.finish();
     timeline.serial++;
   }
 }

@@ -30,6 +30,7 @@ function asScene<Result>(work: () => Result): Result {
 
 class ModuleStage implements Stage {
   readonly renderer: WebGPURenderer;
+  readonly ownsLoop = false;
   log: SetupLog = { notes: [], numbers: {} };
   orbit?: Orbit;
   recreate?: () => Promise<void>;

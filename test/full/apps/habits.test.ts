@@ -1,0 +1,119 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import sirv from 'sirv';
+import { afterAll, expect, test } from 'vitest';
+import { outcomeOf, runApps } from '../../support/apps.ts';
+import { caseOf, fixture, runScenes, threeFolder } from '../../support/cli.ts';
+import { tinyScene } from '../../support/tiny-project.ts';
+
+const [habits, three] = [fixture('apps/habits'), threeFolder('185')].map((folder) => sirv(folder, { dev: true }));
+let polls = 0;
+const server = createServer((request, response) => {
+  if (request.url === '/token') return response.end(JSON.stringify({ issuedAtMs: Date.now() }));
+  if (request.url !== '/poll') return habits(request, response, () => three(request, response));
+  polls++;
+  setTimeout(() => response.end(), 3000);
+}).listen(0, '127.0.0.1');
+await once(server, 'listening');
+afterAll(() => void server.close());
+
+/** Each habit, with the outcome that it should have and any further config. */
+async function expectOutcomes(cases, check, flags = []) {
+  const sceneOf = ([habit, , config]) => ({ source: `http://127.0.0.1:${server.address().port}/?${habit}`, ...config });
+  const apps = Object.fromEntries(Object.entries(cases).map(([name, each]) => [name, sceneOf(each)]));
+  const run = await runApps(apps, ['--check', check, '--size', '256x144', '--frames', '4', '--workers', '1', ...flags]);
+  const outcomes = Object.keys(cases).map((name) => outcomeOf(run.report, name));
+  expect(outcomes, run.output).toEqual(Object.values(cases).map(([, outcome]) => outcome));
+  return (name) => caseOf(run.report, name).notes.join('\n');
+}
+
+test('later times are reached in short frames, on every clock', () =>
+  expectOutcomes(
+    {
+      chase: ['time/chaseCamera', 'pass'],
+      tween: ['time/cappedTween', 'missing'],
+      animation: ['time/webAnimation', 'missing'],
+      audio: ['time/audioClock', 'missing', { steps: [{ press: 'Enter' }] }],
+      video: ['time/videoClock', 'missing'],
+    },
+    'truth',
+  ));
+
+test("a module's camera moves on with its sun, and a slow one says how far it was followed", async () => {
+  const sources = {
+    followed: tinyScene(`const walked = ({ time }) => 3 * Math.sin(time / 20);
+      floor.scale.setScalar(5);
+      scene.add(sun.target, crate.clone().translateX(-4));
+      Object.assign(sun.shadow.camera, { left: -12, right: 12, top: 12, bottom: -12, near: -20 });
+      sun.shadow.mapSize.setScalar(1024);
+      let cameraTime = 0;
+      return { scene, camera,
+        moveCamera(tick) { cameraTime = tick.time; camera.position.x = 3 + walked(tick); },
+        update({ time }) { sun.shadow.bias = time === cameraTime ? 0 : -0.02; } }`),
+    slow: tinyScene(`return { scene, camera, update({ time }) {
+      for (const start = performance.now(); time > 1 && performance.now() < start + 100; ); } }`),
+  };
+  const { report } = await runScenes(sources, ['--check', 'truth', '--size', '160x90', '--frames', '2']);
+  expect(['followed', 'slow'].map((name) => outcomeOf(report, name))).toEqual(['pass', 'pass']);
+  expect(caseOf(report, 'followed').notes).toEqual(['Judged 2 casters and 1 shadow-casting light.']);
+  expect(caseOf(report, 'slow').notes[1]).toMatch(/looked only \d s ahead/);
+});
+
+test('a fixed date expires no cookie, and gives way to the real one where a server disagrees', async () => {
+  const notesOf = await expectOutcomes(
+    { cookie: ['time/datedCookie', 'pass'], token: ['time/datedToken', 'pass'] },
+    'rules',
+  );
+  expect(['cookie', 'token'].map((name) => notesOf(name).includes('the real one'))).toEqual([false, true]);
+});
+
+test('the app is judged once it has loaded, and not on its intro', async () => {
+  const notesOf = await expectOutcomes(
+    {
+      sliced: ['loading/sliced', 'pass'],
+      poll: ['loading/longPoll', 'pass'],
+      worker: ['loading/introBeforeWorker', 'detachment'],
+      scene: ['loading/introScene', 'detachment'],
+    },
+    'truth',
+  );
+  expect(notesOf('worker')).toMatch(
+    /^Judged 4 casters and 1 shadow-casting light, from [\d.]+ s after the app started.$/,
+  );
+  expect(notesOf('scene')).toMatch(/had 4 casters.*\{ wait: \d+ \}/);
+  expect(polls).toBeGreaterThan(1);
+});
+
+test('steps can wait and drag', async () => {
+  const notesOf = await expectOutcomes(
+    {
+      waited: ['loading/introScene', 'detachment', { steps: [{ wait: 21 }] }],
+      dragged: ['loading/slider', 'detachment', { steps: [{ drag: { from: [0.1, 0.5], to: [0.9, 0.5] } }] }],
+      nudged: ['loading/slider', 'pass', { steps: [{ drag: { from: [0.1, 0.5], to: [0.3, 0.5] } }] }],
+    },
+    'truth',
+  );
+  expect(notesOf('waited')).toMatch(/^Judged 4 casters .* from 21\.\d s/);
+});
+
+test('a page that reloads itself for ever is refused for that', async () => {
+  const { code, output } = await runApps(
+    { app: `http://127.0.0.1:${server.address().port}/?loading/reloadsForEver` },
+    [],
+  );
+  expect([code, output]).toEqual([2, expect.stringContaining('went to a new document more than')]);
+});
+
+test('a sun that follows a player is measured by walking, or said not to be', async () => {
+  const notesOf = await expectOutcomes(
+    {
+      unsnapped: ['walking/unsnapped', 'shimmer'],
+      sideways: ['walking/sideways', 'shimmer'],
+      snapped: ['walking/snapped', 'pass'],
+      unusual: ['walking/unusualKey', 'pass'],
+    },
+    'shimmer,rules',
+  );
+  expect(['snapped', 'unusual'].map((name) => /not measured.*--hold/.test(notesOf(name)))).toEqual([false, true]);
+  await expectOutcomes({ held: ['walking/unusualKey', 'shimmer'] }, 'shimmer', ['--hold', 'KeyI']);
+});

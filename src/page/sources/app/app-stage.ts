@@ -22,7 +22,7 @@ const RESIZE_SECONDS = 0.5;
 
 /** A fake clock that runs keeps up with ours, but for its rounding. */
 const PAUSED_LAG_MS = 100;
-const clockLagMs = (): number => (performance instanceof Performance ? 0 : clockMs() - performance.now());
+const clockLagMs = (): number => (performance.constructor === Performance ? 0 : clockMs() - performance.now());
 
 const isPinned = ({ position }: Camera): boolean => Object.getOwnPropertyDescriptor(position, 'x')?.get !== undefined;
 

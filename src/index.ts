@@ -29,5 +29,10 @@ export async function run({ config, ...options }: RunOptions = {}): Promise<Repo
   assertKnownOptions(options);
   // A config imports this module for its helpers, and must not pay for Puppeteer.
   const { execute } = await import('./run/pipeline/run.ts');
-  return execute('run', { ...options, ...(typeof config === 'string' ? { config } : { configObject: config }) });
+  const report = await execute('run', {
+    ...options,
+    ...(typeof config === 'string' ? { config } : { configObject: config }),
+  });
+  options.signal?.throwIfAborted();
+  return report;
 }

@@ -10,8 +10,9 @@ import { accountForAbsent } from './absent-files.ts';
 import type { PageDriver } from './driver.ts';
 import { encodePng } from './encode-png.ts';
 import { ownBug } from './own-bugs.ts';
+import { forSharing, leavesPageUsable } from './page-sharing.ts';
 import { PageSession, type SessionObserver } from './session.ts';
-import { type Alone, type CaptureContext, CaptureProblem, type Tour } from './step.ts';
+import { type Alone, type CaptureContext, CaptureProblem, type Session, type Tour } from './step.ts';
 import { captureSteps } from './steps/registry.ts';
 import { takeTour, touringFirst } from './steps/tour.ts';
 
@@ -26,6 +27,10 @@ export interface CaptureOptions {
   alone?: Alone;
   /** Says why the browser's pages were killed, if they were. No further check is then begun. */
   killedFor?(): Problem | undefined;
+  /** The checks that may go on in the page of the one before, if it is still fit. Default: each has a fresh page. */
+  takeUsedPage?: CheckId[];
+  /** Hears of the evidence so far, whenever there is more to judge. */
+  onEvidence?(evidence: CaseEvidence): void;
   /** Hears of each page whose scene has been built. */
   onOpened?(): void;
   /** Hears of each check as it begins, and then of what it is doing. */
@@ -67,6 +72,9 @@ class CaseCapture {
   private doing = '';
   private check?: CheckId;
   private sessions: PageSession[] = [];
+  /** Left open by the last check, for the next. */
+  private usedPage?: PageSession;
+  private isInUsedPage = false;
   private toured?: Tour;
   private toursAlone = false;
 
@@ -89,11 +97,22 @@ class CaseCapture {
   /** The `later` checks follow this one at once. */
   async capture(check: CheckId, driver: PageDriver, later: CheckId[] = []): Promise<void> {
     const { plan } = this.evidence;
-    const { directory, isRepeat = false, alone = (work) => work(), onOpened } = this.options;
+    const { directory, isRepeat = false, alone = (work) => work(), onOpened, takeUsedPage = [] } = this.options;
     this.check = check;
     const earlierIncomplete = this.evidence.incomplete ?? [];
     const save = (file: string, data: Uint8Array | string): Promise<void> => writeFile(join(directory, file), data);
-    const open = async (needs: ProbeNeeds = {}): Promise<PageSession> => {
+    const handsOver = leavesPageUsable(check) && later.some((next) => takeUsedPage.includes(next));
+    const open = async (needs: ProbeNeeds = {}): Promise<Session> => {
+      const used = takeUsedPage.includes(check) ? this.usedPage : undefined;
+      this.usedPage = undefined;
+      this.isInUsedPage = (await used?.reopen(needs)) ?? false;
+      const session = used && this.isInUsedPage ? used : await load(handsOver ? forSharing(needs, later) : needs);
+      if (!handsOver) return session;
+      const { views, page } = session;
+      return { views, page, locate: (stack) => session.locate(stack), close: async () => {} };
+    };
+    const load = async (needs: ProbeNeeds): Promise<PageSession> => {
+      await this.closePages();
       this.progress('loading the page');
       const session = new PageSession({ ...needs, plan: planForPage(plan) }, driver, this.observer(), redactor(plan));
       this.sessions.push(session);
@@ -111,6 +130,7 @@ class CaseCapture {
       plan,
       isRepeat,
       isLive: driver.isLive ?? false,
+      savesLoads: takeUsedPage.includes(check),
       open,
       alone,
       tour: () => this.tour(context, check, touringFirst(later)),
@@ -119,6 +139,7 @@ class CaseCapture {
       keep: (part) => {
         this.evidence.parts[check] = part;
         this.evidence.incomplete = [...earlierIncomplete, check];
+        this.options.onEvidence?.(this.evidence);
       },
       note: (text) => this.note(text),
       saveImage: (file, image) => save(file, encodePng(image)),
@@ -127,12 +148,24 @@ class CaseCapture {
     try {
       this.evidence.parts[check] = await captureSteps[check](context);
       this.evidence.incomplete &&= earlierIncomplete;
+      this.options.onEvidence?.(this.evidence);
+      if (handsOver) this.usedPage = this.sessions.at(-1);
+    } catch (error) {
+      // Minutes of play, or another check, may have brought the app to what stopped this one.
+      if (!this.isInUsedPage || this.options.killedFor?.() || problemOf(error).kind === 'crash') throw error;
+      this.evidence.incomplete &&= earlierIncomplete;
+      delete this.evidence.parts[check];
+      this.toured = undefined;
+      await this.closePages();
+      return await this.capture(check, driver, later);
     } finally {
-      if (!this.toured?.checks.includes(later[0])) await this.closePages();
+      if (!this.usedPage && !this.toured?.checks.includes(later[0])) await this.closePages();
     }
   }
 
   async closePages(): Promise<void> {
+    this.usedPage = undefined;
+    this.isInUsedPage = false;
     await Promise.all(this.sessions.splice(0).map((session) => session.close()));
   }
 
@@ -144,7 +177,12 @@ class CaseCapture {
       this.toured = await takeTour(context, checks);
       return this.toured;
     } catch (error) {
-      if (checks.length === 1 || this.options.killedFor?.() || ENDS_THE_CASE.includes(problemOf(error).kind))
+      if (
+        checks.length === 1 ||
+        this.isInUsedPage ||
+        this.options.killedFor?.() ||
+        ENDS_THE_CASE.includes(problemOf(error).kind)
+      )
         throw error;
       this.toursAlone = true;
       await this.closePages();

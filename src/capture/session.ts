@@ -6,6 +6,7 @@ import type { PageCalls, Remote } from '../model/protocol/calls.ts';
 import {
   type CallOutcome,
   type Heartbeat,
+  type ProbeNeeds,
   type ProbeOptions,
   SLICE_LENGTH,
   type StageFacts,
@@ -86,6 +87,11 @@ export class PageSession implements Session {
       await this.tab.load();
     });
     this.facts = await this.call<StageFacts>('open');
+  }
+
+  /** Readies the page for a further check. False if that needs a fresh one. */
+  reopen(needs: ProbeNeeds): Promise<boolean> {
+    return this.call<boolean>('reopen', needs).catch(() => false);
   }
 
   /** A page answers one call at a time. */

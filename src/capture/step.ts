@@ -30,7 +30,9 @@ export interface CaptureContext {
   isRepeat: boolean;
   /** Whether `open` gives a user's living page, in which no frame comes twice, and no time may be skipped or map skipped. */
   isLive: boolean;
-  /** Otherwise a fresh page, so that no check sees state that another left behind. It is closed when the step ends. */
+  /** Whether a load costs more than seeing the very same frames again is worth. */
+  savesLoads: boolean;
+  /** Otherwise a fresh page, or an app's that an earlier check has left fit. It is closed or handed on when the step ends. */
   open(needs?: ProbeNeeds): Promise<Session>;
   /** One that this check was on. Its page stays open until the last of them has ended. */
   tour(): Promise<Tour>;

@@ -22,6 +22,7 @@ const OUTCOMES: Record<Problem['kind'], { verdict: Verdict; hint: string }> = {
   crash: { verdict: 'inconclusive', hint: 'The machine may have run out of memory; try a smaller --size.' },
   memory: { verdict: 'inconclusive', hint: 'If the scene needs that much, raise --max-memory.' },
   bug: { verdict: 'inconclusive', hint: 'Please report it. Until it is fixed, leave this check out with --check.' },
+  stopped: { verdict: 'inconclusive', hint: 'Run it again to the end. The faults that are listed are certain.' },
   unobservable: { verdict: 'inconclusive', hint: 'Leave this check out with --check or `checks`.' },
 };
 

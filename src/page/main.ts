@@ -2,7 +2,7 @@ import type { Scene, WebGPURenderer } from 'three/webgpu';
 import type { CheckId } from '../model/config/plan.ts';
 import { rendererOf } from '../model/config/renderers.ts';
 import { RELOADED } from '../model/protocol/app.ts';
-import type { ProbeOptions, StageFacts } from '../model/protocol/probe.ts';
+import type { ProbeNeeds, ProbeOptions, StageFacts } from '../model/protocol/probe.ts';
 import { answer, nextBytes, nextSlice } from './calls.ts';
 import { findStep } from './checks/registry.ts';
 import { watchShadowHistory } from './checks/truth/shadow-history.ts';
@@ -21,6 +21,7 @@ import { Loading } from './sources/app/loading.ts';
 import { Director } from './stage/director.ts';
 import { describeStage } from './stage/environment.ts';
 import { type ApplyShadowSettings, applyBeforeFirstRender } from './stage/shadow-settings.ts';
+import { SharedStage } from './stage/shared-stage.ts';
 import type { ProbeHost } from './stage/stage.ts';
 import { backendOf, type ShadowLight } from './three/internals.ts';
 import { assertPrivateNames, assertPrivateNamesIn } from './three/private-names.ts';
@@ -38,6 +39,8 @@ const FIRST_FRAME_ID = 2 ** 16;
 
 let director: Director;
 let live: LiveApp | undefined;
+let shared: SharedStage | undefined;
+let isTiming = false;
 
 function adopt(renderer: WebGPURenderer): void {
   if (probes.has(renderer)) return;
@@ -52,9 +55,22 @@ async function open(): Promise<StageFacts> {
   const stage = await host.openStage();
   assertPrivateNamesIn(stage.scene, stage.camera);
   if (!live) probeOf(stage.renderer).beginFrame(FIRST_FRAME_ID);
-  director = new Director(stage, probeOptions.plan);
+  if (probeOptions.shared) shared = new SharedStage(stage, probeOptions.plan);
+  director = shared?.director ?? new Director(stage, probeOptions.plan);
   if (live) live.director = director;
   return describeStage(director);
+}
+
+/** Whether this page can serve a further check, which has these needs. */
+async function reopen({ present, plainShadows }: ProbeNeeds): Promise<boolean> {
+  if (!shared) return false;
+  // WebGPU's passes are timed only in a page that has never dropped one.
+  const canTime = probeOptions.present || director.probe.kind === 'webgl';
+  if ((present && !canTime) || (plainShadows && !probeOptions.plainShadows)) return false;
+  const isFit = await shared.handOver();
+  director = shared.director;
+  isTiming = present === true;
+  return isFit;
 }
 
 async function runStep(name: string, args: unknown[]): Promise<unknown> {
@@ -82,7 +98,7 @@ function watchMaps(): void {
   if (probeOptions.plainShadows || live)
     watchShadowHistory(
       sceneOf,
-      (call) => !live?.isTiming && (directing()?.isMainCall(call) ?? call.role === 'picture'),
+      (call) => !isTiming && !live?.isTiming && (directing()?.isMainCall(call) ?? call.role === 'picture'),
     );
 }
 
@@ -96,7 +112,12 @@ const host: ProbeHost = {
   drawRandomFrom,
   withAnimationFrames,
   call: (name, args, postedAs) =>
-    answer(args, (...values) => (name === 'open' ? open() : runStep(name, values)), postedAs),
+    answer(
+      args,
+      (...values) =>
+        name === 'open' ? open() : name === 'reopen' ? reopen(values[0] as ProbeNeeds) : runStep(name, values),
+      postedAs,
+    ),
   nextSlice,
   nextBytes,
 };

@@ -3,6 +3,7 @@ import type { AdapterType, CheckId, RendererKind } from '../model/config/plan.ts
 import type { Config } from '../model/config/schema.ts';
 import { suggest } from '../model/config/suggest.ts';
 import { UsageError } from '../model/errors.ts';
+import type { Finding } from '../model/result/finding.ts';
 
 /** The flags of `shadowcheck run`. Paths are relative to the working directory. */
 export interface RunOptions {
@@ -102,6 +103,8 @@ export interface Progress {
   detail?: string;
   /** The end of what a `webServer` or Vite printed before it failed. No report holds it. */
   printed?: string;
+  /** A fault that has just become certain. The report may word it for a worse view that comes later. */
+  finding?: Finding;
 }
 
 export const DEFAULT_OUT = 'reports';

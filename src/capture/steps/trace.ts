@@ -21,7 +21,7 @@ async function sampleIn(session: Session, plan: SamplePlan): Promise<WorkSample>
 }
 
 /**
- * The frames after the timed ones stand for them if all drew alike, for a sustained run and in a live page. Otherwise, or
+ * The frames after the timed ones stand for them if all drew alike, for a sustained run and where a load is saved. Otherwise, or
  * if they cannot be run again, a fresh page takes the path once more.
  */
 async function sampleWork(
@@ -31,7 +31,10 @@ async function sampleWork(
   summary: TraceSummary,
 ): Promise<WorkSample> {
   if (context.isRepeat) return { frames: [], raster: NOT_SAMPLED, receivers: NOT_SAMPLED, maps: [] };
-  const [isEven, isOnlyRun] = [drawsAlike(summary), Boolean(context.plan.sustainSeconds) || context.isLive];
+  const [isEven, isOnlyRun] = [
+    drawsAlike(summary),
+    Boolean(context.plan.sustainSeconds) || context.isLive || context.savesLoads,
+  ];
   if (isEven || isOnlyRun) {
     const sample = await sampleIn(timed, sampleAfter(round.elapsed.length, isEven));
     if (isOnlyRun || typeof sample.raster !== 'string') return sample;

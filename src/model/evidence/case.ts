@@ -29,7 +29,7 @@ export interface Environment {
  * - `validation`: WebGPU reported a validation error, or a shader did not link (the case fails).
  * - `limit`: a shader binds more than the device allows (the case fails).
  * - `unsupported`: this renderer or revision of three cannot do the topology or the scene (the case is skipped).
- * - `no-webgpu`, `adapter-limit`, `device-lost`, `blank`, `timeout`, `crash`, `unobservable`: inconclusive.
+ * - `no-webgpu`, `adapter-limit`, `device-lost`, `blank`, `timeout`, `crash`, `stopped`, `unobservable`: inconclusive.
  * - `bug`: shadowcheck's own code threw (that check is inconclusive).
  * - `memory`: a scene that was built went on to outgrow its limit (that check is inconclusive).
  */
@@ -46,6 +46,7 @@ export const PROBLEM_KINDS = [
   'crash',
   'memory',
   'bug',
+  'stopped',
   'unobservable',
 ] as const;
 

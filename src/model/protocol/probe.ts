@@ -16,6 +16,8 @@ export interface ProbeNeeds {
   blind?: boolean;
   /** Present to the real canvas. Otherwise frames go to a texture that can be read at any time. */
   present?: boolean;
+  /** Further checks may follow in this page. */
+  shared?: boolean;
 }
 
 export interface ProbeOptions extends ProbeNeeds {

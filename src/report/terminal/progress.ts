@@ -1,3 +1,4 @@
+import type { Finding } from '../../model/result/finding.ts';
 import { isLive, terminalLines, terminalText } from './text.ts';
 
 interface Step {
@@ -7,6 +8,7 @@ interface Step {
   step: string | null;
   detail?: string;
   printed?: string;
+  finding?: Finding;
 }
 
 /** The longest silence of a log while a capture goes on. */
@@ -25,7 +27,13 @@ export function progressDisplay(stream: NodeJS.WriteStream): ProgressDisplay {
   const clear = (): void => {
     if (live) stream.write('\r\x1b[2K');
   };
-  function update({ done, total, case: id, step, detail, printed }: Step): void {
+  function update({ done, total, case: id, step, detail, printed, finding }: Step): void {
+    if (finding) {
+      clear();
+      printedAtMs = performance.now();
+      stream.write(`${terminalText(`[${done}/${total}] ${id}: found ${finding.rule}: ${finding.message}`)}\n`);
+      return;
+    }
     if (printed) {
       clear();
       stream.write(`${terminalText(`The server or build of ${id} printed:`)}\n${terminalLines(printed, '  ')}\n`);

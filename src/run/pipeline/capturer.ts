@@ -6,11 +6,13 @@ import { BrowserPool } from '../../capture/browser/pool.ts';
 import type { BrowserSession } from '../../capture/browser/session.ts';
 import { type CaptureOptions, captureCase, ENDS_THE_CASE } from '../../capture/capture-case.ts';
 import { freshPages, openSource } from '../../capture/fresh-pages.ts';
+import { checksForUsedPages, inSharingOrder } from '../../capture/page-sharing.ts';
 import type { PageSource } from '../../capture/site.ts';
 import type { Alone } from '../../capture/step.ts';
 import type { CasePlan, CheckId } from '../../model/config/plan.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
+import type { Finding } from '../../model/result/finding.ts';
 import { readEvidence, writeEvidence } from '../../store/evidence.ts';
 import type { RunOptions } from '../options.ts';
 import { parseMaxMemory, workersFor } from '../plan/flags.ts';
@@ -26,6 +28,8 @@ const SPOILS_BROWSER = ['timeout', 'crash', 'device-lost'];
 export interface CaptureRound {
   /** Hears of each file that a case imports or loads, before it is read. */
   onFile?(id: string, file: string): void;
+  /** Hears of a case's evidence so far, whenever there is more to judge. */
+  onEvidence?(planned: PlannedCase, evidence: CaseEvidence): void;
   /** The checks of a case whose evidence is on the disk and current. */
   captured?(id: string): CheckId[];
   /** Adds a round of the trace to the evidence on the disk, and captures nothing else. */
@@ -77,7 +81,7 @@ export class Capturer {
     signal?.addEventListener('abort', abort);
     try {
       for (const batch of inBatches(cases, sharing))
-        await all(batch.map((planned) => this.#run(planned, visitsOf(planned), manifest.fingerprint, round)));
+        await all(batch.map((planned) => this.#run(planned, visitsOf(planned), manifest, round)));
     } finally {
       endProgress();
       signal?.removeEventListener('abort', abort);
@@ -85,8 +89,12 @@ export class Capturer {
   }
 
   /** A case's evidence waits on the disk, so that memory does not grow with the number of cases. */
-  async #run(planned: PlannedCase, wanted: Visit[], run: string, round: CaptureRound): Promise<void> {
+  async #run(planned: PlannedCase, wanted: Visit[], manifest: Manifest, round: CaptureRound): Promise<void> {
     const { plan } = planned;
+    const run = manifest.fingerprint;
+    const hasBudgets = manifest.command !== 'run' || (planned.configured && manifest.gates.budgets.length > 0);
+    const takeUsedPage = plan.source.kind === 'url' ? checksForUsedPages(hasBudgets) : [];
+    const soFar: CaseEvidence[] = [];
     const directory = join(this.#directory, evidenceFolder(planned));
     mkdirSync(directory, { recursive: true });
     const earlier = readEvidence(directory, run)?.evidence;
@@ -100,10 +108,15 @@ export class Capturer {
     const visit = async (index: number, session: BrowserSession, alone?: Alone): Promise<CaseEvidence[]> => {
       round.outdated?.throwIfAborted();
       if (index > endedAt) return [];
-      const { checks } = wanted[index];
+      const checks = inSharingOrder(wanted[index].checks);
       const onProgress = this.#progress.beginVisit(plan);
       const onOpened = (): void => this.#pool.endHeadStart();
-      const options = { directory, checks, isRepeat, alone, onProgress, onOpened };
+      const onEvidence = (evidence: CaseEvidence): void => {
+        if (!soFar.includes(evidence)) soFar.push(evidence);
+        // What a page says as its browser is being closed is no evidence.
+        if (!this.#options.signal?.aborted) round.onEvidence?.(planned, mergeEvidence(plan, soFar));
+      };
+      const options = { directory, checks, isRepeat, alone, onProgress, onOpened, takeUsedPage, onEvidence };
       const evidence = await this.#visit(session, plan, lendSource, options);
       if (hasEnded(evidence)) endedAt = Math.min(endedAt, index);
       return [evidence];
@@ -156,6 +169,11 @@ export class Capturer {
     const left = outgrown ? checks.slice(checks.indexOf(outgrown) + 1) : [];
     if (left.length === 0) return evidence;
     return mergeEvidence(plan, [evidence, await this.#visit(session, plan, lendSource, { ...options, checks: left })]);
+  }
+
+  /** Tells the run's listener of a fault that is certain before its case has ended. */
+  announce(plan: CasePlan, finding: Finding): void {
+    this.#progress.found(plan, finding);
   }
 
   close(): Promise<void> {

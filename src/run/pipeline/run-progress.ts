@@ -1,5 +1,6 @@
 import type { CasePlan } from '../../model/config/plan.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
+import type { Finding } from '../../model/result/finding.ts';
 import { redactor } from '../../store/privacy/redact.ts';
 import type { Progress, RunOptions } from '../options.ts';
 import type { Visit } from './schedule.ts';
@@ -42,6 +43,10 @@ export class RunProgress {
       if (doing === undefined) place = ++standing.checksBegun;
       this.#tell({ case: id, step, ...(doing && { detail: `check ${place} of ${standing.checks}, ${doing}` }) });
     };
+  }
+
+  found({ id }: CasePlan, finding: Finding): void {
+    this.#tell({ case: id, step: finding.rule.split('/')[0], finding });
   }
 
   endCase(plan: CasePlan, visits: CaseEvidence[], isPartial = false): void {

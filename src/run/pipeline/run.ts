@@ -5,6 +5,7 @@ import type { RunOptions } from '../options.ts';
 import { runFingerprint } from '../plan/identity.ts';
 import { assertSourcesReadable, planRun } from '../plan/plan-run.ts';
 import { assertOutputWritable, conclude, type SavedRun } from './conclude.ts';
+import { captureWithEarlyAnswers } from './early-answer.ts';
 import { loadEarlierRuns } from './saved-run.ts';
 import type { Bench } from './trials.ts';
 
@@ -26,9 +27,9 @@ export function capturedRun(manifest: Manifest, directory: string): SavedRun {
 
 /** Each leaves the evidence of its cases in the bench's folder. */
 const CAPTURES: Record<Manifest['command'], (bench: Bench) => Promise<SavedRun>> = {
-  async run({ manifest, capturer, directory }) {
-    await capturer.capture(manifest, casesOfShards(manifest));
-    return capturedRun(manifest, directory);
+  async run(bench) {
+    await captureWithEarlyAnswers(bench);
+    return capturedRun(bench.manifest, bench.directory);
   },
   async compare(bench) {
     const cases = await (await import('./compare.ts')).captureRivals(bench);
@@ -55,7 +56,8 @@ export async function executePlan(manifest: Manifest, options: RunOptions): Prom
       const run = await CAPTURES[manifest.command](bench).finally(() => {
         closed = bench.capturer.close();
       });
-      return await conclude({ ...run, earlier }, options);
+      // A run that was stopped has come this far so that what it found is written.
+      return await conclude({ ...run, earlier }, options.signal?.aborted ? { ...options, signal: undefined } : options);
     } finally {
       await closed;
     }

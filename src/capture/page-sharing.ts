@@ -1,0 +1,34 @@
+import type { CheckId } from '../model/config/plan.ts';
+import type { ProbeNeeds } from '../model/protocol/probe.ts';
+
+/**
+ * `truth` finds most, and judges an app's first frames, so it comes first. `shimmer` needs every map as the app left it,
+ * and the checks after it leave undrawn what they only count. `golden` has a page of its own.
+ */
+const ORDER: CheckId[] = [
+  'truth',
+  'shimmer',
+  'trace',
+  'cache',
+  'resources',
+  'lifecycle',
+  'rules',
+  'presentation',
+  'golden',
+];
+
+export const inSharingOrder = (checks: CheckId[]): CheckId[] => ORDER.filter((check) => checks.includes(check));
+
+/** The checks that may go on in a page that another has used. Where a trace's numbers are held against budgets, it needs the first frames. */
+export const checksForUsedPages = (hasBudgets: boolean): CheckId[] =>
+  hasBudgets ? ['shimmer', 'resources', 'lifecycle', 'rules'] : ['shimmer', 'trace', 'resources', 'lifecycle', 'rules'];
+
+/** The checks that leave their page fit for those. */
+export const leavesPageUsable = (check: CheckId): boolean => ['truth', 'shimmer', 'trace'].includes(check);
+
+/** What the later checks need must be there from the page's first script. */
+export const forSharing = (needs: ProbeNeeds, later: CheckId[]): ProbeNeeds => ({
+  ...needs,
+  shared: true,
+  stacks: later.includes('lifecycle'),
+});

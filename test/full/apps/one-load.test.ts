@@ -1,0 +1,57 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import sirv from 'sirv';
+import { expect, onTestFinished, test } from 'vitest';
+import { project, shadowcheck, threeFolder } from '../../support/cli.ts';
+import { startShadowcheck } from '../../support/running-cli.ts';
+import { read, rulesOf } from '../../support/tiny-project.ts';
+import { yardApp } from '../../support/yard-app.ts';
+
+const SMALL = ['--size', '160x90', '--frames', '4'];
+
+async function serveCounting(html) {
+  const three = sirv(threeFolder('185'), { dev: true });
+  const app = { loads: 0 };
+  const server = createServer((request, response) => {
+    if (request.url !== '/') return three(request, response);
+    app.loads++;
+    response.writeHead(200, { 'Content-Type': 'text/html' }).end(html);
+  });
+  onTestFinished(() => void server.close());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return Object.assign(app, { url: `http://127.0.0.1:${server.address().port}/` });
+}
+
+const SPINS = 'update = (timeMs) => { crate.rotation.y = timeMs / 900; }';
+const LEAKS = `update = () => renderer.initTexture(Object.assign(new THREE.DataTexture(new Uint8Array(4)), { needsUpdate: true }))`;
+const NIGHTFALL = `update = (timeMs) => { sun.visible = timeMs < 60_000; if (sun.visible) renderer.initTexture(Object.assign(new THREE.DataTexture(new Uint8Array(4)), { needsUpdate: true })); }`;
+
+test.each([
+  ['a sound app', yardApp(SPINS), 1, []],
+  ['a leak', yardApp(LEAKS), 1, ['leak']],
+  ['an app that is in another state after truth', yardApp(NIGHTFALL), 2, ['leak']],
+  ['WebGPU, whose trace needs its own page', yardApp(SPINS, { isNode: true }), 2, []],
+])('the checks share a page: %s', async (_, html, loads, kinds) => {
+  const app = await serveCounting(html);
+  const { report, output } = await shadowcheck(project(), ['run', app.url, ...SMALL]);
+  const [{ findings, numbers }] = report.cases;
+  const faults = findings.filter(({ verdict }) => verdict !== 'warn').map(({ kind }) => kind);
+  expect([app.loads, faults, numbers['shadow.draws.mean'].value], output).toEqual([loads, kinds, 1]);
+});
+
+test('a fault is printed when it is found, and a run that is stopped keeps it', async () => {
+  const { url } = await serveCounting(
+    yardApp('sun.shadow.bias = -0.004; update = (timeMs) => { while (timeMs > 5000); }'),
+  );
+  const scenes = { first: { source: url }, second: { source: url } };
+  const folder = project({ 'shadowcheck.config.json': { scenes } });
+  const cli = startShadowcheck(folder, ['run', '--check', 'truth,rules', ...SMALL]);
+  await cli.printed('found truth/detachment');
+  cli.kill('SIGINT');
+  expect(await cli.ended()).toMatchObject({ code: 130, leftovers: [] });
+  const { cases } = JSON.parse(read(folder, 'reports/report.json'));
+  expect(cases.map(({ verdict }) => verdict)).toEqual(['fail', 'inconclusive']);
+  expect(rulesOf(cases[0])).toEqual(expect.arrayContaining(['truth/detachment', 'capture/stopped']));
+  expect(cases[0].checks.map(({ verdict }) => verdict)).toEqual(['fail', 'inconclusive']);
+  expect((await shadowcheck(folder, ['approve'])).code).not.toBe(0);
+});

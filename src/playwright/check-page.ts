@@ -10,9 +10,11 @@ import { suggest } from '../model/config/suggest.ts';
 import { UnavailableError, UsageError } from '../model/errors.ts';
 import { evidenceFolder } from '../model/evidence/manifest.ts';
 import type { Report } from '../model/result/report.ts';
+import { progressDisplay } from '../report/terminal/progress.ts';
 import type { RunOptions } from '../run/options.ts';
 import { conclude } from '../run/pipeline/conclude.ts';
 import { capturedRun, prepareRun } from '../run/pipeline/run.ts';
+import { RunProgress } from '../run/pipeline/run-progress.ts';
 import { writeEvidence } from '../store/evidence.ts';
 import { withScratch } from '../store/scratch.ts';
 import { livePages } from './live-pages.ts';
@@ -36,7 +38,7 @@ const GATE_KEYS = ['budgets', 'waivers', 'profile', 'quantities'] as const;
 export interface ShadowCheckOptions
   extends Pick<SceneConfig, (typeof SCENE_KEYS)[number]>,
     Pick<Config, (typeof GATE_KEYS)[number]> {
-  /** The folder of approved measurements, for Measured budgets. Default `baselines`. */
+  /** The folder of known faults and approved measurements. Default `baselines`. */
   baselines?: string;
 }
 
@@ -44,7 +46,7 @@ export interface ShadowCheckOptions
 const LIVE_CHECKS: CheckId[] = ['truth', 'rules', 'shimmer', 'trace', 'resources', 'lifecycle'];
 
 const LAUNCH_HINT =
-  "Add this to `use` in playwright.config, with the function from 'shadowcheck/playwright':\n  launchOptions: webgpuLaunchOptions(),";
+  "Add this to `use` of the Chromium project in playwright.config, with the function from 'shadowcheck/playwright':\n  launchOptions: webgpuLaunchOptions(),";
 
 const LACKS_WEBGPU = '(async () => isSecureContext && !(await navigator.gpu?.requestAdapter()))()';
 
@@ -105,7 +107,11 @@ export async function checkPage(page: Page, options: ShadowCheckOptions, name: s
 
   return withScratch(async (scratch) => {
     const directory = join(scratch, evidenceFolder(planned));
-    const evidence = await captureCase(() => livePages(page, plan, version), plan, { directory });
+    // Plain lines: Playwright's own reporter redraws the terminal.
+    const progress = new RunProgress(progressDisplay(process.stderr, false).update);
+    progress.begin([{ plan, visits: [plan] }]);
+    const onProgress = progress.beginVisit(plan);
+    const evidence = await captureCase(() => livePages(page, plan, version), plan, { directory, onProgress });
     // Without the launch options three falls back in silence, and the verdict would be of another renderer.
     if (evidence.environment?.renderer === 'webgl-fallback' && (await page.evaluate(LACKS_WEBGPU)))
       throw new UnavailableError(`This browser has no WebGPU, so the app fell back to WebGL 2.\n${LAUNCH_HINT}`);

@@ -16,7 +16,7 @@ const flagsFor = (adapter: AdapterType): string[] => browserFlags(adapter, proce
  * `SHADOWCHECK_BROWSER` names a Chrome to use in place of Playwright's own.
  *
  * @example
- * export default defineConfig({ use: { launchOptions: webgpuLaunchOptions() } });
+ * export default defineConfig({ projects: [{ name: 'chromium', use: { launchOptions: webgpuLaunchOptions() } }] });
  */
 export function webgpuLaunchOptions(adapter: AdapterType = 'software'): LaunchOptions & { args: string[] } {
   return { args: flagsFor(parseAdapter(adapter)), executablePath: process.env.SHADOWCHECK_BROWSER || undefined };

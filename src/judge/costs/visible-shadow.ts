@@ -22,7 +22,7 @@ export function shadowOfLight({ samples }: TruthPart, name: string): VisibleShad
 }
 
 /** Returns what gives the shadow of some casters, under all lights together. */
-export function casterShadows({ samples }: TruthPart): (casters: { name: string; path: number[] }[]) => VisibleShadow {
+export function casterShadows({ samples }: TruthPart): (casters: { name: string; path?: number[] }[]) => VisibleShadow {
   const counts = new Map<Light, Map<string, number>>();
   for (const light of samples.flatMap(({ lights }) => lights)) {
     const own = new Map<string, number>();
@@ -34,7 +34,7 @@ export function casterShadows({ samples }: TruthPart): (casters: { name: string;
   return (casters) =>
     largestShare(samples, (light) => {
       const own = counts.get(light);
-      if (!own) return null;
+      if (!own || casters.some(({ path }) => !path)) return null;
       const total = (keys: string[]): number => [...new Set(keys)].reduce((sum, key) => sum + (own.get(key) ?? 0), 0);
       return Math.max(
         total(casters.map(({ name }) => `name ${name}`)),

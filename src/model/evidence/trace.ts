@@ -62,8 +62,8 @@ export type MapFootprint = z.infer<typeof mapSchema>;
 const casterSchema = z.object({
   name: z.string(),
   groups: z.array(z.string()),
-  /** Indices of children from the scene down. */
-  path: z.array(z.number()),
+  /** Indices of children from the scene down. Absent for what a shadow node draws in place of the scene's objects. */
+  path: z.array(z.number()).optional(),
   draws: z.number(),
   triangles: z.number().nullable(),
 });

@@ -21,8 +21,7 @@ export interface ProgressDisplay {
 }
 
 /** One line that is redrawn in a terminal; in CI and in a pipe, a plain line as each capture ends, and now and then within it. */
-export function progressDisplay(stream: NodeJS.WriteStream): ProgressDisplay {
-  const live = isLive(stream);
+export function progressDisplay(stream: NodeJS.WriteStream, live = isLive(stream)): ProgressDisplay {
   let printedAtMs = performance.now();
   const clear = (): void => {
     if (live) stream.write('\r\x1b[2K');

@@ -25,7 +25,7 @@ export class RunProgress {
   }
 
   /** Captures that overlap count as one. Returns what ends this one. */
-  begin(cases: { plan: CasePlan; visits: Visit[] }[]): () => void {
+  begin(cases: { plan: CasePlan; visits: Pick<Visit, 'checks'>[] }[]): () => void {
     if (this.#captures++ === 0) this.#standings.clear();
     for (const { plan, visits } of cases) {
       const checks = visits.flatMap((visit) => visit.checks).length;

@@ -64,7 +64,7 @@ export class WorkSampler {
       raster: failures.raster ?? this.raster,
       receiverFrames: plan.receivers,
       receivers: failures.receivers ?? this.receivers,
-      casters: failures.raster ? undefined : this.casters.summary(frames.length),
+      casters: failures.raster ? undefined : this.casters.summary(frames.length, director.stage.scene),
       maps: mapFootprints(director),
     };
   }

@@ -10,10 +10,17 @@ export const isUsersFile = (file: string): boolean =>
   !file.startsWith(SOURCE_ROOT + sep) && !file.split(sep).includes('node_modules');
 
 /** three does not export its package.json, so its folder is looked for where Node would look. */
-function threeFrom(file: string): string | undefined {
-  const folders = createRequire(file).resolve.paths('three') ?? [];
-  const found = folders.map((folder) => join(folder, 'three')).find((path) => existsSync(join(path, 'package.json')));
-  return found && realpathSync(found);
+export function threeFrom(file: string, name = 'three'): string | undefined {
+  const { resolve } = createRequire(file);
+  const folders = resolve.paths(name) ?? [];
+  const found = folders.map((folder) => join(folder, name)).find((path) => existsSync(join(path, 'package.json')));
+  if (!process.versions.pnp) return found && realpathSync(found);
+  // Under Yarn's Plug'n'Play only the resolver knows where a package lies.
+  try {
+    return dirname(dirname(resolve(`${name}/src/Three.js`)));
+  } catch {
+    return undefined;
+  }
 }
 
 /** The scene's own three, else shadowcheck's. */

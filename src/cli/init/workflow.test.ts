@@ -16,7 +16,7 @@ test.each([
   [{ 'package-lock.json': '' }, 'npm ci', 'npx --no --'],
   [
     { 'pnpm-lock.yaml': '', 'pnpm-workspace.yaml': '' },
-    'corepack enable && pnpm install --frozen-lockfile',
+    'corepack enable && pnpm install --frozen-lockfile --config.strict-dep-builds=false',
     'pnpm exec',
   ],
   [{ 'yarn.lock': '' }, 'corepack enable && yarn install --frozen-lockfile', 'yarn run'],

@@ -7,9 +7,14 @@ import { ownCommand } from '../../store/own-command.ts';
 import type { Project } from './project.ts';
 
 /** How a GitHub runner gets each package manager, and where that keeps its downloads there. */
-const MANAGERS: Record<string, { setUp?: string; caches: string[] }> = {
+const MANAGERS: Record<string, { setUp?: string; flags?: string[]; caches: string[] }> = {
   npm: { caches: ['~/.npm'] },
-  pnpm: { setUp: 'corepack enable', caches: ['~/.local/share/pnpm/store'] },
+  // pnpm fails an install over a build script that it has blocked. esbuild has one, and works without it.
+  pnpm: {
+    setUp: 'corepack enable',
+    flags: ['--config.strict-dep-builds=false'],
+    caches: ['~/.local/share/pnpm/store'],
+  },
   yarn: { setUp: 'corepack enable', caches: ['~/.cache/yarn', '~/.yarn/berry/cache'] },
   bun: { setUp: 'npm install --global bun', caches: ['~/.bun/install/cache'] },
 };
@@ -18,8 +23,12 @@ const MANAGERS: Record<string, { setUp?: string; caches: string[] }> = {
 export function workflowOf({ folder, installFolder, manager, lockfile }: Project): { file: string; text: string } {
   const name = folder === '.' ? 'shadowcheck' : `shadowcheck-${slug(folder.replaceAll('/', '-'))}`;
   const file = `${name}.yml`;
-  const { setUp, caches } = MANAGERS[manager.name] ?? { setUp: `npm install --global ${manager.name}`, caches: [] };
-  const install = resolveCommand(manager.agent, lockfile ? 'frozen' : 'install', []);
+  const {
+    setUp,
+    flags = [],
+    caches,
+  } = MANAGERS[manager.name] ?? { setUp: `npm install --global ${manager.name}`, caches: [] };
+  const install = resolveCommand(manager.agent, lockfile ? 'frozen' : 'install', flags);
   const installs = [install?.command, ...(install?.args ?? [])].join(' ').replace(/ i\b/, ' install');
   const hashed = posix.join(installFolder, lockfile ?? 'package.json').replaceAll("'", "''");
   const values: Record<string, string> = {

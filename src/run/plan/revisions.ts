@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { revisionIn } from '../../capture/bundle/packages.ts';
+import { parse } from 'jsonc-parser';
+import { projectFolderOf, revisionIn, threeFrom } from '../../capture/bundle/packages.ts';
 import { OLDEST_REVISIONS } from '../../model/config/renderers.ts';
 import { UsageError } from '../../model/errors.ts';
+import { readText } from '../../store/input-file.ts';
 
 export interface InstalledThree {
   revision: string;
@@ -15,14 +17,24 @@ function threeIn(directory: string): InstalledThree[] {
   return revision === null ? [] : [{ revision: String(revision), directory: realpathSync(directory) }];
 }
 
+/** Yarn's Plug'n'Play has no folder of packages to list. */
+function declaredCopies(project: string): string[] {
+  const manifest = join(projectFolderOf(join(project, 'package.json')) ?? project, 'package.json');
+  const { dependencies, devDependencies } = (existsSync(manifest) && parse(readText(manifest))) || {};
+  return Object.keys({ ...dependencies, ...devDependencies }).flatMap(
+    (name) => (name.includes('three') && threeFrom(manifest, name)) || [],
+  );
+}
+
 /** Each copy of three that a project can see, nearest first. An npm alias must have "three" in its name. */
 export function installedRevisions(project: string): InstalledThree[] {
   const roots = [join(project, 'package.json'), import.meta.url].flatMap(
     (from) => createRequire(from).resolve.paths('three') ?? [],
   );
-  const copies = roots
+  const inFolders = roots
     .filter((root) => existsSync(root))
-    .flatMap((root) => readdirSync(root).flatMap((name) => (name.includes('three') ? threeIn(join(root, name)) : [])));
+    .flatMap((root) => readdirSync(root).flatMap((name) => (name.includes('three') ? join(root, name) : [])));
+  const copies = [...inFolders, ...declaredCopies(project)].flatMap(threeIn);
   return copies.filter(({ revision }, index) => copies.findIndex((copy) => copy.revision === revision) === index);
 }
 

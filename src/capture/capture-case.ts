@@ -56,12 +56,19 @@ function problemOf(error: unknown): Problem {
   return ownBug(messageOf(error), (error as Error | null)?.stack);
 }
 
+/** A check is skipped only while no page has had anything for it. */
+export const withSkipped = (known: CaseEvidence['skipped'], now: CaseEvidence['skipped']): CaseEvidence['skipped'] =>
+  known && now ? Object.fromEntries(Object.entries(known).filter(([check]) => check in now)) : (known ?? now);
+
 /** Every script of a page can read its plan, and so can any site that it redirects to. */
 function planForPage(plan: CasePlan): CasePlan {
   if (plan.source.kind !== 'url') return plan;
   const { kind, url, ready, scene, camera } = plan.source;
   return { ...plan, source: { kind, url: publicUrl(url), ready: ready && 'given', scene, camera } };
 }
+
+/** The page has shown, as it opened, that the check does not apply. */
+class NothingToCheck extends Error {}
 
 class CaseCapture {
   readonly evidence: CaseEvidence;
@@ -74,6 +81,8 @@ class CaseCapture {
   private sessions: PageSession[] = [];
   /** Left open by the last check, for the next. */
   private usedPage?: PageSession;
+  /** Whether its check found nothing to do in it. */
+  private isUsedPageNew = false;
   private isInUsedPage = false;
   private toured?: Tour;
   private toursAlone = false;
@@ -98,15 +107,21 @@ class CaseCapture {
   async capture(check: CheckId, driver: PageDriver, later: CheckId[] = []): Promise<void> {
     const { plan } = this.evidence;
     const { directory, isRepeat = false, alone = (work) => work(), onOpened, takeUsedPage = [] } = this.options;
+    if (this.evidence.skipped?.[check]) return;
     this.check = check;
     const earlierIncomplete = this.evidence.incomplete ?? [];
     const save = (file: string, data: Uint8Array | string): Promise<void> => writeFile(join(directory, file), data);
-    const handsOver = leavesPageUsable(check) && later.some((next) => takeUsedPage.includes(next));
+    const handsOver =
+      leavesPageUsable(check) &&
+      takeUsedPage.length > 0 &&
+      later.some((next) => takeUsedPage.includes(next) || next === 'contact');
     const open = async (needs: ProbeNeeds = {}): Promise<Session> => {
-      const used = takeUsedPage.includes(check) ? this.usedPage : undefined;
+      const used = takeUsedPage.includes(check) || this.isUsedPageNew ? this.usedPage : undefined;
+      this.isUsedPageNew = false;
       this.usedPage = undefined;
       this.isInUsedPage = (await used?.reopen(needs)) ?? false;
       const session = used && this.isInUsedPage ? used : await load(handsOver ? forSharing(needs, later) : needs);
+      if (this.evidence.skipped?.[check]) throw new NothingToCheck();
       if (!handsOver) return session;
       const { views, page } = session;
       return { views, page, locate: (stack) => session.locate(stack), close: async () => {} };
@@ -119,8 +134,7 @@ class CaseCapture {
       await session.open();
       onOpened?.();
       this.progress('warming up');
-      const { environment, notes, numbers, skipped } = session.facts;
-      if (skipped) this.evidence.skipped = skipped;
+      const { environment, notes, numbers } = session.facts;
       this.evidence.environment ??= { ...environment, browser: await driver.browserVersion(), cpu: driver.cpu };
       for (const note of notes) this.note(note);
       Object.assign(this.evidence.setup, numbers);
@@ -151,6 +165,11 @@ class CaseCapture {
       this.options.onEvidence?.(this.evidence);
       if (handsOver) this.usedPage = this.sessions.at(-1);
     } catch (error) {
+      if (error instanceof NothingToCheck) {
+        if (handsOver) this.usedPage = this.sessions.at(-1);
+        this.isUsedPageNew = true;
+        return;
+      }
       // Minutes of play, or another check, may have brought the app to what stopped this one.
       if (!this.isInUsedPage || this.options.killedFor?.() || problemOf(error).kind === 'crash') throw error;
       this.evidence.incomplete &&= earlierIncomplete;
@@ -200,7 +219,7 @@ class CaseCapture {
   }
 
   private observer(): SessionObserver {
-    const { problems, plan } = this.evidence;
+    const { problems, plan, skipped: before } = this.evidence;
     const problem = (found: Problem): void => {
       if (isNews(found, problems)) problems.push({ ...found, check: this.check });
     };
@@ -208,7 +227,8 @@ class CaseCapture {
       problem,
       note: (text) => this.note(text),
       beat: () => this.onProgress(this.doing),
-      outcome: ({ validationErrors, framesRendered, recordsEmitted }) => {
+      outcome: ({ validationErrors, framesRendered, recordsEmitted, skipped }) => {
+        if (skipped) this.evidence.skipped = withSkipped(before, skipped);
         for (const message of validationErrors) problem({ kind: 'validation', message });
         if (framesRendered >= plan.warmupFrames + plan.frames) this.isSilent = recordsEmitted === 0;
       },

@@ -8,6 +8,7 @@ import type { ProbeNeeds } from '../model/protocol/probe.ts';
 const ORDER: CheckId[] = [
   'truth',
   'shimmer',
+  'contact',
   'trace',
   'cache',
   'resources',
@@ -17,14 +18,18 @@ const ORDER: CheckId[] = [
   'golden',
 ];
 
-export const inSharingOrder = (checks: CheckId[]): CheckId[] => ORDER.filter((check) => checks.includes(check));
+export function inSharingOrder(checks: CheckId[]): CheckId[] {
+  const ordered = ORDER.filter((check) => checks.includes(check));
+  // Any page tells whether there is a contact shadow, which spares most scenes a load for it.
+  return ordered[0] === 'contact' ? [...ordered.slice(1), 'contact'] : ordered;
+}
 
 /** The checks that may go on in a page that another has used. Where a trace's numbers are held against budgets, it needs the first frames. */
 export const checksForUsedPages = (hasBudgets: boolean): CheckId[] =>
   hasBudgets ? ['shimmer', 'resources', 'lifecycle', 'rules'] : ['shimmer', 'trace', 'resources', 'lifecycle', 'rules'];
 
 /** The checks that leave their page fit for those. */
-export const leavesPageUsable = (check: CheckId): boolean => ['truth', 'shimmer', 'trace'].includes(check);
+export const leavesPageUsable = (check: CheckId): boolean => ['truth', 'shimmer', 'contact', 'trace'].includes(check);
 
 /** What the later checks need must be there from the page's first script. */
 export const forSharing = (needs: ProbeNeeds, later: CheckId[]): ProbeNeeds => ({

@@ -1,5 +1,6 @@
 import { cacheCheck } from './cache/check.ts';
 import type { Check } from './check.ts';
+import { contactCheck } from './contact/check.ts';
 import { goldenCheck } from './golden/check.ts';
 import { lifecycleCheck } from './lifecycle/check.ts';
 import { presentationCheck } from './presentation/check.ts';
@@ -13,6 +14,7 @@ export const checks: Check[] = [
   goldenCheck,
   shimmerCheck,
   truthCheck,
+  contactCheck,
   traceCheck,
   cacheCheck,
   resourcesCheck,

@@ -79,9 +79,15 @@ function failureOf(error: unknown): { problem: Problem; stack?: string } {
   return { problem: { kind: 'scene', message: message ? `${name}: ${message}` : String(error) }, stack };
 }
 
-export async function answer(args: string, step: (...args: unknown[]) => unknown, postedAs?: string): Promise<string> {
-  const run = async (): Promise<Pick<CallOutcome, 'value'>> => ({
+export async function answer(
+  args: string,
+  step: (...args: unknown[]) => unknown,
+  idleChecks: () => CallOutcome['skipped'],
+  postedAs?: string,
+): Promise<string> {
+  const run = async (): Promise<Pick<CallOutcome, 'value' | 'skipped'>> => ({
     value: await step(...(await unpack(args, postedAs))),
+    skipped: idleChecks(),
   });
   const outcome: CallOutcome = {
     ...(await run().catch(failureOf)),

@@ -6,6 +6,7 @@ import type { ProbeNeeds, ProbeOptions, StageFacts } from '../model/protocol/pro
 import { answer, nextBytes, nextSlice } from './calls.ts';
 import { findStep } from './checks/registry.ts';
 import { watchShadowHistory } from './checks/truth/shadow-history.ts';
+import { watchContactShadows } from './renderer/contact-shadows.ts';
 import { watchDrawnMaps } from './renderer/drawn-maps.ts';
 import { probeOf, probes } from './renderer/probe.ts';
 import { asHarnessWork, asShadowWork, callBegun } from './renderer/render-calls.ts';
@@ -19,7 +20,7 @@ import { type AttachTopology, withTopology } from './sources/app/app-topology.ts
 import { LiveApp } from './sources/app/live-app.ts';
 import { Loading } from './sources/app/loading.ts';
 import { Director } from './stage/director.ts';
-import { describeStage } from './stage/environment.ts';
+import { describeStage, idleChecks } from './stage/environment.ts';
 import { type ApplyShadowSettings, applyBeforeFirstRender } from './stage/shadow-settings.ts';
 import { SharedStage } from './stage/shared-stage.ts';
 import type { ProbeHost } from './stage/stage.ts';
@@ -116,6 +117,7 @@ const host: ProbeHost = {
       args,
       (...values) =>
         name === 'open' ? open() : name === 'reopen' ? reopen(values[0] as ProbeNeeds) : runStep(name, values),
+      () => director && idleChecks(director),
       postedAs,
     ),
   nextSlice,
@@ -134,6 +136,7 @@ if (navigator.gpu) watchWebGpu(probeOptions);
 watchWebGl(probeOptions, live !== undefined);
 if (!probeOptions.environments) skipEnvironmentMaps();
 if (shadowSettings) applyBeforeFirstRender(shadowSettings);
+watchContactShadows();
 if (probeOptions.replay) watchMaps();
 if (probeOptions.plan?.source.kind === 'url') {
   const loading = new Loading(host, probeOptions.plan.source);

@@ -43,7 +43,7 @@ export interface ShadowCheckOptions
 }
 
 /** The app's time passes during the checks, so those that judge what it shows now come first. */
-const LIVE_CHECKS: CheckId[] = ['truth', 'rules', 'shimmer', 'trace', 'resources', 'lifecycle'];
+const LIVE_CHECKS: CheckId[] = ['truth', 'contact', 'rules', 'shimmer', 'trace', 'resources', 'lifecycle'];
 
 const LAUNCH_HINT =
   "Add this to `use` of the Chromium project in playwright.config, with the function from 'shadowcheck/playwright':\n  launchOptions: webgpuLaunchOptions(),";

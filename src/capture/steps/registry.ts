@@ -1,6 +1,7 @@
 import type { CheckId } from '../../model/config/plan.ts';
 import type { CaptureStep } from '../step.ts';
 import { captureCache } from './cache.ts';
+import { captureContact } from './contact.ts';
 import { captureGolden } from './golden.ts';
 import { captureLifecycle } from './lifecycle.ts';
 import { capturePresentation } from './presentation.ts';
@@ -13,6 +14,7 @@ export const captureSteps: Record<CheckId, CaptureStep> = {
   golden: captureGolden,
   shimmer: captureShimmer,
   truth: captureTruth,
+  contact: captureContact,
   trace: captureTrace,
   cache: captureCache,
   resources: captureResources,

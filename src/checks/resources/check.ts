@@ -90,7 +90,8 @@ export const resourcesCheck: Check<ResourcesPart> = {
     'shadow.targets': { unit: 'count', description: 'How many textures they are.' },
     'contact.bytes': {
       unit: 'bytes',
-      description: "The contact march's view depth, which is no part of shadow.bytes.",
+      description:
+        "The targets of contact shadows, and the contact march's view depth. They are no part of shadow.bytes.",
     },
     'frame.bytes': { unit: 'bytes', description: 'Every texture and buffer of the page, at their peak.' },
     'bind.depthTextures': { unit: 'count', description: 'The most depth textures that one shader stage samples.' },

@@ -29,7 +29,7 @@ const COUNTS: Record<CountName, [unit: string, what: string]> = {
 
 const BASIC = ['passes', 'draws', 'triangles'] as const;
 const REPORTED: Record<Scope, readonly CountName[]> = { shadow: COUNT_NAMES, contact: BASIC, frame: BASIC };
-const PURPOSES: Record<Scope, string> = { shadow: 'for shadows', contact: 'for the contact march', frame: 'in all' };
+const PURPOSES: Record<Scope, string> = { shadow: 'for shadows', contact: 'for contact shadows', frame: 'in all' };
 const NEED_DRAW_SIZES: CountName[] = ['instancedDraws', 'triangles', 'alphaTriangles', 'vertices'];
 
 const unitOf = (name: CountName): string => `${COUNTS[name][0]}/frame`;

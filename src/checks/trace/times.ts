@@ -25,8 +25,8 @@ const TIMES: Record<TimeSeries, [what: string, source: string]> = {
   'shadow.cpu.encode': ['The part of it spent on encoding and submitting passes', CPU],
   'shadow.gpu': ['GPU time of shadow passes', GPU],
   'receiver.gpu': ['GPU time of the passes that shade the scene, without post-processing', GPU],
-  'contact.cpu': ["CPU time of the contact march's depth", CPU],
-  'contact.gpu': ["GPU time of the contact march's depth", GPU],
+  'contact.cpu': ['CPU time of contact shadows', CPU],
+  'contact.gpu': ['GPU time of contact shadows', GPU],
 };
 
 const QUANTILES = { p50: 0.5, p95: 0.95, p99: 0.99 };

@@ -2,6 +2,7 @@ export const CHECK_IDS = [
   'golden',
   'shimmer',
   'truth',
+  'contact',
   'trace',
   'cache',
   'resources',

@@ -1,4 +1,5 @@
 import type { CacheChunk } from '../evidence/cache.ts';
+import type { ContactLook } from '../evidence/contact.ts';
 import type { GoldenPictures } from '../evidence/golden.ts';
 import type { Cycle, Survivors } from '../evidence/lifecycle.ts';
 import type { Comparison, ComparisonPicture, FramePair } from '../evidence/presentation.ts';
@@ -47,6 +48,8 @@ export interface PageCalls {
     startSample(plan: SamplePlan): void;
     sample(): WorkSample | null;
   };
+  /** The scene's contact shadows at the next time that is worth a look, or null when there is no further one. */
+  contact: { begin(view: string): void; look(): ContactLook | null };
   cache: { runFrames(from: number, to: number): CacheChunk };
   /** The frames that `resources`, `lifecycle` and `rules` watch together, once each has been told to observe. */
   tour: { plan(): number; advance(): number };

@@ -27,7 +27,6 @@ export interface ProbeOptions extends ProbeNeeds {
 export interface StageFacts {
   environment: Omit<Environment, 'browser'>;
   notes: string[];
-  skipped: CaseEvidence['skipped'];
   numbers: Quantities;
   views: string[];
 }
@@ -38,6 +37,8 @@ export interface CallOutcome {
   /** Of an error that the scene threw. */
   stack?: string;
   validationErrors: string[];
+  /** Absent until it is known. */
+  skipped?: CaseEvidence['skipped'];
   /** Since the page opened. */
   framesRendered: number;
   recordsEmitted: number;

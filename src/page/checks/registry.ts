@@ -1,6 +1,7 @@
 import type { Answers, PageCalls } from '../../model/protocol/calls.ts';
 import type { Director } from '../stage/director.ts';
 import * as cache from './cache/steps.ts';
+import * as contact from './contact/steps.ts';
 import * as golden from './golden/steps.ts';
 import * as lifecycle from './lifecycle/steps.ts';
 import * as presentation from './presentation/steps.ts';
@@ -18,6 +19,7 @@ const modules: Answers<PageCalls, Director> = {
   shimmer,
   truth,
   trace,
+  contact,
   cache,
   tour,
   resources,

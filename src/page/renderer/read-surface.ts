@@ -42,9 +42,9 @@ export function shadowsShownBy(call: RenderCall): number {
 }
 
 /** A shadow catcher is faint exactly where it is lit. */
-export const keepsFaintFragments = ({ pipeline, owner }: OwnedCommand): boolean => {
+export const keepsFaintFragments = ({ pipeline, owner, isReadWhole }: OwnedCommand): boolean => {
   const material = owner.material as Material & { isShadowMaterial?: boolean; isShadowNodeMaterial?: boolean };
-  return !pipeline.blends || Boolean(material.isShadowMaterial || material.isShadowNodeMaterial);
+  return !pipeline.blends || Boolean(isReadWhole || material.isShadowMaterial || material.isShadowNodeMaterial);
 };
 
 /** A window, shallow water or a shaft of light: it shows no shadow of its own, and those behind it show through. */
@@ -102,9 +102,10 @@ export async function readSurface(
 export async function readShadedSurface(
   call: RenderCall,
   flips: ShadingRequest['flips'],
+  drawsOf = unveiledDrawsOf,
 ): Promise<SurfaceReading & { shading: Shading }> {
   const lights = flips.map(({ light }) => light);
-  const request = requestOf(call, lights, unveiledDrawsOf);
+  const request = requestOf(call, lights, drawsOf);
   const view = viewOf(request);
   const shading = await probeOf(call.renderer).readShading({ ...request, flips });
   return { data: { ...view, layers: shading.layers }, draws: request.draws, shading };

@@ -4,7 +4,7 @@ import { Signal } from '../runtime/intercept.ts';
 import type { ShadowLight } from '../three/internals.ts';
 import { type Pass, passBegun } from './passes.ts';
 
-/** Why the renderer is working: for a light's maps, for the contact march's depth, or for the picture. */
+/** Why the renderer is working: for a light's maps, for contact shadows, or for the picture. */
 export interface Purpose {
   role: 'shadow' | 'contact' | 'picture';
   /** Unknown for a map that is drawn outside any node's update. */
@@ -43,6 +43,9 @@ export interface RenderCall extends Purpose {
 export const callBegun = new Signal<[RenderCall]>();
 /** Sent while the call's target is still set and its uniforms are still on the GPU. */
 export const callEnded = new Signal<[RenderCall]>();
+export const callDropped = new Signal<[RenderCall]>();
+/** The textures that are known to hold contact shadows. What draws to them is contact work. */
+export const contactTargets = new WeakSet<object>();
 /** Real milliseconds of each outermost stretch of shadow or contact work: change detection, culling and encoding. */
 export const shadowWorkDone = new Signal<[Purpose, number]>();
 /** Real milliseconds that the harness took within a frame. */
@@ -130,11 +133,22 @@ export function apartFromCalls(work: () => void): void {
 }
 
 /** Runs `work` as one render call. */
-export function runCall(next: Purpose, renderer: WebGPURenderer, scene: Scene, camera: Camera, work: () => void): void {
+export function runCall(
+  given: Purpose,
+  renderer: WebGPURenderer,
+  scene: Scene,
+  camera: Camera,
+  work: () => void,
+): void {
   const outer = call;
   const target = renderer.getRenderTarget();
+  const next: Purpose =
+    given.role === 'picture' && target && contactTargets.has(target.texture) ? { role: 'contact' } : given;
   const own: RenderCall = { ...next, renderer, scene, camera, target, passes: [], encodeMs: 0 };
-  if (isDropped?.(own)) return;
+  if (isDropped?.(own)) {
+    callDropped.send(own);
+    return;
+  }
   call = own;
   try {
     callBegun.send(own);

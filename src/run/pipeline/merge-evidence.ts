@@ -1,4 +1,4 @@
-import { isNews } from '../../capture/capture-case.ts';
+import { isNews, withSkipped } from '../../capture/capture-case.ts';
 import { poolTraceParts } from '../../checks/trace/pool.ts';
 import { distinct } from '../../judge/distinct.ts';
 import { type CasePlan, CHECK_IDS } from '../../model/config/plan.ts';
@@ -24,7 +24,7 @@ export function mergeEvidence(plan: CasePlan, visits: CaseEvidence[]): CaseEvide
     notes: distinct(visits.flatMap(({ notes }) => notes)),
     setup: Object.assign({}, ...visits.map(({ setup }) => setup)),
     problems: asOfOneVisit(visits.flatMap(({ problems }) => problems)),
-    skipped: visits.find(({ skipped }) => skipped)?.skipped,
+    skipped: visits.map(({ skipped }) => skipped).reduce(withSkipped, undefined),
     incomplete: incomplete.length > 0 ? incomplete : undefined,
     parts: Object.assign({}, ...visits.map(({ parts }) => parts), pooled),
   };

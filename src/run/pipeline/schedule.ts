@@ -17,8 +17,8 @@ export interface Sharing {
   sharesApps: boolean;
 }
 
-/** The trace tells the other two whether they have records to look for. */
-const WITH_THE_TRACE: CheckId[] = ['trace', 'cache', 'presentation'];
+/** The trace tells the others whether they have anything to look for. */
+const WITH_THE_TRACE: CheckId[] = ['trace', 'cache', 'presentation', 'contact'];
 
 const isWithTrace = (check: CheckId): boolean => WITH_THE_TRACE.includes(check);
 

@@ -4,10 +4,10 @@ import type { Coverage, Shortfall } from '../../../model/evidence/rules.ts';
 import { Surface } from '../../../model/geometry/surface.ts';
 import { dot, moved, rowAt, transformed } from '../../../model/geometry/vector.ts';
 import type { SurfaceReading } from '../../renderer/read-surface.ts';
+import { casterBoxes, firstHit } from '../../three/caster-boxes.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { csmSplitsOf } from '../../three/private-names.ts';
-import { nameOf } from '../../three/scene-graph.ts';
-import { casterBoxes, firstHit } from './caster-boxes.ts';
+import { castersOf, nameOf } from '../../three/scene-graph.ts';
 import { directionTo } from './light-facts.ts';
 import { builtNodeOf, shadowOf } from './stock-nodes.ts';
 
@@ -89,7 +89,7 @@ export function coverageOf(
     lostOutsideSides: none(),
   };
   const toLight = directionTo(light).toArray();
-  const boxes = builtNodeOf(light).csm ? casterBoxes(scene) : [];
+  const boxes = builtNodeOf(light).csm ? casterBoxes(castersOf(scene)) : [];
   for (const { position, normal, viewDepth, pixelMetres, receiver } of receivers) {
     if (dot(normal, toLight) <= 0) continue;
     // Started a little off the surface, the ray does not meet a flat receiver that casts.

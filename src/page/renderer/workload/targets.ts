@@ -1,6 +1,7 @@
 import type { Scene, WebGPURenderer } from 'three/webgpu';
 import { customMapsOf } from '../../three/custom-maps.ts';
 import { lightNameOf, shadowLightsOf } from '../../three/scene-graph.ts';
+import { contactShadowsOf } from '../contact-shadows.ts';
 import { passBegun } from '../passes.ts';
 import { probeOf } from '../probe.ts';
 import { callOf, purposeOf } from '../render-calls.ts';
@@ -48,8 +49,12 @@ textureCopied.listen((source, destination) => {
   if (target) note(destination, target.role, target.light);
 });
 
-/** Adds what custom nodes read but no shadow pass was seen to write: maps drawn before the first frame, or computed. */
+/** Adds what custom nodes and contact shadows read but no such pass was seen to write: maps drawn before the first frame, or computed. */
 export function noteSampledTargets(scene: Scene, renderer: WebGPURenderer): void {
+  for (const source of contactShadowsOf(scene).flatMap(({ bake }) => [...bake.textures])) {
+    const view = probeOf(renderer).viewOfTexture(source);
+    for (const each of (view && writtenWith.get(view.info)) ?? []) note(each, 'contact', undefined);
+  }
   for (const light of shadowLightsOf(scene)) {
     for (const source of customMapsOf(light)) {
       const view = probeOf(renderer).viewOfTexture(source);

@@ -1,7 +1,7 @@
 import type { AppPlan } from '../../../model/config/plan.ts';
 import { revisionObstacle } from '../../../model/config/renderers.ts';
 import type { Problem } from '../../../model/evidence/case.ts';
-import { paintedShadowsOf } from '../../three/painted-shadows.ts';
+import { contactShadowsOf } from '../../renderer/contact-shadows.ts';
 import { castersOf, shadowLightsOf } from '../../three/scene-graph.ts';
 import { flaggedByGroup } from '../../three/shadow-flags.ts';
 import type { Census } from './census.ts';
@@ -51,7 +51,7 @@ export function chooseView(sightings: Sightings, census: Census, plan: AppPlan):
     return wrong(`The app draws no ${part} "${plan[part]}". It draws: ${drawn}.`, `Correct \`${part}\` in the config.`);
   }
   const [view] = views;
-  if (paintedShadowsOf(view.scene).length > 0) return view;
+  if (contactShadowsOf(view.scene).length > 0) return view;
   if (shadowLightsOf(view.scene).length === 0) {
     const hint = `Set castShadow on a directional, spot or point light. ${STEPS_HINT}`;
     return wrong('The scene that the app draws has no shadow-casting light.', hint);

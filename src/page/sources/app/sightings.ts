@@ -1,7 +1,7 @@
 import type { Camera, Scene, WebGPURenderer } from 'three/webgpu';
+import { contactShadowsOf } from '../../renderer/contact-shadows.ts';
 import { drawsWorld, type RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
-import { paintedShadowsOf } from '../../three/painted-shadows.ts';
 import { ownNameOf, shadowLightsOf } from '../../three/scene-graph.ts';
 import { type OuterCall, outerCallEnded } from './outer-calls.ts';
 
@@ -53,7 +53,7 @@ export class Sightings {
   /** Those still being drawn, the likeliest main view first. An app that draws on demand keeps its last ones. */
   get current(): Sighting[] {
     const isLit = ({ scene }: Sighting): number =>
-      Number(shadowLightsOf(scene).length + paintedShadowsOf(scene).length > 0);
+      Number(shadowLightsOf(scene).length + contactShadowsOf(scene).length > 0);
     const isReplaced = (old: Sighting): boolean =>
       this.all.some(
         ({ renderer, serial, prominence }) =>

@@ -1,7 +1,6 @@
 import type { Box3, InstancedMesh, Matrix4, Object3D } from 'three/webgpu';
-import type { Triple } from '../../../model/config/plan.ts';
-import { type Matrix, rotated, transformed } from '../../../model/geometry/vector.ts';
-import { castersOf } from '../../three/scene-graph.ts';
+import type { Triple } from '../../model/config/plan.ts';
+import { type Matrix, rotated, transformed } from '../../model/geometry/vector.ts';
 
 /** A caster, or one of its instances, as its geometry's box. */
 export interface CasterBox {
@@ -17,10 +16,10 @@ export interface BoxHit {
 }
 
 /** Beyond this, further instances add time and little else. */
-const MAX_INSTANCES = 2000;
+export const MAX_INSTANCES = 2000;
 
-export function casterBoxes(scene: Object3D): CasterBox[] {
-  return (castersOf(scene) as InstancedMesh[]).flatMap((caster) => {
+export function casterBoxes(casters: Object3D[]): CasterBox[] {
+  return (casters as InstancedMesh[]).flatMap((caster) => {
     // A batch's geometry box is that of all its shapes before they are placed, which is nowhere in the scene.
     if ('isBatchedMesh' in caster) return [];
     if (!caster.geometry.boundingBox) caster.geometry.computeBoundingBox();

@@ -1,0 +1,23 @@
+import type { ContactPart } from '../../model/evidence/contact.ts';
+import { slug } from '../../model/slug.ts';
+import type { CaptureContext } from '../step.ts';
+
+export async function captureContact({ open, saveImage, progress, keep, note }: CaptureContext): Promise<ContactPart> {
+  const session = await open({ replay: true, environments: true });
+  const { contact } = session.page;
+  const looks: ContactPart['looks'] = [];
+  for (const view of session.views) {
+    progress('view', session.views.indexOf(view), session.views.length);
+    await contact.begin(view);
+    for (let look = await contact.look(); look; look = await contact.look()) {
+      const picture = `${slug(view)}.contact-${look.frame}.png`;
+      await saveImage(picture, look.picture);
+      if (look.isOutOfTime)
+        note(`Contact shadows were watched only up to frame ${look.frame}. They take long to draw.`);
+      looks.push({ view, frame: look.frame, planes: look.planes, picture });
+      // That a shadow is absent is certain only once it has been so throughout.
+      keep({ looks: looks.map((each) => ({ ...each, planes: each.planes.map(({ absent: _, ...plane }) => plane) })) });
+    }
+  }
+  return { looks };
+}

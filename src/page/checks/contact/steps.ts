@@ -1,0 +1,65 @@
+import type { ContactLook } from '../../../model/evidence/contact.ts';
+import { contactShadowsOf } from '../../renderer/contact-shadows.ts';
+import { realNow } from '../../runtime/clock.ts';
+import type { Director } from '../../stage/director.ts';
+import { backdropOf, observeFrame, readPicture } from '../../stage/observe.ts';
+import { measurePlane } from './measure-plane.ts';
+import { readPlanes } from './read-planes.ts';
+
+/** A shadow that is drawn once must really be drawn when the app asks, so no frame up to these times is left out. */
+const LOOK_AT_SECONDS = [0, 1, 2.5, 5];
+const FRAME_SECONDS = 0.1;
+/** A light map gathers for this many further frames at most, which is more than drei's examples take. */
+const GATHERING_FRAMES = 150;
+const MAX_REAL_MS = 20_000;
+
+let view: string;
+let frame: number;
+let due: number[];
+let untilMs: number;
+
+export async function begin(director: Director, name: string): Promise<void> {
+  const { frames, target } = director.plan;
+  [view, frame, untilMs] = [name, 0, realNow() + MAX_REAL_MS];
+  due = LOOK_AT_SECONDS.slice(0, frames === 1 ? 1 : undefined).map((seconds) => seconds * target.refreshHz);
+  director.rasterise = 'shadows';
+  await director.warmUp({ view });
+  if (contactShadowsOf(director.stage.scene).length === 0) due = [];
+}
+
+const lightMapDraws = ({ stage }: Director): number =>
+  contactShadowsOf(stage.scene).reduce((sum, { bake }) => sum + (bake.kind === 'light-map' ? bake.count : 0), 0);
+
+/** Runs a frame. True if a light map went on gathering in it. */
+async function gathers(director: Director): Promise<boolean> {
+  const before = lightMapDraws(director);
+  await director.frame(frame, { view });
+  return lightMapDraws(director) > before;
+}
+
+export async function look(director: Director): Promise<ContactLook | null> {
+  const next = due.shift();
+  if (next === undefined) return null;
+  const stride = Math.ceil(FRAME_SECONDS * director.plan.target.refreshHz);
+  director.rasterise = 'shadows';
+  while (frame < next && realNow() < untilMs) {
+    frame += stride;
+    await director.frame(frame, { view });
+  }
+  const isOutOfTime = realNow() >= untilMs && (frame < next || due.length > 0);
+  if (isOutOfTime) due = [];
+  let isGathering = await gathers(director);
+  for (let left = due.length > 0 ? 0 : GATHERING_FRAMES; isGathering && left > 0 && realNow() < untilMs; left--)
+    isGathering = await gathers(director);
+
+  director.rasterise = 'all';
+  const readings = await observeFrame(director, frame, { view }, readPlanes);
+  const picture = await readPicture(director, backdropOf(director.stage.renderer.domElement));
+  const marked = { ...picture, data: picture.data.slice() };
+  return {
+    frame,
+    planes: readings.map((reading) => measurePlane(reading, isGathering, picture, marked)),
+    picture: marked,
+    isOutOfTime,
+  };
+}

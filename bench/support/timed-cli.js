@@ -1,6 +1,6 @@
 // Whole processes under a stopwatch, in a scratch project.
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -29,4 +29,27 @@ export function sceneFrom(name, fixture, call) {
   const source = `import * as it from ${JSON.stringify(inRepository(`fixtures/${fixture}`))};\nexport default (context) => ${call};`;
   writeFileSync(join(scratch, `${name}.js`), source);
   return `${name}.js`;
+}
+
+let runs = 0;
+
+/** Runs scene modules, given by name as source text, and returns the report with each case's `folder` made absolute. */
+export function runModules(modules, flags, env = {}) {
+  const names = Object.keys(modules);
+  if (names.length === 0) return { cases: [] };
+  const project = join(scratch, `run-${++runs}`);
+  mkdirSync(project);
+  for (const name of names) writeFileSync(join(project, `${name}.js`), modules[name]);
+  const scenes = Object.fromEntries(names.map((name) => [name, { source: `./${name}.js` }]));
+  writeFileSync(join(project, 'shadowcheck.config.json'), JSON.stringify({ scenes }));
+  const options = {
+    cwd: project,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'ignore', 'pipe'],
+    maxBuffer: 2 ** 28,
+  };
+  const { stderr } = spawnSync(process.execPath, [inRepository('bin/shadowcheck.js'), 'run', ...flags], options);
+  if (!existsSync(join(project, 'reports/report.json'))) throw new Error(String(stderr).slice(-2000));
+  const report = JSON.parse(readFileSync(join(project, 'reports/report.json'), 'utf8'));
+  return { ...report, cases: report.cases.map((each) => ({ ...each, folder: join(project, 'reports', each.folder) })) };
 }

@@ -2,29 +2,32 @@
 import { availableParallelism } from 'node:os';
 import type { MessagePort } from 'node:worker_threads';
 import type { TruthSample } from '../model/evidence/truth-sample.ts';
-import type { Examination } from '../truth/diagnosis/examine-light.ts';
+import { sampleBytes } from '../store/samples.ts';
 import { examineSample } from '../truth/examine-sample.ts';
-import type { Traced } from '../truth/ground-truth.ts';
 import type { Casters } from '../truth/rays/casters.ts';
+import type { Traced } from '../truth/rays/ground-truth.ts';
 import { Tracer } from '../truth/rays/tracer.ts';
-import { encodePng } from './encode-png.ts';
+import { type CutOutAnswers, recording } from '../truth/sample/cut-out-answers.ts';
+import { findingsOf, isWorthKeeping, type KeptSamples } from './kept-samples.ts';
 import { castOnThreads } from './ray-threads.ts';
+import { type EncodedSample, withPngs } from './save-examined.ts';
 
 export interface ExaminerTask {
   sample: TruthSample;
   casters: Casters;
   traced: Traced[];
+  /** Those behind `traced`. */
+  answers: CutOutAnswers;
   distanceMetres?: number;
+  kept: KeptSamples;
   /** Takes questions about cut-outs. Their answers come in the same order, or null if the page cannot give them. */
   port: MessagePort;
 }
 
-/** Its pictures are PNG files. */
-export interface ExaminerResult {
-  picture: Uint8Array;
-  expected?: Uint8Array;
-  lights: { result: Examination['result']; overlay?: Uint8Array }[];
-  traced: Traced[];
+export interface ExaminerResult extends EncodedSample, Pick<ExaminerTask, 'traced' | 'answers'> {
+  /** The sample's file, if it is worth keeping, and what it shows. */
+  file?: Uint8Array;
+  findings: KeptSamples['largest'];
   elapsedMs: number;
 }
 
@@ -38,7 +41,9 @@ export async function examine({
   sample,
   casters,
   traced,
+  answers,
   distanceMetres,
+  kept,
   port,
 }: ExaminerTask): Promise<ExaminerResult> {
   const startMs = performance.now();
@@ -52,13 +57,16 @@ export async function examine({
   sample.lights = unboxed(sample.lights);
   sample.objects = unboxed(sample.objects);
   casters.geometry.origin = unboxed(casters.geometry.origin);
-  const tracer = new Tracer(casters, { ask, serve });
-  const { picture, expected, lights } = await examineSample(sample, tracer, traced, distanceMetres);
+  const tracer = new Tracer(casters, { ask: kept.which === 'none' ? ask : recording(ask, answers), serve });
+  const examined = await examineSample(sample, tracer, { traced, distanceMetres });
+  const results = examined.lights.map(({ result }) => result);
+  const findings = findingsOf(results, sample.surface.width * sample.surface.height);
   return {
-    picture: encodePng(picture),
-    expected: expected && encodePng(expected),
-    lights: lights.map(({ result, overlay }) => ({ result, overlay: overlay && encodePng(overlay) })),
+    ...withPngs(examined),
     traced,
+    answers,
+    findings,
     elapsedMs: performance.now() - startMs,
+    file: isWorthKeeping(kept, findings) ? sampleBytes({ sample, answers, distanceMetres }) : undefined,
   };
 }

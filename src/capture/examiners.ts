@@ -2,9 +2,8 @@ import { availableParallelism } from 'node:os';
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { Tinypool } from 'tinypool';
 import { OPACITY_QUERY_WORDS } from '../model/evidence/truth-sample.ts';
+import type { Ask } from '../truth/sample/cut-out-answers.ts';
 import type { ExaminerResult, ExaminerTask } from './examiner.ts';
-
-type Ask = (questions: Uint32Array) => Promise<Float32Array>;
 
 /** The other cores draw, and cast rays. */
 export const EXAMINERS = Math.max(1, Math.min(8, availableParallelism() >> 1));
@@ -60,16 +59,18 @@ function answerOn(port: MessagePort, ask: Ask): () => Promise<unknown> {
   return () => answered;
 }
 
-/** Examines a sample on another thread, which takes its pixels with it. The rays that it cast are added to the task's `traced`. */
+/** Examines a sample on another thread, which takes its pixels with it. The rays that it cast are added to the task's `traced` and `answers`. */
 export async function examineOnThread(task: Omit<ExaminerTask, 'port'>, ask: Ask): Promise<ExaminerResult> {
   const { port1: near, port2: port } = new MessageChannel();
   const answered = answerOn(near, ask);
+  const asked = task.answers.length;
   const casters = { ...task.casters, layouts: undefined };
   const transferList = [port, task.sample.surface.layers[0].buffer as ArrayBuffer];
   try {
     const result: ExaminerResult = await examiners().run({ ...task, casters, port }, { transferList });
     for (const [light, traced] of result.traced.entries())
       for (const [assumed, met] of traced) task.traced[light].set(assumed, met);
+    for (const batch of result.answers.slice(asked)) task.answers.push(batch);
     return result;
   } finally {
     near.close();

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { TruthSample } from '../model/evidence/truth-sample.ts';
-import type { Traced } from '../truth/ground-truth.ts';
 import { type Casters, castersOf } from '../truth/rays/casters.ts';
+import type { Traced } from '../truth/rays/ground-truth.ts';
+import type { CutOutAnswers } from '../truth/sample/cut-out-answers.ts';
 
 /** About 400 MB of traced pixels and triangles. */
 const MOST_WORDS = 100_000_000;
@@ -12,6 +13,7 @@ export interface Recalled {
   builtFor: string;
   /** By light. */
   traced: Traced[];
+  answers: CutOutAnswers;
 }
 
 interface Remembered extends Recalled {
@@ -45,6 +47,7 @@ function remember({ surface, lights, geometry }: TruthSample, key: string, befor
     casters,
     builtFor: casters.geometry.positions === before?.casters.geometry.positions ? before.builtFor : key,
     traced: lights.map((): Traced => new Map()),
+    answers: [],
     words: arrays.reduce((sum, words) => sum + (words?.length ?? 0), surface.layers[0].length * lights.length),
     isSolid: geometry.draws.every(({ opacity }) => opacity === 'solid'),
   };
@@ -74,11 +77,12 @@ export class TruthMemory {
     // Runs ask for the same samples in the same order, so keeping the first serves them better than keeping the last.
     const held = [...this.samples.values()].reduce((sum, { words }) => sum + words, known.words);
     if (held <= MOST_WORDS) this.samples.set(key, known);
-    const { casters, builtFor, traced } = known;
+    const { casters, builtFor, traced, answers } = known;
     return {
       casters: { ...casters, geometry: { ...casters.geometry, draws: sample.geometry.draws } },
       builtFor,
       traced,
+      answers,
     };
   }
 }

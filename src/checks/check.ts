@@ -38,6 +38,8 @@ export interface CheckContext {
   baseline: Baseline | null;
   /** Whether the config waives `rule` for any of these names. A waived fault stays out of the metrics. */
   waived(rule: string, names: (string | undefined)[]): boolean;
+  /** Whether the config gives this metric a Gated maximum of its own. */
+  hasBudget(metric: string): boolean;
 }
 
 export interface CheckResult {

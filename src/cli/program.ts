@@ -135,7 +135,9 @@ export async function runProgram(args: string[], signal: AbortSignal): Promise<n
     'judge saved evidence again, merging shards; needs no browser',
     ['config', 'out', 'baselines'],
     async (directories, options) => (await import('./commands/report.ts')).reportCommand(directories, options),
-  ).addOption(against());
+  )
+    .addOption(against())
+    .option('--diagnose', 'measure and explain the stored samples again');
 
   command<string | undefined, { json?: boolean }>(
     'list [topic]',

@@ -105,6 +105,10 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
     text: input.text,
     baseline: input.baseline,
     profile: gates.profile,
+    hasBudget: (metric: string) =>
+      gates.budgets.some(
+        (own) => own.metric === metric && own.label === 'Gated' && own.bound === 'max' && !narrowedAway(own, plan),
+      ),
   };
 
   function approved(metric: string): Approved {

@@ -1,5 +1,5 @@
 import { authoredQuantity, type Quantities } from './result/quantity.ts';
-import { TRUTH_THRESHOLDS } from './truth-thresholds.ts';
+import { SAMPLING_THRESHOLDS, TRUTH_THRESHOLDS } from './truth-thresholds.ts';
 
 /** What the checks take a fault, a spike or a tie to be. Unlike gates, no config changes them. */
 const THRESHOLDS = {
@@ -10,6 +10,7 @@ const THRESHOLDS = {
     'no texture or tone curve excuses a difference here, and a fade by a tenth must show',
   ],
   ...TRUTH_THRESHOLDS,
+  ...SAMPLING_THRESHOLDS,
   'contact.leastStrength': [0.02, 'ratio', 'a plane that changes mid grey by less shows nothing'],
   'contact.leastClear': [0.1, 'ratio', 'a plane that is clear over less of it is water or a screen, and no shadow'],
   'contact.margin': [0.15, 'ratio', "a soft shadow that is off by this much of its caster's size still seems its own"],

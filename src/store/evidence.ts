@@ -10,6 +10,7 @@ import { fileNameSchema } from '../model/result/schemas.ts';
 import { shownPath } from './input-file.ts';
 import { ownCommand } from './own-command.ts';
 import { storedEvidence } from './privacy/redact.ts';
+import { isSampleFile } from './samples.ts';
 import { readStored, storedJson } from './stored-json.ts';
 
 export const MANIFEST_FILE = 'run.json';
@@ -39,7 +40,7 @@ function readable(evidence: CaseEvidence): CaseEvidence {
 
 /** Completes a folder into which capture, and nothing else, has written. */
 export function writeEvidence(directory: string, run: string, evidence: CaseEvidence): void {
-  const files = readdirSync(directory).filter((file) => file !== EVIDENCE_FILE);
+  const files = readdirSync(directory).filter((file) => file !== EVIDENCE_FILE && !isSampleFile(file));
   const stored: StoredEvidence = { run, files, evidence: readable(storedEvidence(evidence)) };
   writeFileSync(join(directory, EVIDENCE_FILE), storedJson(stored, 0));
 }

@@ -1,49 +1,66 @@
 import type { Image } from '../model/evidence/image.ts';
 import type { TruthSample } from '../model/evidence/truth-sample.ts';
 import { Surface } from '../model/geometry/surface.ts';
-import { Comparison } from './diagnosis/comparison.ts';
-import { type Examination, examineLight } from './diagnosis/examine-light.ts';
-import { GroundTruth, type Traced } from './ground-truth.ts';
+import { type ExplainedLight, explain } from './explain/faults.ts';
+import { CAUSES } from './explain/registry.ts';
+import { withEndlessCatcher } from './measure/catchers.ts';
+import { type Measure, measureLight } from './measure/measure-light.ts';
 import { expectedPicture, overlayOn, pictureOf } from './pictures.ts';
-import type { Tracer } from './rays/tracer.ts';
+import { castersOf } from './rays/casters.ts';
+import { GroundTruth, type Traced } from './rays/ground-truth.ts';
+import { Tracer } from './rays/tracer.ts';
 
-export interface ExaminedSample {
-  picture: Image;
+export interface ExaminedSample<Picture = Image> {
+  picture: Picture;
   /** The same view as it should look. It and the overlays are absent where there is nothing to show. */
-  expected?: Image;
-  lights: { result: Examination['result']; overlay?: Image }[];
+  expected?: Picture;
+  lights: { result: ExplainedLight; overlay?: Picture }[];
 }
 
-/**
- * A sample in, faults and pictures out.
- * @param traced By light: what rays have met in this view before. It is added to.
- * @param distanceMetres How far shadows are declared to reach, where the light does not say.
- */
+export interface ExamineOptions {
+  /** By light: what rays have met in this view before. It is added to. */
+  traced?: Traced[];
+  /** How far shadows are declared to reach, where the light does not say. */
+  distanceMetres?: number;
+}
+
+/** One measure for each light. */
+export async function measureSample(
+  given: TruthSample,
+  tracer: Tracer,
+  { traced = [], distanceMetres }: ExamineOptions = {},
+): Promise<Measure[]> {
+  const sample = withEndlessCatcher(given);
+  const surface = new Surface(sample.surface);
+  let nonCasters: Tracer | undefined;
+  const traceNonCasters = (): Tracer => {
+    nonCasters ??= new Tracer(castersOf(sample.nonCasters), tracer.services);
+    return nonCasters;
+  };
+  const measures: Measure[] = [];
+  for (const [index, light] of sample.lights.entries()) {
+    const rays = new GroundTruth(surface, tracer, light, traced[index] ?? new Map());
+    measures.push(await measureLight(sample, index, rays, traceNonCasters, distanceMetres));
+  }
+  return measures;
+}
+
+/** A sample in, faults and pictures out: first the measure of each light, and then its explanation. */
 export async function examineSample(
   sample: TruthSample,
   tracer: Tracer,
-  traced: Traced[] = [],
-  distanceMetres?: number,
+  options?: ExamineOptions,
 ): Promise<ExaminedSample> {
-  const surface = new Surface(sample.surface);
+  const measures = await measureSample(sample, tracer, options);
   const picture = pictureOf(sample);
-  const examined: (Examination & { comparison: Comparison })[] = [];
-  for (const [index, light] of sample.lights.entries()) {
-    const comparison = new Comparison(
-      sample,
-      index,
-      new GroundTruth(surface, tracer, light, traced[index] ?? new Map()),
-    );
-    await comparison.establish(distanceMetres);
-    examined.push({ comparison, ...(await examineLight(comparison)) });
-  }
-  const faulty = examined.filter(({ errors }) => errors.length > 0);
+  const isFlawed = ({ blocks, unflagged }: Measure): boolean => blocks.size + unflagged.length > 0;
   return {
     picture,
-    expected: faulty.length > 0 ? expectedPicture(picture, faulty) : undefined,
-    lights: examined.map(({ result, comparison, errors }) => ({
-      result,
-      overlay: errors.length > 0 || result.unchecked > 0 ? overlayOn(picture, comparison, errors) : undefined,
-    })),
+    expected: measures.some(isFlawed) ? expectedPicture(picture, measures.filter(isFlawed)) : undefined,
+    lights: measures.map((measure) => {
+      const { result, errors } = explain(measure, CAUSES);
+      const hasMarks = isFlawed(measure) || result.unchecked > 0;
+      return { result, overlay: hasMarks ? overlayOn(picture, measure, errors) : undefined };
+    }),
   };
 }

@@ -2,8 +2,9 @@ import type { Image } from '../model/evidence/image.ts';
 import { kindOf, OVERLAY_COLOURS } from '../model/evidence/truth.ts';
 import type { TruthSample } from '../model/evidence/truth-sample.ts';
 import { paint } from '../model/geometry/surface-picture.ts';
-import { type Comparison, LIT, UNCHECKED } from './diagnosis/comparison.ts';
-import type { ShadowError } from './diagnosis/errors.ts';
+import type { LabelledError } from './explain/faults.ts';
+import { BLOCKED, LIT, UNCHECKED, UNREAD } from './measure/comparison.ts';
+import type { Measure } from './measure/measure-light.ts';
 
 /** A shader that reads no shadow cannot say how dark one would be. */
 const ASSUMED_SHADE = 0.6;
@@ -18,29 +19,35 @@ export function pictureOf({ picture, surface: { width, height }, colours }: Trut
   return { width, height, data };
 }
 
-export function overlayOn(picture: Image, { truth }: Comparison, errors: ShadowError[]): Image {
+export function overlayOn(
+  picture: Image,
+  { comparison: { truth }, unflagged }: Measure,
+  errors: LabelledError[],
+): Image {
   const overlay = copyOf(picture);
-  for (let pixel = 0; pixel < truth.length; pixel++) {
-    const isOnHatch = ((pixel % overlay.width) + Math.floor(pixel / overlay.width)) % 3 === 0;
-    if (truth[pixel] === UNCHECKED && isOnHatch) paint(overlay, pixel, OVERLAY_COLOURS.unchecked);
-  }
+  const isOnHatch = (pixel: number): boolean => ((pixel % overlay.width) + Math.floor(pixel / overlay.width)) % 3 === 0;
+  for (let pixel = 0; pixel < truth.length; pixel++)
+    if (truth[pixel] === UNCHECKED && isOnHatch(pixel)) paint(overlay, pixel, OVERLAY_COLOURS.unchecked);
+  for (const { pixels } of unflagged)
+    for (const pixel of pixels.filter(isOnHatch)) paint(overlay, pixel, OVERLAY_COLOURS.missing);
   for (const { cause, pixels } of errors)
     for (const pixel of pixels) paint(overlay, pixel, OVERLAY_COLOURS[kindOf(cause)]);
   return overlay;
 }
 
-/** The picture with the traced shadows of these lights in place of their rendered ones. */
-export function expectedPicture(picture: Image, lights: { comparison: Comparison; errors: ShadowError[] }[]): Image {
+/** The picture with the traced shadows of these lights in place of their rendered ones, and every flag set. */
+export function expectedPicture(picture: Image, measures: Measure[]): Image {
   const data = new Uint8ClampedArray(picture.data);
-  for (const { comparison, errors } of lights) {
-    const { shaded, lights: ends } = comparison.sample.colours;
-    const { lit, dark } = ends[comparison.lightIndex];
-    const blamed = new Set(errors.flatMap(({ pixels }) => pixels));
-    for (let pixel = 0; pixel < comparison.truth.length; pixel++) {
-      const wanted = comparison.isChecked(pixel) && (comparison.truth[pixel] === LIT ? lit : dark);
+  for (const { comparison, unflagged } of measures) {
+    const { shaded, lights } = comparison.sample.colours;
+    const wanted = comparison.truth.slice();
+    for (const { pixels } of unflagged) for (const pixel of pixels) wanted[pixel] = BLOCKED;
+    for (let pixel = 0; pixel < wanted.length; pixel++) {
+      const isRead = comparison.isCompared(pixel) && comparison.implied[pixel] !== UNREAD;
+      const end = isRead && lights[comparison.lightIndex][wanted[pixel] === LIT ? 'lit' : 'dark'];
       for (let channel = 0; channel < 3; channel++) {
-        if (wanted) data[pixel * 4 + channel] += wanted[pixel * 3 + channel] - shaded[pixel * 3 + channel];
-        else if (blamed.has(pixel)) data[pixel * 4 + channel] *= ASSUMED_SHADE;
+        if (end) data[pixel * 4 + channel] += end[pixel * 3 + channel] - shaded[pixel * 3 + channel];
+        else if (wanted[pixel] === BLOCKED) data[pixel * 4 + channel] *= ASSUMED_SHADE;
       }
     }
   }

@@ -1,4 +1,7 @@
-import { onLight, round, roundOutwards } from '../checks/truth/changes.ts';
+import type { Cause, LightResult, Needs } from '../model/evidence/truth.ts';
+import type { Change } from '../model/result/change.ts';
+import { threshold } from '../model/thresholds.ts';
+import { onLight, round, roundOutwards } from '../truth/explain/changes.ts';
 import {
   boxFor,
   boxProperties,
@@ -7,16 +10,13 @@ import {
   unionOf,
   WHOLE_MAP,
   withinMap,
-} from '../checks/truth/fit-map.ts';
-import type { Cause, LightResult, Needs } from '../model/evidence/truth.ts';
-import type { Change } from '../model/result/change.ts';
-import { threshold } from '../model/thresholds.ts';
+} from '../truth/explain/fit-map.ts';
 
 type Reach = NonNullable<LightResult['reach']>;
 type Fittable = LightResult & { reach: Reach; settings: NonNullable<LightResult['settings']> };
 
 const UNSEEN_TEXEL = threshold('tune.unseenTexel');
-const COARSE_TEXEL = threshold('truth.blobTexel');
+const COARSE_TEXEL = threshold('truth.fineTexel');
 const WORTH_REFITTING = threshold('tune.worthRefitting');
 const SMALLEST_MAP = 256;
 /** Of the filter's reach. All of it clears any slope; this much clears the usual ones, and a trial tells. */

@@ -1,9 +1,9 @@
 import { sum } from 'simple-statistics';
-import { propertiesOf } from '../checks/truth/changes.ts';
-import { MAX_MAP_SIZE } from '../checks/truth/fit-map.ts';
 import { type Cause, kindOf, type LightResult } from '../model/evidence/truth.ts';
 import { type Change, mergeChanges, SUBJECTS } from '../model/result/change.ts';
 import { threshold } from '../model/thresholds.ts';
+import { propertiesOf } from '../truth/explain/changes.ts';
+import { MAX_MAP_SIZE } from '../truth/explain/fit-map.ts';
 import { biased, isFittable, lessWasteful, refitted, shrunk } from './fit.ts';
 import { errorOf, faultsOf, keyOf, lightsOf, type RunTrial, type Trial, texelsOf } from './trial.ts';
 

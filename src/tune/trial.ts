@@ -1,10 +1,10 @@
 import { sum } from 'simple-statistics';
-import { unionOf } from '../checks/truth/fit-map.ts';
 import { HELD_OUT } from '../model/config/plan.ts';
 import type { LightResult, TruthPart } from '../model/evidence/truth.ts';
 import type { Change } from '../model/result/change.ts';
 import type { Finding } from '../model/result/finding.ts';
 import type { CaseReport } from '../model/result/report.ts';
+import { unionOf } from '../truth/explain/fit-map.ts';
 
 /** The scene, rendered and judged with some changes. */
 export interface Trial {

@@ -1,70 +1,42 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { FAULTS } from '../../fixtures/faults/index.js';
-import { functionText } from '../../src/tune/module-text.ts';
 import { caseOf, failuresOf, fixture, runScenes, sceneCalling } from '../support/cli.ts';
 
-// Each scene runs under the one check that decides it. `bench/detection.js` runs them under all checks.
+// Each scene runs under the one check that decides it. Those of `truth` are in truth.test.ts.
 const REPORTED = readdirSync(fixture('cases')).map((file) => file.replace('.js', ''));
 const OWN = Object.keys(FAULTS).filter((name) => /^(shimmer|leak)/.test(name));
 const kindOf = (name) => name.split('-')[0];
-const checkOf = (name) => ({ shimmer: 'shimmer', leak: 'lifecycle' })[kindOf(name)] ?? 'truth';
+const checkOf = (name) => ({ shimmer: 'shimmer', leak: 'lifecycle' })[kindOf(name)];
 
 const sceneOf = (name, faulty) =>
   OWN.includes(name)
     ? sceneCalling('faults/index.js', 'buildFault', name, faulty)
     : sceneCalling(`cases/${name}.js`, 'build', faulty);
 
-async function expectFixesToWork(report, names) {
-  const fixOf = (name) => failuresOf(caseOf(report, name))[0].fix;
-  expect.soft(names.filter((name) => !fixOf(name))).toEqual(['stale-returned-pose']);
-  const sources = names.filter(fixOf).map((name) => [
-    name,
-    `import { build } from ${JSON.stringify(fixture(`cases/${name}.js`))};
-    export default (context) => {
-      const built = build(context, true);
-      (${functionText(fixOf(name))})({ ...context, ...built });
-      return built;
-    };`,
+test.each(['shimmer', 'lifecycle'])('%s fails each fault with its kind, and passes each repair', async (check) => {
+  const names = [...REPORTED, ...OWN].filter((name) => checkOf(name) === check);
+  const sources = names.flatMap((name) => [
+    [name, sceneOf(name, true)],
+    [`${name}-repaired`, sceneOf(name, false)],
   ]);
-  const fixed = await runScenes(Object.fromEntries(sources), [
+  const { code, report } = await runScenes(Object.fromEntries(sources), [
     '--check',
-    'truth',
+    check,
     '--size',
     '320x180',
     '--frames',
     '6',
   ]);
-  for (const result of fixed.report.cases) expect.soft(failuresOf(result), `${result.scene}, fixed`).toEqual([]);
-}
-
-test.each(['truth', 'shimmer', 'lifecycle'])(
-  '%s fails each fault with its kind, and passes each repair',
-  async (check) => {
-    const names = [...REPORTED, ...OWN].filter((name) => checkOf(name) === check);
-    const sources = names.flatMap((name) => [
-      [name, sceneOf(name, true)],
-      [`${name}-repaired`, sceneOf(name, false)],
-    ]);
-    const { code, report } = await runScenes(Object.fromEntries(sources), [
-      '--check',
-      check,
-      '--size',
-      '320x180',
-      '--frames',
-      '6',
-    ]);
-    expect(code).toBe(1);
-    for (const name of names) {
-      expect.soft([...new Set(failuresOf(caseOf(report, name)).map(({ kind }) => kind))], name).toEqual([kindOf(name)]);
-      expect.soft(caseOf(report, `${name}-repaired`).verdict, name).toMatch(/pass|warn/);
-    }
-    if (check === 'truth') await expectFixesToWork(report, names);
-    if (check === 'lifecycle') expect(failuresOf(caseOf(report, 'leak-rebuilt-geometry'))[0].object).toBe('ball');
-    if (check === 'shimmer')
-      expect(caseOf(report, 'shimmer-follow-camera-repaired').numbers['shimmer.ratio'].value).toBeLessThan(0.0001);
-  },
-);
+  expect(code).toBe(1);
+  for (const name of names) {
+    expect.soft([...new Set(failuresOf(caseOf(report, name)).map(({ kind }) => kind))], name).toEqual([kindOf(name)]);
+    expect.soft(caseOf(report, `${name}-repaired`).verdict, name).toMatch(/pass|warn/);
+  }
+  if (check === 'lifecycle') expect(failuresOf(caseOf(report, 'leak-rebuilt-geometry'))[0].object).toBe('ball');
+  if (check === 'shimmer')
+    expect(caseOf(report, 'shimmer-follow-camera-repaired').numbers['shimmer.ratio'].value).toBeLessThan(0.0001);
+});
 
 test('shimmer has no noise floor, and what moves on purpose is no shimmer', async () => {
   const awkward = (name) => sceneCalling('faults/awkward.js', 'buildAwkward', name);

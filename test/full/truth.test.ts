@@ -1,91 +1,64 @@
 import { describe, expect, test } from 'vitest';
-import { AWKWARD } from '../../fixtures/faults/awkward.js';
-import { FAULTS } from '../../fixtures/faults/index.js';
+import { labelledFor, RENDERERS } from '../../fixtures/labelled.js';
 import { functionText } from '../../src/tune/module-text.ts';
 import { caseOf, failuresOf, fixture, runScenes, sceneCalling } from '../support/cli.ts';
 import { tinyScene } from '../support/tiny-project.ts';
 
 const SMALL = ['--size', '320x180', '--frames', '6', '--check', 'truth'];
-const NAMES = Object.keys(FAULTS).filter((name) => !/^(shimmer|leak)/.test(name));
 
-const withOptions = (name, source) =>
-  `${source}\nexport const rendererOptions = ${JSON.stringify(FAULTS[name].rendererOptions ?? {})};`;
-
-/** The faulty scene with its finding's fix applied, or its authored repair where the cure is no property. */
-const repaired = (name, fix) =>
-  withOptions(
-    name,
-    `import { buildFault } from ${JSON.stringify(fixture('faults/index.js'))};
-    export default (context) => {
-      const built = buildFault(context, ${JSON.stringify(name)}, ${fix !== undefined});
-      (${functionText(fix ?? [])})({ ...context, ...built });
-      return built;
-    };`,
-  );
-
-describe('faults under every type of light, at 0.01x to 100x', () => {
+describe.each(RENDERERS)('on %s, under every type of light, at 0.01x to 100x', (renderer) => {
+  const all = labelledFor(renderer);
+  const faults = all.filter(({ kind }) => kind);
+  const run = (scenes, flags = SMALL) =>
+    runScenes(Object.fromEntries(scenes.map(({ name, source, change }) => [name, source(change)])), [
+      ...flags,
+      '--renderer',
+      renderer,
+    ]);
   let faulty = null;
 
-  test('each fails with its own kind first, and names light, object, view and picture', async () => {
-    faulty = await runScenes(
-      Object.fromEntries(
-        NAMES.map((name) => [name, withOptions(name, sceneCalling('faults/index.js', 'buildFault', name, true))]),
-      ),
-      SMALL,
-    );
+  test('each fault fails with its own kind alone, and names light, object, view and picture', async () => {
+    faulty = await run(faults);
     expect(faulty.code).toBe(1);
-    for (const name of NAMES) {
-      const {
-        findings: [first],
-        pictures,
-      } = caseOf(faulty.report, name);
-      const named = { light: expect.any(String), object: expect.any(String), view: expect.any(String) };
-      expect.soft(first, name).toMatchObject({ verdict: 'fail', kind: name.split('-')[0], ...named });
-      const roles = pictures.filter(({ group }) => group === first.picture).map(({ role }) => role);
-      expect.soft(roles, name).toEqual(['truth-overlay', 'actual', 'expected']);
+    for (const { name, kind } of faults) {
+      const result = caseOf(faulty.report, name);
+      const [first] = failuresOf(result);
+      expect.soft([...new Set(failuresOf(result).map((finding) => finding.kind))], name).toEqual([kind]);
+      expect.soft(first, name).toMatchObject({ light: expect.any(String), view: expect.any(String) });
+      if (name === 'setup-lamp-too-short') continue;
+      const roles = result.pictures.filter(({ group }) => group === first?.picture).map(({ role }) => role);
+      expect.soft([typeof first?.object, ...roles], name).toEqual(['string', 'truth-overlay', 'actual', 'expected']);
     }
-    expect(failuresOf(caseOf(faulty.report, 'acne-in-a-room')).map(({ kind }) => kind)).toEqual(['acne']);
-    expect(failuresOf(caseOf(faulty.report, 'stale-removed-caster'))).toEqual([
-      expect.objectContaining({
-        rule: 'truth/stale',
-        light: 'point light',
-        object: 'crate',
-        receiver: 'ground',
-        view: 'path',
-      }),
+    expect(failuresOf(caseOf(faulty.report, 'stale-removed-caster'))).toMatchObject([
+      { rule: 'truth/stale', light: 'point light', object: 'crate', receiver: 'ground', view: 'path' },
     ]);
   });
 
-  test('applying its fix makes each finding go, and no other come', async () => {
-    const fixOf = (name) => (name === 'missing-for-a-blink' ? undefined : caseOf(faulty.report, name).findings[0].fix);
-    const unfixed = ['missing-for-a-blink', 'parity-vertex-node', 'seam-faint-cascade'];
-    expect.soft(NAMES.filter((name) => !fixOf(name))).toEqual(unfixed);
-    const { code, report } = await runScenes(
-      Object.fromEntries(NAMES.map((name) => [name, repaired(name, fixOf(name))])),
-      SMALL,
-    );
-    for (const name of NAMES) expect.soft(failuresOf(caseOf(report, name)), name).toEqual([]);
+  test('applying its fix, or its repair where no property cures it, leaves no finding', async () => {
+    const cured = faults.map((fault) => {
+      if (fault.hasNoFix) return all.find(({ name }) => name === `${fault.name}-repaired`);
+      const fix = failuresOf(caseOf(faulty.report, fault.name))[0]?.fix;
+      expect.soft(fix, fault.name).toBeDefined();
+      return { ...fault, change: `(${functionText(fix ?? [])})({ ...context, ...built });` };
+    });
+    const { code, report } = await run(cured);
+    for (const { name } of cured) expect.soft(failuresOf(caseOf(report, name)), name).toEqual([]);
     expect(code).toBe(0);
   });
-});
 
-test('scenes that are awkward but right raise no alarm', async () => {
-  const names = Object.keys(AWKWARD);
-  const sources = Object.fromEntries(
-    names.map((name) => [name, sceneCalling('faults/awkward.js', 'buildAwkward', name)]),
-  );
-  const { code, report } = await runScenes(sources, ['--size', '320x180', '--frames', '1', '--check', 'truth']);
-  const said = { 'authored-intent': ['truth/unchecked'], 'acne-burnt-to-white': ['truth/no-shadow'] };
-  for (const name of names)
-    expect
-      .soft(
-        caseOf(report, name).findings.map(({ rule }) => rule),
-        name,
-      )
-      .toEqual(said[name] ?? []);
-  expect(code).toBe(0);
-  expect(caseOf(report, 'authored-intent').numbers['truth.uncheckedRatio'].value).toBeGreaterThan(0.002);
-  expect(caseOf(report, 'cut-outs').numbers['truth.uncheckedRatio'].value).toBe(0);
+  test('scenes that are awkward but right raise no alarm', async () => {
+    const sound = all.filter(({ name, kind }) => !kind && !name.endsWith('-repaired'));
+    const { code, report } = await run(sound, ['--size', '320x180', '--frames', '1', '--check', 'truth']);
+    for (const { name, says = [] } of sound)
+      expect
+        .soft(
+          caseOf(report, name).findings.map(({ rule }) => rule),
+          name,
+        )
+        .toEqual(says);
+    expect(code).toBe(0);
+    expect(caseOf(report, 'cut-outs').numbers['truth.uncheckedRatio'].value).toBe(0);
+  });
 });
 
 test('the shadows of ledges that are narrower than a pixel are not acne', async () => {

@@ -1,8 +1,7 @@
 // A sample as a page would give it, made without one: a ground seen from above, a sun at 45°, and flat casters.
-import { Surface } from '../../src/model/geometry/surface.ts';
-import { Comparison } from '../../src/truth/diagnosis/comparison.ts';
-import { examineLight } from '../../src/truth/diagnosis/examine-light.ts';
-import { GroundTruth } from '../../src/truth/ground-truth.ts';
+import { measureSample } from '../../src/truth/examine-sample.ts';
+import { explain } from '../../src/truth/explain/faults.ts';
+import { CAUSES } from '../../src/truth/explain/registry.ts';
 import { castersOf } from '../../src/truth/rays/casters.ts';
 import { Tracer } from '../../src/truth/rays/tracer.ts';
 
@@ -54,6 +53,7 @@ const objectFacts = (name, facts) => ({
   path: [0],
   flaggedGroups: {},
   material: { shadowSide: null, alphaTest: 0 },
+  scale: [1, 1, 1],
   layersMask: 1,
   isBackUnnoticed: false,
   places: [{ centre: [2, 2, 0], radius: 1.5 }],
@@ -109,7 +109,8 @@ export function sampleOf({
         object: 0,
         isLitBy: [true],
         isScattered: false,
-        isIdleSolid: false,
+        isCatcher: false,
+        hasNormals: true,
         casts: false,
         castsLitFaces: false,
         movesLookup: false,
@@ -132,6 +133,7 @@ export function sampleOf({
         shadowIntensity: 1,
         reversedDepth: false,
         maps: [map],
+        isOn: true,
         layersMask: 1,
         box: { left: -half, right: half, bottom: -half, top: half, near, far },
         settings: {
@@ -142,10 +144,13 @@ export function sampleOf({
           radius: 1,
           layersMask: 1,
           highPrecision: false,
+          ...parts.settings,
         },
         ...parts.light,
       },
     ],
+    up: [0, 1, 0],
+    nonCasters: { origin: [0, 0, 0], positions: new Float32Array(), corners: new Uint32Array(), shapes: [], draws: [] },
     geometry: {
       origin: [0, 0, centre],
       positions: Float32Array.from(quads.flat(2)),
@@ -174,10 +179,11 @@ export const tracerOf = (sample, opacity = 1) =>
     ask: async (questions) => new Float32Array(questions.length / 6).fill(opacity),
   });
 
-export async function examine({ opacity, ...description } = {}) {
+/** What the sun's measure and explanation come to. */
+export async function examine({ opacity, causes = CAUSES, ...description } = {}) {
   const sample = sampleOf(description);
-  const rays = new GroundTruth(new Surface(sample.surface), tracerOf(sample, opacity), sample.lights[0], new Map());
-  const comparison = new Comparison(sample, 0, rays);
-  await comparison.establish();
-  return examineLight(comparison);
+  const [measure] = await measureSample(sample, tracerOf(sample, opacity));
+  return explain(measure, causes).result;
 }
+
+export const blurred = (distance, metres) => Math.min(1, Math.max(0, 0.5 + distance / metres));

@@ -3,8 +3,11 @@ import type { TruthPart } from '../../model/evidence/truth.ts';
 import type { Taken, TruthStop } from '../../model/evidence/truth-sample.ts';
 import type { NamedAim } from '../../model/protocol/calls.ts';
 import { slug } from '../../model/slug.ts';
+import { sampleFileOf } from '../../store/samples.ts';
 import type { ExaminerResult, ExaminerTask } from '../examiner.ts';
 import { EXAMINERS, examineOnThread, examiners } from '../examiners.ts';
+import { noSamplesYet } from '../kept-samples.ts';
+import { saveExamined } from '../save-examined.ts';
 import { shortcutsTaken } from '../shortcuts.ts';
 import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
 import { type Recalled, TruthMemory } from '../truth-memory.ts';
@@ -41,6 +44,7 @@ class TruthWalk {
   private readonly context: CaptureContext;
   private readonly session: Session;
   private readonly memory: TruthMemory;
+  private readonly kept = noSamplesYet();
   private recalled?: Recalled;
 
   constructor(context: CaptureContext, session: Session) {
@@ -135,9 +139,16 @@ class TruthWalk {
     const { topologyPlan } = this.context.plan;
     const memory = shortcutsTaken().includes('repeated-rays') ? this.memory : new TruthMemory();
     this.recalled = memory.recall(sample, `${view} ${frame}`, this.recalled);
-    const { casters, traced } = this.recalled;
+    const { casters, traced, answers } = this.recalled;
     const distanceMetres = ['as-authored', 'custom'].includes(topologyPlan.kind) ? topologyPlan.distance : undefined;
-    const task = { sample: { ...sample, geometry: casters.geometry }, casters, traced, distanceMetres };
+    const task = {
+      sample: { ...sample, geometry: casters.geometry },
+      casters,
+      traced,
+      answers,
+      distanceMetres,
+      kept: this.kept,
+    };
     const pixels = sample.surface.width * sample.surface.height;
     const takenMs = performance.now() - startMs;
     const saved = this.examine(task, hasCutOuts).then(async (examined) => ({
@@ -166,20 +177,11 @@ class TruthWalk {
   }
 
   private async save(stem: string, examined: ExaminerResult): Promise<Pick<Samples[number], 'lights' | 'expected'>> {
-    const save = async (name: string, png: Uint8Array): Promise<string> => {
-      await this.context.saveFile(`${stem}.${name}.png`, png);
-      return `${stem}.${name}.png`;
-    };
-    const rendered = await save('picture', examined.picture);
-    const lights = examined.lights.map(async ({ result, overlay }, index) => ({
-      ...result,
-      rendered,
-      overlay: overlay ? await save(`truth-${index + 1}`, overlay) : rendered,
-    }));
-    return {
-      lights: await Promise.all(lights),
-      expected: examined.expected && (await save('expected', examined.expected)),
-    };
+    const { file, findings } = examined;
+    const { largest } = this.kept;
+    for (const [key, size] of findings) largest.set(key, Math.max(size, largest.get(key) ?? 0));
+    if (file) await this.context.saveFile(sampleFileOf(`${stem}.picture.png`), file);
+    return saveExamined(stem, examined, this.context.saveFile);
   }
 }
 

@@ -1,7 +1,7 @@
 import { kindOf, type TruthPart } from '../../model/evidence/truth.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import { ratioOf } from '../truth/diagnose.ts';
-import { metricOf, metrics } from '../truth/metrics.ts';
+import { MOST_VISIBLE_ERROR } from '../truth/metrics.ts';
 import type { Audit } from './audit.ts';
 import { bareName, type LogViolation } from './faults.ts';
 import { METRICS } from './measures.ts';
@@ -14,7 +14,6 @@ const LONGEST_WAIT_FRAMES = METRICS['cache.age.max'].gate?.max ?? 0;
  * Otherwise it may only be behind, which the log cannot tell from that.
  */
 export function contradictions({ standings }: Audit, { samples }: TruthPart): LogViolation[] {
-  const tolerated = metrics[metricOf('stale')].gate?.max ?? 0;
   return samples
     .filter(({ view }) => view === 'path')
     .flatMap((sample) =>
@@ -26,7 +25,7 @@ export function contradictions({ standings }: Audit, { samples }: TruthPart): Lo
         const claims = ofLight.filter(({ frame }) => frame === sample.frame);
         const stale = traced.faults.filter(({ cause }) => kindOf(cause) === 'stale');
         const ratio = ratioOf(stale, traced, sample);
-        if (ratio <= tolerated || claims.length === 0) return [];
+        if (ratio <= MOST_VISIBLE_ERROR || claims.length === 0) return [];
         const isInDoubt = ofLight.some(
           ({ invalid, frame }) => invalid > 0 && Math.abs(frame - sample.frame) <= LONGEST_WAIT_FRAMES,
         );

@@ -1,4 +1,4 @@
-import { onRenderer, spellOut } from '../truth/changes.ts';
+import { onRenderer, spellOut } from '../../truth/explain/changes.ts';
 import { ANY_RENDERER, eachLight, type Rule } from './rule.ts';
 
 const fix = onRenderer('shadowMap.enabled', false, true, 'the renderer must draw shadows');

@@ -3,7 +3,6 @@ import type { Picture } from '../../model/evidence/image.ts';
 import {
   FAULT_KINDS,
   type Fault,
-  type FaultKind,
   kindOf,
   OVERLAY_COLOURS,
   type TruthPart,
@@ -13,13 +12,23 @@ import type { Diagnosis } from '../../model/result/finding.ts';
 import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/result/quantity.ts';
 import type { Check, CheckContext, CheckResult } from '../check.ts';
 import { NO_SHADOW, nothingChecked, type Shot, shadowlessFindings, uncheckedFindings } from './coverage.ts';
-import { diagnose, type Occurrence, ratioOf } from './diagnose.ts';
-import { EXCUSES, excuseMetric, metricOf, metrics, rules } from './metrics.ts';
+import { diagnoseAll, ratioOf } from './diagnose.ts';
+import {
+  EXCUSES,
+  excuseMetric,
+  MOST_VISIBLE_ERROR,
+  metricOf,
+  metrics,
+  rules,
+  VISIBLE_ERROR,
+  WRONG_SHADOWS,
+} from './metrics.ts';
 
 const SOURCE = "rendered visibility against rays traced through the visible pass's own geometry";
 
 function picturesOf({ sample: { view, frame, expected }, light }: Shot): Picture[] {
-  const kinds = FAULT_KINDS.filter((kind) => light.faults.some(({ cause }) => kindOf(cause) === kind));
+  const marked = [...light.faults.map(({ cause }) => kindOf(cause)), ...(light.shadowless?.length ? ['missing'] : [])];
+  const kinds = FAULT_KINDS.filter((kind) => marked.includes(kind));
   const legend = [...kinds, ...(light.unchecked > 0 ? ['unchecked' as const] : [])].map((meaning) => ({
     colour: `rgb(${OVERLAY_COLOURS[meaning].join(' ')})`,
     meaning,
@@ -35,40 +44,6 @@ function picturesOf({ sample: { view, frame, expected }, light }: Shot): Picture
       ? [{ file: expected, role: 'expected' as const, group, caption: `As it should look: ${where}` }]
       : []),
   ];
-}
-
-function judgeKind(
-  kind: FaultKind,
-  shots: Shot[],
-  waived: CheckContext['waived'],
-): { ratio: number; diagnoses: Diagnosis[] } {
-  const byCause = new Map<string, Occurrence[]>();
-  let worst = 0;
-  for (const { sample, light } of shots) {
-    const namesOf = ({ caster, receiver }: Fault): string[] => [
-      light.name,
-      ...[caster ?? [], receiver].flat().flatMap(({ name, groups }) => [name, ...groups]),
-    ];
-    const counted = light.faults.filter(
-      (fault) => kindOf(fault.cause) === kind && !waived(`truth/${kind}`, namesOf(fault)),
-    );
-    worst = Math.max(worst, ratioOf(counted, light, sample));
-    for (const cause of new Set(counted.map((fault) => fault.cause))) {
-      const faults = counted.filter((fault) => fault.cause === cause);
-      const key = `${cause} ${light.name}`;
-      byCause.set(key, [...(byCause.get(key) ?? []), { sample, light, faults, ratio: ratioOf(faults, light, sample) }]);
-    }
-  }
-  const diagnoses = [...byCause.values()]
-    .map((occurrences) =>
-      diagnose(
-        occurrences,
-        shots.map(({ sample }) => sample),
-      ),
-    )
-    .sort((a, b) => b.ratio - a.ratio);
-  const notable = diagnoses.filter(({ ratio }) => ratio >= diagnoses[0].ratio / 10);
-  return { ratio: worst, diagnoses: notable.map(({ ratio: _, ...diagnosis }) => diagnosis) };
 }
 
 const totalIn =
@@ -102,16 +77,52 @@ function measures(shots: Shot[], samples: TruthPart['samples']): Quantities {
   };
 }
 
-function judge({ samples }: TruthPart, { waived }: CheckContext): CheckResult {
-  const shots = samples.flatMap((sample) => sample.lights.map((light) => ({ sample, light })));
+/** The error's share in each metric, and the faults behind it. A kind that has a budget of its own is left to that. */
+function judgeError(
+  shots: Shot[],
+  { waived, hasBudget }: CheckContext,
+): Required<Pick<CheckResult, 'numbers' | 'diagnoses'>> {
+  const counted = shots.map((shot) => {
+    const namesOf = ({ caster, receiver }: Fault): string[] => [
+      shot.light.name,
+      ...[caster ?? [], receiver].flat().flatMap(({ name, groups }) => [name, ...groups]),
+    ];
+    return {
+      ...shot,
+      faults: shot.light.faults.filter((fault) => !waived(`truth/${kindOf(fault.cause)}`, namesOf(fault))),
+    };
+  });
+  const isGated = ({ cause }: Fault): boolean => !hasBudget(metricOf(kindOf(cause)));
+  const parts: Record<string, (fault: Fault, shot: Shot) => boolean> = {
+    [VISIBLE_ERROR]: isGated,
+    [WRONG_SHADOWS]: (fault, { light: { faults, wrongShadows = [] } }) =>
+      isGated(fault) && wrongShadows.some((shadow) => faults[shadow.fault] === fault),
+  };
+  for (const kind of FAULT_KINDS) parts[metricOf(kind)] = ({ cause }) => kindOf(cause) === kind;
+
+  const [numbers, diagnoses]: [Quantities, Record<string, Diagnosis[]>] = [{}, {}];
+  for (const [metric, isPart] of Object.entries(parts)) {
+    const own = counted.map((shot) => ({ ...shot, faults: shot.faults.filter((fault) => isPart(fault, shot)) }));
+    const ratios = own.map(({ faults, light, sample }) => ratioOf(faults, light, sample));
+    numbers[metric] = measuredQuantity(Math.max(...ratios), 'ratio', SOURCE);
+    diagnoses[metric] = diagnoseAll(own, counted, metric === WRONG_SHADOWS);
+  }
+  return { numbers, diagnoses };
+}
+
+function judge({ samples }: TruthPart, context: CheckContext): CheckResult {
+  const all = samples.flatMap((sample) => sample.lights.map((light) => ({ sample, light })));
+  // Before an app first switches shadows on, it is still starting.
+  const firstEnabled = all.findIndex(({ light }) => light.settings?.isEnabled !== false);
+  const shots = all.slice(Math.max(0, firstEnabled));
   const total = totalIn(shots);
   const pictures = [
     ...new Map(shots.flatMap(picturesOf).map((picture) => [`${picture.group} ${picture.role}`, picture])).values(),
   ];
-  const hasFaults = shots.some(({ light }) => light.faults.length > 0);
-  const findings = uncheckedFindings(shots, waived);
+  const hasFaults = shots.some(({ light, sample }) => ratioOf(light.faults, light, sample) > MOST_VISIBLE_ERROR);
+  const findings = uncheckedFindings(shots, context.waived);
   const isBlind = total('checked') === 0;
-  const numbers: Quantities = isBlind
+  const figures: Quantities = isBlind
     ? Object.fromEntries(
         Object.entries(metrics).map(([id, { unit }]) => [
           id,
@@ -119,17 +130,12 @@ function judge({ samples }: TruthPart, { waived }: CheckContext): CheckResult {
         ]),
       )
     : measures(shots, samples);
-  if (isBlind && !hasFaults)
-    return { numbers, findings: findings.length > 0 ? findings : [nothingChecked(shots)], pictures };
-  const diagnoses: Record<string, Diagnosis[]> = {};
-  for (const kind of FAULT_KINDS) {
-    const judged = judgeKind(kind, shots, waived);
-    numbers[metricOf(kind)] = measuredQuantity(judged.ratio, 'ratio', SOURCE);
-    diagnoses[metricOf(kind)] = judged.diagnoses;
-  }
-  findings.push(...shadowlessFindings(shots, waived));
+  if (isBlind && shots.every(({ light }) => light.faults.length === 0))
+    return { numbers: figures, findings: findings.length > 0 ? findings : nothingChecked(shots), pictures };
+  const { numbers, diagnoses } = judgeError(shots, context);
+  findings.push(...shadowlessFindings(shots, context.waived));
   if (total('shadowed') + total('unchecked') === 0 && !hasFaults) findings.push(NO_SHADOW);
-  return { numbers, diagnoses, findings, pictures };
+  return { numbers: { ...figures, ...numbers }, diagnoses, findings, pictures };
 }
 
 export const truthCheck: Check<TruthPart> = {

@@ -14,6 +14,7 @@ type Waived = CheckContext['waived'];
 const MAX_UNCHECKED = threshold('truth.maxUnchecked');
 const MAX_UNCHECKED_SHADOW = threshold('truth.maxUncheckedShadow');
 const LEAST_UNCHECKED = threshold('truth.leastUnchecked');
+const NAMES_SAID = 6;
 
 const placeOf = ({ sample: { view, frame }, light }: Shot) => ({
   light: light.name,
@@ -30,7 +31,8 @@ export const NO_SHADOW: Finding = {
   hint: 'Set castShadow on each mesh, aim a view at where the shadows fall, and see that no other light drowns them.',
 };
 
-export function nothingChecked(shots: Shot[]): Finding {
+/** It is a fault if lights are on and meant to cast, and add nothing that could show. Otherwise nothing is known. */
+export function nothingChecked(shots: Shot[]): Finding[] {
   const [message, hint] =
     shots.length === 0
       ? ['The scene has no shadow-casting light.', 'Set castShadow on a directional, spot or point light.']
@@ -38,7 +40,18 @@ export function nothingChecked(shots: Shot[]): Finding {
           'No pixel in view both receives shadows and is lit by a light that casts them.',
           'Set receiveShadow on the ground, and aim a view at it.',
         ];
-  return { rule: 'truth/unchecked', kind: 'setup', verdict: 'inconclusive', message, hint };
+  const unknown: Finding = { rule: 'truth/unchecked', kind: 'setup', verdict: 'inconclusive', message, hint };
+  const dim = shots.find(({ sample, light }) => (light.unlit ?? 0) > LEAST_UNCHECKED * sample.pixels);
+  if (!dim) return [unknown];
+  const fault: Finding = {
+    rule: 'truth/setup',
+    kind: 'setup',
+    verdict: 'fail',
+    message: `${dim.light.name} is meant to cast shadows, and lights nothing in view enough to show one.`,
+    hint: 'See that it is aimed at the scene and above it, that its distance reaches that far, and that its intensity is enough: from r155 a lamp needs its distance squared.',
+    ...placeOf(dim),
+  };
+  return [fault, unknown];
 }
 
 /** What rays could not decide is always said, and is no pass where it is most of the shadows or much of a picture. */
@@ -58,8 +71,8 @@ export function uncheckedFindings(all: Shot[], waived: Waived): Finding[] {
       verdict: shareOf(worst) > MAX_UNCHECKED || ofShadows > MAX_UNCHECKED_SHADOW ? 'inconclusive' : 'warn',
       message: `${formatAmount(ofShadows, 'ratio')} of the shadows went unchecked, and ${formatAmount(shareOf(worst), 'ratio')} of what ${worst.light.name} lights in one view${object ? `, behind ${object}` : ''}.`,
       hint: object
-        ? 'Rays cannot say how dark the shadow of a half-transparent caster, a castShadowNode or an invisible stand-in should be. Look at it yourself, and then waive truth/unchecked for it.'
-        : 'The shader of those pixels reads no shadow. Check that renderer.shadowMap.enabled is true.',
+        ? 'Rays cannot say how dark the shadow of a half-transparent caster should be. Look at it yourself, and then waive truth/unchecked for it.'
+        : 'The shader of those pixels reads no shadow, or reads it in a way of its own. If shadows were switched on after it was compiled, set needsUpdate on its material.',
       object,
       others: others.length > 0 ? others : undefined,
       ...placeOf(worst),
@@ -67,7 +80,7 @@ export function uncheckedFindings(all: Shot[], waived: Waived): Finding[] {
   ];
 }
 
-/** The large objects that cast or receive nothing, where that may be thrift. */
+/** The objects whose flags take much shadow from the picture, where that may still be a choice. */
 export function shadowlessFindings(shots: Shot[], waived: Waived): Finding[] {
   return (['castShadow', 'receiveShadow'] as const).flatMap((flag): Finding[] => {
     const found = shots
@@ -76,13 +89,19 @@ export function shadowlessFindings(shots: Shot[], waived: Waived): Finding[] {
       .sort((a, b) => b.pixels - a.pixels);
     if (found.length === 0) return [];
     const [object, ...others] = new Set(found.map(({ name }) => name));
+    const names = [object, ...others.slice(0, NAMES_SAID - 1)];
+    const rest = others.length < NAMES_SAID ? [] : [`${others.length + 1 - NAMES_SAID} more`];
+    const all = new Intl.ListFormat('en-GB').format([...names, ...rest]);
     return [
       {
         rule: 'truth/shadowless',
         kind: 'missing',
         verdict: 'warn',
-        message: `${object} ${flag === 'castShadow' ? 'is large in the picture and casts no shadow' : 'lies in a shadow and does not show it'}.`,
-        hint: `Set ${flag} on it, unless it is off on purpose.`,
+        message:
+          flag === 'castShadow'
+            ? `The light shines through ${all}, which would put much of the picture in shadow.`
+            : `A large shadow falls on ${all}, and does not show.`,
+        hint: `Compare the two pictures, and set ${flag} on ${others.length > 0 ? 'them' : 'it'} unless it is off on purpose.`,
         object,
         others: others.length > 0 ? others : undefined,
         ...placeOf(found[0].shot),

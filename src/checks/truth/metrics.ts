@@ -1,44 +1,20 @@
 import { FAULT_KINDS, type FaultKind } from '../../model/evidence/truth.ts';
 import type { MetricInfo, RuleInfo } from '../check.ts';
 
-const KINDS: Record<FaultKind, { what: string; max: number; why: string }> = {
-  acne: {
-    what: 'A lit surface shadows itself',
-    max: 0.0025,
-    why: 'a few stray pixels on grazing faces go unseen; stripes do not',
-  },
-  detachment: {
-    what: 'Bias lifts or displaces a shadow by more than three texels',
-    max: 0.001,
-    why: 'a lifted contact makes an object float',
-  },
-  missing: {
-    what: 'A shadow is absent: outside the map, clipped, culled, on another layer, cast by a culled side, or lost to a flag or a leak',
-    max: 0.001,
-    why: 'one small caster without its shadow shows',
-  },
-  stale: {
-    what: 'A caster or the light changed and the map did not',
-    max: 0.0005,
-    why: 'a shadow that is left behind shows at any size',
-  },
-  parity: { what: "A caster's shadow is not its visible shape", max: 0.001, why: 'one card that casts a slab shows' },
-  seam: {
-    what: 'Visibility or softness jumps at the border between two maps',
-    max: 0.001,
-    why: 'a line that travels with the camera draws the eye',
-  },
-  coarse: {
-    what: "Shadows are too blocky or too blurred to read as their casters'",
-    max: 0.0008,
-    why: 'one large shadow that is a blob shows',
-  },
-  setup: {
-    what: 'The renderer is not set up for this scene, and shadows break up',
-    max: 0.001,
-    why: 'as for a missing shadow',
-  },
+const KINDS: Record<FaultKind, string> = {
+  acne: 'A lit surface shadows itself',
+  detachment: 'Bias lifts a shadow off its caster, or displaces it',
+  missing:
+    'A shadow is absent: outside the map, clipped, culled, on another layer, cast by a culled side, or lost to a flag or a leak',
+  stale: 'A caster or the light changed and the map did not',
+  parity: "A caster's shadow is not its visible shape",
+  seam: 'Visibility or softness jumps at the border between two maps',
+  coarse: "Shadows are too blocky or too blurred to read as their casters'",
+  setup: 'The renderer or the light is not set up to show shadows in this scene',
 };
+
+export const [VISIBLE_ERROR, WRONG_SHADOWS] = ['truth.visibleErrorRatio', 'truth.wrongShadowRatio'];
+export const MOST_VISIBLE_ERROR = 0.001;
 
 export const metricOf = (kind: FaultKind): string => `truth.${kind}Ratio`;
 
@@ -51,18 +27,22 @@ export const EXCUSES = {
 export const excuseMetric = (excuse: string): string => `truth.excused${excuse[0].toUpperCase()}${excuse.slice(1)}`;
 
 export const metrics: Record<string, MetricInfo> = {
+  [VISIBLE_ERROR]: {
+    unit: 'ratio',
+    description: 'Share of checked pixels that look wrong, each by how plainly, in the worst frame and light.',
+    gate: { max: MOST_VISIBLE_ERROR, why: 'a few stray pixels go unseen; stripes, or a patch of this size, do not' },
+  },
+  [WRONG_SHADOWS]: {
+    unit: 'ratio',
+    description:
+      'The part of that error which makes a shadow, large enough to notice, mostly wrong or leave its caster.',
+    gate: { max: 0, why: "a player's shadow shows however small the player is" },
+  },
   ...Object.fromEntries(
-    FAULT_KINDS.map((kind) => {
-      const { what, max, why } = KINDS[kind];
-      return [
-        metricOf(kind),
-        {
-          unit: 'ratio',
-          description: `${what}: share of checked pixels, in the worst frame and light.`,
-          gate: { max, why },
-        },
-      ];
-    }),
+    FAULT_KINDS.map((kind) => [
+      metricOf(kind),
+      { unit: 'ratio', description: `${KINDS[kind]}: its part of the visible error, in the worst frame and light.` },
+    ]),
   ),
   'truth.errorRatio': {
     unit: 'ratio',
@@ -94,11 +74,11 @@ export const metrics: Record<string, MetricInfo> = {
 };
 
 export const rules: Record<string, RuleInfo> = {
-  ...Object.fromEntries(FAULT_KINDS.map((kind) => [`truth/${kind}`, { kind, description: `${KINDS[kind].what}.` }])),
+  ...Object.fromEntries(FAULT_KINDS.map((kind) => [`truth/${kind}`, { kind, description: `${KINDS[kind]}.` }])),
   'truth/unchecked': { kind: 'setup', description: 'Some shadows could not be compared with traced rays.' },
   'truth/no-shadow': { kind: 'setup', description: 'No shadow falls in any view, so there was none to get wrong.' },
   'truth/shadowless': {
     kind: 'missing',
-    description: 'A large object casts or receives no shadow, perhaps on purpose.',
+    description: 'Objects that would shade much of the picture cast or receive no shadow, perhaps on purpose.',
   },
 };

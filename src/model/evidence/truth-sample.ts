@@ -5,7 +5,7 @@ import type { Sphere } from '../geometry/vector.ts';
 import type { Image } from './image.ts';
 import type { LightResult, LightSettings, NamedObject } from './truth.ts';
 
-// What the page hands to the ray tracer for one frame. None of it is stored.
+// What the page hands to the ray tracer for one frame. `truth/sample` stores it, so a change here is a new format.
 
 export type Side = 'front' | 'back' | 'both';
 
@@ -21,6 +21,7 @@ export interface ObjectFacts extends Identity {
   /** The group on which its author set a flag that the object itself lacks, or that clips it but not its shadow. */
   flaggedGroups: { castShadow?: Identity; receiveShadow?: Identity; clipShadows?: Identity };
   material: NamedObject['material'];
+  scale: Triple;
   layersMask: number;
   /** Frames since it last moved, changed shape, arrived or left. Absent if it never has. */
   changedAgo?: number;
@@ -79,12 +80,17 @@ export interface ReceiverDraw {
   object: number;
   /** By light: whether it shines on the draw, or would if the material were lit. */
   isLitBy: boolean[];
-  /** Why its shader reads no shadow, if it does not. */
-  declines?: 'flag' | 'material';
+  /**
+   * Why it shows no shadow, if it does not: it lacks `receiveShadow`, its material is unlit, its shader was compiled
+   * without any map, or it is the plane of a shadow catcher beyond that catcher's `edge`.
+   */
+  declines?: 'flag' | 'material' | 'shader' | 'edge';
+  /** A `ShadowMaterial`, which shows nothing but shadows. */
+  isCatcher: boolean;
+  /** Without them, `normalBias` has no direction under `WebGLRenderer`. */
+  hasNormals: boolean;
   /** Instances and cut-outs, such as grass, are often left unshadowed to save time. */
   isScattered: boolean;
-  /** A thing with a body that casts nothing, unlike a floor or a backdrop. */
-  isIdleSolid: boolean;
   casts: boolean;
   /** Whether the faces that the light falls on go into the maps, where they can shadow themselves. */
   castsLitFaces: boolean;
@@ -95,6 +101,10 @@ export interface ReceiverDraw {
 export interface TruthLight extends LightFacts {
   /** Frames since it last moved or turned. Absent if it never has. */
   movedAgo?: number;
+  target?: Triple;
+  isOn: boolean;
+  /** Of a light that asks for a shadow and can have none: its estimated share of all light on the casters. */
+  unmappedShare?: number;
   layersMask: number;
   box: LightResult['box'];
   settings: LightSettings;
@@ -114,9 +124,14 @@ export interface CasterGeometry {
 export interface TruthSample {
   surface: SurfaceData;
   receivers: ReceiverDraw[];
+  /** Those without a map come last, and have no place in `surface`, `colours` or `drawnAgo`. */
   lights: TruthLight[];
   objects: ObjectFacts[];
   geometry: CasterGeometry;
+  /** The largest of the opaque, lit surfaces that cast nothing. */
+  nonCasters: CasterGeometry;
+  /** The camera's. */
+  up: Triple;
   /** RGB as a screen shows it: as rendered, and for each light with no shadow and with a full one. */
   colours: { shaded: Uint8Array; lights: { lit: Uint8Array; dark: Uint8Array }[] };
   /** The canvas, if this frame was drawn to it. */

@@ -5,57 +5,9 @@ import { fileNameSchema } from '../result/schemas.ts';
 export const FAULT_KINDS = ['acne', 'detachment', 'missing', 'stale', 'parity', 'seam', 'coarse', 'setup'] as const;
 export type FaultKind = (typeof FAULT_KINDS)[number];
 
-export const CAUSES = [
-  'acne/bias',
-  'acne/precision',
-  'detachment/depth-bias',
-  'detachment/normal-bias',
-  'detachment/bias-node',
-  'missing/sides',
-  'missing/near',
-  'missing/far',
-  'missing/reversed-far',
-  'missing/layers',
-  'missing/face',
-  'missing/culled',
-  'missing/group-cast-flag',
-  'missing/group-receive-flag',
-  'missing/receive-flag',
-  'missing/unlit-receiver',
-  'missing/cast-shadow-node',
-  'missing/joint',
-  'missing/thin-joint',
-  'missing/bleed',
-  'missing/unexplained',
-  'stale/caster',
-  'stale/light',
-  'stale/never-drawn',
-  'stale/returned-pose',
-  'parity/glass',
-  'parity/opacity-node',
-  'parity/blend',
-  'parity/alpha-test-node',
-  'parity/alpha-hash',
-  'parity/vertex-alpha',
-  'parity/clipping',
-  'parity/alpha',
-  'parity/shadow-position',
-  'parity/vertex-node',
-  'parity/depth-material',
-  'parity/discard',
-  'parity/shadow-mask',
-  'parity/lod',
-  'parity/wireframe',
-  'parity/sprite',
-  'parity/deformation',
-  'parity/receiver-position',
-  'parity/unseen',
-  'seam/softness',
-  'seam/visibility',
-  'coarse/texels',
-  'setup/far-origin',
-] as const;
-export type Cause = (typeof CAUSES)[number];
+/** A kind, and the name that `truth/explain/causes` gives the cause within it. */
+const causeSchema = z.templateLiteral([z.enum(FAULT_KINDS), '/', z.string()]);
+export type Cause = z.infer<typeof causeSchema>;
 
 export const kindOf = (cause: Cause): FaultKind => cause.split('/')[0] as FaultKind;
 
@@ -79,6 +31,7 @@ const objectSchema = z.object({
   groups: z.array(z.string()),
   path: z.array(z.number()).optional(),
   layersMask: z.number().optional(),
+  scale: z.array(z.number()).optional(),
   material: z.object({ shadowSide: z.number().nullable(), alphaTest: z.number() }).optional(),
 });
 export type NamedObject = z.infer<typeof objectSchema>;
@@ -107,12 +60,15 @@ const settingsSchema = z.object({
   renderer: z.enum(RENDERERS).optional(),
   /** Whether the renderer's own `shadowMap.autoUpdate` is off. */
   isFrozen: z.boolean().optional(),
+  /** The renderer's `shadowMap.enabled`. */
+  isEnabled: z.boolean().optional(),
+  autoUpdate: z.boolean().optional(),
 });
 export type LightSettings = z.infer<typeof settingsSchema>;
 
 /** The pixels that one cause spoils, for one caster, receiver and map. Lengths hold for nine in ten of them. */
 const faultSchema = z.object({
-  cause: z.enum(CAUSES),
+  cause: causeSchema,
   /** Each counts for as much as it shows. */
   pixels: z.number(),
   caster: objectSchema.optional(),
@@ -179,11 +135,16 @@ const lightResultSchema = z.object({
       supportTexels: z.number(),
     })
     .optional(),
-  /** Large objects that lack a flag, perhaps on purpose. */
+  /** Objects that lack a flag, perhaps on purpose, with the shadow that is lost by it. */
   shadowless: z
     .array(objectSchema.extend({ flag: z.enum(['castShadow', 'receiveShadow']), pixels: z.number() }))
     .optional(),
+  /** Pixels that read this light's shadow, and get too little of its light to show one. */
+  unlit: z.number().optional(),
+  /** Together they are the measured error, each pixel once. */
   faults: z.array(faultSchema),
+  /** The shadows that fail by themselves, each with the index of the fault that holds most of its error. */
+  wrongShadows: z.array(z.object({ how: z.enum(['mostly-wrong', 'detached']), fault: z.number() })).optional(),
   /** The same file as `rendered` if there is nothing to mark. */
   overlay: fileNameSchema,
   rendered: fileNameSchema,

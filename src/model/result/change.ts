@@ -7,7 +7,7 @@ export interface Change {
   subject: (typeof SUBJECTS)[number];
   /** Indices of children from the scene down to the target, which find one that has no name. */
   path?: number[];
-  /** Such as `shadow.normalBias` or `material.shadowSide`. */
+  /** Such as `shadow.normalBias` or `material.shadowSide`. One that ends in `()` is a method to call. */
   property: string;
   /** Set it on every mesh under the target. */
   descendants?: true;
@@ -40,7 +40,8 @@ function valueCode({ to: value, property }: Change, variable: string, hasThree: 
 /** The change as a line of code, where `variable` holds its target. */
 export function statementOf(change: Change, variable: string, hasThree = true): string {
   const { property, descendants } = change;
-  const assign = (owner: string): string => `${owner}.${property} = ${valueCode(change, owner, hasThree)}`;
+  const assign = (owner: string): string =>
+    `${owner}.${property}${property.endsWith('()') ? '' : ` = ${valueCode(change, owner, hasThree)}`}`;
   return descendants ? `${variable}.traverse((part) => { if (part.material) ${assign('part')}; })` : assign(variable);
 }
 

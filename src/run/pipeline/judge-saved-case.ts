@@ -17,6 +17,7 @@ import { EVIDENCE_FILE, readEvidence } from '../../store/evidence.ts';
 import { readText } from '../../store/input-file.ts';
 import { readKnownFaults } from '../../store/known-faults.ts';
 import { readPng } from '../../store/png.ts';
+import { samplesIn } from '../../store/samples.ts';
 import { NewerFormatError } from '../../store/stored-json.ts';
 import { catalog } from '../catalog.ts';
 import { DEFAULT_BASELINES, type RunOptions } from '../options.ts';
@@ -78,7 +79,7 @@ function judgeFolder(planned: PlannedCase, directory: string, judging: Judging):
   const stored = readEvidence(directory, judging.manifest.fingerprint);
   if (stored?.evidence.plan.id !== planned.plan.id) return unjudgedCase(NO_EVIDENCE);
   const { evidence, files } = stored;
-  for (const file of [EVIDENCE_FILE, ...files])
+  for (const file of [EVIDENCE_FILE, ...files, ...samplesIn(directory)])
     judging.copies.set(`${evidenceFolder(planned)}/${file}`, join(directory, file));
 
   const beside = (file: string): string => join(directory, fileNameSchema.parse(file));

@@ -16,6 +16,10 @@ export interface TreeData {
   positions: Float32Array;
 }
 
+/** Of the instance that the triangle belongs to. */
+export const firstVertexOf = ({ nodes }: TreeData, triangle: number): number =>
+  nodes[triangle - (triangle % NODE_WORDS) + OWNER];
+
 export function vertexOf({ nodes, corners }: TreeData, triangle: number, corner: number): number {
   const place = triangle % NODE_WORDS;
   const leaf = triangle - place;

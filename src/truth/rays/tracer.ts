@@ -1,6 +1,6 @@
 import { type CasterDraw, DISCARDED, OPACITY_QUERY_WORDS } from '../../model/evidence/truth-sample.ts';
 import { threshold } from '../../model/thresholds.ts';
-import { type HitBatch, RAY_WORDS, type RayBatch, type TreeData, vertexOf } from './batch.ts';
+import { firstVertexOf, type HitBatch, RAY_WORDS, type RayBatch, type TreeData, vertexOf } from './batch.ts';
 import { castBatch } from './cast-batch.ts';
 import type { Casters } from './casters.ts';
 import { drawIndexOf, type Hit, hitOn, type Ray } from './hit.ts';
@@ -39,9 +39,9 @@ export interface TracerServices {
   serve?(batch: RayBatch): Promise<HitBatch>;
 }
 
-const CLEAR_OPACITY = threshold('truth.clearOpacity');
 const GLASS_OPACITY = threshold('truth.glassOpacity');
-const SOLID_OPACITY = threshold('truth.solidOpacity');
+const SOLID_OPACITY = threshold('truth.nearlyAll');
+const CLEAR_OPACITY = 1 - SOLID_OPACITY;
 
 function sortAt({ blends, cutOut }: CasterDraw, opacity: number): number {
   if (opacity === DISCARDED) return HOLE;
@@ -53,7 +53,7 @@ function sortAt({ blends, cutOut }: CasterDraw, opacity: number): number {
 /** Traces shadow rays against what the visible pass draws. It never looks at a shadow map. */
 export class Tracer {
   readonly casters: Casters;
-  private readonly services: TracerServices;
+  readonly services: TracerServices;
   private readonly opaque: Set<number>;
 
   /** The `opaque` objects are taken to stop all light, whatever their materials say. */
@@ -103,9 +103,13 @@ export class Tracer {
   }
 
   drawIndexOf(triangle: number): number {
-    const { solid, porous, geometry } = this.casters;
-    const tree = (triangle < 0 ? porous : solid) as TreeData;
-    return drawIndexOf(geometry.draws, vertexOf(tree, triangle < 0 ? ~triangle : triangle, 0));
+    return drawIndexOf(this.casters.geometry.draws, this.firstVertexOf(triangle));
+  }
+
+  /** Of the triangle's instance. */
+  firstVertexOf(triangle: number): number {
+    const { solid, porous } = this.casters;
+    return firstVertexOf((triangle < 0 ? porous : solid) as TreeData, triangle < 0 ? ~triangle : triangle);
   }
 
   /** Every solid triangle on the ray, and the blocker that was found for it. */

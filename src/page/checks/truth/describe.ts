@@ -1,22 +1,21 @@
 import type { InstancedMesh, Mesh, Object3D, SpotLight } from 'three/webgpu';
 import type { Identity, ObjectFacts, ReceiverDraw, TruthLight } from '../../../model/evidence/truth-sample.ts';
-import { length, minus, transformed } from '../../../model/geometry/vector.ts';
-import { threshold } from '../../../model/thresholds.ts';
+import { transformed } from '../../../model/geometry/vector.ts';
 import { describeLight } from '../../renderer/describe-light.ts';
 import { drawnMapsOf } from '../../renderer/drawn-maps.ts';
 import type { OwnedCommand } from '../../renderer/passes.ts';
 import { probeOf } from '../../renderer/probe.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
-import { type AnyMaterial, isShaderDriven, materialsOf, worldSphereOf } from '../../three/caster-state.ts';
+import { type AnyMaterial, isShaderDriven, materialsOf } from '../../three/caster-state.ts';
 import { glslTraits, isDrawnByGlsl, lacksDepthMaterial } from '../../three/glsl-traits.ts';
 import { areMapsFrozen, type ShadowLight, threeRevision } from '../../three/internals.ts';
 import { groupNamesOf, nameOf, pathOf, placeOf } from '../../three/scene-graph.ts';
 import { numbersOf } from '../../three/shadow-numbers.ts';
 import { entersMaps, SIDES, shadowSideOf } from './caster-draws.ts';
+import { isCatcher, isUnlit } from './non-casters.ts';
 import type { ShadowHistory } from './shadow-history.ts';
 
-const LEAST_THICKNESS = threshold('truth.solidThickness');
 /** Up to this revision, three keeps an object's old matrix for comparing, and so misses a return to it. */
 const LAST_REVISION_TO_MISS_RETURNS = 185;
 
@@ -74,6 +73,7 @@ export function describeObject(
       clipShadows: clipping && identityOf(clipping),
     },
     material: { shadowSide, alphaTest: Number(alphaTest) },
+    scale: mesh.scale.toArray().map(Number) as ObjectFacts['scale'],
     layersMask: mesh.layers.mask,
     changedAgo: past && past.changedAt >= 0 ? timeline.serial - past.changedAt : undefined,
     isBackUnnoticed: missesReturns && past?.earlier.includes(past.signature) === true,
@@ -93,22 +93,11 @@ export function describeObject(
   };
 }
 
-/** Not flat, and seen from outside. */
-function isSolid(mesh: Mesh, { camera }: RenderCall): boolean {
-  const { geometry } = mesh;
-  const kept = geometry.boundingBox;
-  if (!kept) geometry.computeBoundingBox();
-  const box = geometry.boundingBox as NonNullable<typeof kept>;
-  geometry.boundingBox = kept;
-  const sides = box
-    .getSize(mesh.scale.clone())
-    .multiply(mesh.getWorldScale(mesh.scale.clone()))
-    .toArray()
-    .map(Math.abs);
-  const { centre, radius } = worldSphereOf(mesh);
-  return (
-    Math.min(...sides) > LEAST_THICKNESS * Math.max(...sides) && length(minus(centre, placeOf(camera))) > 2 * radius
-  );
+/** A shader that binds a map may look it up in a way of its own, which the probe cannot follow. */
+function bindsAMap(command: OwnedCommand, lights: ShadowLight[], { renderer }: RenderCall): boolean {
+  const probe = probeOf(renderer);
+  const maps = lights.map(({ shadow: { map } }) => map?.texture && probe.viewOfTexture(map.texture)?.info);
+  return probe.texturesBoundBy(command).some((info) => info.format.startsWith('depth') || maps.includes(info));
 }
 
 export function describeReceiver(
@@ -120,20 +109,21 @@ export function describeReceiver(
   const { pipeline, owner } = command;
   const { object } = owner;
   const material: AnyMaterial = owner.material;
-  const isUnlit = 'isMeshBasicMaterial' in material || 'isMeshBasicNodeMaterial' in material;
+  const isBasic = isUnlit(material);
   const casts = entersMaps(object, renderer);
   const isScattered = !object.isMesh || 'isInstancedMesh' in object || 'isBatchedMesh' in object || pipeline.discards;
   return {
-    isLitBy: lights.map((light) => (isUnlit ? object.receiveShadow : probeOf(renderer).isLitBy(command, light))),
-    declines: isUnlit ? 'material' : object.receiveShadow ? undefined : 'flag',
+    isLitBy: lights.map((light) => (isBasic ? object.receiveShadow : probeOf(renderer).isLitBy(command, light))),
+    declines: isBasic
+      ? 'material'
+      : !object.receiveShadow
+        ? 'flag'
+        : bindsAMap(command, lights, call)
+          ? undefined
+          : 'shader',
     isScattered,
-    isIdleSolid:
-      !object.castShadow &&
-      !isUnlit &&
-      !isScattered &&
-      !pipeline.blends &&
-      !material.transmission &&
-      isSolid(object, call),
+    isCatcher: isCatcher(material),
+    hasNormals: 'normal' in object.geometry.attributes,
     casts,
     castsLitFaces: casts && ['both', SIDES[material.side]].includes(shadowSideOf(material, renderer)),
     movesLookup: Boolean(material.receivedShadowPositionNode),
@@ -150,6 +140,8 @@ export function describeTruthLight(
   return {
     ...describeLight(light, renderer, camera),
     movedAgo: history.movedAgo(light),
+    target: light.target && placeOf(light.target),
+    isOn: light.intensity > 0,
     layersMask: drawnMapsOf(light).reduce((mask, map) => mask | map.layersMask, 0),
     box,
     settings: {
@@ -166,6 +158,8 @@ export function describeTruthLight(
       highPrecision: renderer.highPrecision === true,
       renderer: probeOf(renderer).kind,
       isFrozen: areMapsFrozen(renderer),
+      isEnabled: renderer.shadowMap.enabled,
+      autoUpdate: shadow.autoUpdate,
     },
   };
 }

@@ -9,7 +9,7 @@ import type { Shading } from '../../renderer/probe.ts';
 import type { AnyMaterial } from '../../three/caster-state.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 
-const LEAST_SHIFT_PIXELS = threshold('truth.leastLookupShift');
+const LEAST_SHIFT_PIXELS = 2 * threshold('truth.rayLift');
 const MAX_SHIFT_SHARE = threshold('truth.maxLookupShift');
 
 export const darkestTermOf = ({ shadow }: ShadowLight): number => 1 - Math.min(1, shadow.intensity ?? 1);

@@ -11,8 +11,10 @@ import { flaggedByGroup } from '../../three/shadow-flags.ts';
 import { type Display, displayCurve, NO_TONE_MAPPING } from '../../three/tone-mapping.ts';
 import { describeCaster, drawEveryCaster, entersMaps } from './caster-draws.ts';
 import { describeObject, describeReceiver, describeTruthLight } from './describe.ts';
+import { largestNonCasters } from './non-casters.ts';
 import { darkestTermOf, lookupShifts, shownColours } from './read-shading.ts';
 import type { ShadowHistory } from './shadow-history.ts';
+import { unmappedLightsOf } from './unmapped-lights.ts';
 
 export interface Sampled {
   /** It stays on the GPU to answer for cut-outs, until it is disposed. */
@@ -41,10 +43,18 @@ export async function takeSample(call: RenderCall, history: ShadowHistory, displ
     (mask, { shadow: { camera } }) => mask | (camera.layers.mask > 1 ? camera.layers.mask : 0),
     0,
   );
-  const commands = drawEveryCaster(call, proxyLayers, (object) => isMeant(object) || entersMaps(object, renderer));
+  const isCaster = (object: Object3D): boolean => isMeant(object) || entersMaps(object, renderer);
+  const idle = largestNonCasters(scene, isCaster);
+  const everyDraw = drawEveryCaster(call, proxyLayers, (object) => isCaster(object) || idle.has(object));
+  const commands = everyDraw.filter(({ owner }) => !idle.has(owner.object));
+  const idleCommands = everyDraw.filter(
+    (command) => idle.has(command.owner.object) && describeCaster(command, call, true).opacity === 'solid',
+  );
   const casters = commands.map((command) => describeCaster(command, call, isMeant(command.owner.object)));
+  const unmapped = unmappedLightsOf(scene);
+  const up = call.camera.up.toArray();
   const meshes = new Set([
-    ...[...sceneDrawsOf(call), ...commands].map(({ owner }) => owner.object),
+    ...[...sceneDrawsOf(call), ...everyDraw].map(({ owner }) => owner.object),
     ...history.casters.pasts.keys(),
   ]);
   const objects = [...meshes].map((mesh) => describeObject(mesh, shadowLights, history, flagged));
@@ -64,6 +74,17 @@ export async function takeSample(call: RenderCall, history: ShadowHistory, displ
     ...draw,
     object: objectOf(commands[index]),
   }));
+  const idleVertices = await probe.readCasters(
+    idleCommands,
+    idleCommands.map(() => false),
+  );
+  idleVertices.dispose();
+  const idleMesh = casterMesh(idleVertices, data);
+  const idleDraws = idleMesh.draws.map((draw, index) => ({
+    ...describeCaster(idleCommands[index], call, true),
+    ...draw,
+    object: objectOf(idleCommands[index]),
+  }));
   const receivers = draws.map((command) => ({
     ...describeReceiver(command, shadowLights, call),
     object: objectOf(command),
@@ -81,9 +102,11 @@ export async function takeSample(call: RenderCall, history: ShadowHistory, displ
         ...receiver,
         movesLookup: receiver.movesLookup && (lookups?.astray[index] ?? true),
       })),
-      lights,
+      lights: [...lights, ...unmapped],
       objects,
       geometry: { ...mesh, draws: casterDraws },
+      nonCasters: { ...idleMesh, draws: idleDraws },
+      up,
     };
   };
   return { geometry, finish };

@@ -1,0 +1,117 @@
+import { metresPerDepth } from '../../../model/geometry/light-facts.ts';
+import { dot, scaled } from '../../../model/geometry/vector.ts';
+import { PLAIN_TEXELS } from '../../measure/pixel-facts.ts';
+import type { Hit } from '../../rays/hit.ts';
+import { type Blame, type CauseDefinition, type Causes, isWebGl } from '../cause.ts';
+import { metres, onLight, onObjects, round, roundOutwards } from '../changes.ts';
+import { type ErrorFacts, FINE_TEXEL, isStipple } from '../error-facts.ts';
+import { isOneMap } from '../fit-map.ts';
+import { finer, fittingNormalBias, perMap, unlessManaged, withRange } from '../map-advice.ts';
+
+const CLEARS = 'a surface must clear its own texels under the whole filter';
+
+/** One step of a 24-bit depth buffer, or of the half floats that a variance map keeps. */
+const roundingOf = ({ light, map, ray }: ErrorFacts): number =>
+  (light.filter === 'vsm' ? 2 ** -11 : 2 ** -23) * metresPerDepth(map, ray.origin, ray.direction);
+
+/** Along the light, across the filter's support. */
+const slopeOf = ({ supportMetres, cosine }: ErrorFacts): number =>
+  (supportMetres * Math.sqrt(1 - Math.min(1, cosine ** 2))) / cosine;
+
+/** The first caster's triangle within so many metres behind the pixel, as the light sees it. */
+const beneath = ({ comparison, ray }: ErrorFacts, distance: number): Hit | undefined =>
+  comparison.rays.tracer.crossings({ ...ray, direction: scaled(ray.direction, -1), distance })[0];
+
+/** `WebGLRenderer` moves the lookup along the vertex normal, even on the back of a two-sided surface. */
+function isSeenFromBehind(facts: ErrorFacts): boolean {
+  const own = isWebGl(facts.light) && beneath(facts, facts.pixelMetres / facts.cosine);
+  return Boolean(own && own.draw.visibleSide === 'both' && dot(own.normal, facts.normal) < 0);
+}
+
+/**
+ * The tests for a receiver that is in the map with less bias than its slope asks for, where `applies`.
+ * @param direction The share of its normal bias that lifts it.
+ */
+function shortBias(applies: (facts: ErrorFacts) => boolean, direction = 1): Omit<CauseDefinition, 'advise'> {
+  const suggests = (facts: ErrorFacts): Blame | false => {
+    const { isBlocked, receiver, depthBiasMetres, map, cosine } = facts;
+    const lift = (direction * map.normalBiasMetres) / cosine;
+    const needed = receiver.castsLitFaces ? slopeOf(facts) + roundingOf(facts) : 0;
+    const isShort = !isBlocked && receiver.casts && depthBiasMetres + lift < needed && applies(facts);
+    return isShort && { caster: receiver.object, gapMetres: needed - lift };
+  };
+  return { proves: (facts) => isStipple(facts) && !facts.isCoarse && suggests(facts), suggests };
+}
+
+const tooLittleBias = shortBias(() => true);
+
+export const acne: Causes = {
+  'no-normals': {
+    ...shortBias(({ light, receiver }) => isWebGl(light) && !receiver.hasNormals, 0),
+    advise: (fault, light) => ({
+      problem: 'shadows itself',
+      reason: 'Its geometry has no normals, so normalBias has no direction to push along.',
+      fix: [
+        ...onObjects(fault.objects, 'geometry.computeVertexNormals()', true, 'a normal bias needs normals'),
+        ...onLight(
+          light,
+          fault.normalBiasMetres > fault.texelMetres ? {} : { 'shadow.normalBias': fittingNormalBias(fault) },
+          CLEARS,
+        ),
+      ],
+    }),
+  },
+  'back-face': {
+    ...shortBias(isSeenFromBehind, -1),
+    advise: ({ gapMetres, metresPerDepth }, light) => ({
+      problem: 'shadows itself',
+      reason: 'It is two-sided and lit from its back, where a normal bias pushes the wrong way. It needs a depth bias.',
+      fix: onLight(light, { 'shadow.bias': -roundOutwards((1.25 * gapMetres) / metresPerDepth) }, CLEARS),
+    }),
+  },
+  precision: {
+    ...shortBias((facts) => roundingOf(facts) > slopeOf(facts) && facts.depthBiasMetres >= 0),
+    advise({ needs }, light) {
+      const [[least, most], { near, far }] = [needs.depthMetres, light.box];
+      const planes = { near: light.type === 'directional' ? near : round(least / 10), far: round(most * 2) };
+      return {
+        problem: 'shadows itself because the depth range is too long for its precision',
+        reason: `The map spans ${metres(near)} to ${metres(far)}, and these receivers lie at ${metres(least)} to ${metres(most)}.`,
+        fix: withRange(light, planes, 'a shorter range has finer steps'),
+      };
+    },
+  },
+  bias: {
+    proves: tooLittleBias.proves,
+    suggests(facts) {
+      const { receiver, isBlocked, supportMetres, texelMetres, cosine } = facts;
+      if (receiver.casts) return tooLittleBias.suggests?.(facts) || (isStipple(facts) && { caster: receiver.object });
+      // As a floor lies under a rug.
+      const floor = !isBlocked && beneath(facts, (supportMetres + PLAIN_TEXELS * texelMetres) / cosine);
+      return floor && { caster: floor.draw.object };
+    },
+    advise: unlessManaged('more bias', (fault, light) => {
+      const isWrongSign = (fault.depthBias ?? 0) < 0;
+      // On a map that is nearly coarse, a bias as long as its texels would detach the shadows.
+      const isNearlyCoarse = (fault.texelShare ?? 0) > FINE_TEXEL / 2 && isOneMap(light);
+      const fitted = isNearlyCoarse ? finer(fault, light, FINE_TEXEL / 3).fix : [];
+      const biased = fitted.some(({ property }) => property === 'shadow.normalBias')
+        ? fitted
+        : onLight(
+            light,
+            { 'shadow.normalBias': Math.max(fittingNormalBias(fault), round(fault.normalBiasMetres)) },
+            CLEARS,
+          );
+      return {
+        problem: 'shadows itself',
+        reason: `${isWrongSign ? 'A positive bias pushes surfaces into their own shadow. ' : ''}Texels are ${metres(fault.texelMetres)} here and the filter reaches ${round(fault.supportTexels)} of them, but normalBias is ${metres(fault.normalBiasMetres)}.${perMap(light, fault)}`,
+        fix: isWrongSign
+          ? [
+              ...biased.filter(({ property }) => property !== 'shadow.bias'),
+              ...onLight(light, { 'shadow.bias': 0 }, CLEARS),
+            ]
+          : biased,
+      };
+    }),
+  },
+};

@@ -1,0 +1,79 @@
+import type { Fault } from '../../../model/evidence/truth.ts';
+import { dot, minus } from '../../../model/geometry/vector.ts';
+import { PLAIN_TEXELS } from '../../measure/pixel-facts.ts';
+import { THIN_LINE } from '../../measure/tolerance.ts';
+import type { Blame, Causes } from '../cause.ts';
+import { metres, onLight, round } from '../changes.ts';
+import type { ErrorFacts } from '../error-facts.ts';
+import { enoughNormalBias, fittingNormalBias, perMap, unlessManaged } from '../map-advice.ts';
+
+const lifted = ({ gapMetres }: Fault): string => `has a shadow that starts ${metres(gapMetres)} away from it`;
+
+/** Along the receiver, to the point beneath the nearest blocker. */
+const gapOf = ({ outcome, cosine }: ErrorFacts): number =>
+  (outcome.hit?.distance ?? 0) * Math.sqrt(1 - Math.min(1, cosine ** 2));
+
+const hasLargeNormalBias = ({ map, texelMetres, viewMetres }: ErrorFacts): boolean =>
+  Math.abs(map.normalBiasMetres) > Math.max(PLAIN_TEXELS * texelMetres, THIN_LINE * viewMetres);
+
+/** Whether the biases carry the lookup past the blocker that the map keeps. */
+const isPastBlocker = ({ blocker, lookup, ray, depthBiasMetres, supportMetres }: ErrorFacts): boolean =>
+  blocker !== undefined && dot(minus(blocker.hit.point, lookup), ray.direction) <= depthBiasMetres + supportMetres;
+
+function displaced(facts: ErrorFacts): Blame | false {
+  const { comparison, lookup, isBlocked, receiver, map, cosine } = facts;
+  if (!hasLargeNormalBias(facts) || facts.outcome.hole) return false;
+  const [met] = comparison.rays.tracer.crossings(comparison.rays.rayFrom(lookup));
+  const isMoved = isBlocked ? !met || isPastBlocker(facts) : met !== undefined && met.draw.object !== receiver.object;
+  const caster = (facts.blocker?.hit ?? met)?.draw.object;
+  return isMoved && { caster, gapMetres: Math.abs(map.normalBiasMetres) / cosine };
+}
+
+export const detachment: Causes = {
+  'depth-bias': {
+    proves: (facts) =>
+      facts.depthBiasMetres > Math.max(facts.texelMetres, Math.abs(facts.map.normalBiasMetres)) &&
+      isPastBlocker(facts) && { caster: facts.blocker?.hit.draw.object, gapMetres: gapOf(facts) },
+    advise: unlessManaged('less bias', (fault, light) => {
+      const { depthBias, metresPerDepth, texelMetres } = fault;
+      const range =
+        light.type === 'directional'
+          ? `over a ${metres(metresPerDepth)} depth range`
+          : `at this distance, with the near plane at ${metres(light.box.near)},`;
+      return {
+        problem: lifted(fault),
+        reason: `A bias of ${-round(depthBias ?? 0)} ${range} is ${metres((depthBias ?? 0) * metresPerDepth)}, and this map's texels are ${metres(texelMetres)}.${perMap(light, fault)}`,
+        fix: [
+          ...onLight(
+            light,
+            { 'shadow.bias': -round(texelMetres / 2 / metresPerDepth) },
+            'a depth bias lifts shadows off their casters',
+          ),
+          ...enoughNormalBias(fault, light),
+        ],
+      };
+    }),
+  },
+  'normal-bias': {
+    proves: displaced,
+    suggests: (facts) =>
+      hasLargeNormalBias(facts) && {
+        caster: facts.blocker?.hit.draw.object,
+        gapMetres: Math.abs(facts.map.normalBiasMetres) / facts.cosine,
+      },
+    advise: unlessManaged('less bias', (fault, light) => ({
+      problem: `has a shadow that is displaced by ${metres(fault.gapMetres)}`,
+      reason: `A normalBias of ${metres(fault.normalBiasMetres)} is ${round(fault.normalBiasMetres / fault.texelMetres)} texels.${perMap(light, fault)}`,
+      fix: onLight(light, { 'shadow.normalBias': fittingNormalBias(fault) }, "the filter's reach is bias enough"),
+    })),
+  },
+  'bias-node': {
+    suggests: (facts) =>
+      facts.map.depthBias === null &&
+      facts.blocker && { caster: facts.blocker.hit.draw.object, gapMetres: gapOf(facts) },
+    advise: unlessManaged('less bias', (fault) => ({
+      problem: lifted(fault),
+      reason: `The bias comes from a node. One unit of it is ${metres(fault.metresPerDepth)} here, so keep it within about ${-round((2 * fault.texelMetres) / fault.metresPerDepth)}.`,
+    })),
+  },
+};

@@ -1,0 +1,99 @@
+import type { LightResult, Needs } from '../../model/evidence/truth.ts';
+import type { Change } from '../../model/result/change.ts';
+import { threshold } from '../../model/thresholds.ts';
+import { onLight, round, roundOutwards } from './changes.ts';
+
+export const MAX_MAP_SIZE = 4096;
+/** Six faces of that size would take 400 MB. */
+const MAX_CUBE_SIZE = 2048;
+const MARGIN = 0.08;
+const COARSE_TEXEL = threshold('truth.fineTexel');
+
+export type Box = Pick<LightResult['box'], 'left' | 'right' | 'bottom' | 'top'>;
+
+export const isOneMap = ({ topology }: LightResult): boolean => topology === 'single' || topology === 'tile';
+
+export const largestMapOf = ({ type }: LightResult): number => (type === 'point' ? MAX_CUBE_SIZE : MAX_MAP_SIZE);
+
+export function unionOf(all: Needs[]): Needs {
+  const union = (axis: keyof Needs): [number, number] => [
+    all.reduce((least, needs) => Math.min(least, needs[axis][0]), Number.POSITIVE_INFINITY),
+    all.reduce((most, needs) => Math.max(most, needs[axis][1]), Number.NEGATIVE_INFINITY),
+  ];
+  return { x: union('x'), y: union('y'), depthMetres: union('depthMetres') };
+}
+
+export const WHOLE_MAP: Needs = { x: [-1, 1], y: [-1, 1], depthMetres: [0, 0] };
+
+/** The part of what is needed that the map covers now. */
+export const withinMap = ({ x, y, depthMetres }: Needs): Needs => ({
+  x: [Math.max(-1, x[0]), Math.min(1, x[1])],
+  y: [Math.max(-1, y[0]), Math.min(1, y[1])],
+  depthMetres,
+});
+
+/** A sun's sides that hold what is needed, with a margin wherever they move. */
+export function boxFor({ box }: LightResult, needs: Needs): Box {
+  const edges = (low: number, high: number, [least, most]: [number, number]): number[] =>
+    [least, most].map((clip, end) => {
+      if (Math.abs(clip) === 1) return clip < 0 ? low : high;
+      const width = ((most - least) * (high - low)) / 2;
+      const edge = (low + high) / 2 + (clip * (high - low)) / 2 + (end ? MARGIN : -MARGIN) * width;
+      const step = 10 ** (Math.floor(Math.log10(width)) - 1) / 2;
+      return Number(((end ? Math.ceil : Math.floor)(edge / step) * step).toPrecision(8));
+    });
+  const [[left, right], [bottom, top]] = [edges(box.left, box.right, needs.x), edges(box.bottom, box.top, needs.y)];
+  return { left, right, bottom, top };
+}
+
+export const boxProperties = (box: Partial<LightResult['box']>): Record<string, number> =>
+  Object.fromEntries(Object.entries(box).map(([side, value]) => [`shadow.camera.${side}`, value]));
+
+/** By what factor a sun's texels grow under other sides. */
+export const growthUnder = ({ box: old }: LightResult, box: Box): number =>
+  Math.max(box.right - box.left, box.top - box.bottom) / Math.max(old.right - old.left, old.top - old.bottom);
+
+export interface Texels {
+  texelMetres: number;
+  /** Of the picture's height. */
+  texelShare?: number;
+  supportTexels: number;
+}
+
+export interface Refit {
+  fix: Change[];
+  texelMetres: number;
+  /** False where even the largest map stays too coarse for the view. */
+  isEnough: boolean;
+}
+
+/**
+ * A map over what is needed, large enough for texels of at most `wantedShare` of the picture's height if any is, with
+ * biases for those texels. Only a sun's sides can be fitted.
+ */
+export function refit(light: LightResult, texels: Texels, needs: Needs, wantedShare: number, why: string): Refit {
+  const { texelShare = 0, supportTexels } = texels;
+  const box = light.type === 'directional' && isOneMap(light) ? boxFor(light, needs) : undefined;
+  const growth = box ? growthUnder(light, box) : 1;
+  const size = Math.max(...(light.settings?.mapSize ?? [0]));
+  const wantedSize = 2 ** Math.ceil(Math.log2((size * growth * texelShare) / wantedShare));
+  const newSize = Math.max(size, Math.min(largestMapOf(light), wantedSize || 0));
+  const factor = growth * (size / newSize || 1);
+  const texelMetres = texels.texelMetres * factor;
+  const { bias = 0, normalBias = 0 } = light.settings ?? {};
+  const fitting = roundOutwards(texelMetres * supportTexels);
+  const fix = [
+    ...(box ? onLight(light, boxProperties(box), why) : []),
+    ...(newSize > size
+      ? onLight(light, { 'shadow.mapSize.width': newSize, 'shadow.mapSize.height': newSize }, why)
+      : []),
+    ...onLight(
+      light,
+      factor < 1
+        ? { 'shadow.normalBias': fitting, 'shadow.bias': round(bias * factor) }
+        : { 'shadow.normalBias': Math.max(normalBias, Math.min(fitting, roundOutwards(normalBias * factor))) },
+      'a bias goes with the size of the texels',
+    ),
+  ];
+  return { fix, texelMetres, isEnough: texelShare * factor < Math.max(COARSE_TEXEL, wantedShare) * 1.5 };
+}

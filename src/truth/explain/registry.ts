@@ -1,0 +1,46 @@
+import { type Cause, type FaultKind, kindOf, type LightResult } from '../../model/evidence/truth.ts';
+import type { Change } from '../../model/result/change.ts';
+import type { Blame, CauseDefinition, Causes, Diagnosed } from './cause.ts';
+import { acne } from './causes/acne.ts';
+import { coarse } from './causes/coarse.ts';
+import { detachment } from './causes/detachment.ts';
+import { missing } from './causes/missing.ts';
+import { parity } from './causes/parity.ts';
+import { seam } from './causes/seam.ts';
+import { setup } from './causes/setup.ts';
+import { stale } from './causes/stale.ts';
+import { spellOut } from './changes.ts';
+import type { ErrorFacts } from './error-facts.ts';
+
+/** A kind that would make the tests of others meaningless comes before them. */
+const KINDS: Record<FaultKind, Causes> = { setup, coarse, stale, missing, acne, detachment, parity, seam };
+
+export type CauseList = ReadonlyMap<Cause, CauseDefinition>;
+
+export const CAUSES: CauseList = new Map(
+  Object.entries(KINDS).flatMap(([kind, causes]) =>
+    Object.entries(causes).map(([name, cause]): [Cause, CauseDefinition] => [`${kind as FaultKind}/${name}`, cause]),
+  ),
+);
+
+const unexplained = (isShadowMissing: boolean): Cause => (isShadowMissing ? 'missing/unexplained' : 'parity/unseen');
+
+/** Every error gets a label: the first cause that is certain, else the first that is likely, else that it has none. */
+export function causeOf(facts: ErrorFacts, causes: CauseList): Blame & { cause: Cause } {
+  const blocker = { caster: facts.blocker?.hit.draw.object };
+  for (const test of facts.implied ? (['implies'] as const) : (['proves', 'suggests'] as const)) {
+    for (const [cause, definition] of causes) {
+      const blame = definition[test]?.(facts);
+      if (blame) return { ...(blame === true ? blocker : blame), cause };
+    }
+  }
+  return { ...blocker, cause: unexplained(facts.isBlocked) };
+}
+
+/** The hint is the reason, then the fix as code. A cause that a later release stored is told as unexplained. */
+export function advise(fault: Diagnosed, light: LightResult): { problem: string; hint: string; fix?: Change[] } {
+  const cause = CAUSES.get(fault.cause) ?? (CAUSES.get(unexplained(kindOf(fault.cause) !== 'acne')) as CauseDefinition);
+  const { problem, reason, fix: all = [] } = cause.advise(fault, light);
+  const fix = all.filter(({ from, to }) => from !== to);
+  return fix.length > 0 ? { problem, hint: `${reason} ${spellOut(fix)}`, fix } : { problem, hint: reason };
+}

@@ -1,0 +1,126 @@
+import { median } from 'simple-statistics';
+import type { Triple } from '../../model/config/plan.ts';
+import type { TruthLight, TruthSample } from '../../model/evidence/truth-sample.ts';
+import { mapIndexAt } from '../../model/geometry/light-facts.ts';
+import type { Surface } from '../../model/geometry/surface.ts';
+import { length, minus, transformed } from '../../model/geometry/vector.ts';
+import { threshold } from '../../model/thresholds.ts';
+import type { GroundTruth } from '../rays/ground-truth.ts';
+import { levelsBetween } from './contrast.ts';
+
+/**
+ * What the right picture has at a pixel. `EITHER` lies behind a caster whose author chooses how much light it stops.
+ * `UNCHECKED` is unknown, and `UNJUDGED` wants or shows no shadow.
+ */
+export const [BLOCKED, LIT, EITHER, UNCHECKED, UNJUDGED] = [0, 1, 2, 3, 4];
+
+/** Why the right picture has a shadow that no map was asked for. */
+export const [UNREAD, UNDERGROUND] = [1, 2];
+
+export const LEAST_DIFFERENCE = threshold('truth.leastDifference');
+const [FAINT_LEVELS, PLAIN_LEVELS] = [threshold('truth.faintLevels'), threshold('truth.plainLevels')];
+const VIEW_PROBES = 255;
+
+/** At most `count` of the items, evenly spread. */
+export function someOf<Item>(items: ArrayLike<Item>, count: number): Item[] {
+  const length = Math.min(count, items.length);
+  return Array.from({ length }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / length)]);
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** One light's true and rendered visibility, side by side at each pixel of a sample. */
+export class Comparison {
+  readonly sample: TruthSample;
+  readonly surface: Surface;
+  readonly light: TruthLight;
+  readonly lightIndex: number;
+  readonly truth: Uint8Array;
+  /** As rendered, with the shadow's authored strength taken out. */
+  readonly seen: Float32Array;
+  readonly implied: Uint8Array;
+  readonly rays: GroundTruth;
+  private readonly usualViewMetres: number;
+
+  /** `judged` has the pixels on which the eye may rest. */
+  constructor(sample: TruthSample, lightIndex: number, rays: GroundTruth, judged: ArrayLike<number>) {
+    const { surface } = rays;
+    this.sample = sample;
+    this.surface = surface;
+    this.rays = rays;
+    this.lightIndex = lightIndex;
+    this.light = sample.lights[lightIndex];
+    this.truth = new Uint8Array(surface.pixels).fill(UNJUDGED);
+    this.seen = new Float32Array(surface.pixels);
+    this.implied = new Uint8Array(surface.pixels);
+    const heights = someOf(judged, VIEW_PROBES).map((pixel) => surface.pictureHeightAt(pixel));
+    this.usualViewMetres = heights.length > 0 ? median(heights) : 0;
+  }
+
+  /** Whether the pixel has one right value. */
+  isCompared(pixel: number): boolean {
+    return this.truth[pixel] <= LIT;
+  }
+
+  pixelsThatAre(state: number): number[] {
+    const pixels: number[] = [];
+    for (let pixel = 0; pixel < this.truth.length; pixel++) if (this.truth[pixel] === state) pixels.push(pixel);
+    return pixels;
+  }
+
+  differenceAt(pixel: number): number {
+    return Math.abs(this.seen[pixel] - this.truth[pixel]);
+  }
+
+  isWrong(pixel: number): boolean {
+    return this.isCompared(pixel) && this.differenceAt(pixel) > LEAST_DIFFERENCE;
+  }
+
+  /** How plainly the pixel differs from its right colour: from 0, for what nobody can see, to 1. */
+  visibleDifferenceAt(pixel: number): number {
+    return this.visibleBetween(pixel, undefined, this.truth[pixel] === LIT ? 'lit' : 'dark');
+  }
+
+  /** How plainly a full shadow shows on the pixel, on the same scale. */
+  contrastAt(pixel: number): number {
+    return this.visibleBetween(pixel, 'lit', 'dark');
+  }
+
+  /** The picture's height in the world, against which the eye sizes things. What lies at its feet is not its subject. */
+  viewMetresAt(pixel: number): number {
+    return Math.max(this.usualViewMetres, this.surface.pictureHeightAt(pixel));
+  }
+
+  /** The pixels in a square whose side is this share of the picture's height. */
+  areaOf(share: number): number {
+    return (share * this.sample.surface.viewport[3]) ** 2;
+  }
+
+  distanceFromCamera(point: Triple): number {
+    return length(minus(point, transformed(this.sample.surface.viewToWorld, [0, 0, 0])));
+  }
+
+  receiverAt(pixel: number): TruthSample['receivers'][number] {
+    return this.sample.receivers[this.surface.drawAt(pixel)];
+  }
+
+  mapIndexAt(pixel: number): number {
+    return mapIndexAt(this.light, this.surface.positionAt(pixel), this.surface.depthAt(pixel));
+  }
+
+  private visibleBetween(pixel: number, from: 'lit' | undefined, to: 'lit' | 'dark'): number {
+    // A shader that reads no shadow cannot say how dark one would be.
+    if (this.implied[pixel] === UNREAD) return 1;
+    const { shaded, lights } = this.sample.colours;
+    const ends = lights[this.lightIndex];
+    const levels = levelsBetween(from ? ends[from] : shaded, ends[to], pixel * 3);
+    return Math.min(1, Math.max(0, (levels - FAINT_LEVELS) / (PLAIN_LEVELS - FAINT_LEVELS)));
+  }
+}

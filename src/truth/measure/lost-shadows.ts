@@ -1,0 +1,89 @@
+import { sum } from 'simple-statistics';
+import { clipOf, isWithinSides, rayToLight } from '../../model/geometry/light-facts.ts';
+import { dot } from '../../model/geometry/vector.ts';
+import { threshold } from '../../model/thresholds.ts';
+import { BLOCKER } from '../rays/tracer.ts';
+import { BLOCKED, type Comparison, groupBy, LIT, UNCHECKED, UNREAD } from './comparison.ts';
+
+const LOST_SHARE = threshold('truth.lostShadows');
+const NOTICEABLE = threshold('truth.noticeableShadow');
+const LARGE = threshold('truth.largeShadow');
+
+/** An object without a flag, and the pixels that would be in shadow if it had it. */
+export interface Unflagged {
+  object: number;
+  flag: 'castShadow' | 'receiveShadow';
+  pixels: number[];
+}
+
+/** With no shader's word on how far the light reaches, its map says, or else its range and cone. */
+function isReached({ light, surface }: Comparison, pixel: number): boolean {
+  const point = surface.positionAt(pixel);
+  if (light.maps.length > 0)
+    return light.maps.some((map) => isWithinSides(map, point) && Math.abs(clipOf(map, point)[2] - 0.5) <= 0.5);
+  const { direction, distance } = rayToLight(light, point);
+  return !(light.range > 0 && distance > light.range) && dot(direction, light.towardsLight) >= (light.coneCosine ?? -1);
+}
+
+/** Whether a shadow that shows plainly on a catcher runs up to that catcher's edge. */
+function isCutByEdge(comparison: Comparison, beyond: number[]): boolean {
+  const { width } = comparison.surface;
+  const isShadow = (pixel: number): boolean =>
+    comparison.truth[pixel] === BLOCKED &&
+    comparison.receiverAt(pixel).isCatcher &&
+    comparison.seen[pixel] < 0.5 &&
+    comparison.contrastAt(pixel) > 0.5;
+  return beyond.some((pixel) => [-1, 1, -width, width].some((step) => isShadow(pixel + step)));
+}
+
+/** Whether nearly all of the light's shadows land on what shows none, and no ground shows any. */
+function isNearlyAllLost(comparison: Comparison, lostPixels: number): boolean {
+  const received = lostPixels > 0 ? comparison.pixelsThatAre(BLOCKED) : [];
+  const onGround = received.filter((pixel) => !comparison.receiverAt(pixel).casts);
+  return lostPixels > LOST_SHARE * (lostPixels + received.length) && onGround.length < comparison.areaOf(NOTICEABLE);
+}
+
+/**
+ * Looks at the pixels that read no shadow. Where their author plainly meant them to show one, it joins the right picture.
+ * Returns the objects that lose a large one, perhaps on purpose.
+ */
+export async function addLostShadows(comparison: Comparison, unread: number[]): Promise<Unflagged[]> {
+  const { sample, rays, light, truth } = comparison;
+  const isGrouped = (pixel: number): boolean =>
+    sample.objects[comparison.receiverAt(pixel).object].flaggedGroups.receiveShadow !== undefined;
+  const reasonAt = (pixel: number): string | undefined => comparison.receiverAt(pixel).declines;
+  // A light that can have no map is missed only if it is the key light.
+  if (!light.isOn || (light.unmappedShare ?? 1) < 0.5) return [];
+  const isCut = isCutByEdge(
+    comparison,
+    unread.filter((pixel) => reasonAt(pixel) === 'edge'),
+  );
+  const wanting = unread.filter((pixel) => {
+    if (reasonAt(pixel) === 'edge') return isCut;
+    const isThrift = comparison.receiverAt(pixel).isScattered && reasonAt(pixel) !== 'shader' && !isGrouped(pixel);
+    return !isThrift && isReached(comparison, pixel);
+  });
+  await rays.cover(wanting);
+
+  // A thing that casts and does not receive is the usual way to be rid of its own acne.
+  const isLost = (pixel: number): boolean =>
+    rays.sortAt(pixel) === BLOCKER &&
+    (isGrouped(pixel) || sample.geometry.draws[rays.drawIndexAt(pixel)].object !== comparison.receiverAt(pixel).object);
+  const receivers = [...groupBy(wanting, (pixel) => comparison.receiverAt(pixel))].map(([receiver, pixels]) => ({
+    ...receiver,
+    pixels,
+    lost: pixels.filter(isLost),
+    isMeant: receiver.declines === 'edge' || isGrouped(pixels[0]),
+  }));
+  const isAllLost = isNearlyAllLost(comparison, sum(receivers.map(({ lost, isMeant }) => (isMeant ? 0 : lost.length))));
+  return receivers.flatMap(({ object, declines, pixels, lost, isMeant }): Unflagged | [] => {
+    if (isMeant || isAllLost) {
+      for (const pixel of pixels) [truth[pixel], comparison.seen[pixel], comparison.implied[pixel]] = [LIT, 1, UNREAD];
+      for (const pixel of lost) truth[pixel] = BLOCKED;
+      return [];
+    }
+    if (declines === 'shader') for (const pixel of lost) truth[pixel] = UNCHECKED;
+    const isLarge = declines === 'flag' && lost.length >= comparison.areaOf(2 * LARGE);
+    return isLarge ? { object, flag: 'receiveShadow', pixels: lost } : [];
+  });
+}

@@ -1,0 +1,76 @@
+import { mean } from 'simple-statistics';
+import { dot } from '../../model/geometry/vector.ts';
+import { threshold } from '../../model/thresholds.ts';
+import type { Hit } from '../rays/hit.ts';
+import type { Tracer } from '../rays/tracer.ts';
+import { BLOCKED, type Comparison, groupBy, LIT, someOf, UNDERGROUND } from './comparison.ts';
+import type { Unflagged } from './lost-shadows.ts';
+
+const MUCH_OF_THE_PICTURE = threshold('truth.muchOfThePicture');
+const BAKED_SHADE = threshold('truth.bakedShade');
+const PROBES = 1500;
+/** Of the way to a lamp. What lies nearer to it is its own fitting, or the floor that it is sunk in. */
+const BEFORE_THE_LAMP = 0.8;
+
+type Blocked = { pixel: number; hit: Hit };
+
+async function blockedOf({ rays }: Comparison, tracer: Tracer, pixels: number[]): Promise<Blocked[]> {
+  const outcomes = await tracer.cast(
+    pixels.map((pixel) => {
+      const { origin, direction, distance } = rays.rayAt(pixel);
+      return { origin, direction, distance: BEFORE_THE_LAMP * distance };
+    }),
+  );
+  return outcomes.flatMap(({ hit }, index) => (hit ? { pixel: pixels[index], hit } : []));
+}
+
+/** A light that comes up through a ground is a fault if it has sunk there, or if it is no mere fill for one above. */
+function undergroundTest({ sample, light, rays }: Comparison): (blocked: Blocked) => boolean {
+  const { up, lights, receivers } = sample;
+  const isFill =
+    light.movedAgo === undefined &&
+    lights.some((other) => other !== light && other.isOn && dot(other.towardsLight, up) > 0);
+  const grounds = new Set(receivers.filter(({ declines }) => !declines).map(({ object }) => object));
+  return ({ pixel, hit }) =>
+    !isFill &&
+    grounds.has(hit.draw.object) &&
+    dot(hit.normal, up) > Math.SQRT1_2 &&
+    dot(rays.rayAt(pixel).direction, up) < 0;
+}
+
+/** Whether a pixel is darker than the open parts of its surface although the light reaches it, as by a baked shadow. */
+function bakedTest({ sample, surface, lightIndex }: Comparison, open: number[]): (pixel: number) => boolean {
+  const { lit } = sample.colours.lights[lightIndex];
+  const brightnessAt = (pixel: number): number => lit[pixel * 3] + lit[pixel * 3 + 1] + lit[pixel * 3 + 2];
+  const surfaces = [...groupBy(open, (pixel) => surface.drawAt(pixel))];
+  const usual = new Map(surfaces.map(([draw, pixels]) => [draw, mean(pixels.map(brightnessAt))]));
+  return (pixel) => brightnessAt(pixel) < BAKED_SHADE * (usual.get(surface.drawAt(pixel)) ?? 0);
+}
+
+/**
+ * Traces the surfaces that cast nothing. The shadow of a ground that the light comes through joins the right picture.
+ * Returns the others, if together they would darken much of the picture. Less than that is thrift.
+ */
+export async function addNonCasters(comparison: Comparison, tracer: () => Tracer): Promise<Unflagged[]> {
+  const { sample, implied, truth } = comparison;
+  if (sample.nonCasters.draws.length === 0) return [];
+  const lit = comparison.pixelsThatAre(LIT).filter((pixel) => !implied[pixel]);
+  const probes = someOf(lit, PROBES);
+  const probed = await blockedOf(comparison, tracer(), probes);
+  if (probed.length === 0) return [];
+
+  const isUnderground = undergroundTest(comparison);
+  const shaded = new Set(probed.map(({ pixel }) => pixel));
+  const isBaked = bakedTest(
+    comparison,
+    probes.filter((pixel) => !shaded.has(pixel)),
+  );
+  const isMissed = (blocked: Blocked): boolean => !isUnderground(blocked) && !isBaked(blocked.pixel);
+  const isMuch = (probed.filter(isMissed).length / probes.length) * lit.length >= MUCH_OF_THE_PICTURE * truth.length;
+  if (!isMuch && !probed.some(isUnderground)) return [];
+
+  const blocked = await blockedOf(comparison, tracer(), lit);
+  for (const { pixel } of blocked.filter(isUnderground)) [truth[pixel], implied[pixel]] = [BLOCKED, UNDERGROUND];
+  const objects = [...groupBy(isMuch ? blocked.filter(isMissed) : [], ({ hit }) => hit.draw.object)];
+  return objects.map(([object, own]) => ({ object, flag: 'castShadow', pixels: own.map(({ pixel }) => pixel) }));
+}

@@ -1,0 +1,144 @@
+import type { Triple } from '../../model/config/plan.ts';
+import { isWithinSides, type MapFacts, metresPerDepth, texelWidthAt } from '../../model/geometry/light-facts.ts';
+import { cross, dot, minus, moved, unit } from '../../model/geometry/vector.ts';
+import { threshold } from '../../model/thresholds.ts';
+import type { Hit, Ray } from '../rays/hit.ts';
+import type { RayOutcome } from '../rays/tracer.ts';
+import { BLOCKED, type Comparison } from './comparison.ts';
+
+export const PLAIN_TEXELS = threshold('truth.plainTexels');
+export const COARSE_TEXEL = threshold('truth.coarseTexel');
+export const SLIGHT_SHIFT = threshold('truth.slightShift');
+const UNKNOWN_PENUMBRA_FACTOR = threshold('truth.unknownPenumbra');
+const RING_RAYS = 8;
+/** A triangle whose normal agrees this well with the receiver's is the receiver's own surface. */
+export const SAME_FACING = 0.9;
+
+/** The geometry and the map at one pixel. */
+export interface PixelFacts {
+  pixel: number;
+  /** Whether it should be in shadow. */
+  isBlocked: boolean;
+  outcome: RayOutcome;
+  ray: Ray;
+  normal: Triple;
+  cosine: number;
+  /** The map that it samples, or the coarsest if it lies outside them all. Absent if none was ever drawn. */
+  map?: MapFacts;
+  isCovered: boolean;
+  texelMetres: number;
+  /** How far the filter reaches, and how much of that is softness which its author chose. */
+  supportMetres: number;
+  chosenBlurMetres: number;
+  pixelMetres: number;
+  /** The picture's height in the world, against which the eye sizes an error. */
+  viewMetres: number;
+  /** Along the light; 0 where a node computes it. */
+  depthBiasMetres: number;
+  /** Where the shader looks the map up: the point, moved by the normal bias. */
+  lookup: Triple;
+  /** How far, across the light, an edge may lie from its true place before anyone would call it wrong. */
+  toleranceMetres: number;
+}
+
+/** From the pixel to the plane of its nearest blocker. */
+export const clearanceOf = ({ outcome: { hit }, ray }: Pick<PixelFacts, 'outcome' | 'ray'>): number =>
+  hit ? hit.distance * Math.abs(dot(hit.normal, ray.direction)) : Number.POSITIVE_INFINITY;
+
+function sampledMap(comparison: Comparison, pixel: number, point: Triple): MapFacts | undefined {
+  const { maps, topology } = comparison.light;
+  const index = comparison.mapIndexAt(pixel);
+  if (topology !== 'custom' && index >= 0) return maps[index];
+  const covering = maps.filter((map) => isWithinSides(map, point));
+  return (covering.length > 0 ? covering : maps).toSorted((a, b) => texelWidthAt(b, point) - texelWidthAt(a, point))[0];
+}
+
+/** Inside a fade the next map has a say, so its coarser texels set the tolerance. */
+function fadesInto(comparison: Comparison, map: MapFacts, pixel: number, point: Triple): MapFacts | undefined {
+  const { maps } = comparison.light;
+  const { fade = 0, viewDepthMetres: range } = map;
+  if (fade === 0) return undefined;
+  const isFading = range
+    ? comparison.surface.depthAt(pixel) > range[1] * (1 - fade)
+    : !isWithinSides(map, point, fade * map.width);
+  return isFading ? maps[maps.indexOf(map) + 1] : undefined;
+}
+
+export function factsAt(comparison: Comparison, pixel: number): PixelFacts {
+  const { surface, light, seen } = comparison;
+  const ray = comparison.rays.rayAt(pixel);
+  const point = ray.origin;
+  const normal = surface.faceNormalAt(pixel);
+  const map = sampledMap(comparison, pixel, point);
+  const coarsest = (map && fadesInto(comparison, map, pixel, point)) || map;
+  const texel = coarsest ? texelWidthAt(coarsest, point) : 0;
+  const isUndescribed = light.topology === 'custom' || (light.filter === 'custom' && map?.ageFrames !== undefined);
+  const isPenumbra = seen[pixel] > 0 && seen[pixel] < 1;
+  const supportMetres =
+    (coarsest?.supportTexels ?? 0) * texel * (isPenumbra && isUndescribed ? UNKNOWN_PENUMBRA_FACTOR : 1);
+  const [pixelMetres, viewMetres] = [surface.pixelWidthAt(pixel), comparison.viewMetresAt(pixel)];
+  const [plainMetres, mostMetres] = [PLAIN_TEXELS * texel, COARSE_TEXEL * viewMetres];
+  const chosenBlurMetres = texel < mostMetres ? Math.max(0, supportMetres - plainMetres) : 0;
+  const biasMetres = isUndescribed || map?.depthBias === null ? plainMetres : Math.abs(coarsest?.normalBiasMetres ?? 0);
+  const mapMetres = Math.min(supportMetres, plainMetres) + Math.min(biasMetres, plainMetres);
+  return {
+    pixel,
+    isBlocked: comparison.truth[pixel] === BLOCKED,
+    outcome: comparison.rays.outcomeAt(pixel),
+    ray,
+    normal,
+    cosine: dot(normal, ray.direction),
+    map,
+    isCovered: map !== undefined && isWithinSides(map, point),
+    texelMetres: map ? texelWidthAt(map, point) : 0,
+    supportMetres,
+    chosenBlurMetres,
+    pixelMetres,
+    viewMetres,
+    depthBiasMetres: map?.depthBias ? map.depthBias * metresPerDepth(map, point, ray.direction) : 0,
+    lookup: moved(point, surface.shadingNormalAt(pixel), map?.normalBiasMetres ?? 0),
+    toleranceMetres:
+      chosenBlurMetres + Math.max(pixelMetres, SLIGHT_SHIFT * viewMetres, Math.min(mapMetres, mostMetres)),
+  };
+}
+
+/** A ray through `point`, near the pixel, slid along the light to start on the receiver's plane. */
+export function rayBeside(comparison: Comparison, { ray, normal, cosine, pixel }: PixelFacts, point: Triple): Ray {
+  const offset = minus(point, ray.origin);
+  const origin = moved(point, ray.direction, -dot(offset, normal) / cosine);
+  const receiver = comparison.receiverAt(pixel).object;
+  // Where the receiver is hollow its plane runs beneath it, and the receiver must not excuse its own acne.
+  const isOwnSurface = (hit: Hit): boolean =>
+    hit.draw.object === receiver &&
+    Math.abs(dot(hit.normal, normal)) > SAME_FACING &&
+    hit.distance * cosine < Math.sqrt((1 - SAME_FACING ** 2) * dot(offset, offset));
+  return comparison.rays.rayFrom(origin, isOwnSurface);
+}
+
+/** Rays in a circle around the pixel's own, as the light sees it. Each circle is turned by another angle. */
+export function ringRays(comparison: Comparison, facts: PixelFacts, radius: number): Ray[] {
+  const { ray, pixel, viewMetres } = facts;
+  const across = unit(cross(ray.direction, Math.abs(ray.direction[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0]));
+  const up = cross(ray.direction, across);
+  return Array.from({ length: RING_RAYS }, (_, index) => {
+    const angle = (2 * Math.PI * (index + (pixel + Math.log2(radius / viewMetres)) * 0.618)) / RING_RAYS;
+    const point = moved(moved(ray.origin, across, radius * Math.cos(angle)), up, radius * Math.sin(angle));
+    return rayBeside(comparison, facts, point);
+  });
+}
+
+/** For each pixel, the share of its rays that do not find what its own ray found. */
+export async function differingShares(
+  { rays: { tracer } }: Comparison,
+  pixels: PixelFacts[],
+  raysOf: (facts: PixelFacts) => Ray[],
+): Promise<number[]> {
+  const rays = pixels.map(raysOf);
+  const outcomes = await tracer.cast(rays.flat());
+  let next = 0;
+  return pixels.map(({ outcome }, index) => {
+    const own = outcomes.slice(next, next + rays[index].length);
+    next += own.length;
+    return own.filter(({ state }) => state !== outcome.state).length / Math.max(1, own.length);
+  });
+}

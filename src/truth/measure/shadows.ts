@@ -1,0 +1,88 @@
+import { threshold } from '../../model/thresholds.ts';
+import { BLOCKED, type Comparison, groupBy } from './comparison.ts';
+import { clearanceOf } from './pixel-facts.ts';
+import { THIN_LINE } from './tolerance.ts';
+
+const NOTICEABLE = threshold('truth.noticeableShadow');
+
+/** A shadow that fails by itself, whatever else is in view. */
+export interface WrongShadow {
+  how: 'mostly-wrong' | 'detached';
+  /** Those of its pixels that make it so. */
+  pixels: number[];
+}
+
+/** The sets of pixels that pass the test and touch one another. */
+export function patchesOf({ surface: { width, pixels } }: Comparison, isPart: (pixel: number) => boolean): number[][] {
+  const isTaken = new Uint8Array(pixels);
+  const patches: number[][] = [];
+  let patch: number[] = [];
+  const take = (pixel: number): void => {
+    if (isTaken[pixel] || !isPart(pixel)) return;
+    isTaken[pixel] = 1;
+    patch.push(pixel);
+  };
+  for (let first = 0; first < pixels; first++) {
+    take(first);
+    if (patch.length === 0) continue;
+    for (const pixel of patch) {
+      if (pixel % width > 0) take(pixel - 1);
+      if (pixel % width < width - 1) take(pixel + 1);
+      if (pixel >= width) take(pixel - width);
+      if (pixel + width < pixels) take(pixel + width);
+    }
+    patches.push(patch);
+    patch = [];
+  }
+  return patches;
+}
+
+/** Whether the pixel lies in the band just past the thin line at its caster's foot. */
+function isAtFoot(comparison: Comparison, pixel: number): boolean {
+  const { rays, truth, implied, surface } = comparison;
+  if (truth[pixel] !== BLOCKED || implied[pixel]) return false;
+  const line = Math.max(surface.pixelWidthAt(pixel), THIN_LINE * comparison.viewMetresAt(pixel));
+  // A ray that grazes a distant blocker has little clearance too.
+  if (rays.distanceAt(pixel) > 8 * line) return false;
+  const clearance = clearanceOf({ outcome: rays.outcomeAt(pixel), ray: rays.rayAt(pixel) });
+  return clearance > line && clearance <= 2 * line;
+}
+
+function judgeShadow(comparison: Comparison, error: Float32Array, shadow: number[]): WrongShadow | [] {
+  const sumOf = (pixels: number[], valueAt: (pixel: number) => number): number =>
+    pixels.reduce((sum, pixel) => sum + valueAt(pixel), 0);
+  const contrastAt = (pixel: number): number => comparison.contrastAt(pixel);
+  const wrong = shadow.filter((pixel) => error[pixel] > 0);
+  const total = sumOf(wrong, (pixel) => error[pixel]);
+  if (total < comparison.areaOf(NOTICEABLE / 2)) return [];
+  const area = sumOf(shadow, contrastAt);
+  if (area < comparison.areaOf(NOTICEABLE)) return [];
+  if (total > area / 2) return { how: 'mostly-wrong', pixels: wrong };
+
+  const foot = shadow.filter((pixel) => isAtFoot(comparison, pixel));
+  const gap = foot.filter((pixel) => error[pixel] > 0 && comparison.seen[pixel] > 0.5);
+  const gapArea = sumOf(gap, (pixel) => error[pixel]);
+  const hasLeft = gapArea > Math.max(sumOf(foot, contrastAt) / 2, comparison.areaOf(NOTICEABLE / 3));
+  return hasLeft ? { how: 'detached', pixels: gap } : [];
+}
+
+/**
+ * Sums the error for each shadow. The eye takes for one shadow both what one caster casts, though it touches others, and
+ * what hangs together in the picture, though several parts cast it or nothing should.
+ */
+export function wrongShadowsOf(comparison: Comparison, error: Float32Array): WrongShadow[] {
+  const { truth, implied, rays } = comparison;
+  const cast = comparison.pixelsThatAre(BLOCKED).filter((pixel) => !implied[pixel]);
+  const shadows = [
+    ...patchesOf(comparison, (pixel) => truth[pixel] === BLOCKED || error[pixel] > 0),
+    ...groupBy(cast, (pixel) => rays.instanceAt(pixel)).values(),
+  ];
+  const isCounted = new Uint8Array(truth.length);
+  return shadows
+    .flatMap((shadow) => judgeShadow(comparison, error, shadow))
+    .filter(({ pixels }) => {
+      const isNew = !pixels.some((pixel) => isCounted[pixel]);
+      for (const pixel of pixels) isCounted[pixel] = 1;
+      return isNew;
+    });
+}

@@ -1,0 +1,11 @@
+import { type ExaminedSample, examineSample } from '../examine-sample.ts';
+import { castersOf } from '../rays/casters.ts';
+import { Tracer } from '../rays/tracer.ts';
+import { replaying } from './cut-out-answers.ts';
+import type { StoredSample } from './sample-file.ts';
+
+export const tracerOfStored = ({ sample, answers }: StoredSample): Tracer =>
+  new Tracer(castersOf(sample.geometry), { ask: replaying(answers) });
+
+export const examineStored = (stored: StoredSample): Promise<ExaminedSample> =>
+  examineSample(stored.sample, tracerOfStored(stored), stored);

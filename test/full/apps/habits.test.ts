@@ -104,6 +104,13 @@ test('a page that reloads itself for ever is refused for that', async () => {
   expect([code, output]).toEqual([2, expect.stringContaining('went to a new document more than')]);
 });
 
+test("a game's clock is not taken for progress in loading", async () => {
+  const app = `http://127.0.0.1:${server.address().port}/?loading/emptyLot`;
+  // If it were, the test would time out first.
+  const { code, output } = await runApps({ app }, ['--timeout', '900', '--size', '64x36', '--check', 'rules']);
+  expect([code, output]).toEqual([2, expect.stringContaining('no mesh that casts a shadow')]);
+});
+
 test('a sun that follows a player is measured by walking, or said not to be', async () => {
   const notesOf = await expectOutcomes(
     {

@@ -1,6 +1,7 @@
 import { realNow } from '../../runtime/clock.ts';
 import { beat } from '../../runtime/heartbeat.ts';
 import { randomDraws } from '../../runtime/random.ts';
+import { shadowLightsOf } from '../../three/scene-graph.ts';
 import type { Sightings } from './sightings.ts';
 
 /** A frame that draws nothing and lasts this long is spent on the page's own work. */
@@ -26,9 +27,11 @@ export class Progress {
     for (const { scene } of this.sightings.all) scene.traverse(() => objects++);
     this.mostObjects = Math.max(this.mostObjects, objects);
     const bars = [...document.querySelectorAll<HTMLProgressElement>('progress, [role=progressbar]')];
+    // The text of a game that is under way changes with its clock and its score.
+    const isUnderWay = this.sightings.all.some(({ scene }) => shadowLightsOf(scene).length > 0);
     // three draws random numbers for the id of each thing that it makes.
     const state = [
-      document.body?.textContent,
+      isUnderWay ? '' : document.body?.textContent,
       bars.map(({ value, ariaValueNow }) => value ?? ariaValueNow),
       hasDrawn ? this.mostObjects : randomDraws(),
     ].join();

@@ -24,6 +24,10 @@ export function largestBias(
   };
 }
 
+/** The depth bias of a surface that faces the light. */
+export const leastBiasMetres = (settings: VisibilitySettings, texelMetres: number, spanMetres: number): number =>
+  largestBias({ ...settings, slopeBias: 0 }, texelMetres, spanMetres).depthBiasMetres;
+
 /** The biases of one light. `grazing` is 0 on a surface that faces the light and 1 on one that lies along it. */
 export class Bias {
   private readonly authored: Node<'vec4'>;

@@ -1,11 +1,11 @@
-import { float, int, mix, step, vec3, vec4 } from 'three/tsl';
+import { float, If, int, mix, step, vec3, vec4 } from 'three/tsl';
 import type { Camera, Node } from 'three/webgpu';
 import type { DepthBinding } from '../core/depth-reader.ts';
 import { sunDirection } from '../core/light-basis.ts';
-import type { Receiver } from '../core/receiver.ts';
-import { SunLookup, type SunMap, type SunPoint } from '../core/sun-lookup.ts';
+import { type Receiver, unitNormal } from '../core/receiver.ts';
+import { SunLookup, type SunMap } from '../core/sun-lookup.ts';
 import { vectorUniform } from '../core/uniforms.ts';
-import { Bias, largestBias } from './bias.ts';
+import { Bias, largestBias, leastBiasMetres } from './bias.ts';
 import type { CascadeSet, SunOwner } from './cascade-set.ts';
 import type { MapSample, ShaderKind } from './light-maps.ts';
 import type { CascadeRange } from './splits.ts';
@@ -28,12 +28,13 @@ function cascadeMap(owner: SunOwner, set: CascadeSet | undefined, index: number)
     storedAt: [(index & 1) * size, (index >> 1) * size],
     fade: [range.fadeFrom, range.to],
     radiusTexels: owner.radiusTexels,
-    largestBiasMetres: biases.depthBiasMetres,
+    leastBiasMetres: leastBiasMetres(owner.settings, pose.texelMetres, pose.depth.far - pose.depth.near),
     largestOffsetMetres: biases.normalBiasMetres,
   };
 }
 
-const grazingAt = ({ normal }: SunPoint): Node<'float'> => normal.z.abs().oneMinus();
+/** A smaller offset shows nothing, and the normal is dear. */
+const LEAST_OFFSET_TEXELS = 1 / 16;
 
 /** The receivers' side of a sun's atlas, for whichever camera is being drawn. */
 export class CascadeSampling {
@@ -43,7 +44,7 @@ export class CascadeSampling {
   private readonly ends: Node<'vec4'>;
   private readonly fadeRates: Node<'vec4'>;
   private readonly texels: Node<'vec4'>;
-  /** The way to the sun in view space. */
+  /** The way to the sun in view space, and how many of the finest cascades are offset. */
   private readonly sun: Node<'vec4'>;
 
   constructor(owner: SunOwner, setOf: (camera: Camera) => CascadeSet | undefined) {
@@ -60,23 +61,15 @@ export class CascadeSampling {
     this.texels = vectorUniform(
       (camera) => setOf(camera)?.cascades.map((each) => each.committed?.texelMetres ?? 0) ?? [],
     );
-    this.sun = vectorUniform((camera) => [
-      ...sunDirection(owner.light).negate().transformDirection(camera.matrixWorldInverse),
-    ]);
+    this.sun = vectorUniform((camera) => {
+      const maps = TINTS.map((_, index) => cascadeMap(owner, setOf(camera), index));
+      const last = maps.findLastIndex((map) => map && map.largestOffsetMetres > LEAST_OFFSET_TEXELS * map.texelMetres);
+      return [...sunDirection(owner.light).negate().transformDirection(camera.matrixWorldInverse), last + 1];
+    });
   }
 
   sample(atlas: DepthBinding, receiver: Receiver, kind: ShaderKind): MapSample {
     const { viewDepth } = receiver;
-    const visibility = this.lookup.visibility({
-      receiver,
-      first: int(step(this.ends, vec4(viewDepth)).dot(vec4(1))).toVar(),
-      measure: viewDepth,
-      strength: float(1),
-      bindings: [atlas],
-      ...kind,
-      offsetMetres: (point) => this.bias.normalMetres(grazingAt(point), point.texelMetres),
-      bias: (point) => this.bias.depth(grazingAt(point), point.texelMetres, point.spanMetres),
-    });
     /** A value for each cascade, blended as their shadows are. */
     const blended = <Value extends Node>(values: Value[], beyond: Value): Value => {
       const { x, y, z, w } = this.ends.sub(viewDepth).mul(this.fadeRates).saturate().toVar();
@@ -87,10 +80,28 @@ export class CascadeSampling {
       );
     };
     const { x, y, z, w } = this.texels;
+    const texelMetres = (): Node<'float'> => blended<Node<'float'>>([x, y, z, w], float(0));
+    const first = step(this.ends, vec4(viewDepth)).dot(vec4(1)).toVar();
+    const position = receiver.position.toVar();
+    If(first.lessThan(this.sun.w), () => {
+      const normal = unitNormal(receiver.across(), 1);
+      const grazing = normal.dot(this.sun.xyz).abs().oneMinus();
+      position.addAssign(normal.mul(this.bias.normalMetres(grazing, texelMetres())));
+    });
+    const visibility = this.lookup.visibility({
+      ...kind,
+      receiver,
+      position,
+      first: int(first).toVar(),
+      measure: viewDepth,
+      strength: float(1),
+      bindings: [atlas],
+      bias: (normal, texel, span) => this.bias.depth(unitNormal(normal, -1).z.abs().oneMinus(), texel, span).toVar(),
+    });
     return {
       visibility,
       towardsLight: () => this.sun.xyz,
-      texelMetres: () => blended<Node<'float'>>([x, y, z, w], float(0)),
+      texelMetres,
       tint: () =>
         blended<Node<'vec3'>>(
           TINTS.map((tint) => vec3(...tint)),

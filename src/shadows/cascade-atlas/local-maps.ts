@@ -1,9 +1,9 @@
-import { vec2, vec3, vec4 } from 'three/tsl';
+import { float, If, vec2, vec3, vec4 } from 'three/tsl';
 import { type Camera, type Node, type PerspectiveCamera, type Renderer, Vector3 } from 'three/webgpu';
 import { type Change, everywhere } from '../core/change.ts';
-import { DepthBinding } from '../core/depth-reader.ts';
+import { DepthBinding, type DepthReader } from '../core/depth-reader.ts';
 import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
-import { drawsLitFaces, filterSupportTexels, type MapPoint } from '../core/filter.ts';
+import { compareLevel, drawsLitFaces, type FilterFeatures, filterShadow, filterSupportTexels } from '../core/filter.ts';
 import { type Pyramid, perspectiveLens } from '../core/lens.ts';
 import { LightBasis } from '../core/light-basis.ts';
 import { fromView, type Receiver, unitNormal } from '../core/receiver.ts';
@@ -156,22 +156,42 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
     return filterSupportTexels(radiusTexels);
   }
 
-  /** Projects a point that is given along one map's axes. Metres become depth by the projection's derivative there. */
-  protected project({ position, normal, grazing }: LocalPoint, radius: Node<'float'>): MapPoint {
+  /** Filters a point that is given along one map's axes. Metres become depth by the projection's derivative there. */
+  protected filter(
+    map: DepthReader,
+    local: LocalPoint,
+    radius: Node<'float'>,
+    features: FilterFeatures,
+  ): Node<'float'> {
+    const { position, normal, grazing } = local;
     const { x: near, y: far, z: focalTexels, w: size } = this.pyramid;
     const z = position.z.max(near).toVar();
     const scale = far.div(far.sub(near));
     const depthPerMetre = scale.mul(near).div(z.mul(z)).toVar();
     const texelMetres = z.div(focalTexels).toVar();
-    const spanMetres = position.length().div(z).div(depthPerMetre);
-    const bias = this.bias.depth(grazing, texelMetres, spanMetres).toVar();
-    return {
-      radius,
+    const spanMetres = position.length().div(z).div(depthPerMetre).toVar();
+    const point = {
       position: vec3(position.xy.div(texelMetres).add(vec2(size.div(2))), scale.mul(near.div(z).oneMinus())).toVar(),
       texelDepth: depthPerMetre.mul(texelMetres).toVar(),
-      largestBias: bias,
-      // A plane stays a plane under the projection; this is its normal there.
-      atEdge: () => ({ normal: vec3(normal.xy, normal.dot(position).div(z)).toVar(), bias }),
+      leastBias: this.bias.depth(float(0), texelMetres, spanMetres).toVar(),
     };
+    const atEdge = () => ({
+      radius,
+      // A plane stays a plane under the projection; this is its normal there.
+      normal: vec3(normal.xy, normal.dot(position).div(z)).toVar(),
+      bias: this.bias.depth(grazing, texelMetres, spanMetres).toVar(),
+    });
+    const clearance = point.position.xy.min(size.sub(point.position.xy)).toVar();
+    const isInside = clearance.x.min(clearance.y).greaterThan(
+      radius
+        .max(1)
+        .mul(4 / 3)
+        .add(0.5),
+    );
+    const visibility = float(1).toVar();
+    If(position.z.greaterThan(near).and(isInside), () => {
+      visibility.assign(filterShadow(map, point, compareLevel(map, point), atEdge, features));
+    });
+    return visibility;
   }
 }

@@ -1,6 +1,6 @@
 import { float, If, int, Loop, select, vec3 } from 'three/tsl';
 import { type Node, type PointLight, Vector3 } from 'three/webgpu';
-import { filterShadow, filterSupportTexels } from '../core/filter.ts';
+import { filterSupportTexels } from '../core/filter.ts';
 import { LightBasis } from '../core/light-basis.ts';
 import { vectorUniform } from '../core/uniforms.ts';
 import { borderTexels } from './footprint.ts';
@@ -75,21 +75,18 @@ export class PointMaps extends LocalMaps<Owner<PointLight>> {
   }
 
   protected visibility(local: LocalPoint, { builder, features }: ShaderKind): Node<'float'> {
-    const { x: near, z: focalTexels, w: size } = this.pyramid;
     const shade = float(0).toVar();
-    If(size.greaterThan(0).and(this.depthOf(local.position).greaterThan(near)), () => {
-      Loop(TAPS, ({ i }) => {
-        const tap = cubeTap(local, int(i), this.kernel.y.div(focalTexels));
-        const [layer, position, normal] = [int(0).toVar(), vec3(0).toVar(), vec3(0).toVar()];
-        onFace(tap, (face, along) => {
-          layer.assign(face);
-          position.assign(along(tap));
-          normal.assign(along(local.normal));
-        });
-        const point = this.project({ ...local, position, normal }, this.kernel.x);
-        const lit = filterShadow(this.binding.reader(builder, layer), point, { wide: features.wide });
-        shade.addAssign(lit.oneMinus().div(TAPS));
+    Loop(TAPS, ({ i }) => {
+      const tap = cubeTap(local, int(i), this.kernel.y.div(this.pyramid.z));
+      const [layer, position, normal] = [int(0).toVar(), vec3(0).toVar(), vec3(0).toVar()];
+      onFace(tap, (face, along) => {
+        layer.assign(face);
+        position.assign(along(tap));
+        normal.assign(along(local.normal));
       });
+      const map = this.binding.reader(builder, layer);
+      const lit = this.filter(map, { ...local, position, normal }, this.kernel.x, { wide: features.wide });
+      shade.addAssign(lit.oneMinus().div(TAPS));
     });
     return shade.oneMinus();
   }

@@ -1,6 +1,4 @@
-import { float, If } from 'three/tsl';
 import { MathUtils, type Node, type SpotLight, Vector3, WebGPUCoordinateSystem } from 'three/webgpu';
-import { filterShadow, filterSupportTexels } from '../core/filter.ts';
 import { vectorUniform } from '../core/uniforms.ts';
 import { borderTexels } from './footprint.ts';
 import type { Owner, ShaderKind } from './light-maps.ts';
@@ -11,11 +9,7 @@ const WIDEST_TANGENT = Math.tan(MathUtils.degToRad(85));
 
 /** A spot light's one map. */
 export class SpotMaps extends LocalMaps<Owner<SpotLight>> {
-  /** The filter's radius, and the farthest that it reads. */
-  private readonly kernel = vectorUniform(() => [
-    this.owner.radiusTexels,
-    filterSupportTexels(this.owner.radiusTexels),
-  ]);
+  private readonly radius = vectorUniform(() => [this.owner.radiusTexels]).x;
 
   constructor(owner: Owner<SpotLight>) {
     super(owner, 'cached-spot', 1);
@@ -40,13 +34,6 @@ export class SpotMaps extends LocalMaps<Owner<SpotLight>> {
   }
 
   protected visibility(local: LocalPoint, { builder, features }: ShaderKind): Node<'float'> {
-    const { x: near, w: size } = this.pyramid;
-    const point = this.project(local, this.kernel.x);
-    const clearance = point.position.xy.min(size.sub(point.position.xy)).toVar();
-    const visibility = float(1).toVar();
-    If(local.position.z.greaterThan(near).and(clearance.x.min(clearance.y).greaterThan(this.kernel.y)), () => {
-      visibility.assign(filterShadow(this.binding.reader(builder), point, features));
-    });
-    return visibility;
+    return this.filter(this.binding.reader(builder), local, this.radius, features);
   }
 }

@@ -32,7 +32,7 @@ export function levelMap(view: ViewCache, index: number, { softness, fade, norma
     fade: index === view.levels.length - 1 ? undefined : [reachMetres * (1 - fade), reachMetres],
     radiusTexels,
     widening: { from, to: WIDENED_REACHES * from, firstRadiusTexels },
-    largestBiasMetres: depthBiasMetres(texelMetres, depth.far - depth.near),
+    leastBiasMetres: depthBiasMetres(texelMetres, depth.far - depth.near),
     largestOffsetMetres: Math.abs(normalBias),
   };
 }

@@ -2,7 +2,7 @@ import { int, select } from 'three/tsl';
 import type { Camera, LightShadow, Node, NodeBuilder } from 'three/webgpu';
 import { DepthBinding } from '../core/depth-reader.ts';
 import { rebindOnChange } from '../core/rebinding.ts';
-import { createReceiver, shadowTerm } from '../core/receiver.ts';
+import { createReceiver, shadowTerm, unitNormal } from '../core/receiver.ts';
 import type { ShaderFeatures } from '../core/shader-features.ts';
 import { SunLookup } from '../core/sun-lookup.ts';
 import { vectorUniform } from '../core/uniforms.ts';
@@ -88,7 +88,9 @@ export class Sampling {
       strength,
       bindings: this.bindings,
       features: { wide },
-      offsetMetres: isOffset ? () => normalBias : undefined,
+      position: isOffset
+        ? receiver.position.add(unitNormal(receiver.across(), 1).mul(normalBias)).toVar()
+        : receiver.position,
     });
     return shadowTerm(builder, visibility, intensity);
   }

@@ -1,13 +1,13 @@
-import { Break, float, If, int, Loop, vec2, vec3 } from 'three/tsl';
+import { Break, float, If, int, Loop, vec3, vec4 } from 'three/tsl';
 import { type Camera, Matrix4, type Node, type NodeBuilder } from 'three/webgpu';
 import type { DepthBinding } from './depth-reader.ts';
-import { type FilterFeatures, filterShadow, filterSupportTexels } from './filter.ts';
+import { compareLevel, type FilterFeatures, filterShadow, filterSupportTexels } from './filter.ts';
 import type { LightBasis } from './light-basis.ts';
-import { MapTable, type Row } from './map-table.ts';
-import { fromView, type Receiver, unitNormal } from './receiver.ts';
+import { MapTable } from './map-table.ts';
+import { fromView, type Receiver } from './receiver.ts';
 import { inflate, type Rect, translate } from './rect.ts';
 import type { DepthRange } from './snapping.ts';
-import { vectorUniform } from './uniforms.ts';
+import { matrixUniform } from './uniforms.ts';
 
 /** A clipmap level or a cascade, as it is committed. Rectangles are in texels of its grid. */
 export interface SunMap {
@@ -22,15 +22,9 @@ export interface SunMap {
   radiusTexels: number;
   /** Between these values of `measure`, the radius grows to that from a smaller one. */
   widening?: { from: number; to: number; firstRadiusTexels: number };
-  largestBiasMetres: number;
+  /** That of a surface which faces the light. */
+  leastBiasMetres: number;
   largestOffsetMetres: number;
-}
-
-/** A receiver on one map. */
-export interface SunPoint {
-  normal: Node<'vec3'>;
-  texelMetres: Node<'float'>;
-  spanMetres: Node<'float'>;
 }
 
 export interface Walk {
@@ -44,20 +38,17 @@ export interface Walk {
   /** One texture for all the maps, or one for each. */
   bindings: DepthBinding[];
   features: FilterFeatures;
-  /** Along the normal. Absent: no map is offset. */
-  offsetMetres?(point: SunPoint): Node<'float'>;
-  /** As a share of the depth range. Absent: the map's largest. */
-  bias?(point: SunPoint): Node<'float'>;
+  /** The receiver's, after any offset along its normal. */
+  position: Node<'vec3'>;
+  /** As a share of the depth range, given the normal along the light's axes. Absent: the map's least. */
+  bias?(normal: Node<'vec3'>, texelMetres: Node<'float'>, spanMetres: Node<'float'>): Node<'float'>;
 }
-
-/** A smaller offset shows nothing, and the normal is dear. */
-const LEAST_OFFSET_TEXELS = 1 / 16;
 
 const NAMES = ['x', 'y', 'z', 'readable', 'limits', 'radius', 'scales'] as const;
 type Name = (typeof NAMES)[number];
 
 /** A map of no extent, which nothing is inside. */
-const ABSENT: Partial<Record<Name, number[]>> = { radius: [0, 0, 0.5, 0.5], scales: [1, 1] };
+const ABSENT: Partial<Record<Name, number[]>> = { radius: [0, 0, 0.5, 0.5], scales: [1] };
 
 function rowOf(map: SunMap, camera: Camera): Record<Name, number[]> {
   const { basis, texelMetres, depth, region, storedAt, fade, radiusTexels } = map;
@@ -77,30 +68,28 @@ function rowOf(map: SunMap, camera: Camera): Record<Name, number[]> {
     y: rows.slice(4, 8),
     z: rows.slice(8, 12),
     readable: [(x0 + x1) / 2, (y0 + y1) / 2, (x1 - x0) / 2, (y1 - y0) / 2],
-    limits: [-fadeRate, fade ? fade[1] * fadeRate : 1, texelMetres / spanMetres, map.largestBiasMetres / spanMetres],
+    limits: [-fadeRate, fade ? fade[1] * fadeRate : 1, texelMetres / spanMetres, map.leastBiasMetres / spanMetres],
     radius: [growth, firstRadiusTexels - growth * from, Math.min(firstRadiusTexels, radiusTexels), radiusTexels],
-    scales: [texelMetres, spanMetres],
+    scales: [texelMetres],
   };
 }
-
-const along = ({ x, y, z }: Row<Name>, vector: Node<'vec3'>): Node<'vec3'> =>
-  vec3(x.xyz.dot(vector), y.xyz.dot(vector), z.xyz.dot(vector));
 
 /** The receivers' walk through a sun's maps, for whichever camera is being drawn. */
 export class SunLookup {
   private readonly table: MapTable<Name>;
-  /** How many of the finest maps are offset. */
-  private readonly offsetMaps: Node<'float'>;
+  /** From view space. The maps of a turning sun lag behind by too little to tilt a plane. */
+  private readonly toLight: Node<'mat4'>;
 
   constructor(maps: number, mapOf: (camera: Camera, index: number) => SunMap | undefined) {
     this.table = new MapTable(maps, NAMES, (camera, index) => {
       const map = mapOf(camera, index);
       return map ? rowOf(map, camera) : ABSENT;
     });
-    this.offsetMaps = vectorUniform((camera) => {
-      const all = Array.from({ length: maps }, (_, index) => mapOf(camera, index));
-      return [all.findLastIndex((map) => map && map.largestOffsetMetres > LEAST_OFFSET_TEXELS * map.texelMetres) + 1];
-    }).x;
+    this.toLight = matrixUniform((camera) => {
+      let basis: LightBasis | undefined;
+      for (let index = 0; index < maps && !basis; index++) basis = mapOf(camera, index)?.basis;
+      return basis && fromView(basis.worldToLight(), camera);
+    });
   }
 
   /**
@@ -123,50 +112,41 @@ export class SunLookup {
   }
 
   private visit(walk: Walk, index: number | Node<'int'>, unclaimed: Node<'float'>, shade: Node<'float'>): void {
-    const { receiver, measure, offsetMetres } = walk;
-    const layer = typeof index === 'number' ? int(index) : index;
-    const map = walk.bindings[typeof index === 'number' ? index : 0].reader(walk.builder, layer);
+    const { builder, receiver, measure, bindings, features } = walk;
+    const binding = bindings[typeof index === 'number' ? index : 0];
     const position = vec3(0).toVar();
-    const margins = vec2(0).toVar();
-    const [share, radius] = [float(0).toVar(), float(0).toVar()];
-    this.table.lookUp(index, (row) => {
-      const { x, y, z, limits, readable } = row;
-      position.assign(along(row, receiver.position).add(vec3(x.w, y.w, z.w)));
-      const isInside = position.xy.sub(readable.xy).abs().lessThan(readable.zw).all();
-      share.assign(unclaimed.mul(measure.mul(limits.x).add(limits.y).saturate()).mul(float(isInside)));
-      margins.assign(limits.zw);
-      radius.assign(measure.mul(row.radius.x).add(row.radius.y).clamp(row.radius.z, row.radius.w));
-    });
-
-    const atEdge = () => {
-      const point = this.pointOn(index, receiver);
-      return { normal: point.normal, bias: walk.bias?.(point).toVar() ?? margins.y };
+    const [share, level, radius, texelDepth, leastBias, texelMetres] = Array.from({ length: 6 }, () =>
+      float(0).toVar(),
+    );
+    const point = { position, texelDepth, leastBias };
+    const step = (): void => {
+      // With the first comparisons inside them the branches stay branches. A GPU would run all of them if they were short.
+      this.table.lookUp(index, (row, map) => {
+        const { x, y, z, limits, readable } = row;
+        const point4 = vec4(walk.position, 1);
+        position.assign(vec3(x.dot(point4), y.dot(point4), z.dot(point4)));
+        const isInside = position.xy.sub(readable.xy).abs().lessThan(readable.zw).all();
+        share.assign(unclaimed.mul(measure.mul(limits.x).add(limits.y).saturate()).mul(float(isInside)));
+        texelDepth.assign(limits.z);
+        leastBias.assign(limits.w);
+        if (walk.bias) texelMetres.assign(row.scales.x);
+        radius.assign(measure.mul(row.radius.x).add(row.radius.y).clamp(row.radius.z, row.radius.w));
+        level.assign(compareLevel(binding.reader(builder, int(map)), point));
+      });
+      const atEdge = () => {
+        const normal = this.toLight.mul(vec4(receiver.across(), 0)).xyz.toVar();
+        return { radius, normal, bias: walk.bias?.(normal, texelMetres, texelMetres.div(texelDepth)) ?? leastBias };
+      };
+      const filter = (): void => {
+        const visibility = filterShadow(binding.reader(builder, int(index as number)), point, level, atEdge, features);
+        shade.addAssign(share.mul(visibility.oneMinus()));
+        unclaimed.subAssign(share);
+      };
+      // Far outside a map, where float32 cannot count texels, a wide kernel might never end.
+      if (features.wide) If(share.greaterThan(0), filter);
+      else filter();
     };
-    const filter = (): void => {
-      if (offsetMetres) {
-        If(this.offsetMaps.greaterThan(float(layer)), () => {
-          const point = this.pointOn(index, receiver);
-          const { normal, texelMetres, spanMetres } = point;
-          position.addAssign(normal.mul(offsetMetres(point)).div(vec3(texelMetres, texelMetres, spanMetres)));
-        });
-      }
-      const point = { position, radius, texelDepth: margins.x, largestBias: margins.y, atEdge };
-      shade.addAssign(share.mul(filterShadow(map, point, walk.features).oneMinus()));
-      unclaimed.subAssign(share);
-    };
-    // In the loop a map nearly always has a share, and asking costs more than it saves.
-    // But far outside a map, where float32 cannot count texels, a wide kernel might never end.
-    if (typeof index === 'number' || walk.features.wide) If(share.greaterThan(0), filter);
-    else filter();
-  }
-
-  private pointOn(index: number | Node<'int'>, receiver: Receiver): SunPoint {
-    const across = receiver.across().toVar();
-    const sizes = vec2(0).toVar();
-    this.table.lookUp(index, (row) => {
-      across.assign(along(row, across));
-      sizes.assign(row.scales.xy);
-    });
-    return { normal: unitNormal(across.mul(sizes.xxy), -1), texelMetres: sizes.x, spanMetres: sizes.y };
+    if (typeof index === 'number') If(unclaimed.greaterThan(0).and(walk.first.lessThanEqual(index)), step);
+    else step();
   }
 }

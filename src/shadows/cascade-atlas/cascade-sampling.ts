@@ -1,14 +1,21 @@
 import { float, If, int, mix, step, vec3, vec4 } from 'three/tsl';
-import type { Camera, Node } from 'three/webgpu';
+import type { Camera, DirectionalLight, Node } from 'three/webgpu';
 import type { DepthBinding } from '../core/depth-reader.ts';
 import { sunDirection } from '../core/light-basis.ts';
+import type { MapSet } from '../core/map-set.ts';
 import { type Receiver, unitNormal } from '../core/receiver.ts';
+import type { SunGrid } from '../core/sun-grid.ts';
 import { SunLookup, type SunMap } from '../core/sun-lookup.ts';
 import { vectorUniform } from '../core/uniforms.ts';
 import { Bias, largestBias, leastBiasMetres } from './bias.ts';
-import type { CascadeSet, SunOwner } from './cascade-set.ts';
-import type { MapSample, ShaderKind } from './light-maps.ts';
+import type { MapSample, Owner, ShaderKind } from './light-maps.ts';
+import type { CascadeSettings } from './settings.ts';
 import type { CascadeRange } from './splits.ts';
+
+export type SunOwner = Owner<DirectionalLight, CascadeSettings>;
+
+/** One camera's cascades, and the atlas that holds them. */
+export type CascadeSet = MapSet<SunGrid> & { ranges: CascadeRange[] };
 
 /** Finest first: red, green, blue, yellow. */
 const TINTS: [number, number, number][] = [
@@ -19,17 +26,16 @@ const TINTS: [number, number, number][] = [
 ];
 
 function cascadeMap(owner: SunOwner, set: CascadeSet | undefined, index: number): SunMap | undefined {
-  const [pose, range] = [set?.cascades[index]?.committed, set?.ranges[index]];
-  if (!pose || !range) return undefined;
-  const size = pose.lens.whole.x1;
-  const biases = largestBias(owner.settings, pose.texelMetres, pose.depth.far - pose.depth.near);
+  const [map, range] = [set?.maps[index], set?.ranges[index]];
+  if (!map?.committed || !range) return undefined;
+  const { texelMetres, spanMetres } = map.committed.grid;
   return {
-    ...pose,
-    storedAt: [(index & 1) * size, (index >> 1) * size],
+    ...map.committed,
+    corner: [map.slot.x ?? 0, map.slot.y ?? 0],
     fade: [range.fadeFrom, range.to],
     radiusTexels: owner.radiusTexels,
-    leastBiasMetres: leastBiasMetres(owner.settings, pose.texelMetres, pose.depth.far - pose.depth.near),
-    largestOffsetMetres: biases.normalBiasMetres,
+    leastBiasMetres: leastBiasMetres(owner.settings, texelMetres, spanMetres),
+    largestOffsetMetres: largestBias(owner.settings, texelMetres, spanMetres).normalBiasMetres,
   };
 }
 
@@ -59,11 +65,13 @@ export class CascadeSampling {
     this.ends = ofRanges(({ to }) => to);
     this.fadeRates = ofRanges(({ fadeFrom, to }) => 1 / Math.max(to - fadeFrom, 1e-9));
     this.texels = vectorUniform(
-      (camera) => setOf(camera)?.cascades.map((each) => each.committed?.texelMetres ?? 0) ?? [],
+      (camera) => setOf(camera)?.maps.map((each) => each.committed?.grid.texelMetres ?? 0) ?? [],
     );
     this.sun = vectorUniform((camera) => {
       const maps = TINTS.map((_, index) => cascadeMap(owner, setOf(camera), index));
-      const last = maps.findLastIndex((map) => map && map.largestOffsetMetres > LEAST_OFFSET_TEXELS * map.texelMetres);
+      const last = maps.findLastIndex(
+        (map) => map && map.largestOffsetMetres > LEAST_OFFSET_TEXELS * map.grid.texelMetres,
+      );
       return [...sunDirection(owner.light).negate().transformDirection(camera.matrixWorldInverse), last + 1];
     });
   }

@@ -1,12 +1,14 @@
 import { type Camera, Matrix4, type PerspectiveCamera, type Vector4 } from 'three/webgpu';
-import type { Change } from '../core/change.ts';
+import { CachedMap } from '../core/cached-map.ts';
+import { type Change, everywhere } from '../core/change.ts';
 import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
 import { Lens } from '../core/lens.ts';
+import { correction } from '../core/map-plan.ts';
+import { MapSet } from '../core/map-set.ts';
 import type { Painter } from '../core/painter.ts';
-import { Snapshot } from '../core/snapshot.ts';
+import type { SceneWatch, Watcher } from '../core/scene-watch.ts';
 import { type Viewer, ViewPool } from '../core/view-pool.ts';
-import { CachedMap, type Pose } from './cached-map.ts';
-import { SceneWatch, type Watcher } from './scene-watch.ts';
+import { POLICY } from './light-maps.ts';
 
 /** A march of fewer pixels than this shows nothing, so casters beyond that depth are not drawn. */
 export const LEAST_MARCH_PIXELS = 2;
@@ -44,62 +46,63 @@ export function contactLens(camera: Camera, width: number, height: number, dista
   return new Lens(camera.matrixWorldInverse.clone(), projection, width, height);
 }
 
-/** The casters' depth as one camera sees them. */
-class ContactView implements Watcher {
-  readonly target: DepthTarget;
-  readonly map: CachedMap<Pose>;
-  readonly inputs = new Snapshot();
-  watch: SceneWatch | undefined;
-
-  constructor(target: DepthTarget) {
-    this.target = target;
-    this.map = new CachedMap({ target, layer: 0 });
-  }
-
-  notice(change: Change): void {
-    this.map.notice(change);
-  }
-}
-
 /** The view depth that the contact march reads: at full resolution, and kept while camera and casters are still. */
-export class ContactDepth {
-  private readonly views = new ViewPool<ContactView>((view) => {
-    view.watch?.leave(view);
-    view.target.dispose();
-  });
+export class ContactDepth implements Watcher {
+  private readonly views = new ViewPool<MapSet<Lens>>((view, reason) => view.dispose(reason));
+  private watch: SceneWatch | undefined;
 
   lensOf(camera: Camera): Lens | undefined {
-    return this.views.get(camera)?.map.committed?.lens;
+    return this.views.get(camera)?.maps[0].committed?.grid;
   }
 
   targetOf(camera: Camera): DepthTarget | undefined {
-    return this.views.get(camera)?.target;
+    return this.views.get(camera)?.targets[0];
   }
 
-  /** `watch` must have scanned for this render. Returns the draws, or null if there was no pass. */
-  update(viewer: Viewer, viewport: Vector4, needs: ContactNeeds, watch: SceneWatch, painter: Painter): number | null {
+  notice(places: Change[]): void {
+    for (const view of this.views.all) view.receive(places);
+  }
+
+  /** `watch` must have scanned for this render. Returns the draws, if there was a pass. */
+  update(
+    viewer: Viewer,
+    viewport: Vector4,
+    needs: ContactNeeds,
+    watch: SceneWatch,
+    painter: Painter,
+  ): number | undefined {
     const { camera } = viewer;
     const { z: width, w: height } = viewport;
     const lens = contactLens(camera, width, height, needs.distanceMetres);
-    const fits = (target: DepthTarget): boolean => target.width === width && target.height === height;
-    const existing = this.targetOf(camera);
-    if (existing && !(lens && fits(existing))) this.views.drop(camera, 'resized');
-    if (!lens) return null;
+    const fits = (target?: DepthTarget): target is DepthTarget => target?.width === width && target.height === height;
+    if (!lens || !fits(this.targetOf(camera))) this.views.drop(camera, 'resized');
+    if (!lens) return undefined;
+    if (watch !== this.watch) this.follow(watch);
 
     const view = this.views.use(viewer, MAX_VIEWS, (evicted) => {
-      evicted?.watch?.leave(evicted);
-      if (evicted && fits(evicted.target)) return new ContactView(evicted.target);
-      evicted?.target.dispose();
-      return new ContactView(createDepthTarget(painter.renderer, 'CascadeAtlas contact depth', width, height));
+      const spare = evicted?.targets[0];
+      if (!fits(spare)) evicted?.dispose('evicted');
+      const target = fits(spare)
+        ? spare
+        : createDepthTarget(painter.renderer, 'CascadeAtlas contact depth', width, height);
+      return new MapSet([target], [new CachedMap<Lens>({ target, layer: 0 }, POLICY)]);
     });
-    view.watch = SceneWatch.follow(watch.scene, view, view.watch);
-    for (const value of [...lens.worldToView.elements, ...lens.projection.elements]) view.inputs.note(value);
-    if (view.inputs.changed()) view.map.want({ lens }, 'view');
-    view.map.setLayers([camera.layers.mask, ...needs.layersMasks], watch.casters);
-    return view.map.pending ? view.map.redraw(painter, watch.casters).draws : null;
+    const [map] = view.maps;
+    const { casters } = watch.tracker;
+    if (!map.grid?.worldToClip.equals(lens.worldToClip)) map.regrid(lens, 'view');
+    view.applyChanges([camera.layers.mask, ...needs.layersMasks], casters);
+    return map.settle(correction(map), { painter, castersIn: () => [...casters.values()] })[0]?.draws;
   }
 
   release(): void {
     this.views.clear('disposed');
+    this.follow(undefined);
+  }
+
+  private follow(watch: SceneWatch | undefined): void {
+    this.watch?.watchers.delete(this);
+    this.watch = watch;
+    watch?.watchers.add(this);
+    this.notice([everywhere('scene')]);
   }
 }

@@ -1,11 +1,15 @@
 import type { Camera, Light, LightShadow, Node, NodeBuilder, Renderer } from 'three/webgpu';
+import type { Grid, Policy } from '../core/cached-map.ts';
+import type { Caster } from '../core/caster.ts';
+import type { CasterTracker } from '../core/caster-tracker.ts';
 import type { CommitLog } from '../core/commit-log.ts';
 import type { FilterFeatures } from '../core/filter.ts';
+import type { MapSet } from '../core/map-set.ts';
 import type { Receiver } from '../core/receiver.ts';
+import type { Rect } from '../core/rect.ts';
+import type { Watcher } from '../core/scene-watch.ts';
 import type { Viewer } from '../core/view-pool.ts';
 import type { ShadowDescription } from '../description.ts';
-import type { LoggedMap } from './logged-map.ts';
-import type { SceneWatch, Watcher } from './scene-watch.ts';
 import type { VisibilitySettings } from './settings.ts';
 
 export type ShadowLight = Light & { shadow: LightShadow };
@@ -19,11 +23,10 @@ export interface Owner<OfLight extends ShadowLight = ShadowLight, Settings = Vis
   mapSize: number;
   /** The largest kernel. */
   radiusTexels: number;
-  contentEpoch: number;
 }
 
-/** Maps that the pass budget grants or defers together. */
-export type Job = readonly LoggedMap[];
+/** A redraw is one pass, which is what the budget counts. */
+export const POLICY: Policy = { maxDirtyRects: 1, hasOverlay: false, fallsThrough: false };
 
 /** What the receivers' shader is built for. */
 export interface ShaderKind {
@@ -45,13 +48,17 @@ export interface MapSample {
 
 /** All that differs between a sun, a spot light and a point light. */
 export interface LightMaps extends Watcher {
-  /** Sets the pose that each of the camera's maps should have. Draws nothing. */
-  plan(renderer: Renderer, viewer: Viewer, watch: SceneWatch): Job[];
+  /** The pass budget grants or defers its maps together. */
+  readonly waitsAsOne: boolean;
+  /** Gives each of the camera's maps the grid that it should have. Draws nothing. */
+  aim(renderer: Renderer, viewer: Viewer, tracker: CasterTracker): MapSet;
+  /** At least those that cover `texels`. Absent: each pass looks through them all. */
+  castersIn?(grid: Grid, texels: Rect): Caster[];
   /** Builds the receivers' shader, which reads committed state only. Call inside `Fn`. */
   sample(surface: Receiver, kind: ShaderKind): MapSample;
   /** Differs whenever the camera's receivers must bind other textures. */
   storageOf(camera: Camera): object | undefined;
   describe(camera: Camera): ShadowDescription;
-  /** Frees all that is on the GPU. The next plan starts afresh. */
+  /** Frees all that is on the GPU. The next update starts afresh. */
   release(reason: string): void;
 }

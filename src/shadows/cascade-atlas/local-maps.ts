@@ -1,20 +1,21 @@
 import { float, If, vec2, vec3, vec4 } from 'three/tsl';
 import { type Camera, type Node, type PerspectiveCamera, type Renderer, Vector3 } from 'three/webgpu';
-import { type Change, everywhere } from '../core/change.ts';
+import { CachedMap } from '../core/cached-map.ts';
+import type { Change } from '../core/change.ts';
 import { DepthBinding, type DepthReader } from '../core/depth-reader.ts';
-import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
+import { createDepthTarget } from '../core/depth-target.ts';
 import { compareLevel, drawsLitFaces, type FilterFeatures, filterShadow, filterSupportTexels } from '../core/filter.ts';
-import { type Pyramid, perspectiveLens } from '../core/lens.ts';
+import { type Lens, type Pyramid, perspectiveLens } from '../core/lens.ts';
 import { LightBasis } from '../core/light-basis.ts';
+import { MapSet } from '../core/map-set.ts';
 import { fromView, type Receiver, unitNormal } from '../core/receiver.ts';
 import { Snapshot } from '../core/snapshot.ts';
 import { matrixUniform, vectorUniform } from '../core/uniforms.ts';
 import type { ShadowDescription } from '../description.ts';
 import { Bias } from './bias.ts';
-import type { Job, LightMaps, MapSample, Owner, ShaderKind } from './light-maps.ts';
-import { type GridPose, LoggedMap } from './logged-map.ts';
+import { type LightMaps, type MapSample, type Owner, POLICY, type ShaderKind } from './light-maps.ts';
 
-interface LocalPose extends GridPose {
+interface LocalGrid extends Lens {
   /** The light's own space, the same for all of its faces. */
   basis: LightBasis;
   pyramid: Pyramid;
@@ -43,6 +44,8 @@ const CLIPPED_FACE_TEXELS = 1;
 
 /** The perspective maps of a light that has a position. No camera has a say in them, so all cameras share them. */
 export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
+  /** Faces that were drawn from different places would not meet. */
+  readonly waitsAsOne = true;
   protected readonly owner: OfOwner;
   protected readonly binding: DepthBinding;
   /** near, far, focal length in texels, and size: 0 while nothing is committed. */
@@ -56,23 +59,21 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
   private readonly bias = new Bias(() => this.owner.settings);
   private readonly kind: string;
   private readonly lastAim = new Snapshot();
-  private target: DepthTarget | undefined;
-  /** One job: faces that were drawn from different places would not meet. */
-  private maps: LoggedMap<LocalPose>[] = [];
+  private set: MapSet<LocalGrid> | undefined;
 
   constructor(owner: OfOwner, kind: string, faces: number) {
     this.owner = owner;
     this.kind = kind;
-    this.binding = new DepthBinding(faces, () => this.target?.depthTexture);
+    this.binding = new DepthBinding(faces, () => this.set?.targets[0].depthTexture);
   }
 
-  protected abstract aim(): Aim;
+  protected abstract look(): Aim;
   protected abstract visibility(point: LocalPoint, kind: ShaderKind): Node<'float'>;
   /** The depth of a position of the light's space, in the map that holds it. */
   protected abstract depthOf(position: Node<'vec3'>): Node<'float'>;
 
-  private get committed(): LocalPose | null | undefined {
-    return this.maps[0]?.committed;
+  private get committed(): LocalGrid | undefined {
+    return this.set?.maps[0].committed?.grid;
   }
 
   get rangeMetres(): number {
@@ -80,30 +81,31 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
     return Reflect.get(light, 'distance') || (light.shadow.camera as PerspectiveCamera).far;
   }
 
-  notice(change: Change): void {
-    for (const map of this.maps) map.notice(change);
+  notice(places: Change[]): void {
+    this.set?.receive(places);
   }
 
-  plan(renderer: Renderer): Job[] {
+  aim(renderer: Renderer): MapSet {
     const { light, log, mapSize } = this.owner;
-    const { forward, faces, pyramid } = this.aim();
+    const { forward, faces, pyramid } = this.look();
     const position = new Vector3().setFromMatrixPosition(light.matrixWorld);
     for (const value of [...position, ...forward, ...Object.values(pyramid)]) this.lastAim.note(value);
-    if (!this.lastAim.changed() && this.target) return [this.maps];
+    if (!this.lastAim.changed() && this.set) return this.set;
 
-    const reason = this.target ? 'light' : 'first';
-    if (!this.target) {
+    const reason = this.set ? 'light' : 'first';
+    if (!this.set) {
       const target = createDepthTarget(renderer, `CascadeAtlasShadow (${this.kind})`, mapSize, mapSize, faces.length);
-      this.maps = faces.map((_, layer) => new LoggedMap({ target, layer }, log, 'all', layer));
-      this.target = target;
+      const maps = faces.map(
+        (_, layer) => new CachedMap<LocalGrid>({ target, layer }, POLICY, log.ofMap('all', layer)),
+      );
+      this.set = new MapSet([target], maps);
     }
     const basis = new LightBasis(forward, position);
-    this.notice(everywhere(reason));
-    for (const [index, map] of this.maps.entries()) {
+    for (const [index, map] of this.set.maps.entries()) {
       const lens = perspectiveLens(new LightBasis(faces[index], position), pyramid);
-      map.want({ lens, region: lens.whole, basis, pyramid }, reason);
+      map.regrid(Object.assign(lens, { basis, pyramid }), reason);
     }
-    return [this.maps];
+    return this.set;
   }
 
   sample(surface: Receiver, kind: ShaderKind): MapSample {
@@ -122,17 +124,18 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
   }
 
   storageOf(): object | undefined {
-    return this.target;
+    return this.set;
   }
 
   describe(_camera: Camera): ShadowDescription {
     const { settings, radiusTexels } = this.owner;
-    const maps = this.maps.flatMap(({ committed }, index) => {
+    const faces = this.set?.maps ?? [];
+    const maps = faces.flatMap(({ committed }, index) => {
       if (!committed) return [];
-      const { size } = committed.pyramid;
+      const { size } = committed.grid.pyramid;
       return {
-        name: this.maps.length > 1 ? `face ${index + 1}` : 'map',
-        worldToClip: committed.lens.worldToClip.toArray(),
+        name: faces.length > 1 ? `face ${index + 1}` : 'map',
+        worldToClip: committed.grid.worldToClip.toArray(),
         width: size,
         height: size,
         supportTexels: this.supportTexels(radiusTexels),
@@ -145,10 +148,8 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
   }
 
   release(reason: string): void {
-    for (const map of this.maps) map.withdraw(reason, this.owner.contentEpoch);
-    this.maps = [];
-    this.target?.dispose();
-    this.target = undefined;
+    this.set?.dispose(reason);
+    this.set = undefined;
     this.binding.dispose();
   }
 

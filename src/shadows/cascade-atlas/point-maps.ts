@@ -57,7 +57,7 @@ export class PointMaps extends LocalMaps<Owner<PointLight>> {
     super(owner, 'cached-point', FACES.length);
   }
 
-  protected aim(): Aim {
+  protected look(): Aim {
     const { light, mapSize: size, radiusTexels } = this.owner;
     const { near, far } = light.shadow.camera;
     const focalTexels = size / 2 - borderTexels(radiusTexels / 2);

@@ -15,7 +15,7 @@ export class SpotMaps extends LocalMaps<Owner<SpotLight>> {
     super(owner, 'cached-spot', 1);
   }
 
-  protected aim(): Aim {
+  protected look(): Aim {
     const { light, mapSize: size, radiusTexels } = this.owner;
     const { camera } = light.shadow;
     // A projected texture reads the shadow's own matrix, which three leaves to the shadow node to keep up to date.

@@ -62,7 +62,7 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
   /** The shadow's intensity, the tint's, the length of the contact march, and the tangent of the light's spread. */
   readonly #controls = vectorUniform((camera) => {
     if (unshadowed) return [];
-    const hasDepth = this.#updater.workshop?.contactDepth.lensOf(camera);
+    const hasDepth = this.#updater.shared?.contactDepth.lensOf(camera);
     const spread = Math.tan(MathUtils.degToRad(this.settings.lightAngle) / 2);
     return [this.#owner.light.shadow.intensity, Number(this.view.tint), hasDepth ? this.#contactMetres() : 0, spread];
   });
@@ -92,7 +92,6 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
       log: new CommitLog(light, onRecord),
       mapSize: 0,
       radiusTexels: 0,
-      contentEpoch: 0,
     };
     this.#maps = kind.createMaps(this.#owner);
     this.#updater = new Updater(kind.name, this.#owner, this.#maps);

@@ -20,8 +20,7 @@ import { asShadowWork, type CacheListener } from '../core/commit-log.ts';
 import type { RenderFrame } from '../core/host.ts';
 import type { ShadowDescription } from '../description.ts';
 import { ClipmapCache } from './clipmap-cache.ts';
-import { describeLevels } from './describe.ts';
-import type { Softness } from './kernel.ts';
+import { describeLevels, type Look } from './level-maps.ts';
 import { type ClipmapOptions, type ClipmapSettings, refuse, resolveOptions } from './options.ts';
 import { Sampling } from './sampling.ts';
 import type { ClipmapStatus, ClipmapUpdate } from './status.ts';
@@ -56,7 +55,7 @@ export class ClipmapShadowNode extends ShadowBaseNode {
     this.#sun = light;
     this.#cache = new ClipmapCache(light, settings);
     const viewOf = (camera: Camera) => this.#cache.views.get(camera);
-    this.#sampling = new Sampling(settings, light.shadow, viewOf, () => this.#softness());
+    this.#sampling = new Sampling(settings, light.shadow, viewOf, () => this.#look());
     this.#attachment = new Attachment(light, this, { mapSize: settings.mapSize });
   }
 
@@ -82,20 +81,20 @@ export class ClipmapShadowNode extends ShadowBaseNode {
     if (bounds && !bounds.isBox3) refuse('invalidate() takes a Box3 in world space, or nothing.');
     if (bounds?.isEmpty()) return;
     const change = { ...everywhere('explicit'), bounds: bounds?.clone() ?? null };
-    if (!moversOnly) this.#cache.content.tracker.reopenChunks();
-    this.#cache.content.epoch++;
-    this.#cache.broadcast((moversOnly ? [true] : [false, true]).map((overlay) => ({ ...change, overlay })));
+    if (!moversOnly) this.#cache.watch.tracker.reopenChunks();
+    this.#cache.watch.epoch++;
+    this.#cache.notice((moversOnly ? [true] : [false, true]).map((overlay) => ({ ...change, overlay })));
   }
 
   /** `static`: the subtree is cached and no longer watched. `dynamic`: it stays in the overlay. `auto`: the default. */
   hint(object: Object3D, hint: CasterHint): void {
     if (!['static', 'dynamic', 'auto'].includes(hint)) refuse(`a hint is "static", "dynamic" or "auto", not ${hint}.`);
-    this.#cache.content.tracker.hint(object, hint);
+    this.#cache.watch.tracker.hint(object, hint);
   }
 
   /** A static subtree that is looked into again whenever `generation` differs from the last one given. */
   setChunk(root: Object3D, generation: number): void {
-    this.#cache.content.tracker.setChunk(root, generation);
+    this.#cache.watch.tracker.setChunk(root, generation);
   }
 
   /** Call when `offset` has been subtracted from every world position. Nothing is redrawn. */
@@ -106,7 +105,7 @@ export class ClipmapShadowNode extends ShadowBaseNode {
   /** Forgets every map and caster. A new renderer, as after device loss, gets new maps without this. */
   rebuild(): void {
     this.#cache.release('rebuild');
-    this.#cache.content.clear();
+    this.#cache.forgetCasters();
   }
 
   /** Frees the textures of a camera that will not be drawn again. */
@@ -131,9 +130,8 @@ export class ClipmapShadowNode extends ShadowBaseNode {
 
   describeShadow(camera: Camera): ShadowDescription {
     const view = this.#cache.views.get(camera);
-    const { distance, fade } = this.settings;
-    const maps = view ? describeLevels(view, this.#softness(), this.#sun.shadow.normalBias, fade) : [];
-    return { kind: 'clipmap', distanceMetres: distance, maps };
+    const maps = view ? describeLevels(view, this.#look()) : [];
+    return { kind: 'clipmap', distanceMetres: this.settings.distance, maps };
   }
 
   override setup(builder: NodeBuilder): Node | null {
@@ -159,13 +157,19 @@ export class ClipmapShadowNode extends ShadowBaseNode {
     this.#cache.release('disposed');
     this.#sampling.dispose();
     if (!this.#attachment.detach()) return;
-    this.#cache.content.clear();
+    this.#cache.forgetCasters();
     super.dispose();
   }
 
-  #softness(): Softness {
-    const { softness, radius } = this.settings;
+  #look(): Look {
+    const { softness, radius, fade } = this.settings;
     const hard = this.#cache.painter?.renderer.shadowMap.type === BasicShadowMap;
-    return { metres: softness, texels: radius ?? (hard ? 0 : this.#sun.shadow.radius) };
+    const { shadow } = this.#sun;
+    return {
+      softnessMetres: softness,
+      radiusTexels: radius ?? (hard ? 0 : shadow.radius),
+      fade,
+      normalBias: shadow.normalBias,
+    };
   }
 }

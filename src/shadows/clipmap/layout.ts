@@ -48,7 +48,7 @@ export function layOut(
   bases: LightBasis[],
   settings: ClipmapSettings,
   grid: MapGrid,
-  current: { texelMetres: number }[] = [],
+  current: ({ texelMetres: number } | null)[] = [],
 ): LevelLayout[] {
   const { near = 0, far = Infinity } = camera as { near?: number; far?: number };
   const fadedOut = settings.distance / (1 - settings.fade);
@@ -79,19 +79,4 @@ export function followWindow(current: Rect | null, [x, y]: [number, number], gri
       : snap(centre, grid.pageTexels) - half;
   const [x0, y0] = [follow(current?.x0, x), follow(current?.y0, y)];
   return { x0, y0, x1: x0 + grid.size, y1: y0 + grid.size };
-}
-
-/**
- * Texel (x, y) of the endless grid is stored at (x mod size, y mod size), counted from `corner`. Splits a region where
- * it wraps: each piece lies in one `tile`, a whole map's worth of the grid.
- */
-export function splitAtWrap(region: Rect, size: number, [cornerX, cornerY] = [0, 0]): { piece: Rect; tile: Rect }[] {
-  const pieces = [];
-  for (let y0 = cornerY + Math.floor((region.y0 - cornerY) / size) * size; y0 < region.y1; y0 += size) {
-    for (let x0 = cornerX + Math.floor((region.x0 - cornerX) / size) * size; x0 < region.x1; x0 += size) {
-      const tile = { x0, y0, x1: x0 + size, y1: y0 + size };
-      pieces.push({ piece: intersection(region, tile) as Rect, tile });
-    }
-  }
-  return pieces;
 }

@@ -58,8 +58,11 @@ const SCHEMA: Schema<Omit<ClipmapSettings, 'levels'> & Pick<ClipmapOptions, 'lev
 
 const FIRST_REACH_METRES = 16;
 const MAX_LEVELS = 12;
-/** Map and overlay bind a texture a level each, and WebGPU promises a shader only 16. */
+/** Each level binds a texture and a sampler, and a shader is promised only 16. */
 const MAX_PORTABLE_LEVELS = 6;
+
+/** three treats a texture of one layer as no array, so a single level takes the portable path. */
+export const usesArray = ({ path, levels }: ClipmapSettings): boolean => path === 'array' && levels > 1;
 
 export function refuse(problem: string): never {
   throw new RangeError(`ClipmapShadowNode: ${problem}`);

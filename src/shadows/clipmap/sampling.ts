@@ -6,11 +6,9 @@ import { createReceiver, shadowTerm, unitNormal } from '../core/receiver.ts';
 import type { ShaderFeatures } from '../core/shader-features.ts';
 import { SunLookup } from '../core/sun-lookup.ts';
 import { vectorUniform } from '../core/uniforms.ts';
-import type { Softness } from './kernel.ts';
 import { unitSphere } from './layout.ts';
-import { levelMap } from './level-map.ts';
-import type { ClipmapSettings } from './options.ts';
-import { usesArray } from './storage.ts';
+import { type Look, levelMap } from './level-maps.ts';
+import { type ClipmapSettings, usesArray } from './options.ts';
 import type { ViewCache } from './view-cache.ts';
 
 /** The reach of a level whose sphere, or else whose slice, would end at this point. See `unitSphere`. */
@@ -36,28 +34,26 @@ export class Sampling {
     settings: ClipmapSettings,
     shadow: LightShadow,
     viewOf: (camera: Camera) => ViewCache | undefined,
-    softness: () => Softness,
+    look: () => Look,
   ) {
     this.shadow = shadow;
     this.settings = settings;
     this.viewOf = viewOf;
     this.controls = vectorUniform((camera) => {
       const view = viewOf(camera);
-      return [shadow.normalBias, shadow.intensity, 2 / (view?.levels[0].reachMetres ?? 1)];
+      return [shadow.normalBias, shadow.intensity, 2 / (view?.reachesMetres[0] ?? 1)];
     });
 
     const array = usesArray(settings);
     this.bindings = Array.from(
       { length: array ? 1 : settings.levels },
       (_, slot) =>
-        new DepthBinding(array ? settings.levels : 1, (camera) => viewOf(camera)?.storage.maps[slot].depthTexture),
+        new DepthBinding(array ? settings.levels : 1, (camera) => viewOf(camera)?.targets[slot].depthTexture),
     );
 
     this.lookup = new SunLookup(settings.levels, (camera, index) => {
       const view = viewOf(camera);
-      return (
-        view && levelMap(view, index, { softness: softness(), fade: settings.fade, normalBias: shadow.normalBias })
-      );
+      return view && levelMap(view, index, look());
     });
   }
 
@@ -97,7 +93,7 @@ export class Sampling {
 
   /** Call from the node's `setup`. */
   watch(builder: NodeBuilder): void {
-    rebindOnChange(builder, (camera) => this.viewOf(camera)?.storage);
+    rebindOnChange(builder, (camera) => this.viewOf(camera)?.targets);
   }
 
   dispose(): void {

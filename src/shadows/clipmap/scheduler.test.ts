@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { splitAtWrap } from '../core/map-plan.ts';
 import { area, coalesce, contains, intersection } from '../core/rect.ts';
-import { followWindow, splitAtWrap } from './layout.ts';
+import { followWindow } from './layout.ts';
 import { schedule } from './scheduler.ts';
 
 const SIZE = 16;
@@ -56,7 +57,7 @@ class Model {
     for (const [index, level] of this.levels.entries()) {
       const plan = plans[index];
       for (const { region } of plan?.jobs ?? []) {
-        for (const { piece, tile } of splitAtWrap(region, SIZE)) {
+        for (const { piece, tile } of splitAtWrap(region, { x0: 0, y0: 0, x1: SIZE, y1: SIZE })) {
           for (const [x, y] of texels(piece))
             level.stored.set(`${x - tile.x0},${y - tile.y0}`, this.truth(level, x, y));
         }

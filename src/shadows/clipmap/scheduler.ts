@@ -1,29 +1,5 @@
-import { area, contains, hull, intersection, overlaps, type Rect } from '../core/rect.ts';
-
-/** A level's state, in texels of its grid. */
-export interface Residency {
-  /** Desired: a whole map's worth, around the view. */
-  window: Rect;
-  /** The part of the window that receivers can sample now. */
-  needed: Rect;
-  /** What has been drawn and not overwritten. */
-  resident: Rect | null;
-  /** Parts of it whose content has changed since. While there are any, the level is invalid. */
-  dirty: Rect[];
-  /** Updates for which the level has been owed work and got none. */
-  age: number;
-}
-
-export interface Job {
-  region: Rect;
-  kind: 'rebuild' | 'repair' | 'expose' | 'prefetch';
-}
-
-/** Once its jobs are drawn, a level has `resident` and nothing dirty. */
-export interface LevelPlan {
-  jobs: Job[];
-  resident: Rect;
-}
+import { correction, type Job, type MapPlan, type Residency, strips } from '../core/map-plan.ts';
+import { contains, hull, type Rect } from '../core/rect.ts';
 
 export interface Budget {
   correctionDraws: number;
@@ -32,29 +8,6 @@ export interface Budget {
 }
 
 export type Cost = (level: number, region: Rect) => number;
-
-/** The strips that grow `inner` to `outer`, in an order that leaves a rectangle after each. */
-function strips(inner: Rect, outer: Rect): Rect[] {
-  return [
-    { ...inner, x0: outer.x0, x1: inner.x0 },
-    { ...inner, x0: inner.x1, x1: outer.x1 },
-    { ...outer, y1: inner.y0 },
-    { ...outer, y0: inner.y1 },
-  ].filter((strip) => area(strip) > 0);
-}
-
-/** The least work after which every needed texel is resident and right. */
-function correction({ window, needed, resident, dirty }: Residency): LevelPlan {
-  const kept = intersection(resident, window);
-  if (!kept || !overlaps(kept, needed)) return { jobs: [{ region: needed, kind: 'rebuild' }], resident: needed };
-  const grown = hull(kept, needed);
-  const repairs = dirty.flatMap((rect) => intersection(rect, kept) ?? []);
-  const jobs = [
-    ...repairs.map((region): Job => ({ region, kind: 'repair' })),
-    ...strips(kept, grown).map((region): Job => ({ region, kind: 'expose' })),
-  ];
-  return { jobs, resident: grown };
-}
 
 /** One page-wide strip towards the window, on the side where receivers are nearest to running out. */
 function nextStrip(resident: Rect, { window, needed }: Residency, pageTexels: number): Rect | undefined {
@@ -74,7 +27,7 @@ function nextStrip(resident: Rect, { window, needed }: Residency, pageTexels: nu
  * Corrections come first and have their own budget, which the coarsest level is exempt from, since receivers of
  * the others fall through to it. Prefetch fills the rest of each window, oldest level first.
  */
-export function schedule(levels: Residency[], cost: Cost, budget: Budget, pageTexels: number): (LevelPlan | null)[] {
+export function schedule(levels: Residency[], cost: Cost, budget: Budget, pageTexels: number): (MapPlan | null)[] {
   let correctionLeft = budget.correctionDraws;
   const plans = levels.map((level, index) => {
     const plan = correction(level);

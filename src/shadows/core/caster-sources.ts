@@ -73,13 +73,13 @@ abstract class Source {
   refresh(scan: number): number {
     if (this.scan !== scan) {
       this.scan = scan;
-      this.examine();
-      if (this.snapshot.changed()) this.revision++;
+      if (this.examine()) this.revision++;
     }
     return this.revision;
   }
 
-  protected abstract examine(): void;
+  /** Returns whether anything has changed. */
+  protected abstract examine(): boolean;
 }
 
 export class GeometrySource extends Source {
@@ -90,6 +90,9 @@ export class GeometrySource extends Source {
   corners = 0;
   private readonly box = new Box3();
   private boxRevision = -1;
+  /** A material or a skeleton reads more of it than its positions. */
+  private isShaded = false;
+  private readonly plain = { position: null as unknown, index: null as unknown, versions: 0, start: 0, count: 0 };
 
   constructor(geometry: BufferGeometry) {
     super();
@@ -108,7 +111,30 @@ export class GeometrySource extends Source {
     return this.box;
   }
 
-  protected examine(): void {
+  /** From now on its other attributes are watched too. */
+  watchAll(): void {
+    this.isShaded = true;
+  }
+
+  protected examine(): boolean {
+    return (this.isShaded || !this.isPlainlyUnchanged()) && this.examineAll();
+  }
+
+  /** The look that most geometries get on every frame. It reads only what a plain material's depth comes from. */
+  private isPlainlyUnchanged(): boolean {
+    const { geometry, plain } = this;
+    const { index, drawRange, indirect } = geometry;
+    const position = geometry.attributes.position as BufferAttribute | undefined;
+    const buffer = (position as { data?: BufferAttribute } | undefined)?.data ?? position;
+    if (!buffer || indirect || buffer.usage === DynamicDrawUsage || index?.usage === DynamicDrawUsage) return false;
+    const versions = buffer.version + (index?.version ?? 0);
+    const isSame = plain.position === position && plain.index === index && plain.versions === versions;
+    if (isSame && plain.start === drawRange.start && plain.count === drawRange.count) return true;
+    Object.assign(plain, { position, index, versions, ...drawRange });
+    return false;
+  }
+
+  private examineAll(): boolean {
     const { geometry, snapshot } = this;
     this.volatile = Boolean(geometry.indirect);
     for (const name in geometry.attributes) {
@@ -120,6 +146,7 @@ export class GeometrySource extends Source {
     const drawn = Math.min(geometry.drawRange.count, available - geometry.drawRange.start);
     this.corners = Math.max(drawn - (drawn % 3), 0);
     for (const group of geometry.groups) snapshot.note(group.start).note(group.count).note(group.materialIndex);
+    return snapshot.changed();
   }
 }
 
@@ -139,7 +166,7 @@ export class MaterialSource extends Source {
     this.material = material;
   }
 
-  protected examine(): void {
+  protected examine(): boolean {
     const { material, snapshot } = this;
     const nodesOf = (names: string[]): Node[] => names.flatMap((name) => Reflect.get(material, name) ?? []);
     snapshot.note(material.version).note(material.visible).note(material.side).note(material.shadowSide);
@@ -163,6 +190,7 @@ export class MaterialSource extends Source {
     const shaped =
       this.deforms || byAlpha || cutters.length > 0 || displacementMap || Reflect.get(material, 'colorNode');
     this.plainSide = shaped ? null : (material.shadowSide ?? SHADOW_SIDES[material.side]);
+    return snapshot.changed();
   }
 
   /** Notes what the nodes that cut holes read. Returns false if that cannot be known. */

@@ -103,6 +103,7 @@ export class Caster {
     const { object } = this;
     this.strayMetres = strayMetres;
     this.mergeable = this.isSimpleMesh();
+    if (!this.mergeable || this.materials[0].plainSide === null) this.geometry.watchAll();
     const deforms = this.materials.some((source) => source.deforms);
     const placedByGpu =
       this.geometry.volatile || (isInstanced(object) && 'isStorageInstancedBufferAttribute' in object.instanceMatrix);

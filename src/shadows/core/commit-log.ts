@@ -9,19 +9,15 @@ export const regionOf = ({ x0, y0, x1, y1 }: Rect): Region => [x0, y0, x1, y1];
 /** A light's or a camera's name in the log. */
 export const logName = ({ name, type, id }: Object3D): string => `${name || type}#${id}`;
 
-/** The map that an event speaks of: a clipmap level, a cascade or a cube face. */
-export interface MapEvent {
-  view: string;
-  level: number;
+/** Why something happens to a map. */
+interface Occasion {
   /** Absent: the map itself. An overlay holds the level's moving casters. */
   overlay?: boolean;
   reason: string;
-  /** The newest change to casters or light that the event takes into account. */
-  contentEpoch: number;
 }
 
 /** docs/reference/commit-log.md says what each event promises. */
-export type CacheEvent = MapEvent &
+type CacheEvent = Occasion &
   (
     | { type: 'cache/desired'; region: Region; needed?: Region; coverageEpoch: number }
     | { type: 'cache/invalidated'; region: Region | null; deferred?: boolean }
@@ -36,7 +32,15 @@ export type CacheEvent = MapEvent &
       }
   );
 
-export type CacheRecord = CacheEvent & { light: string; frame: number };
+export type CacheRecord = CacheEvent & {
+  light: string;
+  view: string;
+  /** The clipmap level, cascade or cube face. */
+  level: number;
+  frame: number;
+  /** The newest change to casters or light that the event takes into account. */
+  contentEpoch: number;
+};
 export type CacheListener = (record: CacheRecord) => void;
 
 interface Harness {
@@ -49,10 +53,19 @@ export function asShadowWork<Result>(light: Light, work: () => Result): Result {
   return harness?.asShadowWork ? harness.asShadowWork(light, work) : work();
 }
 
+/** One map's part of a commit log. */
+export interface MapLog {
+  readonly isHeard: boolean;
+  emit(event: CacheEvent): void;
+  /** A null region withdraws the map. `texelMetres` is given for a map that is snapped to a grid. */
+  committed(occasion: Occasion, region: Rect | null, texelMetres?: number): void;
+}
+
 /** Hands a light's cache events to the app's listener and to shadowcheck, whichever is there. */
 export class CommitLog {
   listener: CacheListener | undefined;
   frame = 0;
+  contentEpoch = 0;
   private readonly light: Light;
 
   constructor(light: Light, listener?: CacheListener) {
@@ -60,30 +73,26 @@ export class CommitLog {
     this.listener = listener;
   }
 
-  rendered(map: MapEvent, texels: Rect, draws: number): void {
-    this.emit(() => ({ type: 'cache/rendered', ...map, region: regionOf(texels), draws }));
-  }
-
-  /** A null region withdraws the map. `texelMetres` is given for a map that is snapped to a grid. */
-  committed(map: MapEvent, region: Rect | null, texelMetres?: number): void {
-    this.emit(() => {
-      const event = { type: 'cache/committed', ...map, region: region && regionOf(region) } as const;
-      if (!region || !texelMetres) return event;
-      const { x0, y0, x1, y1 } = scale(region, texelMetres);
-      return { ...event, texelMetres, centreMetres: [(x0 + x1) / 2, (y0 + y1) / 2] };
-    });
-  }
-
-  /** `describe` runs only when somebody listens. */
-  emit(describe: () => CacheEvent): void {
-    const harness = (globalThis as Harness).__SHADOWCHECK__;
-    if (!this.listener && !harness) return;
-    const record = {
-      ...describe(),
-      light: logName(this.light),
-      frame: this.frame,
+  ofMap(view: string, level: number): MapLog {
+    const isHeard = (): boolean => Boolean(this.listener ?? (globalThis as Harness).__SHADOWCHECK__);
+    const emit = (event: CacheEvent): void => {
+      if (!isHeard()) return;
+      const { light, frame, contentEpoch } = this;
+      const record = { ...event, view, level, contentEpoch, light: logName(light), frame };
+      this.listener?.(record);
+      (globalThis as Harness).__SHADOWCHECK__?.emit(record);
     };
-    this.listener?.(record);
-    harness?.emit(record);
+    return {
+      get isHeard() {
+        return isHeard();
+      },
+      emit,
+      committed(occasion, region, texelMetres) {
+        const event = { type: 'cache/committed', ...occasion, region: region && regionOf(region) } as const;
+        if (!region || !texelMetres) return emit(event);
+        const { x0, y0, x1, y1 } = scale(region, texelMetres);
+        emit({ ...event, texelMetres, centreMetres: [(x0 + x1) / 2, (y0 + y1) / 2] });
+      },
+    };
   }
 }

@@ -1,6 +1,6 @@
 import { type Box3, Frustum, Matrix4, Vector3, Vector4, WebGPUCoordinateSystem } from 'three/webgpu';
 import type { LightBasis, LightBounds } from './light-basis.ts';
-import { intersection, type Rect } from './rect.ts';
+import { intersection, type Rect, sameRect } from './rect.ts';
 import { coveringTexels, type DepthRange } from './snapping.ts';
 
 const LIGHT_TO_VIEW = new Matrix4().makeScale(1, -1, -1);
@@ -25,6 +25,15 @@ export class Lens {
     this.whole = { x0: 0, y0: 0, x1: width, y1: height };
   }
 
+  /** As a cached map's grid, it is one tile. */
+  get tile(): Rect {
+    return this.whole;
+  }
+
+  lensOf(): Lens {
+    return this;
+  }
+
   /** The texels that a box can cover, or null if it is out of sight. */
   texelsOf(boxWorld: Box3): Rect | null {
     if (!this.frustumOf(this.whole).intersectsBox(boxWorld)) return null;
@@ -45,7 +54,7 @@ export class Lens {
   }
 
   frustumOf(texels: Rect): Frustum {
-    if (texels !== this.whole) return this.buildFrustum(texels);
+    if (!sameRect(texels, this.whole)) return this.buildFrustum(texels);
     this.wholeFrustum ??= this.buildFrustum(texels);
     return this.wholeFrustum;
   }

@@ -1,21 +1,23 @@
 import {
   type Camera,
+  type DepthTexture,
   Matrix4,
   OrthographicCamera,
   PerspectiveCamera,
   type Renderer,
-  type RenderTarget,
   type Scene,
   WebGLCoordinateSystem,
 } from 'three/webgpu';
+import { copyDepthLayer } from './backend.ts';
 import type { Caster } from './caster.ts';
 import { DepthDrawer } from './depth-drawer.ts';
+import { createDepthTexture, type DepthTarget } from './depth-target.ts';
 import type { Lens } from './lens.ts';
 import { type Rect, translate } from './rect.ts';
 
 /** Where a map is stored: a layer, or a quadrant with its corner at x, y. */
 export interface Slot {
-  target: RenderTarget;
+  target: DepthTarget;
   layer: number;
   x?: number;
   y?: number;
@@ -35,6 +37,8 @@ export class Painter {
   private readonly drawer: DepthDrawer;
   private readonly drawing = cameraPair();
   private readonly culling = cameraPair();
+  /** The maps without their moving casters. Each is made when one first needs it, and goes with its target. */
+  private readonly backups = new WeakMap<DepthTarget, DepthTexture>();
 
   constructor(renderer: Renderer, name: string) {
     this.renderer = renderer;
@@ -50,7 +54,7 @@ export class Painter {
     texels: Rect,
     { target, layer, x = 0, y = 0 }: Slot,
     candidates: Iterable<Caster>,
-    erases = true,
+    erases: boolean,
   ): number {
     const frustum = lens.frustumOf(texels);
     const casters: Caster[] = [];
@@ -68,6 +72,17 @@ export class Painter {
       viewport: translate(lens.whole, x, y),
       region: translate(texels, x, y),
     });
+  }
+
+  /** Keeps a slot's layer as it is now, or brings back what was kept. */
+  copy({ target, layer }: Slot, way: 'save' | 'restore'): void {
+    const { renderer, backups } = this;
+    const { depthTexture: map, width, height, depth } = target;
+    const backup = backups.get(target) ?? createDepthTexture(renderer, `${map.name} backup`, width, height, depth);
+    if (!backups.has(target)) target.addEventListener('dispose', () => backup.dispose());
+    backups.set(target, backup);
+    if (way === 'save') copyDepthLayer(renderer, map, backup, layer);
+    else copyDepthLayer(renderer, backup, map, layer);
   }
 
   /** Call after an update's passes. */

@@ -3,20 +3,19 @@ import { type Camera, Matrix4, type Node, type NodeBuilder } from 'three/webgpu'
 import type { DepthBinding } from './depth-reader.ts';
 import { compareLevel, type FilterFeatures, filterShadow, filterSupportTexels } from './filter.ts';
 import type { LightBasis } from './light-basis.ts';
+import { splitAtWrap } from './map-plan.ts';
 import { MapTable } from './map-table.ts';
 import { fromView, type Receiver } from './receiver.ts';
 import { inflate, type Rect, translate } from './rect.ts';
-import type { DepthRange } from './snapping.ts';
+import type { SunGrid } from './sun-grid.ts';
 import { matrixUniform } from './uniforms.ts';
 
 /** A clipmap level or a cascade, as it is committed. Rectangles are in texels of its grid. */
 export interface SunMap {
-  basis: LightBasis;
-  texelMetres: number;
-  depth: DepthRange;
+  grid: SunGrid;
   region: Rect;
-  /** The texel of the texture at which the region's corner is stored. */
-  storedAt: [number, number];
+  /** The texel of the texture at which the map begins. Absent: the first. */
+  corner?: [number, number];
   /** Between these values of the walk's `measure`, the map hands its receivers on to the next. Absent: it never does. */
   fade?: [number, number];
   radiusTexels: number;
@@ -51,9 +50,11 @@ type Name = (typeof NAMES)[number];
 const ABSENT: Partial<Record<Name, number[]>> = { radius: [0, 0, 0.5, 0.5], scales: [1] };
 
 function rowOf(map: SunMap, camera: Camera): Record<Name, number[]> {
-  const { basis, texelMetres, depth, region, storedAt, fade, radiusTexels } = map;
-  const spanMetres = depth.far - depth.near;
-  const [shiftX, shiftY] = [storedAt[0] - region.x0, storedAt[1] - region.y0];
+  const { grid, region, corner: [x, y] = [0, 0], fade, radiusTexels } = map;
+  const { basis, texelMetres, depth, spanMetres } = grid;
+  // The region's own corner is brought into the texture, and the sampler wraps the rest.
+  const { tile } = splitAtWrap(region, grid.tile)[0];
+  const [shiftX, shiftY] = [x - tile.x0, y - tile.y0];
   const lightToMap = new Matrix4()
     .makeScale(1 / texelMetres, 1 / texelMetres, 1 / spanMetres)
     .setPosition(shiftX, shiftY, -depth.near / spanMetres);
@@ -87,7 +88,7 @@ export class SunLookup {
     });
     this.toLight = matrixUniform((camera) => {
       let basis: LightBasis | undefined;
-      for (let index = 0; index < maps && !basis; index++) basis = mapOf(camera, index)?.basis;
+      for (let index = 0; index < maps && !basis; index++) basis = mapOf(camera, index)?.grid.basis;
       return basis && fromView(basis.worldToLight(), camera);
     });
   }

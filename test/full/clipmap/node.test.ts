@@ -91,7 +91,7 @@ describe('ClipmapShadowNode', () => {
   it.each([
     [185, 'webgpu'],
     [188, 'webgpu'],
-    [186, 'webgl'],
+    [188, 'webgl'],
   ])('merges the draws of like casters on r%i, %s, and changes no shadow', async (revision, device) => {
     for (const [kind, { shadowed, ...rest }] of Object.entries(await browser.call(revision, 'merging', {}, device))) {
       expect(shadowed, kind).toBeGreaterThan(60);

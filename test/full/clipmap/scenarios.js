@@ -198,10 +198,13 @@ export async function merging() {
     return () => new THREE.Mesh(yard.cube, material);
   };
   const lift = uniform(0).onObjectUpdate(({ object }) => object.position.x / 8);
+  const stripes = new THREE.DataTexture(new Uint8Array([0, 0, 0, 0, 0, 0, 0, 255]), 2, 1);
+  stripes.needsUpdate = true;
   const rows = {
     'own materials': () => new THREE.Mesh(yard.cube, unseen()),
     'own geometries': (index) => new THREE.Mesh(new THREE.CylinderGeometry(0.1 * index, 0.5, 1, 4), unseen()),
     'cut-outs': sharing({ opacityNode: uv().x, alphaTest: 0.5, side: THREE.DoubleSide }),
+    'textured cut-outs': sharing({ map: stripes, alphaTest: 0.5, side: THREE.DoubleSide }),
     wind: sharing({ positionNode: positionLocal.add(vec3(0, 0, sin(modelPosition.x))) }),
     'a uniform for each object': sharing({ positionNode: positionLocal.add(vec3(0, 0, lift)) }),
   };

@@ -21,6 +21,7 @@ import {
   type NodeBuilder,
   type NodeMaterial,
   NodeUpdateType,
+  type TextureNode,
   type Vector3,
 } from 'three/webgpu';
 import type { VectorStore } from './vector-store.ts';
@@ -77,7 +78,14 @@ export class Placement {
 
   /** Whether a shader that was built with this reads nothing else that differs from one object to the next. */
   suffices(builder: NodeBuilder): boolean {
+    const nodes = [...(Reflect.get(builder, 'nodes') as Iterable<Node>)];
+    // From r187 a texture's flip and transform are uniforms that are updated for each object.
+    const textures = nodes.filter((node) => 'isTextureNode' in node) as TextureNode[];
+    const ofTextures = new Set(
+      textures.flatMap((node) => [node.value.matrix, Reflect.get(node.getBase(), '_flipYUniform')]),
+    );
     const isShared = (node: Node): boolean =>
+      (node.type === 'UniformNode' && (ofTextures.has(node) || ofTextures.has(Reflect.get(node, 'value') ?? node))) ||
       node === (this.firstRecord as Node) ||
       'isUniformGroup' in node ||
       // `onObjectUpdate` gives a node an `update` of its own.
@@ -88,6 +96,6 @@ export class Placement {
       node === (instanceIndex as Node) ||
       ([node.updateType, node.updateBeforeType, node.updateAfterType].includes(NodeUpdateType.OBJECT) &&
         !isShared(node));
-    return ![...(Reflect.get(builder, 'nodes') as Iterable<Node>)].some(readsObject);
+    return !nodes.some(readsObject);
   }
 }

@@ -1,6 +1,8 @@
-import type { Camera, NodeFrame, Renderer } from 'three/webgpu';
+import type { Camera, NodeFrame, Object3D, Renderer, Scene } from 'three/webgpu';
+import { CasterTracker } from '../core/caster-tracker.ts';
 import { casterLayers } from '../core/host.ts';
 import { Painter } from '../core/painter.ts';
+import { SceneWatch } from '../core/scene-watch.ts';
 import { type Viewer, viewerOf } from '../core/view-pool.ts';
 import { ContactDepth, type ContactNeeds } from './contact-depth.ts';
 import { ContactMarch } from './contact-march.ts';
@@ -10,14 +12,35 @@ import { PassBudget } from './pass-budget.ts';
 /** One `renderer.render()`. */
 export interface Render extends Viewer {
   id: number;
+  isScanned?: boolean;
   /** The contact depth's work for it, once that has been seen to. */
   contact?: { passes: number; draws: number };
 }
 
-const workshops = new WeakMap<Renderer, Workshop>();
+type Flagged = Object3D & { isTransformControlsRoot?: boolean; isViewHelper?: boolean };
+
+/** An editor's helpers are no part of the scene, even when a blanket `castShadow = true` has reached them. */
+const isGizmo = (object: Flagged): boolean =>
+  object.type.endsWith('Helper') ||
+  object.isTransformControlsRoot === true ||
+  object.isViewHelper === true ||
+  object.userData.gizmo === true;
+
+const watches = new WeakMap<Scene, WeakRef<SceneWatch>>();
+
+/** The one that all of a scene's lights share. It lasts for as long as one of them keeps it. */
+export function watchOf(scene: Scene): SceneWatch {
+  const known = watches.get(scene)?.deref();
+  if (known) return known;
+  const watch = new SceneWatch(new CasterTracker(0, (object) => !isGizmo(object)), false);
+  watches.set(scene, new WeakRef(watch));
+  return watch;
+}
+
+const byRenderer = new WeakMap<Renderer, SharedResources>();
 
 /** What the lights of one renderer share: the painter, the pass budget and the contact depth. */
-export class Workshop {
+export class SharedResources {
   readonly renderer: Renderer;
   readonly painter: Painter;
   readonly contactDepth = new ContactDepth();
@@ -33,11 +56,11 @@ export class Workshop {
     this.contactMarch = new ContactMarch(this.contactDepth);
   }
 
-  static join(renderer: Renderer, member: Owner): Workshop {
-    const workshop = workshops.get(renderer) ?? new Workshop(renderer);
-    workshops.set(renderer, workshop);
-    workshop.members.add(member);
-    return workshop;
+  static join(renderer: Renderer, member: Owner): SharedResources {
+    const shared = byRenderer.get(renderer) ?? new SharedResources(renderer);
+    byRenderer.set(renderer, shared);
+    shared.members.add(member);
+    return shared;
   }
 
   /** The last light to leave frees what is on the GPU. */

@@ -82,13 +82,14 @@ it('records failed and cancelled targets, and keeps each view to its own history
 });
 
 it('draws nothing for a sound rebase, and everything for one that fails its round trip', async () => {
-  const { render, kept, refused, records } = await browser.call(185, 'rebases');
+  const { firstDraws, render, kept, refused, records } = await browser.call(185, 'rebases');
   for (const outcome of [render, kept]) expect(outcome).toMatchObject({ draws: 0, region: null, changed: 0 });
   expect(kept.preparation.originShift).toEqual({ x: 128, y: 0, z: -64 });
   for (const [reason, { region, draws }] of Object.entries(refused)) {
     expect(region).toEqual({ kind: 'full-frame', reason: expect.stringContaining(reason) });
-    expect(draws).toBeGreaterThan(20);
+    expect(draws).toBeGreaterThanOrEqual(firstDraws);
   }
+  expect(firstDraws).toBeGreaterThan(0);
   expectSoundRecords(records);
 });
 

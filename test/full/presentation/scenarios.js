@@ -91,7 +91,7 @@ export async function failures() {
 export async function rebases() {
   const stage = await createStage();
   const { publisher, boundary } = stage;
-  await stage.frame();
+  const first = await stage.frame();
   const picture = await stage.rig.read();
   const outcome = async (inputsFor) => ({
     ...(await stage.frame(inputsFor)),
@@ -116,7 +116,7 @@ export async function rebases() {
     'was not accepted': await physics(undefined, (rebase) => ({ ...rebase, accepted: false })),
     'no transaction': await physics(undefined, () => undefined),
   };
-  return { render, kept, refused, records: stage.records };
+  return { firstDraws: first.draws, render, kept, refused, records: stage.records };
 }
 
 export async function sourcedLight() {

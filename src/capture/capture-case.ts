@@ -9,6 +9,7 @@ import { redactor } from '../store/privacy/redact.ts';
 import { accountForAbsent } from './absent-files.ts';
 import type { PageDriver } from './driver.ts';
 import { encodePng } from './encode-png.ts';
+import { noteOrigins } from './origins.ts';
 import { ownBug } from './own-bugs.ts';
 import { forSharing, leavesPageUsable } from './page-sharing.ts';
 import { PageSession, type SessionObserver } from './session.ts';
@@ -122,9 +123,7 @@ class CaseCapture {
       this.isInUsedPage = (await used?.reopen(needs)) ?? false;
       const session = used && this.isInUsedPage ? used : await load(handsOver ? forSharing(needs, later) : needs);
       if (this.evidence.skipped?.[check]) throw new NothingToCheck();
-      if (!handsOver) return session;
-      const { views, page } = session;
-      return { views, page, locate: (stack) => session.locate(stack), close: async () => {} };
+      return session;
     };
     const load = async (needs: ProbeNeeds): Promise<PageSession> => {
       await this.closePages();
@@ -162,6 +161,8 @@ class CaseCapture {
     try {
       this.evidence.parts[check] = await captureSteps[check](context);
       this.evidence.incomplete &&= earlierIncomplete;
+      const session = this.sessions.at(-1);
+      if (session && !isRepeat) await noteOrigins(this.evidence, this.evidence.parts[check], session, driver);
       this.options.onEvidence?.(this.evidence);
       if (handsOver) this.usedPage = this.sessions.at(-1);
     } catch (error) {

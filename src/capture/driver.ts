@@ -31,6 +31,8 @@ export interface PageDriver {
   cpu?: string;
   /** Rewrites a stack from a page to name the scene's own files and lines, innermost first. */
   locate(stack: string): string[];
+  /** As the first of those, where source maps must be fetched for it. */
+  locateSource?(stack: string): Promise<string | undefined>;
   /** By name: bytes for a page to get, and those that it has posted. Absent where pages cannot reach a server of ours directly. */
   parcels?: Map<string, Buffer>;
   /** Whether every page is the same one, which goes on from where the last check left it. */

@@ -14,7 +14,7 @@ import { type Site, serveScene, urlOfFile } from './server.ts';
 
 /** Where a case's pages come from: our own server for a file, or the user's for an app. */
 export interface PageSource
-  extends Pick<PageDriver, 'locate' | 'parcels' | 'failsOnUncaught' | 'absentFiles' | 'close'> {
+  extends Pick<PageDriver, 'locate' | 'locateSource' | 'parcels' | 'failsOnUncaught' | 'absentFiles' | 'close'> {
   /** Navigates a page that has the probes, and prepares it until its stage can open. */
   load(page: Page, events: PageEvents, lastBeatMs: () => number, closed: AbortSignal): Promise<void>;
   /** What it means for the case that this request failed, if anything. */

@@ -10,7 +10,6 @@ export interface Session {
   readonly page: Remote<PageCalls>;
   /** Rewrites a stack from this page to name the scene's own files and lines, innermost first. */
   locate(stack: string): string[];
-  close(): Promise<void>;
 }
 
 /** A page that has been along the path and through the views, and what some checks saw of that. */
@@ -32,7 +31,7 @@ export interface CaptureContext {
   isLive: boolean;
   /** Whether a load costs more than seeing the very same frames again is worth. */
   savesLoads: boolean;
-  /** Otherwise a fresh page, or an app's that an earlier check has left fit. It is closed or handed on when the step ends. */
+  /** Otherwise a fresh page, or an app's that an earlier check has left fit. It is closed when the step opens another, and closed or handed on when the step ends. */
   open(needs?: ProbeNeeds): Promise<Session>;
   /** One that this check was on. Its page stays open until the last of them has ended. */
   tour(): Promise<Tour>;

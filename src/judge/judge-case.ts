@@ -79,6 +79,11 @@ function budgetFindings(budgets: BudgetResult[], { result, unjudged }: CheckOutc
   });
 }
 
+function withOrigin(finding: Finding, { origins }: CaseInput['evidence']): Finding {
+  const origin = origins?.find(({ name }) => name === finding.object)?.origin;
+  return origin ? { ...finding, origin } : finding;
+}
+
 function markSoftwareTimes(numbers: Quantities, catalog: Catalog): Quantities {
   const marked = Object.entries(numbers).map(([metric, number]) =>
     catalog.metrics.get(metric)?.timed && !/software/i.test(number.source)
@@ -185,7 +190,7 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
     checks,
     numbers: environment?.adapter.type === 'software' ? markSoftwareTimes(numbers, catalog) : numbers,
     budgets: [...judged.flatMap((check) => check.budgets), ...unselected],
-    findings: findings.sort(faultsFirst),
+    findings: findings.sort(faultsFirst).map((finding) => withOrigin(finding, evidence)),
     faults: input.knownFaults && judged.flatMap(({ faults }) => faults),
     knownFaults: input.knownFaults?.length ? judged.flatMap(({ knownFaults }) => knownFaults) : undefined,
     costs,

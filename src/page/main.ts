@@ -6,6 +6,7 @@ import type { ProbeNeeds, ProbeOptions, StageFacts } from '../model/protocol/pro
 import { answer, nextBytes, nextSlice } from './calls.ts';
 import { findStep } from './checks/registry.ts';
 import { watchShadowHistory } from './checks/truth/shadow-history.ts';
+import { watchOrigins } from './origins/origins.ts';
 import { watchContactShadows } from './renderer/contact-shadows.ts';
 import { watchDrawnMaps } from './renderer/drawn-maps.ts';
 import { probeOf, probes } from './renderer/probe.ts';
@@ -137,6 +138,7 @@ watchWebGl(probeOptions, live !== undefined);
 if (!probeOptions.environments) skipEnvironmentMaps();
 if (shadowSettings) applyBeforeFirstRender(shadowSettings);
 watchContactShadows();
+watchOrigins();
 if (probeOptions.replay) watchMaps();
 if (probeOptions.plan?.source.kind === 'url') {
   const loading = new Loading(host, probeOptions.plan.source);

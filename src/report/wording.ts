@@ -90,7 +90,10 @@ export const whereabouts = (finding: Finding): [string, string][] =>
   (['object', 'others', 'receiver', 'light', 'view', 'frame'] as const).flatMap((key) => {
     const names = [finding[key] ?? []].flat();
     const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '';
-    return names.length === 0 ? [] : [[key === 'others' ? 'also' : key, names.slice(0, MOST_NAMES).join(', ') + more]];
+    const origin = key === 'object' && finding.origin ? ` (${finding.origin})` : '';
+    return names.length === 0
+      ? []
+      : [[key === 'others' ? 'also' : key, names.slice(0, MOST_NAMES).join(', ') + more + origin]];
   });
 
 export const describeWhereabouts = (finding: Finding): string =>

@@ -13,6 +13,7 @@ import { placesIn } from './places.ts';
 import { awaitReadiness } from './readiness.ts';
 import { runSteps } from './set-up.ts';
 import { relaySockets } from './socket-relay.ts';
+import { sourceLocator } from './source-maps.ts';
 import { shareWebServer } from './web-server.ts';
 
 async function visit(page: Page, url: string): Promise<void> {
@@ -96,6 +97,7 @@ export async function reachApp({ target, timeoutSeconds }: CasePlan, source: App
       });
     },
     locate: placesIn,
+    locateSource: sourceLocator(source),
     // An app may ask for much that its scene does not need. What three's loaders miss is reported on its own.
     failedRequest: () => null,
     failsOnUncaught: false,

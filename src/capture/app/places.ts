@@ -1,5 +1,5 @@
 const FRAME = /https?:\/\/[^/\s]+(\/[^\s?)]*?)(?:\?[^\s)]*?)?(:\d+:\d+)/g;
-const LIBRARY = /\/node_modules\/|\/three(\.\w+)*\.js$/;
+export const LIBRARY = /\/node_modules\/|\/three(\.\w+)*\.js$/;
 
 /** Turns a stack into `/path:line:column` places in the app's own scripts, innermost first. */
 export function placesIn(stack: string): string[] {

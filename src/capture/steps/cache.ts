@@ -20,7 +20,6 @@ export async function captureCache(context: CaptureContext): Promise<CachePart> 
   if (records.length === 0) return { log: null };
   await saveFile(FILES.records, jsonLines(records));
   await saveFile(FILES.frames, jsonLines(chunks.flatMap((chunk) => chunk.frames)));
-  await session.close();
   const truth = plan.checks.includes('truth') ? undefined : await captureTruth(context);
   return { log: { ...FILES, unwatchedPasses: chunks[0].passesBefore }, truth };
 }

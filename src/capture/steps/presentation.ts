@@ -20,7 +20,6 @@ async function takeLog({ plan, open, progress }: CaptureContext): Promise<string
     progress('frame', Math.max(0, from), plan.frames);
     chunks.push(await session.page.presentation.logFrames(from, Math.min(from + FRAMES_PER_CALL, plan.frames)));
   }
-  await session.close();
   return chunks.flat();
 }
 

@@ -39,7 +39,6 @@ async function sampleWork(
     const sample = await sampleIn(timed, sampleAfter(round.elapsed.length, isEven));
     if (isOnlyRun || typeof sample.raster !== 'string') return sample;
   }
-  await timed.close();
   const fresh = await context.open({ replay: true });
   await fresh.page.trace.warmUp('shadows');
   return sampleIn(fresh, sampleAlong(round['shadow.draws'].map((draws) => draws ?? 0)));
@@ -73,7 +72,7 @@ export async function captureTrace(context: CaptureContext, maySample = true): P
     const session = early ?? (await prepare());
     return { session, timed: await timeFrames(context, session) };
   });
-  if (!timed) return session.close().then(() => captureTrace(context, false));
+  if (!timed) return captureTrace(context, false);
   const { round, summary } = timed;
   context.progress('counting fragments');
   return { rounds: [round], ...summary, sample: await sampleWork(context, session, round, summary) };

@@ -190,7 +190,7 @@ export async function captureTruth(context: CaptureContext): Promise<TruthPart> 
   const walk = async (skipsMaps: boolean): Promise<TruthPart> => {
     const session = await context.open({ replay: true, plainShadows: true, environments: true });
     try {
-      return { samples: await new TruthWalk(context, session).run(skipsMaps).finally(() => session.close()) };
+      return { samples: await new TruthWalk(context, session).run(skipsMaps) };
     } catch (error) {
       if (error instanceof SkippedMapNeeded && skipsMaps) return walk(false);
       throw error;

@@ -18,9 +18,10 @@ export function contradictions({ standings }: Audit, { samples }: TruthPart): Lo
     .filter(({ view }) => view === 'path')
     .flatMap((sample) =>
       sample.lights.flatMap((traced): LogViolation[] => {
-        // Truth calls a light with no name by its type and place.
+        // Truth calls a light with no name by its type, number and group.
         const isTraced = (light: string): boolean =>
-          sample.lights.length === 1 || `${traced.name} at `.startsWith(`${bareName(light)} at `);
+          sample.lights.length === 1 ||
+          [traced.name, traced.name.replace(/ (#|in |at ).*/, '')].includes(bareName(light));
         const ofLight = standings.filter(({ map }) => isTraced(map.light));
         const claims = ofLight.filter(({ frame }) => frame === sample.frame);
         const stale = traced.faults.filter(({ cause }) => kindOf(cause) === 'stale');

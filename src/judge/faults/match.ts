@@ -3,8 +3,8 @@ import type { KnownFault } from '../../model/result/known-fault.ts';
 import { threshold } from '../../model/thresholds.ts';
 
 const GROWTH = threshold('known.growth');
-/** An object without a name is named after its shape and where it was first seen. */
-const PLACE = / at \([-+\de.]+, [-+\de.]+, [-+\de.]+\)/g;
+/** An object without a name is named after its shape and its number, and in version 0.1's evidence after its place. */
+const PLACE = / #\d+| at \([-+\de.]+, [-+\de.]+, [-+\de.]+\)/g;
 
 type Named = Pick<Finding, 'rule' | 'light' | 'object'>;
 
@@ -17,7 +17,7 @@ export const sizeOf = ({ size }: Finding | KnownFault): number =>
 export const isLarger = (now: number, was: number, unit = 'count'): boolean =>
   now > was * (unit === 'count' ? 1 : GROWTH);
 
-/** Finds the earlier self of each fault: by its names, and else, largest to largest, by its names without their places. */
+/** Finds the earlier self of each fault: by its names, and else, largest to largest, by its names without their numbers. */
 export function matchFaults<Earlier extends Finding | KnownFault>(
   faults: Finding[],
   earlier: Earlier[],

@@ -74,6 +74,8 @@ export interface CaseEvidence {
   skipped?: Partial<Record<CheckId, string>>;
   /** One part for each check that was captured; the check's own schema reads it. */
   parts: Partial<Record<CheckId, unknown>>;
+  /** Where a user can find the objects that the parts name. */
+  origins?: { name: string; origin: string }[];
   /** The checks whose parts are what they had when they were cut short. They can fail, and cannot pass. */
   incomplete?: CheckId[];
 }

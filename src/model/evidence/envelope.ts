@@ -94,5 +94,6 @@ export const caseEvidenceSchema: z.ZodType<CaseEvidence> = z.looseObject({
   ),
   skipped: z.partialRecord(checkIdSchema, z.string()).optional(),
   parts: z.partialRecord(checkIdSchema, z.unknown()),
+  origins: z.array(z.object({ name: z.string(), origin: z.string() })).optional(),
   incomplete: z.array(checkIdSchema).optional(),
 });

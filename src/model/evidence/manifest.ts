@@ -10,6 +10,8 @@ const plannedCaseSchema = z.object({
   plan: casePlanSchema,
   /** The scene's URL, or its file relative to the working directory. */
   source: z.string(),
+  /** Stands for the scene's name in the path of its evidence. */
+  shortName: z.string().optional(),
   /** Present when several revisions of three run. */
   revision: z.string().regex(/^\d+$/).optional(),
   /** Present when several renderers run. */
@@ -75,5 +77,5 @@ export const caseFolder = (
 ): string =>
   `${slug(scene)}/${slug(topology)}${revision ? `.r${revision}` : ''}${renderer === 'webgpu' ? '' : `.${renderer}`}`;
 
-export const evidenceFolder = ({ plan, revision, renderer }: PlannedCase): string =>
-  `evidence/${caseFolder(plan, revision, renderer)}`;
+export const evidenceFolder = ({ plan, shortName = plan.scene, revision, renderer }: PlannedCase): string =>
+  `evidence/${caseFolder({ ...plan, scene: shortName }, revision, renderer)}`;

@@ -21,6 +21,18 @@ export interface LaterFrame {
   casters: number;
 }
 
+/** What the page knows of where an object that a check has named comes from. */
+export interface ObjectOrigin {
+  name: string;
+  place?: string;
+  /** Its named ancestors, from the scene down. */
+  groups?: string;
+  file?: string;
+  component?: string;
+  /** Of the code that made it. */
+  stack?: string;
+}
+
 /**
  * Everything that a capture step can ask of the page. `golden.captureView` is the export `captureView` of
  * `page/checks/golden/steps.ts`, which gets the director ahead of these arguments. Typed arrays may travel both ways.
@@ -50,6 +62,8 @@ export interface PageCalls {
   };
   /** The scene's contact shadows at the next time that is worth a look, or null when there is no further one. */
   contact: { begin(view: string): void; look(): ContactLook | null };
+  /** Of those texts that are names of objects. */
+  origins: { of(texts: string[]): ObjectOrigin[] };
   cache: { runFrames(from: number, to: number): CacheChunk };
   /** The frames that `resources`, `lifecycle` and `rules` watch together, once each has been told to observe. */
   tour: { plan(): number; advance(): number };

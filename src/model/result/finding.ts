@@ -42,6 +42,8 @@ export interface Finding {
   light?: string;
   /** The object at fault: the caster, where there is one. */
   object?: string;
+  /** Where to find `object`: its place, groups, glTF file, React component and line, as far as they are known. */
+  origin?: string;
   /** Further objects with the same fault. */
   others?: string[];
   receiver?: string;

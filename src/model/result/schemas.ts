@@ -48,6 +48,7 @@ export const findingSchema: z.ZodType<Finding> = z.object({
   fix: z.array(changeSchema).optional(),
   light: z.string().optional(),
   object: z.string().optional(),
+  origin: z.string().optional(),
   others: z.array(z.string()).optional(),
   budget: z.string().optional(),
   receiver: z.string().optional(),

@@ -1,4 +1,5 @@
 import type { Answers, PageCalls } from '../../model/protocol/calls.ts';
+import { originsOf } from '../origins/origins.ts';
 import type { Director } from '../stage/director.ts';
 import * as cache from './cache/steps.ts';
 import * as contact from './contact/steps.ts';
@@ -21,6 +22,7 @@ const modules: Answers<PageCalls, Director> = {
   trace,
   contact,
   cache,
+  origins: { of: (_, texts) => originsOf(texts) },
   tour,
   resources,
   lifecycle,

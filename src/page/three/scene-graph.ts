@@ -37,24 +37,47 @@ export function bareObjectLike(sample: object): Object3D {
 export const ownNameOf = ({ name }: { name: unknown }): string =>
   typeof name === 'string' || typeof name === 'number' ? String(name) : '';
 
-const firstPlaces = new WeakMap<Object3D, string>();
+const givenNames = new WeakMap<Object3D, string>();
+/** For each scene: how many objects of each description it has had. */
+const tallies = new WeakMap<Object3D, Map<string, number>>();
 
-/** The object's own name; else what it is, where it was first seen, and the named group that holds it. */
-export function nameOf(object: Object3D): string {
-  if (ownNameOf(object)) return ownNameOf(object);
-  const place =
-    firstPlaces.get(object) ??
-    placeOf(object)
-      .map((value) => Number(value.toPrecision(3)))
-      .join(', ');
-  firstPlaces.set(object, place);
-  const shape = String((object as Mesh).geometry?.type ?? '').replace(/(Buffer)?Geometry$/, '');
-  const what = shape ? `${shape} ${object.type}` : object.type;
-  const [group] = groupNamesOf(object);
-  return `${what} at (${place})${group ? ` in ${group}` : ''}`;
+/** For each name that has been told: its objects, and where each was then. */
+export const namedObjects = new Map<string, { object: WeakRef<Object3D>; place: Triple }[]>();
+const told = new WeakSet<Object3D>();
+
+/** All at once and in the scene's order, so that no number depends on which object a check asks about first. */
+function nameTheUnnamed(root: Object3D): void {
+  const tally = tallies.get(root) ?? new Map<string, number>();
+  tallies.set(root, tally);
+  const visit = (object: Object3D, within: string): void => {
+    const own = object.parent ? ownNameOf(object) : '';
+    if (!own && !givenNames.has(object)) {
+      const shape = String((object as Mesh).geometry?.type ?? '').replace(/(Buffer)?Geometry$/, '');
+      const what = `${shape} ${object.type}`.trim();
+      const number = (tally.get(what + within) ?? 0) + 1;
+      tally.set(what + within, number);
+      givenNames.set(object, `${what}${number > 1 ? ` #${number}` : ''}${within}`);
+    }
+    for (const child of object.children) visit(child, own ? ` in ${own}` : within);
+  };
+  visit(root, '');
 }
 
-/** A sun's position says nothing of which one it is, and changes if it follows the camera. */
+const rootOf = (object: Object3D): Object3D => (object.parent ? rootOf(object.parent) : object);
+
+/** The object's own name; else what it is, its number among its likes, and the named group that holds it. It stays as it moves. */
+export function nameOf(object: Object3D): string {
+  if (!ownNameOf(object) && !givenNames.has(object)) nameTheUnnamed(rootOf(object));
+  // An object may have a parent that does not list it.
+  const name = ownNameOf(object) || (givenNames.get(object) ?? String(object.type));
+  if (told.has(object)) return name;
+  told.add(object);
+  if (!namedObjects.has(name)) namedObjects.set(name, []);
+  namedObjects.get(name)?.push({ object: new WeakRef(object), place: placeOf(object) });
+  return name;
+}
+
+/** A topology may put lights of its own beside a sun, or in its place, so a sun has no number. */
 export const lightNameOf = (light: ShadowLight): string =>
   ownNameOf(light) || ('isPointLight' in light || 'isSpotLight' in light ? nameOf(light) : String(light.type));
 

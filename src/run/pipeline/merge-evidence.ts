@@ -25,6 +25,7 @@ export function mergeEvidence(plan: CasePlan, visits: CaseEvidence[]): CaseEvide
     setup: Object.assign({}, ...visits.map(({ setup }) => setup)),
     problems: asOfOneVisit(visits.flatMap(({ problems }) => problems)),
     skipped: visits.map(({ skipped }) => skipped).reduce(withSkipped, undefined),
+    origins: distinct(visits.flatMap(({ origins }) => origins ?? [])),
     incomplete: incomplete.length > 0 ? incomplete : undefined,
     parts: Object.assign({}, ...visits.map(({ parts }) => parts), pooled),
   };

@@ -16,6 +16,7 @@ import type { RunOptions } from '../options.ts';
 import { choice, parseAdapter } from './flags.ts';
 import type { InstalledThree } from './revisions.ts';
 import { type SelectedScene, selectScenes, sourceText, withSteps } from './scenes.ts';
+import { withShortNames } from './short-names.ts';
 import { assertSomeCanRun, idSuffix, variantsOf } from './variants.ts';
 
 /** What `compare` tries where neither the flags nor the scene name several topologies. */
@@ -159,5 +160,5 @@ export function planCases(
   assertDistinct(cases);
   if (command === 'tune' && new Set(cases.map(({ plan }) => plan.scene)).size < cases.length)
     throw new UsageError('tune writes one module for each scene. Give it one topology, one revision and one renderer.');
-  return cases;
+  return withShortNames(cases);
 }

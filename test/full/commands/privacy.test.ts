@@ -42,7 +42,7 @@ test('no login, query, fragment, cookie, storage, header, command, step or local
       source: withSecrets(`${url}app.html`),
       storageState: './state.json',
       headers: { authorization: `Bearer ${MARKER}header` },
-      webServer: `API_KEY=${MARKER}key node server.js`,
+      webServer: { command: `API_KEY=${MARKER}key node server.js`, reuseExistingServer: true },
       steps: [{ evaluate: `window.key = '${MARKER}step'` }],
       ready: `key === '${MARKER}step'`,
     },

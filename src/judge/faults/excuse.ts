@@ -6,7 +6,17 @@ import type { JudgedKnownFault, KnownFault } from '../../model/result/known-faul
 import { isFault } from '../../model/result/verdict.ts';
 import { threshold } from '../../model/thresholds.ts';
 import { faultKey, isLarger, matchFaults, sizeOf } from './match.ts';
-import { brokenGates, type Fault, faultsIn, type JudgeOnly, ruleAt, type Site, singleOut } from './single-out.ts';
+import {
+  brokenAmong,
+  type Fault,
+  faultsIn,
+  type Gate,
+  gatesAmong,
+  type JudgeOnly,
+  ruleAt,
+  type Site,
+  singleOut,
+} from './single-out.ts';
 
 const SLACK = threshold('known.slack');
 
@@ -31,24 +41,24 @@ export interface Excused {
 
 const asKnown = (finding: Finding): Finding => ({ ...finding, verdict: 'skipped', excuse: 'known' });
 
-/** Without the smallest, which together stay well within their gate: they come and go with every edit. */
-function withoutSpecks(faults: Fault[]): Fault[] {
-  const totals = new Map<string, number>();
-  const large = faults.toReversed().filter(({ finding, gate }) => {
-    if (!gate) return true;
-    const total = (totals.get(gate.metric) ?? 0) + sizeOf(finding);
-    totals.set(gate.metric, total);
-    return total > SLACK * gate.limit;
-  });
-  return large.reverse();
+/** Those behind the `broken` gates, but for the smallest, which together stay well within them and come and go with every edit. */
+function failingAmong(faults: Fault[], broken: Gate[]): Fault[] {
+  const totals = new Map<Gate, number>();
+  const exceeds = (gate: Gate, { finding }: Fault): boolean => {
+    totals.set(gate, (totals.get(gate) ?? 0) + sizeOf(finding));
+    return broken.includes(gate) && (totals.get(gate) ?? 0) > SLACK * gate.limit;
+  };
+  return faults
+    .toReversed()
+    .filter((fault) => fault.gates.length === 0 || fault.gates.filter((gate) => exceeds(gate, fault)).length > 0)
+    .reverse();
 }
 
 /** The faults at some sites, in their check's words. Without `gates`, only those that would fail. */
-export function faultsAt(sites: Site[], { budgets, judgeOnly }: Examined, gates?: Fault['gate'][]): Finding[] {
+export function faultsAt(sites: Site[], { budgets, judgeOnly }: Examined, gates?: Gate[]): Finding[] {
   if (sites.length === 0) return [];
   const [alone, rules] = [judgeOnly(new Set(sites)), new Set(sites.map(ruleAt))];
-  const behind = gates?.flatMap((gate) => gate ?? []) ?? brokenGates(alone, budgets);
-  return faultsIn(alone, behind).filter(({ rule }) => rules.has(rule));
+  return faultsIn(alone, gates ?? brokenAmong(gatesAmong(budgets), alone)).filter(({ rule }) => rules.has(rule));
 }
 
 function sayGrowth<Each extends Pick<Finding, 'rule' | 'light' | 'object' | 'message'>>(
@@ -64,17 +74,19 @@ function sayGrowth<Each extends Pick<Finding, 'rule' | 'light' | 'object' | 'mes
 /** Takes out of a result the faults that are known, and not clearly larger than they were. */
 export function excuseKnown(examined: Examined, known: KnownFault[]): Excused {
   const { whole, budgets, sites, judgeOnly } = examined;
-  const gates = brokenGates(whole, budgets);
-  const all = singleOut(whole, gates, sites, judgeOnly);
+  const gates = gatesAmong(budgets);
+  const broken = brokenAmong(gates, whole);
+  const all = known.length + faultsIn(whole, broken).length > 0 ? singleOut(whole, gates, sites, judgeOnly) : [];
+  const wouldFail = new Set(failingAmong(all, broken));
   const matches = matchFaults(
     all.map(({ finding }) => finding),
     known,
   );
   const [excused, others, present] = [[] as Fault[], [] as Fault[], new Set<KnownFault>()];
   for (const fault of all) {
-    const { finding, gate } = fault;
+    const { finding } = fault;
     const [was, now] = [matches.get(finding), sizeOf(finding)];
-    const isAllButGone = was && gate && now <= SLACK * gate.limit && isLarger(was.size * SLACK, now, was.unit);
+    const isAllButGone = was && !wouldFail.has(fault) && isLarger(was.size, now, was.unit);
     if (was && finding.size && !isAllButGone) {
       finding.size.was = was.size;
       present.add(was);
@@ -84,11 +96,9 @@ export function excuseKnown(examined: Examined, known: KnownFault[]): Excused {
 
   const hidden = new Set(excused.flatMap((fault) => fault.sites));
   const left = hidden.size > 0 ? judgeOnly(new Set(sites.filter((site) => !hidden.has(site)))) : whole;
-  const stillBroken = brokenGates(left, budgets).map(({ metric }) => metric);
-  const counts = ({ gate }: Fault): boolean => !gate || stillBroken.includes(gate.metric);
-  const failing = withoutSpecks(others.filter(counts)).map(({ finding }) => finding);
+  const failing = failingAmong(others, brokenAmong(gates, left)).map(({ finding }) => finding);
   // One that has grown, but is too small to break its gate, is still only known.
-  const tolerated = others.filter((fault) => !counts(fault) && fault.finding.size?.was !== undefined);
+  const tolerated = others.filter(({ finding }) => !failing.includes(finding) && finding.size?.was !== undefined);
   const unasked = new Set(excused.flatMap(({ finding, sites }) => (sites.length > 0 ? [] : faultKey(finding))));
   const diagnoses = Object.entries(left.diagnoses ?? {}).map(([metric, own]) => [
     metric,
@@ -102,7 +112,7 @@ export function excuseKnown(examined: Examined, known: KnownFault[]): Excused {
         isFault(each) && unasked.has(faultKey(each)) ? asKnown(each) : sayGrowth(each, failing),
       ),
     },
-    findings: faultsAt([...hidden], examined, gates).map(asKnown),
+    findings: faultsAt([...hidden], examined, [...new Set(excused.flatMap((fault) => fault.gates))]).map(asKnown),
     faults: [...failing, ...[...excused, ...tolerated].map(({ finding }) => asKnown(finding))],
     knownFaults: known.map((each) => (present.has(each) ? each : { ...each, isFixed: true })),
   };

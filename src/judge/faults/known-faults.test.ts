@@ -75,6 +75,12 @@ test.each([
   expect(judged.verdict).toBe(fails.length > 0 ? 'fail' : 'pass');
 });
 
+test('a small fault is not called fixed because the large one beside it is', () => {
+  const pair = accept({ wall: 0.5, crate: 0.008 });
+  expect(fixed(judge({ crate: 0.008 }, pair))).toEqual(['wall']);
+  expect(fixed(judge({ wall: 0.001, crate: 0.008 }, pair))).toEqual(['wall']);
+});
+
 test('pruning drops the fixed, lowers the smaller, keeps notes and accepts nothing', () => {
   const noted = known.map((each) => ({ ...each, ticket: 7 }));
   const now = { 'Box Mesh at (1, 0, 2)': 0.2, wall: 0.1, crate: 0.3 };

@@ -26,22 +26,27 @@ export interface Fault {
   finding: Finding;
   /** None where its check does not ask about waivers. */
   sites: Site[];
-  /** Absent where it fails at any size. */
-  gate?: Gate;
+  /** Those that it counts towards, the loosest first. None where it fails at any size. */
+  gates: Gate[];
 }
 
 const failing = (diagnoses: Diagnosis[] = []): Finding[] =>
   diagnoses.map((diagnosis): Finding => ({ ...diagnosis, verdict: 'fail' })).filter(isFault);
 
-/** The gates that a result's faults break. Of several on one metric, the strictest. */
-export function brokenGates({ numbers, diagnoses }: CheckResult, budgets: Budget[]): Gate[] {
-  const broken = budgets
+/** The fixed upper limits among some budgets, the loosest first. Of several on one metric, the strictest. */
+export function gatesAmong(budgets: Budget[]): Gate[] {
+  const gates = budgets
     .flatMap((budget) => (budget.label === 'Gated' && budget.bound === 'max' ? budget : []))
-    .filter(({ metric, limit }) => !isWithin('max', limit, numbers?.[metric]?.value ?? -Infinity))
-    .filter(({ metric }) => failing(diagnoses?.[metric]).length > 0)
     .sort((a, b) => b.limit - a.limit);
-  return [...new Map(broken.map((gate) => [gate.metric, gate])).values()];
+  return [...new Map(gates.map((gate) => [gate.metric, gate])).values()];
 }
+
+/** Those that a result's faults break. */
+export const brokenAmong = (gates: Gate[], { numbers, diagnoses }: CheckResult): Gate[] =>
+  gates.filter(
+    ({ metric, limit }) =>
+      !isWithin('max', limit, numbers?.[metric]?.value ?? -Infinity) && failing(diagnoses?.[metric]).length > 0,
+  );
 
 /** A result's faults: those that need no gate, and those behind these gates. */
 export const faultsIn = ({ findings = [], diagnoses }: CheckResult, gates: Gate[]): Finding[] => [
@@ -49,32 +54,32 @@ export const faultsIn = ({ findings = [], diagnoses }: CheckResult, gates: Gate[
   ...gates.flatMap(({ metric }) => failing(diagnoses?.[metric])),
 ];
 
-function faultAt(site: Site, alone: CheckResult, gates: Gate[]): Fault[] {
+/** Its size is always that of one metric, whichever gates are broken, so that runs compare. */
+function faultAt(site: Site, alone: CheckResult, all: Gate[]): Fault[] {
   const isOwn = ({ rule }: Diagnosis): boolean => rule === ruleAt(site);
-  for (const gate of gates) {
-    const [finding, value] = [failing(alone.diagnoses?.[gate.metric]).find(isOwn), alone.numbers?.[gate.metric]?.value];
-    if (finding && value) return [{ finding: { ...finding, size: { value, unit: gate.unit } }, sites: [site], gate }];
-  }
-  return faultsIn(alone, [])
-    .filter(isOwn)
-    .map((finding) => counted(finding, [site]));
+  const valueAt = ({ metric }: Gate): number => alone.numbers?.[metric]?.value ?? 0;
+  const gates = all.filter((gate) => valueAt(gate) > 0 && faultsIn({ diagnoses: alone.diagnoses }, [gate]).some(isOwn));
+  if (gates.length === 0)
+    return faultsIn(alone, [])
+      .filter(isOwn)
+      .map((finding) => counted(finding, [site]));
+  const finding = failing(alone.diagnoses?.[gates[0].metric]).find(isOwn) as Finding;
+  return [{ finding: { ...finding, size: { value: valueAt(gates[0]), unit: gates[0].unit } }, sites: [site], gates }];
 }
 
 const counted = (finding: Finding, sites: Site[]): Fault => ({
   finding: { ...finding, size: { value: 1, unit: 'count' } },
   sites,
+  gates: [],
 });
 
 const sizeAt = ({ finding }: Fault): number => finding.size?.value ?? 0;
 
 /** Each fault of a result alone, largest first: one for each rule, light and object, whatever its shadow falls on. */
 export function singleOut(whole: CheckResult, gates: Gate[], sites: Site[], judgeOnly: JudgeOnly): Fault[] {
-  const rules = new Set(faultsIn(whole, gates).map(({ rule }) => rule));
   const asked = new Set(sites.map(ruleAt));
   const parts = [
-    ...sites
-      .filter((site) => rules.has(ruleAt(site)))
-      .flatMap((site) => faultAt(site, judgeOnly(new Set([site])), gates)),
+    ...sites.flatMap((site) => faultAt(site, judgeOnly(new Set([site])), gates)),
     ...faultsIn(whole, []).flatMap((finding) => (asked.has(finding.rule) ? [] : counted(finding, []))),
   ];
   const faults = new Map<string, Fault>();
@@ -84,6 +89,7 @@ export function singleOut(whole: CheckResult, gates: Gate[], sites: Site[], judg
     else {
       first.finding.size.value += sizeAt(part);
       first.sites.push(...part.sites);
+      first.gates = gates.filter((gate) => first.gates.includes(gate) || part.gates.includes(gate));
     }
   }
   return [...faults.values()].sort((a, b) => sizeAt(b) - sizeAt(a));

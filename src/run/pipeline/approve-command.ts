@@ -39,7 +39,7 @@ export function adviseApproval(
   const isOpen = findings.some(({ verdict, hint }) => verdict !== 'skipped' && hint.includes(IN_HINTS));
   const advised = (hint: string): string =>
     isFaulty
-      ? 'Deal with the faults of this case first: approving now would keep them in the baseline.'
+      ? 'Fix the faults of this case first, or accept them with `approve --known-faults`: the baseline would show them.'
       : hint.replace(IN_HINTS, () => `\`${command}\``);
   return {
     findings: findings.map((each) => (each.hint.includes(IN_HINTS) ? { ...each, hint: advised(each.hint) } : each)),

@@ -18,7 +18,7 @@ const INDOOR_LIGHT = threshold('truth.indoorLight');
 /** Past so many wrong pixels, neighbours share the rays of one. */
 const MOST_EXAMINED = 4000;
 
-type Totals = Pick<LightResult, 'checked' | 'unchecked' | 'shadowed' | 'error' | 'uncheckedBehind'>;
+type Totals = Pick<LightResult, 'checked' | 'unchecked' | 'shadowed' | 'error' | 'uncheckedBehind' | 'shadowCasters'>;
 type Gaps = Pick<LightResult, 'contactGapMetres' | 'contactGapPixels'>;
 
 /** How wrong one light's shadows look. This alone decides the verdict. */
@@ -37,10 +37,14 @@ export interface Measure {
 function totalsOf(comparison: Comparison): Totals & { wrong: number[] } {
   const { truth, seen, rays, sample } = comparison;
   const [wrong, behind]: number[][] = [[], []];
+  const cast = new Map<number, number>();
   let [checked, unchecked, shadowed, error] = [0, 0, 0, 0];
   for (let pixel = 0; pixel < truth.length; pixel++) {
     if (truth[pixel] <= EITHER) checked++;
-    if (truth[pixel] === BLOCKED || (truth[pixel] === EITHER && seen[pixel] < 1)) shadowed++;
+    const isShadowed = truth[pixel] === BLOCKED || (truth[pixel] === EITHER && seen[pixel] < 1);
+    if (isShadowed) shadowed++;
+    const caster = (isShadowed || truth[pixel] === UNCHECKED) && sample.geometry.draws[rays.drawIndexAt(pixel)];
+    if (caster) cast.set(caster.object, (cast.get(caster.object) ?? 0) + 1);
     if (truth[pixel] <= LIT) error += comparison.differenceAt(pixel);
     if (comparison.isWrong(pixel)) wrong.push(pixel);
     if (truth[pixel] !== UNCHECKED) continue;
@@ -48,7 +52,11 @@ function totalsOf(comparison: Comparison): Totals & { wrong: number[] } {
     if (rays.sortAt(pixel) === UNSURE) behind.push(sample.geometry.draws[rays.drawIndexAt(pixel)].object);
   }
   const names = [...groupBy(behind, (object) => sample.objects[object].name)].sort((a, b) => b[1].length - a[1].length);
-  return { checked, unchecked, shadowed, error, uncheckedBehind: names.map(([name]) => name), wrong };
+  const shadowCasters = [...cast].map(([object, pixels]) => {
+    const { name, path } = sample.objects[object];
+    return { name, path, pixels };
+  });
+  return { checked, unchecked, shadowed, error, shadowCasters, uncheckedBehind: names.map(([name]) => name), wrong };
 }
 
 function blocksOf(comparison: Comparison, pixels: number[], unresolved: Uint8Array): Map<PixelFacts, number[]> {

@@ -32,6 +32,8 @@ test('a broken budget names the light and the casters that cost most, and the ch
   );
   expect([draws.light, triangles.light]).toEqual(['lamp', 'sun']);
   expect(draws.hint).toMatch(/lamp casts no shadow.* saves 6 draws\/frame, 72 triangles\/frame, \d+ MiB/);
+  expect(triangles.hint).toMatch(/bead casts .* saves 1 draws\/frame, 3,968 triangles/);
+  expect(triangles.hint).not.toContain('crate');
   expect(triangles.hint).toMatch(/maps of sun were drawn .* nothing had moved/);
   expect(output).toMatch(/light sun +2 +3,980 +2 MiB .* [1-9][\d.]*%/);
 });

@@ -72,3 +72,21 @@ export async function hosts({ reversed }) {
     leaked: gpu.live.size,
   };
 }
+
+/** Each light's darkest pixels under three's own VSM, which needs more than depth. */
+export async function withVsm() {
+  const warnings = [];
+  console.warn = (message) => warnings.push(message);
+  const viewer = await createViewer();
+  viewer.renderer.shadowMap.type = THREE.VSMShadowMap;
+  const stage = createCourt({ sun: {}, spot: {}, point: {} });
+  const darkPixels = async () => {
+    viewer.draw(stage);
+    const rgba = await viewer.readRgba();
+    return [0, 1, 2].map((channel) => rgba.filter((value, at) => at % 4 === channel && value < 8).length);
+  };
+  const shadowed = await darkPixels();
+  for (const light of Object.values(stage.lights)) light.shadow.intensity = 0;
+  const open = await darkPixels();
+  return { warnings, darkened: shadowed.map((pixels, light) => pixels - open[light]), records: stage.records.length };
+}

@@ -165,3 +165,10 @@ test('the tint shows the four cascades in order, with no new shader', async () =
   expect(bands).toEqual(['red', 'green', 'blue', 'yellow']);
   expect(programs[1]).toBe(programs[0]);
 });
+
+test.each([185, 188])("r%i: with VSM each light gets three's own shadow, and one warning", async (revision) => {
+  const { warnings, darkened, records } = await browser.call(revision, 'withVsm');
+  expect(warnings).toEqual(Array(3).fill(expect.stringContaining("with VSM three's own shadow takes over")));
+  expect(Math.min(...darkened)).toBeGreaterThan(30);
+  expect(records).toBe(0);
+});

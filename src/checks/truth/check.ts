@@ -77,20 +77,31 @@ function measures(shots: Shot[], samples: TruthPart['samples']): Quantities {
   };
 }
 
+type WaiverQuestion = Parameters<CheckContext['waived']>;
+const questions = new WeakMap<Shot['light'], WaiverQuestion[]>();
+
+/** Each fault's rule and names. They are kept, since the same evidence is judged again for every fault that is singled out. */
+function waiverQuestionsOf(light: Shot['light']): WaiverQuestion[] {
+  const own =
+    questions.get(light) ??
+    light.faults.map(
+      ({ cause, caster, receiver }): WaiverQuestion => [
+        `truth/${kindOf(cause)}`,
+        [light.name, ...[caster ?? [], receiver].flat().flatMap(({ name, groups }) => [name, ...groups])],
+      ],
+    );
+  questions.set(light, own);
+  return own;
+}
+
 /** The error's share in each metric, and the faults behind it. A kind that has a budget of its own is left to that. */
 function judgeError(
   shots: Shot[],
   { waived, hasBudget }: CheckContext,
 ): Required<Pick<CheckResult, 'numbers' | 'diagnoses'>> {
   const counted = shots.map((shot) => {
-    const namesOf = ({ caster, receiver }: Fault): string[] => [
-      shot.light.name,
-      ...[caster ?? [], receiver].flat().flatMap(({ name, groups }) => [name, ...groups]),
-    ];
-    return {
-      ...shot,
-      faults: shot.light.faults.filter((fault) => !waived(`truth/${kindOf(fault.cause)}`, namesOf(fault))),
-    };
+    const asked = waiverQuestionsOf(shot.light);
+    return { ...shot, faults: shot.light.faults.filter((_, index) => !waived(...asked[index])) };
   });
   const isGated = ({ cause }: Fault): boolean => !hasBudget(metricOf(kindOf(cause)));
   const parts: Record<string, (fault: Fault, shot: Shot) => boolean> = {

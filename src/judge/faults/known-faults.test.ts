@@ -75,6 +75,12 @@ test.each([
   expect(judged.verdict).toBe(fails.length > 0 ? 'fail' : 'pass');
 });
 
+test('objects without names may all be numbered anew', () => {
+  const numbered = accept({ 'Box Mesh #1': 0.5, 'Box Mesh #2': 0.02 });
+  const judged = judge({ 'Box Mesh #2': 0.5, 'Box Mesh #3': 0.02 }, numbered);
+  expect([judged.verdict, fixed(judged)]).toEqual(['pass', []]);
+});
+
 test('a small fault is not called fixed because the large one beside it is', () => {
   const pair = accept({ wall: 0.5, crate: 0.008 });
   expect(fixed(judge({ crate: 0.008 }, pair))).toEqual(['wall']);

@@ -17,6 +17,11 @@ export const sizeOf = ({ size }: Finding | KnownFault): number =>
 export const isLarger = (now: number, was: number, unit = 'count'): boolean =>
   now > was * (unit === 'count' ? 1 : GROWTH);
 
+/** An object that is added can take the number of another, so a name alone does not prove it the same. */
+const isAlike = (fault: Finding, earlier: Finding | KnownFault): boolean =>
+  !isLarger(sizeOf(fault), sizeOf(earlier), fault.size?.unit) &&
+  !isLarger(sizeOf(earlier), sizeOf(fault), fault.size?.unit);
+
 /** Finds the earlier self of each fault: by its names, and else, largest to largest, by its names without their numbers. */
 export function matchFaults<Earlier extends Finding | KnownFault>(
   faults: Finding[],
@@ -30,8 +35,10 @@ export function matchFaults<Earlier extends Finding | KnownFault>(
     for (const each of largestFirst(earlier))
       if (!taken.has(each)) waiting.set(keyOf(each), [...(waiting.get(keyOf(each)) ?? []), each]);
     for (const fault of largestFirst(faults)) {
-      const match = matches.has(fault) ? undefined : waiting.get(keyOf(fault))?.shift();
-      if (!match) continue;
+      const queue = waiting.get(keyOf(fault)) ?? [];
+      const [match] = queue;
+      if (!match || matches.has(fault) || (keyOf === faultKey && !isAlike(fault, match))) continue;
+      queue.shift();
       matches.set(fault, match);
       taken.add(match);
     }

@@ -22,9 +22,13 @@ export function sortOutFaults(
   { waivers, known }: Excuses,
 ): Excused & { outcome: CheckOutcome } {
   const asked = new Map<Site, Waiver | undefined>();
+  // A check that asks with the same arrays again is answered without joining them.
+  const siteByNames = new Map<object, Site>();
   const waived: CheckContext['waived'] = (rule, names) => {
     const waiver = findWaiver(waivers, rule, names);
-    asked.set(siteOf(rule, names), waiver);
+    const site = siteOf(rule, names);
+    asked.set(site, waiver);
+    siteByNames.set(names, site);
     return waiver !== undefined;
   };
   const outcome = runCheck(check, problems, { ...context, waived });
@@ -38,7 +42,7 @@ export function sortOutFaults(
     whole,
     budgets,
     sites: sitesUnder(),
-    judgeOnly: (sites) => judgeWith((rule, names) => !sites.has(siteOf(rule, names))),
+    judgeOnly: (sites) => judgeWith((rule, names) => !sites.has(siteByNames.get(names) ?? siteOf(rule, names))),
   };
   const waivedFaults = waivers.flatMap((waiver) =>
     faultsAt(sitesUnder(waiver), examined).map((each) => asWaived(each, waiver)),

@@ -9,7 +9,7 @@ import {
   TextureNode,
 } from 'three/webgpu';
 import { backendOf } from './backend.ts';
-import { createDepthTexture } from './depth-target.ts';
+import { createDepthTarget } from './depth-target.ts';
 import { vectorUniform } from './uniforms.ts';
 
 type Float = Node<'float'>;
@@ -126,7 +126,7 @@ export class DepthBinding {
 
   private bind(renderer: Renderer): { node: TextureNode; idle: DepthTexture; scale: Node<'vec4'> } {
     // It stands in while there is no map, and must be a texture that no other binding uses.
-    const idle = createDepthTexture(renderer, 'Idle shadow map', 1, 1, this.layers);
+    const idle = createDepthTarget(renderer, 'Idle shadow map', 1, 1, this.layers).depthTexture;
     const node = new TextureNode(idle, vec2(0));
     const { setup } = node;
     Object.assign(node, {

@@ -11,7 +11,7 @@ import {
 import { copyDepthLayer } from './backend.ts';
 import type { Caster } from './caster.ts';
 import { DepthDrawer } from './depth-drawer.ts';
-import { createDepthTexture, type DepthTarget } from './depth-target.ts';
+import { createDepthTarget, type DepthTarget } from './depth-target.ts';
 import type { Lens } from './lens.ts';
 import { type Rect, translate } from './rect.ts';
 
@@ -78,7 +78,8 @@ export class Painter {
   copy({ target, layer }: Slot, way: 'save' | 'restore'): void {
     const { renderer, backups } = this;
     const { depthTexture: map, width, height, depth } = target;
-    const backup = backups.get(target) ?? createDepthTexture(renderer, `${map.name} backup`, width, height, depth);
+    const backup =
+      backups.get(target) ?? createDepthTarget(renderer, `${map.name} backup`, width, height, depth).depthTexture;
     if (!backups.has(target)) target.addEventListener('dispose', () => backup.dispose());
     backups.set(target, backup);
     if (way === 'save') copyDepthLayer(renderer, map, backup, layer);

@@ -332,6 +332,12 @@ export async function surroundings() {
     ground.renderOrder = 0;
     scene.add(pane.add(mirror.target));
   });
+  await judge('a multisampled picture with a mover', {}, (yard, rig) => {
+    rig.renderer.getRenderTarget().samples = 4;
+    yard.node.hint(yard.root.children.at(-1), 'dynamic');
+    rig.draw(yard);
+    yard.root.children.at(-1).position.x += 1;
+  });
   await judge('precompiled', {}, ({ scene, camera }, { renderer }) => renderer.compileAsync(scene, camera));
   await judge('a second renderer', {}, async (yard) => (await createRig()).draw(yard));
   await judge('a replaced node', {}, (yard, rig) => {

@@ -20,6 +20,8 @@ export const [UNREAD, UNDERGROUND] = [1, 2];
 export const LEAST_DIFFERENCE = threshold('truth.leastDifference');
 const [FAINT_LEVELS, PLAIN_LEVELS] = [threshold('truth.faintLevels'), threshold('truth.plainLevels')];
 const VIEW_PROBES = 255;
+/** In a smaller buffer, such as pixel art has, a stray pixel would count as a whole shadow. */
+const LEAST_HEIGHT = 144;
 
 /** At most `count` of the items, evenly spread. */
 export function someOf<Item>(items: ArrayLike<Item>, count: number): Item[] {
@@ -100,7 +102,7 @@ export class Comparison {
 
   /** The pixels in a square whose side is this share of the picture's height. */
   areaOf(share: number): number {
-    return (share * this.sample.surface.viewport[3]) ** 2;
+    return (share * Math.max(LEAST_HEIGHT, this.surface.height)) ** 2;
   }
 
   distanceFromCamera(point: Triple): number {

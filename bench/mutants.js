@@ -1,5 +1,5 @@
 // Spoils one setting of each good scene at a time, and labels the result by how its picture differs from the good one.
-//   node bench/mutants.js [CASE.js...] [MODEL.glb...] [--seed N] [--each N] [--wrong FOLDER] [--adapter hardware]
+//   node bench/mutants.js [CASE.js...] [MODEL.glb...] [--seed N] [--scenes PATTERN] [--each N] [--probes N] [--wrong FOLDER] [--adapter hardware]
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -11,10 +11,17 @@ import { runModules } from './support/timed-cli.js';
 
 const text = (fallback) => ({ type: 'string', default: fallback });
 const { values, positionals } = parseArgs({
-  options: { seed: text('1'), each: text('10'), adapter: text('software'), wrong: { type: 'string' } },
+  options: {
+    seed: text('1'),
+    each: text('10'),
+    scenes: text(''),
+    probes: text('30'),
+    adapter: text('software'),
+    wrong: { type: 'string' },
+  },
   allowPositionals: true,
 });
-const [INVARIANT_MUTANTS, BIAS_SCENES, BIAS_STEPS] = [30, 10, 6];
+const BIAS_STEPS = 6;
 
 let state = Number(values.seed);
 /** Park and Miller's generator. */
@@ -73,11 +80,12 @@ function row(what, mutants, isRight) {
     if (values.wrong)
       cpSync(result.folder, join(values.wrong, `${what.replace(/\W+/g, '-')}-${name}`), { recursive: true });
   }
+  console.error(`${what}: ${wrong.length} wrong of ${mutants.length}`);
   process.exitCode ||= Number(wrong.length > 0);
   return [what, `${mutants.length - wrong.length} of ${mutants.length}`];
 }
 
-const scenes = goodScenes(positionals);
+const scenes = goodScenes(positionals).filter(({ name }) => new RegExp(values.scenes).test(name));
 const unspoiled = run(
   scenes.flatMap((scene) => (scene.only ? [scene.only] : ['webgl', 'webgpu']).map((renderer) => ({ scene, renderer }))),
 );
@@ -94,16 +102,26 @@ const mutants = run(
 ).map((mutant) => ({ ...mutant, label: labelOf(mutant.good.result, mutant.result) }));
 const labelled = (label) => mutants.filter((mutant) => mutant.label === label);
 
+const rows = [
+  row('Good scenes that pass', unspoiled, passes),
+  row('Plain changes that fail', labelled('plain'), fails),
+  row('Unseen changes that pass', labelled('unseen'), passes),
+  [
+    'Slight changes, for which either verdict is right',
+    `${labelled('slight').length}, of which ${labelled('slight').filter(fails).length} fail`,
+  ],
+];
+
 // Fog and a lookup that a node moves have lengths of their own, which are not scaled.
 const clear = mutants.filter(
   ({ label, hasBothRenderers, scene }) =>
     label !== 'slight' && hasBothRenderers && !/fog|along|origin/.test(scene.name),
 );
-const probes = pick(clear, INVARIANT_MUTANTS).map((mutant) => ({ ...mutant, verdict: mutant.result.verdict }));
+const probes = pick(clear, Number(values.probes)).map((mutant) => ({ ...mutant, verdict: mutant.result.verdict }));
 const isUnchanged = ({ verdict, result }) => verdict === result.verdict;
 const swapped = probes.map((mutant) => ({ ...mutant, renderer: mutant.renderer === 'webgl' ? 'webgpu' : 'webgl' }));
 const ladders = run(
-  pick(goods, BIAS_SCENES).flatMap(([good]) =>
+  pick(goods, Number(values.probes) / 3).flatMap(([good]) =>
     Array.from({ length: BIAS_STEPS }, (_, step) => ({
       ...good,
       mutation: 'large-bias',
@@ -114,14 +132,7 @@ const ladders = run(
 const staysFailed = (mutant) =>
   fails(mutant) || !ladders.some((less) => less.scene === mutant.scene && less.amount < mutant.amount && fails(less));
 
-const rows = [
-  row('Good scenes that pass', unspoiled, passes),
-  row('Plain changes that fail', labelled('plain'), fails),
-  row('Unseen changes that pass', labelled('unseen'), passes),
-  [
-    'Slight changes, for which either verdict is right',
-    `${labelled('slight').length}, of which ${labelled('slight').filter(fails).length} fail`,
-  ],
+rows.push(
   row(
     'Same verdict at 100 times the scale, and at a hundredth',
     run([100, 0.01].flatMap((scale) => probes.map((mutant) => ({ ...mutant, scale })))),
@@ -130,5 +141,5 @@ const rows = [
   row('Same verdict at twice the resolution', run(probes, '1280x720'), isUnchanged),
   row('Same verdict on the other renderer', run(swapped), isUnchanged),
   row('More of a bad bias turns no failure into a pass', ladders, staysFailed),
-];
+);
 record(describeMachine(environment), [`${mutants.length} mutants of ${goods.length} scenes`, 'Right'], rows);

@@ -89,7 +89,7 @@ export interface ReceiverDraw {
   isCatcher: boolean;
   /** Without them, `normalBias` has no direction under `WebGLRenderer`. */
   hasNormals: boolean;
-  /** Instances and cut-outs, such as grass, are often left unshadowed to save time. */
+  /** Instances, cut-outs and what is see-through, such as grass, water or a blob, are often left unshadowed. */
   isScattered: boolean;
   casts: boolean;
   /** Whether the faces that the light falls on go into the maps, where they can shadow themselves. */

@@ -1,9 +1,12 @@
+import type { Triple } from '../../model/config/plan.ts';
+import { length, moved } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
 import { BLOCKED, type Comparison, groupBy } from './comparison.ts';
 import { clearanceOf } from './pixel-facts.ts';
 import { THIN_LINE } from './tolerance.ts';
 
 const NOTICEABLE = threshold('truth.noticeableShadow');
+const NEARLY_ALL = threshold('truth.nearlyAll');
 
 /** A shadow that fails by itself, whatever else is in view. */
 export interface WrongShadow {
@@ -48,6 +51,12 @@ function isAtFoot(comparison: Comparison, pixel: number): boolean {
   return clearance > line && clearance <= 2 * line;
 }
 
+/** On folds and bumps, nobody knows where a small shadow should lie. */
+function isOnFlatGround({ surface }: Comparison, { pixels }: WrongShadow): boolean {
+  const sum = pixels.reduce((all: Triple, pixel) => moved(all, surface.faceNormalAt(pixel), 1), [0, 0, 0]);
+  return length(sum) > NEARLY_ALL * pixels.length;
+}
+
 function judgeShadow(comparison: Comparison, error: Float32Array, shadow: number[]): WrongShadow | [] {
   const sumOf = (pixels: number[], valueAt: (pixel: number) => number): number =>
     pixels.reduce((sum, pixel) => sum + valueAt(pixel), 0);
@@ -80,6 +89,7 @@ export function wrongShadowsOf(comparison: Comparison, error: Float32Array): Wro
   const isCounted = new Uint8Array(truth.length);
   return shadows
     .flatMap((shadow) => judgeShadow(comparison, error, shadow))
+    .filter((shadow) => isOnFlatGround(comparison, shadow))
     .filter(({ pixels }) => {
       const isNew = !pixels.some((pixel) => isCounted[pixel]);
       for (const pixel of pixels) isCounted[pixel] = 1;

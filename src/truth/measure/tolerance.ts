@@ -158,6 +158,14 @@ async function farFromTrueEdges(comparison: Comparison, pixels: PixelFacts[]): P
   return left;
 }
 
+/** A slight normal bias rightly lifts a surface out of the shallow shadow of its own next rise, and no one misses that. */
+function asLookedUp(comparison: Comparison, facts: PixelFacts): PixelFacts {
+  const { outcome, pixel, map, toleranceMetres, ray, lookup } = facts;
+  const isOwn = outcome.hit?.draw.object === comparison.receiverAt(pixel).object;
+  const isSlight = map !== undefined && map.normalBiasMetres > 0 && map.normalBiasMetres <= toleranceMetres;
+  return isOwn && isSlight ? { ...facts, ray: { ...ray, origin: lookup } } : facts;
+}
+
 /**
  * The pixels whose true value, softened by the filter, the rendered picture has nowhere within their tolerance: a thin
  * shadow that is gone, or a hole that is filled. At its foot, a shadow may not shift at all.
@@ -180,7 +188,7 @@ async function farFromRenderedMatches(comparison: Comparison, pixels: PixelFacts
         facts.isCovered ? Math.min(facts.supportMetres, facts.toleranceMetres) : 0,
         THIN_LINE * facts.viewMetres,
       );
-      return [0.4, 0.8].flatMap((share) => ringRays(comparison, facts, share * blurMetres));
+      return [0.4, 0.8].flatMap((share) => ringRays(comparison, asLookedUp(comparison, facts), share * blurMetres));
     },
   );
   return unmatched.filter(({ least }, index) => least - softened[index] > LOST_DARKNESS).map(({ facts }) => facts);

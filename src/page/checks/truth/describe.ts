@@ -112,6 +112,7 @@ export function describeReceiver(
   const isBasic = isUnlit(material);
   const casts = entersMaps(object, renderer);
   const isScattered = !object.isMesh || 'isInstancedMesh' in object || 'isBatchedMesh' in object || pipeline.discards;
+  const isSeeThrough = pipeline.blends || (material.transmission ?? 0) > 0;
   return {
     isLitBy: lights.map((light) => (isBasic ? object.receiveShadow : probeOf(renderer).isLitBy(command, light))),
     declines: isBasic
@@ -121,7 +122,7 @@ export function describeReceiver(
         : bindsAMap(command, lights, call)
           ? undefined
           : 'shader',
-    isScattered,
+    isScattered: isScattered || (isSeeThrough && !isCatcher(material)),
     isCatcher: isCatcher(material),
     hasNormals: 'normal' in object.geometry.attributes,
     casts,

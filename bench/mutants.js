@@ -1,24 +1,19 @@
 // Spoils one setting of each good scene at a time, and labels the result by how its picture differs from the good one.
-//   node bench/mutants.js [CASE.js...] [MODEL.glb...] [--seed N] [--scenes PATTERN] [--each N] [--probes N] [--wrong FOLDER] [--adapter hardware]
-import { cpSync } from 'node:fs';
+//   node bench/mutants.js [CASE.js...] [MODEL.glb...] [--seed N] [--scenes PATTERN] [--each N] [--probes N]
+//     [--wrong FOLDER] [--adapter hardware]
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { sampleFileOf } from '../dist/store/samples.js';
 import { goodScenes } from './mutants/good-scenes.js';
 import { labelOf } from './mutants/label.js';
 import { MUTATIONS } from './mutants/mutate.js';
+import { runPages } from './mutants/run-pages.js';
 import { describeMachine, record } from './support/record.js';
-import { runModules } from './support/timed-cli.js';
 
 const text = (fallback) => ({ type: 'string', default: fallback });
 const { values, positionals } = parseArgs({
-  options: {
-    seed: text('1'),
-    each: text('10'),
-    scenes: text(''),
-    probes: text('30'),
-    adapter: text('software'),
-    wrong: { type: 'string' },
-  },
+  options: { seed: text('1'), scenes: text(''), each: text('8'), probes: text('8'), adapter: text('software'), wrong: { type: 'string' } },
   allowPositionals: true,
 });
 const BIAS_STEPS = 6;
@@ -33,52 +28,22 @@ const pick = (items, count) =>
   items
     .map((item) => [random(), item])
     .sort(([a], [b]) => a - b)
-    .slice(0, count)
+    .slice(0, Number(count))
     .map(([, item]) => item);
 
-let environment;
-
-/** Runs each on its renderer, and returns those that it can draw, each with its `result`. */
-function run(mutants, size = '640x360') {
-  return ['webgl', 'webgpu'].flatMap((renderer) => {
-    const own = mutants.filter((mutant) => mutant.renderer === renderer);
-    const modules = own.map(({ scene, mutation, amount, scale }, index) => [
-      `${scene.name}-${index}`,
-      scene.source({ mutation, amount, scale }),
-    ]);
-    const flags = [
-      '--check',
-      'truth',
-      '--frames',
-      '1',
-      '--size',
-      size,
-      '--renderer',
-      renderer,
-      '--adapter',
-      values.adapter,
-    ];
-    const report = runModules(Object.fromEntries(modules), flags, {
-      SHADOWCHECK_SAMPLES: values.wrong ? 'all' : 'none',
-    });
-    environment ??= report.environment;
-    return own
-      .map((mutant, index) => ({ ...mutant, result: report.cases[index] }))
-      .filter(({ result }) => result.verdict !== 'skipped');
-  });
-}
-
+const run = (pages, size = '640x360') => runPages(pages, { size, adapter: values.adapter, keepsSamples: values.wrong });
+const resultsOf = (pages) => pages.flatMap(({ results }) => results);
 const fails = ({ result }) => result.verdict === 'fail';
 const passes = ({ result }) => result.verdict === 'pass';
 
-/** A row of the table. What is wrong is named, and its evidence copied to `--wrong`. */
+/** A row of the table. What is wrong is named, and its sample copied to `--wrong`. */
 function row(what, mutants, isRight) {
   const wrong = mutants.filter((mutant) => !isRight(mutant));
-  for (const { scene, mutation, amount, renderer, result } of wrong) {
-    const name = `${scene.name}-${renderer}-${mutation}-${amount?.toFixed(2)}`;
-    console.error(`${what}: ${name}: ${result.verdict}`, result.findings[0]?.message ?? '');
-    if (values.wrong)
-      cpSync(result.folder, join(values.wrong, `${what.replace(/\W+/g, '-')}-${name}`), { recursive: true });
+  for (const { scene, mutation = 'good', amount = 0, renderer, scale = 1, result } of wrong) {
+    const name = [what.split(' ').slice(0, 4).join('-'), scene.name, renderer, scale, mutation, amount.toFixed(2)].join('_');
+    console.error(name, result.verdict, result.message);
+    const sample = sampleFileOf(result.picture);
+    if (values.wrong && existsSync(sample)) cpSync(sample, join(values.wrong, `${name}.sample`));
   }
   console.error(`${what}: ${wrong.length} wrong of ${mutants.length}`);
   process.exitCode ||= Number(wrong.length > 0);
@@ -86,60 +51,40 @@ function row(what, mutants, isRight) {
 }
 
 const scenes = goodScenes(positionals).filter(({ name }) => new RegExp(values.scenes).test(name));
-const unspoiled = run(
-  scenes.flatMap((scene) => (scene.only ? [scene.only] : ['webgl', 'webgpu']).map((renderer) => ({ scene, renderer }))),
+const pages = run(
+  scenes.flatMap((scene) => {
+    const mutants = pick(Object.keys(MUTATIONS), values.each).map((mutation) => ({ mutation, amount: random() }));
+    return (scene.only ? [scene.only] : ['webgl', 'webgpu']).map((renderer) => ({ scene, renderer, mutants }));
+  }),
 );
-const goods = scenes
-  .map((scene) => unspoiled.filter((good) => good.scene === scene && passes(good)))
-  .filter(({ length }) => length > 0);
-const mutants = run(
-  goods.flatMap((renderings) =>
-    pick(Object.keys(MUTATIONS), Number(values.each)).map((mutation) => {
-      const [good] = pick(renderings, 1);
-      return { ...good, good, mutation, amount: random(), hasBothRenderers: renderings.length > 1 };
-    }),
-  ),
-).map((mutant) => ({ ...mutant, label: labelOf(mutant.good.result, mutant.result) }));
+const goods = pages.filter(passes);
+const mutants = goods.flatMap((page) => page.results.map((own) => ({ ...own, label: labelOf(page.result, own.result) })));
 const labelled = (label) => mutants.filter((mutant) => mutant.label === label);
-
+const slight = labelled('slight');
 const rows = [
-  row('Good scenes that pass', unspoiled, passes),
+  row('Good scenes that pass', pages, passes),
   row('Plain changes that fail', labelled('plain'), fails),
   row('Unseen changes that pass', labelled('unseen'), passes),
-  [
-    'Slight changes, for which either verdict is right',
-    `${labelled('slight').length}, of which ${labelled('slight').filter(fails).length} fail`,
-  ],
+  ['Slight changes, for which either verdict is right', `${slight.length}, of which ${slight.filter(fails).length} fail`],
 ];
 
-// Fog and a lookup that a node moves have lengths of their own, which are not scaled.
-const clear = mutants.filter(
-  ({ label, hasBothRenderers, scene }) =>
-    label !== 'slight' && hasBothRenderers && !/fog|along|origin/.test(scene.name),
-);
-const probes = pick(clear, Number(values.probes)).map((mutant) => ({ ...mutant, verdict: mutant.result.verdict }));
-const isUnchanged = ({ verdict, result }) => verdict === result.verdict;
-const swapped = probes.map((mutant) => ({ ...mutant, renderer: mutant.renderer === 'webgl' ? 'webgpu' : 'webgl' }));
-const ladders = run(
-  pick(goods, Number(values.probes) / 3).flatMap(([good]) =>
-    Array.from({ length: BIAS_STEPS }, (_, step) => ({
-      ...good,
-      mutation: 'large-bias',
-      amount: step / (BIAS_STEPS - 1),
-    })),
-  ),
-);
-const staysFailed = (mutant) =>
-  fails(mutant) || !ladders.some((less) => less.scene === mutant.scene && less.amount < mutant.amount && fails(less));
+const twinOf = ({ mutant }, renderer) => mutants.find((own) => own.mutant === mutant && own.renderer === renderer);
+const isClear = (own) => twinOf(own, own.renderer).label !== 'slight';
+const isUnchanged = (own) => own.result.verdict === twinOf(own, own.renderer).result.verdict;
+// The renderers draw some mutants differently, and then their verdicts should differ.
+const swapped = mutants.filter((own) => own.renderer === 'webgpu' && isClear(own) && twinOf(own, 'webgl')?.label === own.label);
+rows.push(row('Same on the other renderer', swapped, (own) => own.result.verdict === twinOf(own, 'webgl').result.verdict));
 
-rows.push(
-  row(
-    'Same verdict at 100 times the scale, and at a hundredth',
-    run([100, 0.01].flatMap((scale) => probes.map((mutant) => ({ ...mutant, scale })))),
-    isUnchanged,
-  ),
-  row('Same verdict at twice the resolution', run(probes, '1280x720'), isUnchanged),
-  row('Same verdict on the other renderer', run(swapped), isUnchanged),
-  row('More of a bad bias turns no failure into a pass', ladders, staysFailed),
+// Fog, and what a shader computes from a position, have lengths of their own that are not scaled.
+const probed = pick(
+  goods.filter(({ scene }) => !/fog|along|origin|fad|ripple|vast/.test(scene.name)),
+  values.probes,
 );
-record(describeMachine(environment), [`${mutants.length} mutants of ${goods.length} scenes`, 'Right'], rows);
+const scaled = run([100, 0.01].flatMap((scale) => probed.map((page) => ({ ...page, scale }))));
+rows.push(row('Same at another scale, of 100 or 0.01', resultsOf(scaled).filter(isClear), isUnchanged));
+rows.push(row('Same at twice the resolution', resultsOf(run(probed, '1280x720')).filter(isClear), isUnchanged));
+const steps = Array.from({ length: BIAS_STEPS }, (_, step) => ({ mutation: 'large-bias', amount: step / (BIAS_STEPS - 1) }));
+const ladders = resultsOf(run(probed.map((page) => ({ ...page, mutants: steps }))));
+const staysFailed = (own, index = ladders.indexOf(own)) => own.amount === 0 || fails(own) || !fails(ladders[index - 1]);
+rows.push(row('More of a bad bias turns no failure into a pass', ladders, staysFailed));
+record(describeMachine(pages[0].environment), [`${mutants.length} mutants of ${scenes.length} scenes`, 'Right'], rows);

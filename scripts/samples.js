@@ -36,15 +36,15 @@ function thinned(answers) {
   ];
 }
 
-/** The lowest bits of depths and face normals are noise, and nine tenths of a file. The canvas is only for pictures. */
-function shrunk({ sample, answers, distanceMetres }) {
+/** The lowest bits of depths and face normals are noise, and nine tenths of a file. Few verdicts need the canvas. */
+function shrunk({ sample, answers, distanceMetres }, { needsCanvas }) {
   const [words] = sample.surface.layers;
   const rounded = (half) => Math.min(0xff80, (half + 0x40) & 0x1ff80);
   for (let at = 0; at < words.length; at += 4) {
     words[at] = (words[at] + 0x100) & ~0x1ff;
     words[at + 2] = rounded(words[at + 2] & 0xffff) | (rounded(words[at + 2] >>> 16) << 16);
   }
-  return { sample: { ...sample, picture: undefined }, answers: thinned(answers), distanceMetres };
+  return { sample: { ...sample, picture: needsCanvas ? sample.picture : undefined }, answers: thinned(answers), distanceMetres };
 }
 
 /** The frame with the most error, and else the last. */
@@ -65,6 +65,6 @@ for (const renderer of RENDERERS) {
   for (const { scene, verdict, folder, findings } of cases) {
     console.log(renderer, scene, verdict, findings.map(({ rule }) => rule).join(' '));
     const stored = readSample(join(folder, sampleFileOf(worstOf(folder).lights[0].rendered)));
-    writeFileSync(join(target, `${scene}.sample`), sampleBytes(shrunk(stored), 9));
+    writeFileSync(join(target, `${scene}.sample`), sampleBytes(shrunk(stored, scenes.find(({ name }) => name === scene)), 9));
   }
 }

@@ -9,10 +9,10 @@ const HAS_NO_PLAIN_MAP = /seam|atlas|clipmap|switched|split-screen|burnt/;
 const IS_DISTINCT =
   /^(?!.*-repaired$)|^(acne-(double|in-a|front)|coarse-huge|detachment-(depth|thin)|missing-(fr|ies|joint|low|point|thin|vsm)|parity-(glass|opacity|blended))/;
 
-const importing = (imports, built) => (mutant) =>
+const importing = (imports, built) => (options) =>
   `${imports}
   import { mutated } from ${JSON.stringify(inRepository('bench/mutants/mutate.js'))};
-  export default async (context) => mutated(await ${built}, ${JSON.stringify(mutant)});`;
+  export default async (context) => mutated(await ${built}, ${JSON.stringify(options)});`;
 
 function ofFile(file) {
   const path = JSON.stringify(resolve(file));
@@ -36,7 +36,7 @@ export function goodScenes(files) {
     ...own.map(({ name, only, source }) => ({
       name,
       only,
-      source: (mutant) => mutate + source(`return mutated(built, ${JSON.stringify(mutant)});`),
+      source: (options) => mutate + source(`return mutated(built, ${JSON.stringify(options)});`),
     })),
     ...files.flatMap(ofFile),
   ].filter(({ name }) => !HAS_NO_PLAIN_MAP.test(name));

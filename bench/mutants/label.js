@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { PNG } from 'pngjs';
 
 /** Plain: so much of the picture differs by so many levels, averaged over a window that a thin line cannot fill. */
@@ -7,9 +6,9 @@ const PLAIN = { share: 0.002, levels: 30, window: 5 };
 /** Unseen: hardly a pixel differs at all. */
 const UNSEEN = { share: 0.0001, levels: 8 };
 
-const pictureOf = ({ folder }) => PNG.sync.read(readFileSync(join(folder, 'default.picture.png')));
+const pictureOf = ({ picture }) => PNG.sync.read(readFileSync(picture));
 
-/** Compares two cases' pictures, and knows nothing of shadows: `plain`, `unseen`, or `slight` for all between. */
+/** Compares two views' pictures, and knows nothing of shadows: `plain`, `unseen`, or `slight` for all between. */
 export function labelOf(good, mutant) {
   const [{ width, height, data }, other] = [good, mutant].map(pictureOf);
   const brightnessOf = (rgba, at) => 0.3 * rgba[at] + 0.6 * rgba[at + 1] + 0.1 * rgba[at + 2];

@@ -95,16 +95,59 @@ function scaleWorld({ scene, camera, light, shadow }, factor) {
     Object.assign(lamp, { intensity: lamp.intensity * factor ** lamp.decay, distance: lamp.distance * factor });
 }
 
-/** The scene as it stands at its start, held still, with one mutation of its brightest shadow-casting light. */
-export function mutated(built, { mutation, amount, scale = 1 }) {
+/** Returns what undoes any mutation. */
+function remember({ scene, light, shadow }) {
+  const fieldsOf = (owner, ...names) => [owner, Object.fromEntries(names.flatMap((name) => (name in owner ? [[name, owner[name]]] : [])))];
+  const saved = [
+    fieldsOf(scene, 'castShadow'),
+    fieldsOf(light.position, 'x', 'y', 'z'),
+    fieldsOf(shadow, 'bias', 'normalBias', 'focus', 'autoUpdate'),
+    fieldsOf(shadow.camera, 'near', 'far', 'left', 'right', 'top', 'bottom'),
+    ...meshesOf(scene).flatMap((mesh) => [
+      fieldsOf(mesh, 'castShadow', 'receiveShadow', 'visible'),
+      ...[mesh.material].flat().map((material) => fieldsOf(material, 'shadowSide')),
+    ]),
+  ];
+  return () => {
+    for (const [owner, values] of saved) Object.assign(owner, values);
+    scene.updateMatrixWorld(true);
+  };
+}
+
+/**
+ * The scene as it stands at its start, held still, with one view for each mutant of its brightest shadow-casting light.
+ * The views are all the same; a mutation holds while its view's camera is asked for. So one page load serves them all.
+ */
+export function mutated(built, { mutants, scale = 1 }) {
   const { scene, camera, render } = built;
   for (const step of [built.moveCamera, built.update]) step?.({ time: 0, frame: 0, delta: 0 });
-  scene.updateMatrixWorld(true);
   const lights = scene.getObjectsByProperty('isLight', true).filter(({ castShadow }) => castShadow);
   const [light] = lights.sort((a, b) => b.intensity - a.intensity);
   const set = { scene, camera, light, shadow: light.shadow };
-  const update = MUTATIONS[mutation]?.(set, amount);
+  light.shadow.autoUpdate = true;
   if (scale !== 1) scaleWorld(set, scale);
+  const undo = remember(set);
+
+  let [asked, current, step] = [];
+  const [cameras, twin] = [{}, camera.clone(false)];
+  camera.updateWorldMatrix(true, false);
+  camera.matrixWorld.decompose(twin.position, twin.quaternion, twin.scale);
+  for (const [index, mutant] of mutants.entries()) {
+    const get = () => {
+      asked = mutant;
+      return twin;
+    };
+    Object.defineProperty(cameras, `mutant-${index}`, { get, enumerable: true });
+  }
+  function update() {
+    if (asked !== current) {
+      undo();
+      step = MUTATIONS[asked?.mutation]?.(set, asked.amount);
+      set.shadow.camera.updateProjectionMatrix();
+    }
+    [current, asked] = [asked, undefined];
+    step?.();
+  }
   set.shadow.camera.updateProjectionMatrix();
-  return { scene, camera, render, update };
+  return { scene, camera, cameras, render, update };
 }

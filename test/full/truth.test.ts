@@ -81,7 +81,7 @@ test('too much that cannot be checked is inconclusive, no shadow at all warns, a
     { rule: 'truth/stale', objects: ['crate'], scenes: ['waived'], why: 'it is swapped for debris' },
     { rule: 'truth/stale', objects: ['ball'], scenes: ['unwaived'], why: 'another object' },
   ];
-  const bare = tinyScene('crate.castShadow = false');
+  const bare = tinyScene('crate.position.y = -9');
   const { report } = await runScenes({ glass, bare, waived: stale, unwaived: stale }, SMALL, { waivers });
   expect(caseOf(report, 'bare').findings).toContainEqual(
     expect.objectContaining({ rule: 'truth/no-shadow', verdict: 'warn' }),

@@ -49,6 +49,7 @@ describe.each(RENDERERS)('recorded on %s', (renderer) => {
 
 test.each([
   ['setup-area-light', 'setup/area-light', /RectAreaLight/],
+  ['setup-no-casters', 'setup/no-casters', /castShadow = true/],
   ['setup-switched-on-late', 'setup/compiled-without', /needsUpdate = true/],
   ['stale-switched-off', 'stale/caster', /shadowMap\.enabled = true/],
   ['missing-sun-underground', 'missing/underground', /horizon/],

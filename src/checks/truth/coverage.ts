@@ -48,7 +48,7 @@ export function nothingChecked(shots: Shot[]): Finding[] {
     kind: 'setup',
     verdict: 'fail',
     message: `${dim.light.name} is meant to cast shadows, and lights nothing in view enough to show one.`,
-    hint: 'See that it is aimed at the scene and above it, that its distance reaches that far, and that its intensity is enough: from r155 a lamp needs its distance squared.',
+    hint: 'See that it is aimed at the scene and above it, that its distance reaches that far, and that its shadow.intensity and intensity are enough: from r155 a lamp needs its distance squared.',
     ...placeOf(dim),
   };
   return [fault, unknown];

@@ -8,7 +8,7 @@ const PROBES = 64;
 
 /**
  * A shadow catcher stands for a floor without end. This is the sample with the largest flat catcher's plane in place of
- * the background, as a receiver that reads no shadow.
+ * the background and of any unlit floor, as a receiver that reads no shadow.
  */
 export function withEndlessCatcher(sample: TruthSample): TruthSample {
   const { receivers } = sample;
@@ -29,7 +29,7 @@ export function withEndlessCatcher(sample: TruthSample): TruthSample {
   const modelDepth = surface.depthAt(model);
   for (const pixel of all) {
     const shown = receivers[surface.drawAt(pixel)];
-    if (shown && (shown.declines !== 'material' || heightAt(pixel) > -surface.pixelWidthAt(pixel))) continue;
+    if (shown && (shown.declines !== 'material' || heightAt(pixel) > surface.pixelWidthAt(pixel))) continue;
     const shownDepth = depths[pixel * 4];
     // Height above the plane is linear in depth.
     const [near, far] = [0, modelDepth].map((depth) => {

@@ -15,7 +15,7 @@ import { levelsBetween } from './contrast.ts';
 export const [BLOCKED, LIT, EITHER, UNCHECKED, UNJUDGED] = [0, 1, 2, 3, 4];
 
 /** Why the right picture has a shadow that no map was asked for. */
-export const [UNREAD, UNDERGROUND] = [1, 2];
+export const [UNREAD, UNDERGROUND, UNCAST] = [1, 2, 3];
 
 export const LEAST_DIFFERENCE = threshold('truth.leastDifference');
 const [FAINT_LEVELS, PLAIN_LEVELS] = [threshold('truth.faintLevels'), threshold('truth.plainLevels')];
@@ -48,6 +48,8 @@ export class Comparison {
   /** As rendered, with the shadow's authored strength taken out. */
   readonly seen: Float32Array;
   readonly implied: Uint8Array;
+  /** By pixel: the object whose shadow is implied there, if it is no caster. */
+  readonly nonCasters = new Map<number, number>();
   readonly rays: GroundTruth;
   private readonly usualViewMetres: number;
 

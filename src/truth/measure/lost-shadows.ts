@@ -1,4 +1,4 @@
-import { sum } from 'simple-statistics';
+import { median, sum } from 'simple-statistics';
 import { clipOf, isWithinSides, rayToLight } from '../../model/geometry/light-facts.ts';
 import { dot } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
@@ -7,6 +7,7 @@ import { BLOCKED, type Comparison, groupBy, LIT, UNCHECKED, UNREAD } from './com
 
 const LOST_SHARE = threshold('truth.lostShadows');
 const NOTICEABLE = threshold('truth.noticeableShadow');
+const FAINT_LEVELS = threshold('truth.faintLevels');
 const LARGE = threshold('truth.largeShadow');
 
 /** An object without a flag, and the pixels that would be in shadow if it had it. */
@@ -25,15 +26,19 @@ function isReached({ light, surface }: Comparison, pixel: number): boolean {
   return !(light.range > 0 && distance > light.range) && dot(direction, light.towardsLight) >= (light.coneCosine ?? -1);
 }
 
-/** Whether a shadow that shows plainly on a catcher runs up to that catcher's edge. */
+/** Whether a plain shadow runs up to a catcher's edge, where the picture shows no rim of a platform that could end it. */
 function isCutByEdge(comparison: Comparison, beyond: number[]): boolean {
-  const { width } = comparison.surface;
-  const isShadow = (pixel: number): boolean =>
-    comparison.truth[pixel] === BLOCKED &&
-    comparison.receiverAt(pixel).isCatcher &&
-    comparison.seen[pixel] < 0.5 &&
-    comparison.contrastAt(pixel) > 0.5;
-  return beyond.some((pixel) => [-1, 1, -width, width].some((step) => isShadow(pixel + step)));
+  const { surface, sample, truth, seen } = comparison;
+  const steps = [-1, 1, -surface.width, surface.width];
+  const borders = beyond.flatMap((pixel) =>
+    steps.flatMap((step) => (comparison.isCompared(pixel + step) && comparison.receiverAt(pixel + step).isCatcher ? [[pixel + step, step]] : [])),
+  );
+  const data = sample.picture?.width === surface.width ? sample.picture.data : undefined;
+  const rises = borders.flatMap(([inside, step]) =>
+    truth[inside] === LIT && data ? Math.abs(data[4 * (inside + step) + 1] - data[4 * (inside - 2 * step) + 1]) || 0 : [],
+  );
+  const isShadow = ([pixel]: number[]): boolean => seen[pixel] < 0.5 && comparison.contrastAt(pixel) > 0.5;
+  return borders.some(isShadow) && (rises.length === 0 || median(rises) <= FAINT_LEVELS);
 }
 
 /** Whether nearly all of the light's shadows land on what shows none, and no ground shows any. */
@@ -52,8 +57,8 @@ export async function addLostShadows(comparison: Comparison, unread: number[]): 
   const isGrouped = (pixel: number): boolean =>
     sample.objects[comparison.receiverAt(pixel).object].flaggedGroups.receiveShadow !== undefined;
   const reasonAt = (pixel: number): string | undefined => comparison.receiverAt(pixel).declines;
-  // A light that can have no map is missed only if it is the key light.
-  if (!light.isOn || (light.unmappedShare ?? 1) < 0.5) return [];
+  // A light that can have no map is missed only if the others cast hardly any shadow in its place.
+  if (!light.isOn || (light.unmappedShare ?? 1) < LOST_SHARE) return [];
   const isCut = isCutByEdge(
     comparison,
     unread.filter((pixel) => reasonAt(pixel) === 'edge'),

@@ -3,7 +3,7 @@ import { dot } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { Hit } from '../rays/hit.ts';
 import type { Tracer } from '../rays/tracer.ts';
-import { BLOCKED, type Comparison, groupBy, LIT, someOf, UNDERGROUND } from './comparison.ts';
+import { BLOCKED, type Comparison, groupBy, LIT, someOf, UNCAST, UNDERGROUND } from './comparison.ts';
 import type { Unflagged } from './lost-shadows.ts';
 
 const MUCH_OF_THE_PICTURE = threshold('truth.muchOfThePicture');
@@ -48,8 +48,8 @@ function bakedTest({ sample, surface, lightIndex }: Comparison, open: number[]):
 }
 
 /**
- * Traces the surfaces that cast nothing. The shadow of a ground that the light comes through joins the right picture.
- * Returns the others, if together they would darken much of the picture. Less than that is thrift.
+ * Traces the surfaces that cast nothing. The shadow of a ground that the light comes through joins the right picture, and
+ * so do all where the light has no caster at all. Returns the others, if together they would darken much of the picture. Less than that is thrift.
  */
 export async function addNonCasters(comparison: Comparison, tracer: () => Tracer): Promise<Unflagged[]> {
   const { sample, implied, truth } = comparison;
@@ -67,10 +67,18 @@ export async function addNonCasters(comparison: Comparison, tracer: () => Tracer
   );
   const isMissed = (blocked: Blocked): boolean => !isUnderground(blocked) && !isBaked(blocked.pixel);
   const isMuch = (probed.filter(isMissed).length / probes.length) * lit.length >= MUCH_OF_THE_PICTURE * truth.length;
-  if (!isMuch && !probed.some(isUnderground)) return [];
+  const castsNothing = sample.objects.every(({ drawnAgo }) => drawnAgo[comparison.lightIndex] === null) && sample.geometry.draws.length === 0;
+  if (!isMuch && !probed.some(castsNothing ? (own) => !isBaked(own.pixel) : isUnderground)) return [];
 
-  const blocked = await blockedOf(comparison, tracer(), lit);
-  for (const { pixel } of blocked.filter(isUnderground)) [truth[pixel], implied[pixel]] = [BLOCKED, UNDERGROUND];
-  const objects = [...groupBy(isMuch ? blocked.filter(isMissed) : [], ({ hit }) => hit.draw.object)];
+  const all = groupBy(await blockedOf(comparison, tracer(), lit), (blocked) =>
+    isUnderground(blocked) ? UNDERGROUND : isBaked(blocked.pixel) ? 0 : UNCAST,
+  );
+  for (const reason of castsNothing ? [UNDERGROUND, UNCAST] : [UNDERGROUND]) {
+    for (const { pixel, hit } of all.get(reason) ?? []) {
+      [truth[pixel], implied[pixel]] = [BLOCKED, reason];
+      comparison.nonCasters.set(pixel, hit.draw.object);
+    }
+  }
+  const objects = [...groupBy((isMuch && !castsNothing && all.get(UNCAST)) || [], ({ hit }) => hit.draw.object)];
   return objects.map(([object, own]) => ({ object, flag: 'castShadow', pixels: own.map(({ pixel }) => pixel) }));
 }

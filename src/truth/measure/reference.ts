@@ -22,7 +22,7 @@ interface Receivers {
   /** They read none, for a reason that is known. */
   unread: number[];
   unknown: number[];
-  /** How many read a shadow that could not show, since the light adds nothing there. */
+  /** Where none is judged: how many read a shadow that could not show, since the light adds nothing there. */
   unlit: number;
 }
 
@@ -35,11 +35,12 @@ function receiversOf(sample: TruthSample, surface: Surface, lightIndex: number, 
     const { isLitBy, declines } = sample.receivers[surface.drawAt(pixel)];
     if (colours ? !isLitBy[lightIndex] : declines === 'material' || declines === 'flag') continue;
     const isRead = colours !== undefined && !Number.isNaN(surface.visibilityAt(pixel, lightIndex));
-    if (isRead && !showsShadow(colours.lit, colours.dark, pixel * 3)) found.unlit++;
+    if (isRead && !showsShadow(colours.lit, colours.dark, pixel * 3))
+      found.unlit += Number(found.judged.length === 0 && facesLight(light, surface, pixel));
     else if (facesLight(light, surface, pixel))
       found[isRead ? 'judged' : declines || !colours ? 'unread' : 'unknown'].push(pixel);
   }
-  return found;
+  return found.judged.length > 0 ? { ...found, unlit: 0 } : found;
 }
 
 /**

@@ -1,4 +1,5 @@
 import { floatStepAt } from '../../../model/geometry/vector.ts';
+import { UNCAST } from '../../measure/comparison.ts';
 import { byRenderer, type Causes, isWebGl, plain } from '../cause.ts';
 import { onObjects, onRenderer } from '../changes.ts';
 
@@ -12,6 +13,14 @@ export const setup: Causes = {
     advise: plain(
       'casts no shadow in the key light',
       'That light is a RectAreaLight, whose castShadow does nothing. Make it a SpotLight with a wide penumbra, or put one beside it to cast.',
+    ),
+  },
+  'no-casters': {
+    implies: ({ implied, comparison, pixel }) => implied === UNCAST && { caster: comparison.nonCasters.get(pixel) },
+    advise: plain(
+      'casts no shadow, and nor does anything else',
+      'The light has castShadow, and no mesh has. For a loaded model, set it on each mesh with traverse.',
+      ['castShadow', true],
     ),
   },
   'shadows-disabled': {

@@ -13,7 +13,14 @@ import { describeMachine, record } from './support/record.js';
 
 const text = (fallback) => ({ type: 'string', default: fallback });
 const { values, positionals } = parseArgs({
-  options: { seed: text('1'), scenes: text(''), each: text('8'), probes: text('8'), adapter: text('software'), wrong: { type: 'string' } },
+  options: {
+    seed: text('1'),
+    scenes: text(''),
+    each: text('8'),
+    probes: text('8'),
+    adapter: text('software'),
+    wrong: { type: 'string' },
+  },
   allowPositionals: true,
 });
 const BIAS_STEPS = 6;
@@ -40,7 +47,9 @@ const passes = ({ result }) => result.verdict === 'pass';
 function row(what, mutants, isRight) {
   const wrong = mutants.filter((mutant) => !isRight(mutant));
   for (const { scene, mutation = 'good', amount = 0, renderer, scale = 1, result } of wrong) {
-    const name = [what.split(' ').slice(0, 4).join('-'), scene.name, renderer, scale, mutation, amount.toFixed(2)].join('_');
+    const name = [what.split(' ').slice(0, 4).join('-'), scene.name, renderer, scale, mutation, amount.toFixed(2)].join(
+      '_',
+    );
     console.error(name, result.verdict, result.message);
     const sample = sampleFileOf(result.picture);
     if (values.wrong && existsSync(sample)) cpSync(sample, join(values.wrong, `${name}.sample`));
@@ -58,22 +67,31 @@ const pages = run(
   }),
 );
 const goods = pages.filter(passes);
-const mutants = goods.flatMap((page) => page.results.map((own) => ({ ...own, label: labelOf(page.result, own.result) })));
+const mutants = goods.flatMap((page) =>
+  page.results.map((own) => ({ ...own, label: labelOf(page.result, own.result) })),
+);
 const labelled = (label) => mutants.filter((mutant) => mutant.label === label);
 const slight = labelled('slight');
 const rows = [
   row('Good scenes that pass', pages, passes),
   row('Plain changes that fail', labelled('plain'), fails),
   row('Unseen changes that pass', labelled('unseen'), passes),
-  ['Slight changes, for which either verdict is right', `${slight.length}, of which ${slight.filter(fails).length} fail`],
+  [
+    'Slight changes, for which either verdict is right',
+    `${slight.length}, of which ${slight.filter(fails).length} fail`,
+  ],
 ];
 
 const twinOf = ({ mutant }, renderer) => mutants.find((own) => own.mutant === mutant && own.renderer === renderer);
 const isClear = (own) => twinOf(own, own.renderer).label !== 'slight';
 const isUnchanged = (own) => own.result.verdict === twinOf(own, own.renderer).result.verdict;
 // The renderers draw some mutants differently, and then their verdicts should differ.
-const swapped = mutants.filter((own) => own.renderer === 'webgpu' && isClear(own) && twinOf(own, 'webgl')?.label === own.label);
-rows.push(row('Same on the other renderer', swapped, (own) => own.result.verdict === twinOf(own, 'webgl').result.verdict));
+const swapped = mutants.filter(
+  (own) => own.renderer === 'webgpu' && isClear(own) && twinOf(own, 'webgl')?.label === own.label,
+);
+rows.push(
+  row('Same on the other renderer', swapped, (own) => own.result.verdict === twinOf(own, 'webgl').result.verdict),
+);
 
 // Fog, and what a shader computes from a position, have lengths of their own that are not scaled.
 const probed = pick(
@@ -83,7 +101,10 @@ const probed = pick(
 const scaled = run([100, 0.01].flatMap((scale) => probed.map((page) => ({ ...page, scale }))));
 rows.push(row('Same at another scale, of 100 or 0.01', resultsOf(scaled).filter(isClear), isUnchanged));
 rows.push(row('Same at twice the resolution', resultsOf(run(probed, '1280x720')).filter(isClear), isUnchanged));
-const steps = Array.from({ length: BIAS_STEPS }, (_, step) => ({ mutation: 'large-bias', amount: step / (BIAS_STEPS - 1) }));
+const steps = Array.from({ length: BIAS_STEPS }, (_, step) => ({
+  mutation: 'large-bias',
+  amount: step / (BIAS_STEPS - 1),
+}));
 const ladders = resultsOf(run(probed.map((page) => ({ ...page, mutants: steps }))));
 const staysFailed = (own, index = ladders.indexOf(own)) => own.amount === 0 || fails(own) || !fails(ladders[index - 1]);
 rows.push(row('More of a bad bias turns no failure into a pass', ladders, staysFailed));

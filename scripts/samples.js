@@ -44,7 +44,11 @@ function shrunk({ sample, answers, distanceMetres }, { needsCanvas }) {
     words[at] = (words[at] + 0x100) & ~0x1ff;
     words[at + 2] = rounded(words[at + 2] & 0xffff) | (rounded(words[at + 2] >>> 16) << 16);
   }
-  return { sample: { ...sample, picture: needsCanvas ? sample.picture : undefined }, answers: thinned(answers), distanceMetres };
+  return {
+    sample: { ...sample, picture: needsCanvas ? sample.picture : undefined },
+    answers: thinned(answers),
+    distanceMetres,
+  };
 }
 
 /** The frame with the most error, and else the last. */
@@ -65,6 +69,15 @@ for (const renderer of RENDERERS) {
   for (const { scene, verdict, folder, findings } of cases) {
     console.log(renderer, scene, verdict, findings.map(({ rule }) => rule).join(' '));
     const stored = readSample(join(folder, sampleFileOf(worstOf(folder).lights[0].rendered)));
-    writeFileSync(join(target, `${scene}.sample`), sampleBytes(shrunk(stored, scenes.find(({ name }) => name === scene)), 9));
+    writeFileSync(
+      join(target, `${scene}.sample`),
+      sampleBytes(
+        shrunk(
+          stored,
+          scenes.find(({ name }) => name === scene),
+        ),
+        9,
+      ),
+    );
   }
 }

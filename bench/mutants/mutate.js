@@ -58,10 +58,11 @@ export const MUTATIONS = {
   sides({ shadow }, amount) {
     const factor = between(0.05, 0.9, amount);
     if ('focus' in shadow) shadow.focus *= factor;
-    else for (const side of ['left', 'right', 'top', 'bottom']) shadow.camera[side] *= factor;
+    else if (shadow.camera.isOrthographicCamera)
+      for (const side of ['left', 'right', 'top', 'bottom']) shadow.camera[side] *= factor;
   },
   'one-side'({ shadow: { camera } }, amount) {
-    camera.left += (camera.right - camera.left) * (0.2 + 0.6 * amount);
+    if (camera.isOrthographicCamera) camera.left += (camera.right - camera.left) * (0.2 + 0.6 * amount);
   },
   'receive-flags'({ scene }) {
     for (const mesh of meshesOf(scene)) mesh.receiveShadow = false;
@@ -97,7 +98,10 @@ function scaleWorld({ scene, camera, light, shadow }, factor) {
 
 /** Returns what undoes any mutation. */
 function remember({ scene, light, shadow }) {
-  const fieldsOf = (owner, ...names) => [owner, Object.fromEntries(names.flatMap((name) => (name in owner ? [[name, owner[name]]] : [])))];
+  const fieldsOf = (owner, ...names) => [
+    owner,
+    Object.fromEntries(names.flatMap((name) => (name in owner ? [[name, owner[name]]] : []))),
+  ];
   const saved = [
     fieldsOf(scene, 'castShadow'),
     fieldsOf(light.position, 'x', 'y', 'z'),

@@ -12,7 +12,10 @@ const catalog = catalogOf([truthCheck]);
 function judgeView(folder, evidence, view) {
   const samples = evidence.parts.truth?.samples.filter((sample) => sample.view === view) ?? [];
   const own = { ...evidence, parts: { truth: { samples } } };
-  const { verdict, findings } = judgeCase({ evidence: own, measurements: [], gates: NO_GATES, capturedGates: NO_GATES }, catalog);
+  const { verdict, findings } = judgeCase(
+    { evidence: own, measurements: [], gates: NO_GATES, capturedGates: NO_GATES },
+    catalog,
+  );
   return { verdict, message: findings[0]?.message ?? '', picture: join(folder, `${view}.picture.png`) };
 }
 
@@ -20,7 +23,10 @@ function judgeView(folder, evidence, view) {
 export function runPages(pages, { size, adapter, keepsSamples }) {
   return ['webgl', 'webgpu'].flatMap((renderer) => {
     const own = pages.filter((page) => page.renderer === renderer);
-    const modules = own.map(({ scene, mutants, scale }, index) => [`${scene.name}-${index}`, scene.source({ mutants, scale })]);
+    const modules = own.map(({ scene, mutants, scale }, index) => [
+      `${scene.name}-${index}`,
+      scene.source({ mutants, scale }),
+    ]);
     const flags = ['--check', 'truth', '--frames', '1', '--size', size, '--renderer', renderer, '--adapter', adapter];
     // A mutant that keeps its map would make the shortcut that skips maps start its page again.
     const env = { SHADOWCHECK_SAMPLES: keepsSamples ? 'all' : 'none', SHADOWCHECK_SHORTCUTS: 'none' };
@@ -29,7 +35,12 @@ export function runPages(pages, { size, adapter, keepsSamples }) {
       const { folder, verdict } = cases[index];
       if (verdict === 'skipped') return [];
       const { evidence } = JSON.parse(readFileSync(join(folder, 'evidence.json'), 'utf8'));
-      const results = page.mutants.map((mutant, view) => ({ ...page, ...mutant, mutant, result: judgeView(folder, evidence, `mutant-${view}`) }));
+      const results = page.mutants.map((mutant, view) => ({
+        ...page,
+        ...mutant,
+        mutant,
+        result: judgeView(folder, evidence, `mutant-${view}`),
+      }));
       return { ...page, environment, results, result: judgeView(folder, evidence, 'default') };
     });
   });

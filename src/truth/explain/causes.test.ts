@@ -157,7 +157,13 @@ test.each(ALL)('%s is found, is told, and changes no error', async (cause, scene
 });
 
 test('every cause has a case here, or a recorded sample', () => {
-  const recorded = ['setup/area-light', 'setup/no-casters', 'missing/underground', 'missing/catcher-edge', 'acne/back-face'];
+  const recorded = [
+    'setup/area-light',
+    'setup/no-casters',
+    'missing/underground',
+    'missing/catcher-edge',
+    'acne/back-face',
+  ];
   const tested = new Set(ALL.map(([cause]) => cause));
   expect([...CAUSES.keys()].filter((cause) => !tested.has(cause))).toEqual(recorded);
 });

@@ -31,11 +31,17 @@ function isCutByEdge(comparison: Comparison, beyond: number[]): boolean {
   const { surface, sample, truth, seen } = comparison;
   const steps = [-1, 1, -surface.width, surface.width];
   const borders = beyond.flatMap((pixel) =>
-    steps.flatMap((step) => (comparison.isCompared(pixel + step) && comparison.receiverAt(pixel + step).isCatcher ? [[pixel + step, step]] : [])),
+    steps.flatMap((step) =>
+      comparison.isCompared(pixel + step) && comparison.receiverAt(pixel + step).isCatcher
+        ? [[pixel + step, step]]
+        : [],
+    ),
   );
   const data = sample.picture?.width === surface.width ? sample.picture.data : undefined;
   const rises = borders.flatMap(([inside, step]) =>
-    truth[inside] === LIT && data ? Math.abs(data[4 * (inside + step) + 1] - data[4 * (inside - 2 * step) + 1]) || 0 : [],
+    truth[inside] === LIT && data
+      ? Math.abs(data[4 * (inside + step) + 1] - data[4 * (inside - 2 * step) + 1]) || 0
+      : [],
   );
   const isShadow = ([pixel]: number[]): boolean => seen[pixel] < 0.5 && comparison.contrastAt(pixel) > 0.5;
   return borders.some(isShadow) && (rises.length === 0 || median(rises) <= FAINT_LEVELS);

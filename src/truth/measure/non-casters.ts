@@ -67,7 +67,9 @@ export async function addNonCasters(comparison: Comparison, tracer: () => Tracer
   );
   const isMissed = (blocked: Blocked): boolean => !isUnderground(blocked) && !isBaked(blocked.pixel);
   const isMuch = (probed.filter(isMissed).length / probes.length) * lit.length >= MUCH_OF_THE_PICTURE * truth.length;
-  const castsNothing = sample.objects.every(({ drawnAgo }) => drawnAgo[comparison.lightIndex] === null) && sample.geometry.draws.length === 0;
+  const castsNothing =
+    sample.objects.every(({ drawnAgo }) => drawnAgo[comparison.lightIndex] === null) &&
+    sample.geometry.draws.length === 0;
   if (!isMuch && !probed.some(castsNothing ? (own) => !isBaked(own.pixel) : isUnderground)) return [];
 
   const all = groupBy(await blockedOf(comparison, tracer(), lit), (blocked) =>

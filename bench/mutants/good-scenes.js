@@ -3,8 +3,8 @@ import { basename, resolve } from 'node:path';
 import { LABELLED } from '../../fixtures/labelled.js';
 import { inRepository } from '../support/timed-cli.js';
 
-/** Their lights have no plain map whose settings could be spoiled, or their shadows are not drawn at the start. */
-const HAS_NO_PLAIN_MAP = /seam|atlas|clipmap|switched|split-screen|burnt/;
+/** Their lights have no plain map whose settings could be spoiled, their shadows are not drawn at the start, or their cameras have no field of view. */
+const HAS_NO_PLAIN_MAP = /seam|atlas|clipmap|switched|split-screen|burnt|from-above/;
 /** Repairs that are the same set as others. */
 const IS_DISTINCT =
   /^(?!.*-repaired$)|^(acne-(double|in-a|front)|coarse-huge|detachment-(depth|thin)|missing-(fr|ies|joint|low|point|thin|vsm)|parity-(glass|opacity|blended))/;

@@ -4,6 +4,8 @@ import { Box3, DoubleSide, FrontSide, Vector3 } from 'three/webgpu';
 /** From `least` to `most`, evenly in the logarithm. */
 const between = (least, most, amount) => least * (most / least) ** amount;
 
+const FOV_STEP = 1e-7;
+
 const meshesOf = (scene) => scene.getObjectsByProperty('isMesh', true);
 const castersOf = (scene) => meshesOf(scene).filter(({ castShadow }) => castShadow);
 
@@ -120,7 +122,7 @@ function remember({ scene, light, shadow }) {
 
 /**
  * The scene as it stands at its start, held still, with one view for each mutant of its brightest shadow-casting light.
- * The views are all the same; a mutation holds while its view's camera is asked for. So one page load serves them all.
+ * The views differ only by an unseen step in their field of view, which says whose turn it is. So one load serves them all.
  */
 export function mutated(built, { mutants, scale = 1 }) {
   const { scene, camera, render } = built;
@@ -132,26 +134,24 @@ export function mutated(built, { mutants, scale = 1 }) {
   if (scale !== 1) scaleWorld(set, scale);
   const undo = remember(set);
 
-  let [asked, current, step] = [];
-  const [cameras, twin] = [{}, camera.clone(false)];
+  const { fov } = camera;
   camera.updateWorldMatrix(true, false);
-  camera.matrixWorld.decompose(twin.position, twin.quaternion, twin.scale);
-  for (const [index, mutant] of mutants.entries()) {
-    const get = () => {
-      asked = mutant;
-      return twin;
-    };
-    Object.defineProperty(cameras, `mutant-${index}`, { get, enumerable: true });
-  }
+  const twins = mutants.map((_, index) => {
+    const twin = Object.assign(camera.clone(false), { fov: fov + (index + 1) * FOV_STEP });
+    camera.matrixWorld.decompose(twin.position, twin.quaternion, twin.scale);
+    return [`mutant-${index}`, twin];
+  });
+  let [current, step] = [];
   function update() {
+    const asked = mutants[Math.round((camera.fov - fov) / FOV_STEP) - 1];
     if (asked !== current) {
       undo();
       step = MUTATIONS[asked?.mutation]?.(set, asked.amount);
       set.shadow.camera.updateProjectionMatrix();
     }
-    [current, asked] = [asked, undefined];
+    current = asked;
     step?.();
   }
   set.shadow.camera.updateProjectionMatrix();
-  return { scene, camera, cameras, render, update };
+  return { scene, camera, cameras: Object.fromEntries(twins), render, update };
 }

@@ -63,6 +63,8 @@ const scenes = goodScenes(positionals).filter(({ name }) => new RegExp(values.sc
 const pages = run(
   scenes.flatMap((scene) => {
     const mutants = pick(Object.keys(MUTATIONS), values.each).map((mutation) => ({ mutation, amount: random() }));
+    // A page starts again, and draws every map, once one is kept. That costs least at its start.
+    mutants.sort((a, b) => b.mutation.startsWith('stale') - a.mutation.startsWith('stale'));
     return (scene.only ? [scene.only] : ['webgl', 'webgpu']).map((renderer) => ({ scene, renderer, mutants }));
   }),
 );

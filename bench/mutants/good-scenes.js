@@ -5,7 +5,8 @@ import { inRepository } from '../support/timed-cli.js';
 
 /** Their lights have no plain map whose settings could be spoiled, their shadows are not drawn at the start, or their cameras have no field of view. */
 const HAS_NO_PLAIN_MAP = /seam|atlas|clipmap|switched|split-screen|burnt|from-above/;
-/** Repairs that are the same set as others. */
+/** Many of our scenes are one set with a detail changed, and would weigh too much. */
+const IS_SAME_SET = /every-frame|creeps|mipmapped|clear-floor|blob|hard-edges|sky-dome|post-processed/;
 const IS_DISTINCT =
   /^(?!.*-repaired$)|^(acne-(double|in-a|front)|coarse-huge|detachment-(depth|thin)|missing-(fr|ies|joint|low|point|thin|vsm)|parity-(glass|opacity|blended))/;
 
@@ -25,12 +26,18 @@ function ofFile(file) {
   const text = readFileSync(file, 'utf8');
   if (!text.includes('function build(') || /^(shimmer|leak|budget)/.test(name)) return [];
   const source = importing(`import { build } from ${path};`, 'build(context, false)');
-  return { name: `given-${name}`, only: /Renderer: webgl/.test(text) ? 'webgl' : undefined, source };
+  return {
+    name: `given-${name}`,
+    only: /Renderer: webgl/.test(text) ? 'webgl' : /three\/tsl/.test(text) ? 'webgpu' : undefined,
+    source,
+  };
 }
 
 /** Our own good scenes, and those in `files`: models, and modules whose `build(context, false)` gives a good scene. */
 export function goodScenes(files) {
-  const own = LABELLED.filter(({ name, kind, says }) => !kind && !says && IS_DISTINCT.test(name));
+  const own = LABELLED.filter(
+    ({ name, kind, says }) => !kind && !says && IS_DISTINCT.test(name) && !IS_SAME_SET.test(name),
+  );
   const mutate = `import { mutated } from ${JSON.stringify(inRepository('bench/mutants/mutate.js'))};`;
   return [
     ...own.map(({ name, only, source }) => ({

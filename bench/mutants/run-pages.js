@@ -28,8 +28,7 @@ export function runPages(pages, { size, adapter, keepsSamples }) {
       scene.source({ mutants, scale }),
     ]);
     const flags = ['--check', 'truth', '--frames', '1', '--size', size, '--renderer', renderer, '--adapter', adapter];
-    // A mutant that keeps its map would make the shortcut that skips maps start its page again.
-    const env = { SHADOWCHECK_SAMPLES: keepsSamples ? 'all' : 'none', SHADOWCHECK_SHORTCUTS: 'none' };
+    const env = { SHADOWCHECK_SAMPLES: keepsSamples ? 'all' : 'none' };
     const { cases, environment } = runModules(Object.fromEntries(modules), flags, env);
     return own.flatMap((page, index) => {
       const { folder, verdict } = cases[index];

@@ -139,6 +139,10 @@ class CaseCapture {
       Object.assign(this.evidence.setup, numbers);
       return session;
     };
+    const findObjects = async (): Promise<void> => {
+      const session = this.sessions.at(-1);
+      if (session && !isRepeat) await noteOrigins(this.evidence, this.evidence.parts[check], session, driver);
+    };
     const context: CaptureContext = {
       plan,
       isRepeat,
@@ -153,6 +157,7 @@ class CaseCapture {
         this.evidence.parts[check] = part;
         this.evidence.incomplete = [...earlierIncomplete, check];
         this.options.onEvidence?.(this.evidence);
+        void findObjects();
       },
       note: (text) => this.note(text),
       saveImage: (file, image) => save(file, encodePng(image)),
@@ -161,8 +166,7 @@ class CaseCapture {
     try {
       this.evidence.parts[check] = await captureSteps[check](context);
       this.evidence.incomplete &&= earlierIncomplete;
-      const session = this.sessions.at(-1);
-      if (session && !isRepeat) await noteOrigins(this.evidence, this.evidence.parts[check], session, driver);
+      await findObjects();
       this.options.onEvidence?.(this.evidence);
       if (handsOver) this.usedPage = this.sessions.at(-1);
     } catch (error) {

@@ -31,6 +31,7 @@ export async function noteOrigins(
       component && `in <${component}>`,
       line && `made at ${line.replace(/:\d+$/, '')}`,
     ].filter(Boolean);
-    if (origin.length > 0) evidence.origins = [...(evidence.origins ?? []), { name, origin: origin.join(', ') }];
+    if (origin.length > 0 && !evidence.origins?.some((each) => each.name === name))
+      evidence.origins = [...(evidence.origins ?? []), { name, origin: origin.join(', ') }];
   }
 }

@@ -2,14 +2,19 @@ import type { ContactPart } from '../../model/evidence/contact.ts';
 import { slug } from '../../model/slug.ts';
 import type { CaptureContext } from '../step.ts';
 
-export async function captureContact({ open, saveImage, progress, keep, note }: CaptureContext): Promise<ContactPart> {
+/** With `skips`, a shadow that is drawn anew in every frame is rasterised only when it is looked at. */
+export async function captureContact(context: CaptureContext, skips = true): Promise<ContactPart> {
+  const { open, saveImage, progress, keep, note, isLive } = context;
   const session = await open({ replay: true, environments: true });
   const { contact } = session.page;
   const looks: ContactPart['looks'] = [];
   for (const view of session.views) {
     progress('view', session.views.indexOf(view), session.views.length);
-    await contact.begin(view);
+    await contact.begin(view, skips);
     for (let look = await contact.look(); look; look = await contact.look()) {
+      // The app has stopped drawing one, and kept what was skipped.
+      if (skips && !isLive && look.planes.some(({ unjudged }) => unjudged === 'not drawn'))
+        return captureContact(context, false);
       const picture = `${slug(view)}.contact-${look.frame}.png`;
       await saveImage(picture, look.picture);
       if (look.isOutOfTime)

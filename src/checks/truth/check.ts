@@ -133,6 +133,12 @@ function judge({ samples }: TruthPart, context: CheckContext): CheckResult {
   const hasFaults = shots.some(({ light, sample }) => ratioOf(light.faults, light, sample) > MOST_VISIBLE_ERROR);
   const findings = uncheckedFindings(shots, context.waived);
   const isBlind = total('checked') === 0;
+  const { skipped } = context.evidence;
+  // A product viewer often keeps a lamp that shows nothing. Its shadow is the contact shadow, which has a check of its own.
+  if (isBlind && !hasFaults && findings.length === 0 && skipped && !skipped.contact) {
+    const reason = 'No shadow map shows in any view: the only shadows are contact shadows.';
+    return { skipped: reason, notes: [reason] };
+  }
   const figures: Quantities = isBlind
     ? Object.fromEntries(
         Object.entries(metrics).map(([id, { unit }]) => [

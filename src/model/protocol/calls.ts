@@ -61,7 +61,7 @@ export interface PageCalls {
     sample(): WorkSample | null;
   };
   /** The scene's contact shadows at the next time that is worth a look, or null when there is no further one. */
-  contact: { begin(view: string): void; look(): ContactLook | null };
+  contact: { begin(view: string, skips: boolean): void; look(): ContactLook | null };
   /** Of those texts that are names of objects. */
   origins: { of(texts: string[]): ObjectOrigin[] };
   cache: { runFrames(from: number, to: number): CacheChunk };

@@ -34,8 +34,8 @@ export function bareObjectLike(sample: object): Object3D {
 }
 
 /** three never reads a name, so apps put anything there, such as the number of a kind of block. */
-export const ownNameOf = ({ name }: { name: unknown }): string =>
-  typeof name === 'string' || typeof name === 'number' ? String(name) : '';
+export const ownNameOf = ({ name, type }: { name: unknown; type: string }): string =>
+  typeof name === 'string' ? name : typeof name === 'number' ? `${type} ${name}` : '';
 
 const givenNames = new WeakMap<Object3D, string>();
 /** For each scene: how many objects of each description it has had. */

@@ -60,6 +60,7 @@ const APPS = {
   still: [contactApp('bake(); update = (timeMs) => { crate.rotation.y = timeMs / 900; }'), []],
   carried: [contactApp('bake(); rig.add(crate); update = (timeMs) => slide(rig, timeMs)'), []],
   frozen: [contactApp('bake(); update = (timeMs) => slide(crate, timeMs)'), ['contact/stale']],
+  stops: [contactApp('update = (timeMs) => { slide(crate, timeMs); if (timeMs < 600) bake(); }'), ['contact/stale']],
   early: [contactApp('scene.remove(crate); bake(); scene.add(crate)'), ['contact/missing']],
   sunk: [contactApp('bake(); plane.position.y = -0.02'), ['contact/missing']],
   mirrored: [contactApp('plane.scale.z = -1; bake()'), ['contact/misplaced']],
@@ -97,4 +98,12 @@ test('its passes and bytes are counted, and a shadow map beside it is still judg
   ).toEqual(['fail', 'pass', 'pass', 'pass']);
   expect(numbers['contact.passes.mean'].value).toBe(2);
   expect(numbers['contact.bytes'].value).toBe(2 * 64 * 64 * 8);
+});
+
+test('a lamp that casts and shows nothing is no fault where a contact shadow does its job', async () => {
+  const idle = contactApp(
+    `scene.add(Object.assign(new THREE.SpotLight(0xffffff, 0.01).translateY(15), { castShadow: true })); update = bake`,
+  );
+  const { code, output } = await runPages({ idle }, ['--check', 'truth,contact', ...SMALL]);
+  expect(code, output).toBe(0);
 });

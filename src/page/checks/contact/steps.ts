@@ -1,12 +1,12 @@
 import type { ContactLook } from '../../../model/evidence/contact.ts';
 import { contactShadowsOf } from '../../renderer/contact-shadows.ts';
 import { realNow } from '../../runtime/clock.ts';
+import { takes } from '../../shortcuts/switch.ts';
 import type { Director } from '../../stage/director.ts';
 import { backdropOf, observeFrame, readPicture } from '../../stage/observe.ts';
 import { measurePlane } from './measure-plane.ts';
 import { readPlanes } from './read-planes.ts';
 
-/** A shadow that is drawn once must really be drawn when the app asks, so no frame up to these times is left out. */
 const LOOK_AT_SECONDS = [0, 1, 2.5, 5];
 const FRAME_SECONDS = 0.1;
 /** A light map gathers for this many further frames at most, which is more than drei's examples take. */
@@ -17,8 +17,10 @@ let view: string;
 let frame: number;
 let due: number[];
 let untilMs: number;
+let maySkip: boolean;
 
-export async function begin(director: Director, name: string): Promise<void> {
+export async function begin(director: Director, name: string, skips: boolean): Promise<void> {
+  maySkip = skips && takes('unread-passes') && !director.stage.outlivesCheck;
   const { frames, target } = director.plan;
   [view, frame, untilMs] = [name, 0, realNow() + MAX_REAL_MS];
   due = LOOK_AT_SECONDS.slice(0, frames === 1 ? 1 : undefined).map((seconds) => seconds * target.refreshHz);
@@ -27,14 +29,13 @@ export async function begin(director: Director, name: string): Promise<void> {
   if (contactShadowsOf(director.stage.scene).length === 0) due = [];
 }
 
-const lightMapDraws = ({ stage }: Director): number =>
-  contactShadowsOf(stage.scene).reduce((sum, { bake }) => sum + (bake.kind === 'light-map' ? bake.count : 0), 0);
-
-/** Runs a frame. True if a light map went on gathering in it. */
-async function gathers(director: Director): Promise<boolean> {
-  const before = lightMapDraws(director);
+/** Runs a frame. Says whether a light map went on gathering in it, and whether every shadow was drawn from nothing. */
+async function run(director: Director): Promise<{ isGathering: boolean; isAllRedrawn: boolean }> {
+  const bakes = contactShadowsOf(director.stage.scene).map(({ bake }) => ({ bake, before: bake.count }));
   await director.frame(frame, { view });
-  return lightMapDraws(director) > before;
+  const drawn = bakes.filter(({ bake, before }) => bake.count > before).map(({ bake }) => bake.kind);
+  const isGathering = drawn.includes('light-map');
+  return { isGathering, isAllRedrawn: !isGathering && drawn.length === bakes.length };
 }
 
 export async function look(director: Director): Promise<ContactLook | null> {
@@ -44,13 +45,15 @@ export async function look(director: Director): Promise<ContactLook | null> {
   director.rasterise = 'shadows';
   while (frame < next && realNow() < untilMs) {
     frame += stride;
-    await director.frame(frame, { view });
+    // Any other shadow must really be drawn when the app asks for it.
+    if ((await run(director)).isAllRedrawn && maySkip) director.rasterise = 'nothing';
   }
+  director.rasterise = 'shadows';
   const isOutOfTime = realNow() >= untilMs && (frame < next || due.length > 0);
   if (isOutOfTime) due = [];
-  let isGathering = await gathers(director);
+  let { isGathering } = await run(director);
   for (let left = due.length > 0 ? 0 : GATHERING_FRAMES; isGathering && left > 0 && realNow() < untilMs; left--)
-    isGathering = await gathers(director);
+    ({ isGathering } = await run(director));
 
   director.rasterise = 'all';
   const readings = await observeFrame(director, frame, { view }, readPlanes);

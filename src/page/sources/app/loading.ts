@@ -1,5 +1,6 @@
 import type { AppPlan } from '../../../model/config/plan.ts';
 import type { AppLoading, AppStatus } from '../../../model/protocol/app.ts';
+import { contactShadowsOf } from '../../renderer/contact-shadows.ts';
 import { passBegun } from '../../renderer/passes.ts';
 import { probeOf } from '../../renderer/probe.ts';
 import { callOf, dropCalls, hasCanvasShape, purposeOf } from '../../renderer/render-calls.ts';
@@ -112,6 +113,7 @@ export class Loading implements AppLoading {
     this.contents = contents;
 
     const framesLeft = SETTLING_FRAMES - since.frames;
+    this.hasShadows ||= this.view !== undefined && contactShadowsOf(this.view.scene).length > 0;
     const expectsMore = hasTimerWithin(framesLeft * TIMER_STEP_MS) || !(obstacle || this.hasShadows);
     return {
       isCalm: framesLeft <= 0 || (since.calmFrames >= CALM_FRAMES && (!expectsMore || Boolean(this.plan.ready))),

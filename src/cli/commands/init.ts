@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { withPublicUrls } from '../../model/public-url.ts';
 import { terminalLines, terminalText } from '../../report/terminal/text.ts';
 import { loadSettings } from '../../run/config/load.ts';
 import { findConfig } from '../../run/config/read.ts';
@@ -48,7 +49,7 @@ export async function initCommand(
     budgets === undefined ? undefined : choice('--budgets', budgets, Object.keys(DEVICE_BUDGETS) as Device[]);
   const [config, project] = [findConfig(), await readProject(process.cwd())];
   if (config) {
-    const advice = args.length > 0 ? `; add ${args.join(', ')} to its scenes yourself` : '';
+    const advice = args.length > 0 ? `; add ${withPublicUrls(args.join(', '))} to its scenes yourself` : '';
     console.log(terminalText(`kept    ${shownPath(config)}${advice}`));
     if (device) console.log(`Add these to it:\n${terminalLines(budgetLines(device), '  ')}`);
   } else if (args.length > 0) {

@@ -148,7 +148,8 @@ function outcomeLine(outcome: Outcome, acceptsFaults: boolean): string {
   if ('refusal' in outcome) return `${colours.red('refused')}  ${id}\n${terminalLines(outcome.refusal, '  ')}`;
   const pictures = counted(outcome.approval.record.pictures?.files.length ?? 0, 'picture');
   const { findings, faults = [] } = outcome.judged;
-  const isAccepted = ({ rule }: Finding): boolean => acceptsFaults && faults.some((fault) => fault.rule === rule);
+  const isAccepted = ({ rule }: Finding): boolean =>
+    acceptsFaults && faults.some((fault) => fault.rule === rule && fault.verdict === 'fail');
   const open = findings.filter((finding) => isFault(finding) && !isAccepted(finding)).length;
   const warning = open > 0 ? colours.yellow(`; approving does not settle its ${counted(open, 'fault')}`) : '';
   return `${colours.green('approved')} ${id}: ${pictures} and its measurements${warning}`;

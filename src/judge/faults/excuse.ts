@@ -41,6 +41,9 @@ export interface Excused {
 
 const asKnown = (finding: Finding): Finding => ({ ...finding, verdict: 'skipped', excuse: 'known' });
 
+/** One that is too small to fail is kept, so that a later run does not call it new. */
+const asSpeck = ({ fix: _, ...finding }: Finding): Finding => ({ ...finding, verdict: 'pass', hint: '' });
+
 /** Those behind the `broken` gates, but for the smallest, which together stay well within them and come and go with every edit. */
 function failingAmong(faults: Fault[], broken: Gate[]): Fault[] {
   const totals = new Map<Gate, number>();
@@ -76,7 +79,7 @@ export function excuseKnown(examined: Examined, known: KnownFault[]): Excused {
   const { whole, budgets, sites, judgeOnly } = examined;
   const gates = gatesAmong(budgets);
   const broken = brokenAmong(gates, whole);
-  const all = known.length + faultsIn(whole, broken).length > 0 ? singleOut(whole, gates, sites, judgeOnly) : [];
+  const all = singleOut(whole, gates, sites, judgeOnly);
   const wouldFail = new Set(failingAmong(all, broken));
   const matches = matchFaults(
     all.map(({ finding }) => finding),
@@ -99,6 +102,7 @@ export function excuseKnown(examined: Examined, known: KnownFault[]): Excused {
   const failing = failingAmong(others, brokenAmong(gates, left)).map(({ finding }) => finding);
   // One that has grown, but is too small to break its gate, is still only known.
   const tolerated = others.filter(({ finding }) => !failing.includes(finding) && finding.size?.was !== undefined);
+  const specks = others.filter((fault) => !failing.includes(fault.finding) && !tolerated.includes(fault));
   const unasked = new Set(excused.flatMap(({ finding, sites }) => (sites.length > 0 ? [] : faultKey(finding))));
   const diagnoses = Object.entries(left.diagnoses ?? {}).map(([metric, own]) => [
     metric,
@@ -113,7 +117,11 @@ export function excuseKnown(examined: Examined, known: KnownFault[]): Excused {
       ),
     },
     findings: faultsAt([...hidden], examined, [...new Set(excused.flatMap((fault) => fault.gates))]).map(asKnown),
-    faults: [...failing, ...[...excused, ...tolerated].map(({ finding }) => asKnown(finding))],
+    faults: [
+      ...failing,
+      ...[...excused, ...tolerated].map(({ finding }) => asKnown(finding)),
+      ...specks.map(({ finding }) => asSpeck(finding)),
+    ],
     knownFaults: known.map((each) => (present.has(each) ? each : { ...each, isFixed: true })),
   };
 }

@@ -9,10 +9,11 @@ const SIGNIFICANT_DIGITS = 3;
  * growth cannot add up, and branches merge. `prune` accepts nothing new or larger.
  */
 export function knownAfter(
-  { faults = [], knownFaults = [] }: Pick<CaseReport, 'faults' | 'knownFaults'>,
+  { faults: all = [], knownFaults = [] }: Pick<CaseReport, 'faults' | 'knownFaults'>,
   earlier: KnownFault[],
   mode: 'accept' | 'prune',
 ): KnownFault[] {
+  const faults = all.filter(({ verdict }) => verdict !== 'pass');
   const matches = matchFaults(faults, earlier);
   const found = faults.flatMap((fault): KnownFault[] => {
     const { rule, light, object, size: { unit } = { unit: 'count' } } = fault;

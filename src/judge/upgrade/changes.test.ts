@@ -51,3 +51,16 @@ test('a fault is worse or better only if its size has clearly changed, wherever 
     betterFaults: [{ object: 'roof' }],
   });
 });
+
+test('a speck is neither new nor fixed for failing beside a large fault, but is when it grows', () => {
+  const sized = (object, value, verdict) => ({
+    ...fault('truth/acne'),
+    object,
+    verdict,
+    size: { value, unit: 'ratio' },
+  });
+  const before = side({ faults: [sized('trunks', 0.001, 'pass'), sized('fox', 0.001, 'pass')] });
+  const after = side({ faults: [sized('trunks', 0.001, 'fail'), sized('fox', 0.1, 'fail')] });
+  expect(changesBetween(before, after, catalog)).toMatchObject({ newFaults: [{ object: 'fox' }], worseFaults: [] });
+  expect(changesBetween(after, before, catalog)).toMatchObject({ fixedFaults: [{ object: 'fox' }], betterFaults: [] });
+});

@@ -4,7 +4,7 @@ import type { Quantity } from '../../model/result/quantity.ts';
 import type { CaseReport } from '../../model/result/report.ts';
 import type { Upgrade } from '../../model/result/upgrade.ts';
 import type { Catalog } from '../catalog.ts';
-import { isLarger, matchFaults } from '../faults/match.ts';
+import { isLarger, matchFaults, sizeOf } from '../faults/match.ts';
 
 type Changes = Required<Pick<Upgrade, 'newFaults' | 'worseFaults' | 'betterFaults' | 'fixedFaults' | 'numbers'>>;
 
@@ -13,7 +13,9 @@ const faultsOf = ({ findings, faults = [] }: CaseReport): Finding[] => [
   ...faults,
   ...findings.filter(
     ({ verdict, kind, rule }) =>
-      (verdict === 'warn' || (verdict === 'fail' && faults.every((fault) => fault.rule !== rule))) && kind !== 'golden',
+      (verdict === 'warn' ||
+        (verdict === 'fail' && !faults.some((fault) => fault.rule === rule && fault.verdict === 'fail'))) &&
+      kind !== 'golden',
   ),
 ];
 
@@ -28,15 +30,21 @@ function wasJudged({ verdict, checks }: CaseReport, { rule }: Finding): boolean 
 function faultChanges(from: CaseReport, to: CaseReport): Omit<Changes, 'numbers'> {
   const [before, after] = [faultsOf(from), faultsOf(to)];
   const matches = matchFaults(after, before);
-  const kept = new Set(matches.values());
-  const resized = [...matches].flatMap(([fault, { size: was }]) =>
-    fault.size && was ? { ...fault, size: { ...fault.size, was: was.value } } : [],
+  const later = new Map([...matches].map(([fault, was]) => [was, fault]));
+  const counts = (fault?: Finding): boolean => fault !== undefined && fault.verdict !== 'pass';
+  /** Whether it counts, and on the other side is absent, or a speck and clearly smaller. */
+  const standsAlone = (fault: Finding, other?: Finding): boolean =>
+    counts(fault) && (!other || (!counts(other) && isLarger(sizeOf(fault), sizeOf(other), fault.size?.unit)));
+  const resized = [...matches].flatMap(([fault, was]) =>
+    counts(fault) && counts(was) && fault.size && was.size
+      ? { ...fault, size: { ...fault.size, was: was.size.value } }
+      : [],
   );
   return {
-    newFaults: after.filter((fault) => !matches.has(fault) && wasJudged(from, fault)),
+    newFaults: after.filter((fault) => standsAlone(fault, matches.get(fault)) && wasJudged(from, fault)),
     worseFaults: resized.filter(({ size }) => isLarger(size.value, size.was, size.unit)),
     betterFaults: resized.filter(({ size }) => isLarger(size.was, size.value, size.unit)),
-    fixedFaults: before.filter((fault) => !kept.has(fault) && wasJudged(to, fault)),
+    fixedFaults: before.filter((fault) => standsAlone(fault, later.get(fault)) && wasJudged(to, fault)),
   };
 }
 

@@ -38,7 +38,7 @@ const caseReportSchema = z.object({
   budgets: z.array(budgetResultSchema),
   /** Worst first. */
   findings: z.array(findingSchema),
-  /** After `run`: each fault alone, with its size. A finding may speak for many. */
+  /** After `run`: each fault alone, with its size. A finding may speak for many. One too small to fail has the verdict `pass`. */
   faults: z.array(findingSchema).optional(),
   /** Those that `approve --known-faults` recorded for this case. */
   knownFaults: z.array(judgedKnownFaultSchema).optional(),

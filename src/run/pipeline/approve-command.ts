@@ -54,17 +54,16 @@ export function runApproval(
 ): Pick<Report, 'approveCommand' | 'approvePrefix' | 'knownFaultsCommand' | 'pruneCommand'> {
   const commandIf = (isWanted: (judged: CaseReport) => unknown, ...flags: string[]): string | undefined =>
     cases.some(isWanted) ? approveCommand(options, manifest, [], flags) : undefined;
+  const hasFaults = cases.some(({ findings }) => findings.some(isFault));
   const known = {
     knownFaultsCommand: commandIf(({ faults }) => faults?.some(isFault), '--known-faults'),
-    pruneCommand: commandIf(
-      ({ knownFaults }) => knownFaults?.some(({ isFixed }) => isFixed),
-      '--known-faults',
-      '--prune',
-    ),
+    // It approves the pictures too, which must not show a fault that nobody has accepted.
+    pruneCommand: hasFaults
+      ? undefined
+      : commandIf(({ knownFaults }) => knownFaults?.some(({ isFixed }) => isFixed), '--known-faults', '--prune'),
   };
   const ids = cases.flatMap(({ id, approveCommand }) => (approveCommand ? id : []));
   if (ids.length === 0) return known;
-  const hasFaults = cases.some(({ findings }) => findings.some(isFault));
   return {
     ...known,
     approveCommand: approveCommand(options, manifest, hasFaults ? ids : []),

@@ -28,7 +28,7 @@ export function sunBeyondOneMap(trial: Trial): string | undefined {
   )?.name;
 }
 
-function summaryOf(before: Trial, after: Trial, topologies: Tuning['topologies']): string {
+function summaryOf(before: Trial, after: Trial, topologies: Tuning['topologies'], tried: string[]): string {
   const rules = [...new Set(faultsOf(after).map(({ rule }) => rule))].join(', ');
   const rest = after.changes.length > 0 ? ' The rest is tuned.' : '';
   if (after.judged.verdict === 'inconclusive') return `Nothing is proven, because of ${rules}.`;
@@ -37,7 +37,9 @@ function summaryOf(before: Trial, after: Trial, topologies: Tuning['topologies']
     const others = passing.length > 0 ? `These pass: ${passing.join(', ')}.` : 'Neither cascades nor a clipmap passed.';
     return `No setting is enough: one map cannot be both this wide and this fine. ${others}${rest}`;
   }
-  if (rules) return `No setting cures ${rules}: change the code that the findings name.${rest}`;
+  if (rules && tried.length > 0)
+    return `No setting that was tried cures ${rules} without making something worse. Tried: ${tried.join(', ')}.${rest}`;
+  if (rules) return `The findings of ${rules} name no setting to try: change the code that they name.`;
   if (after.changes.length === 0 && faultsOf(before).length > 0)
     return 'The settings that the module already holds pass every gate. Call it before the first render.';
   if (after.changes.length === 0) return 'The scene passes and wastes nothing, so it is left unchanged.';
@@ -51,13 +53,19 @@ function summaryOf(before: Trial, after: Trial, topologies: Tuning['topologies']
 export function tuningOf(
   { id, scene }: Pick<CaseReport, 'id' | 'scene'>,
   module: string,
-  { before, after, trials, topologies }: { before: Trial; after: Trial } & Pick<Tuning, 'trials' | 'topologies'>,
+  {
+    before,
+    after,
+    trials,
+    topologies,
+    tried,
+  }: { before: Trial; after: Trial; tried: string[] } & Pick<Tuning, 'trials' | 'topologies'>,
 ): Tuning {
   return {
     scene,
     case: id,
     verdict: after.judged.verdict,
-    summary: summaryOf(before, after, topologies),
+    summary: summaryOf(before, after, topologies, tried),
     module,
     changes: after.changes,
     code: pasteText(after.changes),

@@ -125,6 +125,46 @@ test('a map that is never redrawn stays a fault, and the rest is tuned', async (
   expect(after.changes.map(({ property }) => property)).not.toContain('shadow.autoUpdate');
 });
 
+test.each([
+  ['adds a fault', (isChanged) => ({ shares: [100], more: isChanged ? ['shimmer/sun'] : [] })],
+  ['adds error', (isChanged) => ({ shares: [isChanged ? 200 : 100] })],
+  ['costs memory for little', (isChanged) => ({ shares: [isChanged ? 80 : 100], size: isChanged ? 4096 : 1024 })],
+])('a change to one light that %s is taken back, and the cure of another is kept', async (_, sunWith) => {
+  const fixOf = (target, index) => [
+    { target, subject: 'light', path: [index], property: 'shadow.bias', from: 1, to: 0 },
+  ];
+  const render = async (changes) => {
+    const [isSunChanged, isLampChanged] = ['sun', 'lamp'].map((name) => changes.some(({ target }) => target === name));
+    const { shares, more = [], size = 1024 } = sunWith(isSunChanged);
+    const lights = [shares, isLampChanged ? [] : [50]].map((own, index) => ({
+      name: ['sun', 'lamp'][index],
+      box: {},
+      settings: { path: [index], mapSize: index ? [512, 512] : [size, size] },
+      faults: own.map((pixels) => ({ pixels, cause: 'missing/sides' })),
+      checked: 1000,
+      error: 1,
+    }));
+    const findings = lights.flatMap(({ name, faults }, index) =>
+      [...faults.map(() => 'truth/missing'), ...(index ? [] : more)].map((rule) => ({
+        rule,
+        verdict: 'fail',
+        light: name,
+        fix: fixOf(name, index),
+      })),
+    );
+    const judged = { kind: 'as-authored', findings, budgets: [] };
+    return { changes, judged, samples: [{ view: 'default', lights }] };
+  };
+  const onlyInProof = async (changes, purpose) => {
+    const trial = await render(changes);
+    if (purpose !== 'proof')
+      trial.judged.findings = trial.judged.findings.filter(({ rule }) => rule.startsWith('truth'));
+    return trial;
+  };
+  const { after } = await new Search(onlyInProof).run();
+  expect(after.changes.map(({ target }) => target)).toEqual(['lamp']);
+});
+
 test('a name stays text in the module and in the lines to paste', () => {
   const target = '`1`");\nthrow 1; // */ \u2028throw 2;';
   const changes = [

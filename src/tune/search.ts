@@ -5,6 +5,7 @@ import { threshold } from '../model/thresholds.ts';
 import { propertiesOf } from '../truth/explain/changes.ts';
 import { MAX_MAP_SIZE } from '../truth/explain/fit-map.ts';
 import { biased, isFittable, lessWasteful, refitted, shrunk } from './fit.ts';
+import { addedFaults, harmedLights } from './harm.ts';
 import { errorOf, faultsOf, keyOf, lightsOf, type RunTrial, type Trial, texelsOf } from './trial.ts';
 
 const MOST_REPAIRS = 6;
@@ -85,6 +86,8 @@ function withinBudget(trial: Trial): Change[] {
 /** Finds the settings of one scene. Geometry proposes, and each trial renders. */
 export class Search<Run extends Trial> {
   trials = 0;
+  /** Every property that a trial has changed. */
+  readonly properties = new Set<string>();
   private readonly render: RunTrial<Run>;
   /** What it may change. */
   private readonly subjects: readonly Change['subject'][];
@@ -120,7 +123,21 @@ export class Search<Run extends Trial> {
       const again = this.isNew(next) && (await this.try(next, 'proof'));
       if (again && isBetter(again, after)) after = again;
     }
+    after = await this.withoutHarm(after);
     return { before, after: { ...after, changes: rendered(after) } };
+  }
+
+  /** A proof that still fails is held against one of the user's own settings, which each light keeps if it was better off. */
+  private async withoutHarm(proof: Run): Promise<Run> {
+    if (faultsOf(proof).length === 0 || proof.changes.length === 0) return proof;
+    const own = await this.try([], 'proof');
+    const isHarmless = (trial: Trial): boolean =>
+      addedFaults(trial, own).length + harmedLights(trial, own).length === 0;
+    if (isHarmless(proof)) return proof;
+    const harmed = harmedLights(proof, own);
+    const kept = rendered(proof).filter((change) => !harmed.some((light) => isOf(light, change)));
+    const again = kept.length > 0 && harmed.length > 0 && (await this.try(kept, 'proof'));
+    return again && isHarmless(again) ? again : own;
   }
 
   /** Applies what the findings and the geometry propose, until they propose nothing new. */
@@ -188,6 +205,7 @@ export class Search<Run extends Trial> {
     const merged = mergeChanges(changes);
     this.isNew(merged);
     this.trials++;
+    for (const { property } of merged) this.properties.add(property);
     return this.render(merged, purpose);
   }
 }

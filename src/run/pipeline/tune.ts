@@ -85,7 +85,13 @@ async function tuneCase(bench: Bench, planned: PlannedCase, module: TuneModule):
 
   const { exitCode } = judgeRun([after.judged], []);
   const path = portablePath(module.path, outDirectory(bench.options));
-  const tuning = tuningOf(planned.plan, path, { before, after, topologies, trials: search.trials });
+  const tuning = tuningOf(planned.plan, path, {
+    before,
+    after,
+    topologies,
+    trials: search.trials,
+    tried: [...search.properties],
+  });
   return {
     tuning: { ...tuning, isUnwritten: exitCode > 1 || undefined },
     proof: {

@@ -24,7 +24,7 @@ export interface HeldSample {
    */
   untravelled?: { surface: SurfaceData; lights: (LightFacts | null)[] };
   /** For each light: it seems to follow something that could not be moved, so that its map stood still proves nothing. */
-  isUnmoved: boolean[];
+  isUnmoved?: boolean[];
   /** Whether the picture may be accumulated over frames. */
   isAccumulated: boolean;
 }

@@ -60,6 +60,7 @@ export function changedPixels(
     const depth = surface.depthAt(pixel);
     if (Math.abs(depth - before.surface.depthAt(pixel)) > SAME_DEPTH_PIXELS * surface.pixelWidthAt(pixel)) return false;
     if (dot(surface.faceNormalAt(pixel), before.surface.faceNormalAt(pixel)) < SAME_FACE_COSINE) return false;
-    return staysInOneMap(lights, surface.positionAt(pixel), depth, avoidsFades);
+    // Something may have moved into the pixel since it was chosen, and turn an unlit side to the camera.
+    return isLit(lights[1], surface, pixel) && staysInOneMap(lights, surface.positionAt(pixel), depth, avoidsFades);
   });
 }

@@ -83,7 +83,7 @@ export async function measureShimmer(
         excused.set(is.name, 'casters move');
         continue;
       }
-      if (changed.length === 0 && after.isUnmoved[light]) {
+      if (changed.length === 0 && after.isUnmoved?.[light]) {
         excused.set(is.name, 'never moved');
         continue;
       }

@@ -20,9 +20,10 @@ test.each(['three-r176', 'three', 'three-r188'])('%s has the names, and one that
   expect(check).toThrow(/BatchedMesh .* has no `_matricesTexture`/);
 });
 
-test('no other folder of the page spells a private name', () => {
+test('no other folder of the page spells a private name of three', () => {
   const page = new URL('../', import.meta.url);
   const files = readdirSync(page, { recursive: true }).filter((file) => /^(?!three\b).*(?<!\.test)\.ts$/.test(file));
-  const spelt = files.filter((file) => /[ .']_(?!_r3f)_?[a-z]/.test(readFileSync(new URL(file, page), 'utf8')));
+  // Those of React and its renderer are not three's.
+  const spelt = files.filter((file) => /[ .']_(?!_r3f|debug)_?[a-z]/.test(readFileSync(new URL(file, page), 'utf8')));
   expect(spelt).toEqual([]);
 });

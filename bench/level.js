@@ -1,5 +1,5 @@
 // Whole frames of an exported level, with each shadow technique, on WebGPU and on the WebGL 2 fallback. Build first.
-// node bench/level.js --adapter hardware [--size 1920x1080] [--frames 300]
+// node bench/level.js --adapter hardware [--size 1920x1080] [--frames 150]
 import { parseArgs } from 'node:util';
 import { mean, quantile, sum } from 'simple-statistics';
 import { openPages } from './support/pages.js';
@@ -9,7 +9,7 @@ const { values } = parseArgs({
   options: {
     adapter: { type: 'string', default: 'software' },
     size: { type: 'string', default: '1920x1080' },
-    frames: { type: 'string', default: '300' },
+    frames: { type: 'string', default: '150' },
     browser: { type: 'string' },
   },
 });

@@ -4,7 +4,7 @@ import { CachedMap } from '../core/cached-map.ts';
 import type { Change } from '../core/change.ts';
 import { DepthBinding, type DepthReader } from '../core/depth-reader.ts';
 import { createDepthTarget } from '../core/depth-target.ts';
-import { compareLevel, drawsLitFaces, type FilterFeatures, filterShadow, filterSupportTexels } from '../core/filter.ts';
+import { drawsLitFaces, type FilterFeatures, filterShadow, filterSupportTexels } from '../core/filter.ts';
 import { type Lens, type Pyramid, perspectiveLens } from '../core/lens.ts';
 import { LightBasis } from '../core/light-basis.ts';
 import { MapSet } from '../core/map-set.ts';
@@ -191,7 +191,7 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
     );
     const visibility = float(1).toVar();
     If(position.z.greaterThan(near).and(isInside), () => {
-      visibility.assign(filterShadow(map, point, compareLevel(map, point), atEdge, features));
+      visibility.assign(filterShadow(map, point, atEdge, features));
     });
     return visibility;
   }

@@ -1,6 +1,7 @@
-import { float, If, Loop, mix, select, uniform, vec2, vec3, vec4 } from 'three/tsl';
+import { float, If, mix, select, uniform, vec2, vec3, vec4 } from 'three/tsl';
 import { BackSide, FrontSide, type Node } from 'three/webgpu';
 import type { DepthReader } from './depth-reader.ts';
+import { compareBlocks, compareFour, forEachBlock, isPartial, ROUNDING, tapsOf } from './kernel.ts';
 
 type Float = Node<'float'>;
 
@@ -24,10 +25,12 @@ const UNBIASED_TEXELS = 7 / 16;
 const RELIEF_TEXELS = 0.75;
 /** The same for a face that is turned away from the light, where no contact can be lifted. */
 const FAR_FACE_TEXELS = 4;
+/** On a face that is in the map, a blocker farther off than this stands on something else. */
+const NEARBY_TEXELS = 8;
 /** A plane through a point has at least this share of a kernel of radius 1 behind the point. */
 const LEAST_SHARE_BEHIND = 0.24;
-/** A share of the kernel that is smaller than this is the sampler's rounding. */
-const ROUNDING = 1 / 1024;
+/** A point with more of it behind is near the rim of its own caster, and at no contact. */
+const MOST_SHARE_AT_CONTACT = 0.55;
 
 /** A receiver as one map sees it. */
 export interface MapPoint {
@@ -56,35 +59,6 @@ export interface FilterFeatures {
   spread?: Float;
 }
 
-/** Visits one texel of each block of `stride` under a box kernel, with the share of the kernel that the block has. */
-function forEachBlock(
-  centre: Node<'vec2'>,
-  radius: Float,
-  stride: Float,
-  visit: (texel: Node<'vec2'>, share: Float) => void,
-): void {
-  const [low, high] = [centre.sub(radius).toVar(), centre.add(radius).toVar()];
-  const first = low.div(stride).floor().mul(stride).toVar();
-  const counts = high.sub(first).div(stride).ceil().toVar();
-  const range = (name: string, count: Float): never => ({ name, start: 0, end: count.toInt() }) as never;
-  Loop(range('row', counts.y), range('column', counts.x), (({ row, column }: Record<string, Float>) => {
-    const start = vec2(column, row).mul(stride).add(first).toVar();
-    const covered = start.add(stride).min(high).sub(start.max(low)).div(radius.mul(2)).toVar();
-    visit(start.add(stride.mul(0.5).floor()).add(0.5).toVar(), covered.x.mul(covered.y));
-  }) as never);
-}
-
-/** A box whose radius is from 0.5 to 1 is four bilinear comparisons, this far from its centre. Their x, y, x, y. */
-const tapsOf = (centre: Node<'vec2'>, offset: Float): Node<'vec4'> =>
-  vec4(centre.sub(offset), centre.add(offset)).toVar();
-
-function compareFour(map: DepthReader, taps: Node<'vec4'>, depthOf: (x: 'x' | 'z', y: 'y' | 'w') => Float): Float {
-  const four = (['xy', 'zy', 'xw', 'zw'] as const).map((tap) =>
-    map.compare(taps[tap], depthOf(tap[0] as 'x', tap[1] as 'y')),
-  );
-  return four.reduce((sum, tap) => sum.add(tap)).mul(0.25);
-}
-
 /** No texel that is as deep as this shades the point. */
 const ceilingOf = ({ position, texelDepth, leastBias }: MapPoint): Float =>
   position.z
@@ -93,39 +67,61 @@ const ceilingOf = ({ position, texelDepth, leastBias }: MapPoint): Float =>
     .min(1)
     .toVar();
 
-/** The share of a box of radius 1 that is no nearer than the point itself. For most points it is 0 or 1, and final. */
-export function compareLevel(map: DepthReader, point: MapPoint): Float {
-  const ceiling = ceilingOf(point);
-  return compareFour(map, tapsOf(point.position.xy, float(0.5)), () => ceiling);
-}
-
 /**
- * Percentage-closer filtering with a box kernel. `level` is from `compareLevel`. Where that leaves the answer open,
- * the map is compared with the receiver's own plane, so that neither slope nor radius calls for more bias.
+ * Percentage-closer filtering with a box kernel. Most points are wholly lit or wholly dark, which four comparisons with
+ * their own depth show. The others are compared with the receiver's plane, so that no slope or radius calls for more bias.
  */
 export function filterShadow(
   map: DepthReader,
   point: MapPoint,
-  level: Float,
   atEdge: () => EdgeInputs,
   features: FilterFeatures,
 ): Float {
-  const visibility = level.toVar();
-  const isOpen = visibility
-    .sub(0.5)
-    .abs()
-    .lessThan(0.5 - ROUNDING);
+  const ceiling = ceilingOf(point);
+  const behind = compareFour(map, tapsOf(point.position.xy, float(0.5)), () => ceiling).toVar();
+  const visibility = behind.toVar();
   const wide = features.wide ? atEdge() : undefined;
-  If(wide ? isOpen.or(wide.radius.greaterThan(1)) : isOpen, () =>
-    filterEdge(map, point, wide ?? atEdge(), features, visibility),
-  );
+  If(wide ? isPartial(behind).or(wide.radius.greaterThan(1)) : isPartial(behind), () => {
+    const edge = edgeOf(point, wide ?? atEdge(), ceiling, behind);
+    const either = (broad: () => void, narrow: () => void): void =>
+      wide ? void If(edge.radius.greaterThan(1), broad).Else(narrow) : narrow();
+    const { spread } = features;
+    if (spread) {
+      If(spread.greaterThan(0), () => {
+        const gapPerTexel = point.texelDepth.div(spread).toVar();
+        either(
+          () => void edge.radius.assign(widePenumbra(map, edge, gapPerTexel)),
+          () => void edge.radius.assign(narrowPenumbra(map, edge, gapPerTexel)),
+        );
+      });
+    }
+    either(
+      () => void visibility.assign(filterWide(map, edge)),
+      () => void visibility.assign(filterNarrow(map, edge)),
+    );
+  });
   return visibility;
 }
 
-function filterEdge(map: DepthReader, point: MapPoint, edge: EdgeInputs, features: FilterFeatures, level: Float): void {
-  const { texelDepth, position } = point;
-  const { normal, bias } = edge;
-  const centre = position.xy;
+/** A point near a shadow's edge, and its plane. */
+interface Edge extends EdgeInputs {
+  centre: Node<'vec2'>;
+  z: Float;
+  texelDepth: Float;
+  ceiling: Float;
+  /** The share of a box of radius 1 that lies behind the ceiling. */
+  behind: Float;
+  /** Depth for each texel along x and y, and the sum of their sizes. */
+  slope: Node<'vec2'>;
+  steepness: Float;
+  /** The point's depth, less the bias and the rasteriser's error. */
+  clearance: Float;
+  /** The depth that a texel must reach to count as lit, given how far the plane rises up to it. */
+  onPlane(rise: Float): Float;
+}
+
+function edgeOf({ position, texelDepth }: MapPoint, inputs: EdgeInputs, ceiling: Float, behind: Float): Edge {
+  const { normal, bias } = inputs;
   const z = position.z.min(1).toVar();
   const leastZ = normal.xy.length().mul(0.03).add(1e-30);
   const facing = select(normal.z.lessThan(0), texelDepth, texelDepth.negate());
@@ -139,70 +135,81 @@ function filterEdge(map: DepthReader, point: MapPoint, edge: EdgeInputs, feature
   // Where only far faces are drawn, one of them meets its steeper neighbours. A toon material would show that.
   const farFace = texelSpan.mul(FAR_FACE_TEXELS).mul(float(normal.z.greaterThan(0)));
   const biased = clearance.sub(mix(farFace, relief, drawsLitFaces)).toVar();
-  const ceiling = ceilingOf(point);
   const onPlane = (rise: Float): Float => biased.add(rise).min(ceiling);
+  const plane = { slope, steepness, clearance, onPlane };
+  return { ...inputs, ...plane, radius: inputs.radius.toVar(), centre: position.xy, z, texelDepth, ceiling, behind };
+}
 
-  const radius = edge.radius.toVar();
-  const { spread, wide } = features;
-  const either = (broad: () => void, narrow: () => void): void =>
-    wide ? void If(radius.greaterThan(1), broad).Else(narrow) : narrow();
-  if (spread) {
-    If(spread.greaterThan(0), () => {
-      const gapPerTexel = texelDepth.div(spread).toVar();
-      const search = (): void => {
-        const blockers = vec2(0).toVar();
-        forEachBlock(centre, radius, radius.div(2).ceil().min(4).toVar(), (texel, share) => {
-          const depth = clearance.add(slope.dot(texel.sub(centre)).min(0)).toVar();
-          const gap = map.gapAt(texel, depth, radius.mul(gapPerTexel)).toVar();
-          If(gap.greaterThan(0), () => void blockers.addAssign(vec2(gap.add(bias), 1).mul(share)));
-        });
-        radius.assign(blockers.x.div(blockers.y.max(1e-6)).div(gapPerTexel).clamp(0.5, radius));
-      };
-      either(search, () => {
-        // The share of the blockers that is far enough off for the whole radius. Each tap asks at another depth.
-        const steps = { xy: 1, zw: 3, zy: 5, xw: 7 };
-        const depthOf = (x: string, y: string): Float =>
-          z.sub(mix(0.5, radius, steps[(x + y) as 'xy'] / 8).mul(gapPerTexel));
-        const far = compareFour(map, tapsOf(centre, float(0.5)), depthOf).oneMinus();
-        radius.assign(mix(0.5, radius, far.div(level.oneMinus().max(ROUNDING)).saturate()));
-      });
-    });
-  }
+/** The radius that the blockers call for: their mean distance, over the distance at which a penumbra is a texel wide. */
+function widePenumbra(map: DepthReader, { centre, radius, slope, clearance, bias }: Edge, gapPerTexel: Float): Float {
+  const blockers = vec2(0).toVar();
+  forEachBlock(centre, radius, radius.div(2).ceil().min(4).toVar(), (texel, share) => {
+    const depth = clearance.add(slope.dot(texel.sub(centre)).min(0)).toVar();
+    const gap = map.gapAt(texel, depth, radius.mul(gapPerTexel)).toVar();
+    If(gap.greaterThan(0), () => void blockers.addAssign(vec2(gap.add(bias), 1).mul(share)));
+  });
+  return blockers.x.div(blockers.y.max(1e-6)).div(gapPerTexel).clamp(0.5, radius);
+}
 
-  // At the foot of a caster the map holds its underside, in the receiver's plane, and its far face, just above that.
-  // The plane takes both for the receiver, which would open a gap of light. Too little of the kernel lies behind it.
-  const closeContact = (lit: Float, behind: Float): void => void level.assign(lit.min(behind.div(LEAST_SHARE_BEHIND)));
-  const compareBlocks = (depthAt: (texel: Node<'vec2'>) => Float): Float => {
-    const lit = float(0).toVar();
-    forEachBlock(centre, radius, radius.div(3).ceil().toVar(), (texel, share) => {
-      lit.addAssign(share.mul(map.compare(texel, depthAt(texel))));
+/** The same, from the share of the blockers that is far enough off for the whole radius. Each tap asks at another depth. */
+function narrowPenumbra(map: DepthReader, { centre, radius, z, behind }: Edge, gapPerTexel: Float): Float {
+  const eighths = { xy: 1, zw: 3, zy: 5, xw: 7 };
+  const depthOf = (x: string, y: string): Float =>
+    z.sub(mix(0.5, radius, eighths[(x + y) as 'xy'] / 8).mul(gapPerTexel));
+  const far = compareFour(map, tapsOf(centre, float(0.5)), depthOf).oneMinus();
+  return mix(0.5, radius, far.div(behind.oneMinus().max(ROUNDING)).saturate());
+}
+
+/**
+ * At the foot of a caster the map holds its underside, in the receiver's plane, and its far face, just above that. The
+ * plane takes both for the receiver, which would open a gap of light. But too little of the kernel lies behind the point.
+ */
+const closeContact = (lit: Float, behind: Float): Float => lit.min(behind.div(LEAST_SHARE_BEHIND));
+
+function filterWide(map: DepthReader, { centre, radius, slope, ceiling, onPlane }: Edge): Float {
+  const lit = compareBlocks(map, centre, radius, (texel) => onPlane(slope.dot(texel.sub(centre))));
+  If(isPartial(lit), () => {
+    const behind = compareBlocks(map, centre, radius, () => ceiling);
+    lit.assign(closeContact(lit, behind));
+  });
+  return lit;
+}
+
+function filterNarrow(map: DepthReader, edge: Edge): Float {
+  const { centre, radius, slope, steepness, texelDepth, behind, onPlane } = edge;
+  const risesTo = (texels: Node<'vec4'>): Node<'vec4'> => texels.sub(vec4(centre, centre)).mul(vec4(slope, slope));
+  const taps = tapsOf(centre, radius.sub(0.5));
+  // A tap compares its four texels with one depth: the plane's at the nearest of them.
+  const rises = risesTo(taps.add(0.5).floor()).sub(steepness.mul(0.25)).toVar();
+  const compareTaps = (depthOf: (rise: Float) => Float): Float =>
+    compareFour(map, taps, (x, y) => depthOf(rises[x].add(rises[y])));
+  const lit = compareTaps(onPlane).toVar();
+  const visibility = closeContact(lit, behind).toVar();
+
+  // Beside a blocker, what lies in the plane is taken for an underside too.
+  const isSelf = drawsLitFaces.greaterThan(0).toVar();
+  const isOpen = lit.greaterThan(1 - ROUNDING).toVar();
+  const mayTouch = edge.normal.z.lessThan(0).and(isOpen.not().or(behind.lessThan(MOST_SHARE_AT_CONTACT)));
+  If(isSelf.or(mayTouch), () => {
+    const blocked = lit.oneMinus().toVar();
+    If(isOpen, () => {
+      // The taps miss the lowest part of a wall. A wall that crosses the kernel covers one of its corner texels.
+      const texels = tapsOf(centre, radius).floor().add(0.5).toVar();
+      const exact = risesTo(texels).toVar();
+      blocked.assign(compareFour(map, texels, (x, y) => onPlane(exact[x].add(exact[y]))).oneMinus());
+    }).ElseIf(isSelf, () => {
+      blocked.assign(compareTaps((rise) => onPlane(rise).sub(texelDepth.mul(NEARBY_TEXELS))).sub(lit));
     });
-    return lit;
-  };
-  either(
-    () => {
-      level.assign(compareBlocks((texel) => onPlane(slope.dot(texel.sub(centre)))));
-      If(
-        level
-          .sub(0.5)
-          .abs()
-          .lessThan(0.5 - ROUNDING),
-        () =>
-          closeContact(
-            level,
-            compareBlocks(() => ceiling),
-          ),
-      );
-    },
-    () => {
-      const taps = tapsOf(centre, radius.sub(0.5));
-      // A tap compares its four texels with one depth: the plane's at the nearest of them.
-      const corners = taps.add(0.5).floor().sub(vec4(centre, centre));
-      const rises = corners.mul(vec4(slope, slope)).sub(steepness.mul(0.25)).toVar();
-      closeContact(
-        compareFour(map, taps, (x, y) => onPlane(rises[x].add(rises[y]))),
-        level,
-      );
-    },
-  );
+    // A face that is in the map fills its own plane, and keeps the part of it that lies behind the point.
+    const clear = behind.toVar();
+    If(isSelf.not().and(blocked.greaterThan(ROUNDING)), () => {
+      const under = edge.z
+        .add(steepness.mul(17 / 16))
+        .add(texelDepth.div(32))
+        .toVar();
+      clear.assign(compareTaps((rise) => under.add(rise).min(1)));
+    });
+    visibility.assign(mix(visibility, clear.min(visibility), blocked.mul(32).saturate()));
+  });
+  return visibility;
 }

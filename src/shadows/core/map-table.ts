@@ -44,12 +44,11 @@ export class MapTable<Name extends string> {
   }
 
   /** Builds `use` once for each map, in a tree of branches, which a GPU runs faster than it indexes uniforms. */
-  lookUp(map: number | Node<'int'>, use: (row: Row<Name>, map: number) => void, low = 0, high = this.maps - 1): void {
+  lookUp(map: number | Node<'int'>, use: (row: Row<Name>) => void, low = 0, high = this.maps - 1): void {
     if (typeof map === 'number' || low === high) {
-      const known = typeof map === 'number' ? map : low;
-      const matrices = this.matrices[known];
+      const matrices = this.matrices[typeof map === 'number' ? map : low];
       const columns = this.names.map((name, index) => [name, columnOf(matrices[index >> 2], index & 3)]);
-      use(Object.fromEntries(columns), known);
+      use(Object.fromEntries(columns));
       return;
     }
     const middle = (low + high) >> 1;

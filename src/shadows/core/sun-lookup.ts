@@ -1,7 +1,7 @@
 import { Break, float, If, int, Loop, vec3, vec4 } from 'three/tsl';
 import { type Camera, Matrix4, type Node, type NodeBuilder } from 'three/webgpu';
 import type { DepthBinding } from './depth-reader.ts';
-import { compareLevel, type FilterFeatures, filterShadow, filterSupportTexels } from './filter.ts';
+import { type FilterFeatures, filterShadow, filterSupportTexels } from './filter.ts';
 import type { LightBasis } from './light-basis.ts';
 import { splitAtWrap } from './map-plan.ts';
 import { MapTable } from './map-table.ts';
@@ -116,13 +116,11 @@ export class SunLookup {
     const { builder, receiver, measure, bindings, features } = walk;
     const binding = bindings[typeof index === 'number' ? index : 0];
     const position = vec3(0).toVar();
-    const [share, level, radius, texelDepth, leastBias, texelMetres] = Array.from({ length: 6 }, () =>
-      float(0).toVar(),
-    );
+    const [share, radius, texelDepth, leastBias, texelMetres] = Array.from({ length: 5 }, () => float(0).toVar());
     const point = { position, texelDepth, leastBias };
     const step = (): void => {
-      // With the first comparisons inside them the branches stay branches. A GPU would run all of them if they were short.
-      this.table.lookUp(index, (row, map) => {
+      // No read of the map belongs in these branches: a compiler may lift them all out of the loop, and run each.
+      this.table.lookUp(index, (row) => {
         const { x, y, z, limits, readable } = row;
         const point4 = vec4(walk.position, 1);
         position.assign(vec3(x.dot(point4), y.dot(point4), z.dot(point4)));
@@ -132,14 +130,13 @@ export class SunLookup {
         leastBias.assign(limits.w);
         if (walk.bias) texelMetres.assign(row.scales.x);
         radius.assign(measure.mul(row.radius.x).add(row.radius.y).clamp(row.radius.z, row.radius.w));
-        level.assign(compareLevel(binding.reader(builder, int(map)), point));
       });
       const atEdge = () => {
         const normal = this.toLight.mul(vec4(receiver.across(), 0)).xyz.toVar();
         return { radius, normal, bias: walk.bias?.(normal, texelMetres, texelMetres.div(texelDepth)) ?? leastBias };
       };
       const filter = (): void => {
-        const visibility = filterShadow(binding.reader(builder, int(index as number)), point, level, atEdge, features);
+        const visibility = filterShadow(binding.reader(builder, int(index as number)), point, atEdge, features);
         shade.addAssign(share.mul(visibility.oneMinus()));
         unclaimed.subAssign(share);
       };

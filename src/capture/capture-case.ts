@@ -7,11 +7,11 @@ import type { ProbeNeeds } from '../model/protocol/probe.ts';
 import { publicUrl } from '../model/public-url.ts';
 import { redactor } from '../store/privacy/redact.ts';
 import { accountForAbsent } from './absent-files.ts';
+import { CasePage } from './case-page.ts';
 import type { PageDriver } from './driver.ts';
 import { encodePng } from './encode-png.ts';
 import { noteOrigins } from './origins.ts';
 import { ownBug } from './own-bugs.ts';
-import { forSharing, leavesPageUsable } from './page-sharing.ts';
 import { PageSession, type SessionObserver } from './session.ts';
 import { type Alone, type CaptureContext, CaptureProblem, type Session, type Tour } from './step.ts';
 import { captureSteps } from './steps/registry.ts';
@@ -79,17 +79,13 @@ class CaseCapture {
   onProgress: (doing: string) => void = () => {};
   private doing = '';
   private check?: CheckId;
-  private sessions: PageSession[] = [];
-  /** Left open by the last check, for the next. */
-  private usedPage?: PageSession;
-  /** Whether its check found nothing to do in it. */
-  private isUsedPageNew = false;
-  private isInUsedPage = false;
+  readonly page: CasePage;
   private toured?: Tour;
   private toursAlone = false;
 
   constructor(plan: CasePlan, options: CaptureOptions) {
     this.options = options;
+    this.page = new CasePage(options.takeUsedPage ?? []);
     this.evidence = { plan, environment: null, notes: [], setup: {}, problems: [], parts: {} };
   }
 
@@ -112,36 +108,23 @@ class CaseCapture {
     this.check = check;
     const earlierIncomplete = this.evidence.incomplete ?? [];
     const save = (file: string, data: Uint8Array | string): Promise<void> => writeFile(join(directory, file), data);
-    const handsOver =
-      leavesPageUsable(check) &&
-      takeUsedPage.length > 0 &&
-      later.some((next) => takeUsedPage.includes(next) || next === 'contact');
+    const { page } = this;
     const open = async (needs: ProbeNeeds = {}): Promise<Session> => {
-      const used = takeUsedPage.includes(check) || this.isUsedPageNew ? this.usedPage : undefined;
-      this.isUsedPageNew = false;
-      this.usedPage = undefined;
-      this.isInUsedPage = (await used?.reopen(needs)) ?? false;
-      const session = used && this.isInUsedPage ? used : await load(handsOver ? forSharing(needs, later) : needs);
-      if (this.evidence.skipped?.[check]) throw new NothingToCheck();
-      return session;
-    };
-    const load = async (needs: ProbeNeeds): Promise<PageSession> => {
-      await this.closePages();
-      this.progress('loading the page');
-      const session = new PageSession({ ...needs, plan: planForPage(plan) }, driver, this.observer(), redactor(plan));
-      this.sessions.push(session);
-      await session.open();
+      const session = await page.take(check, later, needs, (all) => {
+        this.progress('loading the page');
+        return new PageSession({ ...all, plan: planForPage(plan) }, driver, this.observer(), redactor(plan));
+      });
       onOpened?.();
       this.progress('warming up');
       const { environment, notes, numbers } = session.facts;
       this.evidence.environment ??= { ...environment, browser: await driver.browserVersion(), cpu: driver.cpu };
       for (const note of notes) this.note(note);
       Object.assign(this.evidence.setup, numbers);
+      if (this.evidence.skipped?.[check]) throw new NothingToCheck();
       return session;
     };
     const findObjects = async (): Promise<void> => {
-      const session = this.sessions.at(-1);
-      if (session && !isRepeat) await noteOrigins(this.evidence, this.evidence.parts[check], session, driver);
+      if (page.session && !isRepeat) await noteOrigins(this.evidence, this.evidence.parts[check], page.session, driver);
     };
     const context: CaptureContext = {
       plan,
@@ -168,29 +151,19 @@ class CaseCapture {
       this.evidence.incomplete &&= earlierIncomplete;
       await findObjects();
       this.options.onEvidence?.(this.evidence);
-      if (handsOver) this.usedPage = this.sessions.at(-1);
+      page.handOn(check, later, 'used');
     } catch (error) {
-      if (error instanceof NothingToCheck) {
-        if (handsOver) this.usedPage = this.sessions.at(-1);
-        this.isUsedPageNew = true;
-        return;
-      }
+      if (error instanceof NothingToCheck) return page.handOn(check, later, 'new');
       // Minutes of play, or another check, may have brought the app to what stopped this one.
-      if (!this.isInUsedPage || this.options.killedFor?.() || problemOf(error).kind === 'crash') throw error;
+      if (!page.isReused || this.options.killedFor?.() || problemOf(error).kind === 'crash') throw error;
       this.evidence.incomplete &&= earlierIncomplete;
       delete this.evidence.parts[check];
       this.toured = undefined;
-      await this.closePages();
+      await this.page.close();
       return await this.capture(check, driver, later);
     } finally {
-      if (!this.usedPage && !this.toured?.checks.includes(later[0])) await this.closePages();
+      if (!page.isHandedOn && !this.toured?.checks.includes(later[0])) await this.page.close();
     }
-  }
-
-  async closePages(): Promise<void> {
-    this.usedPage = undefined;
-    this.isInUsedPage = false;
-    await Promise.all(this.sessions.splice(0).map((session) => session.close()));
   }
 
   /** What stops a shared tour may concern only one of its checks, so each then goes alone. */
@@ -203,13 +176,13 @@ class CaseCapture {
     } catch (error) {
       if (
         checks.length === 1 ||
-        this.isInUsedPage ||
+        this.page.isReused ||
         this.options.killedFor?.() ||
         ENDS_THE_CASE.includes(problemOf(error).kind)
       )
         throw error;
       this.toursAlone = true;
-      await this.closePages();
+      await this.page.close();
       return this.tour(context, check, others);
     }
   }
@@ -273,7 +246,7 @@ export async function captureCase(
   } catch (error) {
     capture.record(error);
   } finally {
-    await capture.closePages();
+    await capture.page.close();
     await driver?.close();
   }
   accountForAbsent(capture.evidence, driver?.absentFiles);

@@ -62,6 +62,8 @@ const settingsSchema = z.object({
   isFrozen: z.boolean().optional(),
   /** The renderer's `shadowMap.enabled`. */
   isEnabled: z.boolean().optional(),
+  /** Of three. */
+  revision: z.number().optional(),
   autoUpdate: z.boolean().optional(),
 });
 export type LightSettings = z.infer<typeof settingsSchema>;

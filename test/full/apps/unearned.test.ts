@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { outcomeOf, runPages, serveWithThree } from '../../support/apps.ts';
+import { outcomeOf, runApps, runPages, serveWithThree } from '../../support/apps.ts';
 import { caseOf, project, shadowcheck } from '../../support/cli.ts';
 import { yardApp } from '../../support/yard-app.ts';
 
@@ -18,6 +18,12 @@ test('a texture or a model that fails to load is refused on a three that announc
   expect(caseOf(report, 'texture').findings[0]?.message).toMatch(/could not load .*bark\.png/);
   expect(caseOf(report, 'model').findings[0]?.message).toMatch(/could not load .*tree\.glb/);
   expect(caseOf(report, 'avatar').verdict).toBe('pass');
+});
+
+test('a file that `ready` excuses is still named', async () => {
+  const source = await serveWithThree({ 'index.html': yardApp(`new THREE.TextureLoader().load('/bark.png')`) });
+  const { report } = await runApps({ app: { source, ready: 'true' } }, ['--check', 'resources', ...SMALL]);
+  expect(caseOf(report, 'app').notes).toContainEqual(expect.stringContaining('could not load /bark.png'));
 });
 
 test('a draw that WebGL refuses fails, and an error that changes no pixel is a note', async () => {

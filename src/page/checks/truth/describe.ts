@@ -159,8 +159,9 @@ export function describeTruthLight(
       highPrecision: renderer.highPrecision === true,
       renderer: probeOf(renderer).kind,
       isFrozen: areMapsFrozen(renderer),
-      isEnabled: renderer.shadowMap.enabled,
-      autoUpdate: shadow.autoUpdate,
+      isEnabled: Boolean(renderer.shadowMap.enabled),
+      revision: threeRevision(),
+      autoUpdate: Boolean(shadow.autoUpdate),
     },
   };
 }

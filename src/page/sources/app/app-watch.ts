@@ -49,6 +49,8 @@ export class AppWatch {
     await frames.learnPace();
     const stage = new AppStage(view, frames, plan, this.controls.of(view), this.sightings.all);
     stage.log.notes.push(...this.notesOn(view, app));
+    const [missing] = this.census.failedLoads;
+    if (missing) stage.log.notes.push(`The app could not load ${missing.slice(0, 200)}, and is checked without it.`);
     return stage;
   }
 

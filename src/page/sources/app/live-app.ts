@@ -121,8 +121,6 @@ export class LiveApp implements LivePage {
     });
     this.hasDrawn = true;
     if (plainShadows) this.undos.push(removeShadowTints(stage.scene));
-    const [missing] = this.watch.census.failedLoads;
-    if (missing) stage.log.notes.push(`The app could not load ${missing.slice(0, 200)}, and is checked without it.`);
     return Object.assign(stage, { outlivesCheck: true, keyboard: undefined });
   }
 

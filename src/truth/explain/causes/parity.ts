@@ -1,3 +1,4 @@
+import { cutOutAdvice } from '../../../model/config/renderers.ts';
 import type { CasterDraw, ObjectFacts } from '../../../model/evidence/truth-sample.ts';
 import { OPACITY_MASK } from '../../../model/result/change.ts';
 import {
@@ -6,6 +7,7 @@ import {
   type CauseDefinition,
   type Causes,
   depthMaterialOf,
+  isWebGl,
   onGroups,
   plain,
 } from '../cause.ts';
@@ -34,6 +36,27 @@ function twoShapes(trap: ObjectFacts['shapeTrap'], radii: number, advise: Advise
   return { proves: within(0), suggests: within(radii), advise };
 }
 
+/** `WebGPURenderer`'s shadow pass reads the colour's alpha from r181, and masks from r183. */
+const FIRST_REVISIONS: Partial<Record<NonNullable<CasterDraw['cutOut']>, number>> = {
+  'opacity-node': 183,
+  'vertex-alpha': 183,
+  alpha: 183,
+  'alpha-test-node': 181,
+  'alpha-hash': 181,
+  blend: 181,
+};
+
+const onAnyRevision =
+  (kind: CasterDraw['cutOut'], advise: Adviser): Adviser =>
+  (fault, light) => {
+    const [advice, revision = Infinity] = [advise(fault, light), light.settings?.revision];
+    if (isWebGl(light) || revision >= (FIRST_REVISIONS[kind ?? 'alpha'] ?? 0)) return advice;
+    return {
+      problem: advice.problem,
+      reason: `The shadow pass of r${revision} does not read this cut-out. ${cutOutAdvice(revision)}`,
+    };
+  };
+
 function cutOut(kind: CasterDraw['cutOut'], advise: Adviser): CauseDefinition {
   const proves = (facts: ErrorFacts) => {
     const cut = facts.outcome.hole?.draw;
@@ -43,7 +66,7 @@ function cutOut(kind: CasterDraw['cutOut'], advise: Adviser): CauseDefinition {
       !(kind === 'alpha' && mayBeStale(facts.comparison.sample.objects[cut.object], facts)) && { caster: cut.object }
     );
   };
-  return { proves, suggests: ({ blocker }) => blocker?.hit.draw.cutOut === kind, advise };
+  return { proves, suggests: ({ blocker }) => blocker?.hit.draw.cutOut === kind, advise: onAnyRevision(kind, advise) };
 }
 
 /** A shadow position, a vertex node and a vertex shader can put a caster anywhere. */

@@ -35,3 +35,14 @@ test('a key that the user added to a record stays, and a file that is no record 
   expect(JSON.parse(read(root, 'decisions/quay.json'))).toMatchObject({ recommended: 'sun', ticket: 'GFX-12' });
   expect(Object.values(contentsOf(root))).toContain('{ "mine": 1 }');
 });
+
+test.each([
+  ['', 2],
+  ['// Ask before changing this.\n', 3],
+])('a record in a merge conflict, with %j added, leaves %i files', async (added, count) => {
+  const root = project();
+  await decide(root, 'csm');
+  write(root, 'decisions/quay.json', `<<<<<<< HEAD\n${added}${read(root, 'decisions/quay.json')}=======\n`);
+  await decide(root, 'sun');
+  expect(Object.keys(contentsOf(root))).toHaveLength(count);
+});

@@ -17,9 +17,15 @@ function recordIn(text: string): object | undefined {
   }
 }
 
+/** Whether a record that was cut short, or has a merge conflict, holds only conflict markers and lines of ours. */
+function isOnlyDamaged(text: string, ownKeys: string[]): boolean {
+  const ownLine = new RegExp(`^([<=>|]{7}.*|[\\s{}[\\],]*| {4,}".*| {2}"(schemaVersion|${ownKeys.join('|')})".*)$`);
+  return text.includes('"schemaVersion"') && text.split(/\r?\n/).every((line) => ownLine.test(line));
+}
+
 /**
- * Writes a record that users commit, and so may have added to. Keys other than `ownKeys` stay. A file that is no record,
- * or has comments or a merge conflict in it, is set aside.
+ * Writes a record that users commit, and so may have added to. Keys other than `ownKeys` stay. A file that does not
+ * parse is set aside if any of it may be theirs.
  */
 export async function replaceRecord(
   path: string,
@@ -29,7 +35,7 @@ export async function replaceRecord(
 ): Promise<void> {
   const text = existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : '';
   const earlier = recordIn(text);
-  if (text.trim() && !earlier) setAside(path);
+  if (text.trim() && !earlier && !isOnlyDamaged(text, ownKeys)) setAside(path);
   const added = Object.entries(earlier ?? {}).filter(([key]) => key !== 'schemaVersion' && !ownKeys.includes(key));
   await replaceFile(path, format({ ...data, ...Object.fromEntries(added) }));
 }

@@ -21,7 +21,7 @@ test("the command in an artifact's report approves the cases that it shows, of t
 
   const [command] = await textsOf(await openReport(join(laptop, 'artifact'), '#search=quay'), '.copyable pre');
   expect(report.cases[0].findings[0].hint).toContain(command);
-  const args = command.split(' ').slice(2);
+  const args = command.split(' ').slice(4);
   expect(await shadowcheck(laptop, args)).toMatchObject({
     code: 2,
     output: expect.stringContaining('Add --out FOLDER'),

@@ -40,19 +40,19 @@ export function patchesOf({ surface: { width, pixels } }: Comparison, isPart: (p
   return patches;
 }
 
-/** Whether the pixel lies in the band just past the thin line at its caster's foot. */
-function isAtFoot(comparison: Comparison, pixel: number): boolean {
+/** In widths of a thin line, how far the pixel lies from the foot of its caster. Infinite where that is far, or the pixel its own. */
+function linesFromFoot(comparison: Comparison, pixel: number): number {
   const { rays, truth, implied, surface } = comparison;
-  if (truth[pixel] !== BLOCKED || implied[pixel]) return false;
   const line = Math.max(surface.pixelWidthAt(pixel), THIN_LINE * comparison.viewMetresAt(pixel));
   // A ray that grazes a distant blocker has little clearance too.
-  if (rays.distanceAt(pixel) > 8 * line) return false;
-  const clearance = clearanceOf({ outcome: rays.outcomeAt(pixel), ray: rays.rayAt(pixel) });
-  return clearance > line && clearance <= 2 * line;
+  if (truth[pixel] !== BLOCKED || implied[pixel] || rays.distanceAt(pixel) > 8 * line) return Number.POSITIVE_INFINITY;
+  const outcome = rays.outcomeAt(pixel);
+  const isOwn = outcome.hit?.draw.object === comparison.receiverAt(pixel).object;
+  return isOwn ? Number.POSITIVE_INFINITY : clearanceOf({ outcome, ray: rays.rayAt(pixel) }) / line;
 }
 
 /** On folds and bumps, nobody knows where a small shadow should lie. */
-function isOnFlatGround({ surface }: Comparison, { pixels }: WrongShadow): boolean {
+function isOnFlatGround({ surface }: Comparison, pixels: number[]): boolean {
   const sum = pixels.reduce((all: Triple, pixel) => moved(all, surface.faceNormalAt(pixel), 1), [0, 0, 0]);
   return length(sum) > NEARLY_ALL * pixels.length;
 }
@@ -63,16 +63,19 @@ function judgeShadow(comparison: Comparison, error: Float32Array, shadow: number
   const contrastAt = (pixel: number): number => comparison.contrastAt(pixel);
   const wrong = shadow.filter((pixel) => error[pixel] > 0);
   const total = sumOf(wrong, (pixel) => error[pixel]);
-  if (total < comparison.areaOf(NOTICEABLE / 2)) return [];
+  const leastGap = comparison.areaOf(NOTICEABLE / 3);
+  if (total < leastGap) return [];
   const area = sumOf(shadow, contrastAt);
   if (area < comparison.areaOf(NOTICEABLE)) return [];
-  if (total > area / 2) return { how: 'mostly-wrong', pixels: wrong };
+  if (total > area / 2) return isOnFlatGround(comparison, wrong) ? { how: 'mostly-wrong', pixels: wrong } : [];
 
-  const foot = shadow.filter((pixel) => isAtFoot(comparison, pixel));
-  const gap = foot.filter((pixel) => error[pixel] > 0 && comparison.seen[pixel] > 0.5);
-  const gapArea = sumOf(gap, (pixel) => error[pixel]);
-  const hasLeft = gapArea > Math.max(sumOf(foot, contrastAt) / 2, comparison.areaOf(NOTICEABLE / 3));
-  return hasLeft ? { how: 'detached', pixels: gap } : [];
+  const isGap = (pixel: number): boolean => error[pixel] > 0 && comparison.seen[pixel] > 0.5;
+  const bands = groupBy(shadow, (pixel) => Math.floor(linesFromFoot(comparison, pixel)));
+  // The band just past the thin line says whether it has left, and all that is near the foot whether that shows.
+  const foot = bands.get(1) ?? [];
+  const gap = [...bands].flatMap(([lines, pixels]) => (Number.isFinite(lines) ? pixels.filter(isGap) : []));
+  const hasLeft = foot.filter(isGap).length > foot.length / 2 && sumOf(gap, (pixel) => error[pixel]) > leastGap;
+  return hasLeft && isOnFlatGround(comparison, gap) ? { how: 'detached', pixels: gap } : [];
 }
 
 /**
@@ -89,7 +92,6 @@ export function wrongShadowsOf(comparison: Comparison, error: Float32Array): Wro
   const isCounted = new Uint8Array(truth.length);
   return shadows
     .flatMap((shadow) => judgeShadow(comparison, error, shadow))
-    .filter((shadow) => isOnFlatGround(comparison, shadow))
     .filter(({ pixels }) => {
       const isNew = !pixels.some((pixel) => isCounted[pixel]);
       for (const pixel of pixels) isCounted[pixel] = 1;

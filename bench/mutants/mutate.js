@@ -37,13 +37,12 @@ const frozenWhile = (displace) => (set, amount) => {
 
 /**
  * Each takes the scene and an amount from 0 to 1, and may return what to do in every frame. None only softens or shifts
- * a shadow, as a map's size, its radius or a larger normal bias would.
+ * a shadow, as a map's size, its radius or another normal bias would.
  */
 export const MUTATIONS = {
   'negative-bias': ({ shadow }, amount) => void Object.assign(shadow, { bias: -between(1e-6, 0.05, amount) }),
   'large-bias': ({ shadow }, amount) => void Object.assign(shadow, { bias: -between(0.001, 0.05, amount) }),
   'positive-bias': ({ shadow }, amount) => void Object.assign(shadow, { bias: between(1e-5, 0.1, amount) }),
-  'inward-normal-bias': ({ shadow }, amount) => void Object.assign(shadow, { normalBias: -amount * shadow.normalBias }),
   'lit-faces-unbiased'({ scene, shadow }, amount) {
     for (const mesh of meshesOf(scene)) mesh.castShadow ||= mesh.receiveShadow && !mesh.material.transparent;
     onMaterials(scene, { shadowSide: amount < 0.5 ? FrontSide : DoubleSide });

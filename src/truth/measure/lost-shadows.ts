@@ -77,9 +77,11 @@ export async function addLostShadows(comparison: Comparison, unread: number[]): 
   await rays.cover(wanting);
 
   // A thing that casts and does not receive is the usual way to be rid of its own acne.
-  const isLost = (pixel: number): boolean =>
-    rays.sortAt(pixel) === BLOCKER &&
-    (isGrouped(pixel) || sample.geometry.draws[rays.drawIndexAt(pixel)].object !== comparison.receiverAt(pixel).object);
+  const isLost = (pixel: number): boolean => {
+    const caster = sample.geometry.draws[rays.drawIndexAt(pixel)];
+    const isCast = rays.sortAt(pixel) === BLOCKER || caster?.opacity === 'authored';
+    return isCast && (isGrouped(pixel) || caster.object !== comparison.receiverAt(pixel).object);
+  };
   const receivers = [...groupBy(wanting, (pixel) => comparison.receiverAt(pixel))].map(([receiver, pixels]) => ({
     ...receiver,
     pixels,

@@ -47,13 +47,15 @@ export function isMatchedBeside({ surface: { width }, truth, seen }: Comparison,
  * Every map lets a thin line of light in where a blocker meets a surface, and its filter a faint band beyond that. In a
  * dark room both show far more. Among leaves, nothing shows where one meets the next.
  */
-export function isThinLine({ seen }: Comparison, facts: PixelFacts, isIndoors: boolean): boolean {
+export function isThinLine(comparison: Comparison, facts: PixelFacts, isIndoors: boolean): boolean {
+  const { seen } = comparison;
   const { pixel, pixelMetres, viewMetres, supportMetres, chosenBlurMetres, toleranceMetres, outcome } = facts;
   if (!outcome.hit) return false;
   const line = Math.max(pixelMetres, THIN_LINE * viewMetres * (isIndoors ? 0.5 : 1));
   const isFaint = seen[pixel] < 0.5 && !isIndoors;
   const band = isFaint ? Math.min(supportMetres, toleranceMetres) : seen[pixel] < 1 ? chosenBlurMetres : 0;
-  return clearanceOf(facts) <= line + (outcome.hit.draw.opacity === 'solid' ? band : toleranceMetres);
+  const isAmongLeaves = outcome.hit.draw.opacity !== 'solid' && comparison.receiverAt(pixel).isScattered;
+  return clearanceOf(facts) <= line + (isAmongLeaves ? toleranceMetres : band);
 }
 
 /** Whether the whole shadow here is no longer than a shadow may shift, as that of a moulding or a rug is. */
@@ -135,9 +137,9 @@ function grounded(comparison: Comparison, { normal, cosine, ray, pixel }: PixelF
   );
 }
 
-/** Light on the far side of a wall is no reason for light on this side. */
-function onThisSide({ outcome: { hit }, ray }: PixelFacts, rays: Ray[]): Ray[] {
-  if (hit?.draw.opacity !== 'solid') return rays;
+/** Light on the far side of a near wall is no reason for light on this side. */
+function onThisSide({ outcome: { hit }, ray, toleranceMetres }: PixelFacts, rays: Ray[]): Ray[] {
+  if (!hit || hit.distance > 4 * toleranceMetres) return rays;
   const sideOf = ({ origin }: Ray): number => Math.sign(dot(minus(origin, hit.point), hit.normal));
   return rays.filter((other) => sideOf(other) === sideOf(ray));
 }

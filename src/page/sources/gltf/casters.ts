@@ -36,10 +36,12 @@ export function prepareCasters(model: Object3D, hasShadowMasks: boolean, log: Se
   const materials = new Set<MeshPhysicalMaterial>();
   let clearMeshes = 0;
   model.traverse((object) => {
-    const mesh = object as Mesh<never, MeshPhysicalMaterial>;
+    const mesh = object as Mesh<Mesh['geometry'], MeshPhysicalMaterial>;
     if (!mesh.isMesh) return;
     mesh.receiveShadow = true;
     mesh.castShadow = !isClear(mesh.material);
+    // The shading stays flat, but `WebGLRenderer` needs them for its normal bias.
+    if (!mesh.geometry.attributes.normal) mesh.geometry.computeVertexNormals();
     // three culls a skin by the bounds of its first pose.
     if ('isSkinnedMesh' in mesh) mesh.frustumCulled = false;
     if (!mesh.castShadow) clearMeshes++;

@@ -125,6 +125,7 @@ export class Comparison {
     const { shaded, lights } = this.sample.colours;
     const ends = lights[this.lightIndex];
     const levels = levelsBetween(from ? ends[from] : shaded, ends[to], pixel * 3);
-    return Math.min(1, Math.max(0, (levels - FAINT_LEVELS) / (PLAIN_LEVELS - FAINT_LEVELS)));
+    // Squared, since many errors that can hardly be seen do not add up to one that can.
+    return Math.min(1, Math.max(0, (levels - FAINT_LEVELS) / (PLAIN_LEVELS - FAINT_LEVELS))) ** 2;
   }
 }

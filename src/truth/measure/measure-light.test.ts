@@ -28,7 +28,7 @@ describe('no error', () => {
       await faultsOf({ rendered: absent, levels: [255, 245] }),
       await faultsOf({ rendered: absent }),
     ];
-    expect(faint.pixels / plain.pixels).toBeCloseTo(7 / 29, 2);
+    expect(faint.pixels / plain.pixels).toBeCloseTo((7 / 29) ** 2, 2);
   });
 
   test('a wide blur that was chosen on a fine map, which is counted', async () => {

@@ -16,7 +16,7 @@ export interface Occurrence {
 }
 
 /** A light that reaches few pixels, or a buffer as small as that of pixel art, would turn a speck into a large share. */
-const [LEAST_PICTURE_SHARE, LEAST_PIXELS] = [0.25, 3600];
+const [LEAST_PICTURE_SHARE, LEAST_PIXELS] = [0.5, 3600];
 
 export const ratioOf = (
   faults: Fault[],

@@ -1,22 +1,11 @@
-import type { CheckId } from '../model/config/plan.ts';
+import { CHECK_IDS, type CheckId } from '../model/config/plan.ts';
 import type { ProbeNeeds } from '../model/protocol/probe.ts';
 
 /**
  * `truth` finds most, and judges an app's first frames, so it comes first. `shimmer` needs every map as the app left it,
  * and the checks after it leave undrawn what they only count. `golden` has a page of its own.
  */
-const ORDER: CheckId[] = [
-  'truth',
-  'shimmer',
-  'contact',
-  'trace',
-  'cache',
-  'resources',
-  'lifecycle',
-  'rules',
-  'presentation',
-  'golden',
-];
+const ORDER: CheckId[] = ['truth', ...CHECK_IDS.filter((id) => id !== 'truth' && id !== 'golden'), 'golden'];
 
 export function inSharingOrder(checks: CheckId[]): CheckId[] {
   const ordered = ORDER.filter((check) => checks.includes(check));

@@ -79,6 +79,7 @@ const UNJUDGED: Record<NonNullable<ContactPlane['unjudged']>, string> = {
   'out of view': 'no view shows it',
   'nothing over it': 'nothing stands over it',
   'not drawn': 'an earlier check kept it from being drawn',
+  gathering: 'it was still being gathered',
   'no shadow': 'it covers all of its plane',
 };
 

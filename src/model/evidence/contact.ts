@@ -7,7 +7,7 @@ const planeSchema = z.object({
   name: z.string(),
   kind: z.enum(['silhouette', 'light-map']),
   /** Why it could not be judged in this frame. */
-  unjudged: z.enum(['out of view', 'nothing over it', 'not drawn', 'no shadow']).optional(),
+  unjudged: z.enum(['out of view', 'nothing over it', 'not drawn', 'gathering', 'no shadow']).optional(),
   /** Nothing of it shows, though `caster` stands over it. */
   absent: z
     .object({

@@ -100,6 +100,23 @@ test('its passes and bytes are counted, and a shadow map beside it is still judg
   expect(numbers['contact.bytes'].value).toBe(2 * 64 * 64 * 8);
 });
 
+test('a light map that is grey all over is judged by what is darker still', async () => {
+  const tinted = lightMapApp(`renderer.setClearAlpha(0.3);
+    renderer.setRenderTarget(map);
+    floor.material = new THREE.ShadowMaterial({ opacity: 0.6 });
+    const plane = Object.assign(scene.children.at(-1), { visible: false });
+    [sun.visible, crate.material.colorWrite, crate.material.depthWrite] = [true, false, false];
+    renderer.render(scene, above);
+    renderer.setRenderTarget(null);
+    [floor.material, sun.visible, plane.visible, crate.material.colorWrite, crate.material.depthWrite] = [lit, false, true, true, true];
+    update = (timeMs) => { crate.position.z = -Math.min(3, timeMs / 1000); }`);
+  const { report, output } = await runPages({ tinted }, ['--check', 'contact', ...SMALL]);
+  expect(
+    failuresOf(caseOf(report, 'tinted')).map(({ rule }) => rule),
+    output,
+  ).toEqual(['contact/stale']);
+});
+
 test('a lamp that casts and shows nothing is no fault where a contact shadow does its job', async () => {
   const idle = contactApp(
     `scene.add(Object.assign(new THREE.SpotLight(0xffffff, 0.01).translateY(15), { castShadow: true })); update = bake`,

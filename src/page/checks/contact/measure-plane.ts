@@ -59,6 +59,11 @@ class PlaneMeasure {
         });
       }
     }
+    if (reading.bake.kind !== 'light-map') return;
+    // Lights that are too weak leave all of a light map grey. The shadow is what is darker than that.
+    const sorted = this.spots.map(({ strength }) => strength).sort((a, b) => a - b);
+    const tint = sorted[Math.floor(threshold('contact.leastClear') * sorted.length)];
+    for (const spot of this.spots) spot.strength = Math.max(0, spot.strength - tint);
   }
 
   /** The side that the camera sees is the casters' side. */
@@ -230,6 +235,7 @@ export function measurePlane(reading: PlaneReading, isGathering: boolean, pictur
   const isSettled = bake.kind === 'silhouette' || !isGathering;
   if (clear.length < threshold('contact.leastClear') * measure.spots.length) return { ...named, unjudged: 'no shadow' };
   const absence = measure.absence();
+  if (absence.absent && !isSettled) return { ...named, unjudged: 'gathering' };
   if (absence.absent || absence.unjudged) return { ...named, ...absence };
   const stale = measure.staleness();
   const stray = !stale && bake.kind === 'silhouette' ? measure.straying() : undefined;

@@ -69,7 +69,7 @@ export const MUTATIONS = {
     for (const mesh of meshesOf(scene)) mesh.receiveShadow = false;
   },
   'cast-flag-on-the-scene'({ scene }) {
-    for (const mesh of meshesOf(scene)) mesh.castShadow = false;
+    for (const mesh of [...meshesOf(scene), ...scene.getObjectsByProperty('isLine', true)]) mesh.castShadow = false;
     scene.castShadow = true;
   },
   'stale-light': frozenWhile(({ light }, amount) => {

@@ -72,6 +72,10 @@ export function isWithinSides(
   return Math.abs(x) <= 1 - (2 * insetTexels) / map.width && Math.abs(y) <= 1 - (2 * insetTexels) / map.height;
 }
 
+/** Whether any of the light's maps holds the point, between its sides and its near and far planes. */
+export const isInAMap = ({ maps }: Pick<LightFacts, 'maps'>, point: Triple): boolean =>
+  maps.some((map) => isWithinSides(map, point) && Math.abs(clipOf(map, point)[2] - 0.5) <= 0.5);
+
 const rowOf = (m: Matrix, row: number): Triple => [m[row], m[row + 4], m[row + 8]];
 
 /** The longer side of a texel, in world units, at this point's distance from the light. */

@@ -1,5 +1,5 @@
 import { median, sum } from 'simple-statistics';
-import { clipOf, isWithinSides, rayToLight } from '../../model/geometry/light-facts.ts';
+import { isInAMap, rayToLight } from '../../model/geometry/light-facts.ts';
 import { dot } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
 import { BLOCKER } from '../rays/tracer.ts';
@@ -20,8 +20,7 @@ export interface Unflagged {
 /** With no shader's word on how far the light reaches, its map says, or else its range and cone. */
 function isReached({ light, surface }: Comparison, pixel: number): boolean {
   const point = surface.positionAt(pixel);
-  if (light.maps.length > 0)
-    return light.maps.some((map) => isWithinSides(map, point) && Math.abs(clipOf(map, point)[2] - 0.5) <= 0.5);
+  if (light.maps.length > 0) return isInAMap(light, point);
   const { direction, distance } = rayToLight(light, point);
   return !(light.range > 0 && distance > light.range) && dot(direction, light.towardsLight) >= (light.coneCosine ?? -1);
 }

@@ -98,6 +98,11 @@ describe('each shadow by itself', () => {
     expect(await howWrong(withGap(0.4, 0.25))).toEqual(['detached']);
   });
 
+  test.each(['proxy', 'authored'])('that of a %s caster is missed where the map cuts it off', async (opacity) => {
+    const rendered = (point) => (isInSquare(point) && Math.abs(point[2]) < 0.4 ? 0 : 1);
+    expect((await faultsOf({ draw: { opacity }, map: { half: 0.4 }, rendered }))[0].cause).toBe('missing/sides');
+  });
+
   test('a thin one that is gone is an error, though all of it lies beside its edges', async () => {
     const rail = [-0.09, 0.09].flatMap((x, end) => [-3, 3].map((z) => [2 + x, 2, end ? -z : z]));
     expect(await howWrong({ quads: [rail], rendered: absent })).toEqual(['mostly-wrong']);

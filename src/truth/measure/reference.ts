@@ -1,6 +1,7 @@
 import { quantile } from 'simple-statistics';
+import type { Triple } from '../../model/config/plan.ts';
 import type { TruthLight, TruthSample } from '../../model/evidence/truth-sample.ts';
-import { clipOf, facesLight, isWithinSides } from '../../model/geometry/light-facts.ts';
+import { clipOf, facesLight, isInAMap, isWithinSides } from '../../model/geometry/light-facts.ts';
 import type { Surface } from '../../model/geometry/surface.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { GroundTruth } from '../rays/ground-truth.ts';
@@ -62,10 +63,11 @@ function housingsOf(rays: GroundTruth, light: TruthLight, pixels: number[]): num
 
 /**
  * Of the casters whose authors choose how much light they stop, those that are held to a full shadow: a stand-in that
- * mostly casts one, and a `castShadowNode` that darkens nothing, which is not what it was written for.
+ * mostly casts one, a `castShadowNode` that darkens nothing, and either where the map cuts much of its shadow off.
  */
 function fullCastersOf(
   { geometry: { draws }, receivers }: TruthSample,
+  light: TruthLight,
   rays: GroundTruth,
   pixels: number[],
   seenAt: (pixel: number) => number,
@@ -76,11 +78,20 @@ function fullCastersOf(
     (pixel) => rays.sortAt(pixel) === UNSURE && casterAt(pixel).object !== receivers[rays.surface.drawAt(pixel)].object,
   );
   return [...groupBy(behind, casterAt)].flatMap(([{ opacity, cutOut = 'blend', object }, own]) => {
-    const shareOf = (test: (seen: number) => boolean): number => own.map(seenAt).filter(test).length / own.length;
+    const shareOf = (test: (pixel: number) => boolean): number => own.filter(test).length / own.length;
+    const isLit = (pixel: number): boolean => seenAt(pixel) > 1 - SAME_VISIBILITY;
+    const isCutOff = (pixel: number): boolean =>
+      isLit(pixel) &&
+      ![rays.rayAt(pixel).origin, rays.outcomeAt(pixel).unsure?.point].every((point) =>
+        isInAMap(light, point as Triple),
+      );
+    // Under VSM, every receiver is a stand-in, though nobody asked for its shadow.
+    const isStandIn = opacity === 'proxy' && cutOut === 'blend';
+    const isAsked = opacity === 'authored' || (isStandIn && light.filter !== 'vsm');
     const isFull =
-      opacity === 'authored'
-        ? shareOf((seen) => seen > 1 - SAME_VISIBILITY) > NEARLY_ALL
-        : opacity === 'proxy' && cutOut === 'blend' && shareOf((seen) => seen < LEAST_DIFFERENCE) > 0.5;
+      (opacity === 'authored' && shareOf(isLit) > NEARLY_ALL) ||
+      (isStandIn && shareOf((pixel) => seenAt(pixel) < LEAST_DIFFERENCE) > 0.5) ||
+      (isAsked && shareOf(isCutOff) > 0.25);
     return isFull ? object : [];
   });
 }
@@ -111,7 +122,7 @@ export async function compare(
   const housings = housingsOf(allRays, light, judged.length > 0 ? judged : unread);
   const unhoused = allRays.assuming(housings);
   await unhoused.cover(judged);
-  const rays = allRays.assuming(housings, fullCastersOf(sample, unhoused, judged, seenAt));
+  const rays = allRays.assuming(housings, fullCastersOf(sample, light, unhoused, judged, seenAt));
   await rays.cover(judged);
 
   const comparison = new Comparison(sample, lightIndex, rays, judged.length > 0 ? judged : unread);

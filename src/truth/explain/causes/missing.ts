@@ -204,7 +204,7 @@ export const missing: Causes = {
     ),
   },
   'cast-shadow-node': {
-    proves: ({ blocker }) => blocker?.hit.draw.opacity === 'authored',
+    proves: ({ blocker, seen }) => blocker?.hit.draw.opacity === 'authored' && seen === 1,
     advise: plain(
       'casts nothing through its castShadowNode',
       "The node's alpha is how much light it stops, and its colour counts only with renderer.shadowMap.transmitted. Correct the node, or remove it.",

@@ -67,15 +67,15 @@ export const SAMPLING_THRESHOLDS = {
   'truth.turnedLight': [45, 'degrees', 'one that has turned by this much shines on other faces'],
   'truth.casterJump': [0.5, 'ratio', 'of its radius: after a longer step, a shadow that is one frame late shows'],
   'truth.lookAhead': [240, 's', "a game's day is about this long, or has shown its trend by then"],
-  'truth.leastLeaps': [4, 'count', 'so many looks ahead are taken, however heavy the scene'],
-  'truth.mostLeaps': [40, 'count', 'and so many, if it is light'],
-  'truth.leapDraws': [
+  'truth.leastLooks': [4, 'count', 'so many looks ahead are taken, however heavy the scene'],
+  'truth.mostLooks': [40, 'count', 'and so many, if it is light'],
+  'truth.lookDraws': [
     100_000,
     'count',
-    'all leaps together may draw so much: a count, so that no verdict depends on the machine',
+    'all looks together may draw so much: a count, so that no verdict depends on the machine',
   ],
   'truth.lagSamples': [6, 'count', 'so many frames are traced because a map lags'],
   'truth.eventSamples': [2, 'count', 'so many each for a jump, a lost caster and a changed setting'],
   'truth.lightSamples': [6, 'count', 'and so many for a light that has sunk or turned'],
-  'truth.settlingFrames': [12, 'frames', 'a cache has so long to catch up with a leap of the clock'],
+  'truth.settlingFrames': [12, 'frames', 'a cache has so long to catch up after frames that were not drawn'],
 } satisfies Record<string, [value: number, unit: string, why: string]>;

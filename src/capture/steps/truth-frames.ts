@@ -3,8 +3,8 @@ import type { TruthStop } from '../../model/evidence/truth-sample.ts';
 import { threshold } from '../../model/thresholds.ts';
 
 const AHEAD_SECONDS = threshold('truth.lookAhead');
-const [LEAST_LEAPS, MOST_LEAPS] = [threshold('truth.leastLeaps'), threshold('truth.mostLeaps')];
-const LEAP_DRAWS = threshold('truth.leapDraws');
+const [LEAST_LOOKS, MOST_LOOKS] = [threshold('truth.leastLooks'), threshold('truth.mostLooks')];
+const LOOK_DRAWS = threshold('truth.lookDraws');
 
 /** Early, and once before the last, since motion that repeats each second is back at its start by then. */
 export const sampledFrames = (frames: number): number[] => [2, Math.round(frames * 0.37)];
@@ -18,7 +18,7 @@ export function laterFrames(
   drawsPerFrame: number,
 ): TruthStop[] {
   if (frames === 1) return [];
-  const count = Math.max(LEAST_LEAPS, Math.min(MOST_LEAPS, frames * 2, Math.floor(LEAP_DRAWS / drawsPerFrame)));
+  const count = Math.max(LEAST_LOOKS, Math.min(MOST_LOOKS, frames * 2, Math.floor(LOOK_DRAWS / drawsPerFrame)));
   return Array.from({ length: count }, (_, index) => {
     const seconds = (AHEAD_SECONDS + 1) ** ((index + 1) / count) + index - 1;
     return {

@@ -1,6 +1,6 @@
 import type { Mesh, OrthographicCamera, Scene } from 'three/webgpu';
 import type { Triple } from '../../../model/config/plan.ts';
-import { clipOf, isWithinSides } from '../../../model/geometry/light-facts.ts';
+import { isInAMap } from '../../../model/geometry/light-facts.ts';
 import { dot, length, minus, unit } from '../../../model/geometry/vector.ts';
 import { threshold } from '../../../model/thresholds.ts';
 import { drawnMapsOf } from '../../renderer/drawn-maps.ts';
@@ -34,9 +34,6 @@ function roughSettings({ shadow, id }: ShadowLight): string {
   const sizes = [shadow.bias, shadow.normalBias, shadow.mapSize.x, near, far, right - left, top - bottom];
   return [id, layers.mask, ...sizes.map((size) => Math.sign(size) * 2 ** Math.round(Math.log2(Math.abs(size))))].join();
 }
-
-const holds = (light: ShadowLight, point: Triple): boolean =>
-  drawnMapsOf(light).some((map) => isWithinSides(map, point) && Math.abs(clipOf(map, point)[2] - 0.5) <= 0.5);
 
 /** Watches every frame for signs that cost no pixel to see, and points at the frames that deserve rays. */
 export class FramePicker {
@@ -123,7 +120,7 @@ export class FramePicker {
       const place = owner.object.castShadow && this.history.casters.pasts.get(owner.object)?.places.at(-1);
       if (!place) continue;
       const isDrawn = !isRedrawn || this.history.drawnAgo(owner.object, light) === 0;
-      if (isDrawn && holds(light, place.centre)) now.add(owner.object);
+      if (isDrawn && isInAMap({ maps: drawnMapsOf(light) }, place.centre)) now.add(owner.object);
       else isLost ||= before?.has(owner.object) === true;
     }
     this.held.set(light, now);

@@ -73,8 +73,10 @@ export function isWithinSides(
 }
 
 /** Whether any of the light's maps holds the point, between its sides and its near and far planes. */
-export const isInAMap = ({ maps }: { maps: Pick<MapFacts, 'worldToClip' | 'width' | 'height'>[] }, point: Triple): boolean =>
-  maps.some((map) => isWithinSides(map, point) && Math.abs(clipOf(map, point)[2] - 0.5) <= 0.5);
+export const isInAMap = (
+  { maps }: { maps: Pick<MapFacts, 'worldToClip' | 'width' | 'height'>[] },
+  point: Triple,
+): boolean => maps.some((map) => isWithinSides(map, point) && Math.abs(clipOf(map, point)[2] - 0.5) <= 0.5);
 
 const rowOf = (m: Matrix, row: number): Triple => [m[row], m[row + 4], m[row + 8]];
 

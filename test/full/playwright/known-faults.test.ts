@@ -29,5 +29,6 @@ test("the command in a test's failure makes its faults known, and the test then 
   expect(error.message).toContain('--known-faults');
   const [command] = /approve --run \w+ --known-faults.*/.exec(error.message);
   expect((await shadowcheck(app, command.split(' '))).code).toBe(0);
-  expect(await run()).toMatchObject({ status: 'passed', annotations: [{ description: '1 known fault' }] });
+  const notes = ['Judged 1 caster and 1 shadow-casting light.', '1 known fault'];
+  expect(await run()).toMatchObject({ status: 'passed', annotations: notes.map((description) => ({ description })) });
 });

@@ -40,7 +40,7 @@ test('the flag wins over the variable, and a named browser must exist and start'
 });
 
 test('a browser that is too old for the probes is closed and refused', async () => {
-  const old = { version: async () => 'HeadlessChrome/131.0.6778.85', close: vi.fn() };
+  const old = { version: async () => 'HeadlessChrome/131.0.6778.85', close: vi.fn(), process: () => null };
   vi.spyOn(puppeteer, 'launch').mockResolvedValue(old);
   await expect(launchBrowser({ browser: process.execPath, adapter: 'software' })).rejects.toThrow(
     'Chrome 140 or later',

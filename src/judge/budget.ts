@@ -97,7 +97,7 @@ function describeBudgetResult(result: BudgetResult): string {
   const origin =
     approved === undefined ? '' : ` (the approved ${amount(approved)}, with a tolerance of ${result.tolerance})`;
   const side = bound === 'max' ? 'over' : 'under';
-  return `${metric} is ${amount(value)}, ${side} the ${result.label} limit of ${amount(limit)}${origin} by ${amount(-(margin ?? 0))}.`;
+  return `${metric} is ${formatAmount(value, result.unit, limit)}, ${side} the ${result.label} limit of ${formatAmount(limit, result.unit, value)}${origin} by ${amount(-(margin ?? 0))}.`;
 }
 
 export const limitText = ({ metric, bound, limit, unit }: BudgetResult): string =>

@@ -30,7 +30,7 @@ export const budgetTable = (budgets: BudgetResult[]): HTMLElement | null =>
     {
       title: 'Value',
       kind: 'number',
-      cell: ({ value, unit, verdict }) => (verdict === 'skipped' ? '–' : formatAmount(value, unit)),
+      cell: ({ value, unit, limit, verdict }) => (verdict === 'skipped' ? '–' : formatAmount(value, unit, limit)),
     },
     { title: 'Limit', kind: 'number', cell: limitOf },
     { title: 'Margin', kind: 'number', cell: ({ margin, unit }) => (margin === null ? '–' : bareAmount(margin, unit)) },

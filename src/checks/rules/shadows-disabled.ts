@@ -1,7 +1,7 @@
 import { onRenderer, spellOut } from '../../truth/explain/changes.ts';
 import { ANY_RENDERER, eachLight, type Rule } from './rule.ts';
 
-const fix = onRenderer('shadowMap.enabled', false, true, 'the renderer must draw shadows');
+const fix = onRenderer({ 'shadowMap.enabled': true }, 'the renderer must draw shadows');
 
 export const shadowsDisabled: Rule = {
   id: 'shadows-disabled',

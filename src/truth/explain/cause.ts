@@ -1,10 +1,9 @@
 import type { Triple } from '../../model/config/plan.ts';
 import type { Fault, LightResult, NamedObject, Needs } from '../../model/evidence/truth.ts';
 import type { Change } from '../../model/result/change.ts';
-import { onObjects } from './changes.ts';
 import type { ErrorFacts } from './error-facts.ts';
 
-/** What a cause found out about an error. `true` blames the blocker, if there is one. */
+/** What a cause found out about an error. Its `caster` is the blocker unless it says otherwise, or that there is none. */
 export interface Blame {
   /** Index of the object at fault. */
   caster?: number;
@@ -16,35 +15,37 @@ export interface Blame {
 
 export type Test = (facts: ErrorFacts) => Blame | boolean | undefined;
 
-/** The largest of the faults that share a cause, with what is true of them all. */
-export interface Diagnosed extends Fault {
-  /** The objects at fault. */
-  objects: NamedObject[];
-  groups: NamedObject[];
-  receivers: NamedObject[];
+/** The largest of the faults that share a cause, with the objects, groups and receivers of them all. */
+export interface Diagnosed extends Fault, Record<'objects' | 'groups' | 'receivers', NamedObject[]> {
   /** What the light's map must cover for every caster, in every sample. */
   casterNeeds?: Needs;
 }
 
-export interface Advice {
+/** By the path of a property, such as `shadow.bias`. */
+export type Values = Record<string, Change['to']>;
+
+/** What to say of a fault, and what to set on each thing that has a part in it. */
+export interface Advice extends Partial<Record<'renderer' | 'objects' | 'groups' | 'receivers' | 'light', Values>> {
   /** What is wrong, to follow "<subject> ". */
-  problem: string;
-  /** Why, and whatever the fix does not say. */
-  reason: string;
-  fix?: Change[];
+  problem?: string;
+  /** Why, and whatever the values do not say. */
+  reason?: string;
 }
 
-export type Adviser = (fault: Diagnosed, light: LightResult) => Advice;
-
 /** One reason for a wrong shadow: how to know it, what to say, and what to change. */
-export interface CauseDefinition {
+export interface CauseDefinition extends Advice {
   /** For a shadow that the picture implies and no map was asked for. */
   implies?: Test;
   /** Holds where the cause is certain. */
   proves?: Test;
   /** Asked only where no cause is certain. */
   suggests?: Test;
-  advise: Adviser;
+  /** The part of the advice that depends on the fault. */
+  advise?(fault: Diagnosed, light: LightResult): Advice;
+  /** Takes the place of all but the problem, where that would not work under `WebGLRenderer`. */
+  onWebGl?: Advice;
+  /** What to ask of a node or an addon that sizes and biases its maps itself. */
+  remedy?: 'more bias' | 'less bias' | 'finer texels';
 }
 
 /** By name, within a kind. The first that holds is taken. */
@@ -52,24 +53,4 @@ export type Causes = Record<string, CauseDefinition>;
 
 export const isWebGl = ({ settings }: Pick<LightResult, 'settings'>): boolean => settings?.renderer === 'webgl';
 
-export const depthMaterialOf = ({ type }: LightResult): string =>
-  type === 'point' ? 'customDistanceMaterial' : 'customDepthMaterial';
-
-/** A cause with nothing to measure, and the property of the objects at fault that cures it, if one does. */
-export const plain =
-  (problem: string, reason: string, cure?: [property: string, to: Change['to']]): Adviser =>
-  ({ objects }) => ({ problem, reason, fix: cure && onObjects(objects, ...cure, reason) });
-
-export const onGroups =
-  (problem: string, reason: string, property: string, descendants?: true): Adviser =>
-  ({ groups }) => ({
-    problem,
-    reason,
-    fix: onObjects(groups, property, true, reason).map((change) => ({ ...change, subject: 'group', descendants })),
-  });
-
-/** For where the advice for `WebGPURenderer` would not work. */
-export const byRenderer =
-  (webGpu: Adviser, webGl: Adviser): Adviser =>
-  (fault, light) =>
-    (isWebGl(light) ? webGl : webGpu)(fault, light);
+export const DEPTH_MATERIAL = '`customDepthMaterial` (under a PointLight, `customDistanceMaterial`)';

@@ -1,5 +1,9 @@
-import type { LightResult, NamedObject } from '../../model/evidence/truth.ts';
+import type { LightResult } from '../../model/evidence/truth.ts';
 import { type Change, statementOf } from '../../model/result/change.ts';
+import type { Advice, Diagnosed, Values } from './cause.ts';
+
+type Target = Pick<Change, 'target' | 'subject' | 'path' | 'descendants'>;
+type Properties = Record<string, Change['from'] | undefined>;
 
 export const round = (value: number): number => Number(value.toPrecision(2));
 
@@ -13,10 +17,16 @@ export const metres = (value: number): string => `${round(value)} m`;
 
 const SIDES = ['FrontSide', 'BackSide', 'DoubleSide'];
 
+export const scaleValues = (scale: number[]): Values =>
+  Object.fromEntries(scale.map((value, axis) => [`scale.${'xyz'[axis]}`, value]));
+
+export const boxProperties = (box: Partial<LightResult['box']>): Record<string, number> =>
+  Object.fromEntries(Object.entries(box).map(([side, value]) => [`shadow.camera.${side}`, value]));
+
 /** What a light's properties are now. Evidence of the first release knows only the shadow camera's. */
-export function propertiesOf({ box, range, settings }: LightResult): Record<string, Change['from'] | undefined> {
+export function propertiesOf({ box, range, settings }: LightResult): Properties {
   return {
-    ...Object.fromEntries(Object.entries(box).map(([side, value]) => [`shadow.camera.${side}`, value])),
+    ...boxProperties(box),
     distance: range,
     angle: settings?.angle,
     'shadow.focus': settings?.focus,
@@ -32,40 +42,42 @@ export function propertiesOf({ box, range, settings }: LightResult): Record<stri
   };
 }
 
-export function onLight(light: LightResult, values: Record<string, Change['to']>, why: string): Change[] {
-  const now = propertiesOf(light);
-  return Object.entries(values)
-    .map(([property, to]): Change => {
-      const from = now[property] ?? (typeof to === 'boolean' ? !to : null);
-      return { target: light.name, subject: 'light', path: light.settings?.path, property, from, to, why };
-    })
-    .filter(({ from, to }) => from !== to);
-}
-
-export function onObjects(objects: NamedObject[], property: string, to: Change['to'], why: string): Change[] {
-  return objects.map(({ name, path, material }) => {
-    const known: Record<string, Change['from'] | undefined> = {
-      'material.shadowSide': SIDES[material?.shadowSide ?? -1] ?? null,
-      'material.alphaTest': material?.alphaTest,
-    };
-    const from = typeof to === 'boolean' ? !to : to === null ? 'Node' : (known[property] ?? null);
-    return { target: name, subject: 'object', path, property, from, to, why };
+function changesOn(target: Target, now: Properties, values: Values = {}, why: string): Change[] {
+  return Object.entries(values).flatMap(([property, to]) => {
+    const from = now[property] ?? (typeof to === 'boolean' ? !to : to === null ? 'Node' : null);
+    return from === to ? [] : { ...target, property, from, to, why };
   });
 }
 
-export const onRenderer = (property: string, from: Change['from'], to: Change['to'], why: string): Change[] => [
-  { target: 'renderer', subject: 'renderer', property, from, to, why },
-];
+export const onLight = (light: LightResult, values: Values | undefined, why: string): Change[] =>
+  changesOn({ target: light.name, subject: 'light', path: light.settings?.path }, propertiesOf(light), values, why);
 
-const VARIABLES = { light: 'light', object: 'mesh', group: 'group', renderer: 'renderer', topology: 'topology' };
+export const onRenderer = (values: Values | undefined, why: string): Change[] =>
+  changesOn({ target: 'renderer', subject: 'renderer' }, { 'shadowMap.type': 'VSMShadowMap' }, values, why);
+
+/** The advice's values as changes, without those that are set already. */
+export function changesOf(advice: Advice, fault: Diagnosed, light: LightResult): Change[] {
+  const why = advice.reason ?? '';
+  const onObjects = (['objects', 'groups', 'receivers'] as const).flatMap((part) =>
+    fault[part].flatMap(({ name, path, material, scale = [] }) => {
+      const target: Target = { target: name, subject: part === 'groups' ? 'group' : 'object', path };
+      if (part === 'groups' && !advice.groups?.clipShadows) target.descendants = true;
+      const now = {
+        'material.shadowSide': SIDES[material?.shadowSide ?? -1],
+        'material.alphaTest': material?.alphaTest,
+      };
+      return changesOn(target, { ...now, ...scaleValues(scale) }, advice[part], why);
+    }),
+  );
+  return [...onRenderer(advice.renderer, why), ...onObjects, ...onLight(light, advice.light, why)];
+}
 
 /** A sentence that spells the changes out as code, each once. */
 export function spellOut(fix: Change[]): string {
-  const statements = fix.map((change) =>
-    statementOf(
-      change,
-      change.subject === 'object' && change.property === 'castShadow' ? 'caster' : VARIABLES[change.subject],
-    ).replace(/\b\w+\.(?=shadow\.|material\.)/g, ''),
-  );
+  const statements = fix.map((change) => {
+    const variable =
+      change.subject === 'object' ? (change.property === 'castShadow' ? 'caster' : 'mesh') : change.subject;
+    return statementOf(change, variable).replace(/\b\w+\.(?=shadow\.|material\.)/g, '');
+  });
   return `Set ${[...new Set(statements)].map((statement) => `\`${statement}\``).join(', ')}.`;
 }

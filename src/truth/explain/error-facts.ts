@@ -1,14 +1,12 @@
 import type { ObjectFacts, ReceiverDraw, TruthLight } from '../../model/evidence/truth-sample.ts';
 import { clipOf, type MapFacts } from '../../model/geometry/light-facts.ts';
 import { passesThrough } from '../../model/geometry/vector.ts';
-import { threshold } from '../../model/thresholds.ts';
 import type { Comparison } from '../measure/comparison.ts';
 import type { Measure } from '../measure/measure-light.ts';
 import { COARSE_TEXEL, clearanceOf, type PixelFacts, PLAIN_TEXELS } from '../measure/pixel-facts.ts';
 import { SHAPELESS } from '../measure/resolution.ts';
 import { type Hit, litSideOf } from '../rays/hit.ts';
-
-export const FINE_TEXEL = threshold('truth.fineTexel');
+import { FINE_TEXEL } from './fit-map.ts';
 
 /** Stands in where a light has no map at all. */
 const NO_MAP: MapFacts = {
@@ -20,6 +18,9 @@ const NO_MAP: MapFacts = {
   depthBias: 0,
   normalBiasMetres: 0,
 };
+
+/** The blame for an error that is no caster's. */
+export const RECEIVER = { caster: undefined };
 
 /** Why a blocker is not in the map. */
 export type Absence = 'group' | 'layers' | 'near' | 'far' | 'face' | 'newer' | 'culled';

@@ -1,13 +1,13 @@
-import type { LightResult, Needs } from '../../model/evidence/truth.ts';
-import type { Change } from '../../model/result/change.ts';
+import type { Fault, LightResult, Needs } from '../../model/evidence/truth.ts';
 import { threshold } from '../../model/thresholds.ts';
-import { onLight, round, roundOutwards } from './changes.ts';
+import type { Values } from './cause.ts';
+import { boxProperties, metres, round, roundOutwards } from './changes.ts';
 
 export const MAX_MAP_SIZE = 4096;
 /** Six faces of that size would take 400 MB. */
 const MAX_CUBE_SIZE = 2048;
 const MARGIN = 0.08;
-const COARSE_TEXEL = threshold('truth.fineTexel');
+export const FINE_TEXEL = threshold('truth.fineTexel');
 
 export type Box = Pick<LightResult['box'], 'left' | 'right' | 'bottom' | 'top'>;
 
@@ -46,54 +46,41 @@ export function boxFor({ box }: LightResult, needs: Needs): Box {
   return { left, right, bottom, top };
 }
 
-export const boxProperties = (box: Partial<LightResult['box']>): Record<string, number> =>
-  Object.fromEntries(Object.entries(box).map(([side, value]) => [`shadow.camera.${side}`, value]));
-
 /** By what factor a sun's texels grow under other sides. */
 export const growthUnder = ({ box: old }: LightResult, box: Box): number =>
   Math.max(box.right - box.left, box.top - box.bottom) / Math.max(old.right - old.left, old.top - old.bottom);
 
-export interface Texels {
-  texelMetres: number;
-  /** Of the picture's height. */
-  texelShare?: number;
-  supportTexels: number;
-}
-
-export interface Refit {
-  fix: Change[];
-  texelMetres: number;
-  /** False where even the largest map stays too coarse for the view. */
-  isEnough: boolean;
-}
-
 /**
  * A map over what is needed, large enough for texels of at most `wantedShare` of the picture's height if any is, with
- * biases for those texels. Only a sun's sides can be fitted.
+ * biases for those texels. Only a sun's sides can be fitted. `limit` says what to do where even the largest is too coarse.
  */
-export function refit(light: LightResult, texels: Texels, needs: Needs, wantedShare: number, why: string): Refit {
-  const { texelShare = 0, supportTexels } = texels;
+export function refit(
+  light: LightResult,
+  { texelMetres, texelShare = 0, supportTexels }: Pick<Fault, 'texelMetres' | 'texelShare' | 'supportTexels'>,
+  needs: Needs,
+  wantedShare: number,
+): { values: Values; limit?: string } {
   const box = light.type === 'directional' && isOneMap(light) ? boxFor(light, needs) : undefined;
   const growth = box ? growthUnder(light, box) : 1;
-  const size = Math.max(...(light.settings?.mapSize ?? [0]));
+  const { bias = 0, normalBias = 0, mapSize = [0] } = light.settings ?? {};
+  const size = Math.max(...mapSize);
   const wantedSize = 2 ** Math.ceil(Math.log2((size * growth * texelShare) / wantedShare));
   const newSize = Math.max(size, Math.min(largestMapOf(light), wantedSize || 0));
   const factor = growth * (size / newSize || 1);
-  const texelMetres = texels.texelMetres * factor;
-  const { bias = 0, normalBias = 0 } = light.settings ?? {};
-  const fitting = roundOutwards(texelMetres * supportTexels);
-  const fix = [
-    ...(box ? onLight(light, boxProperties(box), why) : []),
-    ...(newSize > size
-      ? onLight(light, { 'shadow.mapSize.width': newSize, 'shadow.mapSize.height': newSize }, why)
-      : []),
-    ...onLight(
-      light,
-      factor < 1
-        ? { 'shadow.normalBias': fitting, 'shadow.bias': round(bias * factor) }
-        : { 'shadow.normalBias': Math.max(normalBias, Math.min(fitting, roundOutwards(normalBias * factor))) },
-      'a bias goes with the size of the texels',
-    ),
-  ];
-  return { fix, texelMetres, isEnough: texelShare * factor < Math.max(COARSE_TEXEL, wantedShare) * 1.5 };
+  const fitting = roundOutwards(texelMetres * factor * supportTexels);
+  const values: Values = {
+    ...boxProperties(box ?? {}),
+    ...(newSize > size && { 'shadow.mapSize.width': newSize, 'shadow.mapSize.height': newSize }),
+    ...(factor < 1
+      ? { 'shadow.normalBias': fitting, 'shadow.bias': round(bias * factor) }
+      : { 'shadow.normalBias': Math.max(normalBias, Math.min(fitting, roundOutwards(normalBias * factor))) }),
+  };
+  if (texelShare * factor < Math.max(FINE_TEXEL, wantedShare) * 1.5) return { values };
+  const limit = `Even a ${largestMapOf(light)} map would have texels of ${metres(texelMetres * factor)}`;
+  if (light.type !== 'directional')
+    return { values, limit: `${limit}. Move the light nearer${light.type === 'spot' ? ', or narrow its angle' : ''}.` };
+  const remedy = isOneMap(light)
+    ? 'Keep a smaller map around the player, or use cascades: `shadowcheck compare` ranks those that this app can run.'
+    : 'Add a cascade, or shorten the distance that they cover.';
+  return { values, limit: `${limit}. ${remedy}` };
 }

@@ -1,6 +1,6 @@
 import { type Cause, type FaultKind, kindOf, type LightResult } from '../../model/evidence/truth.ts';
 import type { Change } from '../../model/result/change.ts';
-import type { Blame, CauseDefinition, Causes, Diagnosed } from './cause.ts';
+import { type Blame, type CauseDefinition, type Causes, type Diagnosed, isWebGl } from './cause.ts';
 import { acne } from './causes/acne.ts';
 import { coarse } from './causes/coarse.ts';
 import { detachment } from './causes/detachment.ts';
@@ -9,8 +9,9 @@ import { parity } from './causes/parity.ts';
 import { seam } from './causes/seam.ts';
 import { setup } from './causes/setup.ts';
 import { stale } from './causes/stale.ts';
-import { spellOut } from './changes.ts';
+import { changesOf, spellOut } from './changes.ts';
 import type { ErrorFacts } from './error-facts.ts';
+import { managedAdvice } from './map-advice.ts';
 
 /** A kind that would make the tests of others meaningless comes before them. */
 const KINDS: Record<FaultKind, Causes> = { setup, coarse, stale, missing, acne, detachment, parity, seam };
@@ -31,7 +32,7 @@ export function causeOf(facts: ErrorFacts, causes: CauseList): Blame & { cause: 
   for (const test of facts.implied ? (['implies'] as const) : (['proves', 'suggests'] as const)) {
     for (const [cause, definition] of causes) {
       const blame = definition[test]?.(facts);
-      if (blame) return { ...(blame === true ? blocker : blame), cause };
+      if (blame) return { ...blocker, ...(blame !== true && blame), cause };
     }
   }
   return { ...blocker, cause: unexplained(facts.isBlocked) };
@@ -40,7 +41,9 @@ export function causeOf(facts: ErrorFacts, causes: CauseList): Blame & { cause: 
 /** The hint is the reason, then the fix as code. A cause that a later release stored is told as unexplained. */
 export function advise(fault: Diagnosed, light: LightResult): { problem: string; hint: string; fix?: Change[] } {
   const cause = CAUSES.get(fault.cause) ?? (CAUSES.get(unexplained(kindOf(fault.cause) !== 'acne')) as CauseDefinition);
-  const { problem, reason, fix: all = [] } = cause.advise(fault, light);
-  const fix = all.filter(({ from, to }) => from !== to);
+  const own = { ...cause, ...cause.advise?.(fault, light) };
+  const advice =
+    (isWebGl(light) && cause.onWebGl) || (cause.remedy && managedAdvice(cause.remedy, fault, light)) || own;
+  const [{ problem = '' }, { reason = '' }, fix] = [own, advice, changesOf(advice, fault, light)];
   return fix.length > 0 ? { problem, hint: `${reason} ${spellOut(fix)}`, fix } : { problem, hint: reason };
 }

@@ -3,12 +3,12 @@ import { dot, scaled } from '../../../model/geometry/vector.ts';
 import { PLAIN_TEXELS } from '../../measure/pixel-facts.ts';
 import type { Hit } from '../../rays/hit.ts';
 import { type Blame, type CauseDefinition, type Causes, isWebGl } from '../cause.ts';
-import { metres, onLight, onObjects, round, roundOutwards } from '../changes.ts';
-import { type ErrorFacts, FINE_TEXEL, isStipple } from '../error-facts.ts';
-import { isOneMap } from '../fit-map.ts';
-import { finer, fittingNormalBias, perMap, unlessManaged, withRange } from '../map-advice.ts';
+import { metres, round, roundOutwards } from '../changes.ts';
+import { type ErrorFacts, isStipple } from '../error-facts.ts';
+import { FINE_TEXEL, isOneMap } from '../fit-map.ts';
+import { enoughNormalBias, finer, perMap, withRange } from '../map-advice.ts';
 
-const CLEARS = 'a surface must clear its own texels under the whole filter';
+const problem = 'shadows itself';
 
 /** One step of a 24-bit depth buffer, or of the half floats that a variance map keeps. */
 const roundingOf = ({ light, map, ray }: ErrorFacts): number =>
@@ -32,7 +32,7 @@ function isSeenFromBehind(facts: ErrorFacts): boolean {
  * The tests for a receiver that is in the map with less bias than its slope asks for, where `applies`.
  * @param direction The share of its normal bias that lifts it.
  */
-function shortBias(applies: (facts: ErrorFacts) => boolean, direction = 1): Omit<CauseDefinition, 'advise'> {
+function shortBias(applies: (facts: ErrorFacts) => boolean, direction = 1): CauseDefinition {
   const suggests = (facts: ErrorFacts): Blame | false => {
     const { isBlocked, receiver, depthBiasMetres, map, cosine } = facts;
     const lift = (direction * map.normalBiasMetres) / cosine;
@@ -40,7 +40,7 @@ function shortBias(applies: (facts: ErrorFacts) => boolean, direction = 1): Omit
     const isShort = !isBlocked && receiver.casts && depthBiasMetres + lift < needed && applies(facts);
     return isShort && { caster: receiver.object, gapMetres: needed - lift };
   };
-  return { proves: (facts) => isStipple(facts) && !facts.isCoarse && suggests(facts), suggests };
+  return { proves: (facts) => isStipple(facts) && !facts.isCoarse && suggests(facts), suggests, problem };
 }
 
 const tooLittleBias = shortBias(() => true);
@@ -48,41 +48,29 @@ const tooLittleBias = shortBias(() => true);
 export const acne: Causes = {
   'no-normals': {
     ...shortBias(({ light, receiver }) => isWebGl(light) && !receiver.hasNormals, 0),
-    advise: (fault, light) => ({
-      problem: 'shadows itself',
-      reason: 'Its geometry has no normals, so normalBias has no direction to push along.',
-      fix: [
-        ...onObjects(fault.objects, 'geometry.computeVertexNormals()', true, 'a normal bias needs normals'),
-        ...onLight(
-          light,
-          fault.normalBiasMetres > fault.texelMetres ? {} : { 'shadow.normalBias': fittingNormalBias(fault) },
-          CLEARS,
-        ),
-      ],
-    }),
+    reason: 'Its geometry has no normals, so normalBias has no direction to push along.',
+    objects: { 'geometry.computeVertexNormals()': true },
+    advise: (fault) => ({ light: fault.normalBiasMetres > fault.texelMetres ? {} : enoughNormalBias(fault) }),
   },
   'back-face': {
     ...shortBias(isSeenFromBehind, -1),
-    advise: ({ gapMetres, metresPerDepth }, light) => ({
-      problem: 'shadows itself',
-      reason: 'It is two-sided and lit from its back, where a normal bias pushes the wrong way. It needs a depth bias.',
-      fix: onLight(light, { 'shadow.bias': -roundOutwards((1.25 * gapMetres) / metresPerDepth) }, CLEARS),
-    }),
+    reason: 'It is two-sided and lit from its back, where a normal bias pushes the wrong way. It needs a depth bias.',
+    advise: (fault) => ({ light: { 'shadow.bias': -roundOutwards((1.25 * fault.gapMetres) / fault.metresPerDepth) } }),
   },
   precision: {
     ...shortBias((facts) => roundingOf(facts) > slopeOf(facts) && facts.depthBiasMetres >= 0),
+    problem: 'shadows itself because the depth range is too long for its precision',
     advise({ needs }, light) {
       const [[least, most], { near, far }] = [needs.depthMetres, light.box];
-      const planes = { near: light.type === 'directional' ? near : round(least / 10), far: round(most * 2) };
+      const reason = `The map spans ${metres(near)} to ${metres(far)}, and these receivers lie at ${metres(least)} to ${metres(most)}.`;
       return {
-        problem: 'shadows itself because the depth range is too long for its precision',
-        reason: `The map spans ${metres(near)} to ${metres(far)}, and these receivers lie at ${metres(least)} to ${metres(most)}.`,
-        fix: withRange(light, planes, 'a shorter range has finer steps'),
+        reason,
+        light: withRange(light, light.type === 'directional' ? near : round(least / 10), round(most * 2)),
       };
     },
   },
   bias: {
-    proves: tooLittleBias.proves,
+    ...tooLittleBias,
     suggests(facts) {
       const { receiver, isBlocked, supportMetres, texelMetres, cosine } = facts;
       if (receiver.casts) return tooLittleBias.suggests?.(facts) || (isStipple(facts) && { caster: receiver.object });
@@ -90,28 +78,17 @@ export const acne: Causes = {
       const floor = !isBlocked && beneath(facts, (supportMetres + PLAIN_TEXELS * texelMetres) / cosine);
       return floor && { caster: floor.draw.object };
     },
-    advise: unlessManaged('more bias', (fault, light) => {
+    remedy: 'more bias',
+    advise(fault, light) {
       const isWrongSign = (fault.depthBias ?? 0) < 0;
       // On a map that is nearly coarse, a bias as long as its texels would detach the shadows.
       const isNearlyCoarse = (fault.texelShare ?? 0) > FINE_TEXEL / 2 && isOneMap(light);
-      const fitted = isNearlyCoarse ? finer(fault, light, FINE_TEXEL / 3).fix : [];
-      const biased = fitted.some(({ property }) => property === 'shadow.normalBias')
-        ? fitted
-        : onLight(
-            light,
-            { 'shadow.normalBias': Math.max(fittingNormalBias(fault), round(fault.normalBiasMetres)) },
-            CLEARS,
-          );
+      const fitted = isNearlyCoarse ? finer(fault, light, FINE_TEXEL / 3).values : {};
+      const isBiased = isNearlyCoarse && fitted['shadow.normalBias'] !== light.settings?.normalBias;
       return {
-        problem: 'shadows itself',
         reason: `${isWrongSign ? 'A positive bias pushes surfaces into their own shadow. ' : ''}Texels are ${metres(fault.texelMetres)} here and the filter reaches ${round(fault.supportTexels)} of them, but normalBias is ${metres(fault.normalBiasMetres)}.${perMap(light, fault)}`,
-        fix: isWrongSign
-          ? [
-              ...biased.filter(({ property }) => property !== 'shadow.bias'),
-              ...onLight(light, { 'shadow.bias': 0 }, CLEARS),
-            ]
-          : biased,
+        light: { ...(isBiased ? fitted : enoughNormalBias(fault)), ...(isWrongSign && { 'shadow.bias': 0 }) },
       };
-    }),
+    },
   },
 };

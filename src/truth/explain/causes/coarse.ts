@@ -1,30 +1,29 @@
 import type { Causes } from '../cause.ts';
-import { metres, onLight, round } from '../changes.ts';
-import { FINE_TEXEL } from '../error-facts.ts';
-import { beyondOneMap, finer, unlessManaged } from '../map-advice.ts';
+import { metres, round } from '../changes.ts';
+import { FINE_TEXEL } from '../fit-map.ts';
+import { finer, ifEnough } from '../map-advice.ts';
 
 /** In radians. A map's texels grow with the tangent of its angle, which has no bound at a right angle. */
 const [WIDEST_ANGLE, USUAL_ANGLE] = [1.4, 1];
-const SHAPELESS = 'has a shadow too blocky or blurred to show its shape';
+const problem = 'has a shadow too blocky or blurred to show its shape';
 
 export const coarse: Causes = {
   'spot-angle': {
     proves: ({ light: { settings }, texelMetres, viewMetres }) =>
       (settings.angle ?? 0) * (settings.focus ?? 1) > WIDEST_ANGLE && texelMetres > FINE_TEXEL * viewMetres,
-    advise: (_, light) => ({
-      problem: SHAPELESS,
-      reason: `The light's angle is ${Math.round(((light.settings?.angle ?? 0) * 180) / Math.PI)}°, and a flat map cannot span a half sphere: nearly all of its texels lie at the rim. Narrow the cone, or use a PointLight.`,
-      fix: onLight(light, { angle: USUAL_ANGLE }, 'a narrower cone spends its texels on the scene'),
+    problem,
+    advise: (_, { settings }) => ({
+      reason: `The light's angle is ${Math.round(((settings?.angle ?? 0) * 180) / Math.PI)}°, and a flat map cannot span a half sphere: nearly all of its texels lie at the rim. Narrow the cone, or use a PointLight.`,
+      light: { angle: USUAL_ANGLE },
     }),
   },
   texels: {
     suggests: ({ isCoarse }) => isCoarse,
-    advise: unlessManaged('finer texels', (fault, light) => {
-      const fitted = finer(fault, light, FINE_TEXEL / 3);
+    problem,
+    remedy: 'finer texels',
+    advise(fault, light) {
       const size = `A texel is ${metres(fault.texelMetres)} here, ${round(100 * (fault.texelShare ?? 0))}% of the picture's height, and no bias can make up for that.`;
-      return fitted.isEnough
-        ? { problem: SHAPELESS, reason: size, fix: fitted.fix }
-        : { problem: SHAPELESS, reason: `${size} ${beyondOneMap(light, fitted)}` };
-    }),
+      return ifEnough(size, finer(fault, light, FINE_TEXEL / 3));
+    },
   },
 };

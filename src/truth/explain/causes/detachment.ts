@@ -3,9 +3,9 @@ import { dot, minus } from '../../../model/geometry/vector.ts';
 import { PLAIN_TEXELS } from '../../measure/pixel-facts.ts';
 import { THIN_LINE } from '../../measure/tolerance.ts';
 import type { Blame, Causes } from '../cause.ts';
-import { metres, onLight, round } from '../changes.ts';
+import { metres, round } from '../changes.ts';
 import type { ErrorFacts } from '../error-facts.ts';
-import { enoughNormalBias, fittingNormalBias, perMap, unlessManaged } from '../map-advice.ts';
+import { enoughNormalBias, fittingNormalBias, perMap } from '../map-advice.ts';
 
 const lifted = ({ gapMetres }: Fault): string => `has a shadow that starts ${metres(gapMetres)} away from it`;
 
@@ -33,47 +33,36 @@ export const detachment: Causes = {
   'depth-bias': {
     proves: (facts) =>
       facts.depthBiasMetres > Math.max(facts.texelMetres, Math.abs(facts.map.normalBiasMetres)) &&
-      isPastBlocker(facts) && { caster: facts.blocker?.hit.draw.object, gapMetres: gapOf(facts) },
-    advise: unlessManaged('less bias', (fault, light) => {
+      isPastBlocker(facts) && { gapMetres: gapOf(facts) },
+    remedy: 'less bias',
+    advise(fault, light) {
       const { depthBias, metresPerDepth, texelMetres } = fault;
-      const range =
-        light.type === 'directional'
-          ? `over a ${metres(metresPerDepth)} depth range`
-          : `at this distance, with the near plane at ${metres(light.box.near)},`;
+      const near = `at this distance, with the near plane at ${metres(light.box.near)},`;
+      const range = light.type === 'directional' ? `over a ${metres(metresPerDepth)} depth range` : near;
       return {
         problem: lifted(fault),
         reason: `A bias of ${-round(depthBias ?? 0)} ${range} is ${metres((depthBias ?? 0) * metresPerDepth)}, and this map's texels are ${metres(texelMetres)}.${perMap(light, fault)}`,
-        fix: [
-          ...onLight(
-            light,
-            { 'shadow.bias': -round(texelMetres / 2 / metresPerDepth) },
-            'a depth bias lifts shadows off their casters',
-          ),
-          ...enoughNormalBias(fault, light),
-        ],
+        light: { 'shadow.bias': -round(texelMetres / 2 / metresPerDepth), ...enoughNormalBias(fault) },
       };
-    }),
+    },
   },
   'normal-bias': {
     proves: displaced,
     suggests: (facts) =>
-      hasLargeNormalBias(facts) && {
-        caster: facts.blocker?.hit.draw.object,
-        gapMetres: Math.abs(facts.map.normalBiasMetres) / facts.cosine,
-      },
-    advise: unlessManaged('less bias', (fault, light) => ({
+      hasLargeNormalBias(facts) && { gapMetres: Math.abs(facts.map.normalBiasMetres) / facts.cosine },
+    remedy: 'less bias',
+    advise: (fault, light) => ({
       problem: `has a shadow that is displaced by ${metres(fault.gapMetres)}`,
       reason: `A normalBias of ${metres(fault.normalBiasMetres)} is ${round(fault.normalBiasMetres / fault.texelMetres)} texels.${perMap(light, fault)}`,
-      fix: onLight(light, { 'shadow.normalBias': fittingNormalBias(fault) }, "the filter's reach is bias enough"),
-    })),
+      light: { 'shadow.normalBias': fittingNormalBias(fault) },
+    }),
   },
   'bias-node': {
-    suggests: (facts) =>
-      facts.map.depthBias === null &&
-      facts.blocker && { caster: facts.blocker.hit.draw.object, gapMetres: gapOf(facts) },
-    advise: unlessManaged('less bias', (fault) => ({
+    suggests: (facts) => facts.map.depthBias === null && facts.blocker && { gapMetres: gapOf(facts) },
+    remedy: 'less bias',
+    advise: (fault) => ({
       problem: lifted(fault),
       reason: `The bias comes from a node. One unit of it is ${metres(fault.metresPerDepth)} here, so keep it within about ${-round((2 * fault.texelMetres) / fault.metresPerDepth)}.`,
-    })),
+    }),
   },
 };

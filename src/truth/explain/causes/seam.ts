@@ -2,8 +2,8 @@ import type { Fault } from '../../../model/evidence/truth.ts';
 import { isWithinSides, texelWidthAt } from '../../../model/geometry/light-facts.ts';
 import { BESIDE_CRISP } from '../../measure/resolution.ts';
 import type { Blame, Causes } from '../cause.ts';
-import { metres, onLight, round } from '../changes.ts';
-import type { ErrorFacts } from '../error-facts.ts';
+import { metres, round } from '../changes.ts';
+import { type ErrorFacts, RECEIVER } from '../error-facts.ts';
 
 /** Each cascade ends this many times further than the last, so that no border shows more than another. */
 const SPLIT_FACTOR = 2.5;
@@ -13,7 +13,7 @@ function atBorder({ light: { maps }, map, ray, comparison, pixel }: ErrorFacts):
   const index = maps.indexOf(map);
   const other = maps[index - 1] ?? maps[index + 1];
   const viewDepthMetres = (index > 0 ? other : map).viewDepthMetres?.[1] ?? comparison.surface.depthAt(pixel);
-  return { neighbour: { map: other.name, texelMetres: texelWidthAt(other, ray.origin), viewDepthMetres } };
+  return { ...RECEIVER, neighbour: { map: other.name, texelMetres: texelWidthAt(other, ray.origin), viewDepthMetres } };
 }
 
 const line = ({ neighbour }: Fault): string =>
@@ -25,14 +25,13 @@ export const seam: Causes = {
     advise(fault, light) {
       const { map, texelMetres, neighbour } = fault;
       const splits = light.settings?.splits?.map((_, index, all) => round(SPLIT_FACTOR ** (index + 1 - all.length)));
-      const values = {
-        'shadow.shadowNode.mode': 'custom',
-        'shadow.shadowNode.customSplitsCallback': `${splits?.join(', ')}`,
-      };
       return {
         problem: `${line(fault)} where crisp shadows turn soft`,
         reason: `Texels jump from ${metres(neighbour?.texelMetres ?? 0)} in ${neighbour?.map} to ${metres(texelMetres)} in ${map}. Spread the splits so that each map is at most three times as coarse as the last, or add a cascade.`,
-        fix: splits && onLight(light, values, 'texels grow evenly from one cascade to the next'),
+        light: splits && {
+          'shadow.shadowNode.mode': 'custom',
+          'shadow.shadowNode.customSplitsCallback': splits.join(', '),
+        },
       };
     },
   },
@@ -41,9 +40,8 @@ export const seam: Causes = {
     suggests(facts) {
       const { light, map, ray, isBlocked, seen } = facts;
       const isPale = isBlocked && seen < 1 && light.type !== 'point';
-      return (
-        light.maps.length > 1 && (isPale || !isWithinSides(map, ray.origin, map.supportTexels + 1)) && atBorder(facts)
-      );
+      const isAtSide = !isWithinSides(map, ray.origin, map.supportTexels + 1);
+      return light.maps.length > 1 && (isPale || isAtSide) && atBorder(facts);
     },
     advise: (fault) => ({
       problem: `${line(fault)} where shadows change between ${fault.neighbour?.map} and ${fault.map}`,

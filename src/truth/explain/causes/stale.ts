@@ -1,7 +1,6 @@
 import type { ObjectFacts } from '../../../model/evidence/truth-sample.ts';
 import { dot, unit } from '../../../model/geometry/vector.ts';
-import { type Adviser, type Causes, isWebGl, plain } from '../cause.ts';
-import { onLight, onRenderer } from '../changes.ts';
+import { type Advice, type CauseDefinition, type Causes, isWebGl } from '../cause.ts';
 import { ageOf, casterOver, casterThat, type ErrorFacts, isNewerThanMap, isStipple } from '../error-facts.ts';
 
 /** A map's axis is off from its light's by less than 0.025° through rounding. */
@@ -13,56 +12,40 @@ export function mayBeStale(object: ObjectFacts, facts: ErrorFacts): boolean {
   return (object.isShaderDriven && ageOf(object, facts) > 0) || (isRegional && object.changedAgo !== undefined);
 }
 
+const SWITCHED_OFF =
+  '`renderer.shadowMap.enabled` was switched off, and the materials go on reading the last map. To end shadows, also set `needsUpdate` on every material. To save time, shrink the map and leave them on.';
+const FROZEN =
+  '`renderer.shadowMap.autoUpdate` is off, as under BakeShadows. Set `renderer.shadowMap.needsUpdate = true` after each change, or redraw in every frame.';
+
 /** The switch that keeps the map as it is: the renderer's, or else the light's `flag`. */
-const redraw =
-  (problem: string, reason: string, flag: 'autoUpdate' | 'needsUpdate'): Adviser =>
-  ({ ageFrames }, light) => {
-    const aged = `${problem}${ageFrames ? `: the map is ${ageFrames} frames old` : ''}`;
-    const why = 'the map must follow the scene';
-    if (light.settings?.isEnabled === false)
-      return {
-        problem: aged,
-        reason:
-          '`renderer.shadowMap.enabled` was switched off, and the materials go on reading the last map. To end shadows, also set `needsUpdate` on every material. To save time, shrink the map and leave them on.',
-        fix: onRenderer('shadowMap.enabled', false, true, why),
-      };
-    if (isWebGl(light) && light.settings?.isFrozen)
-      return {
-        problem: aged,
-        reason:
-          '`renderer.shadowMap.autoUpdate` is off, as under BakeShadows. Set `renderer.shadowMap.needsUpdate = true` after each change, or redraw in every frame.',
-        fix: onRenderer('shadowMap.autoUpdate', false, true, why),
-      };
-    const isCure = flag === 'needsUpdate' || Boolean(ageFrames);
-    return { problem: aged, reason, fix: isCure ? onLight(light, { [`shadow.${flag}`]: true }, why) : [] };
+function redraw(what: string, flag: 'autoUpdate' | 'needsUpdate'): CauseDefinition['advise'] {
+  return ({ ageFrames }, light): Advice => {
+    const problem = `${what}${ageFrames ? `: the map is ${ageFrames} frames old` : ''}`;
+    const { isEnabled, isFrozen } = light.settings ?? {};
+    if (isEnabled === false) return { problem, reason: SWITCHED_OFF, renderer: { 'shadowMap.enabled': true } };
+    if (isWebGl(light) && isFrozen) return { problem, reason: FROZEN, renderer: { 'shadowMap.autoUpdate': true } };
+    return { problem, light: flag === 'needsUpdate' || ageFrames ? { [`shadow.${flag}`]: true } : {} };
   };
+}
 
 export const stale: Causes = {
   'never-drawn': {
     proves: ({ hasMap }) => !hasMap,
-    advise: redraw(
-      'reads a map that was never drawn',
-      'With autoUpdate off, ask for the first map once the scene is built.',
-      'needsUpdate',
-    ),
+    reason: 'With autoUpdate off, ask for the first map once the scene is built.',
+    advise: redraw('reads a map that was never drawn', 'needsUpdate'),
   },
   light: {
     proves: ({ light, map: { worldToClip: m, ageFrames = 0 } }) =>
       (light.type === 'directional' && -dot(unit([m[2], m[6], m[10]]), light.towardsLight) < TURNED_COSINE) ||
       (light.movedAgo !== undefined && light.movedAgo < ageFrames),
-    advise: redraw(
-      'is shadowed from where the light used to be',
-      'Request a redraw (needsUpdate) whenever the light or its target moves, or redraw in every frame.',
-      'autoUpdate',
-    ),
+    reason: 'Request a redraw (needsUpdate) whenever the light or its target moves, or redraw in every frame.',
+    advise: redraw('is shadowed from where the light used to be', 'autoUpdate'),
   },
   'returned-pose': {
     suggests: (facts) =>
       facts.map.ageFrames === 0 && !isStipple(facts) && casterThat(facts, ({ isBackUnnoticed }) => isBackUnnoticed),
-    advise: plain(
-      'is back exactly at an earlier pose, and one pass still draws it at its last',
-      'Up to r185, three misses a return to an earlier matrix. Upgrade to r186, or return to a pose that differs by a millimetre.',
-    ),
+    problem: 'is back exactly at an earlier pose, and one pass still draws it at its last',
+    reason: 'Up to r185, three misses a return to an earlier matrix. Upgrade, or let the pose differ by a millimetre.',
   },
   caster: {
     proves: (facts) =>
@@ -73,10 +56,7 @@ export const stale: Causes = {
     suggests: (facts) =>
       (Boolean(facts.map.ageFrames) || facts.comparison.differenceAt(facts.pixel) > 0.95) &&
       casterThat(facts, (object) => mayBeStale(object, facts), 1),
-    advise: redraw(
-      'has changed and its shadow has not',
-      "Request a redraw (needsUpdate, or the cache's invalidate) whenever a caster moves, changes, arrives or leaves, or redraw in every frame.",
-      'autoUpdate',
-    ),
+    reason: 'Redraw in every frame, or set needsUpdate (or invalidate the cache) whenever a caster changes.',
+    advise: redraw('has changed and its shadow has not', 'autoUpdate'),
   },
 };

@@ -13,14 +13,14 @@ function pageOf(memory) {
     return recalled.at(-1);
   };
 }
-const verticesOf = ({ casters }) => [...casters.solid.positions];
+const verticesOf = ({ casters }) => [...casters.tree.positions];
 
 test('another topology gets the trees and rays of the first, even after a sample that the first did not take', () => {
   const memory = new TruthMemory();
   const [first, second] = [pageOf(memory), pageOf(memory)];
   const [view, last] = [first(STILL, 'main 0'), first(1, 'path 59')];
   expect(second(STILL, 'main 0', { rendered: () => 1 }).traced).toBe(view.traced);
-  expect(second(ROUNDED, 'path 7').casters.solid).toBe(view.casters.solid);
+  expect(second(ROUNDED, 'path 7').casters.tree).toBe(view.casters.tree);
   expect(second(1, 'path 59').traced).toBe(last.traced);
 });
 

@@ -42,7 +42,7 @@ function digestOf({ surface, geometry, lights }: TruthSample, circumstances: unk
 function remember({ surface, lights, geometry }: TruthSample, key: string, before?: Recalled): Remembered {
   const casters = castersOf(geometry, before?.casters);
   // The corners are kept twice: as sampled, and in the trees' order.
-  const arrays = [geometry.positions, geometry.corners, geometry.corners, casters.solid?.nodes, casters.porous?.nodes];
+  const arrays = [geometry.positions, geometry.corners, geometry.corners, casters.tree?.nodes];
   return {
     casters,
     builtFor: casters.geometry.positions === before?.casters.geometry.positions ? before.builtFor : key,

@@ -11,6 +11,9 @@ export const TRUTH_THRESHOLDS = {
   'truth.noticeableShadow': [0.022, 'ratio', 'a shadow as large as a square of this side is noticed by itself'],
   'truth.largeShadow': [0.04, 'ratio', 'nobody reads the shape of a smaller one'],
   'truth.smoothFade': [0.08, 'ratio', 'of its distance: shadows that end within less are cut off'],
+  'truth.leastHeight': [144, 'px', 'a smaller buffer, such as pixel art has, is sized as if it were this high'],
+  'truth.leastLit': [0.5, 'ratio', 'of its area: a light that reaches less has its errors weighed against this much'],
+  'truth.leastLitPixels': [3600, 'px', 'and against no fewer pixels, so that a speck is never a large share'],
   // What a map may do.
   'truth.plainTexels': [3, 'texels', 'a plain filter or bias reaches this far, and more was chosen'],
   'truth.fineTexel': [0.01, 'ratio', 'a finer texel makes no shadow coarse'],
@@ -44,6 +47,7 @@ export const TRUTH_THRESHOLDS = {
   'truth.clearRoughness': [0.4, '', 'rougher glass is frosted, and may cast'],
   'truth.maxLookupShift': [0.15, 'ratio', 'of its distance: a lookup that is moved further is no ripple'],
   'truth.lostShadows': [0.75, 'ratio', 'where so much of all shadow lands on what receives none, a flag was forgotten'],
+  'truth.cutOffShadow': [0.25, 'ratio', "a map that leaves out more of a stand-in's shadow has cut it off"],
   'truth.muchOfThePicture': [
     0.04,
     'ratio',

@@ -46,13 +46,8 @@ export async function measureSample(
 }
 
 /** A sample in, faults and pictures out: first the measure of each light, and then its explanation. */
-export async function examineSample(
-  sample: TruthSample,
-  tracer: Tracer,
-  options?: ExamineOptions,
-): Promise<ExaminedSample> {
-  const measures = await measureSample(sample, tracer, options);
-  const picture = pictureOf(sample);
+export async function examineSample(...given: Parameters<typeof measureSample>): Promise<ExaminedSample> {
+  const [picture, measures] = [pictureOf(given[0]), await measureSample(...given)];
   const isFlawed = ({ blocks, unflagged }: Measure): boolean => blocks.size + unflagged.length > 0;
   return {
     picture,

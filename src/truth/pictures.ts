@@ -9,8 +9,6 @@ import type { Measure } from './measure/measure-light.ts';
 /** A shader that reads no shadow cannot say how dark one would be. */
 const ASSUMED_SHADE = 0.6;
 
-const copyOf = (image: Image): Image => ({ ...image, data: image.data.slice() });
-
 /** The canvas where its pixels are the surface's, and otherwise the scene's colours before any post-processing. */
 export function pictureOf({ picture, surface: { width, height }, colours }: TruthSample): Image {
   if (picture?.width === width && picture.height === height) return picture;
@@ -19,16 +17,12 @@ export function pictureOf({ picture, surface: { width, height }, colours }: Trut
   return { width, height, data };
 }
 
-export function overlayOn(
-  picture: Image,
-  { comparison: { truth }, unflagged }: Measure,
-  errors: LabelledError[],
-): Image {
-  const overlay = copyOf(picture);
+export function overlayOn(picture: Image, measure: Measure, errors: LabelledError[]): Image {
+  const [overlay, { truth }] = [{ ...picture, data: picture.data.slice() }, measure.comparison];
   const isOnHatch = (pixel: number): boolean => ((pixel % overlay.width) + Math.floor(pixel / overlay.width)) % 3 === 0;
   for (let pixel = 0; pixel < truth.length; pixel++)
     if (truth[pixel] === UNCHECKED && isOnHatch(pixel)) paint(overlay, pixel, OVERLAY_COLOURS.unchecked);
-  for (const { pixels } of unflagged)
+  for (const { pixels } of measure.unflagged)
     for (const pixel of pixels.filter(isOnHatch)) paint(overlay, pixel, OVERLAY_COLOURS.missing);
   for (const { cause, pixels } of errors)
     for (const pixel of pixels) paint(overlay, pixel, OVERLAY_COLOURS[kindOf(cause)]);

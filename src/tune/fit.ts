@@ -1,16 +1,8 @@
 import type { Cause, LightResult, Needs } from '../model/evidence/truth.ts';
 import type { Change } from '../model/result/change.ts';
 import { threshold } from '../model/thresholds.ts';
-import { onLight, round, roundOutwards } from '../truth/explain/changes.ts';
-import {
-  boxFor,
-  boxProperties,
-  growthUnder,
-  largestMapOf,
-  unionOf,
-  WHOLE_MAP,
-  withinMap,
-} from '../truth/explain/fit-map.ts';
+import { boxProperties, onLight, round, roundOutwards } from '../truth/explain/changes.ts';
+import { boxFor, growthUnder, largestMapOf, unionOf, WHOLE_MAP, withinMap } from '../truth/explain/fit-map.ts';
 
 type Reach = NonNullable<LightResult['reach']>;
 type Fittable = LightResult & { reach: Reach; settings: NonNullable<LightResult['settings']> };

@@ -1,18 +1,11 @@
 import { median, sum } from 'simple-statistics';
 import type { Picture } from '../../model/evidence/image.ts';
-import {
-  FAULT_KINDS,
-  type Fault,
-  kindOf,
-  OVERLAY_COLOURS,
-  type TruthPart,
-  truthPartSchema,
-} from '../../model/evidence/truth.ts';
+import { FAULT_KINDS, kindOf, OVERLAY_COLOURS, type TruthPart, truthPartSchema } from '../../model/evidence/truth.ts';
 import type { Diagnosis } from '../../model/result/finding.ts';
 import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/result/quantity.ts';
 import type { Check, CheckContext, CheckResult } from '../check.ts';
-import { NO_SHADOW, nothingChecked, type Shot, shadowlessFindings, uncheckedFindings } from './coverage.ts';
-import { diagnoseAll, ratioOf } from './diagnose.ts';
+import { NO_SHADOW, nothingChecked, shadowlessFindings, uncheckedFindings } from './coverage.ts';
+import { diagnoser, type FaultTest, ratioOf, type Shot } from './diagnose.ts';
 import {
   EXCUSES,
   excuseMetric,
@@ -37,13 +30,15 @@ function picturesOf({ sample: { view, frame, expected }, light }: Shot): Picture
   const group = light.overlay;
   const actual: Picture = { file: light.rendered, role: 'actual', group, caption: `As rendered: ${where}` };
   if (light.overlay === light.rendered) return [actual];
-  return [
-    { file: light.overlay, role: 'truth-overlay', group, caption: `Errors of ${light.name}: ${where}`, legend },
-    actual,
-    ...(expected && kinds.length > 0
-      ? [{ file: expected, role: 'expected' as const, group, caption: `As it should look: ${where}` }]
-      : []),
-  ];
+  const overlay: Picture = {
+    file: group,
+    role: 'truth-overlay',
+    group,
+    caption: `Errors of ${light.name}: ${where}`,
+    legend,
+  };
+  if (!expected || kinds.length === 0) return [overlay, actual];
+  return [overlay, actual, { file: expected, role: 'expected', group, caption: `As it should look: ${where}` }];
 }
 
 const totalIn =
@@ -59,20 +54,14 @@ function measures(shots: Shot[], samples: TruthPart['samples']): Quantities {
       ? measuredQuantity(sum(shots.map(({ light }) => light.excused?.[excuse] ?? 0)), 'px', SOURCE)
       : unavailableQuantity('px', SOURCE, 'the evidence is from a release that did not count them'),
   ]);
+  const [checked, unchecked] = [total('checked'), total('unchecked')];
+  const referenceMs = median(samples.map((sample) => sample.referenceMs));
   return {
-    'truth.errorRatio': measuredQuantity(total('error') / total('checked'), 'ratio', SOURCE),
-    'truth.uncheckedRatio': measuredQuantity(
-      total('unchecked') / (total('checked') + total('unchecked')),
-      'ratio',
-      SOURCE,
-    ),
+    'truth.errorRatio': measuredQuantity(total('error') / checked, 'ratio', SOURCE),
+    'truth.uncheckedRatio': measuredQuantity(unchecked / (checked + unchecked), 'ratio', SOURCE),
     'truth.contactGap': measuredQuantity(Math.max(...shots.map(({ light }) => light.contactGapMetres)), 'm', SOURCE),
-    'truth.contactGapRatio': measuredQuantity(total('contactGapPixels') / total('checked'), 'ratio', SOURCE),
-    'truth.referenceTime': measuredQuantity(
-      median(samples.map(({ referenceMs }) => referenceMs)),
-      'ms',
-      'wall clock of the capturing machine',
-    ),
+    'truth.contactGapRatio': measuredQuantity(total('contactGapPixels') / checked, 'ratio', SOURCE),
+    'truth.referenceTime': measuredQuantity(referenceMs, 'ms', 'wall clock of the capturing machine'),
     ...Object.fromEntries(excused),
   };
 }
@@ -82,41 +71,41 @@ const questions = new WeakMap<Shot['light'], WaiverQuestion[]>();
 
 /** Each fault's rule and names. They are kept, since the same evidence is judged again for every fault that is singled out. */
 function waiverQuestionsOf(light: Shot['light']): WaiverQuestion[] {
-  const own =
-    questions.get(light) ??
-    light.faults.map(
-      ({ cause, caster, receiver }): WaiverQuestion => [
-        `truth/${kindOf(cause)}`,
-        [light.name, ...[caster ?? [], receiver].flat().flatMap(({ name, groups }) => [name, ...groups])],
-      ],
-    );
+  const ask = ({ cause, caster, receiver }: Shot['light']['faults'][number]): WaiverQuestion => [
+    `truth/${kindOf(cause)}`,
+    [light.name, ...[caster ?? [], receiver].flat().flatMap(({ name, groups }) => [name, ...groups])],
+  ];
+  const own = questions.get(light) ?? light.faults.map(ask);
   questions.set(light, own);
   return own;
 }
 
 /** The error's share in each metric, and the faults behind it. A kind that has a budget of its own is left to that. */
-function judgeError(
-  shots: Shot[],
-  { waived, hasBudget }: CheckContext,
-): Required<Pick<CheckResult, 'numbers' | 'diagnoses'>> {
+function judgeError(shots: Shot[], { waived, hasBudget }: CheckContext): Pick<CheckResult, 'numbers' | 'diagnoses'> {
   const counted = shots.map((shot) => {
     const asked = waiverQuestionsOf(shot.light);
     return { ...shot, faults: shot.light.faults.filter((_, index) => !waived(...asked[index])) };
   });
-  const isGated = ({ cause }: Fault): boolean => !hasBudget(metricOf(kindOf(cause)));
-  const parts: Record<string, (fault: Fault, shot: Shot) => boolean> = {
+  const isGated: FaultTest = ({ cause }) => !hasBudget(metricOf(kindOf(cause)));
+  const parts: Record<string, FaultTest> = {
     [VISIBLE_ERROR]: isGated,
-    [WRONG_SHADOWS]: (fault, { light: { faults, wrongShadows = [] } }) =>
-      isGated(fault) && wrongShadows.some((shadow) => faults[shadow.fault] === fault),
+    [WRONG_SHADOWS]: (fault, shot) =>
+      isGated(fault, shot) && !!shot.light.wrongShadows?.some((shadow) => shot.light.faults[shadow.fault] === fault),
   };
   for (const kind of FAULT_KINDS) parts[metricOf(kind)] = ({ cause }) => kindOf(cause) === kind;
 
   const [numbers, diagnoses]: [Quantities, Record<string, Diagnosis[]>] = [{}, {}];
+  const diagnose = diagnoser(counted);
   for (const [metric, isPart] of Object.entries(parts)) {
-    const own = counted.map((shot) => ({ ...shot, faults: shot.faults.filter((fault) => isPart(fault, shot)) }));
-    const ratios = own.map(({ faults, light, sample }) => ratioOf(faults, light, sample));
+    const ratios = counted.map((shot) =>
+      ratioOf(
+        shot.faults.filter((own) => isPart(own, shot)),
+        shot.light,
+        shot.sample,
+      ),
+    );
     numbers[metric] = measuredQuantity(Math.max(...ratios), 'ratio', SOURCE);
-    diagnoses[metric] = diagnoseAll(own, counted, metric === WRONG_SHADOWS);
+    diagnoses[metric] = diagnose(isPart, metric === WRONG_SHADOWS);
   }
   return { numbers, diagnoses };
 }
@@ -139,14 +128,11 @@ function judge({ samples }: TruthPart, context: CheckContext): CheckResult {
     const reason = 'No shadow map shows in any view: the only shadows are contact shadows.';
     return { skipped: reason, notes: [reason] };
   }
-  const figures: Quantities = isBlind
-    ? Object.fromEntries(
-        Object.entries(metrics).map(([id, { unit }]) => [
-          id,
-          unavailableQuantity(unit, SOURCE, 'no pixel could be checked'),
-        ]),
-      )
-    : measures(shots, samples);
+  const blind = Object.entries(metrics).map(([id, { unit }]) => [
+    id,
+    unavailableQuantity(unit, SOURCE, 'no pixel could be checked'),
+  ]);
+  const figures: Quantities = isBlind ? Object.fromEntries(blind) : measures(shots, samples);
   if (isBlind && shots.every(({ light }) => light.faults.length === 0))
     return { numbers: figures, findings: findings.length > 0 ? findings : nothingChecked(shots), pictures };
   const { numbers, diagnoses } = judgeError(shots, context);

@@ -1,27 +1,15 @@
 import { sum } from 'simple-statistics';
-import type { LightResult } from '../../model/evidence/truth.ts';
 import type { Finding } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { CheckContext } from '../check.ts';
-import type { Sample } from './diagnose.ts';
-
-/** One light in one sample. */
-export type Shot = { sample: Sample; light: LightResult };
+import { placeOf, type Shot, subjectOf } from './diagnose.ts';
 
 type Waived = CheckContext['waived'];
 
-const MAX_UNCHECKED = threshold('truth.maxUnchecked');
-const MAX_UNCHECKED_SHADOW = threshold('truth.maxUncheckedShadow');
+const [MAX_UNCHECKED, MAX_UNCHECKED_SHADOW] = [threshold('truth.maxUnchecked'), threshold('truth.maxUncheckedShadow')];
 const LEAST_UNCHECKED = threshold('truth.leastUnchecked');
 const NAMES_SAID = 6;
-
-const placeOf = ({ sample: { view, frame }, light }: Shot) => ({
-  light: light.name,
-  view,
-  frame,
-  picture: light.overlay,
-});
 
 export const NO_SHADOW: Finding = {
   rule: 'truth/no-shadow',
@@ -63,7 +51,7 @@ export function uncheckedFindings(all: Shot[], waived: Waived): Finding[] {
   if (!worst || worst.light.unchecked <= LEAST_UNCHECKED * worst.sample.pixels) return [];
   const unchecked = sum(shots.map(({ light }) => light.unchecked));
   const ofShadows = unchecked / (unchecked + sum(all.map(({ light }) => light.shadowed)));
-  const [object, ...others] = worst.light.uncheckedBehind ?? [];
+  const { object, others } = subjectOf(worst.light.uncheckedBehind ?? []);
   return [
     {
       rule: 'truth/unchecked',
@@ -74,7 +62,7 @@ export function uncheckedFindings(all: Shot[], waived: Waived): Finding[] {
         ? 'Rays cannot say how dark the shadow of a half-transparent caster should be. Look at it yourself, and then waive truth/unchecked for it.'
         : 'The shader of those pixels reads no shadow, or reads it in a way of its own. If shadows were switched on after it was compiled, set needsUpdate on its material.',
       object,
-      others: others.length > 0 ? others : undefined,
+      others,
       ...placeOf(worst),
     },
   ];
@@ -88,24 +76,15 @@ export function shadowlessFindings(shots: Shot[], waived: Waived): Finding[] {
       .filter((object) => object.flag === flag && !waived('truth/shadowless', [object.name, ...object.groups]))
       .sort((a, b) => b.pixels - a.pixels);
     if (found.length === 0) return [];
-    const [object, ...others] = new Set(found.map(({ name }) => name));
-    const names = [object, ...others.slice(0, NAMES_SAID - 1)];
-    const rest = others.length < NAMES_SAID ? [] : [`${others.length + 1 - NAMES_SAID} more`];
-    const all = new Intl.ListFormat('en-GB').format([...names, ...rest]);
-    return [
-      {
-        rule: 'truth/shadowless',
-        kind: 'missing',
-        verdict: 'warn',
-        message:
-          flag === 'castShadow'
-            ? `The light shines through ${all}, which would put much of the picture in shadow.`
-            : `A large shadow falls on ${all}, and does not show.`,
-        hint: `Compare the two pictures, and set ${flag} on ${others.length > 0 ? 'them' : 'it'} unless it is off on purpose.`,
-        object,
-        others: others.length > 0 ? others : undefined,
-        ...placeOf(found[0].shot),
-      },
-    ];
+    const names = [...new Set(found.map(({ name }) => name))];
+    const rest = names.length > NAMES_SAID ? [`${names.length - NAMES_SAID} more`] : [];
+    const all = new Intl.ListFormat('en-GB').format([...names.slice(0, NAMES_SAID), ...rest]);
+    const message =
+      flag === 'castShadow'
+        ? `The light shines through ${all}, which would put much of the picture in shadow.`
+        : `A large shadow falls on ${all}, and does not show.`;
+    const hint = `Compare the two pictures, and set ${flag} on ${names.length > 1 ? 'them' : 'it'} unless it is off on purpose.`;
+    const about = { ...subjectOf(names), ...placeOf(found[0].shot) };
+    return [{ rule: 'truth/shadowless', kind: 'missing', verdict: 'warn', message, hint, ...about }];
   });
 }

@@ -1,8 +1,8 @@
 import { quantile, sum } from 'simple-statistics';
+import { groupBy, largestGroups } from '../../model/collections.ts';
 import type { Cause, Fault, LightResult } from '../../model/evidence/truth.ts';
 import type { ObjectFacts } from '../../model/evidence/truth-sample.ts';
 import { metresPerDepth } from '../../model/geometry/light-facts.ts';
-import { groupBy } from '../measure/comparison.ts';
 import type { Measure } from '../measure/measure-light.ts';
 import type { PixelFacts } from '../measure/pixel-facts.ts';
 import type { Blame } from './cause.ts';
@@ -17,25 +17,20 @@ export type ExplainedLight = Omit<LightResult, 'overlay' | 'rendered'>;
 
 const finite = (value: number): number => (Number.isFinite(value) ? value : 0);
 
-const named = ({ name, groups, path, layersMask, scale, material }: ObjectFacts): Fault['receiver'] => ({
-  name,
-  groups,
-  path,
-  layersMask,
-  scale,
-  material,
-});
+function named({ name, groups, path, layersMask, scale, material }: ObjectFacts): Fault['receiver'] {
+  return { name, groups, path, layersMask, scale, material };
+}
 
 function faultOf({ comparison, error }: Measure, errors: LabelledError[]): Fault {
   const { objects } = comparison.sample;
   const [{ cause, caster, neighbour, facts: first }] = errors;
-  const { map } = first;
-  const receiver = comparison.receiverAt(first.pixel).object;
+  const [map, receiver] = [first.map, first.receiver.object];
   const flag = cause === 'parity/clipping' ? 'clipShadows' : caster === undefined ? 'receiveShadow' : 'castShadow';
   const mostly = (measure: (error: LabelledError) => number): number => finite(quantile(errors.map(measure), 0.9));
   const points = errors.flatMap(({ facts, point }) => [facts.ray.origin, point ?? facts.ray.origin]);
   return {
     cause,
+    neighbour,
     pixels: sum(errors.flatMap(({ pixels }) => pixels.map((pixel) => error[pixel]))),
     caster: caster === undefined ? undefined : named(objects[caster]),
     receiver: named(objects[receiver]),
@@ -50,7 +45,6 @@ function faultOf({ comparison, error }: Measure, errors: LabelledError[]): Fault
     gapMetres: mostly(({ gapMetres }) => gapMetres ?? 0),
     ageFrames: map?.ageFrames,
     needs: map ? needsOf(comparison, map, points) : { x: [0, 0], y: [0, 0], depthMetres: [0, 0] },
-    neighbour,
   };
 }
 
@@ -58,10 +52,10 @@ function faultOf({ comparison, error }: Measure, errors: LabelledError[]): Fault
 export function explain(measure: Measure, causes: CauseList): { result: ExplainedLight; errors: LabelledError[] } {
   const { comparison, blocks, wrongShadows, unflagged, figures } = measure;
   const { objects } = comparison.sample;
-  const factsOf = errorFactsOf(measure);
+  const factsOf = errorFactsOf(comparison);
   const errors = [...blocks].map(([facts, pixels]) => ({ ...causeOf(factsOf(facts), causes), facts, pixels }));
   const groups = groupBy(errors, ({ cause, caster, facts }) =>
-    [cause, caster, comparison.receiverAt(facts.pixel).object, facts.map?.name].join(),
+    [cause, caster, facts.receiver.object, facts.map?.name].join(),
   );
   const faults = [...groups.values()].map((own) => ({ own, fault: faultOf(measure, own) }));
   faults.sort((a, b) => b.fault.pixels - a.fault.pixels);
@@ -75,16 +69,16 @@ export function explain(measure: Measure, causes: CauseList): { result: Explaine
     hasMoved: movedAgo !== undefined,
     hasMovers: objects.some(({ changedAgo, isShaderDriven }) => changedAgo !== undefined || isShaderDriven),
     reach: reachOf(comparison),
-    shadowless: unflagged.map(({ object, flag, pixels }) => ({
+    shadowless: unflagged.map(({ object, flag, pixels: { length } }) => ({
       ...named(objects[object]),
       flag,
-      pixels: pixels.length,
+      pixels: length,
     })),
     faults: faults.map(({ fault }) => fault),
-    wrongShadows: wrongShadows.map(({ how, pixels }) => {
-      const shares = [...groupBy(pixels, (pixel) => faultIndices[pixel])].sort((a, b) => b[1].length - a[1].length);
-      return { how, fault: shares[0][0] };
-    }),
+    wrongShadows: wrongShadows.map(({ how, pixels }) => ({
+      how,
+      fault: largestGroups(pixels, (at) => faultIndices[at])[0][0],
+    })),
   };
   return { result, errors };
 }

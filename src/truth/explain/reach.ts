@@ -1,9 +1,10 @@
-import { quantile } from 'simple-statistics';
+import { extent, quantile } from 'simple-statistics';
+import { someOf } from '../../model/collections.ts';
 import type { Triple } from '../../model/config/plan.ts';
 import type { LightResult, Needs } from '../../model/evidence/truth.ts';
 import { clipOf, depthAlongLight, type MapFacts, texelWidthAt } from '../../model/geometry/light-facts.ts';
 import { length, minus } from '../../model/geometry/vector.ts';
-import { BLOCKED, type Comparison, someOf } from '../measure/comparison.ts';
+import type { Comparison } from '../measure/comparison.ts';
 import type { Box } from '../rays/casters.ts';
 
 const SHADOW_PROBES = 4000;
@@ -14,18 +15,14 @@ const GROUND_FACTOR = 2;
 export function needsOf({ light }: Comparison, map: MapFacts, points: Triple[]): Needs {
   const rangeOf = (measure: (point: Triple) => number): [number, number] => {
     const values = points.map(measure).filter(Number.isFinite);
-    return values.length > 0
-      ? [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))]
-      : [0, 0];
+    return values.length > 0 ? extent(values) : [0, 0];
   };
-  const isLamp = light.type === 'point';
-  return {
-    x: rangeOf((point) => clipOf(map, point)[0]),
-    y: rangeOf((point) => clipOf(map, point)[1]),
-    depthMetres: rangeOf((point) =>
-      isLamp ? Math.max(...minus(point, light.position).map(Math.abs)) : depthAlongLight(light.box, map, point),
-    ),
-  };
+  const depthOf = (point: Triple): number =>
+    light.type === 'point'
+      ? Math.max(...minus(point, light.position).map(Math.abs))
+      : depthAlongLight(light.box, map, point);
+  const [x, y] = [0, 1].map((axis) => rangeOf((point) => clipOf(map, point)[axis]));
+  return { x, y, depthMetres: rangeOf(depthOf) };
 }
 
 const cornersOf = (box: Box): Triple[] =>
@@ -33,40 +30,20 @@ const cornersOf = (box: Box): Triple[] =>
 
 /** What a light's map has to cover, and how finely, for fitting it. Absent where no shadow falls in view. */
 export function reachOf(comparison: Comparison): LightResult['reach'] {
-  const { light, implied, rays, sample } = comparison;
-  const shadowed = comparison.pixelsThatAre(BLOCKED).filter((pixel) => !implied[pixel]);
-  const map = light.maps.at(-1);
-  if (!map || shadowed.length === 0) return undefined;
-  const probes = someOf(shadowed, SHADOW_PROBES);
-  const points = probes.flatMap((pixel) => [
-    comparison.surface.positionAt(pixel),
-    rays.outcomeAt(pixel).hit?.point as Triple,
-  ]);
-  const { boxes } = rays.tracer.casters;
+  const { light, rays, surface } = comparison;
+  const [map, probes] = [light.maps.at(-1), someOf(comparison.castPixels(), SHADOW_PROBES)];
+  if (!map || probes.length === 0) return undefined;
+  const points = probes.flatMap((pixel) => [surface.positionAt(pixel), rays.outcomeAt(pixel).hit?.point as Triple]);
+  const { boxes, geometry } = rays.tracer.casters;
   const sizes = boxes.map(([low, high]) => length(minus(high, low)));
-  const shading = new Set(probes.map((pixel) => rays.drawIndexAt(pixel)));
-  const largest = [...shading].reduce((most, draw) => Math.max(most, sizes[draw]), 0);
+  const shading = new Set(probes.map((pixel) => rays.casterAt(pixel)));
+  const largest = geometry.draws.reduce((most, draw, at) => (shading.has(draw) ? Math.max(most, sizes[at]) : most), 0);
   const casting = boxes.filter(
-    (_, draw) => sample.geometry.draws[draw].opacity !== 'proxy' && sizes[draw] <= GROUND_FACTOR * largest,
+    (_, at) => geometry.draws[at].opacity !== 'proxy' && sizes[at] <= GROUND_FACTOR * largest,
   );
-  const texels = probes.map((pixel) => {
-    const texelMetres = texelWidthAt(
-      light.maps[comparison.mapIndexAt(pixel)] ?? map,
-      comparison.surface.positionAt(pixel),
-    );
-    return { texelMetres, share: texelMetres / comparison.viewMetresAt(pixel) };
-  });
-  return {
-    shadows: needsOf(comparison, map, points),
-    casters: needsOf(comparison, map, casting.flatMap(cornersOf)),
-    texelMetres: quantile(
-      texels.map(({ texelMetres }) => texelMetres),
-      0.9,
-    ),
-    texelShare: quantile(
-      texels.map(({ share }) => share),
-      0.9,
-    ),
-    supportTexels: map.supportTexels,
-  };
+  const texels = probes.map((at) => texelWidthAt(light.maps[comparison.mapIndexAt(at)] ?? map, surface.positionAt(at)));
+  const shares = probes.map((pixel, index) => texels[index] / comparison.viewMetresAt(pixel));
+  const [shadows, casters] = [points, casting.flatMap(cornersOf)].map((own) => needsOf(comparison, map, own));
+  const [texelMetres, texelShare] = [quantile(texels, 0.9), quantile(shares, 0.9)];
+  return { shadows, casters, texelMetres, texelShare, supportTexels: map.supportTexels };
 }

@@ -1,7 +1,7 @@
+import { largestGroups, someOf } from '../../model/collections.ts';
 import type { TruthSample } from '../../model/evidence/truth-sample.ts';
 import { Surface } from '../../model/geometry/surface.ts';
 import { dot, minus } from '../../model/geometry/vector.ts';
-import { groupBy, someOf } from './comparison.ts';
 
 const DRAW_MASK = 0xfffff;
 const PROBES = 64;
@@ -17,7 +17,7 @@ export function withEndlessCatcher(sample: TruthSample): TruthSample {
   const surface = new Surface({ ...sample.surface, layers });
   const all = Array.from({ length: surface.pixels }, (_, pixel) => pixel);
   const caught = all.filter((pixel) => receivers[surface.drawAt(pixel)]?.isCatcher);
-  const [own] = [...groupBy(caught, (pixel) => surface.drawAt(pixel)).values()].sort((a, b) => b.length - a.length);
+  const [[, own] = []] = largestGroups(caught, (pixel) => surface.drawAt(pixel));
   if (!own) return sample;
   const model = own[own.length >> 1];
   const [origin, normal] = [surface.positionAt(model), surface.faceNormalAt(model)];
@@ -42,9 +42,6 @@ export function withEndlessCatcher(sample: TruthSample): TruthSample {
     words[pixel * 4 + 2] = words[model * 4 + 2];
     for (const layer of layers) layer[pixel * 4 + 3] = 0;
   }
-  return {
-    ...sample,
-    surface: { ...sample.surface, layers },
-    receivers: [...receivers, { ...receivers[surface.drawAt(model)], declines: 'edge' }],
-  };
+  const endless = { ...receivers[surface.drawAt(model)], declines: 'edge' as const };
+  return { ...sample, surface: { ...sample.surface, layers }, receivers: [...receivers, endless] };
 }

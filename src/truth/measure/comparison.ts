@@ -1,4 +1,5 @@
 import { median } from 'simple-statistics';
+import { someOf } from '../../model/collections.ts';
 import type { Triple } from '../../model/config/plan.ts';
 import type { TruthLight, TruthSample } from '../../model/evidence/truth-sample.ts';
 import { mapIndexAt } from '../../model/geometry/light-facts.ts';
@@ -14,29 +15,16 @@ import { levelsBetween } from './contrast.ts';
  */
 export const [BLOCKED, LIT, EITHER, UNCHECKED, UNJUDGED] = [0, 1, 2, 3, 4];
 
+/** Why the softness at a pixel is no excuse: it leaves the shadow no shape, or it lies beside a far crisper map. */
+export const [SHAPELESS, BESIDE_CRISP] = [1, 2];
+
 /** Why the right picture has a shadow that no map was asked for. */
 export const [UNREAD, UNDERGROUND, UNCAST] = [1, 2, 3];
 
 export const LEAST_DIFFERENCE = threshold('truth.leastDifference');
 const [FAINT_LEVELS, PLAIN_LEVELS] = [threshold('truth.faintLevels'), threshold('truth.plainLevels')];
 const VIEW_PROBES = 255;
-/** In a smaller buffer, such as pixel art has, a stray pixel would count as a whole shadow. */
-const LEAST_HEIGHT = 144;
-
-/** At most `count` of the items, evenly spread. */
-export function someOf<Item>(items: ArrayLike<Item>, count: number): Item[] {
-  const length = Math.min(count, items.length);
-  return Array.from({ length }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / length)]);
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
+const LEAST_HEIGHT = threshold('truth.leastHeight');
 
 /** One light's true and rendered visibility, side by side at each pixel of a sample. */
 export class Comparison {
@@ -48,22 +36,21 @@ export class Comparison {
   /** As rendered, with the shadow's authored strength taken out. */
   readonly seen: Float32Array;
   readonly implied: Uint8Array;
+  readonly unresolved: Uint8Array;
   /** By pixel: the object whose shadow is implied there, if it is no caster. */
   readonly nonCasters = new Map<number, number>();
-  readonly rays: GroundTruth;
+  rays: GroundTruth;
   private readonly usualViewMetres: number;
 
   /** `judged` has the pixels on which the eye may rest. */
   constructor(sample: TruthSample, lightIndex: number, rays: GroundTruth, judged: ArrayLike<number>) {
     const { surface } = rays;
-    this.sample = sample;
-    this.surface = surface;
-    this.rays = rays;
-    this.lightIndex = lightIndex;
-    this.light = sample.lights[lightIndex];
-    this.truth = new Uint8Array(surface.pixels).fill(UNJUDGED);
+    [this.sample, this.surface, this.rays] = [sample, surface, rays];
+    [this.lightIndex, this.light] = [lightIndex, sample.lights[lightIndex]];
+    [this.truth, this.implied, this.unresolved] = [UNJUDGED, 0, 0].map((all) =>
+      new Uint8Array(surface.pixels).fill(all),
+    );
     this.seen = new Float32Array(surface.pixels);
-    this.implied = new Uint8Array(surface.pixels);
     const heights = someOf(judged, VIEW_PROBES).map((pixel) => surface.pictureHeightAt(pixel));
     this.usualViewMetres = heights.length > 0 ? median(heights) : 0;
   }
@@ -79,12 +66,13 @@ export class Comparison {
     return pixels;
   }
 
-  differenceAt(pixel: number): number {
-    return Math.abs(this.seen[pixel] - this.truth[pixel]);
+  /** The pixels in the shadow of something that casts one. */
+  castPixels(): number[] {
+    return this.pixelsThatAre(BLOCKED).filter((pixel) => !this.implied[pixel]);
   }
 
-  isWrong(pixel: number): boolean {
-    return this.isCompared(pixel) && this.differenceAt(pixel) > LEAST_DIFFERENCE;
+  differenceAt(pixel: number): number {
+    return Math.abs(this.seen[pixel] - this.truth[pixel]);
   }
 
   /** How plainly the pixel differs from its right colour: from 0, for what nobody can see, to 1. */

@@ -27,10 +27,9 @@ function distancesOf(comparison: Comparison): ((facts: PixelFacts) => number)[] 
  * ever paler over a long stretch. Past its end, no shadow is missed.
  */
 export function withoutFade(comparison: Comparison, errors: PixelFacts[]): PixelFacts[] {
-  const { seen } = comparison;
-  const pale = errors.filter(({ pixel, isBlocked }) => isBlocked && seen[pixel] < 1 - LEAST_DIFFERENCE / 2);
+  const pale = errors.filter(({ seen, isBlocked }) => isBlocked && seen < 1 - LEAST_DIFFERENCE / 2);
   if (pale.length < LEAST_PIXELS) return errors;
-  const levels = pale.map(({ pixel }) => seen[pixel]);
+  const levels = pale.map(({ seen }) => seen);
   const fits = distancesOf(comparison).map((distanceOf) => {
     const distances = pale.map(distanceOf);
     const { m, b } = linearRegression(distances.map((distance, index) => [distance, levels[index]]));
@@ -39,5 +38,5 @@ export function withoutFade(comparison: Comparison, errors: PixelFacts[]): Pixel
   const [{ distanceOf, m, b, correlation }] = fits.sort((one, other) => other.correlation - one.correlation);
   const [start, end] = [-b / m, (1 - b) / m];
   if (correlation < NEARLY_ALL ** 3 || start < 0 || end - start < SMOOTH_FADE * end) return errors;
-  return errors.filter((facts) => !facts.isBlocked || seen[facts.pixel] > m * distanceOf(facts) + b + LOST_DARKNESS);
+  return errors.filter((facts) => !facts.isBlocked || facts.seen > m * distanceOf(facts) + b + LOST_DARKNESS);
 }

@@ -1,9 +1,10 @@
 import { median, sum } from 'simple-statistics';
+import { groupBy } from '../../model/collections.ts';
 import { isInAMap, rayToLight } from '../../model/geometry/light-facts.ts';
 import { dot } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
 import { BLOCKER } from '../rays/tracer.ts';
-import { BLOCKED, type Comparison, groupBy, LIT, UNCHECKED, UNREAD } from './comparison.ts';
+import { BLOCKED, type Comparison, LIT, UNCHECKED, UNREAD } from './comparison.ts';
 
 const LOST_SHARE = threshold('truth.lostShadows');
 const NOTICEABLE = threshold('truth.noticeableShadow');
@@ -11,11 +12,7 @@ const FAINT_LEVELS = threshold('truth.faintLevels');
 const LARGE = threshold('truth.largeShadow');
 
 /** An object without a flag, and the pixels that would be in shadow if it had it. */
-export interface Unflagged {
-  object: number;
-  flag: 'castShadow' | 'receiveShadow';
-  pixels: number[];
-}
+export type Unflagged = { object: number; flag: 'castShadow' | 'receiveShadow'; pixels: number[] };
 
 /** With no shader's word on how far the light reaches, its map says, or else its range and cone. */
 function isReached({ light, surface }: Comparison, pixel: number): boolean {
@@ -26,21 +23,15 @@ function isReached({ light, surface }: Comparison, pixel: number): boolean {
 }
 
 /** Whether a plain shadow runs up to a catcher's edge, where the picture shows no rim of a platform that could end it. */
-function isCutByEdge(comparison: Comparison, beyond: number[]): boolean {
+function isCutByEdge(comparison: Comparison, unread: number[]): boolean {
   const { surface, sample, truth, seen } = comparison;
+  const beyond = unread.filter((pixel) => comparison.receiverAt(pixel).declines === 'edge');
   const steps = [-1, 1, -surface.width, surface.width];
-  const borders = beyond.flatMap((pixel) =>
-    steps.flatMap((step) =>
-      comparison.isCompared(pixel + step) && comparison.receiverAt(pixel + step).isCatcher
-        ? [[pixel + step, step]]
-        : [],
-    ),
-  );
+  const isCatcher = (pixel: number): boolean => comparison.isCompared(pixel) && comparison.receiverAt(pixel).isCatcher;
+  const borders = beyond.flatMap((pixel) => steps.map((step) => [pixel + step, step]).filter(([at]) => isCatcher(at)));
   const data = sample.picture?.width === surface.width ? sample.picture.data : undefined;
-  const rises = borders.flatMap(([inside, step]) =>
-    truth[inside] === LIT && data
-      ? Math.abs(data[4 * (inside + step) + 1] - data[4 * (inside - 2 * step) + 1]) || 0
-      : [],
+  const rises = borders.flatMap(([at, step]) =>
+    truth[at] === LIT && data ? Math.abs(data[4 * (at + step) + 1] - data[4 * (at - 2 * step) + 1]) || 0 : [],
   );
   const isShadow = ([pixel]: number[]): boolean => seen[pixel] < 0.5 && comparison.contrastAt(pixel) > 0.5;
   return borders.some(isShadow) && (rises.length === 0 || median(rises) <= FAINT_LEVELS);
@@ -61,25 +52,21 @@ export async function addLostShadows(comparison: Comparison, unread: number[]): 
   const { sample, rays, light, truth } = comparison;
   const isGrouped = (pixel: number): boolean =>
     sample.objects[comparison.receiverAt(pixel).object].flaggedGroups.receiveShadow !== undefined;
-  const reasonAt = (pixel: number): string | undefined => comparison.receiverAt(pixel).declines;
   // A light that can have no map is missed only if the others cast hardly any shadow in its place.
   if (!light.isOn || (light.unmappedShare ?? 1) < LOST_SHARE) return [];
-  const isCut = isCutByEdge(
-    comparison,
-    unread.filter((pixel) => reasonAt(pixel) === 'edge'),
-  );
+  const isCut = isCutByEdge(comparison, unread);
   const wanting = unread.filter((pixel) => {
-    if (reasonAt(pixel) === 'edge') return isCut;
-    const isThrift = comparison.receiverAt(pixel).isScattered && reasonAt(pixel) !== 'shader' && !isGrouped(pixel);
-    return !isThrift && isReached(comparison, pixel);
+    const { declines, isScattered } = comparison.receiverAt(pixel);
+    const isThrift = isScattered && declines !== 'shader' && !isGrouped(pixel);
+    return declines === 'edge' ? isCut : !isThrift && isReached(comparison, pixel);
   });
   await rays.cover(wanting);
 
   // A thing that casts and does not receive is the usual way to be rid of its own acne.
   const isLost = (pixel: number): boolean => {
-    const caster = sample.geometry.draws[rays.drawIndexAt(pixel)];
-    const isCast = rays.sortAt(pixel) === BLOCKER || caster?.opacity === 'authored';
-    return isCast && (isGrouped(pixel) || caster.object !== comparison.receiverAt(pixel).object);
+    const caster = rays.casterAt(pixel);
+    const isCast = rays.met.sorts[pixel] === BLOCKER || caster?.opacity === 'authored';
+    return isCast && (isGrouped(pixel) || caster?.object !== comparison.receiverAt(pixel).object);
   };
   const receivers = [...groupBy(wanting, (pixel) => comparison.receiverAt(pixel))].map(([receiver, pixels]) => ({
     ...receiver,

@@ -1,17 +1,18 @@
 import { quantile, sum } from 'simple-statistics';
+import { groupBy, largestGroups } from '../../model/collections.ts';
 import type { LightResult } from '../../model/evidence/truth.ts';
 import type { TruthSample } from '../../model/evidence/truth-sample.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { GroundTruth } from '../rays/ground-truth.ts';
 import { type Tracer, UNSURE } from '../rays/tracer.ts';
-import { BLOCKED, type Comparison, EITHER, groupBy, LIT, UNCHECKED } from './comparison.ts';
+import { BLOCKED, type Comparison, EITHER, LEAST_DIFFERENCE, LIT, UNCHECKED } from './comparison.ts';
 import { withoutFade } from './fade.ts';
 import { addLostShadows, type Unflagged } from './lost-shadows.ts';
 import { addNonCasters } from './non-casters.ts';
 import { clearanceOf, factsAt, type PixelFacts, PLAIN_TEXELS } from './pixel-facts.ts';
 import { compare } from './reference.ts';
-import { unresolvedOf } from './resolution.ts';
-import { patchesOf, type WrongShadow, wrongShadowsOf } from './shadows.ts';
+import { markUnresolved } from './resolution.ts';
+import { type WrongShadow, wrongShadowsOf } from './shadows.ts';
 import { beyondTolerance, isBesideEdge, isMatchedBeside, isThinLine } from './tolerance.ts';
 
 const INDOOR_LIGHT = threshold('truth.indoorLight');
@@ -28,7 +29,6 @@ export interface Measure {
   readonly error: Readonly<Float32Array>;
   /** Every pixel with an error, by the one that was examined for it and its neighbours. */
   readonly blocks: ReadonlyMap<PixelFacts, number[]>;
-  readonly unresolved: Readonly<Uint8Array>;
   readonly wrongShadows: readonly WrongShadow[];
   readonly unflagged: readonly Unflagged[];
   readonly figures: Totals & Gaps & Pick<LightResult, 'excused' | 'unlit'>;
@@ -36,31 +36,33 @@ export interface Measure {
 
 function totalsOf(comparison: Comparison): Totals & { wrong: number[] } {
   const { truth, seen, rays, sample } = comparison;
-  const [wrong, behind]: number[][] = [[], []];
-  const cast = new Map<number, number>();
-  let [checked, unchecked, shadowed, error] = [0, 0, 0, 0];
+  const [wrong, shadowed, unchecked]: number[][] = [[], [], []];
+  let [checked, error] = [0, 0];
   for (let pixel = 0; pixel < truth.length; pixel++) {
     if (truth[pixel] <= EITHER) checked++;
-    const isShadowed = truth[pixel] === BLOCKED || (truth[pixel] === EITHER && seen[pixel] < 1);
-    if (isShadowed) shadowed++;
-    const caster = (isShadowed || truth[pixel] === UNCHECKED) && sample.geometry.draws[rays.drawIndexAt(pixel)];
-    if (caster) cast.set(caster.object, (cast.get(caster.object) ?? 0) + 1);
-    if (truth[pixel] <= LIT) error += comparison.differenceAt(pixel);
-    if (comparison.isWrong(pixel)) wrong.push(pixel);
-    if (truth[pixel] !== UNCHECKED) continue;
-    unchecked++;
-    if (rays.sortAt(pixel) === UNSURE) behind.push(sample.geometry.draws[rays.drawIndexAt(pixel)].object);
+    if (truth[pixel] === BLOCKED || (truth[pixel] === EITHER && seen[pixel] < 1)) shadowed.push(pixel);
+    if (truth[pixel] === UNCHECKED) unchecked.push(pixel);
+    const difference = truth[pixel] <= LIT ? comparison.differenceAt(pixel) : 0;
+    error += difference;
+    if (difference > LEAST_DIFFERENCE) wrong.push(pixel);
   }
-  const names = [...groupBy(behind, (object) => sample.objects[object].name)].sort((a, b) => b[1].length - a[1].length);
-  const shadowCasters = [...cast].map(([object, pixels]) => {
-    const { name, path } = sample.objects[object];
-    return { name, path, pixels };
-  });
-  return { checked, unchecked, shadowed, error, shadowCasters, uncheckedBehind: names.map(([name]) => name), wrong };
+  const castersOver = (pixels: number[]): Totals['shadowCasters'] & {} =>
+    largestGroups(pixels, (pixel) => rays.met.sorts[pixel] >= UNSURE && rays.casterAt(pixel)?.object).flatMap(
+      ([at, own]) =>
+        typeof at === 'number'
+          ? { name: sample.objects[at].name, path: sample.objects[at].path, pixels: own.length }
+          : [],
+    );
+  const unsure = unchecked.filter((pixel) => rays.met.sorts[pixel] === UNSURE);
+  return {
+    ...{ checked, error, wrong, unchecked: unchecked.length, shadowed: shadowed.length },
+    shadowCasters: castersOver(shadowed.concat(unchecked)),
+    uncheckedBehind: [...new Set(castersOver(unsure).map(({ name }) => name))],
+  };
 }
 
-function blocksOf(comparison: Comparison, pixels: number[], unresolved: Uint8Array): Map<PixelFacts, number[]> {
-  const { surface, truth, implied } = comparison;
+function blocksOf(comparison: Comparison, pixels: number[]): Map<PixelFacts, number[]> {
+  const { surface, truth, implied, unresolved } = comparison;
   const side = Math.ceil(Math.sqrt(pixels.length / MOST_EXAMINED));
   const blocks = groupBy(pixels, (pixel) => {
     const place = Math.floor((pixel % surface.width) / side) + surface.width * Math.floor(pixel / surface.width / side);
@@ -70,18 +72,16 @@ function blocksOf(comparison: Comparison, pixels: number[], unresolved: Uint8Arr
 }
 
 /** The lit strips at the casters' feet, tolerated or not. */
-function gapsOf(comparison: Comparison, blocks: Map<PixelFacts, number[]>): Gaps {
+function gapsOf(blocks: Map<PixelFacts, number[]>): Gaps {
   const gaps = [...blocks].filter(([facts]) => {
-    const { pixel, outcome, depthBiasMetres, supportMetres, pixelMetres, texelMetres } = facts;
+    const { comparison, pixel, outcome, depthBiasMetres, supportMetres, pixelMetres, texelMetres } = facts;
     const reachMetres = supportMetres + pixelMetres + Math.max(depthBiasMetres, PLAIN_TEXELS * texelMetres);
     const isAtFoot = outcome.hit !== undefined && outcome.hit.distance <= reachMetres;
-    return isAtFoot && comparison.seen[pixel] > 0.5 && !isBesideEdge(comparison, pixel);
+    return isAtFoot && facts.seen > 0.5 && !isBesideEdge(comparison, pixel);
   });
   const widths = gaps.map(([facts]) => clearanceOf(facts));
-  return {
-    contactGapMetres: widths.length > 0 ? quantile(widths, 0.9) : 0,
-    contactGapPixels: sum(gaps.map(([, { length }]) => length)),
-  };
+  const contactGapMetres = widths.length > 0 ? quantile(widths, 0.9) : 0;
+  return { contactGapMetres, contactGapPixels: sum(gaps.map(([, { length }]) => length)) };
 }
 
 /** @param nonCasters Gives a tracer of the sample's surfaces that cast nothing. */
@@ -94,21 +94,19 @@ export async function measureLight(
 ): Promise<Measure> {
   const { comparison, unread, unlit } = await compare(sample, lightIndex, rays, distanceMetres);
   const unflagged = [...(await addLostShadows(comparison, unread)), ...(await addNonCasters(comparison, nonCasters))];
-  const { truth, implied } = comparison;
+  const { truth, implied, unresolved } = comparison;
   const { wrong, ...totals } = totalsOf(comparison);
   const visible = wrong.filter((pixel) => comparison.visibleDifferenceAt(pixel) > 0);
 
-  const patches =
-    visible.length > 0 ? patchesOf(comparison, (pixel) => truth[pixel] === BLOCKED && !implied[pixel]) : [];
-  const unresolved = visible.length > 0 ? await unresolvedOf(comparison, patches, visible) : new Uint8Array();
+  if (visible.length > 0) await markUnresolved(comparison, visible);
   const hasNoTolerance = (pixel: number): boolean => implied[pixel] + unresolved[pixel] > 0;
   const offEdges = visible.filter(
     (pixel) => hasNoTolerance(pixel) || !(isMatchedBeside(comparison, pixel) && isBesideEdge(comparison, pixel)),
   );
-  const examined = blocksOf(comparison, offEdges, unresolved);
+  const examined = blocksOf(comparison, offEdges);
   const isIndoors = totals.checked - totals.shadowed < INDOOR_LIGHT * totals.checked;
   const sorts = groupBy(examined.keys(), (facts) =>
-    hasNoTolerance(facts.pixel) ? 'certain' : isThinLine(comparison, facts, isIndoors) ? 'line' : 'doubtful',
+    hasNoTolerance(facts.pixel) ? 'certain' : isThinLine(facts, isIndoors) ? 'line' : 'doubtful',
   );
   const confirmed = withoutFade(comparison, await beyondTolerance(comparison, sorts.get('doubtful') ?? []));
 
@@ -118,19 +116,9 @@ export async function measureLight(
   const counted = [...blocks.values()].flat();
   for (const pixel of counted) error[pixel] = comparison.visibleDifferenceAt(pixel);
   const contact = pixelsOf(sorts.get('line')).length;
-  const excused = {
-    faint: wrong.length - visible.length,
-    edge: visible.length - offEdges.length,
-    contact,
-    filter: offEdges.length - counted.length - contact,
-  };
-  return {
-    comparison,
-    error,
-    blocks,
-    unresolved,
-    wrongShadows: counted.length > 0 ? wrongShadowsOf(comparison, error) : [],
-    unflagged,
-    figures: { ...totals, ...gapsOf(comparison, examined), excused, unlit: comparison.light.isOn ? unlit : 0 },
-  };
+  const [faint, edge] = [wrong.length - visible.length, visible.length - offEdges.length];
+  const excused = { faint, edge, contact, filter: offEdges.length - counted.length - contact };
+  const figures = { ...totals, ...gapsOf(examined), excused, unlit: comparison.light.isOn ? unlit : 0 };
+  const wrongShadows = counted.length > 0 ? wrongShadowsOf(comparison, error) : [];
+  return { comparison, error, blocks, wrongShadows, unflagged, figures };
 }

@@ -1,9 +1,10 @@
 import { mean } from 'simple-statistics';
+import { groupBy, someOf } from '../../model/collections.ts';
 import { dot } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { Hit } from '../rays/hit.ts';
 import type { Tracer } from '../rays/tracer.ts';
-import { BLOCKED, type Comparison, groupBy, LIT, someOf, UNCAST, UNDERGROUND } from './comparison.ts';
+import { BLOCKED, type Comparison, LIT, UNCAST, UNDERGROUND } from './comparison.ts';
 import type { Unflagged } from './lost-shadows.ts';
 
 const MUCH_OF_THE_PICTURE = threshold('truth.muchOfThePicture');
@@ -15,27 +16,19 @@ const BEFORE_THE_LAMP = 0.8;
 type Blocked = { pixel: number; hit: Hit };
 
 async function blockedOf({ rays }: Comparison, tracer: Tracer, pixels: number[]): Promise<Blocked[]> {
-  const outcomes = await tracer.cast(
-    pixels.map((pixel) => {
-      const { origin, direction, distance } = rays.rayAt(pixel);
-      return { origin, direction, distance: BEFORE_THE_LAMP * distance };
-    }),
-  );
+  const own = pixels.map((pixel) => rays.rayAt(pixel));
+  const outcomes = await tracer.cast(own.map((ray) => ({ ...ray, distance: BEFORE_THE_LAMP * ray.distance })));
   return outcomes.flatMap(({ hit }, index) => (hit ? { pixel: pixels[index], hit } : []));
 }
 
 /** A light that comes up through a ground is a fault if it has sunk there, or if it is no mere fill for one above. */
 function undergroundTest({ sample, light, rays }: Comparison): (blocked: Blocked) => boolean {
   const { up, lights, receivers } = sample;
-  const isFill =
-    light.movedAgo === undefined &&
-    lights.some((other) => other !== light && other.isOn && dot(other.towardsLight, up) > 0);
+  const isAbove = (other: typeof light): boolean => other !== light && other.isOn && dot(other.towardsLight, up) > 0;
+  if (light.movedAgo === undefined && lights.some(isAbove)) return () => false;
   const grounds = new Set(receivers.filter(({ declines }) => !declines).map(({ object }) => object));
-  return ({ pixel, hit }) =>
-    !isFill &&
-    grounds.has(hit.draw.object) &&
-    dot(hit.normal, up) > Math.SQRT1_2 &&
-    dot(rays.rayAt(pixel).direction, up) < 0;
+  return ({ pixel, hit: { draw, normal } }) =>
+    grounds.has(draw.object) && dot(normal, up) > Math.SQRT1_2 && dot(rays.rayAt(pixel).direction, up) < 0;
 }
 
 /** Whether a pixel is darker than the open parts of its surface although the light reaches it, as by a baked shadow. */
@@ -49,7 +42,8 @@ function bakedTest({ sample, surface, lightIndex }: Comparison, open: number[]):
 
 /**
  * Traces the surfaces that cast nothing. The shadow of a ground that the light comes through joins the right picture, and
- * so do all where the light has no caster at all. Returns the others, if together they would darken much of the picture. Less than that is thrift.
+ * so do all where the light has no caster at all. Returns the others, if together they would darken much of the
+ * picture. Less than that is thrift.
  */
 export async function addNonCasters(comparison: Comparison, tracer: () => Tracer): Promise<Unflagged[]> {
   const { sample, implied, truth } = comparison;
@@ -59,23 +53,20 @@ export async function addNonCasters(comparison: Comparison, tracer: () => Tracer
   const probed = await blockedOf(comparison, tracer(), probes);
   if (probed.length === 0) return [];
 
-  const isUnderground = undergroundTest(comparison);
   const shaded = new Set(probed.map(({ pixel }) => pixel));
-  const isBaked = bakedTest(
-    comparison,
-    probes.filter((pixel) => !shaded.has(pixel)),
-  );
-  const isMissed = (blocked: Blocked): boolean => !isUnderground(blocked) && !isBaked(blocked.pixel);
-  const isMuch = (probed.filter(isMissed).length / probes.length) * lit.length >= MUCH_OF_THE_PICTURE * truth.length;
-  const castsNothing =
-    sample.objects.every(({ drawnAgo }) => drawnAgo[comparison.lightIndex] === null) &&
-    sample.geometry.draws.length === 0;
-  if (!isMuch && !probed.some(castsNothing ? (own) => !isBaked(own.pixel) : isUnderground)) return [];
+  const open = probes.filter((pixel) => !shaded.has(pixel));
+  const [isUnderground, isBaked] = [undergroundTest(comparison), bakedTest(comparison, open)];
+  const byReason = (blocked: Blocked[]): Map<number, Blocked[]> =>
+    groupBy(blocked, (own) => (isUnderground(own) ? UNDERGROUND : isBaked(own.pixel) ? 0 : UNCAST));
+  const some = byReason(probed);
+  const isMuch = ((some.get(UNCAST)?.length ?? 0) / probes.length) * lit.length >= MUCH_OF_THE_PICTURE * truth.length;
+  const isUndrawn = sample.objects.every(({ drawnAgo }) => drawnAgo[comparison.lightIndex] === null);
+  const castsNothing = isUndrawn && sample.geometry.draws.length === 0;
+  const implying = castsNothing ? [UNDERGROUND, UNCAST] : [UNDERGROUND];
+  if (!isMuch && !implying.some((reason) => some.has(reason))) return [];
 
-  const all = groupBy(await blockedOf(comparison, tracer(), lit), (blocked) =>
-    isUnderground(blocked) ? UNDERGROUND : isBaked(blocked.pixel) ? 0 : UNCAST,
-  );
-  for (const reason of castsNothing ? [UNDERGROUND, UNCAST] : [UNDERGROUND]) {
+  const all = byReason(await blockedOf(comparison, tracer(), lit));
+  for (const reason of implying) {
     for (const { pixel, hit } of all.get(reason) ?? []) {
       [truth[pixel], implied[pixel]] = [BLOCKED, reason];
       comparison.nonCasters.set(pixel, hit.draw.object);

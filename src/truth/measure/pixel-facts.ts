@@ -1,14 +1,15 @@
 import type { Triple } from '../../model/config/plan.ts';
+import type { ObjectFacts, ReceiverDraw } from '../../model/evidence/truth-sample.ts';
 import { isWithinSides, type MapFacts, metresPerDepth, texelWidthAt } from '../../model/geometry/light-facts.ts';
-import { cross, dot, minus, moved, unit } from '../../model/geometry/vector.ts';
+import { cross, dot, minus, moved, passesThrough, unit } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { Hit, Ray } from '../rays/hit.ts';
-import type { RayOutcome } from '../rays/tracer.ts';
+import { GLASS, type RayOutcome } from '../rays/tracer.ts';
 import { BLOCKED, type Comparison } from './comparison.ts';
 
 export const PLAIN_TEXELS = threshold('truth.plainTexels');
 export const COARSE_TEXEL = threshold('truth.coarseTexel');
-export const SLIGHT_SHIFT = threshold('truth.slightShift');
+const SLIGHT_SHIFT = threshold('truth.slightShift');
 const UNKNOWN_PENUMBRA_FACTOR = threshold('truth.unknownPenumbra');
 const RING_RAYS = 8;
 /** A triangle whose normal agrees this well with the receiver's is the receiver's own surface. */
@@ -16,7 +17,10 @@ export const SAME_FACING = 0.9;
 
 /** The geometry and the map at one pixel. */
 export interface PixelFacts {
+  comparison: Comparison;
   pixel: number;
+  receiver: ReceiverDraw;
+  seen: number;
   /** Whether it should be in shadow. */
   isBlocked: boolean;
   outcome: RayOutcome;
@@ -65,80 +69,79 @@ function fadesInto(comparison: Comparison, map: MapFacts, pixel: number, point: 
 }
 
 export function factsAt(comparison: Comparison, pixel: number): PixelFacts {
-  const { surface, light, seen } = comparison;
-  const ray = comparison.rays.rayAt(pixel);
+  const { surface, light, rays } = comparison;
+  const [ray, normal, seen] = [rays.rayAt(pixel), surface.faceNormalAt(pixel), comparison.seen[pixel]];
   const point = ray.origin;
-  const normal = surface.faceNormalAt(pixel);
   const map = sampledMap(comparison, pixel, point);
   const coarsest = (map && fadesInto(comparison, map, pixel, point)) || map;
   const texel = coarsest ? texelWidthAt(coarsest, point) : 0;
   const isUndescribed = light.topology === 'custom' || (light.filter === 'custom' && map?.ageFrames !== undefined);
-  const isPenumbra = seen[pixel] > 0 && seen[pixel] < 1;
-  const supportMetres =
-    (coarsest?.supportTexels ?? 0) * texel * (isPenumbra && isUndescribed ? UNKNOWN_PENUMBRA_FACTOR : 1);
+  const widening = isUndescribed && seen > 0 && seen < 1 ? UNKNOWN_PENUMBRA_FACTOR : 1;
+  const supportMetres = (coarsest?.supportTexels ?? 0) * texel * widening;
   const [pixelMetres, viewMetres] = [surface.pixelWidthAt(pixel), comparison.viewMetresAt(pixel)];
   const [plainMetres, mostMetres] = [PLAIN_TEXELS * texel, COARSE_TEXEL * viewMetres];
   const chosenBlurMetres = texel < mostMetres ? Math.max(0, supportMetres - plainMetres) : 0;
   const biasMetres = isUndescribed || map?.depthBias === null ? plainMetres : Math.abs(coarsest?.normalBiasMetres ?? 0);
   const mapMetres = Math.min(supportMetres, plainMetres) + Math.min(biasMetres, plainMetres);
+  const shiftMetres = Math.max(pixelMetres, SLIGHT_SHIFT * viewMetres, Math.min(mapMetres, mostMetres));
   return {
+    comparison,
     pixel,
-    isBlocked: comparison.truth[pixel] === BLOCKED,
-    outcome: comparison.rays.outcomeAt(pixel),
+    seen,
     ray,
     normal,
-    cosine: dot(normal, ray.direction),
     map,
-    isCovered: map !== undefined && isWithinSides(map, point),
-    texelMetres: map ? texelWidthAt(map, point) : 0,
     supportMetres,
     chosenBlurMetres,
     pixelMetres,
     viewMetres,
+    receiver: comparison.receiverAt(pixel),
+    isBlocked: comparison.truth[pixel] === BLOCKED,
+    outcome: rays.outcomeAt(pixel),
+    cosine: dot(normal, ray.direction),
+    isCovered: map !== undefined && isWithinSides(map, point),
+    texelMetres: map ? texelWidthAt(map, point) : 0,
     depthBiasMetres: map?.depthBias ? map.depthBias * metresPerDepth(map, point, ray.direction) : 0,
     lookup: moved(point, surface.shadingNormalAt(pixel), map?.normalBiasMetres ?? 0),
-    toleranceMetres:
-      chosenBlurMetres + Math.max(pixelMetres, SLIGHT_SHIFT * viewMetres, Math.min(mapMetres, mostMetres)),
+    toleranceMetres: chosenBlurMetres + shiftMetres,
   };
 }
 
+/** Whether the object has been where the pixel's ray passes, give or take so many of its radii. */
+export const isOver = ({ ray, toleranceMetres }: PixelFacts, { places }: ObjectFacts, radii = 0): boolean =>
+  places.some((place) => passesThrough(ray.origin, ray.direction, place, toleranceMetres + radii * place.radius));
+
 /** A ray through `point`, near the pixel, slid along the light to start on the receiver's plane. */
-export function rayBeside(comparison: Comparison, { ray, normal, cosine, pixel }: PixelFacts, point: Triple): Ray {
+export function rayBeside({ comparison, ray, normal, cosine, receiver }: PixelFacts, point: Triple): Ray {
   const offset = minus(point, ray.origin);
   const origin = moved(point, ray.direction, -dot(offset, normal) / cosine);
-  const receiver = comparison.receiverAt(pixel).object;
   // Where the receiver is hollow its plane runs beneath it, and the receiver must not excuse its own acne.
   const isOwnSurface = (hit: Hit): boolean =>
-    hit.draw.object === receiver &&
+    hit.draw.object === receiver.object &&
     Math.abs(dot(hit.normal, normal)) > SAME_FACING &&
     hit.distance * cosine < Math.sqrt((1 - SAME_FACING ** 2) * dot(offset, offset));
   return comparison.rays.rayFrom(origin, isOwnSurface);
 }
 
 /** Rays in a circle around the pixel's own, as the light sees it. Each circle is turned by another angle. */
-export function ringRays(comparison: Comparison, facts: PixelFacts, radius: number): Ray[] {
+export function ringRays(facts: PixelFacts, radius: number): Ray[] {
   const { ray, pixel, viewMetres } = facts;
   const across = unit(cross(ray.direction, Math.abs(ray.direction[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0]));
   const up = cross(ray.direction, across);
   return Array.from({ length: RING_RAYS }, (_, index) => {
     const angle = (2 * Math.PI * (index + (pixel + Math.log2(radius / viewMetres)) * 0.618)) / RING_RAYS;
-    const point = moved(moved(ray.origin, across, radius * Math.cos(angle)), up, radius * Math.sin(angle));
-    return rayBeside(comparison, facts, point);
+    return rayBeside(facts, moved(moved(ray.origin, across, radius * Math.cos(angle)), up, radius * Math.sin(angle)));
   });
 }
 
 /** For each pixel, the share of its rays that do not find what its own ray found. */
-export async function differingShares(
-  { rays: { tracer } }: Comparison,
-  pixels: PixelFacts[],
-  raysOf: (facts: PixelFacts) => Ray[],
-): Promise<number[]> {
+export async function differingShares(pixels: PixelFacts[], raysOf: (facts: PixelFacts) => Ray[]): Promise<number[]> {
   const rays = pixels.map(raysOf);
-  const outcomes = await tracer.cast(rays.flat());
+  const all = rays.flat();
+  const met = await pixels[0]?.comparison.rays.tracer.trace(all.length, (index) => all[index]);
   let next = 0;
   return pixels.map(({ outcome }, index) => {
-    const own = outcomes.slice(next, next + rays[index].length);
-    next += own.length;
-    return own.filter(({ state }) => state !== outcome.state).length / Math.max(1, own.length);
+    const differing = rays[index].filter(() => Math.max(GLASS, met.sorts[next++]) !== Math.max(GLASS, outcome.sort));
+    return differing.length / Math.max(1, rays[index].length);
   });
 }

@@ -1,16 +1,16 @@
 import { quantile } from 'simple-statistics';
-import type { Triple } from '../../model/config/plan.ts';
-import type { TruthLight, TruthSample } from '../../model/evidence/truth-sample.ts';
+import { groupBy, someOf } from '../../model/collections.ts';
+import type { CasterDraw, TruthLight, TruthSample } from '../../model/evidence/truth-sample.ts';
 import { clipOf, facesLight, isInAMap, isWithinSides } from '../../model/geometry/light-facts.ts';
 import type { Surface } from '../../model/geometry/surface.ts';
 import { threshold } from '../../model/thresholds.ts';
 import type { GroundTruth } from '../rays/ground-truth.ts';
 import type { Hit } from '../rays/hit.ts';
-import { BLOCKER, UNSURE } from '../rays/tracer.ts';
-import { BLOCKED, Comparison, EITHER, groupBy, LEAST_DIFFERENCE, LIT, someOf, UNCHECKED } from './comparison.ts';
+import { BLOCKER, NOTHING, UNSURE } from '../rays/tracer.ts';
+import { BLOCKED, Comparison, EITHER, LEAST_DIFFERENCE, LIT, UNCHECKED } from './comparison.ts';
 import { differingBy } from './contrast.ts';
 
-const NEARLY_ALL = threshold('truth.nearlyAll');
+const [NEARLY_ALL, CUT_OFF] = [threshold('truth.nearlyAll'), threshold('truth.cutOffShadow')];
 const showsShadow = differingBy(2 * threshold('truth.faintLevels'));
 const [HOUSING_PROBES, STRENGTH_PROBES] = [48, 1000];
 /** Visibility is read in steps of 1/254. */
@@ -65,33 +65,24 @@ function housingsOf(rays: GroundTruth, light: TruthLight, pixels: number[]): num
  * Of the casters whose authors choose how much light they stop, those that are held to a full shadow: a stand-in that
  * mostly casts one, a `castShadowNode` that darkens nothing, and either where the map cuts much of its shadow off.
  */
-function fullCastersOf(
-  { geometry: { draws }, receivers }: TruthSample,
-  light: TruthLight,
-  rays: GroundTruth,
-  pixels: number[],
-  seenAt: (pixel: number) => number,
-): number[] {
-  if (!draws.some(({ opacity }) => opacity === 'authored' || opacity === 'proxy')) return [];
-  const casterAt = (pixel: number) => draws[rays.drawIndexAt(pixel)];
+function fullCastersOf(comparison: Comparison, pixels: number[]): number[] {
+  const { light, rays, seen } = comparison;
   const behind = pixels.filter(
-    (pixel) => rays.sortAt(pixel) === UNSURE && casterAt(pixel).object !== receivers[rays.surface.drawAt(pixel)].object,
+    (pixel) => rays.met.sorts[pixel] === UNSURE && rays.casterAt(pixel)?.object !== comparison.receiverAt(pixel).object,
   );
-  return [...groupBy(behind, casterAt)].flatMap(([{ opacity, cutOut = 'blend', object }, own]) => {
+  return [...groupBy(behind, (pixel) => rays.casterAt(pixel) as CasterDraw)].flatMap(([draw, own]) => {
+    const { opacity, cutOut = 'blend', object } = draw;
     const shareOf = (test: (pixel: number) => boolean): number => own.filter(test).length / own.length;
-    const isLit = (pixel: number): boolean => seenAt(pixel) > 1 - SAME_VISIBILITY;
-    const isCutOff = (pixel: number): boolean =>
-      isLit(pixel) &&
-      ![rays.rayAt(pixel).origin, rays.outcomeAt(pixel).unsure?.point].every((point) =>
-        isInAMap(light, point as Triple),
-      );
+    const isLit = (pixel: number): boolean => seen[pixel] > 1 - SAME_VISIBILITY;
+    const isMapped = (pixel: number): boolean =>
+      isInAMap(light, rays.rayAt(pixel).origin) && isInAMap(light, (rays.outcomeAt(pixel).met as Hit).point);
     // Under VSM, every receiver is a stand-in, though nobody asked for its shadow.
     const isStandIn = opacity === 'proxy' && cutOut === 'blend';
     const isAsked = opacity === 'authored' || (isStandIn && light.filter !== 'vsm');
     const isFull =
       (opacity === 'authored' && shareOf(isLit) > NEARLY_ALL) ||
-      (isStandIn && shareOf((pixel) => seenAt(pixel) < LEAST_DIFFERENCE) > 0.5) ||
-      (isAsked && shareOf(isCutOff) > 0.25);
+      (isStandIn && shareOf((pixel) => seen[pixel] < LEAST_DIFFERENCE) > 0.5) ||
+      (isAsked && shareOf((pixel) => isLit(pixel) && !isMapped(pixel)) > CUT_OFF);
     return isFull ? object : [];
   });
 }
@@ -116,25 +107,26 @@ export async function compare(
   const light = sample.lights[lightIndex];
   const { surface } = allRays;
   const { judged, unread, unknown, unlit } = receiversOf(sample, surface, lightIndex, distanceMetres);
-  const seenAt = (pixel: number): number =>
-    Math.max(0, 1 - (1 - surface.visibilityAt(pixel, lightIndex)) / Math.min(1, light.shadowIntensity));
-
-  const housings = housingsOf(allRays, light, judged.length > 0 ? judged : unread);
-  const unhoused = allRays.assuming(housings);
-  await unhoused.cover(judged);
-  const rays = allRays.assuming(housings, fullCastersOf(sample, light, unhoused, judged, seenAt));
+  const inView = judged.length > 0 ? judged : unread;
+  const comparison = new Comparison(
+    sample,
+    lightIndex,
+    allRays.assuming(housingsOf(allRays, light, inView), NOTHING),
+    inView,
+  );
+  const { truth, seen } = comparison;
+  const strength = Math.min(1, light.shadowIntensity);
+  for (const pixel of judged) seen[pixel] = Math.max(0, 1 - (1 - surface.visibilityAt(pixel, lightIndex)) / strength);
+  await comparison.rays.cover(judged);
+  const rays = comparison.rays.assuming(fullCastersOf(comparison, judged), BLOCKER);
+  comparison.rays = rays;
   await rays.cover(judged);
 
-  const comparison = new Comparison(sample, lightIndex, rays, judged.length > 0 ? judged : unread);
-  const { truth, seen } = comparison;
   for (const pixel of unknown) truth[pixel] = UNCHECKED;
   for (const pixel of judged) {
-    const sort = rays.sortAt(pixel);
-    seen[pixel] = seenAt(pixel);
-    truth[pixel] = sort === BLOCKER ? BLOCKED : LIT;
-    if (sort !== UNSURE) continue;
-    const { opacity } = sample.geometry.draws[rays.drawIndexAt(pixel)];
-    truth[pixel] = opacity === 'authored' || opacity === 'proxy' ? EITHER : UNCHECKED;
+    const opacity = rays.met.sorts[pixel] === UNSURE && rays.casterAt(pixel)?.opacity;
+    if (opacity) truth[pixel] = opacity === 'authored' || opacity === 'proxy' ? EITHER : UNCHECKED;
+    else truth[pixel] = rays.met.sorts[pixel] === BLOCKER ? BLOCKED : LIT;
   }
   restoreStrength(comparison);
   return { comparison, unread, unlit };

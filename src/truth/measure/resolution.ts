@@ -1,26 +1,17 @@
 import { extent, mean, median } from 'simple-statistics';
+import { someOf } from '../../model/collections.ts';
 import { clipOf, isWithinSides, type MapFacts, texelWidthAt } from '../../model/geometry/light-facts.ts';
 import { threshold } from '../../model/thresholds.ts';
-import { BLOCKED, type Comparison, someOf } from './comparison.ts';
-import {
-  COARSE_TEXEL,
-  differingShares,
-  factsAt,
-  type PixelFacts,
-  PLAIN_TEXELS,
-  ringRays,
-  SLIGHT_SHIFT,
-} from './pixel-facts.ts';
+import { BESIDE_CRISP, BLOCKED, type Comparison, SHAPELESS } from './comparison.ts';
+import { COARSE_TEXEL, differingShares, factsAt, type PixelFacts, PLAIN_TEXELS, ringRays } from './pixel-facts.ts';
+import { patchesOf } from './shadows.ts';
 
 const FINE_TEXEL = threshold('truth.fineTexel');
 const LARGE = threshold('truth.largeShadow');
 const BLOB_TEXELS = threshold('truth.blobSpan');
 const SEAM_SOFTNESS = threshold('truth.seamSoftness');
 const SEAM_BAND = threshold('truth.seamBand');
-const PROBES = 16;
-
-/** Why the softness at a pixel is no excuse: it leaves the shadow no shape, or it lies beside a far crisper map. */
-export const [SHAPELESS, BESIDE_CRISP] = [1, 2];
+const [SLIGHT_SHIFT, PROBES] = [threshold('truth.slightShift'), 16];
 
 function spanTexels(probes: PixelFacts[], map: MapFacts): number {
   const spans = [map.width, map.height].map((size, axis) => {
@@ -45,11 +36,7 @@ async function isShapeless(comparison: Comparison, patch: number[]): Promise<boo
   if (probes.some(({ isCovered }) => !isCovered)) return false;
   // Texels that are larger than the picture have all of the shadow within one.
   const litAround = async (texels: number): Promise<number> =>
-    mean(
-      await differingShares(comparison, probes, (probe) =>
-        ringRays(comparison, probe, Math.min(probe.viewMetres, texels * probe.texelMetres)),
-      ),
-    );
+    mean(await differingShares(probes, (own) => ringRays(own, Math.min(own.viewMetres, texels * own.texelMetres))));
   if ((await litAround(PLAIN_TEXELS)) < 0.5) return false;
   if (texel >= COARSE_TEXEL) return true;
   const isChosen = map.supportTexels > PLAIN_TEXELS && comparison.light.filter !== 'custom';
@@ -58,7 +45,7 @@ async function isShapeless(comparison: Comparison, patch: number[]): Promise<boo
 }
 
 /** Whether the pixel lies near the border between a map and the next. */
-export function isNearBorder({ surface }: Comparison, pixel: number, { viewDepthMetres, ...inner }: MapFacts): boolean {
+function isNearBorder({ surface }: Comparison, pixel: number, { viewDepthMetres, ...inner }: MapFacts): boolean {
   if (viewDepthMetres) return Math.abs(Math.log(surface.depthAt(pixel) / viewDepthMetres[1])) < Math.log(SEAM_BAND);
   const isWithin = (scale: number): boolean =>
     isWithinSides(inner, surface.positionAt(pixel), (inner.width * (1 - scale)) / 2);
@@ -66,7 +53,7 @@ export function isNearBorder({ surface }: Comparison, pixel: number, { viewDepth
 }
 
 /** The eye compares softness across a border that shadows lie on both sides of. A fade hides a step twice as large. */
-function besideCrisperMaps(comparison: Comparison, shadowed: number[], wrong: number[]): number[] {
+function besideCrisperMaps(comparison: Comparison, wrong: number[]): number[] {
   const { surface, light } = comparison;
   return light.maps.slice(1).flatMap((map, index) => {
     const finer = light.maps[index];
@@ -76,7 +63,7 @@ function besideCrisperMaps(comparison: Comparison, shadowed: number[], wrong: nu
     if (light.type !== 'directional' || blurOf(map, wrong[0]) <= most * blurOf(finer, wrong[0])) return [];
     const isBeside = (side: number) => (pixel: number) =>
       comparison.mapIndexAt(pixel) === index + side && isNearBorder(comparison, pixel, finer);
-    if (!shadowed.some(isBeside(0))) return [];
+    if (!comparison.pixelsThatAre(BLOCKED).some(isBeside(0))) return [];
     return wrong
       .filter(isBeside(1))
       .filter((pixel) => blurOf(map, pixel) > SLIGHT_SHIFT * comparison.viewMetresAt(pixel));
@@ -84,12 +71,10 @@ function besideCrisperMaps(comparison: Comparison, shadowed: number[], wrong: nu
 }
 
 /** Marks the pixels at which a map's resolution is itself what shows. */
-export async function unresolvedOf(comparison: Comparison, patches: number[][], wrong: number[]): Promise<Uint8Array> {
-  const unresolved = new Uint8Array(comparison.truth.length);
-  for (const patch of patches)
+export async function markUnresolved(comparison: Comparison, wrong: number[]): Promise<void> {
+  const { unresolved, truth, implied } = comparison;
+  for (const patch of patchesOf(comparison, (pixel) => truth[pixel] === BLOCKED && !implied[pixel]))
     if (patch.length >= comparison.areaOf(LARGE) && (await isShapeless(comparison, patch)))
       for (const pixel of patch) unresolved[pixel] = SHAPELESS;
-  const shadowed = comparison.light.maps.length > 1 ? comparison.pixelsThatAre(BLOCKED) : [];
-  for (const pixel of besideCrisperMaps(comparison, shadowed, wrong)) unresolved[pixel] = BESIDE_CRISP;
-  return unresolved;
+  for (const pixel of besideCrisperMaps(comparison, wrong)) unresolved[pixel] = BESIDE_CRISP;
 }

@@ -1,19 +1,16 @@
+import { groupBy } from '../../model/collections.ts';
 import type { Triple } from '../../model/config/plan.ts';
 import { length, moved } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
-import { BLOCKED, type Comparison, groupBy } from './comparison.ts';
+import { BLOCKED, type Comparison } from './comparison.ts';
 import { clearanceOf } from './pixel-facts.ts';
 import { THIN_LINE } from './tolerance.ts';
 
 const NOTICEABLE = threshold('truth.noticeableShadow');
 const NEARLY_ALL = threshold('truth.nearlyAll');
 
-/** A shadow that fails by itself, whatever else is in view. */
-export interface WrongShadow {
-  how: 'mostly-wrong' | 'detached';
-  /** Those of its pixels that make it so. */
-  pixels: number[];
-}
+/** A shadow that fails by itself, whatever else is in view, with those of its pixels that make it so. */
+export type WrongShadow = { how: 'mostly-wrong' | 'detached'; pixels: number[] };
 
 /** The sets of pixels that pass the test and touch one another. */
 export function patchesOf({ surface: { width, pixels } }: Comparison, isPart: (pixel: number) => boolean): number[][] {
@@ -45,10 +42,10 @@ function linesFromFoot(comparison: Comparison, pixel: number): number {
   const { rays, truth, implied, surface } = comparison;
   const line = Math.max(surface.pixelWidthAt(pixel), THIN_LINE * comparison.viewMetresAt(pixel));
   // A ray that grazes a distant blocker has little clearance too.
-  if (truth[pixel] !== BLOCKED || implied[pixel] || rays.distanceAt(pixel) > 8 * line) return Number.POSITIVE_INFINITY;
+  if (truth[pixel] !== BLOCKED || implied[pixel] || rays.met.distances[pixel] > 8 * line) return Infinity;
   const outcome = rays.outcomeAt(pixel);
   const isOwn = outcome.hit?.draw.object === comparison.receiverAt(pixel).object;
-  return isOwn ? Number.POSITIVE_INFINITY : clearanceOf({ outcome, ray: rays.rayAt(pixel) }) / line;
+  return isOwn ? Infinity : clearanceOf({ outcome, ray: rays.rayAt(pixel) }) / line;
 }
 
 /** On folds and bumps, nobody knows where a small shadow should lie. */
@@ -58,14 +55,11 @@ function isOnFlatGround({ surface }: Comparison, pixels: number[]): boolean {
 }
 
 function judgeShadow(comparison: Comparison, error: Float32Array, shadow: number[]): WrongShadow | [] {
-  const sumOf = (pixels: number[], valueAt: (pixel: number) => number): number =>
-    pixels.reduce((sum, pixel) => sum + valueAt(pixel), 0);
-  const contrastAt = (pixel: number): number => comparison.contrastAt(pixel);
+  const errorOf = (pixels: number[]): number => pixels.reduce((sum, pixel) => sum + error[pixel], 0);
   const wrong = shadow.filter((pixel) => error[pixel] > 0);
-  const total = sumOf(wrong, (pixel) => error[pixel]);
-  const leastGap = comparison.areaOf(NOTICEABLE / 3);
+  const [total, leastGap] = [errorOf(wrong), comparison.areaOf(NOTICEABLE / 3)];
   if (total < leastGap) return [];
-  const area = sumOf(shadow, contrastAt);
+  const area = shadow.reduce((sum, pixel) => sum + comparison.contrastAt(pixel), 0);
   if (area < comparison.areaOf(NOTICEABLE)) return [];
   if (total > area / 2) return isOnFlatGround(comparison, wrong) ? { how: 'mostly-wrong', pixels: wrong } : [];
 
@@ -74,7 +68,7 @@ function judgeShadow(comparison: Comparison, error: Float32Array, shadow: number
   // The band just past the thin line says whether it has left, and all that is near the foot whether that shows.
   const foot = bands.get(1) ?? [];
   const gap = [...bands].flatMap(([lines, pixels]) => (Number.isFinite(lines) ? pixels.filter(isGap) : []));
-  const hasLeft = foot.filter(isGap).length > foot.length / 2 && sumOf(gap, (pixel) => error[pixel]) > leastGap;
+  const hasLeft = foot.filter(isGap).length > foot.length / 2 && errorOf(gap) > leastGap;
   return hasLeft && isOnFlatGround(comparison, gap) ? { how: 'detached', pixels: gap } : [];
 }
 
@@ -83,11 +77,10 @@ function judgeShadow(comparison: Comparison, error: Float32Array, shadow: number
  * what hangs together in the picture, though several parts cast it or nothing should.
  */
 export function wrongShadowsOf(comparison: Comparison, error: Float32Array): WrongShadow[] {
-  const { truth, implied, rays } = comparison;
-  const cast = comparison.pixelsThatAre(BLOCKED).filter((pixel) => !implied[pixel]);
+  const { truth, rays } = comparison;
   const shadows = [
     ...patchesOf(comparison, (pixel) => truth[pixel] === BLOCKED || error[pixel] > 0),
-    ...groupBy(cast, (pixel) => rays.instanceAt(pixel)).values(),
+    ...groupBy(comparison.castPixels(), (pixel) => rays.instanceAt(pixel)).values(),
   ];
   const isCounted = new Uint8Array(truth.length);
   return shadows

@@ -1,10 +1,18 @@
 import type { Triple } from '../../model/config/plan.ts';
 import { clipOf } from '../../model/geometry/light-facts.ts';
-import { dot, minus, moved, passesThrough, rowAt } from '../../model/geometry/vector.ts';
+import { dot, minus, moved, rowAt } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
 import { type Hit, litSideOf, type Ray } from '../rays/hit.ts';
 import { BLOCKED, type Comparison } from './comparison.ts';
-import { clearanceOf, differingShares, type PixelFacts, rayBeside, ringRays, SAME_FACING } from './pixel-facts.ts';
+import {
+  clearanceOf,
+  differingShares,
+  isOver,
+  type PixelFacts,
+  rayBeside,
+  ringRays,
+  SAME_FACING,
+} from './pixel-facts.ts';
 
 export const THIN_LINE = threshold('truth.thinLine');
 const LOST_DARKNESS = threshold('truth.lostDarkness');
@@ -47,55 +55,39 @@ export function isMatchedBeside({ surface: { width }, truth, seen }: Comparison,
  * Every map lets a thin line of light in where a blocker meets a surface, and its filter a faint band beyond that. In a
  * dark room both show far more. Among leaves, nothing shows where one meets the next.
  */
-export function isThinLine(comparison: Comparison, facts: PixelFacts, isIndoors: boolean): boolean {
-  const { seen } = comparison;
-  const { pixel, pixelMetres, viewMetres, supportMetres, chosenBlurMetres, toleranceMetres, outcome } = facts;
+export function isThinLine(facts: PixelFacts, isIndoors: boolean): boolean {
+  const { seen, pixelMetres, viewMetres, supportMetres, chosenBlurMetres, toleranceMetres, outcome } = facts;
   if (!outcome.hit) return false;
   const line = Math.max(pixelMetres, THIN_LINE * viewMetres * (isIndoors ? 0.5 : 1));
-  const isFaint = seen[pixel] < 0.5 && !isIndoors;
-  const band = isFaint ? Math.min(supportMetres, toleranceMetres) : seen[pixel] < 1 ? chosenBlurMetres : 0;
-  const isAmongLeaves = outcome.hit.draw.opacity !== 'solid' && comparison.receiverAt(pixel).isScattered;
+  const isFaint = seen < 0.5 && !isIndoors;
+  const band = isFaint ? Math.min(supportMetres, toleranceMetres) : seen < 1 ? chosenBlurMetres : 0;
+  const isAmongLeaves = outcome.hit.draw.opacity !== 'solid' && facts.receiver.isScattered;
   return clearanceOf(facts) <= line + (isAmongLeaves ? toleranceMetres : band);
 }
 
 /** Whether the whole shadow here is no longer than a shadow may shift, as that of a moulding or a rug is. */
-function isLowRelief(comparison: Comparison, facts: PixelFacts): boolean {
+function isLowRelief({ comparison, pixel, toleranceMetres, pixelMetres, outcome: { hit } }: PixelFacts): boolean {
   const { rays, truth } = comparison;
-  const { pixel, toleranceMetres, pixelMetres, outcome } = facts;
-  if (!outcome.hit || outcome.hit.distance > toleranceMetres) return false;
-  const caster = rays.drawIndexAt(pixel);
+  if (!hit || hit.distance > toleranceMetres) return false;
   return neighboursOf(comparison, pixel, toleranceMetres / pixelMetres).every(
-    (other) =>
-      truth[other] !== BLOCKED || rays.drawIndexAt(other) !== caster || rays.distanceAt(other) <= toleranceMetres,
+    (near) =>
+      truth[near] !== BLOCKED || rays.casterAt(near) !== hit.draw || rays.met.distances[near] <= toleranceMetres,
   );
 }
 
-/** Rays cannot meet lines and points, which may rightly shade the pixel. Its own stripes are no such shade. */
-function isUnderLines(
-  comparison: Comparison,
-  untraceable: Comparison['sample']['objects'],
-  facts: PixelFacts,
-): boolean {
-  const { ray, pixel, isBlocked, toleranceMetres } = facts;
-  const isOver = ({ places }: (typeof untraceable)[number]): boolean =>
-    places.some((place) => passesThrough(ray.origin, ray.direction, place, toleranceMetres));
-  return !isBlocked && !comparison.receiverAt(pixel).castsLitFaces && untraceable.some(isOver);
-}
-
 /** A closed mesh full of holes casts the pattern of one wall where rays meet two, and nobody can tell the two apart. */
-function oneWallRays(comparison: Comparison, facts: PixelFacts): Ray[] {
-  const { outcome, ray, toleranceMetres } = facts;
+function oneWallRays(facts: PixelFacts): Ray[] {
+  const { comparison, outcome, ray, toleranceMetres } = facts;
   const shell = outcome.hit?.draw;
   if (shell?.cutOut !== 'alpha' || shell.shadowSide === 'both') return [];
   const isCulled = (hit: Hit): boolean => hit.draw === shell && litSideOf(hit, ray.direction) !== shell.shadowSide;
   const walls = comparison.rays.tracer.crossings(ray).filter(({ draw }) => draw === shell);
   if (walls.every(isCulled) || !walls.some(isCulled)) return [];
-  const rays = [ray, ...ringRays(comparison, facts, toleranceMetres / 2)];
-  return rays.map(({ origin }) => comparison.rays.rayFrom(origin, isCulled));
+  return [ray, ...ringRays(facts, toleranceMetres / 2)].map((own) => ({ ...own, skips: isCulled }));
 }
 
 /** A wire, or a gap, that is thinner than a texel fills a whole one if it crosses its centre. Rings would miss it. */
-function texelRays(comparison: Comparison, facts: PixelFacts): Ray[] {
+function texelRays(facts: PixelFacts): Ray[] {
   const { map, ray, texelMetres, toleranceMetres } = facts;
   if (!map || !facts.isCovered) return [];
   const centre = Math.abs(map.normalBiasMetres) <= toleranceMetres ? facts.lookup : ray.origin;
@@ -115,7 +107,7 @@ function texelRays(comparison: Comparison, facts: PixelFacts): Ray[] {
     for (let y = -most; y <= most; y += stride) {
       const [u, v] = [x + axes[0].toCentre, y + axes[1].toCentre];
       const point = moved(moved(centre, axes[0].axis, u * axes[0].perTexel), axes[1].axis, v * axes[1].perTexel);
-      if (Math.hypot(u, v) <= reach) rays.push(rayBeside(comparison, facts, point));
+      if (Math.hypot(u, v) <= reach) rays.push(rayBeside(facts, point));
     }
   }
   return rays;
@@ -125,15 +117,12 @@ function texelRays(comparison: Comparison, facts: PixelFacts): Ray[] {
  * Rays start a share of a pixel above their surface. Where a pixel is wider than a ledge, that clears the ledge's true
  * shadow, so a pixel that seems falsely dark is tested from the surface itself.
  */
-function grounded(comparison: Comparison, { normal, cosine, ray, pixel }: PixelFacts, rays: Ray[]): Ray[] {
+function grounded({ comparison, normal, cosine, ray, pixel }: PixelFacts, rays: Ray[]): Ray[] {
   const liftMetres = dot(minus(ray.origin, comparison.surface.positionAt(pixel)), normal);
   const isUnderfoot = (hit: Hit): boolean =>
     Math.abs(dot(hit.normal, normal)) > SAME_FACING && hit.distance * cosine < liftMetres;
   return [ray, ...rays].map(({ origin, skips }) =>
-    comparison.rays.rayFrom(
-      moved(origin, normal, -0.9 * liftMetres),
-      (hit) => isUnderfoot(hit) || skips?.(hit) === true,
-    ),
+    comparison.rays.rayFrom(moved(origin, normal, -0.9 * liftMetres), (hit) => isUnderfoot(hit) || !!skips?.(hit)),
   );
 }
 
@@ -145,25 +134,24 @@ function onThisSide({ outcome: { hit }, ray, toleranceMetres }: PixelFacts, rays
 }
 
 /** The pixels whose rendered value the right picture has nowhere within their tolerance. */
-async function farFromTrueEdges(comparison: Comparison, pixels: PixelFacts[]): Promise<PixelFacts[]> {
+async function farFromTrueEdges(pixels: PixelFacts[]): Promise<PixelFacts[]> {
   const searches: ((facts: PixelFacts) => Ray[])[] = [
-    (facts) => ringRays(comparison, facts, facts.toleranceMetres),
-    (facts) => ringRays(comparison, facts, facts.toleranceMetres / 2),
-    (facts) =>
-      facts.isBlocked ? texelRays(comparison, facts) : grounded(comparison, facts, texelRays(comparison, facts)),
+    (facts) => ringRays(facts, facts.toleranceMetres),
+    (facts) => ringRays(facts, facts.toleranceMetres / 2),
+    (facts) => (facts.isBlocked ? texelRays(facts) : grounded(facts, texelRays(facts))),
   ];
-  let left = pixels.filter(({ pixel }) => !isBesideEdge(comparison, pixel));
+  let left = pixels.filter(({ comparison, pixel }) => !isBesideEdge(comparison, pixel));
   for (const search of searches) {
-    const shares = await differingShares(comparison, left, (facts) => onThisSide(facts, search(facts)));
+    const shares = await differingShares(left, (facts) => onThisSide(facts, search(facts)));
     left = left.filter((_, index) => shares[index] === 0);
   }
   return left;
 }
 
 /** A slight normal bias rightly lifts a surface out of the shallow shadow of its own next rise, and no one misses that. */
-function asLookedUp(comparison: Comparison, facts: PixelFacts): PixelFacts {
-  const { outcome, pixel, map, toleranceMetres, ray, lookup } = facts;
-  const isOwn = outcome.hit?.draw.object === comparison.receiverAt(pixel).object;
+function asLookedUp(facts: PixelFacts): PixelFacts {
+  const { outcome, receiver, map, toleranceMetres, ray, lookup } = facts;
+  const isOwn = outcome.hit?.draw.object === receiver.object;
   const isSlight = map !== undefined && map.normalBiasMetres > 0 && map.normalBiasMetres <= toleranceMetres;
   return isOwn && isSlight ? { ...facts, ray: { ...ray, origin: lookup } } : facts;
 }
@@ -172,28 +160,20 @@ function asLookedUp(comparison: Comparison, facts: PixelFacts): PixelFacts {
  * The pixels whose true value, softened by the filter, the rendered picture has nowhere within their tolerance: a thin
  * shadow that is gone, or a hole that is filled. At its foot, a shadow may not shift at all.
  */
-async function farFromRenderedMatches(comparison: Comparison, pixels: PixelFacts[]): Promise<PixelFacts[]> {
-  const { seen, truth } = comparison;
-  const unmatched = pixels.flatMap((facts) => {
-    const { pixel, toleranceMetres, cosine, pixelMetres } = facts;
+async function farFromRenderedMatches(pixels: PixelFacts[]): Promise<PixelFacts[]> {
+  const leastOf = (facts: PixelFacts): number => {
+    const { comparison, pixel, toleranceMetres, cosine, pixelMetres } = facts;
     const radiusMetres = Math.min(toleranceMetres / Math.max(cosine, 0.5), clearanceOf(facts) / 2);
-    let least = 1;
-    for (const other of neighboursOf(comparison, pixel, Math.max(1, radiusMetres / pixelMetres)))
-      least = Math.min(least, Math.abs(seen[other] - truth[pixel]));
-    return least > LOST_DARKNESS ? { facts, least } : [];
+    const neighbours = neighboursOf(comparison, pixel, Math.max(1, radiusMetres / pixelMetres));
+    return Math.min(...neighbours.map((other) => Math.abs(comparison.seen[other] - comparison.truth[pixel])));
+  };
+  const unmatched = pixels.filter((facts) => leastOf(facts) > LOST_DARKNESS);
+  const softened = await differingShares(unmatched, (facts) => {
+    const filterMetres = facts.isCovered ? Math.min(facts.supportMetres, facts.toleranceMetres) : 0;
+    const blurMetres = Math.max(filterMetres, THIN_LINE * facts.viewMetres);
+    return [0.4, 0.8].flatMap((share) => ringRays(asLookedUp(facts), share * blurMetres));
   });
-  const softened = await differingShares(
-    comparison,
-    unmatched.map(({ facts }) => facts),
-    (facts) => {
-      const blurMetres = Math.max(
-        facts.isCovered ? Math.min(facts.supportMetres, facts.toleranceMetres) : 0,
-        THIN_LINE * facts.viewMetres,
-      );
-      return [0.4, 0.8].flatMap((share) => ringRays(comparison, asLookedUp(comparison, facts), share * blurMetres));
-    },
-  );
-  return unmatched.filter(({ least }, index) => least - softened[index] > LOST_DARKNESS).map(({ facts }) => facts);
+  return unmatched.filter((facts, index) => leastOf(facts) - softened[index] > LOST_DARKNESS);
 }
 
 /**
@@ -201,15 +181,15 @@ async function farFromRenderedMatches(comparison: Comparison, pixels: PixelFacts
  * picture must have the other's value nearby.
  */
 export async function beyondTolerance(comparison: Comparison, pixels: PixelFacts[]): Promise<PixelFacts[]> {
-  const untraceable = comparison.sample.objects.filter(
-    ({ isUntraceable, drawnAgo }) => isUntraceable && drawnAgo[comparison.lightIndex] !== null,
-  );
-  const doubtful = pixels.filter(
-    (facts) => !isLowRelief(comparison, facts) && !isUnderLines(comparison, untraceable, facts),
-  );
-  const far = new Set(await farFromTrueEdges(comparison, doubtful));
+  const { sample, lightIndex } = comparison;
+  const lines = sample.objects.filter(({ isUntraceable, drawnAgo }) => isUntraceable && drawnAgo[lightIndex] !== null);
+  // Rays cannot meet lines and points, which may rightly shade the pixel. Its own stripes are no such shade.
+  const isUnderLines = (facts: PixelFacts): boolean =>
+    !facts.isBlocked && !facts.receiver.castsLitFaces && lines.some((object) => isOver(facts, object));
+  const doubtful = pixels.filter((facts) => !isLowRelief(facts) && !isUnderLines(facts));
+  const far = new Set(await farFromTrueEdges(doubtful));
   const near = doubtful.filter((facts) => !far.has(facts));
-  const errors = [...far, ...(await farFromRenderedMatches(comparison, near))];
-  const throughOneWall = await differingShares(comparison, errors, (facts) => oneWallRays(comparison, facts));
+  const errors = [...far, ...(await farFromRenderedMatches(near))];
+  const throughOneWall = await differingShares(errors, oneWallRays);
   return errors.filter((_, index) => throughOneWall[index] === 0);
 }

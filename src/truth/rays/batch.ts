@@ -1,7 +1,7 @@
-import { SIZE_BITS } from './bvh-layout.ts';
+import { POROUS, SIZE_BITS } from './bvh-layout.ts';
 
-/** Origin, unit direction and length. */
-export const RAY_WORDS = 7;
+/** A ray is its origin, unit direction and length. A hit is its triangle, its distance, and the weights of two corners. */
+export const [RAY_WORDS, HIT_WORDS] = [7, 4];
 
 /** A node is six bounds, a link as in a `BvhLayout`, and then a fork's axis or the first vertex of a leaf's instance. */
 export const [NODE_WORDS, LINK, OWNER] = [8, 6, 7];
@@ -20,6 +20,9 @@ export interface TreeData {
 export const firstVertexOf = ({ nodes }: TreeData, triangle: number): number =>
   nodes[triangle - (triangle % NODE_WORDS) + OWNER];
 
+export const isSolid = ({ nodes }: TreeData, triangle: number): boolean =>
+  !(nodes[triangle - (triangle % NODE_WORDS) + LINK] & POROUS);
+
 export function vertexOf({ nodes, corners }: TreeData, triangle: number, corner: number): number {
   const place = triangle % NODE_WORDS;
   const leaf = triangle - place;
@@ -29,14 +32,9 @@ export function vertexOf({ nodes, corners }: TreeData, triangle: number, corner:
 export interface RayBatch {
   tree: TreeData;
   rays: Float64Array;
+  /** The `nearest` end with the first solid triangle. */
   wanted: 'nearest' | 'all';
 }
 
-/** The hits of ray `i`, nearest first, lie between `starts[i]` and `starts[i + 1]`. */
-export interface HitBatch {
-  starts: Uint32Array;
-  triangles: Uint32Array;
-  distances: Float64Array;
-  /** Two for each hit: those of its triangle's second and third corner. */
-  weights: Float32Array;
-}
+/** The hits of ray `i`, nearest first, lie between the words `starts[i]` and `starts[i + 1]`. */
+export type HitBatch = { starts: Uint32Array; hits: Float64Array };

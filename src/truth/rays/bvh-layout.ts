@@ -1,6 +1,5 @@
-/** A leaf's link holds its size in this many bits. Zero marks a fork. */
-export const SIZE_BITS = 4;
-export const SIZE_MASK = (1 << SIZE_BITS) - 1;
+/** A leaf's link holds its size, and whether light may pass its triangles, in this many bits. No size marks a fork. */
+export const [SIZE_BITS, SIZE_MASK, POROUS] = [4, 7, 8];
 /** From here on a set is halved by count, so that no spacing of its members can make a tree too deep to walk. */
 const MOST_UNEVEN_DEPTH = 32;
 

@@ -1,6 +1,5 @@
-import { type HitBatch, LINK, NODE_WORDS, OWNER, RAY_WORDS, type RayBatch } from './batch.ts';
-import { SIZE_BITS, SIZE_MASK } from './bvh-layout.ts';
-import { noteHit, takeHits } from './found-hits.ts';
+import { HIT_WORDS, type HitBatch, isSolid, LINK, NODE_WORDS, OWNER, RAY_WORDS, type RayBatch } from './batch.ts';
+import { POROUS, SIZE_BITS, SIZE_MASK } from './bvh-layout.ts';
 import { loadPacket, mayAnyMeetBox, meetsBox, PACKET_RAYS, runsBackward, shorten } from './packet.ts';
 
 /** Rays that meet a shared edge must not slip between its triangles. */
@@ -11,12 +10,26 @@ const stack = new Uint32Array(256);
 /** The packet's rays that meet a leaf's box. */
 const inside = new Uint32Array(PACKET_RAYS);
 
+/** The hits of each of the packet's rays, and how many of those words are in use. */
+const [found, foundWords] = [Array.from(inside, (): number[] => [0.5]), new Uint32Array(PACKET_RAYS)];
+
+/** Equal distances go by the triangles' numbers, so the order in which hits were found has no say. */
+function noteHit(ray: number, triangle: number, distance: number, u: number, v: number): void {
+  const own = found[ray];
+  let at = foundWords[ray];
+  while (own.length < at + HIT_WORDS) own.push(0);
+  for (; at > 0 && (own[at - 3] > distance || (own[at - 3] === distance && own[at - 4] > triangle)); at -= HIT_WORDS)
+    for (let word = at; word < at + HIT_WORDS; word++) own[word] = own[word - HIT_WORDS];
+  [own[at], own[at + 1], own[at + 2], own[at + 3]] = [triangle, distance, u, v];
+  foundWords[ray] += HIT_WORDS;
+}
+
 /** Möller and Trumbore's test, of a leaf's triangles against the first `count` rays of `inside`. */
 function meetLeaf({ tree, rays, wanted }: RayBatch, firstRay: number, node: number, count: number): void {
   const { nodes, corners, positions: p } = tree;
   const firstVertex = nodes[node + OWNER];
   const size = nodes[node + LINK] & SIZE_MASK;
-  const isNearest = wanted === 'nearest';
+  const isLast = wanted === 'nearest' && !(nodes[node + LINK] & POROUS);
   for (let place = 0, corner = (nodes[node + LINK] >>> SIZE_BITS) * 3; place < size; place++, corner += 3) {
     const a = (firstVertex + corners[corner]) * 3;
     const b = (firstVertex + corners[corner + 1]) * 3;
@@ -50,8 +63,8 @@ function meetLeaf({ tree, rays, wanted }: RayBatch, firstRay: number, node: numb
       const v = scale * (dx * qx + dy * qy + dz * qz);
       const distance = scale * (cx * qx + cy * qy + cz * qz);
       if (!(v >= -EDGE && u + v <= 1 + EDGE && distance >= 0 && distance <= rays[at + 6])) continue;
-      noteHit(firstRay + inside[which], node + place, distance, u, v);
-      if (isNearest) shorten(inside[which], distance);
+      noteHit(inside[which], node + place, distance, u, v);
+      if (isLast) shorten(inside[which], distance);
     }
   }
 }
@@ -89,8 +102,20 @@ function walk(batch: RayBatch, bounds: Float32Array, firstRay: number, count: nu
 /** Typed arrays in and typed arrays out, so that any thread can serve a batch. A ray's hits owe nothing to the others. */
 export function castBatch(batch: RayBatch): HitBatch {
   const bounds = new Float32Array(batch.tree.nodes.buffer);
-  const total = batch.rays.length / RAY_WORDS;
-  for (let first = 0; first < total; first += PACKET_RAYS)
-    walk(batch, bounds, first, Math.min(PACKET_RAYS, total - first));
-  return takeHits(total, batch.wanted);
+  const starts = new Uint32Array(batch.rays.length / RAY_WORDS + 1);
+  const hits: number[] = [];
+  for (let first = 0; first < starts.length - 1; first += PACKET_RAYS) {
+    const count = Math.min(PACKET_RAYS, starts.length - 1 - first);
+    foundWords.fill(0);
+    walk(batch, bounds, first, count);
+    for (let ray = 0; ray < count; ray++) {
+      const own = found[ray];
+      for (let at = 0, isOpen = true; isOpen && at < foundWords[ray]; at += HIT_WORDS) {
+        hits.push(own[at], own[at + 1], own[at + 2], own[at + 3]);
+        isOpen = batch.wanted === 'all' || !isSolid(batch.tree, own[at]);
+      }
+      starts[first + ray + 1] = hits.length;
+    }
+  }
+  return { starts, hits: new Float64Array(hits) };
 }

@@ -2,7 +2,7 @@ import { BoxGeometry, DoubleSide, Ray, TorusKnotGeometry, Vector3 } from 'three'
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { MeshBVH } from 'three-mesh-bvh';
 import { expect, test } from 'vitest';
-import { vertexOf } from './batch.ts';
+import { HIT_WORDS, vertexOf } from './batch.ts';
 import { layOutBvh, SIZE_BITS, SIZE_MASK } from './bvh-layout.ts';
 import { castBatch } from './cast-batch.ts';
 import { castersOf } from './casters.ts';
@@ -44,10 +44,13 @@ const RAYS = Array.from({ length: 500 }, (_, index) => {
   return new Ray(origin, direction);
 });
 
-function distancesIn({ solid: tree }, wanted) {
+const recordsOf = (hits) =>
+  Array.from({ length: hits.length / HIT_WORDS }, (_, at) => [...hits.subarray(at * HIT_WORDS, (at + 1) * HIT_WORDS)]);
+
+function distancesIn({ tree }, wanted) {
   const rays = Float64Array.from(RAYS.flatMap(({ origin, direction }) => [...origin, ...direction, 2.5]));
-  const { distances, starts } = castBatch({ tree, rays, wanted });
-  return RAYS.map((_, ray) => [...distances.subarray(starts[ray], starts[ray + 1])].map((each) => each.toFixed(6)));
+  const { hits, starts } = castBatch({ tree, rays, wanted });
+  return RAYS.map((_, ray) => recordsOf(hits.subarray(starts[ray], starts[ray + 1])).map(([, at]) => at.toFixed(6)));
 }
 
 function expectHitsOf(shown, casters) {
@@ -76,6 +79,15 @@ test("finds the hits that three-mesh-bvh's raycast does, in order, however each 
   expectHitsOf(draws.flat(), castersOf(geometryOf(draws)));
 });
 
+test('the nearest hits are the porous triangles before the first solid one, and that one', () => {
+  const walls = [1, 2, 3, 4].map((x) => [box.clone().translate(x, 0, 0)]);
+  const geometry = geometryOf(walls);
+  for (const at of [0, 2]) geometry.draws[at].opacity = 'shader';
+  const rays = Float64Array.of(0, 0.01, 0.02, 1, 0, 0, 9);
+  const { hits } = castBatch({ tree: castersOf(geometry).tree, rays, wanted: 'nearest' });
+  expect(recordsOf(hits).map(([, distance]) => distance.toFixed(2))).toEqual(['0.85', '1.15', '1.85']);
+});
+
 test('instances that a shader hides are in no tree, and the rest of a half hidden one is found', () => {
   const [point, gone, half] = [box.clone().scale(0, 0, 0), box.clone(), knot.clone()];
   gone.attributes.position.array.fill(Number.NaN);
@@ -85,8 +97,8 @@ test('instances that a shader hides are in no tree, and the rest of a half hidde
   rest.setIndex([...knot.index.array].filter(kept));
   const casters = castersOf(geometryOf([[point, gone, ...boxes], [half]]));
   expectHitsOf([...boxes, rest], casters);
-  expect(casters.solid.nodes.length).toBe(castersOf(geometryOf([boxes, [half]])).solid.nodes.length);
-  expect(castersOf(geometryOf([[point, gone]])).solid).toBeUndefined();
+  expect(casters.tree.nodes.length).toBe(castersOf(geometryOf([boxes, [half]])).tree.nodes.length);
+  expect(castersOf(geometryOf([[point, gone]])).tree).toBeUndefined();
 });
 
 test('members at one place, or ever closer together, make no tree too deep to walk', () => {
@@ -99,27 +111,27 @@ test('members at one place, or ever closer together, make no tree too deep to wa
 });
 
 test('the weights of a hit give its point', () => {
-  const { solid: tree } = castersOf(geometryOf([boxes, [bent(knot, 1), knot]]));
+  const { tree } = castersOf(geometryOf([boxes, [bent(knot, 1), knot]]));
   const rays = Float64Array.of(1.2, 5, 0.1, 0, -1, 0, 9);
-  const { triangles, distances, weights } = castBatch({ tree, rays, wanted: 'all' });
-  expect(distances.length).toBeGreaterThan(1);
-  for (const [hit, triangle] of triangles.entries()) {
+  const hits = recordsOf(castBatch({ tree, rays, wanted: 'all' }).hits);
+  expect(hits.length).toBeGreaterThan(1);
+  for (const [triangle, distance, u, v] of hits) {
     const [a, b, c] = [0, 1, 2].map((corner) => tree.positions[vertexOf(tree, triangle, corner) * 3 + 1]);
-    expect(a + weights[hit * 2] * (b - a) + weights[hit * 2 + 1] * (c - a)).toBeCloseTo(5 - distances[hit], 5);
+    expect(a + u * (b - a) + v * (c - a)).toBeCloseTo(5 - distance, 5);
   }
 });
 
 test('a ray finds the same hits alone and in any company, even among triangles that coincide', () => {
-  const { solid: tree } = castersOf(geometryOf([[knot, knot], boxes]));
+  const { tree } = castersOf(geometryOf([[knot, knot], boxes]));
   const rays = RAYS.map(({ origin, direction }) => [...origin, ...direction, 2.5]);
   rays[3][0] = rays[40][4] = Number.NaN;
   const hitsOf = (some, wanted) => {
-    const { starts, triangles, distances } = castBatch({ tree, rays: Float64Array.from(some.flat()), wanted });
-    return some.map((_, ray) => [triangles, distances].map((of) => [...of.subarray(starts[ray], starts[ray + 1])]));
+    const { starts, hits } = castBatch({ tree, rays: Float64Array.from(some.flat()), wanted });
+    return some.map((_, ray) => [...hits.subarray(starts[ray], starts[ray + 1])]);
   };
   for (const wanted of ['nearest', 'all']) {
     const alone = rays.flatMap((ray) => hitsOf([ray], wanted));
-    expect(alone.filter(([triangles]) => triangles.length > 0).length).toBeGreaterThan(50);
+    expect(alone.filter((hits) => hits.length > 0).length).toBeGreaterThan(50);
     expect([alone[3], alone[40]].flat(2)).toEqual([]);
     expect(hitsOf(rays, wanted)).toEqual(alone);
     expect(hitsOf(rays.toReversed(), wanted).toReversed()).toEqual(alone);
@@ -128,7 +140,7 @@ test('a ray finds the same hits alone and in any company, even among triangles t
 
 test('a tree serves another view of the same triangles; where one shape moves, the others are not sorted again', () => {
   const first = castersOf(geometryOf([[knot], [box]], [0, 2, 9]));
-  expect(castersOf(geometryOf([[knot], [box]], [7, 2, -3]), first).solid).toBe(first.solid);
+  expect(castersOf(geometryOf([[knot], [box]], [7, 2, -3]), first).tree).toBe(first.tree);
 
   const moved = box.clone().translate(0, 0.002, 0);
   const next = castersOf(geometryOf([[knot], [moved]]), first);

@@ -1,5 +1,5 @@
 import type { Triple } from '../../model/config/plan.ts';
-import type { CasterDraw, CasterGeometry, CasterShape } from '../../model/evidence/truth-sample.ts';
+import type { CasterGeometry, CasterShape } from '../../model/evidence/truth-sample.ts';
 import { minus } from '../../model/geometry/vector.ts';
 import { LEAF_TRIANGLES, type TreeData } from './batch.ts';
 import { type BvhLayout, layOutBvh } from './bvh-layout.ts';
@@ -17,15 +17,12 @@ export interface Casters {
   layouts?: BvhLayout[];
   /** By draw, in world space. */
   boxes: Box[];
-  solid?: TreeData;
-  porous?: TreeData;
+  tree?: TreeData;
 }
-
-const isSolid = ({ opacity }: CasterDraw): boolean => opacity === 'solid';
 
 function hasSameLayout(before: CasterGeometry, now: CasterGeometry): boolean {
   const [old, fresh] = [before, now].map(({ draws, shapes }) =>
-    JSON.stringify([shapes, draws.map((draw) => [draw.shape, draw.instanceCount, isSolid(draw)])]),
+    JSON.stringify([shapes, draws.map((draw) => [draw.shape, draw.instanceCount, draw.opacity === 'solid'])]),
   );
   return old === fresh && now.corners.every((corner, at) => corner === before.corners[at]);
 }
@@ -44,13 +41,12 @@ function areStill(before: CasterGeometry, now: CasterGeometry, firstVertex: numb
 
 /** Shaders hide an instance by shrinking it to a point, or to no number. */
 function surveyInstances({ draws, shapes, positions, origin }: CasterGeometry) {
-  const [solid, porous] = [0, 1].map((): Instances => ({ draws: [], firstVertices: [], centres: [] }));
+  const shown: Instances = { draws: [], firstVertices: [], centres: [] };
   /** By shape: the first vertex of an instance that shows. */
   const models: number[] = [];
   const centre = [0.5, 0.5, 0.5];
   const boxes = draws.map((draw, index): Box => {
     const { vertexCount, cornerCount } = shapes[draw.shape];
-    const shown = isSolid(draw) ? solid : porous;
     const box = [1, -1].map((sign) => origin.map(() => sign * Number.POSITIVE_INFINITY)) as Box;
     for (let instance = 0; instance < draw.instanceCount; instance++) {
       const first = draw.firstVertex + instance * vertexCount;
@@ -75,7 +71,7 @@ function surveyInstances({ draws, shapes, positions, origin }: CasterGeometry) {
     }
     return box;
   });
-  return { solid, porous, models, boxes };
+  return { shown, models, boxes };
 }
 
 function layOutShape({ corners, positions }: CasterGeometry, shape: CasterShape, firstVertex: number): BvhLayout {
@@ -115,7 +111,7 @@ export function castersOf(sampled: CasterGeometry, earlier?: Casters): Casters {
   positions.set(sampled.positions);
   // A view would keep the whole sample's memory.
   const geometry = { ...sampled, positions, corners: sampled.corners.slice() };
-  const { solid, porous, models, boxes } = surveyInstances(geometry);
+  const { shown, models, boxes } = surveyInstances(geometry);
   const layouts = models.map((firstVertex, index) => {
     const shape = geometry.shapes[index];
     const known = alike?.layouts?.[index];
@@ -124,11 +120,5 @@ export function castersOf(sampled: CasterGeometry, earlier?: Casters): Casters {
       : layOutShape(geometry, shape, firstVertex);
   });
   const ordered = { ...geometry, corners: cornersInOrder(geometry, layouts) };
-  return {
-    geometry,
-    layouts,
-    boxes,
-    solid: treeOver(solid, ordered, layouts),
-    porous: treeOver(porous, ordered, layouts),
-  };
+  return { geometry, layouts, boxes, tree: treeOver(shown, ordered, layouts) };
 }

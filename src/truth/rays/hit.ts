@@ -1,7 +1,7 @@
 import type { Triple } from '../../model/config/plan.ts';
 import type { CasterDraw, CasterGeometry } from '../../model/evidence/truth-sample.ts';
 import { cross, dot, minus, moved, scaled, unit } from '../../model/geometry/vector.ts';
-import { type TreeData, vertexOf } from './batch.ts';
+import { firstVertexOf, type TreeData, vertexOf } from './batch.ts';
 
 export interface Ray {
   origin: Triple;
@@ -11,21 +11,16 @@ export interface Ray {
   skips?(hit: Hit): boolean;
 }
 
-export interface Hit {
-  draw: CasterDraw;
-  distance: number;
-  point: Triple;
-  /** Of the triangle's front side, as its material understands it. */
-  normal: Triple;
-}
+/** Its `normal` is of the triangle's front side, as its material understands it. */
+export type Hit = { draw: CasterDraw; distance: number; point: Triple; normal: Triple };
 
 /** The side of the triangle that the light falls on. */
 export const litSideOf = (hit: Hit, towardsLight: Triple): 'front' | 'back' =>
   dot(hit.normal, towardsLight) > 0 ? 'front' : 'back';
 
-export function drawIndexOf(draws: CasterDraw[], vertex: number): number {
+export function drawIndexOf({ draws }: CasterGeometry, tree: TreeData, triangle: number): number {
   let [low, high] = [0, draws.length - 1];
-  while (low < high) {
+  for (const vertex = firstVertexOf(tree, triangle); low < high; ) {
     const middle = (low + high + 1) >> 1;
     if (draws[middle].firstVertex <= vertex) low = middle;
     else high = middle - 1;
@@ -33,18 +28,12 @@ export function drawIndexOf(draws: CasterDraw[], vertex: number): number {
   return low;
 }
 
-export function hitOn(
-  { positions, draws }: CasterGeometry,
-  tree: TreeData,
-  triangle: number,
-  distance: number,
-  ray: Ray,
-): Hit {
+export function hitOn(geometry: CasterGeometry, tree: TreeData, triangle: number, distance: number, ray: Ray): Hit {
   const [a, b, c] = [0, 1, 2].map((corner): Triple => {
     const at = vertexOf(tree, triangle, corner) * 3;
-    return [positions[at], positions[at + 1], positions[at + 2]];
+    return [tree.positions[at], tree.positions[at + 1], tree.positions[at + 2]];
   });
-  const draw = draws[drawIndexOf(draws, vertexOf(tree, triangle, 0))];
+  const draw = geometry.draws[drawIndexOf(geometry, tree, triangle)];
   const normal = scaled(unit(cross(minus(b, a), minus(c, a))), draw.isMirrored ? -1 : 1);
   return { draw, distance, point: moved(ray.origin, ray.direction, distance), normal };
 }

@@ -1,6 +1,6 @@
 import type { CasterGeometry } from '../../model/evidence/truth-sample.ts';
 import { LINK, NODE_WORDS, OWNER, type TreeData } from './batch.ts';
-import { type BvhLayout, layOutBvh, SIZE_BITS, SIZE_MASK } from './bvh-layout.ts';
+import { type BvhLayout, layOutBvh, POROUS, SIZE_BITS, SIZE_MASK } from './bvh-layout.ts';
 
 /** The instances that show, each by its draw, its first vertex and three floats for the centre of its box. */
 export interface Instances {
@@ -56,9 +56,9 @@ export function treeOver(instances: Instances, geometry: CasterGeometry, layouts
   let next = 0;
 
   const hang = (instance: number): void => {
-    const { shape } = draws[instances.draws[instance]];
+    const { shape, opacity } = draws[instances.draws[instance]];
     const { links, axes } = layouts[shape];
-    const firstTriangle = (shapes[shape].firstCorner / 3) << SIZE_BITS;
+    const firstTriangle = ((shapes[shape].firstCorner / 3) << SIZE_BITS) + (opacity === 'solid' ? 0 : POROUS);
     for (let node = 0; node < links.length; node++, next += NODE_WORDS) {
       const isLeaf = links[node] & SIZE_MASK;
       words[next + LINK] = isLeaf ? links[node] + firstTriangle : links[node];

@@ -1,36 +1,34 @@
 import { type CasterDraw, DISCARDED, OPACITY_QUERY_WORDS } from '../../model/evidence/truth-sample.ts';
 import { threshold } from '../../model/thresholds.ts';
-import { firstVertexOf, type HitBatch, RAY_WORDS, type RayBatch, type TreeData, vertexOf } from './batch.ts';
+import { HIT_WORDS, type HitBatch, isSolid, RAY_WORDS, type RayBatch, type TreeData, vertexOf } from './batch.ts';
 import { castBatch } from './cast-batch.ts';
 import type { Casters } from './casters.ts';
 import { drawIndexOf, type Hit, hitOn, type Ray } from './hit.ts';
 
-export interface RayOutcome {
-  state: 'lit' | 'blocked' | 'unknown';
-  /** If blocked: the nearest blocker. */
-  hit?: Hit;
-  /** If lit: the nearest triangle that the ray passed through, at a cut-out or because it is glass. */
-  hole?: Hit;
-  isGlass?: boolean;
-  /** If unknown: the nearest triangle that may or may not stop light. */
-  unsure?: Hit;
-}
-
-/** What a ray can meet. Each overrules those before it. */
+/** What a ray can meet. Each overrules those before it. An `UNSURE` triangle may or may not stop light. */
 export const [NOTHING, HOLE, GLASS, UNSURE, BLOCKER] = [0, 1, 2, 3, 4];
 
-/** For each ray, the sort of thing that decided it, and the nearest of that sort. Porous triangles count down from -1. */
-export interface Met {
-  sorts: Uint8Array;
-  triangles: Int32Array;
-  distances: Float64Array;
-}
+/** The sort of thing that decided a ray, and the nearest that it `met` of that sort. That is also its `hit` if it blocks. */
+export type RayOutcome = { sort: number; met?: Hit; hit?: Hit };
+
+/** The same for many rays. */
+export type Met = { sorts: Uint8Array; triangles: Uint32Array; distances: Float64Array };
 
 export const nothingMet = (rays: number): Met => ({
   sorts: new Uint8Array(rays),
-  triangles: new Int32Array(rays),
+  triangles: new Uint32Array(rays),
   distances: new Float64Array(rays),
 });
+
+function note(met: Met, index: number, sort: number, triangle: number, distance: number): void {
+  met.sorts[index] = sort;
+  met.triangles[index] = triangle;
+  met.distances[index] = distance;
+}
+
+export function noteAll(met: Met, indices: ArrayLike<number>, { sorts, triangles, distances }: Met): void {
+  for (let at = 0; at < indices.length; at++) note(met, indices[at], sorts[at], triangles[at], distances[at]);
+}
 
 export interface TracerServices {
   /** Runs casters' fragment shaders at hits, on the GPU. It may take the questions' memory. */
@@ -39,14 +37,16 @@ export interface TracerServices {
   serve?(batch: RayBatch): Promise<HitBatch>;
 }
 
-const GLASS_OPACITY = threshold('truth.glassOpacity');
-const SOLID_OPACITY = threshold('truth.nearlyAll');
-const CLEAR_OPACITY = 1 - SOLID_OPACITY;
+const [GLASS_OPACITY, SOLID_OPACITY] = [threshold('truth.glassOpacity'), threshold('truth.nearlyAll')];
+const SORTS: Partial<Record<CasterDraw['opacity'], number>> = { solid: BLOCKER, clear: GLASS };
+
+/** Threads read a batch where it lies, and the next is written over it: fresh memory costs more than the rays. */
+const idleBuffers: SharedArrayBuffer[] = [];
 
 function sortAt({ blends, cutOut }: CasterDraw, opacity: number): number {
   if (opacity === DISCARDED) return HOLE;
   if (!blends || opacity >= SOLID_OPACITY) return BLOCKER;
-  if (opacity <= CLEAR_OPACITY) return HOLE;
+  if (opacity <= 1 - SOLID_OPACITY) return HOLE;
   return opacity <= GLASS_OPACITY && (cutOut === 'blend' || cutOut === 'opacity-node') ? GLASS : UNSURE;
 }
 
@@ -54,172 +54,114 @@ function sortAt({ blends, cutOut }: CasterDraw, opacity: number): number {
 export class Tracer {
   readonly casters: Casters;
   readonly services: TracerServices;
-  private readonly opaque: Set<number>;
+  /** By object: what it is taken for, whatever its material says. */
+  readonly assumed: Map<number, number>;
 
-  /** The `opaque` objects are taken to stop all light, whatever their materials say. */
-  constructor(casters: Casters, services: TracerServices, opaque: number[] = []) {
+  constructor(casters: Casters, services: TracerServices, assumed = new Map<number, number>()) {
     this.casters = casters;
     this.services = services;
-    this.opaque = new Set(opaque);
-  }
-
-  withOpaque(objects: number[]): Tracer {
-    return new Tracer(this.casters, this.services, objects);
+    this.assumed = assumed;
   }
 
   async cast(rays: Ray[]): Promise<RayOutcome[]> {
-    const met = await this.trace(this.pack(rays), (index) => rays[index]);
+    const met = await this.trace(rays.length, (index) => rays[index]);
     return rays.map((ray, index) => this.outcomeOf(met, index, ray));
   }
 
-  /** The `batch` starts from the casters' origin. `rayAt` is needed only if some ray `skips`. */
-  async trace(batch: Float64Array, rayAt?: (index: number) => Ray): Promise<Met> {
-    const met = nothingMet(batch.length / RAY_WORDS);
-    const { solid, porous } = this.casters;
-    const serve = this.services.serve ?? castBatch;
-    if (solid) {
-      const { starts, triangles, distances } = await serve({ tree: solid, rays: batch, wanted: 'nearest' });
-      for (let index = 0; index < met.sorts.length; index++) {
-        const at = starts[index];
-        if (at === starts[index + 1]) continue;
-        const ray = rayAt?.(index);
-        if (ray?.skips?.(this.hitOf(triangles[at], distances[at], ray))) {
-          const [next] = this.along(solid, ray);
-          if (next) note(met, index, BLOCKER, next.triangle, next.distance);
-        } else note(met, index, BLOCKER, triangles[at], distances[at]);
-        if (met.sorts[index] === BLOCKER) batch[index * RAY_WORDS + 6] = met.distances[index];
-      }
+  /** Asks about each ray's nearest crossings first, and about ever more of them, since most rays soon end in foliage. */
+  async trace(count: number, rayAt: (index: number) => Ray, wanted: RayBatch['wanted'] = 'nearest'): Promise<Met> {
+    const [met, { tree }] = [nothingMet(count), this.casters];
+    if (!tree || count === 0) return met;
+    const bytes = count * RAY_WORDS * Float64Array.BYTES_PER_ELEMENT;
+    const idle = idleBuffers.pop();
+    const buffer = idle && idle.byteLength >= bytes ? idle : new SharedArrayBuffer(bytes);
+    const rays = new Float64Array(buffer, 0, count * RAY_WORDS);
+    const skipping = this.pack(rays, rayAt);
+    const { starts, hits } = await (this.services.serve ?? castBatch)({ tree, rays, wanted });
+    idleBuffers.push(buffer);
+
+    let open: number[] = [];
+    for (let index = 0, at = 0; index < count; at = starts[++index]) {
+      if (at === starts[index + 1]) continue;
+      if (this.assumed.size > 0 || skipping[index] || !isSolid(tree, hits[at])) open.push(index);
+      else note(met, index, BLOCKER, hits[at], hits[at + 1]);
     }
-    if (porous) await this.passThrough(await serve({ tree: porous, rays: batch, wanted: 'all' }), met, rayAt);
+    const mayGoOn = wanted === 'nearest' ? open : [];
+    for (let [from, to] = [0, 2 * HIT_WORDS]; open.length > 0; [from, to] = [to, to * 4]) {
+      const [owners, crossings]: number[][] = [[], []];
+      for (const index of open) {
+        for (let at = starts[index] + from; at < Math.min(starts[index] + to, starts[index + 1]); at += HIT_WORDS) {
+          if (skipping[index]?.skips?.(this.hitOf(hits[at], hits[at + 1], skipping[index]))) continue;
+          owners.push(index);
+          crossings.push(at);
+        }
+      }
+      const sorts = await this.sortsOf(tree, hits, crossings);
+      crossings.forEach((at, which) => {
+        if (sorts[which] > met.sorts[owners[which]]) note(met, owners[which], sorts[which], hits[at], hits[at + 1]);
+      });
+      open = open.filter((index) => met.sorts[index] !== BLOCKER && starts[index] + to < starts[index + 1]);
+    }
+    // These ended on a solid triangle that does not count.
+    const again = mayGoOn.filter((at) => met.sorts[at] !== BLOCKER && isSolid(tree, hits[starts[at + 1] - HIT_WORDS]));
+    noteAll(met, again, await this.trace(again.length, (index) => rayAt(again[index]), 'all'));
     return met;
   }
 
   outcomeOf({ sorts, triangles, distances }: Met, index: number, ray: Ray): RayOutcome {
-    if (sorts[index] === NOTHING) return { state: 'lit' };
-    const hit = this.hitOf(triangles[index], distances[index], ray);
-    if (sorts[index] === BLOCKER) return { state: 'blocked', hit };
-    if (sorts[index] === UNSURE) return { state: 'unknown', unsure: hit };
-    return { state: 'lit', hole: hit, isGlass: sorts[index] === GLASS };
+    const met = sorts[index] === NOTHING ? undefined : this.hitOf(triangles[index], distances[index], ray);
+    return { sort: sorts[index], met, hit: sorts[index] === BLOCKER ? met : undefined };
   }
 
-  drawIndexOf(triangle: number): number {
-    return drawIndexOf(this.casters.geometry.draws, this.firstVertexOf(triangle));
-  }
-
-  /** Of the triangle's instance. */
-  firstVertexOf(triangle: number): number {
-    const { solid, porous } = this.casters;
-    return firstVertexOf((triangle < 0 ? porous : solid) as TreeData, triangle < 0 ? ~triangle : triangle);
-  }
-
-  /** Every solid triangle on the ray, and the blocker that was found for it. */
-  blockers(ray: Ray, { hit }: RayOutcome): Hit[] {
-    const solid = this.along(this.casters.solid, ray).map((found) => found.hit);
-    return hit && (hit.draw.opacity !== 'solid' || solid.length === 0) ? [hit, ...solid] : solid;
-  }
-
-  /** Every triangle on the ray, whether or not it stops light there. */
+  /** Every triangle on the ray, nearest first, whether or not it stops light there. */
   crossings(ray: Ray): Hit[] {
-    return [this.casters.solid, this.casters.porous].flatMap((tree) => this.along(tree, ray).map(({ hit }) => hit));
+    const [{ tree }, rays] = [this.casters, new Float64Array(RAY_WORDS)];
+    this.pack(rays, () => ray);
+    const hits = tree ? castBatch({ tree, rays, wanted: 'all' }).hits : [];
+    return Array.from({ length: hits.length / HIT_WORDS }, (_, at) =>
+      this.hitOf(hits[at * HIT_WORDS], hits[at * HIT_WORDS + 1], ray),
+    ).filter((hit) => this.assumed.get(hit.draw.object) !== NOTHING && !ray.skips?.(hit));
   }
 
-  private pack(rays: Ray[]): Float64Array {
-    const batch = new Float64Array(rays.length * RAY_WORDS);
-    const start = this.casters.geometry.origin;
-    for (let index = 0, at = 0; index < rays.length; index++, at += RAY_WORDS) {
-      const { origin, direction, distance } = rays[index];
+  /** Fills the batch, and returns at their indices the rays that skip some hits. */
+  private pack(batch: Float64Array, rayAt: (index: number) => Ray): Ray[] {
+    const [start, skipping]: [number[], Ray[]] = [this.casters.geometry.origin, []];
+    for (let index = 0, at = 0; at < batch.length; index++, at += RAY_WORDS) {
+      const ray = rayAt(index);
       for (let axis = 0; axis < 3; axis++) {
-        batch[at + axis] = origin[axis] - start[axis];
-        batch[at + 3 + axis] = direction[axis];
+        batch[at + axis] = ray.origin[axis] - start[axis];
+        batch[at + 3 + axis] = ray.direction[axis];
       }
-      batch[at + 6] = distance;
+      batch[at + 6] = ray.distance;
+      if (ray.skips) skipping[index] = ray;
     }
-    return batch;
+    return skipping;
   }
 
   private hitOf(triangle: number, distance: number, ray: Ray): Hit {
-    const { geometry, solid, porous } = this.casters;
-    return hitOn(
-      geometry,
-      (triangle < 0 ? porous : solid) as TreeData,
-      triangle < 0 ? ~triangle : triangle,
-      distance,
-      ray,
-    );
+    return hitOn(this.casters.geometry, this.casters.tree as TreeData, triangle, distance, ray);
   }
 
-  /** The hits that count, nearest first. */
-  private along(tree: TreeData | undefined, ray: Ray): { triangle: number; distance: number; hit: Hit }[] {
-    if (!tree) return [];
-    const { triangles, distances } = castBatch({ tree, rays: this.pack([ray]), wanted: 'all' });
-    return Array.from(distances, (distance, at) => {
-      const triangle = tree === this.casters.porous ? ~triangles[at] : triangles[at];
-      return { triangle, distance, hit: this.hitOf(triangle, distance, ray) };
-    }).filter(({ hit }) => !ray.skips?.(hit));
-  }
-
-  /** Asks about each ray's nearest crossings first, and about ever more of them, since most rays soon end in foliage. */
-  private async passThrough(hits: HitBatch, met: Met, rayAt?: (index: number) => Ray): Promise<void> {
-    const { starts, triangles, distances } = hits;
-    const hasEnded = new Uint8Array(met.sorts.length);
-    for (let [from, to, isOpen] = [0, 2, true]; isOpen; [from, to] = [to, to * 4]) {
-      const [rays, crossings]: number[][] = [[], []];
-      isOpen = false;
-      for (let index = 0; index < hasEnded.length; index++) {
-        if (hasEnded[index]) continue;
-        isOpen ||= starts[index] + to < starts[index + 1];
-        for (let at = starts[index] + from; at < Math.min(starts[index] + to, starts[index + 1]); at++) {
-          const ray = rayAt?.(index);
-          if (ray?.skips?.(this.hitOf(~triangles[at], distances[at], ray))) continue;
-          rays.push(index);
-          crossings.push(at);
-        }
-      }
-      const sorts = await this.sortsOf(hits, crossings);
-      for (let which = 0; which < rays.length; which++) {
-        const index = rays[which];
-        if (hasEnded[index] || (sorts[which] !== BLOCKER && sorts[which] <= met.sorts[index])) continue;
-        note(met, index, sorts[which], ~triangles[crossings[which]], distances[crossings[which]]);
-        hasEnded[index] = Number(sorts[which] === BLOCKER);
-      }
-    }
-  }
-
-  private async sortsOf({ triangles, weights }: HitBatch, crossings: number[]): Promise<Uint8Array> {
-    const { draws } = this.casters.geometry;
-    const porous = this.casters.porous as TreeData;
-    const sorts = new Uint8Array(crossings.length);
-    const drawIndices = new Uint32Array(crossings.length);
-    const byDraw: number[][] = [];
-    for (let which = 0; which < crossings.length; which++) {
-      const drawIndex = this.drawIndexOf(~triangles[crossings[which]]);
-      drawIndices[which] = drawIndex;
-      const { object, opacity } = draws[drawIndex];
-      sorts[which] = this.opaque.has(object) ? BLOCKER : opacity === 'clear' ? GLASS : UNSURE;
-      if (opacity !== 'shader') continue;
-      byDraw[drawIndex] ??= [];
-      byDraw[drawIndex].push(which);
-    }
+  private async sortsOf(tree: TreeData, hits: Float64Array, crossings: number[]): Promise<number[]> {
+    const { geometry } = this.casters;
+    const draws = crossings.map((at) => drawIndexOf(geometry, tree, hits[at]));
+    const byDraw = geometry.draws.map((): number[] => []);
+    const sorts = draws.map((draw, which) => {
+      const { object, opacity } = geometry.draws[draw];
+      if (opacity === 'shader' && !this.assumed.has(object)) byDraw[draw].push(which);
+      return this.assumed.get(object) ?? SORTS[opacity] ?? UNSURE;
+    });
     const asked = byDraw.flat();
-    if (asked.length === 0) return sorts;
     const questions = new Uint32Array(asked.length * OPACITY_QUERY_WORDS);
     const floats = new Float32Array(questions.buffer);
-    for (let index = 0, word = 0; index < asked.length; index++, word += OPACITY_QUERY_WORDS) {
-      const at = crossings[asked[index]];
-      questions[word] = drawIndices[asked[index]];
-      for (let corner = 0; corner < 3; corner++) questions[word + 1 + corner] = vertexOf(porous, triangles[at], corner);
-      floats[word + 4] = weights[at * 2];
-      floats[word + 5] = weights[at * 2 + 1];
+    for (const [index, which] of asked.entries()) {
+      const [word, at] = [index * OPACITY_QUERY_WORDS, crossings[which]];
+      questions[word] = draws[which];
+      for (let corner = 0; corner < 3; corner++) questions[word + 1 + corner] = vertexOf(tree, hits[at], corner);
+      [floats[word + 4], floats[word + 5]] = [hits[at + 2], hits[at + 3]];
     }
-    const answers = await this.services.ask(questions);
-    for (let index = 0; index < asked.length; index++)
-      sorts[asked[index]] = sortAt(draws[drawIndices[asked[index]]], answers[index]);
+    const answers = asked.length > 0 ? await this.services.ask(questions) : [];
+    for (const [index, which] of asked.entries()) sorts[which] = sortAt(geometry.draws[draws[which]], answers[index]);
     return sorts;
   }
-}
-
-export function note(met: Met, index: number, sort: number, triangle: number, distance: number): void {
-  met.sorts[index] = sort;
-  met.triangles[index] = triangle;
-  met.distances[index] = distance;
 }

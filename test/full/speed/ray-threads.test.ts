@@ -7,7 +7,7 @@ import { castersOf } from '../../../src/truth/rays/casters.ts';
 test('other threads find exactly the hits that this one does', async () => {
   const { attributes, index } = new TorusKnotGeometry(1, 0.3, 128, 16);
   const draws = [{ shape: 0, firstVertex: 0, instanceCount: 1, opacity: 'solid' }];
-  const { solid: tree } = castersOf({
+  const { tree } = castersOf({
     origin: [0, 0, 0],
     positions: attributes.position.array,
     corners: Uint32Array.from(index.array),
@@ -19,7 +19,7 @@ test('other threads find exactly the hits that this one does', async () => {
   );
   for (const wanted of ['nearest', 'all']) {
     const here = castBatch({ tree, rays, wanted });
-    expect(here.distances.length).toBeGreaterThan(1000);
+    expect(here.hits.length).toBeGreaterThan(4000);
     expect(await castOnThreads({ tree, rays, wanted })).toEqual(here);
   }
 });

@@ -2,6 +2,7 @@ import type { Fault } from '../../../model/evidence/truth.ts';
 import { dot, minus } from '../../../model/geometry/vector.ts';
 import { PLAIN_TEXELS } from '../../measure/pixel-facts.ts';
 import { THIN_LINE } from '../../measure/tolerance.ts';
+import { GLASS, HOLE } from '../../rays/tracer.ts';
 import type { Blame, Causes } from '../cause.ts';
 import { metres, round } from '../changes.ts';
 import type { ErrorFacts } from '../error-facts.ts';
@@ -22,7 +23,7 @@ const isPastBlocker = ({ blocker, lookup, ray, depthBiasMetres, supportMetres }:
 
 function displaced(facts: ErrorFacts): Blame | false {
   const { comparison, lookup, isBlocked, receiver, map, cosine } = facts;
-  if (!hasLargeNormalBias(facts) || facts.outcome.hole) return false;
+  if (!hasLargeNormalBias(facts) || [HOLE, GLASS].includes(facts.outcome.sort)) return false;
   const [met] = comparison.rays.tracer.crossings(comparison.rays.rayFrom(lookup));
   const isMoved = isBlocked ? !met || isPastBlocker(facts) : met !== undefined && met.draw.object !== receiver.object;
   const caster = (facts.blocker?.hit ?? met)?.draw.object;

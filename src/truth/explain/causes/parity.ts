@@ -1,6 +1,7 @@
 import { cutOutAdvice } from '../../../model/config/renderers.ts';
 import type { CasterDraw, ObjectFacts } from '../../../model/evidence/truth-sample.ts';
 import { OPACITY_MASK } from '../../../model/result/change.ts';
+import { GLASS, HOLE } from '../../rays/tracer.ts';
 import { type Advice, type CauseDefinition, type Causes, DEPTH_MATERIAL, isWebGl, type Values } from '../cause.ts';
 import { casterThat } from '../error-facts.ts';
 import { mayBeStale } from './stale.ts';
@@ -75,7 +76,7 @@ const cutOuts = Object.entries(CUT_OUTS).map(([kind, { since, ...advice }]): [st
   kind,
   {
     proves(facts) {
-      const cut = facts.outcome.hole?.draw;
+      const cut = facts.outcome.sort === HOLE && facts.outcome.met?.draw;
       if (!cut || (cut.cutOut ?? 'alpha') !== kind) return false;
       // Both passes obey a plain alpha test, so there an old map is the likelier cause.
       const isStale = kind === 'alpha' && mayBeStale(facts.comparison.sample.objects[cut.object], facts);
@@ -94,7 +95,7 @@ const cutOuts = Object.entries(CUT_OUTS).map(([kind, { since, ...advice }]): [st
 
 export const parity: Causes = {
   glass: {
-    proves: ({ outcome }) => outcome.isGlass && { caster: outcome.hole?.draw.object },
+    proves: ({ outcome }) => outcome.sort === GLASS && { caster: outcome.met?.draw.object },
     problem: 'is clear, and casts a solid shadow',
     reason: 'A map cannot let light through glass.',
     objects: NO_CASTING,

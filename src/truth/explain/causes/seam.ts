@@ -1,6 +1,6 @@
 import type { Fault } from '../../../model/evidence/truth.ts';
 import { isWithinSides, texelWidthAt } from '../../../model/geometry/light-facts.ts';
-import { BESIDE_CRISP } from '../../measure/resolution.ts';
+import { BESIDE_CRISP } from '../../measure/comparison.ts';
 import type { Blame, Causes } from '../cause.ts';
 import { metres, round } from '../changes.ts';
 import { type ErrorFacts, RECEIVER } from '../error-facts.ts';
@@ -21,7 +21,7 @@ const line = ({ neighbour }: Fault): string =>
 
 export const seam: Causes = {
   softness: {
-    proves: (facts) => facts.unresolved === BESIDE_CRISP && atBorder(facts),
+    proves: (facts) => facts.comparison.unresolved[facts.pixel] === BESIDE_CRISP && atBorder(facts),
     advise(fault, light) {
       const { map, texelMetres, neighbour } = fault;
       const splits = light.settings?.splits?.map((_, index, all) => round(SPLIT_FACTOR ** (index + 1 - all.length)));

@@ -36,8 +36,8 @@ export const setup: Causes = {
       "WebGLRenderer misreads a lamp's map under `logarithmicDepthBuffer`. Use `reversedDepthBuffer`, or neither.",
   },
   'far-origin': {
-    proves: ({ light, ray, texelMetres, hasMap }) =>
-      hasMap && !light.settings.highPrecision && floatStepAt(ray.origin) > FLOAT_STEP_TEXELS * texelMetres,
+    proves: ({ light, ray, texelMetres }) =>
+      texelMetres > 0 && !light.settings.highPrecision && floatStepAt(ray.origin) > FLOAT_STEP_TEXELS * texelMetres,
     problem: 'has shadows that break up, because it lies too far from the origin for 32-bit positions',
     reason: 'Have three combine the matrices in 64 bits, or move the scene near the origin.',
     renderer: { highPrecision: true },

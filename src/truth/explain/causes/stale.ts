@@ -30,7 +30,7 @@ function redraw(what: string, flag: 'autoUpdate' | 'needsUpdate'): CauseDefiniti
 
 export const stale: Causes = {
   'never-drawn': {
-    proves: ({ hasMap }) => !hasMap,
+    proves: ({ light }) => light.maps.length === 0,
     reason: 'With autoUpdate off, ask for the first map once the scene is built.',
     advise: redraw('reads a map that was never drawn', 'needsUpdate'),
   },

@@ -13,7 +13,7 @@ import { encodePng } from './encode-png.ts';
 import { noteOrigins } from './origins.ts';
 import { ownBug } from './own-bugs.ts';
 import { PageSession, type SessionObserver } from './session.ts';
-import { type Alone, type CaptureContext, CaptureProblem, type Session, type Tour } from './step.ts';
+import { type Alone, type CaptureContext, CaptureProblem, type CaptureStep, type Session, type Tour } from './step.ts';
 import { captureSteps } from './steps/registry.ts';
 import { takeTour, touringFirst } from './steps/tour.ts';
 
@@ -22,6 +22,8 @@ export interface CaptureOptions {
   directory: string;
   /** The share of the plan's checks to capture now, in order. Default: all. */
   checks?: CheckId[];
+  /** Runs in place of each check's own. */
+  step?: CaptureStep;
   /** A further round of a trace, of which only the times will be kept. */
   isRepeat?: boolean;
   /** Absent where nothing else runs. */
@@ -147,7 +149,7 @@ class CaseCapture {
       saveFile: save,
     };
     try {
-      this.evidence.parts[check] = await captureSteps[check](context);
+      this.evidence.parts[check] = await (this.options.step ?? captureSteps[check])(context);
       this.evidence.incomplete &&= earlierIncomplete;
       await findObjects();
       this.options.onEvidence?.(this.evidence);

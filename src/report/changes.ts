@@ -1,6 +1,7 @@
 // How every report words what changed between two runs, revisions or renderers. The viewer bundles this file.
 import type { Finding } from '../model/result/finding.ts';
 import { formatAmount } from '../model/result/format-amount.ts';
+import type { Report } from '../model/result/report.ts';
 import type { Against, Trend, Upgrade } from '../model/result/upgrade.ts';
 
 const WORDS = ['new', 'worse', 'better', 'fixed'] as const;
@@ -29,14 +30,25 @@ export const relativeChange = ({ from, to }: Upgrade['numbers'][number]): string
   from === 0 ? '' : (to > from ? '+' : '') + formatAmount((to - from) / Math.abs(from), 'ratio');
 
 /** Such as `1 new, 2 fixed`. Warnings are not counted. */
-export function describeAgainst({ changes, addedCases, removedCases }: Against): string {
+export function countChanges({ changes }: Against): string {
   const all = changes.flatMap(faultChanges).filter(([, { verdict }]) => verdict !== 'warn');
   const counts = WORDS.map((word) => [all.filter(([own]) => own === word).length, word] as const);
-  const faults = counts.flatMap(([count, word]) => (count > 0 ? `${count} ${word}` : [])).join(', ');
+  return counts.flatMap(([count, word]) => (count > 0 ? `${count} ${word}` : [])).join(', ') || 'no change';
+}
+
+/** What a watch's first look after a save has found, in words that cannot be taken for a pass. */
+export function describePartial({ against, verdict }: Report, partly: string): string {
+  const found = verdict === 'fail' ? 'There are faults' : 'No fault so far';
+  const since = against ? ` (since the last save: ${countChanges(against)})` : '';
+  return `${found}${since}. Only ${partly} has been checked, and the rest is running.`;
+}
+
+export function describeAgainst(against: Against): string {
+  const { changes, addedCases, removedCases } = against;
   return [
     changes.length === 0
       ? 'The runs have no case in common.'
-      : `Faults since the earlier run: ${faults || 'no change'}.`,
+      : `Faults since the earlier run: ${countChanges(against)}.`,
     ...(addedCases.length > 0 ? [`Only in this run: ${addedCases.join(', ')}.`] : []),
     ...(removedCases.length > 0 ? [`Only in the earlier run: ${removedCases.join(', ')}.`] : []),
   ].join(' ');

@@ -32,6 +32,7 @@ const FAULT_TITLES: Record<FindingKind, string> = {
 
 const RULE_TITLES = new Map([
   ['capture/scene', 'Broken scene'],
+  ['watch/partial', 'Still being checked'],
   ['golden/no-baseline', 'No baseline yet'],
   ['compare/undecided-cache', 'Cache not yet justified'],
   ['run/untested-three', 'Untested revision of three'],
@@ -125,6 +126,8 @@ export function describeProofs({ proofs }: Report): string {
 function verdictWords({ cases, verdict, comparisons }: Report): string {
   if (comparisons && verdict === 'pass')
     return `${counted(comparisons.length, 'scene')} compared, and a topology chosen`;
+  if (cases.some(({ findings }) => findings.some(({ rule }) => rule === 'watch/partial')))
+    return `Partly checked: ${verdict === 'fail' ? 'there are faults' : 'no fault so far'}`;
   const count = cases.filter((judged) => judged.verdict === verdict).length;
   if (count === 0) return verdict === 'fail' ? 'The run failed' : 'The run is inconclusive';
   const share = count === cases.length ? counted(count, 'case') : `${count} of ${counted(cases.length, 'case')}`;

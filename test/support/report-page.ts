@@ -20,15 +20,20 @@ afterEach(async () => {
   expect(troubles.splice(0)).toEqual([]);
 });
 
-/** Opens a folder's index.html from the disk. An error in the page, or a request for anything but a file, fails the test. */
-export async function openReport(folder, hash = '') {
+export const openReport = (folder, hash = '') => openPage(pathToFileURL(join(folder, 'index.html')).href + hash);
+
+/** An error in the page, or a request for anything but a file or its own server, fails the test. */
+export async function openPage(url) {
   const page = await browser.newPage();
   pages.push(page);
   page.on('pageerror', (error) => troubles.push(error.message));
   page.on('console', (message) => /Content Security Policy/.test(message.text()) && troubles.push(message.text()));
-  page.on('request', (request) => /^(file|data):/.test(request.url()) || troubles.push(request.url()));
+  page.on(
+    'request',
+    (request) => /^(file|data):/.test(request.url()) || request.url().startsWith(url) || troubles.push(request.url()),
+  );
   await page.setViewport({ width: 1100, height: 800 });
-  await page.goto(pathToFileURL(join(folder, 'index.html')).href + hash);
+  await page.goto(url);
   return page;
 }
 

@@ -15,6 +15,8 @@ import { laterFrames, sampledFrames } from './truth-frames.ts';
 
 type Samples = TruthPart['samples'];
 
+export const TRUTH_NEEDS = { replay: true, plainShadows: true, environments: true };
+
 const STOPS_IN_A_CALL = 60;
 /** Real time for the scene's own code in the frames that a look ahead does not draw. */
 const MOST_PLAYED_MS = 5000;
@@ -37,7 +39,7 @@ function memoryOf(source: object): TruthMemory {
 }
 
 /** Walks one page through its views, its path and the minutes after, and examines the samples that it gives. */
-class TruthWalk {
+export class TruthWalk {
   /** In order. The last few are still being examined. */
   private readonly samples: Promise<Samples[number]>[] = [];
   private readonly examined: Samples = [];
@@ -47,15 +49,21 @@ class TruthWalk {
   private readonly kept = noSamplesYet();
   private recalled?: Recalled;
 
-  constructor(context: CaptureContext, session: Session) {
+  constructor(context: CaptureContext, session: Session, memory = memoryOf(context.plan.source)) {
     this.context = context;
     this.session = session;
-    this.memory = memoryOf(context.plan.source);
+    this.memory = memory;
   }
 
   /** Nothing is left running when it rejects. */
   async run(skipsMaps: boolean): Promise<Samples> {
     await this.walk(skipsMaps).finally(() => Promise.allSettled(this.samples));
+    return Promise.all(this.samples);
+  }
+
+  /** Examines one frame of some views, or of the `path`, and nothing else. */
+  async lookAt(views: string[], frame: number): Promise<Samples> {
+    for (const view of views) await this.visit(view, frame, view === 'path' ? view : { view });
     return Promise.all(this.samples);
   }
 
@@ -188,7 +196,7 @@ class TruthWalk {
 export async function captureTruth(context: CaptureContext): Promise<TruthPart> {
   examiners();
   const walk = async (skipsMaps: boolean): Promise<TruthPart> => {
-    const session = await context.open({ replay: true, plainShadows: true, environments: true });
+    const session = await context.open(TRUTH_NEEDS);
     try {
       return { samples: await new TruthWalk(context, session).run(skipsMaps) };
     } catch (error) {

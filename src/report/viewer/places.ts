@@ -5,20 +5,31 @@ interface Place {
   pagesAdded: number[];
   opened: boolean[];
   finding?: string;
+  /** The control that had the focus, and which of its likes it was. */
+  focus?: [label: string, index: number];
 }
 
 const places = new Map<number, Place>();
 let current: number | undefined;
+/** Where a page that had become too short left the reader, and where they had been. */
+let fallen = { to: -1, from: 0 };
 history.scrollRestoration = 'manual';
 
 const pagers = (): HTMLElement[] => [...document.querySelectorAll<HTMLElement>('main .more')];
 const folds = (): HTMLDetailsElement[] => [...document.querySelectorAll<HTMLDetailsElement>('main details')];
+const labelOf = (control: Element): string => control.ariaLabel ?? control.textContent;
+const controlsCalled = (label: string): HTMLElement[] =>
+  [...document.querySelectorAll<HTMLElement>('main :is(button, input, select, .stage)')].filter(
+    (each) => labelOf(each) === label,
+  );
 
-/** Call it while the old page is still drawn. Returns the place of the new one, if Back or Forward led to it. */
+/** Call it while the old page is still drawn. Returns the place of the new one, if the reader has been there. */
 export function changePlace(): Place | undefined {
+  const focused = document.querySelector<HTMLElement>('main :focus') ?? undefined;
   if (current !== undefined) {
     places.set(current, {
-      scrollY,
+      scrollY: scrollY === fallen.to ? fallen.from : scrollY,
+      focus: focused && [labelOf(focused), controlsCalled(labelOf(focused)).indexOf(focused)],
       pagesAdded: pagers().map(({ dataset }) => Number(dataset.pagesAdded ?? 0)),
       opened: folds().map(({ open }) => open),
       finding: document.activeElement?.closest<HTMLElement>('.finding')?.dataset.link,
@@ -29,11 +40,12 @@ export function changePlace(): Place | undefined {
   return places.get(current as number);
 }
 
-export function returnTo({ scrollY, pagesAdded, opened, finding }: Place): void {
+export function returnTo({ scrollY: top, pagesAdded, opened, finding, focus }: Place): void {
   for (const [index, pager] of pagers().entries()) for (let page = 0; page < pagesAdded[index]; page++) pager.click();
   for (const [index, fold] of folds().entries()) if (opened[index]) fold.querySelector('summary')?.click();
-  findingAt(finding)?.focus({ preventScroll: true });
-  scrollTo(0, scrollY);
+  ((focus && controlsCalled(focus[0])[focus[1]]) ?? findingAt(finding))?.focus({ preventScroll: true });
+  scrollTo(0, top);
+  fallen = { to: scrollY, from: top };
 }
 
 export const findingAt = (link: string | undefined): HTMLElement | undefined =>

@@ -6,6 +6,7 @@ import { BrowserPool } from '../../capture/browser/pool.ts';
 import type { BrowserSession } from '../../capture/browser/session.ts';
 import { type CaptureOptions, captureCase, ENDS_THE_CASE } from '../../capture/capture-case.ts';
 import { freshPages, openSource } from '../../capture/fresh-pages.ts';
+import { interruptible } from '../../capture/interruptible.ts';
 import { checksForUsedPages, inSharingOrder } from '../../capture/page-sharing.ts';
 import type { PageSource } from '../../capture/site.ts';
 import type { Alone } from '../../capture/step.ts';
@@ -36,7 +37,7 @@ export interface CaptureRound {
   isRepeat?: boolean;
   /** More of its cases is still to be captured. */
   isPartial?: boolean;
-  /** No further page is opened, the browsers stay warm, and the capture rejects with its reason. */
+  /** Its pages are closed, the browsers stay warm, and the capture rejects with its reason. */
   outdated?: AbortSignal;
 }
 
@@ -117,7 +118,7 @@ export class Capturer {
         if (!this.#options.signal?.aborted) round.onEvidence?.(planned, mergeEvidence(plan, soFar));
       };
       const options = { directory, checks, isRepeat, alone, onProgress, onOpened, takeUsedPage, onEvidence };
-      const evidence = await this.#visit(session, plan, lendSource, options);
+      const evidence = await this.#visit(session, plan, lendSource, { ...options, outdated: round.outdated });
       if (hasEnded(evidence)) endedAt = Math.min(endedAt, index);
       return [evidence];
     };
@@ -150,7 +151,7 @@ export class Capturer {
     session: BrowserSession,
     plan: CasePlan,
     lendSource: () => Promise<PageSource>,
-    options: CaptureOptions,
+    options: CaptureOptions & Pick<CaptureRound, 'outdated'>,
   ): Promise<CaseEvidence> {
     const { signal } = this.#options;
     signal?.throwIfAborted();
@@ -159,9 +160,10 @@ export class Capturer {
     const browser = await session.browser();
     signal?.throwIfAborted();
     const { killedFor, end } = await guardMemory(browser, this.#maxMemoryBytes);
-    const connect = () => freshPages(browser, plan, lendSource());
+    const connect = async () => interruptible(await freshPages(browser, plan, lendSource()), options.outdated);
     const evidence = await captureCase(connect, plan, { ...options, killedFor }).finally(end);
     signal?.throwIfAborted();
+    options.outdated?.throwIfAborted();
     evidence.problems = evidence.problems.map((problem) => withLastWords(problem, browser));
     if (killedFor() || evidence.problems.some(({ kind }) => SPOILS_BROWSER.includes(kind))) await session.close();
     const { checks = plan.checks } = options;

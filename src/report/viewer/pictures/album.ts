@@ -3,13 +3,14 @@ import type { CaseReport } from '../../../model/result/report.ts';
 import type { PlacedFinding } from '../../wording.ts';
 import { el } from '../dom.ts';
 import { grouped } from '../grouped.ts';
+import { liveVersion } from '../live.ts';
 
 /** A picture and the address of its file. */
 export type Shown = Picture & { url: string };
 
 /** It starts at the report and every part is encoded, so no name can point it at a host. */
 export const pictureUrl = ({ folder }: Pick<CaseReport, 'folder'>, file: string): string =>
-  ['.', ...folder.split('/'), file].map(encodeURIComponent).join('/');
+  ['.', ...folder.split('/'), file].map(encodeURIComponent).join('/') + (liveVersion() ? `?${liveVersion()}` : '');
 
 /** A case's pictures, in the groups that belong together. Shadow maps do not line up, so each stands alone. */
 export const albumsOf = (owner: CaseReport): Shown[][] => [

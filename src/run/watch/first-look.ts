@@ -1,0 +1,87 @@
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Moment } from '../../capture/kept-page.ts';
+import type { CasePlan, CheckId } from '../../model/config/plan.ts';
+import { evidenceFolder, type PlannedCase } from '../../model/evidence/manifest.ts';
+import type { TruthPart } from '../../model/evidence/truth.ts';
+import type { Finding } from '../../model/result/finding.ts';
+import type { CaseReport, Report } from '../../model/result/report.ts';
+import { readEvidence, writeEvidence } from '../../store/evidence.ts';
+
+/** What is judged right after a save: one moment of `truth`, or some checks whole. */
+export type FirstLook = { moment: Moment } | { checks: CheckId[] };
+
+/**
+ * A save is most often an answer to the last verdict, so the first look goes to its worst fault. One frame shows any
+ * fault of `truth` but a stale shadow. Where nothing had failed, the look stays where it was `before`.
+ */
+export function firstLookAt(plan: CasePlan, last?: CaseReport, before: Moment = { frame: 0 }): FirstLook {
+  const { checks = [], findings = [] } = last ?? {};
+  const failed = plan.checks.filter((check) => checks.some(({ id, verdict }) => id === check && verdict === 'fail'));
+  const faults = findings.filter(({ rule, verdict }) => rule.startsWith('truth/') && verdict === 'fail');
+  const wanted = failed.length > 0 ? failed : plan.checks;
+  if (!wanted.includes('truth') || faults.some(({ kind }) => kind === 'stale')) return { checks: wanted };
+  const { view, frame = 0 } = faults.find((fault) => fault.view !== undefined) ?? before;
+  return { moment: { view, frame } };
+}
+
+export function describeLook(look: FirstLook, { target }: CasePlan): string {
+  if ('checks' in look) return look.checks.join(' and ');
+  const { view, frame } = look.moment;
+  if (view === 'path') return `truth in one frame, ${Number((frame / target.refreshHz).toFixed(1))} s after the start`;
+  return `truth in the first frame${view === undefined ? '' : ` of view "${view}"`}`;
+}
+
+/**
+ * Copies to `to` as much of a case's earlier evidence as a first look has, so that a fault which was not looked for is
+ * never called fixed. False if the earlier evidence lacks some of that.
+ */
+export function copyCounterpart(
+  planned: PlannedCase,
+  run: string,
+  folders: Record<'look' | 'from' | 'to', string>,
+): boolean {
+  const [look, from, to] = [folders.look, folders.from, folders.to].map((root) => join(root, evidenceFolder(planned)));
+  const [now, earlier] = [look, from].map((folder) => readEvidence(folder, run)?.evidence);
+  if (!now || !earlier) return false;
+  const parts = Object.fromEntries(now.plan.checks.map((check) => [check, earlier.parts[check]]));
+  if (now.parts.truth && parts.truth) {
+    const [seen, was] = [now.parts.truth, parts.truth].map((part) => (part as TruthPart).samples);
+    const samples = was.filter(({ view, frame }) => seen.some((each) => each.view === view && each.frame === frame));
+    if (samples.length === 0) return false;
+    parts.truth = { samples };
+  }
+  rmSync(to, { recursive: true, force: true });
+  cpSync(from, to, { recursive: true });
+  writeEvidence(to, run, { ...earlier, plan: { ...earlier.plan, checks: now.plan.checks }, parts });
+  return true;
+}
+
+/**
+ * A report that cannot pass, and offers nothing to approve, since some of its cases are still being checked.
+ * @param looks By case id: what has been looked at, if anything.
+ */
+export function asPartial(report: Report, looks: Map<string, string | undefined>): Report {
+  const cases = report.cases.map(({ approveCommand: _, ...judged }): CaseReport => {
+    if (!looks.has(judged.id)) return judged;
+    const look = looks.get(judged.id);
+    const partial: Finding = {
+      rule: 'watch/partial',
+      kind: 'setup',
+      verdict: 'inconclusive',
+      message: look
+        ? `Only ${look} has been checked since the save.`
+        : 'This case has not been checked since the save.',
+      hint: 'Wait for the whole verdict, or save again.',
+    };
+    const findings = [...judged.findings.filter(({ rule }) => rule !== 'judge/no-evidence'), partial];
+    const checks = judged.checks.map((check) =>
+      check.verdict === 'pass' ? { ...check, verdict: partial.verdict } : check,
+    );
+    const verdict = judged.verdict === 'fail' ? 'fail' : partial.verdict;
+    return { ...judged, verdict, checks, findings, knownFaults: undefined };
+  });
+  const fails = report.verdict === 'fail';
+  const { approveCommand, approvePrefix, knownFaultsCommand, pruneCommand, ...rest } = report;
+  return { ...rest, cases, verdict: fails ? 'fail' : 'inconclusive', exitCode: fails ? report.exitCode : 3 };
+}

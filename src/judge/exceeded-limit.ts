@@ -1,3 +1,4 @@
+import { orPackMaps } from '../model/config/renderers.ts';
 import type { Environment, Problem } from '../model/evidence/case.ts';
 import { formatAmount } from '../model/result/format-amount.ts';
 
@@ -5,7 +6,7 @@ import { formatAmount } from '../model/result/format-amount.ts';
 const PER_STAGE = /number of ([\w ]+?) \((\d+)\) in the (\w+) stage exceeds the maximum per-stage limit \((\d+)\)/;
 const BUFFER_SIZE = /Buffer size \((\d+)\) exceeds the max buffer size limit \((\d+)\)/;
 const TOO_MANY_MAPS =
-  "Each shadow-casting light, and each cascade, takes a texture and a sampler in every lit material, beside the material's own maps. Set `castShadow = false` on the lights that matter least, or use a topology that packs its maps into one texture (cascade-atlas, clipmap, tile).";
+  "Each shadow-casting light, and each cascade, takes a texture and a sampler in every lit material, beside the material's own maps. Set `castShadow = false` on the lights that matter least.";
 
 /** As ANGLE words it, for a shader that does not link. */
 const WEBGL_LIMIT = /texture image units count exceeds|could not pack varying|too many varying/i;
@@ -22,7 +23,8 @@ function oversizedBuffer(error: string): Problem | undefined {
   };
 }
 
-function exceededLimit(error: string, { limits, unmetLimits = {} }: Environment['adapter']): Problem | undefined {
+function exceededLimit(error: string, environment: Environment): Problem | undefined {
+  const { limits, unmetLimits = {} } = environment.adapter;
   if (WEBGL_LIMIT.test(error)) {
     const hint =
       "Each shadow-casting light takes a texture unit and a varying in every lit material, beside the material's own maps. Set `castShadow = false` on the lights that matter least.";
@@ -46,14 +48,14 @@ function exceededLimit(error: string, { limits, unmetLimits = {} }: Environment[
   return {
     kind: 'limit',
     message: isMaps ? `Too many shadow-casting lights or textures. ${message}` : message,
-    hint: isMaps ? TOO_MANY_MAPS : undefined,
+    hint: isMaps ? TOO_MANY_MAPS + orPackMaps(environment) : undefined,
   };
 }
 
 /** A pipeline beyond a limit is refused. The further errors and the blank frame that follow are no causes of their own. */
 export function withExceededLimit(problems: Problem[], environment: Environment | null): Problem[] {
   const [cause] = problems.flatMap(
-    ({ kind, message }) => (kind === 'validation' && environment && exceededLimit(message, environment.adapter)) || [],
+    ({ kind, message }) => (kind === 'validation' && environment && exceededLimit(message, environment)) || [],
   );
   return cause ? [cause, ...problems.filter(({ kind }) => kind !== 'validation' && kind !== 'blank')] : problems;
 }

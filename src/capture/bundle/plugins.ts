@@ -50,13 +50,17 @@ export function oneThree(threeFolder: string, { standIns }: Pick<ThreeBundle, 's
   };
 }
 
-/** Their modules import what older revisions and `WebGLRenderer` lack. */
-export const withoutTopologies = (kinds: string[]): Plugin => ({
+/** The topologies' modules that need three's shadow nodes, and those that need `WebGLRenderer`. */
+export const NODE_TOPOLOGIES = ['csm-node', 'sun-node', 'tile', 'clipmap', 'cascade-atlas', 'tsl-stacks'];
+export const CLASSIC_TOPOLOGIES = ['csm-addon'];
+
+/** Leaves out modules that import what this renderer or revision lacks. */
+export const withoutTopologies = (modules: string[]): Plugin => ({
   name: 'without-topologies',
   setup: (build) =>
     build.onResolve({ filter: /^\.\// }, ({ path, importer }) => {
       const isLeftOut =
-        importer === join(SOURCE_ROOT, 'page/topologies/registry.ts') && kinds.includes(path.slice(2, -3));
+        dirname(importer) === join(SOURCE_ROOT, 'page/topologies') && modules.includes(path.slice(2, -3));
       return isLeftOut ? { path, namespace: 'absent' } : undefined;
     }),
 });
@@ -72,6 +76,7 @@ export const ownPackage: Plugin = {
   setup(build) {
     // In a page, the main entry point is its label helpers: the rest of it needs Node.
     build.onResolve({ filter: /^shadowcheck$/ }, () => ({ path: join(SOURCE_ROOT, 'model/config/helpers.ts') }));
+    build.onResolve({ filter: /^shadowcheck\/follow$/ }, () => ({ path: join(SOURCE_ROOT, 'shadows/follow.ts') }));
     build.onResolve({ filter: /^shadowcheck\/shadows$/ }, () => ({ path: join(SOURCE_ROOT, 'shadows/index.ts') }));
   },
 };

@@ -1,12 +1,26 @@
 import { basename, join } from 'node:path';
 import { type BuildFailure, build, type Message } from 'esbuild';
-import { type CasePlan, TOPOLOGY_KINDS } from '../../model/config/plan.ts';
-import { OLDEST_REVISIONS, rendererOf, revisionObstacle, topologyObstacle } from '../../model/config/renderers.ts';
+import type { CasePlan } from '../../model/config/plan.ts';
+import {
+  OLDEST_REVISIONS,
+  rendererOf,
+  revisionObstacle,
+  runsShadowNodes,
+  topologyObstacle,
+} from '../../model/config/renderers.ts';
 import { assertReadable } from '../../store/input-file.ts';
 import { SCENE_SCRIPT, urlOfFile } from '../server.ts';
 import { CaptureProblem } from '../step.ts';
 import { isUsersFile, revisionIn, SOURCE_ROOT, threeFolderFor } from './packages.ts';
-import { assetUrls, oneThree, ownPackage, reportFiles, withoutTopologies } from './plugins.ts';
+import {
+  assetUrls,
+  CLASSIC_TOPOLOGIES,
+  NODE_TOPOLOGIES,
+  oneThree,
+  ownPackage,
+  reportFiles,
+  withoutTopologies,
+} from './plugins.ts';
 import { bundleThree } from './three-bundle.ts';
 import { buildWithVite } from './vite/build.ts';
 import { placeInSource, viteChunks } from './vite/chunks.ts';
@@ -95,7 +109,10 @@ export async function bundleScene(
   onFile?: (file: string) => void,
 ): Promise<SceneBundle> {
   const { threeFolder, revision } = usableThree(plan, source);
-  const unfit = TOPOLOGY_KINDS.filter((kind) => topologyObstacle(kind, rendererOf(plan), revision));
+  const unfit = [
+    ...(runsShadowNodes(rendererOf(plan), revision) ? [] : NODE_TOPOLOGIES),
+    ...(plan.renderer === 'webgl' ? [] : CLASSIC_TOPOLOGIES),
+  ];
   const assets = new Set<string>();
   const vite = await buildOwnModules(plan, source, onFile);
   try {

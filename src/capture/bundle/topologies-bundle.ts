@@ -2,15 +2,14 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import { OLDEST_FOR_SHADOW_NODES } from '../../model/config/renderers.ts';
-import { CaptureProblem } from '../step.ts';
 import { revisionIn, SOURCE_ROOT, threeFolderFor } from './packages.ts';
-import { oneThree } from './plugins.ts';
+import { NODE_TOPOLOGIES, oneThree, withoutTopologies } from './plugins.ts';
 
 /** The renderer tells nodes, textures and materials apart by their ids, so those of a second copy must not repeat the app's. */
 const apartFromApp: Plugin = {
   name: 'second-three',
   setup: ({ onLoad }) =>
-    onLoad({ filter: /three\.(core|webgpu)\.js$/ }, async ({ path }) => ({
+    onLoad({ filter: /three\.(core|webgpu|module)\.js$/ }, async ({ path }) => ({
       contents: (await readFile(path, 'utf8'))
         .replace(/^(let _\w*[iI]d[\w$]*) = 0;/gm, '$1 = 1e8;')
         .replace(/\b(window\.__THREE__|__THREE_DEVTOOLS__)\b/g, (name) => `globalThis.__unused${name.slice(-6)}`),
@@ -20,13 +19,11 @@ const apartFromApp: Plugin = {
 const loaders = new Map<string, Promise<string>>();
 
 async function bundle(threeFolder: string): Promise<string> {
-  if ((revisionIn(threeFolder) ?? 0) < OLDEST_FOR_SHADOW_NODES) {
-    const message = `Topologies are attached to a running app with three r${OLDEST_FOR_SHADOW_NODES} or later, and an older one is installed.`;
-    throw new CaptureProblem({ kind: 'unsupported', message });
-  }
+  const hasNodes = (revisionIn(threeFolder) ?? 0) >= OLDEST_FOR_SHADOW_NODES;
+  const standIns = new Map(hasNodes ? [] : [['three/webgpu', "export * from 'three';"]]);
   const { outputFiles } = await build({
     entryPoints: [join(SOURCE_ROOT, 'page/topologies/for-app.ts')],
-    plugins: [apartFromApp, oneThree(threeFolder, { standIns: new Map() })],
+    plugins: [apartFromApp, withoutTopologies(hasNodes ? [] : NODE_TOPOLOGIES), oneThree(threeFolder, { standIns })],
     bundle: true,
     format: 'iife',
     globalName: 'topologies',

@@ -1,3 +1,4 @@
+import { orPackMaps } from '../../model/config/renderers.ts';
 import type { Picture } from '../../model/evidence/image.ts';
 import { type ResourcesPart, resourcesPartSchema } from '../../model/evidence/resources.ts';
 import type { ResourcesDetails } from '../../model/result/details/resources.ts';
@@ -6,7 +7,7 @@ import { derivedQuantity, measuredQuantity, type Quantities, type Quantity } fro
 import { threshold } from '../../model/thresholds.ts';
 import type { Check, CheckContext, CheckResult, MetricInfo } from '../check.ts';
 import { byteNumbers, diagnoseBytes } from './bytes.ts';
-import { DEVICE_LIMITS, type LimitUse, limitUses, perStage } from './limits.ts';
+import { DEVICE_LIMITS, FEWER_MAPS, type LimitUse, limitUses, perStage } from './limits.ts';
 
 const LAYOUTS =
   'the layouts of the pipelines that drew or computed, and the textures alive, over every view and the path';
@@ -40,7 +41,9 @@ function picturesOf({ previews }: ResourcesPart): Picture[] {
 }
 
 function judge(part: ResourcesPart, { evidence, profile, waived }: CheckContext): CheckResult {
-  const uses = limitUses(part, evidence.environment?.adapter.limits ?? {}, profile);
+  const uses = limitUses(part, evidence.environment?.adapter.limits ?? {}, profile).map((use) =>
+    use.remedy === FEWER_MAPS ? { ...use, remedy: FEWER_MAPS + orPackMaps(evidence.environment) } : use,
+  );
   const numbers: Quantities = {
     ...byteNumbers(part.targets),
     'frame.bytes': measuredQuantity(

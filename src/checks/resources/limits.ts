@@ -40,22 +40,21 @@ export const perStage = (
     ),
   );
 
-const PACK_MAPS =
-  'Use fewer cascades or shadow-casting lights, or a topology that packs its maps into one texture (cascade-atlas, clipmap, tile).';
+export const FEWER_MAPS = 'Use fewer cascades or shadow-casting lights.';
 
 export const DEVICE_LIMITS: Limit[] = [
   {
     name: 'maxSampledTexturesPerShaderStage',
     metric: 'bind.sampledTextures',
     noun: 'sampled textures in one shader stage',
-    remedy: PACK_MAPS,
+    remedy: FEWER_MAPS,
     use: perStage({ texture: 1, 'depth texture': 1, 'external texture': 4 }),
   },
   {
     name: 'maxSamplersPerShaderStage',
     metric: 'bind.samplers',
     noun: 'samplers in one shader stage',
-    remedy: PACK_MAPS,
+    remedy: FEWER_MAPS,
     use: perStage({ sampler: 1, 'comparison sampler': 1, 'external texture': 1 }),
   },
   {
@@ -69,7 +68,7 @@ export const DEVICE_LIMITS: Limit[] = [
     name: 'maxBindingsPerBindGroup',
     metric: 'bind.bindingsPerGroup',
     noun: 'binding numbers in one bind group',
-    remedy: PACK_MAPS,
+    remedy: FEWER_MAPS,
     use: worstLayout(({ bindings }) => Math.max(0, ...bindings.map(({ binding }) => binding + 1))),
   },
   {

@@ -1,5 +1,5 @@
 import { kindsWith, RENDERERS, type RendererKind, type TopologyKind } from '../../model/config/plan.ts';
-import { topologyObstacle } from '../../model/config/renderers.ts';
+import { runsShadowNodes } from '../../model/config/renderers.ts';
 import type {
   LightFacts,
   LightHistory,
@@ -78,8 +78,7 @@ export const eachHistory =
 /** shadowcheck sets these kinds up itself and works around their stock defects: advice on them is not the user's to take. */
 export const isOurSetUp = ({ topology }: Facts): boolean => kindsWith('stock').includes(topology);
 
-export const runsOurNodes = ({ rendererKind, revision }: Facts): boolean =>
-  !topologyObstacle('clipmap', rendererKind, revision);
+export const runsOurNodes = ({ rendererKind, revision }: Facts): boolean => runsShadowNodes(rendererKind, revision);
 
 export const transmitsColour = ({ renderer }: Facts, { meshes }: Moment): boolean =>
   renderer.transmitted && meshes.some(({ trait }) => trait === 'transmits-colour');

@@ -1,3 +1,4 @@
+import { orUse } from '../../model/config/renderers.ts';
 import { eachHistory, NODE_RENDERERS, type Rule } from './rule.ts';
 
 export const sharedFit: Rule = {
@@ -5,7 +6,7 @@ export const sharedFit: Rule = {
   description: 'Several cameras draw the scene with maps that were fitted for one.',
   renderers: NODE_RENDERERS,
   find: eachHistory(
-    ({ sharedFit }, { revision }) =>
+    ({ sharedFit }, { revision, rendererKind }) =>
       sharedFit && {
         verdict: sharedFit.isOnScreen ? 'fail' : 'warn',
         object: sharedFit.camera,
@@ -15,7 +16,7 @@ export const sharedFit: Rule = {
             : `The light was moved for "${sharedFit.camera}", but r${revision} had drawn its map for this frame already.`,
         hint:
           sharedFit.cause === 'csm'
-            ? 'Use a node that fits each camera, such as ClipmapShadowNode or SunLight (r186), or 1 map that holds both views.'
+            ? `Use 1 map that holds both views.${orUse({ three: String(revision), renderer: rendererKind }, 'use a shadow that fits each camera', ['sun', 'clipmap'])}`
             : 'Fit 1 map to both views, or use r186 or later, which draws a plain map for each camera.',
       },
   ),

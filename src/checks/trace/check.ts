@@ -27,7 +27,7 @@ function judge(part: TracePart, { evidence }: CheckContext): CheckResult {
     from: sustains.at(index)?.judgedFrom ?? 0,
     isSteady: sustains.at(index)?.steadyAfterSeconds !== null,
   }));
-  const counts = judgeCounts(part);
+  const counts = judgeCounts(part, evidence.environment);
   const times = judgeTimes(part, stretches, evidence);
   const leastSteady = sustains.find(({ steadyAfterSeconds }) => steadyAfterSeconds === null) ?? sustains.at(0);
   const drift = leastSteady && judgeDrift(leastSteady, evidence);

@@ -1,3 +1,4 @@
+import { orUse, type RanOn } from '../../model/config/renderers.ts';
 import type { Total, TracePart } from '../../model/evidence/trace.ts';
 import { COUNT_NAMES, type CountName, SCOPES, type Scope } from '../../model/evidence/workload.ts';
 import type { Diagnosis } from '../../model/result/finding.ts';
@@ -81,14 +82,12 @@ function vertexInvocations({ value: vertices, reason = '' }: Quantity): Quantity
 const NAMED_LIGHTS = 4;
 
 const REMEDIES = {
-  passes: 'Use fewer cascades, tiles or shadow-casting lights, or stop updating maps whose casters stand still.',
-  draws:
-    'Merge or instance casters, turn `castShadow` off on small ones, shorten the shadow distance, or cache static casters (clipmap).',
-  triangles:
-    'Give heavy casters a coarser shadow proxy, shorten the shadow distance, or cache static casters (clipmap).',
+  passes: 'Use fewer cascades or shadow-casting lights, or stop updating maps whose casters stand still.',
+  draws: 'Merge or instance casters, turn `castShadow` off on small ones, or shorten the shadow distance.',
+  triangles: 'Give heavy casters a coarser shadow proxy, or shorten the shadow distance.',
 };
 
-function diagnose(part: TracePart, name: keyof typeof REMEDIES, statistic: 'sum' | 'max'): Diagnosis[] {
+function diagnose(part: TracePart, name: keyof typeof REMEDIES, statistic: 'sum' | 'max', ranOn: RanOn): Diagnosis[] {
   const byLight = new Map<string | undefined, number>();
   for (const { role, light, totals } of part.views)
     if (role === 'shadow') byLight.set(light, (byLight.get(light) ?? 0) + totals[name][statistic]);
@@ -101,12 +100,11 @@ function diagnose(part: TracePart, name: keyof typeof REMEDIES, statistic: 'sum'
     .slice(0, NAMED_LIGHTS)
     .map(([light, count]) => `${light ?? 'no one light'} ${formatNumber(count / frames)}`);
   const message = `${whole} By light${statistic === 'max' ? ', at most' : ''}: ${most.join(', ')}${shares.length > NAMED_LIGHTS ? ', …' : '.'}`;
-  return [
-    { rule: 'trace/workload', kind: 'budget', message, hint: REMEDIES[name], light: shares[0][0], frame: worstFrame },
-  ];
+  const hint = REMEDIES[name] + orUse(ranOn, 'cache the casters that stand still', ['clipmap']);
+  return [{ rule: 'trace/workload', kind: 'budget', message, hint, light: shares[0][0], frame: worstFrame }];
 }
 
-export function judgeCounts(part: TracePart): Required<Pick<CheckResult, 'numbers' | 'diagnoses'>> {
+export function judgeCounts(part: TracePart, ranOn: RanOn): Required<Pick<CheckResult, 'numbers' | 'diagnoses'>> {
   const numbers: Quantities = {};
   for (const scope of SCOPES) {
     for (const name of REPORTED[scope]) {
@@ -117,8 +115,8 @@ export function judgeCounts(part: TracePart): Required<Pick<CheckResult, 'number
   }
   numbers['shadow.vertexInvocations'] = vertexInvocations(numbers['shadow.vertices.mean']);
   const diagnoses = BASIC.flatMap((name) => [
-    [`shadow.${name}.mean`, diagnose(part, name, 'sum')],
-    [`shadow.${name}.max`, diagnose(part, name, 'max')],
+    [`shadow.${name}.mean`, diagnose(part, name, 'sum', ranOn)],
+    [`shadow.${name}.max`, diagnose(part, name, 'max', ranOn)],
   ]);
   return { numbers, diagnoses: Object.fromEntries(diagnoses) };
 }

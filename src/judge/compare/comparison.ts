@@ -49,7 +49,10 @@ function compareScene(planned: PlannedCase[], cases: CaseReport[]): Comparison {
     recommended: winner?.topology ?? null,
     reason,
     config: chosen ? configToPaste(chosen) : null,
-    code: chosen && winner ? topologyCode(chosen.plan.topologyPlan, winner.numbers) : undefined,
+    code:
+      chosen && winner
+        ? topologyCode(chosen.plan.topologyPlan, winner.numbers, cases[rivals.indexOf(chosen)].environment)
+        : undefined,
   };
 }
 

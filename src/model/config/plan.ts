@@ -13,18 +13,19 @@ export const CHECK_IDS = [
 export type CheckId = (typeof CHECK_IDS)[number];
 
 /**
- * `stock`: a node of three's own, which shadowcheck sets up. `cached`: it keeps its maps and a commit log.
- * `rival`: a cache must beat it. `nodes`: it needs three's node renderer.
+ * `stock`: a shadow of three's own, which shadowcheck sets up. `cached`: it keeps its maps and a commit log.
+ * `rival`: a cache must beat it. `nodes`: it needs three's node renderer. `plain`: it only sets the sun's own map.
  * The others are keys of the config that only some kinds read.
  */
-type Trait = 'stock' | 'cached' | 'rival' | 'nodes' | 'cascades' | 'tiles' | 'levels' | 'module' | 'options';
+type Trait = 'stock' | 'cached' | 'rival' | 'nodes' | 'plain' | 'cascades' | 'tiles' | 'levels' | 'module' | 'options';
 
 /** Simplest first, which is how `compare` breaks a tie. */
 const TOPOLOGY_TRAITS = {
   'as-authored': [],
-  single: ['stock', 'rival'],
-  sun: ['stock', 'nodes'],
-  csm: ['stock', 'rival', 'nodes', 'cascades'],
+  single: ['stock', 'rival', 'plain'],
+  follow: ['stock', 'plain'],
+  sun: ['stock'],
+  csm: ['stock', 'rival', 'cascades'],
   tile: ['stock', 'rival', 'nodes', 'tiles'],
   clipmap: ['cached', 'levels', 'options'],
   'cascade-atlas': ['cached', 'cascades', 'options'],

@@ -21,14 +21,37 @@ export function revisionObstacle(renderer: RendererKind, revision: number): stri
   return `three r${revision}; shadowcheck checks ${RENDERER_NAMES[renderer]} from r${oldest} on.`;
 }
 
+const FIRST_REVISION_WITH_SUN_LIGHT = 186;
+
+export const runsShadowNodes = (renderer: RendererKind, revision: number): boolean =>
+  renderer !== 'webgl' && !(revision < OLDEST_FOR_SHADOW_NODES);
+
 /** Why shadowcheck cannot set this topology up there, if it cannot. */
 export function topologyObstacle(kind: TopologyKind, renderer: RendererKind, revision: number): string | undefined {
-  if (![...kindsWith('cached'), ...kindsWith('nodes')].includes(kind)) return undefined;
-  const fits = renderer !== 'webgl';
-  if (fits && !(revision < OLDEST_FOR_SHADOW_NODES)) return undefined;
+  if (kind === 'sun' && revision < FIRST_REVISION_WITH_SUN_LIGHT)
+    return `three r${revision} has no SunLight: it came with r${FIRST_REVISION_WITH_SUN_LIGHT}.`;
+  const isNode =
+    [...kindsWith('cached'), ...kindsWith('nodes')].includes(kind) || (kind === 'csm' && renderer !== 'webgl');
+  if (!isNode || runsShadowNodes(renderer, revision)) return undefined;
   const needed = `WebGPURenderer and three r${OLDEST_FOR_SHADOW_NODES} or later`;
-  return `The topology ${kind} needs ${needed}, not ${fits ? `r${revision}` : RENDERER_NAMES[renderer]}.`;
+  return `The topology ${kind} needs ${needed}, not ${renderer === 'webgl' ? RENDERER_NAMES[renderer] : `r${revision}`}.`;
 }
+
+/** Where a case ran, as its evidence says. Null if it never got that far. */
+export type RanOn = { three: string; renderer?: RendererKind } | null;
+
+/** Those of `kinds` that could run there. Advice names no others. */
+export const kindsThatRun = (ranOn: RanOn, kinds: TopologyKind[]): TopologyKind[] =>
+  kinds.filter((kind) => ranOn && !topologyObstacle(kind, rendererOf(ranOn), Number.parseInt(ranOn.three, 10)));
+
+/** A sentence to add to advice. Empty if none of `kinds` could run. */
+export function orUse(ranOn: RanOn, remedy: string, kinds: TopologyKind[]): string {
+  const possible = kindsThatRun(ranOn, kinds);
+  return possible.length > 0 ? ` Or ${remedy} (the topology ${possible.join(' or ')}).` : '';
+}
+
+export const orPackMaps = (ranOn: RanOn): string =>
+  orUse(ranOn, "pack a sun's cascades into one texture", ['sun', 'cascade-atlas', 'clipmap']);
 
 /** Before it, a point light's six faces lie side by side in one flat map. */
 export const FIRST_REVISION_WITH_CUBE_MAPS = 182;

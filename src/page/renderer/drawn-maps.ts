@@ -14,7 +14,8 @@ export interface DrawnMap extends MapView {
 /** A cache that draws strips makes a new view each time; the oldest say least about it. */
 const MAX_MAPS = 64;
 
-const drawn = new WeakMap<ShadowLight, Map<string, DrawnMap>>();
+/** By the light's shadow: the maps of one that has been replaced are never read again. */
+const drawn = new WeakMap<LightShadow, Map<string, DrawnMap>>();
 
 export function mapViewOf(camera: Camera, place: string, width: number, height: number): MapView {
   const m = camera.projectionMatrix.clone().multiply(camera.matrixWorldInverse).toArray();
@@ -46,12 +47,12 @@ export function watchDrawnMaps(sceneOf: () => Scene): void {
   callEnded.listen((call) => {
     const light = call.role === 'shadow' && lightOfCall(call, sceneOf());
     if (!light) return;
-    const maps = drawn.get(light) ?? new Map<string, DrawnMap>();
-    drawn.set(light, maps);
+    const maps = drawn.get(light.shadow) ?? new Map<string, DrawnMap>();
+    drawn.set(light.shadow, maps);
     for (const view of viewsOf(call))
       maps.set(`${view.camera.id} ${view.place}`, { ...view, shadow: call.shadow, serial: timeline.serial });
     for (const key of [...maps.keys()].slice(0, -MAX_MAPS)) maps.delete(key);
   });
 }
 
-export const drawnMapsOf = (light: ShadowLight): DrawnMap[] => [...(drawn.get(light)?.values() ?? [])];
+export const drawnMapsOf = (light: ShadowLight): DrawnMap[] => [...(drawn.get(light.shadow)?.values() ?? [])];

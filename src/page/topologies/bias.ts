@@ -43,12 +43,15 @@ export function logMap(
   camera: OrthographicCamera,
   settings: BiasSettings,
   mapSize: number = shadow.mapSize.width,
+  biasedTexel?: number,
 ): void {
   const width = camera.right - camera.left;
-  const texel = width / mapSize;
-  const span = camera.far - camera.near;
+  log.numbers[`${prefix}.texel`] = derivedQuantity(width / mapSize, 'm', 'the fitted map', 'width / mapSize', {
+    width,
+    mapSize,
+  });
+  const [texel, span] = [biasedTexel ?? width / mapSize, camera.far - camera.near];
   const { filter } = settings;
-  log.numbers[`${prefix}.texel`] = derivedQuantity(texel, 'm', 'the fitted map', 'width / mapSize', { width, mapSize });
   log.numbers[`${prefix}.normalBias`] =
     settings.normalBias === undefined
       ? derivedQuantity(

@@ -2,15 +2,15 @@ import {
   BasicShadowMap,
   PCFShadowMap,
   PCFSoftShadowMap,
-  REVISION,
   type ShadowMapType,
   VSMShadowMap,
   type WebGPURenderer,
 } from 'three/webgpu';
 import { FILTERS, type Filter } from '../../model/config/plan.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
+import { threeRevision } from '../three/internals.ts';
 
-export const revision = Number.parseInt(REVISION, 10);
+export const isClassic = (renderer: WebGPURenderer): boolean => 'isWebGLRenderer' in renderer;
 
 const SHADOW_TYPES: Record<Filter, ShadowMapType> = {
   basic: BasicShadowMap,
@@ -21,7 +21,8 @@ const SHADOW_TYPES: Record<Filter, ShadowMapType> = {
 
 /** Selects `filter`, if the plan names one, and returns the filter that will run. */
 export function selectFilter(renderer: WebGPURenderer, filter: Filter | undefined): Filter {
-  const hasPcfSoft = revision < ('isWebGLRenderer' in renderer ? 182 : 186);
+  const revision = threeRevision();
+  const hasPcfSoft = revision < (isClassic(renderer) ? 182 : 186);
   if (filter === 'pcf-soft' && !hasPcfSoft) {
     throw new PageProblem('unsupported', `three r${revision} has no PCFSoft filter on this renderer.`, "Use 'pcf'.");
   }

@@ -4,9 +4,11 @@ import { probeHost } from '../stage/stage.ts';
 import { applyAsAuthored } from './as-authored.ts';
 import { applyCascadeAtlas } from './cascade-atlas.ts';
 import { applyClipmap } from './clipmap.ts';
-import { applyCsm } from './csm.ts';
+import { applyCsmAddon } from './csm-addon.ts';
+import { applyCsmNode } from './csm-node.ts';
 import { applyCustom } from './custom.ts';
-import { selectFilter } from './filter.ts';
+import { isClassic, selectFilter } from './filter.ts';
+import { applyFollow } from './follow.ts';
 import { applySingle } from './single.ts';
 import { applySun } from './sun.ts';
 import type { KindContext } from './sun-rig.ts';
@@ -15,10 +17,11 @@ import type { AppliedTopology, TopologyContext } from './topology.ts';
 
 type ApplyKind = (context: KindContext) => AppliedTopology | Promise<AppliedTopology>;
 
-const KINDS: Partial<Record<TopologyKind, ApplyKind>> = {
+const KINDS: Record<TopologyKind, ApplyKind> = {
   'as-authored': applyAsAuthored,
   single: applySingle,
-  csm: applyCsm,
+  follow: applyFollow,
+  csm: (context) => (isClassic(context.renderer) ? applyCsmAddon : applyCsmNode)(context),
   tile: applyTile,
   sun: applySun,
   clipmap: applyClipmap,
@@ -29,11 +32,9 @@ const KINDS: Partial<Record<TopologyKind, ApplyKind>> = {
 /** Selects the plan's filter and sets up its topology. Call it before the scene's first render. */
 export async function applyTopology(context: TopologyContext): Promise<AppliedTopology> {
   const { renderer, plan } = context;
-  const apply = KINDS[plan.kind];
-  if (!apply) throw new PageProblem('unsupported', `This build has no topology "${plan.kind}".`);
   const largest = probeHost().probeOf(renderer).describeAdapter().limits.maxTextureDimension2D;
   if (plan.mapSize !== undefined && plan.mapSize > largest) {
     throw new PageProblem('scene', `The map size ${plan.mapSize} is over this device's limit of ${largest} texels.`);
   }
-  return apply({ ...context, filter: selectFilter(renderer, plan.filter) });
+  return KINDS[plan.kind]({ ...context, filter: selectFilter(renderer, plan.filter) });
 }

@@ -56,3 +56,20 @@ export function fixedDistance(context: TopologyContext, sun: DirectionalLight): 
   const reach = Math.max(...eyes.map((eye) => reachMetres(bounds, eye)));
   return distanceFor(context, reach, Math.max(...lenses.map(({ far }) => far)));
 }
+
+/** What engines give a map that follows the camera, in metres. */
+const NEARBY_METRES = 50;
+
+/** For a map that follows the camera: a stretch beyond the nearest shadow, and no further than the farthest. */
+export function nearbyDistance(context: TopologyContext, sun: DirectionalLight): number {
+  const { plan, log, built } = context;
+  if (plan.distance !== undefined) return distanceFor(context, plan.distance, plan.distance);
+  const bounds = measureScene(built.scene, sun);
+  const eye = eyeOf(built.camera);
+  const farthest = Math.min(HEADROOM * reachMetres(bounds, eye), (built.camera as PerspectiveCamera).far);
+  const inputs = { nearest: shadowedBox(bounds).distanceToPoint(eye), stretch: NEARBY_METRES, farthest };
+  const distance = Math.min(farthest, inputs.nearest + NEARBY_METRES);
+  const formula = 'min(farthest, nearest + stretch)';
+  log.numbers['topology.distance'] = derivedQuantity(distance, 'm', 'the nearest shadows', formula, inputs);
+  return distance;
+}

@@ -1,10 +1,11 @@
-import { type Camera, DirectionalLight, type Light, type LightShadow, type Scene } from 'three/webgpu';
+import type { Camera, DirectionalLight, Light, LightShadow, Scene } from 'three/webgpu';
 import type { Filter } from '../../model/config/plan.ts';
 import { authoredQuantity } from '../../model/result/quantity.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
 import { probeHost } from '../stage/stage.ts';
 import { setReversedDepth } from '../three/private-names.ts';
 import type { BiasSettings } from './bias.ts';
+import { isClassic } from './filter.ts';
 import type { TopologyContext } from './topology.ts';
 
 /** What a kind's set-up receives: the context, with the filter that will run. */
@@ -48,7 +49,7 @@ export function findSun(scene: Scene, name: string | undefined): AnySun {
 /** three keeps the shadow node of a light that it has built until a frame is drawn without that shadow. */
 export function forgetBuiltShadow({ renderer, built }: TopologyContext, sun: DirectionalLight): void {
   const node = (sun.shadow as NodeShadow<{ lights?: unknown[] }>).shadowNode;
-  if (sun.shadow.map !== null || node?.lights?.length) {
+  if (!isClassic(renderer) && (sun.shadow.map !== null || node?.lights?.length)) {
     sun.castShadow = false;
     renderer.render(built.scene, built.camera);
   }
@@ -71,10 +72,26 @@ export function takeOverSun(context: KindContext): DirectionalLight {
   const sun = findDirectionalSun(context);
   forgetBuiltShadow(context, sun);
   const authored = sun.shadow;
-  sun.shadow = new DirectionalLight().shadow;
+  // Its map would stay on the GPU, and count as this topology's.
+  if (isClassic(context.renderer)) authored.dispose();
+  // An app's three may be of another revision than ours.
+  sun.shadow = Reflect.construct(authored.constructor, []);
   inheritIntent(context, authored, sun.shadow);
   prepareCamera(context, sun.shadow.camera);
   return sun;
+}
+
+/** Switches the sun off for good. The result gives `lights` what the scene has since done to it: call it each frame. */
+export function replaceSun(sun: DirectionalLight, lights: Light[]): () => void {
+  sun.shadow.dispose();
+  let isVisible = true;
+  Object.defineProperty(sun, 'visible', { get: () => false, set: (value) => (isVisible = value), configurable: true });
+  for (const light of lights) Object.assign(light, { name: sun.name, castShadow: true, layers: sun.layers });
+  return () => {
+    let visible = isVisible && sun.parent !== null;
+    sun.traverseAncestors((ancestor) => (visible &&= ancestor.visible));
+    for (const light of lights) Object.assign(light, { visible, color: sun.color, intensity: sun.intensity });
+  };
 }
 
 export function inheritIntent({ plan, log }: KindContext, authored: LightShadow, shadow: LightShadow): void {
@@ -88,6 +105,7 @@ export function inheritIntent({ plan, log }: KindContext, authored: LightShadow,
 
 /** The renderer does this at a camera's first use, which is too late for a projection that set-up reads. */
 export function prepareCamera({ renderer }: TopologyContext, camera: Camera): void {
+  if (isClassic(renderer)) return;
   const { coordinateSystem } = renderer;
   const { isDepthReversed } = probeHost().probeOf(renderer);
   if (camera.coordinateSystem === coordinateSystem && Boolean(camera.reversedDepth) === isDepthReversed) return;

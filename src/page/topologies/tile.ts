@@ -2,10 +2,10 @@ import { TileShadowNode } from 'three/addons/tsl/shadows/TileShadowNode.js';
 import * as TSL from 'three/tsl';
 import type { Camera, DirectionalLight, Material } from 'three/webgpu';
 import { PageProblem } from '../runtime/page-problem.ts';
+import { threeRevision } from '../three/internals.ts';
 import { partNodesOf, renderContextsOf } from '../three/private-names.ts';
 import { biasMap, logMap } from './bias.ts';
 import { boundedFit, boundedMapSize, depthSpan } from './bounded-fit.ts';
-import { revision } from './filter.ts';
 import { biasSettings, type KindContext, type NodeShadow, planned, prepareCamera, takeOverSun } from './sun-rig.ts';
 import type { AppliedTopology } from './topology.ts';
 
@@ -22,6 +22,7 @@ interface RendererInternals {
 }
 
 function refuseBrokenCombinations({ renderer, filter }: KindContext): void {
+  const revision = threeRevision();
   const refuse = (what: string, hint: string) => {
     throw new PageProblem('unsupported', `TileShadowNode cannot do ${what} on three r${revision}.`, hint);
   };
@@ -76,7 +77,7 @@ export function applyTile(context: KindContext): AppliedTopology {
       for (const tile of partNodesOf(node)) tile.dispose();
       node.dispose();
       sun.dispose();
-      if (revision < 187) releaseLeftovers(context, node, sun);
+      if (threeRevision() < 187) releaseLeftovers(context, node, sun);
     },
   };
 }

@@ -50,7 +50,15 @@ test("compare tries every kind with the scene's own filter, unless the scene nam
     'c.json',
   );
   const { cases } = await plan({ config: one }, 'compare');
-  expect(cases.map(({ plan }) => plan.topology)).toEqual(['far', 'single', 'sun', 'tile', 'clipmap', 'cascade-atlas']);
+  expect(cases.map(({ plan }) => plan.topology)).toEqual([
+    'far',
+    'single',
+    'follow',
+    'sun',
+    'tile',
+    'clipmap',
+    'cascade-atlas',
+  ]);
   expect(new Set(cases.map(({ plan }) => plan.topologyPlan.filter))).toEqual(new Set(['basic']));
 });
 

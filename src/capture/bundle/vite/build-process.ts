@@ -6,7 +6,8 @@ import type { InlineConfig, Plugin, ResolvedConfig, Rollup } from 'vite';
 import type { BuildError, BuildMessage, BuildRequest, ViteOutput } from './messages.ts';
 
 /** Code of three's or ours, by name or by the path that an alias gives. With a query it is an asset, and Vite's. */
-const SHARED = /^(?:.*\/node_modules\/(?=three\/))?(three(?:\/[^?]*\.js|\/[^?.]*)?|shadowcheck(?:\/shadows)?)$/;
+const SHARED =
+  /^(?:.*\/node_modules\/(?=three\/))?(three(?:\/[^?]*\.js|\/[^?.]*)?|shadowcheck(?:\/shadows|\/follow)?)$/;
 const REQUIRED = '\0shadowcheck-required:';
 
 const send = (message: BuildMessage): void => void process.send?.(message);

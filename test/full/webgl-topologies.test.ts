@@ -23,7 +23,7 @@ const app = (more = '') => `<script type="module">
     shader.fragmentShader = shader.fragmentShader.replace('#include <lights_fragment_begin>', THREE.ShaderChunk.lights_fragment_begin);
   }));
   const screen = mesh(new THREE.PlaneGeometry(9, 9).translate(12, 3, 3), clay((shader) => {
-    shader.fragmentShader = shader.fragmentShader.replace('void main() {', '$& discard;');
+    shader.fragmentShader = shader.fragmentShader.replace('void main() {', '$& if (gl_FragCoord.x > 0.0) discard;');
   }));
   const sun = Object.assign(new THREE.DirectionalLight(), { castShadow: true });
   sun.position.set(-4, 5, -3);
@@ -61,11 +61,11 @@ test.each([
 
 test('the CSM addon is skipped where a shader would take each cascade for a sun', async () => {
   const toon = `floor.material = clay((shader) => {
-    shader.fragmentShader = shader.fragmentShader.replace('#include <lights_fragment_end>', '$& reflectedLight.directDiffuse *= directionalLights[0].color;');
+    shader.fragmentShader = shader.fragmentShader.replace('#include <lights_fragment_end>', '$&\\n reflectedLight.directDiffuse *= directionalLights[0].color;');
   });
   floor.material.name = 'toon';`;
   const { report, output } = await runApp(app(toon), '188', ['--topology', 'csm', '--check', 'truth']);
-  expect(verdictsOf(report, 'topology')).toEqual({ csm: 'skipped' });
+  expect(verdictsOf(report, 'topology'), output).toEqual({ csm: 'skipped' });
   expect(output).toContain('"toon" once for each cascade');
 });
 

@@ -17,6 +17,7 @@ import { withCosts } from './costs/wins.ts';
 import { distinct } from './distinct.ts';
 import { isEdited } from './edits.ts';
 import { sortOutFaults } from './faults/sort-out.ts';
+import { withOneFix } from './one-fix.ts';
 import { cutShortBy, problemFinding, problemsOf } from './problems.ts';
 import type { CheckOutcome } from './run-check.ts';
 import { applyWaivers, waiveBuiltInGate } from './waivers.ts';
@@ -190,7 +191,7 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
     checks,
     numbers: environment?.adapter.type === 'software' ? markSoftwareTimes(numbers, catalog) : numbers,
     budgets: [...judged.flatMap((check) => check.budgets), ...unselected],
-    findings: findings.sort(faultsFirst).map((finding) => withOrigin(finding, evidence)),
+    findings: withOneFix(findings.sort(faultsFirst)).map((finding) => withOrigin(finding, evidence)),
     faults: input.knownFaults && judged.flatMap(({ faults }) => faults),
     knownFaults: input.knownFaults?.length ? judged.flatMap(({ knownFaults }) => knownFaults) : undefined,
     costs,

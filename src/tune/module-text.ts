@@ -1,14 +1,20 @@
 import { type Change, statementOf } from '../model/result/change.ts';
 
-const FIND = `// By its place in the scene if its name is right there; else by its name; else, having none, by its place.
+const WHEN_FOUND = `// Each object is found by its name, or else by its place and type. One that arrives later, or is replaced, is set then.
 const find = (name, path) => {
   const placed = path.reduce((parent, index) => parent?.children[index], scene);
-  const found = placed?.name === name ? placed : (scene.getObjectByName(name) ?? placed);
-  if (!found) throw new Error(\`applyShadowSettings cannot find \${name}. Call it once the scene is built. If that object is gone, empty this file and tune again.\`);
-  return found;
-};`;
+  const fits = (object) => object && (object.name ? name.endsWith(object.name) : name.includes(object.type));
+  const suns = () => scene.getObjectsByProperty('type', name).filter((light) => !light.name && light.castShadow);
+  return (placed?.name === name ? placed : scene.getObjectByName(name)) ?? (fits(placed) ? placed : suns()[0]);
+};
+const found = [], { onBeforeRender } = scene;
+const apply = () => targets.forEach(([name, path, set], index) => {
+  if (!found[index]?.parent && (found[index] = find(name, path))) set(found[index]);
+});
+scene.onBeforeRender = function (...args) { onBeforeRender.apply(this, args); apply(); };
+apply();`;
 
-const indented = (lines: string[]): string[] =>
+export const indented = (lines: string[]): string[] =>
   lines.flatMap((line) => line.split('\n')).map((line) => line && `  ${line}`);
 
 /** The changes of each target together, in the order first met. */
@@ -19,52 +25,57 @@ export function byTarget(changes: Change[]): Change[][] {
   return [...groups.values()];
 }
 
-const dropMap = (light: string): string[] => [
-  '// WebGLRenderer keeps a map at the size at which it was first drawn.',
-  `if (renderer.isWebGLRenderer) for (const map of ['map', 'mapPass']) { ${light}.shadow[map]?.dispose(); ${light}.shadow[map] = null; }`,
-];
+export const VARIABLES = { light: 'light', object: 'mesh', group: 'group', renderer: 'renderer', topology: 'topology' };
 
-/** Lines that make one target's changes, where `variable` holds it. Each reason stands once, above its lines. */
-export function linesFor(changes: Change[], variable: string, hasThree: boolean): string[] {
-  const movesCamera = changes.some(({ property }) => /^shadow\.camera\.(?!layers)/.test(property));
+/** Each reason stands once, above the first line that it explains. */
+export const explained = (changes: Change[], lineOf: (change: Change) => string): string[] =>
+  changes.flatMap((change, index) => {
+    const { why } = change;
+    const isNew = why && why !== changes[index - 1]?.why;
+    return [
+      ...(isNew ? [`// ${why[0].toUpperCase()}${why.slice(1).replace(/\s/g, ' ').replace(/\.?$/, '.')}`] : []),
+      lineOf(change),
+    ];
+  });
+
+/** Statements that make one target's changes. Those of the module name no import, and may run after the first render. */
+export function statementsFor(changes: Change[], isInModule: boolean): string[] {
+  const [{ subject, cascades }] = changes;
+  const variable = VARIABLES[subject];
+  const lines = explained(changes, (change) => {
+    const { property } = change;
+    return property.startsWith('material.') && isInModule
+      ? `for (const material of [${variable}.material].flat()) ${statementOf({ ...change, property: property.slice('material.'.length) }, 'material', false)};`
+      : `${statementOf(change, change.cascades ? 'csm' : variable, !isInModule)};`;
+  });
+  const touches = (pattern: RegExp): boolean => changes.some(({ property }) => pattern.test(property));
+  const each = cascades ? 'for (const light of csm.lights) ' : '';
+  const dropMaps = `if (renderer.isWebGLRenderer) ${each}for (const map of ['map', 'mapPass']) { light.shadow[map]?.dispose(); light.shadow[map] = null; }`;
   return [
-    ...changes.flatMap((change, index) => {
-      const { why, property } = change;
-      const statement =
-        property.startsWith('material.') && !hasThree
-          ? `for (const material of [${variable}.material].flat()) ${statementOf({ ...change, property: property.slice('material.'.length) }, 'material', hasThree)}`
-          : statementOf(change, variable, hasThree);
-      return [
-        ...(why === changes[index - 1]?.why ? [] : [`// ${why[0].toUpperCase()}${why.slice(1).replace(/\.?$/, '.')}`]),
-        `${statement};`,
-      ];
-    }),
-    ...(!hasThree && changes.some(({ property }) => property.startsWith('shadow.mapSize')) ? dropMap(variable) : []),
-    ...(movesCamera ? [`${variable}.shadow.camera.updateProjectionMatrix();`] : []),
+    ...(cascades && isInModule
+      ? ['const csm = { lights: light.parent.children.filter((each) => each.isDirectionalLight && each.castShadow) };']
+      : []),
+    ...lines,
+    ...(isInModule && touches(/^shadow\.mapSize/)
+      ? ['// WebGLRenderer keeps a map at the size at which it was first drawn.', dropMaps]
+      : []),
+    ...(touches(/^shadow\.camera\.(?!layers)/) ? [`${each}light.shadow.camera.updateProjectionMatrix();`] : []),
   ];
 }
 
 /** The function that makes the changes. It needs no import, so it serves any revision and either renderer. */
 export function functionText(changes: Change[]): string {
-  const order = ['renderer', 'light', 'group', 'object'];
-  const targets = byTarget(changes.filter(({ subject }) => order.includes(subject))).sort(
-    ([a], [b]) => order.indexOf(a.subject) - order.indexOf(b.subject),
-  );
-  const blocks = targets.map((own, index) => {
+  const ofRenderer = changes.filter(({ subject }) => subject === 'renderer');
+  const targets = byTarget(changes.filter(({ subject }) => !['renderer', 'topology'].includes(subject))).map((own) => {
     const [{ subject, target, path = [] }] = own;
-    if (subject === 'renderer') return linesFor(own, 'renderer', false);
-    const variable = `${subject}${index + 1}`;
-    return [
-      `const ${variable} = find(${JSON.stringify(target)}, ${JSON.stringify(path)});`,
-      ...linesFor(own, variable, false),
-    ];
+    const head = `[${JSON.stringify(target)}, ${JSON.stringify(path)}, (${VARIABLES[subject]}) => {`;
+    return [head, ...indented(statementsFor(own, true)), '}],'];
   });
-  const body = [...(targets.some(([{ subject }]) => subject !== 'renderer') ? [[FIND]] : []), ...blocks];
-  return [
-    'function applyShadowSettings({ renderer, scene, camera }) {',
-    ...indented([body.map((lines) => lines.join('\n')).join('\n\n')]),
-    '}',
-  ].join('\n');
+  const body = [
+    ...(ofRenderer.length > 0 ? statementsFor(ofRenderer, true) : []),
+    ...(targets.length > 0 ? ['const targets = [', ...indented(targets.flat()), '];', '', WHEN_FOUND] : []),
+  ];
+  return ['function applyShadowSettings({ renderer, scene, camera }) {', ...indented(body), '}'].join('\n');
 }
 
 /** What a module holds after a further tune. A change back to the scene's first value stays: it undoes the earlier one. */
@@ -77,19 +88,6 @@ export const accumulated = (earlier: Change[], changes: Change[]): Change[] => [
 ];
 
 export function moduleText(changes: Change[], isTypeScript: boolean): string {
-  const header = '// Written by shadowcheck tune. Call it once, after the scene is built and before the first render.';
+  const header = '// Written by shadowcheck tune. Call it once, before the first render.';
   return `${isTypeScript ? '// @ts-nocheck\n' : ''}${header}\nexport default ${functionText(changes)}\n`;
 }
-
-/** The changes as a user would type them, each target under its name. */
-export const pasteText = (changes: Change[]): string =>
-  byTarget(changes)
-    .map((own) => {
-      const [{ subject, target }] = own;
-      if (subject === 'topology')
-        return `// In the config's topology\n${own.map(({ property, to }) => `${property}: authored(${to}),`).join('\n')}`;
-      const variable = subject === 'object' ? 'mesh' : subject;
-      const title = subject === 'renderer' ? [] : [`// ${variable} is ${JSON.stringify(target.replace(/\s/g, ' '))}`];
-      return [...title, ...linesFor(own, variable, true)].join('\n');
-    })
-    .join('\n\n');

@@ -1,78 +1,56 @@
 import { formatAmount } from '../model/result/format-amount.ts';
-import type { Quantities } from '../model/result/quantity.ts';
-import type { CaseReport } from '../model/result/report.ts';
-import { TUNING_METRICS, type Tuning } from '../model/result/tuning.ts';
-import { pasteText } from './module-text.ts';
-import { errorOf, faultsOf, lightsOf, type Trial } from './trial.ts';
+import { derivedQuantity, type Quantities } from '../model/result/quantity.ts';
+import { type Choice, TUNING_METRICS } from '../model/result/tuning.ts';
+import { causesOf } from './score.ts';
+import type { Alternative } from './search.ts';
+import { faultsOf, type JudgedTrial, lightsOf } from './trial.ts';
 
-export function figuresOf(trial: Trial): Quantities {
-  const { numbers } = trial.judged;
-  const figures = Object.fromEntries(
+/** The very numbers of the trial's own case, so that no page of a report shows others. */
+export const figuresOf = ({ judged: { numbers } }: Pick<JudgedTrial, 'judged'>): Quantities =>
+  Object.fromEntries(
     Object.keys(TUNING_METRICS).flatMap((metric) => (numbers[metric] ? [[metric, numbers[metric]]] : [])),
   );
-  const error = figures['truth.errorRatio'];
-  return Number.isNaN(errorOf(trial))
-    ? figures
-    : { ...figures, 'truth.errorRatio': { ...error, value: errorOf(trial) } };
+
+/** An alternative was rendered in fewer views than the proof, so its figures are carried over by the ratio in those. */
+export function figuresBeside({ factors }: Alternative, proof: JudgedTrial): Quantities {
+  const source = 'that of the tuned settings, times what this choice makes of it in the views of the search';
+  const scaled = Object.entries(figuresOf(proof)).map(([metric, { value, unit }]) => {
+    const inputs = { tuned: value ?? 0, factor: factors[metric] ?? 1 };
+    return [metric, derivedQuantity(inputs.tuned * inputs.factor, unit, source, 'tuned * factor', inputs)];
+  });
+  return Object.fromEntries(scaled);
 }
 
 /** The sun whose one map cannot be both wide and fine, if there is one. */
-export function sunBeyondOneMap(trial: Trial): string | undefined {
+export function sunBeyondOneMap(trial: JudgedTrial): string | undefined {
   const failing = faultsOf(trial).filter(({ kind }) => kind === 'coarse' || kind === 'missing');
-  return lightsOf(trial).find(
-    ({ name, type, topology, faults }) =>
-      type === 'directional' &&
-      topology === 'single' &&
-      failing.some(({ light }) => light === name) &&
-      faults.some(({ cause }) => cause === 'coarse/texels' || cause === 'missing/sides'),
+  return lightsOf(trial.samples).find(
+    (light) =>
+      light.type === 'directional' &&
+      light.topology === 'single' &&
+      failing.some((fault) => fault.light === light.name) &&
+      ['coarse/texels', 'missing/sides'].includes(causesOf(light)[0]),
   )?.name;
 }
 
-function summaryOf(before: Trial, after: Trial, topologies: Tuning['topologies'], tried: string[]): string {
-  const rules = [...new Set(faultsOf(after).map(({ rule }) => rule))].join(', ');
-  const rest = after.changes.length > 0 ? ' The rest is tuned.' : '';
-  if (after.judged.verdict === 'inconclusive') return `Nothing is proven, because of ${rules}.`;
-  if (topologies.length > 0) {
-    const passing = topologies.filter(({ verdict }) => verdict === 'pass').map(({ topology }) => topology);
-    const others = passing.length > 0 ? `These pass: ${passing.join(', ')}.` : 'Neither cascades nor a clipmap passed.';
-    return `No setting is enough: one map cannot be both this wide and this fine. ${others}${rest}`;
-  }
-  if (rules && tried.length > 0)
-    return `No setting that was tried cures ${rules} without making something worse. Tried: ${tried.join(', ')}.${rest}`;
-  if (rules) return `The findings of ${rules} name no setting to try: change the code that they name.`;
-  if (after.changes.length === 0 && faultsOf(before).length > 0)
-    return 'The settings that the module already holds pass every gate. Call it before the first render.';
-  if (after.changes.length === 0) return 'The scene passes and wastes nothing, so it is left unchanged.';
-  if (faultsOf(before).length > 0) return 'These settings pass every gate.';
-  const [was, is] = [before, after].map(({ judged }) => judged.numbers['shadow.bytes']?.value ?? 0);
-  return was > is
-    ? `The scene passes, and these settings look the same and save ${formatAmount(was - is, 'bytes')}.`
-    : 'The scene passes in its own views, and these settings pass in further ones.';
+function priceOf(before: JudgedTrial, after: JudgedTrial): string {
+  const [was, is] = [before, after].map(({ judged }) => judged.numbers['shadow.bytes']?.value);
+  if (!was || !is || was === is) return '';
+  return ` The maps take ${formatAmount(is, 'bytes')}, ${is > was ? 'up' : 'down'} from ${formatAmount(was, 'bytes')}.`;
 }
 
-export function tuningOf(
-  { id, scene }: Pick<CaseReport, 'id' | 'scene'>,
-  module: string,
-  {
-    before,
-    after,
-    trials,
-    topologies,
-    tried,
-  }: { before: Trial; after: Trial; tried: string[] } & Pick<Tuning, 'trials' | 'topologies'>,
-): Tuning {
-  return {
-    scene,
-    case: id,
-    verdict: after.judged.verdict,
-    summary: summaryOf(before, after, topologies, tried),
-    module,
-    changes: after.changes,
-    code: pasteText(after.changes),
-    before: figuresOf(before),
-    after: figuresOf(after),
-    remaining: faultsOf(after),
-    topologies,
-    trials,
-  };
+export function summaryOf(before: JudgedTrial, after: JudgedTrial, topologies: Choice[], tried: Set<string>): string {
+  const rules = [...new Set(faultsOf(after).map(({ rule }) => rule))].join(', ');
+  const [isChanged, didFail, price] = [after.changes.length > 0, faultsOf(before).length > 0, priceOf(before, after)];
+  if (after.judged.verdict === 'inconclusive') return `Nothing is proven, because of ${rules}.`;
+  if (!rules && isChanged)
+    return `${didFail ? 'These settings pass every gate' : 'The scene passes, and so do these settings, which cost less or look better'}.${price}`;
+  if (!rules && didFail)
+    return 'The settings that the module already holds pass every gate. Call it before the first render.';
+  if (!rules) return 'The scene passes and wastes nothing, so it is left unchanged.';
+  const rest = isChanged ? ` The changes below help with the rest.${price}` : '';
+  if (topologies.length > 0)
+    return `One map cannot be both this wide and this fine, so ${rules} needs another topology. These pass: ${topologies.map(({ name }) => name).join(', ')}.${rest}`;
+  if (tried.size === 0) return `The findings of ${rules} name no setting to try: change the code that they name.`;
+  return `The scene still fails ${rules}, so follow the hints of those findings. Tried without curing that: ${[...tried].join(', ')}.${rest}`;
 }

@@ -1,181 +1,222 @@
 import { expect, test } from 'vitest';
-import { functionText, pasteText } from './module-text.ts';
+import { onLight } from '../truth/explain/changes.ts';
+import { followHints, withoutHarm } from './proof.ts';
 import { Search } from './search.ts';
 
-const START = { left: -50, right: 50, bottom: -50, top: 50, size: 1024, normalBias: 0 };
-const FAULT = { pixels: 500 };
+const OWN = { left: -5, right: 5, bottom: -5, top: 5, size: 1024, normalBias: 0.02, bias: 0 };
+const WIDE = { left: -150, right: 150, bottom: -150, top: 150 };
+const RANGE = 50;
 
 /**
- * A sun over casters that span 8 m, in a view 8 m high. It has acne under a bias of `acneTexels`, is coarse from
- * 1% texels, and its error grows with texel and bias. `own` overrules the changes, as a scene's code may.
+ * A sun over casters that span `span` m, in a view 8 m high. It has acne while its biases come to less than `acneTexels`,
+ * detaches from 0.2 m, and is coarse from 1% texels. Its error grows with texel and bias.
  */
-function world(start, { acneTexels = 1, own = {}, findings = [], maxBytes = Number.POSITIVE_INFINITY, ...facts } = {}) {
-  const rendered = [];
-  const render = async (changes, purpose) => {
-    const set = Object.fromEntries(
-      changes.map(({ property, to }) => [property.split('.').at(-1).replace('width', 'size'), to]),
-    );
-    const { left, right, bottom, top, size, normalBias, radius = 1 } = { ...START, ...start, ...set, ...own };
-    rendered.push({ purpose, normalBias, size, radius, width: right - left });
-    const texelMetres = (right - left) / size;
-    const clip = (low, high) => [-4, 4].map((edge) => (2 * edge - low - high) / (high - low));
-    const needs = { x: clip(left, right), y: clip(bottom, top), depthMetres: [5, 15] };
-    const causes = [
-      ...(texelMetres > 0.08 ? ['coarse/texels'] : normalBias < acneTexels * texelMetres ? ['acne/bias'] : []),
-    ];
-    const light = {
-      name: 'sun',
-      type: 'directional',
-      topology: 'single',
-      filter: 'pcf',
-      box: { left, right, bottom, top, near: 1, far: 50 },
-      settings: { path: [0], mapSize: [size, size], bias: 0, normalBias, radius },
-      reach: { shadows: needs, casters: needs, texelMetres, texelShare: texelMetres / 8, supportTexels: radius + 1.4 },
-      faults: causes.map((cause) => ({ ...FAULT, cause })),
-      checked: 1000,
-      error: 100 * (texelMetres + normalBias + causes.length),
-      ...facts,
-    };
-    const isOver = size * size * 4 > maxBytes;
-    const all = [
-      ...causes
-        .map((cause) => cause.split('/')[0])
-        .map((kind) => ({ rule: `truth/${kind}`, kind, verdict: 'fail', light: 'sun' })),
-      ...(isOver ? [{ rule: 'budget/shadow.bytes', kind: 'budget', verdict: 'fail' }] : []),
-      ...findings,
-    ];
-    const budgets = isOver ? [{ metric: 'shadow.bytes', verdict: 'fail' }] : [];
-    const judged = {
-      kind: 'as-authored',
-      verdict: all.length > 0 ? 'fail' : 'pass',
-      findings: all,
-      numbers: {},
-      budgets,
-    };
-    return { changes, judged, samples: [{ view: 'default', lights: [light] }] };
+function sunWith(
+  { name = 'sun', path = [0], span = 8, acneTexels = 1, isCard = false, own, fixed, cause, ...facts },
+  changes,
+) {
+  const mine = changes.filter(({ target }) => target === name);
+  const set = Object.fromEntries(
+    mine.map(({ property, to }) => [property.split('.').at(-1).replace('width', 'size'), to]),
+  );
+  const { left, right, bottom, top, size, normalBias, bias } = { ...OWN, ...own, ...set, ...fixed };
+  const texelMetres = (right - left) / size;
+  const clip = (low, high) => [-span / 2, span / 2].map((edge) => (2 * edge - low - high) / (high - low));
+  const needs = { x: clip(left, right), y: clip(bottom, top), depthMetres: [5, 15] };
+  const lift = (isCard ? 0 : normalBias) - bias * RANGE;
+  const holding = {
+    'coarse/texels': texelMetres > 0.08,
+    'missing/sides': right - left < span,
+    'acne/bias': texelMetres <= 0.08 && lift < acneTexels * texelMetres,
+    'detachment/depth-bias': texelMetres <= 0.08 && lift > 0.2,
+    [cause]: Boolean(cause),
   };
-  return { rendered, run: () => new Search(render).run() };
+  const faults = Object.keys(holding).flatMap((each) => (holding[each] ? { cause: each, pixels: 500 } : []));
+  return {
+    name,
+    type: 'directional',
+    topology: 'single',
+    box: { left, right, bottom, top, near: 0, far: RANGE },
+    settings: { path, mapSize: [size, size], bias, normalBias, radius: 1 },
+    reach: { shadows: needs, casters: needs, texelMetres, texelShare: texelMetres / 8, supportTexels: 2.4 },
+    faults,
+    checked: 1000,
+    error: 100 * (texelMetres + Math.abs(lift) + faults.length),
+    ...facts,
+  };
 }
 
-const TIGHT = { left: -5, right: 5, bottom: -5, top: 5, normalBias: 0.02 };
-
-test('a coarse map is fitted and biased in a few trials, of which the last is the proof', async () => {
-  const { run, rendered } = world({}, { acneTexels: 0.1 });
-  const { after } = await run();
-  expect(after.judged.verdict).toBe('pass');
-  expect(rendered.map(({ purpose }) => purpose)).toEqual(['measure', 'search', 'search', 'proof']);
-  expect(rendered.at(-1)).toMatchObject({ size: 1024, width: expect.closeTo(9.3, 1) });
-});
-
-test('a bias is lowered only as far as leaves a margin above acne', async () => {
-  for (const acneTexels of [0.1, 0.4, 0.5, 1.2]) {
-    const { run, rendered } = world({}, { acneTexels });
-    await run();
-    const { normalBias, width, size } = rendered.at(-1);
-    expect(normalBias / (width / size)).toBeGreaterThan(1.2 * acneTexels);
-    expect(normalBias / (width / size)).toBeLessThan(acneTexels <= 0.5 ? 0.8 : 1.6);
-  }
-});
-
-test('a scene that passes and wastes nothing is unchanged, and one that wastes texels gets a smaller map', async () => {
-  expect((await world(TIGHT).run()).after.changes).toEqual([]);
-  const { after } = await world({ ...TIGHT, size: 4096 }).run();
-  expect(after.changes).toContainEqual(
-    expect.objectContaining({ property: 'shadow.mapSize.width', from: 4096, to: 1024 }),
+/** Its hints are `hint`, or none, so that what is found is the search's own work. */
+const judgeWith = (hint) => (samples) => {
+  const findings = samples.flatMap(({ view, frame, lights }) =>
+    lights.flatMap((light) =>
+      light.faults.map(({ cause }) => {
+        const [kind] = cause.split('/');
+        return {
+          rule: `truth/${kind}`,
+          kind,
+          verdict: 'fail',
+          light: light.name,
+          view,
+          frame,
+          fix: hint && onLight(light, hint, 'hint'),
+        };
+      }),
+    ),
   );
-  expect(after.judged.verdict).toBe('pass');
-});
+  return { findings, numbers: { 'truth.visibleErrorRatio': { value: findings.length / 100 } } };
+};
 
-test('a frustum that is mostly empty is fitted although its shadows pass', async () => {
-  const { run, rendered } = world({ left: -20, right: 20, bottom: -20, top: 20, size: 512, normalBias: 0.1 });
-  const { before, after } = await run();
-  expect([before.judged.verdict, after.judged.verdict]).toEqual(['pass', 'pass']);
-  expect(rendered.at(-1)).toMatchObject({ size: 512, width: expect.closeTo(9.3, 1) });
-});
-
-test('a smaller map keeps the width of a chosen blur', async () => {
-  const { run, rendered } = world({ ...TIGHT, size: 4096, radius: 8 });
-  await run();
-  expect(rendered.at(-1)).toMatchObject({ size: 1024, radius: 2 });
-});
-
-test('a sun that moves keeps its frustum and its texels', async () => {
-  const { run, rendered } = world({ left: -20, right: 20, bottom: -20, top: 20 }, { hasMoved: true });
-  expect((await run()).after.judged.verdict).toBe('pass');
-  expect(rendered.at(-1)).toMatchObject({ size: 1024, width: 40 });
-});
-
-test('a budget on bytes shrinks the map', async () => {
-  const { run, rendered } = world(TIGHT, { maxBytes: 2 ** 20 });
-  expect((await run()).after.judged.verdict).toBe('pass');
-  expect(rendered.at(-1).size).toBe(512);
-});
-
-test('what the scene overrules is not reported', async () => {
-  const { after } = await world({}, { own: { left: -50, right: 50, bottom: -50, top: 50 } }).run();
-  expect(after.changes.filter(({ property }) => property.includes('camera'))).toEqual([]);
-});
-
-test('a map that is never redrawn stays a fault, and the rest is tuned', async () => {
-  const fix = [
-    { target: 'sun', subject: 'light', path: [0], property: 'shadow.autoUpdate', from: false, to: true, why: '' },
-  ];
-  const { after } = await world({}, { findings: [{ rule: 'truth/stale', kind: 'stale', verdict: 'fail', fix }] }).run();
-  expect(after.judged.findings.map(({ rule }) => rule)).toEqual(['truth/stale']);
-  expect(after.changes.map(({ property }) => property)).not.toContain('shadow.autoUpdate');
-});
-
-test.each([
-  ['adds a fault', (isChanged) => ({ shares: [100], more: isChanged ? ['shimmer/sun'] : [] })],
-  ['adds error', (isChanged) => ({ shares: [isChanged ? 200 : 100] })],
-  ['costs memory for little', (isChanged) => ({ shares: [isChanged ? 80 : 100], size: isChanged ? 4096 : 1024 })],
-])('a change to one light that %s is taken back, and the cure of another is kept', async (_, sunWith) => {
-  const fixOf = (target, index) => [
-    { target, subject: 'light', path: [index], property: 'shadow.bias', from: 1, to: 0 },
-  ];
-  const render = async (changes) => {
-    const [isSunChanged, isLampChanged] = ['sun', 'lamp'].map((name) => changes.some(({ target }) => target === name));
-    const { shares, more = [], size = 1024 } = sunWith(isSunChanged);
-    const lights = [shares, isLampChanged ? [] : [50]].map((own, index) => ({
-      name: ['sun', 'lamp'][index],
-      box: {},
-      settings: { path: [index], mapSize: index ? [512, 512] : [size, size] },
-      faults: own.map((pixels) => ({ pixels, cause: 'missing/sides' })),
-      checked: 1000,
-      error: 1,
-    }));
-    const findings = lights.flatMap(({ name, faults }, index) =>
-      [...faults.map(() => 'truth/missing'), ...(index ? [] : more)].map((rule) => ({
-        rule,
-        verdict: 'fail',
-        light: name,
-        fix: fixOf(name, index),
-      })),
-    );
-    const judged = { kind: 'as-authored', findings, budgets: [] };
-    return { changes, judged, samples: [{ view: 'default', lights }] };
-  };
-  const onlyInProof = async (changes, purpose) => {
-    const trial = await render(changes);
-    if (purpose !== 'proof')
-      trial.judged.findings = trial.judged.findings.filter(({ rule }) => rule.startsWith('truth'));
-    return trial;
-  };
-  const { after } = await new Search(onlyInProof).run();
-  expect(after.changes.map(({ target }) => target)).toEqual(['lamp']);
-});
-
-test('a name stays text in the module and in the lines to paste', () => {
-  const target = '`1`");\nthrow 1; // */ \u2028throw 2;';
-  const changes = [
-    { target, subject: 'object', path: [7], property: 'material.shadowSide', from: null, to: 'DoubleSide', why: 'so' },
-  ];
-  const mesh = { name: target, material: [{}, {}] };
-  new Function(`return ${functionText(changes)}`)()({
-    scene: { children: [], getObjectByName: (name) => name === target && mesh },
+async function tune(suns, { hint, follows = false, ...scene } = {}) {
+  const all = [suns].flat();
+  const render = (changes, view = 'default') => ({
+    view,
+    frame: 0,
+    pixels: 1000,
+    lights: all.map((sun) => sunWith(sun, changes)),
   });
-  expect(mesh.material).toEqual([{ shadowSide: 2 }, { shadowSide: 2 }]);
-  const pasted = { material: {} };
-  new Function('mesh', 'THREE', pasteText(changes))(pasted, { DoubleSide: 2 });
-  expect(pasted.material.shadowSide).toBe(2);
+  const seen = new Set();
+  const search = new Search({
+    samples: [render([]), render([], 'held-out-left')],
+    lights: [{ name: 'sun', path: [0], follows, options: {} }],
+    bytes: 8 * all.length,
+    mostBytes: Number.POSITIVE_INFINITY,
+    earlier: [],
+    judge: judgeWith(hint),
+    try: async (changes, moments) => moments.map(({ view }) => seen.add(view) && render(changes, view)),
+    ...scene,
+  });
+  await search.run();
+  const { lights } = render(search.changes);
+  return {
+    search,
+    seen,
+    lights,
+    ...lights[0],
+    width: lights[0].box.right - lights[0].box.left,
+    size: lights[0].settings.mapSize[0],
+  };
+}
+
+test('a scene that passes and wastes nothing is not even tried', async () => {
+  const { search } = await tune({});
+  expect([search.changes, search.trials]).toEqual([[], 0]);
+});
+
+test('acne is cured with a margin above where it begins, and the held-out view is never seen', async () => {
+  const { faults, settings, reach, seen } = await tune({ acneTexels: 0.5, own: { normalBias: 0 } });
+  expect([faults, [...seen]]).toEqual([[], ['default']]);
+  expect(settings.normalBias / reach.texelMetres).toBeGreaterThan(1);
+  expect(settings.normalBias / reach.texelMetres).toBeLessThan(2);
+});
+
+test('where a normal bias does nothing, a depth bias is found', async () => {
+  const { faults, settings } = await tune({ isCard: true });
+  expect([faults, settings.bias < 0]).toEqual([[], true]);
+});
+
+test('a hint that makes things worse is not kept', async () => {
+  const { faults, settings } = await tune({ own: { normalBias: 0 } }, { hint: { 'shadow.normalBias': 0.9 } });
+  expect([faults, settings.normalBias < 0.03]).toEqual([[], true]);
+});
+
+test("a hint's larger map is given up where the user's size is enough", async () => {
+  const hint = {
+    'shadow.camera.left': -9,
+    'shadow.camera.right': 9,
+    'shadow.mapSize.width': 4096,
+    'shadow.mapSize.height': 4096,
+  };
+  expect(await tune({ span: 16 }, { hint })).toMatchObject({ faults: [], size: 1024 });
+});
+
+test('a coarse map is fitted to still casters, and leaves room around one that may move', async () => {
+  const still = await tune({ span: 0.7, own: WIDE });
+  const moving = await tune({ span: 0.7, own: WIDE }, { mayMove: true });
+  expect([still.faults, moving.faults, still.width < 1, moving.width > 20]).toEqual([[], [], true, true]);
+});
+
+test('a map grows only as far as a pass needs, and never beyond the budget', async () => {
+  const world = { span: 120, own: WIDE };
+  expect(await tune(world)).toMatchObject({ faults: [], size: 2048 });
+  const { size, search } = await tune(world, { mostBytes: 20 });
+  expect([size, search.isFailing]).toEqual([1024, true]);
+  expect(await tune({}, { mostBytes: 3 })).toMatchObject({ faults: [], size: 512 });
+});
+
+test('texels that nobody can see are saved', async () => {
+  expect(await tune({ own: { size: 4096 } })).toMatchObject({ faults: [], size: 1024 });
+});
+
+test('a fault of logic is not hidden under another map', async () => {
+  const { search } = await tune({ span: 16, cause: 'missing/target-left-behind' });
+  expect([search.changes, search.trials]).toEqual([[], 0]);
+});
+
+test("a value that the scene's code overrules is not reported", async () => {
+  const { search, faults } = await tune({ fixed: { normalBias: 0 } });
+  expect([faults, search.changes.some(({ property }) => property === 'shadow.normalBias')]).toEqual([[], false]);
+});
+
+test('lights share their trials', async () => {
+  const sun = { own: { bias: -0.01 } };
+  const [one, three] = [await tune(sun), await tune([0, 1, 2].map((at) => ({ ...sun, name: `sun${at}`, path: [at] })))];
+  expect([three.search.trials, three.lights.flatMap(({ faults }) => faults)]).toEqual([one.search.trials, []]);
+});
+
+test('a map that follows the player stays snapped when its texels change', async () => {
+  const { search, faults } = await tune({ span: 13, hasMoved: true }, { follows: true });
+  expect([faults, search.changes.at(-1).property]).toEqual([[], 'shadow.updateMatrices']);
+});
+
+test('the alternatives pass, and each has its price', async () => {
+  const { search } = await tune({ span: 30, own: { left: -16, right: 16, bottom: -16, top: 16, normalBias: 0.04 } });
+  const prices = (await search.alternatives()).map(({ name, factors }) => [
+    name,
+    factors['shadow.bytes'],
+    factors['truth.errorRatio'] < 1,
+  ]);
+  expect(prices).toEqual([
+    ['For a phone', 0.25, false],
+    ['Best', 4, true],
+  ]);
+});
+
+const SUNS = [{ own: { normalBias: 0 } }, { name: 'moon', path: [1] }];
+function proofOf(changes, more = []) {
+  const samples = [{ view: 'default', frame: 0, pixels: 1000, lights: SUNS.map((sun) => sunWith(sun, changes)) }];
+  const { findings } = judgeWith({ 'shadow.normalBias': 0.02 })(samples);
+  return {
+    changes,
+    samples,
+    judged: { kind: 'as-authored', verdict: findings.length ? 'fail' : 'pass', findings: [...findings, ...more] },
+  };
+}
+const setting = (index, to) => onLight(sunWith(SUNS[index], []), { 'shadow.normalBias': to }, 'why');
+
+test('a light that the proof leaves worse keeps its own settings, and a new warning undoes them all', async () => {
+  const harmless = (proof) =>
+    withoutHarm(
+      proof,
+      async (changes) => proofOf(changes),
+      async () => proofOf([]),
+    );
+  expect((await harmless(proofOf([...setting(0, 0.02), ...setting(1, 0.5)]))).changes).toEqual(setting(0, 0.02));
+  expect(
+    await harmless(proofOf(setting(0, 0.02), [{ rule: 'rules/redraw', verdict: 'warn', light: 'sun' }])),
+  ).toBeUndefined();
+});
+
+test("a proof's own findings get a further proof, and shimmer is met with snapping", async () => {
+  const crawl = { rule: 'shimmer/crawl', kind: 'shimmer', verdict: 'fail', light: 'moon' };
+  const { changes } = await followHints(
+    proofOf([], [crawl]),
+    async (next) => proofOf(next),
+    2,
+    () => true,
+  );
+  expect(changes.map(({ target, property }) => `${target} ${property}`)).toEqual([
+    'sun shadow.normalBias',
+    'moon shadow.updateMatrices',
+  ]);
 });

@@ -1,211 +1,223 @@
 import { sum } from 'simple-statistics';
-import { type Cause, kindOf, type LightResult } from '../model/evidence/truth.ts';
-import { type Change, mergeChanges, SUBJECTS } from '../model/result/change.ts';
+import type { LightResult } from '../model/evidence/truth.ts';
+import type { LiveScene, Moment } from '../model/protocol/tune.ts';
+import { type Change, keyOfChange, mergeChanges } from '../model/result/change.ts';
 import { threshold } from '../model/thresholds.ts';
-import { propertiesOf } from '../truth/explain/changes.ts';
-import { MAX_MAP_SIZE } from '../truth/explain/fit-map.ts';
-import { biased, isFittable, lessWasteful, refitted, shrunk } from './fit.ts';
-import { addedFaults, harmedLights } from './harm.ts';
-import { errorOf, faultsOf, keyOf, lightsOf, type RunTrial, type Trial, texelsOf } from './trial.ts';
+import { largestMapOf } from '../truth/explain/fit-map.ts';
+import { LightSearch, SMALLEST_MAP } from './light-search.ts';
+import { chooseMoments } from './moments.ts';
+import { reframed, snapped } from './moves.ts';
+import { causesOf, fails, type Score, scoreOf } from './score.ts';
+import { errorOf, isOf, type Judge, keyOf, lightsOf, type Samples, sizeOf, type Trial, texelsOf } from './trial.ts';
 
-const MOST_REPAIRS = 6;
-const MOST_PROOFS = 3;
-const BIAS_MARGIN = threshold('tune.biasMargin');
-const STRAY_PIXELS = threshold('tune.strayPixels');
-/** The shares of a working bias that are tried next. The first is for maps that seem to hold no lit face. */
-const LOWER_BIASES = [0.15, 1 / 3];
-const OF_LIT_FACES = /^acne|face|joint|bleed|parity/;
-/** What a finer map of a topology can cure. */
-const TEXEL_FAULTS = ['coarse', 'acne', 'detachment', 'seam', 'missing'];
-/** After these, a light's texels are not those that its samples describe. */
-const PROJECTION = /^(angle|shadow\.(focus|radius))$/;
+const UNSEEN_TEXEL = threshold('tune.unseenTexel');
+const MOST_ROUNDS = 3;
+/** No setting may hide these: the light is not where the scene's code means it to be. */
+const OF_LOGIC = ['missing/target-left-behind', 'missing/underground'];
+/** Nodes of other kinds copy their light's settings, or ignore them. */
+const FOLLOW_THEIR_LIGHT = /^(single|csm|sun|clipmap|cascade-atlas|cached-spot|cached-point)$/;
 
-const isOf = (light: LightResult, { subject, target, path }: Change): boolean =>
-  subject === 'light' && target === light.name && `${path}` === `${light.settings?.path}`;
-
-/** A map that is never invalidated is a fault of the user's code. Redrawing it in every frame would only hide that. */
-const fixesOf = (trial: Trial): Change[] =>
-  faultsOf(trial).flatMap(({ fix = [] }) => fix.filter(({ property }) => property !== 'shadow.autoUpdate'));
-
-function failingCauses(trial: Trial, light: LightResult): Cause[] {
-  const kinds = faultsOf(trial).flatMap(({ rule, kind, light: name }) =>
-    name === light.name && rule === `truth/${kind}` ? kind : [],
-  );
-  return light.faults.map(({ cause }) => cause).filter((cause) => kinds.includes(kindOf(cause)));
+export interface SearchedScene extends LiveScene {
+  /** With the user's own settings: every sample of `truth`. */
+  samples: Samples;
+  /** The budget on the maps' bytes. */
+  mostBytes: number;
+  /** What an earlier tune left in the module. */
+  earlier: Change[];
+  judge: Judge;
+  /** Renders some of the samples again with these changes in place of any before. */
+  try(changes: Change[], moments: Moment[]): Promise<Samples>;
 }
 
-/** Without the changes that the scene's own code overruled: they were never rendered. */
-function rendered(trial: Trial): Change[] {
-  const lights = lightsOf(trial);
-  return trial.changes.filter((change) => {
-    const light = lights.find((each) => isOf(each, change));
-    const seen = light && propertiesOf(light)[change.property];
-    return seen === undefined || seen === change.to;
-  });
+/** Settings that cost less or look better than the best ones. */
+export interface Alternative extends Trial {
+  name: string;
+  /** Its figures as multiples of the best settings', by metric. */
+  factors: Record<string, number>;
 }
 
-function isBetter(trial: Trial, best: Trial): boolean {
-  const ranks = [trial, best].map((each) => [faultsOf(each).length, sum(lightsOf(each).map(texelsOf)), errorOf(each)]);
-  const differing = ranks[0].findIndex((rank, index) => rank !== ranks[1][index]);
-  return !Number.isNaN(ranks[0][2]) && ranks[0][differing] < ranks[1][differing];
-}
-
-/** A topology that shadowcheck sets up derives all but its map size. */
-function forTopology(trial: Trial): Change[] {
-  const from = trial.judged.numbers['topology.mapSize']?.value;
-  const isCurable = faultsOf(trial).some(
-    ({ kind, fix }) => TEXEL_FAULTS.includes(kind) && !fix?.some(({ subject }) => subject !== 'light'),
-  );
-  const finer: Change[] =
-    from && from < MAX_MAP_SIZE && isCurable
-      ? [
-          {
-            target: 'topology',
-            subject: 'topology',
-            property: 'mapSize',
-            from,
-            to: from * 2,
-            why: 'a smaller map is too coarse for the view',
-          },
-        ]
-      : [];
-  return [...fixesOf(trial).filter(({ subject }) => subject !== 'light'), ...finer];
-}
-
-function withinBudget(trial: Trial): Change[] {
-  if (!trial.judged.budgets.some(({ metric, verdict }) => verdict === 'fail' && /bytes/i.test(metric))) return [];
-  const [largest] = lightsOf(trial)
-    .filter(isFittable)
-    .sort((a, b) => texelsOf(b) - texelsOf(a));
-  const halved = largest ? shrunk(largest, Math.max(...largest.settings.mapSize) / 2) : [];
-  return halved.map((change) =>
-    change.property.includes('mapSize') ? { ...change, why: 'a larger map is over the budget' } : change,
-  );
-}
-
-/** Finds the settings of one scene. Geometry proposes, and each trial renders. */
-export class Search<Run extends Trial> {
+/** Finds the settings of one scene. Each light has a search of its own, and one trial serves them all. */
+export class Search {
   trials = 0;
   /** Every property that a trial has changed. */
-  readonly properties = new Set<string>();
-  private readonly render: RunTrial<Run>;
-  /** What it may change. */
-  private readonly subjects: readonly Change['subject'][];
-  private readonly tried = new Set<string>();
-  /** The lights whose maps have been fitted to their scene. */
-  private readonly fitted = new Set<string>();
+  readonly tried = new Set<string>();
+  readonly moments: Moment[];
+  private readonly scene: SearchedScene;
+  /** The samples that it may know of. The rest are left for the proof. */
+  private readonly seen: Samples;
+  private readonly lights: LightResult[];
+  /** The best so far: the changes to objects and the renderer, which all lights share, and each light's own. */
+  private best: { shared: Change[]; scores: Score[] };
+  private searches: LightSearch[] = [];
 
-  constructor(render: RunTrial<Run>, subjects: readonly Change['subject'][] = SUBJECTS) {
-    this.render = render;
-    this.subjects = subjects;
+  constructor(scene: SearchedScene) {
+    this.scene = scene;
+    const { seen, chosen } = chooseMoments(scene.samples, scene.judge);
+    this.seen = seen;
+    this.moments = chosen.map(({ view, frame }) => ({ view, frame }));
+    this.lights = lightsOf(chosen).filter(({ settings }) => settings);
+    this.best = { shared: [], scores: this.scoresIn({ changes: [], samples: chosen }) };
   }
 
-  /** The scene as it is, and the proof of the best settings. */
-  async run(): Promise<{ before: Run; after: Run }> {
-    const before = await this.try([], 'measure');
-    if (Number.isNaN(errorOf(before)) && fixesOf(before).length === 0) return { before, after: before };
-    const repaired = await this.repair(before);
-    const idle = lightsOf(repaired).filter(
-      (light) => repaired.judged.kind === 'as-authored' && !this.fitted.has(keyOf(light)),
-    );
-    const savings = idle
-      .filter(isFittable)
-      .flatMap((light) => (failingCauses(repaired, light).length > 0 ? [] : lessWasteful(light)));
-    const refinements = [...(await this.lowerBiases(repaired, before)), ...savings];
-
-    // What only the proof has rendered is given up if it brings a fault.
-    let after = await this.try([...rendered(repaired), ...refinements], 'proof');
-    const known = new Set(faultsOf(repaired).map(({ rule }) => rule));
-    const isOurs = ({ rule }: { rule: string }): boolean => !known.has(rule) && /^(truth|shimmer|budget)/.test(rule);
-    if (refinements.length > 0 && faultsOf(after).some(isOurs)) after = await this.try(rendered(repaired), 'proof');
-    for (let round = 1; round < MOST_PROOFS && faultsOf(after).some(isOurs); round++) {
-      const next = mergeChanges([...rendered(after), ...this.proposals(after)]);
-      const again = this.isNew(next) && (await this.try(next, 'proof'));
-      if (again && isBetter(again, after)) after = again;
-    }
-    after = await this.withoutHarm(after);
-    return { before, after: { ...after, changes: rendered(after) } };
-  }
-
-  /** A proof that still fails is held against one of the user's own settings, which each light keeps if it was better off. */
-  private async withoutHarm(proof: Run): Promise<Run> {
-    if (faultsOf(proof).length === 0 || proof.changes.length === 0) return proof;
-    const own = await this.try([], 'proof');
-    const isHarmless = (trial: Trial): boolean =>
-      addedFaults(trial, own).length + harmedLights(trial, own).length === 0;
-    if (isHarmless(proof)) return proof;
-    const harmed = harmedLights(proof, own);
-    const kept = rendered(proof).filter((change) => !harmed.some((light) => isOf(light, change)));
-    const again = kept.length > 0 && harmed.length > 0 && (await this.try(kept, 'proof'));
-    return again && isHarmless(again) ? again : own;
-  }
-
-  /** Applies what the findings and the geometry propose, until they propose nothing new. */
-  async repair(start: Run): Promise<Run> {
-    let [best, latest] = [start, start];
-    this.isNew(start.changes);
-    for (let round = 0; round < MOST_REPAIRS; round++) {
-      const next = mergeChanges([...latest.changes, ...this.proposals(latest)]);
-      if (!this.isNew(next)) break;
-      latest = await this.try(next, 'search');
-      if (isBetter(latest, best)) best = latest;
-    }
-    return best;
-  }
-
-  private proposals(trial: Trial): Change[] {
-    if (trial.judged.kind !== 'as-authored')
-      return forTopology(trial).filter(({ subject }) => this.subjects.includes(subject));
-    const fixes = fixesOf(trial);
-    const fits = lightsOf(trial).flatMap((light) => {
-      const causes = failingCauses(trial, light);
-      const isChanged = trial.changes.some((change) => isOf(light, change)) || causes.length > 0;
-      const own = fixes.filter((change) => isOf(light, change));
-      if (!isFittable(light) || !isChanged || own.some(({ property }) => PROJECTION.test(property))) return [];
-      if (this.fitted.has(keyOf(light)) && !causes.includes('coarse/texels')) return [];
-      this.fitted.add(keyOf(light));
-      // A fit starts from the light as it is, so it first takes back what the fixes would do to the same properties.
-      const undone = own.filter(({ property }) => /mapSize|left|right|top|bottom|ias$/.test(property));
-      return [...undone.map((change) => ({ ...change, to: change.from })), ...refitted(light, causes)];
+  /** The best settings so far. A map that follows the player stays snapped to whatever texels it gets. */
+  get changes(): Change[] {
+    const own = this.best.scores.flatMap(({ light, changes }) => {
+      const isRefitted = changes.some(({ property }) => /mapSize|left|right|bottom|top/.test(property));
+      return isRefitted && this.factsOf(light)?.follows ? [...changes, ...snapped(light)] : changes;
     });
-    return [...fixes, ...fits, ...withinBudget(trial)];
+    return [...this.best.shared, ...own];
   }
 
-  /** Less bias is less error, until acne begins. It tries far less, and if that is clean keeps a margin above it. */
-  private async lowerBiases(trial: Run, before: Run): Promise<Change[]> {
-    const wrong = ({ faults }: LightResult): number => sum(faults.map(({ pixels }) => pixels));
-    const hasLitFaces = lightsOf(before).some((light) =>
-      failingCauses(before, light).some((cause) => OF_LIT_FACES.test(cause)),
-    );
-    let lights = lightsOf(trial).filter((light) => this.fitted.has(keyOf(light)) && light.settings?.normalBias);
-    const changes: Change[] = [];
-    for (const share of LOWER_BIASES.slice(Number(hasLitFaces))) {
-      if (lights.length === 0) break;
-      const lowered = (light: LightResult, margin = 1): Change[] =>
-        biased(light, (light.settings?.normalBias ?? 0) * share * margin);
-      const probe = await this.try([...trial.changes, ...lights.flatMap((light) => lowered(light))], 'search');
-      const clean = lights.filter((light) => {
-        const probed = lightsOf(probe).find((each) => keyOf(each) === keyOf(light));
-        return probed && probed.error <= light.error && wrong(probed) <= wrong(light) + STRAY_PIXELS * light.checked;
-      });
-      changes.push(...clean.flatMap((light) => lowered(light, BIAS_MARGIN)));
-      lights = lights.filter((light) => !clean.includes(light));
+  /** Of the best settings so far, in the worst light. */
+  get visibleError(): number {
+    return Math.max(0, ...this.best.scores.map(({ visibleError }) => visibleError));
+  }
+
+  get isFailing(): boolean {
+    return this.best.scores.some(fails);
+  }
+
+  async run(): Promise<void> {
+    const whole = this.scoresIn({ changes: [], samples: this.seen });
+    let { shared, scores } = this.best;
+    let hinted = whole;
+    if (this.scene.earlier.length > 0) {
+      shared = this.scene.earlier.filter((change) => !this.lights.some((light) => isOf(light, change)));
+      scores = this.scoresIn(await this.try(this.scene.earlier));
+      [hinted, this.best] = [scores, { shared, scores }];
     }
-    return changes;
+    const asked = new Set(shared.map(keyOfChange));
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const fixes = hinted.flatMap(({ faults }) => faults.flatMap(({ fix = [] }) => fix));
+      const news = fixes.filter((change) => change.subject !== 'light' && !asked.has(keyOfChange(change)));
+      if (round > 0 && news.length === 0) return;
+      if (news.length > 0) {
+        for (const change of news) asked.add(keyOfChange(change));
+        // A change to an object comes with the bias that it needs.
+        const withNews = hinted.flatMap(({ faults }) =>
+          faults.flatMap(({ fix = [] }) => (fix.some((change) => news.includes(change)) ? fix : [])),
+        );
+        const changes = mergeChanges([...shared, ...scores.flatMap((score) => score.changes), ...withNews]);
+        shared = changes.filter((change) => !this.lights.some((light) => isOf(light, change)));
+        scores = this.scoresIn(await this.try(changes));
+      }
+      hinted = scores = await this.searchLights(shared, scores, whole);
+    }
   }
 
-  private isNew(changes: Change[]): boolean {
-    const key = JSON.stringify(
-      changes.map(({ target, path, property, to }) => [target, path, property, to].join()).sort(),
-    );
-    return !this.tried.has(key) && Boolean(this.tried.add(key));
+  /** The best settings with smaller maps and with larger ones, where each passes and gives something for its price. */
+  async alternatives(): Promise<Alternative[]> {
+    const { shared, scores } = this.best;
+    if (scores.some(fails)) return [];
+    const found: Alternative[] = [];
+    for (const [name, factor] of [
+      ['For a phone', 0.5],
+      ['Best', 2],
+    ] as const) {
+      const resized = scores.map((score, index) => {
+        const size = factor * sizeOf(score.light);
+        const isOffered =
+          factor < 1
+            ? size >= SMALLEST_MAP
+            : size <= largestMapOf(score.light) && (score.light.reach?.texelShare ?? 0) > UNSEEN_TEXEL;
+        const why = factor < 1 ? 'a quarter of the memory' : 'sharper shadows';
+        return isOffered && this.isSearched(score) ? reframed(this.searches[index].tuned(score), { size }, why) : [];
+      });
+      const texels = sum(
+        scores.map(({ light }, index) => texelsOf(light) * (resized[index].length > 0 ? factor ** 2 : 1)),
+      );
+      if (resized.flat().length === 0 || this.bytesFor(texels) > this.scene.mostBytes) continue;
+      const trial = await this.try(
+        mergeChanges([...shared, ...scores.flatMap(({ changes }) => changes), ...resized.flat()]),
+      );
+      const own = this.scoresIn(trial);
+      const errorFactor = errorOf(own.map(({ light }) => light)) / errorOf(scores.map(({ light }) => light));
+      if (own.some(fails) || !(factor < 1 ? errorFactor > 0 : errorFactor < 0.9)) continue;
+      const factors = {
+        'truth.errorRatio': errorFactor,
+        'shadow.bytes': texels / sum(scores.map(({ light }) => texelsOf(light))),
+      };
+      const snaps = own.flatMap(({ light }) => (this.factsOf(light)?.follows ? snapped(light) : []));
+      found.push({ ...trial, changes: [...shared, ...own.flatMap(({ changes }) => changes), ...snaps], name, factors });
+    }
+    return found;
   }
 
-  private try(changes: Change[], purpose: Parameters<RunTrial>[1]): Promise<Run> {
-    const merged = mergeChanges(changes);
-    this.isNew(merged);
+  /** Steps every light's search at once, and keeps the result if it is the best so far. */
+  private async searchLights(shared: Change[], starts: Score[], whole: Score[]): Promise<Score[]> {
+    const mostSizes = this.mostSizes(whole);
+    const isSceneFaulty = whole.some(fails);
+    this.searches = starts.map((start, index) => {
+      const { hasMoved, hasMovers } = whole[index].light;
+      const { options = {}, projects = false } = this.factsOf(start.light) ?? {};
+      const isStill = !hasMoved && !hasMovers && !this.scene.mayMove;
+      return new LightSearch({
+        start,
+        whole: whole[index],
+        options,
+        projects,
+        isStill,
+        isSceneFaulty,
+        mostSize: mostSizes[index],
+      });
+    });
+    const steps = this.searches.map((search, index) => (this.isSearched(whole[index]) ? search.run() : undefined));
+    const bestOfEach = (): Score[] => this.searches.map(({ best }) => best);
+    const before = this.best;
+    let asks = steps.map((step) => step?.next().value);
+    for (;;) {
+      const [now, was] = [bestOfEach(), before.scores].map((scores) =>
+        sum(scores.filter(fails).map(({ visibleError }) => visibleError)),
+      );
+      // A change to an object stays only if it helps.
+      this.best = shared === before.shared || now < 0.8 * was ? { shared, scores: bestOfEach() } : before;
+      if (!asks.some(Boolean)) return bestOfEach();
+      const scores = this.scoresIn(
+        await this.try([...shared, ...asks.flatMap((ask, index) => ask || bestOfEach()[index].changes)]),
+      );
+      asks = asks.map((ask, index) => ask && steps[index]?.next(scores[index]).value);
+    }
+  }
+
+  private isSearched({ light }: Score): boolean {
+    return FOLLOW_THEIR_LIGHT.test(light.topology) && !causesOf(light).some((cause) => OF_LOGIC.includes(cause));
+  }
+
+  /** Within the budget: the largest maps are halved while it is broken, and what it leaves goes to the lights that fail. */
+  private mostSizes(whole: Score[]): number[] {
+    const sizes = whole.map(({ light }) => sizeOf(light));
+    const texels = (): number[] =>
+      whole.map(({ light }, index) => texelsOf(light) * (sizes[index] / sizeOf(light)) ** 2 || 0);
+    const isOver = (): boolean => this.bytesFor(sum(texels())) > this.scene.mostBytes;
+    while (isOver() && Math.max(...sizes) > SMALLEST_MAP / 4) sizes[texels().indexOf(Math.max(...texels()))] /= 2;
+    for (const [index, score] of whole.entries()) {
+      while (fails(score) && sizes[index] > 0 && 2 * sizes[index] <= largestMapOf(score.light)) {
+        sizes[index] *= 2;
+        if (!isOver()) continue;
+        sizes[index] /= 2;
+        break;
+      }
+    }
+    return sizes;
+  }
+
+  private bytesFor(texels: number): number {
+    return (this.scene.bytes * texels) / sum(this.lights.map(texelsOf));
+  }
+
+  private factsOf(light: LightResult): LiveScene['lights'][number] | undefined {
+    return this.scene.lights.find(({ name, path }) => `${name} ${path}` === keyOf(light));
+  }
+
+  private scoresIn(trial: Trial): Score[] {
+    return this.lights.map((light) => scoreOf(light, trial, this.scene.judge));
+  }
+
+  private async try(changes: Change[]): Promise<Trial> {
     this.trials++;
-    for (const { property } of merged) this.properties.add(property);
-    return this.render(merged, purpose);
+    for (const { property } of changes) this.tried.add(property);
+    // Snapping changes no still picture by more than a texel, and a page may not evaluate its code.
+    const live = changes.filter(({ property }) => property !== 'shadow.updateMatrices');
+    return { changes, samples: await this.scene.try(live, this.moments) };
   }
 }

@@ -1,31 +1,39 @@
 import { sum } from 'simple-statistics';
-import { HELD_OUT } from '../model/config/plan.ts';
 import type { LightResult, TruthPart } from '../model/evidence/truth.ts';
 import type { Change } from '../model/result/change.ts';
 import type { Finding } from '../model/result/finding.ts';
 import type { CaseReport } from '../model/result/report.ts';
 import { unionOf } from '../truth/explain/fit-map.ts';
 
-/** The scene, rendered and judged with some changes. */
+export type Samples = TruthPart['samples'];
+
+/** The scene, rendered with some changes. */
 export interface Trial {
   changes: Change[];
-  judged: Pick<CaseReport, 'kind' | 'verdict' | 'findings' | 'numbers' | 'budgets'>;
-  samples: TruthPart['samples'];
+  samples: Samples;
 }
 
-/** `search` runs only `truth` and what the budgets need; `measure` adds costs; `proof` is every check, and more views. */
-export type RunTrial<Run extends Trial = Trial> = (
-  changes: Change[],
-  purpose: 'measure' | 'search' | 'proof',
-) => Promise<Run>;
+/** A trial in a page of its own, judged under the run's gates. */
+export interface JudgedTrial extends Trial {
+  judged: Pick<CaseReport, 'kind' | 'verdict' | 'findings' | 'numbers'>;
+}
 
-export const faultsOf = ({ judged }: Pick<Trial, 'judged'>): Finding[] =>
+/** The run's own verdict on some samples, under its gates and waivers. */
+export type Judge = (samples: Samples) => Pick<CaseReport, 'findings' | 'numbers'>;
+
+export const faultsOf = ({ judged }: Pick<JudgedTrial, 'judged'>): Finding[] =>
   judged.findings.filter(({ verdict }) => verdict === 'fail' || verdict === 'inconclusive');
 
 export const keyOf = ({ name, settings }: LightResult): string => `${name} ${settings?.path}`;
 
-/** Each light once, with all that the trial's samples know of it. */
-export function lightsOf({ samples }: Trial): LightResult[] {
+export const isOf = (light: LightResult, { subject, target, path }: Change): boolean =>
+  subject === 'light' && `${target} ${path}` === keyOf(light);
+
+export const onlyLight = (samples: Samples, light: LightResult): Samples =>
+  samples.map((sample) => ({ ...sample, lights: sample.lights.filter((each) => keyOf(each) === keyOf(light)) }));
+
+/** Each light once, with all that the samples know of it. */
+export function lightsOf(samples: Samples): LightResult[] {
   const all = samples.flatMap(({ lights }) => lights);
   return [...new Set(all.map(keyOf))].map((key) => {
     const own = all.filter((light) => keyOf(light) === key);
@@ -49,11 +57,14 @@ export function lightsOf({ samples }: Trial): LightResult[] {
   });
 }
 
-/** Over the views that every trial has, so that any two compare. */
-export function errorOf({ samples }: Trial): number {
-  const lights = samples.filter(({ view }) => !view.startsWith(HELD_OUT)).flatMap((sample) => sample.lights);
-  return sum(lights.map(({ error }) => error)) / sum(lights.map(({ checked }) => checked));
-}
+/** The mean difference from the traced shadows. */
+export const errorOf = (lights: LightResult[]): number =>
+  sum(lights.map(({ error }) => error)) / Math.max(1, sum(lights.map(({ checked }) => checked)));
 
-export const texelsOf = ({ type, settings }: LightResult): number =>
-  (type === 'point' ? 6 : 1) * (settings?.mapSize[0] ?? 0) * (settings?.mapSize[1] ?? 0);
+export const sizeOf = ({ settings }: LightResult): number => Math.max(...(settings?.mapSize ?? [0]));
+
+const MAPS: Record<string, number> = { single: 1, sun: 2 };
+
+/** In proportion to its memory, where cascades are taken to be four. */
+export const texelsOf = (light: LightResult): number =>
+  (light.type === 'point' ? 6 : (MAPS[light.topology] ?? 4)) * sizeOf(light) ** 2;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { TruthPart } from '../../model/evidence/truth.ts';
 import type { Taken, TruthStop } from '../../model/evidence/truth-sample.ts';
 import type { NamedAim } from '../../model/protocol/calls.ts';
+import type { Moment } from '../../model/protocol/tune.ts';
 import { slug } from '../../model/slug.ts';
 import { sampleFileOf } from '../../store/samples.ts';
 import type { ExaminerResult, ExaminerTask } from '../examiner.ts';
@@ -89,6 +90,17 @@ export class TruthWalk {
     if (!isLive) await this.lookAhead();
   }
 
+  /** Examines moments of an earlier walk through this page again, as `tune` has set it now. */
+  async again(moments: Moment[]): Promise<Samples> {
+    this.kept.which = 'none';
+    const retake = async (): Promise<void> => {
+      for (const { view, frame } of moments)
+        await this.take(view, frame, await this.session.page.tune.sample({ view, frame }), performance.now());
+    };
+    await retake().finally(() => Promise.allSettled(this.samples));
+    return Promise.all(this.samples);
+  }
+
   private async watch(stops: TruthStop[]): Promise<void> {
     for (let done = 0; done < stops.length; ) {
       this.context.progress('frame', done, this.context.plan.frames);
@@ -141,6 +153,7 @@ export class TruthWalk {
   private async take(view: string, frame: number, taken: Taken, startMs: number): Promise<boolean> {
     if (!taken) return false;
     if (await this.session.page.truth.hasLostMaps()) throw new SkippedMapNeeded();
+    if (this.context.plan.hasHeldOutViews) await this.session.page.tune.remember({ view, frame });
     const { sample, hasCutOuts } = taken;
     this.context.progress(`tracing ${view === 'path' ? `frame ${frame}` : `view ${view}`}`);
 

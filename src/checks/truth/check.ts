@@ -1,4 +1,5 @@
 import { median, sum } from 'simple-statistics';
+import { HELD_OUT } from '../../model/config/plan.ts';
 import type { Picture } from '../../model/evidence/image.ts';
 import { FAULT_KINDS, kindOf, OVERLAY_COLOURS, type TruthPart, truthPartSchema } from '../../model/evidence/truth.ts';
 import type { Diagnosis } from '../../model/result/finding.ts';
@@ -55,9 +56,12 @@ function measures(shots: Shot[], samples: TruthPart['samples']): Quantities {
       : unavailableQuantity('px', SOURCE, 'the evidence is from a release that did not count them'),
   ]);
   const [checked, unchecked] = [total('checked'), total('unchecked')];
+  // The further views of `tune` are gated like any, and left out of the mean so that it compares with that of `run`.
+  const own = shots.filter(({ sample, light }) => !sample.view.startsWith(HELD_OUT) && light.checked > 0);
+  const inOwnViews = own.length > 0 ? totalIn(own) : total;
   const referenceMs = median(samples.map((sample) => sample.referenceMs));
   return {
-    'truth.errorRatio': measuredQuantity(total('error') / checked, 'ratio', SOURCE),
+    'truth.errorRatio': measuredQuantity(inOwnViews('error') / inOwnViews('checked'), 'ratio', SOURCE),
     'truth.uncheckedRatio': measuredQuantity(unchecked / (checked + unchecked), 'ratio', SOURCE),
     'truth.contactGap': measuredQuantity(Math.max(...shots.map(({ light }) => light.contactGapMetres)), 'm', SOURCE),
     'truth.contactGapRatio': measuredQuantity(total('contactGapPixels') / checked, 'ratio', SOURCE),

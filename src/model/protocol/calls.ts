@@ -8,6 +8,7 @@ import type { RulesEvidence } from '../evidence/rules.ts';
 import type { HeldSample } from '../evidence/shimmer.ts';
 import type { SamplePlan, TraceBatch, TraceRaster, WorkSample } from '../evidence/trace.ts';
 import type { Stretch, Taken, TruthStop } from '../evidence/truth-sample.ts';
+import type { TuneCalls } from './tune.ts';
 
 /** Where Node can put the camera: at a named view, or on the trace's path. */
 export type NamedAim = { view: string } | 'path';
@@ -54,6 +55,7 @@ export interface PageCalls {
     opacities(questions: Uint32Array): Float32Array;
     release(): void;
   };
+  tune: TuneCalls;
   trace: {
     warmUp(rasterise: TraceRaster): void;
     take(): TraceBatch;

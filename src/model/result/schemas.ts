@@ -34,6 +34,7 @@ export const changeSchema: z.ZodType<Change> = z.object({
   path: z.array(z.number()).optional(),
   property: z.string(),
   descendants: z.literal(true).optional(),
+  cascades: z.literal(true).optional(),
   from: settingSchema,
   to: settingSchema,
   why: z.string(),

@@ -12,6 +12,7 @@ import * as shimmer from './shimmer/steps.ts';
 import * as tour from './tour/steps.ts';
 import * as trace from './trace/steps.ts';
 import * as truth from './truth/steps.ts';
+import * as tune from './tune/steps.ts';
 
 type PageStep = (director: Director, ...args: unknown[]) => unknown;
 
@@ -19,6 +20,7 @@ const modules: Answers<PageCalls, Director> = {
   golden,
   shimmer,
   truth,
+  tune,
   trace,
   contact,
   cache,

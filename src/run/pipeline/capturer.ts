@@ -26,7 +26,7 @@ import { Turns } from './turns.ts';
 /** After these, a hung page or a dead GPU process could spoil the next case. */
 const SPOILS_BROWSER = ['timeout', 'crash', 'device-lost'];
 
-export interface CaptureRound {
+export interface CaptureRound extends Pick<CaptureOptions, 'step'> {
   /** Hears of each file that a case imports or loads, before it is read. */
   onFile?(id: string, file: string): void;
   /** Hears of a case's evidence so far, whenever there is more to judge. */
@@ -117,7 +117,17 @@ export class Capturer {
         // What a page says as its browser is being closed is no evidence.
         if (!this.#options.signal?.aborted) round.onEvidence?.(planned, mergeEvidence(plan, soFar));
       };
-      const options = { directory, checks, isRepeat, alone, onProgress, onOpened, takeUsedPage, onEvidence };
+      const options = {
+        directory,
+        checks,
+        isRepeat,
+        alone,
+        onProgress,
+        onOpened,
+        takeUsedPage,
+        onEvidence,
+        step: round.step,
+      };
       const evidence = await this.#visit(session, plan, lendSource, { ...options, outdated: round.outdated });
       if (hasEnded(evidence)) endedAt = Math.min(endedAt, index);
       return [evidence];

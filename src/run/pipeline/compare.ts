@@ -1,11 +1,12 @@
 import { worthTimingAgain } from '../../judge/compare/contention.ts';
 import type { PlannedCase } from '../../model/evidence/manifest.ts';
-import { Search } from '../../tune/search.ts';
+import { followHints } from '../../tune/proof.ts';
 import { faultsOf } from '../../tune/trial.ts';
 import { all } from './all.ts';
 import { adopt, type Bench, judgeCaptured, savedTrial, trialsOf } from './trials.ts';
 
 const ROUNDS = 3;
+const MOST_DOUBLINGS = 3;
 /** A rival's other checks follow its `truth`. */
 const PARTIAL = { isPartial: true };
 
@@ -20,7 +21,8 @@ function wantsLargerMap(bench: Bench, planned: PlannedCase): boolean {
 /** So that no rival loses on a default, one that fails `truth` gets the map size that it needs, if one does. */
 async function withFittingMap(bench: Bench, planned: PlannedCase): Promise<PlannedCase> {
   const first = savedTrial(bench, planned, []);
-  const repaired = await new Search(trialsOf(bench, planned, PARTIAL), ['topology']).repair(first);
+  const render = trialsOf(bench, { ...planned, plan: { ...planned.plan, checks: ['truth'] } }, PARTIAL);
+  const repaired = await followHints(first, render, MOST_DOUBLINGS, ({ subject }) => subject === 'topology');
   const best = faultsOf(repaired).length === 0 ? repaired : first;
   adopt(bench, best);
   if (best === first) return planned;

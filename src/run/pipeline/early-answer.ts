@@ -12,7 +12,7 @@ import type { Bench } from './trials.ts';
 const STOPPED: Problem = { kind: 'stopped', message: 'The run was stopped before this case was complete.' };
 
 /** Until a case ends, the evidence on the disk says that it has not. */
-function writeAsStopped({ manifest, directory }: Bench, planned: PlannedCase, evidence: CaseEvidence): void {
+export function writeAsStopped({ manifest, directory }: Bench, planned: PlannedCase, evidence: CaseEvidence): void {
   const folder = join(directory, evidenceFolder(planned));
   mkdirSync(folder, { recursive: true });
   writeEvidence(folder, manifest.fingerprint, { ...evidence, problems: [...evidence.problems, STOPPED] });

@@ -1,14 +1,13 @@
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { CheckId } from '../../model/config/plan.ts';
+import type { CaseEvidence } from '../../model/evidence/case.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
 import { truthPartSchema } from '../../model/evidence/truth.ts';
 import type { Change } from '../../model/result/change.ts';
 import type { CaseReport } from '../../model/result/report.ts';
 import { readEvidence } from '../../store/evidence.ts';
 import { accumulated, functionText } from '../../tune/module-text.ts';
-import type { RunTrial, Trial } from '../../tune/trial.ts';
-import { catalog } from '../catalog.ts';
+import type { JudgedTrial } from '../../tune/trial.ts';
 import type { RunOptions } from '../options.ts';
 import type { CaptureRound, Capturer } from './capturer.ts';
 import { judgeSavedCase } from './judge-saved-case.ts';
@@ -21,29 +20,15 @@ export interface Bench {
   directory: string;
 }
 
-export interface SavedTrial extends Trial {
+export interface SavedTrial extends JudgedTrial {
   judged: CaseReport;
   planned: PlannedCase;
+  origins: NonNullable<CaseEvidence['origins']>;
   /** Where its evidence waits. */
   folder: string;
 }
 
 let count = 0;
-
-function withChanges(
-  planned: PlannedCase,
-  changes: Change[],
-  checks: CheckId[],
-  hasHeldOutViews: boolean,
-  earlier: Change[],
-): PlannedCase {
-  const ofTopology = changes.filter(({ subject }) => subject === 'topology');
-  const tuned = Object.fromEntries(ofTopology.map(({ property, to }) => [property, to]));
-  const settings = accumulated(earlier, changes);
-  const shadowSettings = settings.length > 0 ? functionText(settings) : undefined;
-  const topologyPlan = { ...planned.plan.topologyPlan, ...tuned };
-  return { ...planned, plan: { ...planned.plan, topologyPlan, shadowSettings, hasHeldOutViews, checks } };
-}
 
 export const judgeCaptured = ({ manifest, options, directory }: Bench, planned: PlannedCase): CaseReport =>
   judgeSavedCase(planned, directory, {
@@ -60,46 +45,28 @@ export function savedTrial(bench: Bench, planned: PlannedCase, changes: Change[]
   const judged = judgeCaptured(bench, planned);
   const folder = join(directory, `trial-${++count}`);
   renameSync(join(directory, evidenceFolder(planned)), folder);
-  const samples =
-    truthPartSchema.safeParse(readEvidence(folder, manifest.fingerprint)?.evidence.parts.truth).data?.samples ?? [];
-  return { changes, judged, samples, planned, folder };
+  const { parts, origins = [] } = readEvidence(folder, manifest.fingerprint)?.evidence ?? {};
+  const samples = truthPartSchema.safeParse(parts?.truth).data?.samples ?? [];
+  return { changes, judged, samples, planned, origins, folder };
 }
 
-/** Renders a case with some changes in a fresh page, and judges it under the run's gates. They come on top of the `earlier` ones. */
-export function trialsOf(
-  bench: Bench,
-  original: PlannedCase,
-  round?: CaptureRound,
-  earlier: Change[] = [],
-): RunTrial<SavedTrial> {
-  const { manifest, capturer } = bench;
-  const { checks } = original.plan;
-  const gated = original.configured ? manifest.gates.budgets.filter(({ metric }) => /bytes/i.test(metric)) : [];
-  const budgeted = catalog.checks
-    .filter(({ id, metrics }) => id !== 'lifecycle' && gated.some(({ metric }) => metric in metrics))
-    .map(({ id }) => id);
-  const wanted: Record<string, CheckId[]> = {
-    search: ['truth', ...budgeted],
-    measure: ['truth', 'trace', 'resources', 'rules'],
-    proof: checks,
-  };
-  return async (changes, purpose) => {
-    const planned = withChanges(
-      original,
-      changes,
-      checks.filter((id) => wanted[purpose].includes(id)),
-      purpose === 'proof',
-      purpose === 'measure' ? [] : earlier,
-    );
-    await capturer.capture(manifest, [planned], round);
+/** Renders a case with some changes in fresh pages, and judges it under the run's gates. They come on top of the `earlier` ones. */
+export const trialsOf =
+  (bench: Bench, { plan, ...rest }: PlannedCase, round?: CaptureRound, earlier: Change[] = []) =>
+  async (changes: Change[]): Promise<SavedTrial> => {
+    const tuned = changes.filter(({ subject }) => subject === 'topology').map(({ property, to }) => [property, to]);
+    const topologyPlan = { ...plan.topologyPlan, ...Object.fromEntries(tuned) };
+    const settings = accumulated(earlier, changes);
+    const shadowSettings = settings.length > 0 ? functionText(settings) : undefined;
+    const planned = { ...rest, plan: { ...plan, topologyPlan, shadowSettings } };
+    await bench.capturer.capture(bench.manifest, [planned], round);
     return savedTrial(bench, planned, changes);
   };
-}
 
 /** Makes a trial's evidence that of its case. */
 export function adopt({ directory }: Bench, { planned, folder }: SavedTrial): void {
   const place = join(directory, evidenceFolder(planned));
   rmSync(place, { recursive: true, force: true });
   mkdirSync(dirname(place), { recursive: true });
-  renameSync(folder, place);
+  cpSync(folder, place, { recursive: true });
 }

@@ -1,113 +1,256 @@
-import { cpSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { topologyCode } from '../../judge/compare/topology-code.ts';
 import { judgeRun } from '../../judge/judge-run.ts';
-import type { TopologyKind } from '../../model/config/plan.ts';
+import type { CheckId, TopologyKind } from '../../model/config/plan.ts';
+import { kindsThatRun } from '../../model/config/renderers.ts';
 import type { Picture } from '../../model/evidence/image.ts';
 import { evidenceFolder, type PlannedCase } from '../../model/evidence/manifest.ts';
-import type { Tuning } from '../../model/result/tuning.ts';
+import type { Moment } from '../../model/protocol/tune.ts';
+import { type Change, mergeChanges } from '../../model/result/change.ts';
+import type { Finding } from '../../model/result/finding.ts';
+import type { Choice } from '../../model/result/tuning.ts';
 import { portablePath } from '../../store/input-file.ts';
-import { figuresOf, sunBeyondOneMap, tuningOf } from '../../tune/outcome.ts';
-import { Search } from '../../tune/search.ts';
-import { faultsOf } from '../../tune/trial.ts';
+import { figuresBeside, figuresOf, summaryOf, sunBeyondOneMap } from '../../tune/outcome.ts';
+import { pasteText } from '../../tune/paste-text.ts';
+import { followHints, hintsOf, withoutHarm } from '../../tune/proof.ts';
+import { faultsOf, type JudgedTrial, lightsOf, type Samples } from '../../tune/trial.ts';
 import { outDirectory } from '../options.ts';
 import type { Tuned } from './conclude.ts';
-import { adopt, type Bench, type SavedTrial, trialsOf } from './trials.ts';
+import { adopt, type Bench, type SavedTrial, savedTrial, trialsOf } from './trials.ts';
 import { addToModule, type TuneModule, tuneModules } from './tune-modules.ts';
+import { nothingSearched, searchInPage } from './tune-search.ts';
 
-const WIDER_KINDS: TopologyKind[] = ['csm', 'clipmap'];
+/** For a sun that one map cannot serve. */
+const WIDER_KINDS: TopologyKind[] = ['follow', 'sun', 'csm', 'clipmap'];
+const MOST_TOPOLOGIES = 2;
+/** The checks that give a choice its price. */
+const PRICING: CheckId[] = ['truth', 'trace', 'resources'];
+const MOST_FURTHER_PROOFS = 2;
 
-async function tryTopologies(
-  bench: Bench,
-  { plan, ...rest }: PlannedCase,
-  after: SavedTrial,
-): Promise<Tuning['topologies']> {
-  const sun = sunBeyondOneMap(after);
-  const tried: Tuning['topologies'] = [];
-  for (const kind of sun === undefined ? [] : WIDER_KINDS) {
-    const topologyPlan = { kind, light: sun === 'DirectionalLight' ? undefined : sun };
-    const render = trialsOf(bench, { ...rest, plan: { ...plan, topologyPlan } });
-    const best = await new Search(render, ['topology']).repair(
-      await render(
-        after.changes.filter(({ subject }) => subject !== 'light'),
-        'search',
-      ),
-    );
-    const code = best.judged.verdict === 'pass' ? topologyCode(topologyPlan, best.judged.numbers) : undefined;
-    tried.push({ topology: kind, verdict: best.judged.verdict, numbers: figuresOf(best), code });
+const withChecks = ({ plan, ...rest }: PlannedCase, wanted: string[]): PlannedCase => ({
+  ...rest,
+  plan: { ...plan, checks: plan.checks.filter((check) => wanted.includes(check)) },
+});
+
+const pictureIn = (samples: Samples, at?: Moment): string | undefined =>
+  (samples.find(({ view, frame }) => view === at?.view && frame === at.frame) ?? samples[0])?.lights[0]?.rendered;
+
+/** Tunes one case: the search in the page of its `truth`, and then the proof in fresh ones. */
+class CaseTuning {
+  private readonly bench: Bench;
+  private readonly planned: PlannedCase;
+  private readonly module: TuneModule;
+  private readonly searched = nothingSearched();
+  private readonly tried = new Set<string>();
+  private proofs = 0;
+  /** The scene as it ships, under the checks that have been needed so far. */
+  private shipped?: SavedTrial;
+
+  constructor(bench: Bench, planned: PlannedCase, module: TuneModule) {
+    this.bench = bench;
+    this.planned = { ...planned, plan: { ...planned.plan, hasHeldOutViews: true } };
+    this.module = module;
   }
-  return tried;
-}
 
-/** The view of the worst fault, where the proof has it too. */
-function sliderOf(
-  before: SavedTrial,
-  after: SavedTrial,
-): { pictures: Picture[]; files: [name: string, source: string][] } {
-  const [fault] = faultsOf(before);
-  const pairs = before.samples.flatMap((was) => {
-    const is = after.samples.find(({ view, frame }) => view === was.view && frame === was.frame);
-    return is?.lights[0] && was.lights[0] ? [{ ...was, files: [was.lights[0].rendered, is.lights[0].rendered] }] : [];
-  });
-  const pair = pairs.find(({ view, frame }) => view === fault?.view && frame === fault.frame) ?? pairs[0];
-  if (!pair || after.changes.length === 0) return { pictures: [], files: [] };
-  const beforeFile = join(before.folder, pair.files[0]);
-  const where = `view "${pair.view}", frame ${pair.frame}`;
-  const pictures: Picture[] = [
-    { file: 'before.png', role: 'before', group: 'tune', caption: `Before: ${where}` },
-    { file: pair.files[1], role: 'after', group: 'tune', caption: `After: ${where}` },
-  ];
-  return { pictures, files: [['before.png', beforeFile]] };
-}
+  async run(): Promise<Tuned> {
+    try {
+      await searchInPage(this.bench, this.planned, this.module.changes, this.searched);
+      this.shipped = savedTrial(this.bench, withChecks(this.planned, ['truth']), []);
+      const after = await this.prove(await this.candidate());
+      return this.result(after, await this.tryTopologies(after));
+    } catch (error) {
+      if (!this.bench.options.signal?.aborted || !this.searched.search) throw error;
+      return this.stopped(this.searched.search.changes);
+    }
+  }
 
-/** Leaves the evidence of the scene as it ships as its case's. A pass must rest on every check, and a failure need not. */
-async function keepAsShipped(bench: Bench, planned: PlannedCase, before: SavedTrial): Promise<void> {
-  adopt(bench, before);
-  const done = before.planned.plan.checks;
-  if (before.judged.verdict === 'pass' && done.length < planned.plan.checks.length)
-    await bench.capturer.capture(bench.manifest, [planned], { captured: () => done });
-}
+  /** Captures those of the checks that it lacks. */
+  private async asShipped(wanted: string[]): Promise<SavedTrial> {
+    const known = this.shipped as SavedTrial;
+    const done = known.planned.plan.checks;
+    const planned = withChecks(this.planned, [...done, ...wanted]);
+    if (planned.plan.checks.length === done.length) return known;
+    adopt(this.bench, known);
+    await this.bench.capturer.capture(this.bench.manifest, [planned], { captured: () => done, isPartial: true });
+    this.shipped = savedTrial(this.bench, planned, []);
+    return this.shipped;
+  }
 
-/** Searches one case's settings, on top of those that its module holds. */
-async function tuneCase(bench: Bench, planned: PlannedCase, module: TuneModule): Promise<Tuned> {
-  const search = new Search(trialsOf(bench, planned, undefined, module.changes));
-  const { before, after } = await search.run();
-  const topologies = await tryTopologies(bench, planned, after);
-  const slider = sliderOf(before, after);
-  const folder = evidenceFolder(planned).replace('evidence', 'proof');
-  const files = new Map(after.judged.pictures.map(({ file }) => [file, join(after.folder, file)]));
-  for (const [file, source] of slider.files) files.set(file, source);
-  // Adopting moves a trial's folder, so the proof takes its pictures first.
-  const kept = join(bench.directory, folder);
-  for (const [file, source] of files) cpSync(source, join(kept, file));
-  const isUnchanged = after.changes.length + module.changes.length === 0;
-  await keepAsShipped(bench, planned, isUnchanged ? after : before);
+  /** The search's best, and what only other checks can ask for. A failure need not rest on every check, and a pass must. */
+  private async candidate(): Promise<Change[]> {
+    const { search } = this.searched;
+    const { samples, judged } = this.shipped as SavedTrial;
+    const changes = search?.changes ?? [];
+    const isSnapped = changes.some(({ property }) => property === 'shadow.updateMatrices');
+    const mayCrawl = !isSnapped && lightsOf(samples).some(({ type, hasMoved }) => type === 'directional' && hasMoved);
+    const needsAll = judged.verdict === 'pass' || changes.length === 0;
+    const own = await this.asShipped(
+      needsAll ? this.planned.plan.checks : [...PRICING, 'rules', ...(mayCrawl ? ['shimmer'] : [])],
+    );
+    const findings = own.judged.findings.filter(({ rule }) => !search?.moments.length || !rule.startsWith('truth/'));
+    return mergeChanges([...changes, ...hintsOf({ ...own, judged: { ...own.judged, findings } })]);
+  }
 
-  const { exitCode } = judgeRun([after.judged], []);
-  const path = portablePath(module.path, outDirectory(bench.options));
-  const tuning = tuningOf(planned.plan, path, {
-    before,
-    after,
-    topologies,
-    trials: search.trials,
-    tried: [...search.properties],
-  });
-  return {
-    tuning: { ...tuning, isUnwritten: exitCode > 1 || undefined },
-    proof: {
-      ...after.judged,
-      id: `${planned.plan.id}, with the tuned settings`,
-      folder,
-      pictures: [...slider.pictures, ...after.judged.pictures],
-    },
-    copies: new Map([...files.keys()].map((file) => [`${folder}/${file}`, join(kept, file)])),
-    write: async () => (exitCode > 1 ? undefined : addToModule(module, after.changes)),
-  };
+  private async prove(changes: Change[]): Promise<SavedTrial> {
+    const { module, planned, searched } = this;
+    const render = (wanted: Change[]): Promise<SavedTrial> => {
+      this.proofs++;
+      for (const { property } of wanted) this.tried.add(property);
+      return trialsOf(this.bench, planned, undefined, module.changes)(wanted);
+    };
+    const unchanged = (): Promise<SavedTrial> =>
+      module.changes.length > 0 ? render([]) : this.asShipped(planned.plan.checks);
+    if (changes.length === 0) return unchanged();
+    // The hints of a fault that the search has tried and could not cure would only undo its work.
+    const rounds = searched.search?.isFailing ? 0 : MOST_FURTHER_PROOFS;
+    const proof = await followHints(await render(changes), render, rounds, () => true);
+    if (proof.judged.verdict === 'inconclusive') return proof;
+    const checksOf = (findings: Finding[]): string[] => findings.map(({ rule }) => rule.split('/')[0]);
+    const ownFor = async (findings: Finding[]): Promise<JudgedTrial> => ({
+      ...(await this.asShipped(checksOf(findings))),
+      samples: searched.samples,
+    });
+    return (await withoutHarm(proof, render, ownFor)) ?? unchanged();
+  }
+
+  /** The first few topologies that this renderer can run and that pass, where one map is not enough. */
+  private async tryTopologies(after: SavedTrial): Promise<SavedTrial[]> {
+    const sun = sunBeyondOneMap(after);
+    const { plan, ...rest } = withChecks(this.planned, PRICING);
+    const passing: SavedTrial[] = [];
+    for (const kind of sun === undefined ? [] : kindsThatRun(after.judged.environment, WIDER_KINDS)) {
+      if (passing.length === MOST_TOPOLOGIES) break;
+      const topologyPlan = { kind, light: sun === 'DirectionalLight' ? undefined : sun };
+      this.tried.add(`the topology ${kind}`);
+      const others = after.changes.filter(({ subject, target }) => subject !== 'light' || target !== sun);
+      const trial = await trialsOf(this.bench, { ...rest, plan: { ...plan, topologyPlan } })(others);
+      if (trial.judged.verdict === 'pass') passing.push(trial);
+    }
+    return passing;
+  }
+
+  /** A run that was stopped keeps the best settings so far, which nothing has proved. */
+  private stopped(changes: Change[]): Tuned {
+    this.shipped ??= savedTrial(this.bench, withChecks(this.planned, ['truth']), []);
+    const stop: Finding = {
+      rule: 'judge/no-evidence',
+      kind: 'setup',
+      verdict: 'inconclusive',
+      message: 'tune was stopped before it had proved any settings.',
+      hint: 'Tune again, or apply the best settings so far and check them with `shadowcheck run`.',
+    };
+    const judged = {
+      ...this.shipped.judged,
+      verdict: stop.verdict,
+      findings: [stop],
+      numbers: {},
+      budgets: [],
+      checks: [],
+      pictures: [],
+    };
+    const tuned = this.result({ ...this.shipped, changes, judged, samples: [] }, []);
+    return {
+      ...tuned,
+      tuning: { ...tuned.tuning, summary: 'It was stopped, so these are the best settings so far, unproved.' },
+    };
+  }
+
+  private result(after: SavedTrial, topologies: SavedTrial[]): Tuned {
+    const { bench, module, planned, searched } = this;
+    const before = this.shipped as SavedTrial;
+    const folder = evidenceFolder(planned).replace('evidence', 'proof');
+    const copies = new Map(after.judged.pictures.map(({ file }) => [`${folder}/${file}`, join(after.folder, file)]));
+    const at = searched.search?.moments[0];
+    /** Puts a trial's picture of the worst moment into the proof's folder. */
+    const picture = (file: string, trial: { samples: Samples; folder?: string }): string | undefined => {
+      const source = pictureIn(trial.samples, at);
+      if (!source) return undefined;
+      const kept = join(bench.directory, folder, file);
+      mkdirSync(join(bench.directory, folder), { recursive: true });
+      if (trial.folder) cpSync(join(trial.folder, source), kept);
+      else writeFileSync(kept, searched.pictures.get(trial.samples)?.get(source) ?? '');
+      copies.set(`${folder}/${file}`, kept);
+      return file;
+    };
+    // The proof may have sampled other frames, and a slider needs the same one on both sides.
+    const shared = (own: SavedTrial, other: SavedTrial): SavedTrial => ({
+      ...own,
+      samples: own.samples.filter(({ view, frame }) =>
+        other.samples.some((each) => each.view === view && each.frame === frame),
+      ),
+    });
+    const slider = (
+      [
+        ['before', shared(before, after)],
+        ['after', shared(after, before)],
+      ] as const
+    ).flatMap(([role, trial]): Picture[] => {
+      const file = picture(`${role}.png`, trial);
+      return file
+        ? [{ file, role, group: 'tune', caption: role === 'before' ? 'As it ships' : 'With the tuned settings' }]
+        : [];
+    });
+
+    const places = { frameworks: searched.frameworks, origins: before.origins };
+    const isAsSearched = faultsOf(after).length === 0 && this.proofs <= 1;
+    const snaps = after.changes.filter(({ property }) => property === 'shadow.updateMatrices');
+    const settings = (isAsSearched ? searched.alternatives : []).map(
+      (own, index): Choice => ({
+        name: own.name,
+        verdict: 'pass',
+        numbers: figuresBeside(own, after),
+        code: pasteText(mergeChanges([...own.changes, ...snaps]), places),
+        picture: picture(`choice-${index + 1}.png`, own),
+      }),
+    );
+    const wider = topologies.map((trial): Choice => {
+      const { topologyPlan } = trial.planned.plan;
+      const code = topologyCode(topologyPlan, trial.judged.numbers, trial.judged.environment);
+      return {
+        name: topologyPlan.kind,
+        verdict: 'pass',
+        numbers: figuresOf(trial),
+        code,
+        picture: picture(`${topologyPlan.kind}.png`, trial),
+      };
+    });
+
+    adopt(bench, before);
+    const isUnwritten = judgeRun([after.judged], []).exitCode > 1 || undefined;
+    return {
+      tuning: {
+        scene: planned.plan.scene,
+        case: planned.plan.id,
+        verdict: after.judged.verdict,
+        summary: summaryOf(before, after, wider, new Set([...(searched.search?.tried ?? []), ...this.tried])),
+        module: portablePath(module.path, outDirectory(bench.options)),
+        isUnwritten,
+        changes: after.changes,
+        code: pasteText(after.changes, places),
+        before: figuresOf(before),
+        after: figuresOf(after),
+        remaining: faultsOf(after),
+        choices: [...settings, ...wider],
+        trials: (searched.search?.trials ?? 0) + this.proofs,
+      },
+      proof: {
+        ...after.judged,
+        id: `${planned.plan.id}, with the tuned settings`,
+        folder,
+        pictures: [...slider, ...after.judged.pictures],
+      },
+      copies,
+      write: async () => (isUnwritten ? undefined : addToModule(module, after.changes)),
+    };
+  }
 }
 
 export async function tuneCases(bench: Bench, cases: PlannedCase[]): Promise<Tuned[]> {
   const modules = await tuneModules(bench.manifest, bench.options);
   const tuned: Tuned[] = [];
-  for (const [index, planned] of cases.entries()) tuned.push(await tuneCase(bench, planned, modules[index]));
+  for (const [index, planned] of cases.entries())
+    if (!tuned.length || !bench.options.signal?.aborted)
+      tuned.push(await new CaseTuning(bench, planned, modules[index]).run());
   return tuned;
 }

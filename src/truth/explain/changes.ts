@@ -72,12 +72,12 @@ export function changesOf(advice: Advice, fault: Diagnosed, light: LightResult):
   return [...onRenderer(advice.renderer, why), ...onObjects, ...onLight(light, advice.light, why)];
 }
 
-/** A sentence that spells the changes out as code, each once. */
+/** A sentence that spells the changes out as code, each once. Nothing has rendered them, so it only suggests. */
 export function spellOut(fix: Change[]): string {
   const statements = fix.map((change) => {
     const variable =
       change.subject === 'object' ? (change.property === 'castShadow' ? 'caster' : 'mesh') : change.subject;
     return statementOf(change, variable).replace(/\b\w+\.(?=shadow\.|material\.)/g, '');
   });
-  return `Set ${[...new Set(statements)].map((statement) => `\`${statement}\``).join(', ')}.`;
+  return `Try ${[...new Set(statements)].map((statement) => `\`${statement}\``).join(', ')}.`;
 }

@@ -13,7 +13,7 @@ test('the settings accumulate, and survive a pass, a scene that throws, a format
   const tune = async (...args) => (await shadowcheck(folder, ['tune', ...args, ...FLAGS])).code;
   const file = 'reports/tune/quay.js';
   expect(await tune('quay.js')).toBe(0);
-  write(folder, file, `\uFEFF${read(folder, file).replace('find("sun"', "find(\n'sun'").replaceAll('\n', '\r\n')}`);
+  write(folder, file, `\uFEFF${read(folder, file).replace('["sun"', "[\n'sun'").replaceAll('\n', '\r\n')}`);
   const first = read(folder, file);
   expect(first).toContain('.shadow.bias = ');
 

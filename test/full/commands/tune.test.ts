@@ -15,12 +15,12 @@ test('where one map cannot be wide and fine, it says so and tries topologies', a
     };`;
   const folder = project({ 'world.js': world });
   const { code, output } = await shadowcheck(folder, ['tune', 'world.js', ...SMALL]);
-  expect([code, output]).toEqual([1, expect.stringContaining('No setting is enough')]);
-  expect(tuningsIn(folder).world.topologies).toContainEqual(
+  expect([code, output]).toEqual([1, expect.stringContaining('needs another topology')]);
+  expect(tuningsIn(folder).world.choices).toContainEqual(
     expect.objectContaining({
-      topology: 'clipmap',
       verdict: 'pass',
-      code: expect.stringContaining('new ClipmapShadowNode(sun'),
+      picture: expect.stringMatching(/\.png$/),
+      code: expect.stringContaining('sun'),
     }),
   );
 });

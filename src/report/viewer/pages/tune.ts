@@ -1,34 +1,28 @@
-import { formatNumber } from '../../../model/result/format-amount.ts';
-import type { Quantities } from '../../../model/result/quantity.ts';
 import type { CaseReport } from '../../../model/result/report.ts';
-import { TUNING_METRICS, type Tuning } from '../../../model/result/tuning.ts';
+import { type Choice, rowsOf, TUNING_METRICS, type Tuning } from '../../../model/result/tuning.ts';
 import { caseFindings } from '../case/findings.ts';
 import { type Child, el } from '../dom.ts';
-import { albumsOf } from '../pictures/album.ts';
+import { albumsOf, pictureUrl, thumbnail } from '../pictures/album.ts';
 import { pictureViewer } from '../pictures/viewer.ts';
 import { linkTo } from '../route.ts';
 import { copyable } from '../widgets/copyable.ts';
 import { amount } from '../widgets/origin.ts';
-import { pageHead, section } from '../widgets/section.ts';
+import { disclosure, pageHead, section } from '../widgets/section.ts';
 import { type Column, table } from '../widgets/table.ts';
 
-type Row = [title: string, numbers: Quantities];
-
-const shown = (value: unknown): string => (typeof value === 'number' ? formatNumber(value) : String(value));
-
 function tuningView(tuning: Tuning, proof: CaseReport): Child {
-  const { scene, verdict, summary, changes, code, before, after, topologies, remaining } = tuning;
+  const { scene, verdict, summary, code, choices, remaining } = tuning;
   const album = albumsOf(proof).find(([{ role }]) => role === 'before');
-  const rows: Row[] = [
-    ['Before', before],
-    ['After', after],
-    ...topologies.map((tried): Row => [`${tried.topology} (${tried.verdict})`, tried.numbers]),
-  ];
+  const pictureOf = (row: Choice): Child => {
+    const own = choices.includes(row) ? row.picture : album?.[row.code ? 1 : 0]?.file;
+    const url = own && pictureUrl(proof, own);
+    return url && el('a', { href: url }, Object.assign(thumbnail(url, row.name), { width: 280 }));
+  };
   const figures = Object.entries(TUNING_METRICS).map(
-    ([metric, title]): Column<Row> => ({ title, kind: 'number', cell: ([, numbers]) => amount(numbers[metric]) }),
+    ([metric, title]): Column<Choice> => ({ title, kind: 'number', cell: ({ numbers }) => amount(numbers[metric]) }),
   );
   return [
-    pageHead(verdict, `${scene}, with the tuned settings`, [tuning.module]),
+    pageHead(verdict, `${scene}, with the tuned settings`, [tuning.module, `${tuning.trials} trials`]),
     el(
       'p',
       { class: 'lead' },
@@ -39,24 +33,25 @@ function tuningView(tuning: Tuning, proof: CaseReport): Child {
       el('a', { href: linkTo({ case: tuning.case }) }, 'the scene as it ships'),
       '.',
     ),
+    section('Before and after', code && album && el('div', { class: 'card' }, pictureViewer(album))),
+    section('Changes', code && copyable('To paste:', code)),
     section(
-      'Before and after',
-      album && el('div', { class: 'card' }, pictureViewer(album)),
-      table(rows, [{ title: 'Settings', cell: ([title]) => title }, ...figures]),
-    ),
-    section(
-      'Changes',
-      changes.length > 0 && [
-        table(changes, [
-          { title: 'Target', cell: ({ target }) => target },
-          { title: 'Property', cell: ({ property }) => property },
-          { title: 'From', kind: 'number', cell: ({ from }) => shown(from) },
-          { title: 'To', kind: 'number', cell: ({ to }) => shown(to) },
-          { title: 'Why', kind: 'prose', cell: ({ why }) => why },
-        ]),
-        copyable('To paste:', code),
-      ],
-      ...topologies.map((tried) => tried.code && copyable(`Or use ${tried.topology}:`, tried.code)),
+      'What each choice costs',
+      table(rowsOf(tuning), [
+        { title: 'Settings', cell: ({ name }) => name },
+        { title: 'Picture', cell: pictureOf },
+        ...figures,
+      ]),
+      choices.length > 0 &&
+        el(
+          'p',
+          { class: 'muted' },
+          'The further choices passed truth where they were tried. Apply one, and prove it with shadowcheck run.',
+        ),
+      choices.map(
+        (choice) =>
+          choice.code && disclosure(`The code of "${choice.name}"`, () => copyable('To paste:', `${choice.code}`)),
+      ),
     ),
     remaining.length > 0 && section('Faults that remain', caseFindings(proof)),
   ];

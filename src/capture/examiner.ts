@@ -10,7 +10,7 @@ import { Tracer } from '../truth/rays/tracer.ts';
 import { type CutOutAnswers, recording } from '../truth/sample/cut-out-answers.ts';
 import { findingsOf, isWorthKeeping, type KeptSamples } from './kept-samples.ts';
 import { castOnThreads } from './ray-threads.ts';
-import { type EncodedSample, withPngs } from './save-examined.ts';
+import { asFiles, type EncodedSample } from './save-examined.ts';
 
 export interface ExaminerTask {
   sample: TruthSample;
@@ -62,7 +62,7 @@ export async function examine({
   const results = examined.lights.map(({ result }) => result);
   const findings = findingsOf(results, sample.surface.width * sample.surface.height);
   return {
-    ...withPngs(examined),
+    ...asFiles(sample, examined, kept.which !== 'none'),
     traced,
     answers,
     findings,

@@ -1,15 +1,25 @@
+import { gzipSync } from 'node:zlib';
+import { inspectSample } from '../inspect/inspect-sample.ts';
+import { inspectionFileOf } from '../model/evidence/inspection.ts';
 import type { TruthPart } from '../model/evidence/truth.ts';
+import type { TruthSample } from '../model/evidence/truth-sample.ts';
 import type { ExaminedSample } from '../truth/examine-sample.ts';
 import { encodePng } from './encode-png.ts';
 
-/** Its pictures are PNG files. */
-export type EncodedSample = ExaminedSample<Uint8Array>;
+/** Its pictures are PNG files, and its inspection is a file too. */
+export type EncodedSample = ExaminedSample<Uint8Array> & { inspection: Uint8Array };
 
-export const withPngs = ({ picture, expected, lights }: ExaminedSample): EncodedSample => ({
-  picture: encodePng(picture),
-  expected: expected && encodePng(expected),
-  lights: lights.map(({ result, overlay }) => ({ result, overlay: overlay && encodePng(overlay) })),
-});
+export function asFiles(sample: TruthSample, examined: ExaminedSample, mayKeepGeometry: boolean): EncodedSample {
+  const { picture, expected, lights } = examined;
+  const { cells, receiver: _, planes: __, ...header } = inspectSample(sample, examined, mayKeepGeometry);
+  const bytes = Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), new Uint8Array(cells.buffer)]);
+  return {
+    picture: encodePng(picture),
+    expected: expected && encodePng(expected),
+    lights: lights.map(({ result, overlay }) => ({ result, overlay: overlay && encodePng(overlay) })),
+    inspection: gzipSync(bytes, { level: 4 }),
+  };
+}
 
 /** Saves the pictures under names that start with `stem`, and returns the evidence that names them. */
 export async function saveExamined(
@@ -22,6 +32,7 @@ export async function saveExamined(
     return `${stem}.${name}.png`;
   };
   const rendered = await save('picture', examined.picture);
+  await saveFile(inspectionFileOf(rendered) as string, examined.inspection);
   const lights = examined.lights.map(async ({ result, overlay }, index) => ({
     ...result,
     rendered,

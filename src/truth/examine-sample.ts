@@ -1,9 +1,10 @@
 import type { Image } from '../model/evidence/image.ts';
 import type { TruthSample } from '../model/evidence/truth-sample.ts';
 import { Surface } from '../model/geometry/surface.ts';
-import { type ExplainedLight, explain } from './explain/faults.ts';
+import { type ExplainedLight, explain, type LabelledError } from './explain/faults.ts';
 import { CAUSES } from './explain/registry.ts';
 import { withEndlessCatcher } from './measure/catchers.ts';
+import { EITHER, LIT } from './measure/comparison.ts';
 import { type Measure, measureLight } from './measure/measure-light.ts';
 import { expectedPicture, overlayOn, pictureOf } from './pictures.ts';
 import { castersOf } from './rays/casters.ts';
@@ -14,7 +15,14 @@ export interface ExaminedSample<Picture = Image> {
   picture: Picture;
   /** The same view as it should look. It and the overlays are absent where there is nothing to show. */
   expected?: Picture;
-  lights: { result: ExplainedLight; overlay?: Picture }[];
+  lights: ({ result: ExplainedLight; overlay?: Picture } & (Picture extends Image ? LightPixels : unknown))[];
+}
+
+/** What `inspect` shows of a light. */
+interface LightPixels {
+  errors: LabelledError[];
+  /** The object between a pixel and the light, or null for none. Nothing where the pixel is not judged. */
+  blockerAt(pixel: number): number | null | undefined;
 }
 
 export interface ExamineOptions {
@@ -55,7 +63,14 @@ export async function examineSample(...given: Parameters<typeof measureSample>):
     lights: measures.map((measure) => {
       const { result, errors } = explain(measure, CAUSES);
       const hasMarks = isFlawed(measure) || result.unchecked > 0;
-      return { result, overlay: hasMarks ? overlayOn(picture, measure, errors) : undefined };
+      const { truth, rays, nonCasters } = measure.comparison;
+      const blockerAt = (pixel: number): number | null | undefined =>
+        truth[pixel] > EITHER
+          ? undefined
+          : truth[pixel] === LIT
+            ? null
+            : (nonCasters.get(pixel) ?? rays.casterAt(pixel)?.object);
+      return { result, errors, blockerAt, overlay: hasMarks ? overlayOn(picture, measure, errors) : undefined };
     }),
   };
 }

@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { saveExamined, withPngs } from '../../capture/save-examined.ts';
+import { asFiles, saveExamined } from '../../capture/save-examined.ts';
 import { UsageError } from '../../model/errors.ts';
 import { evidenceFolder } from '../../model/evidence/manifest.ts';
 import { truthPartSchema } from '../../model/evidence/truth.ts';
@@ -25,7 +25,8 @@ export async function diagnoseAgain(run: SavedRun, scratch: string): Promise<Sav
     for (const sample of samples) {
       const file = sampleFileOf(sample.lights[0]?.rendered ?? '');
       if (!files.includes(file)) continue;
-      const examined = withPngs(await examineStored(readSample(join(from, file))));
+      const kept = readSample(join(from, file));
+      const examined = asFiles(kept.sample, await examineStored(kept), true);
       const stem = file.slice(0, file.lastIndexOf('.'));
       Object.assign(sample, await saveExamined(stem, examined, (name, png) => writeFile(join(to, name), png)));
     }

@@ -2,7 +2,6 @@ import type { CacheDetails } from '../../../model/result/details/cache.ts';
 import type { TraceDetails } from '../../../model/result/details/trace.ts';
 import type { CaseReport } from '../../../model/result/report.ts';
 import { type Child, el, fill } from '../dom.ts';
-import { grouped } from '../grouped.ts';
 import { FrameAxis } from '../plots/frame-axis.ts';
 import { seriesPlot } from '../plots/series.ts';
 import { commitTimeline } from '../plots/timeline.ts';
@@ -14,7 +13,7 @@ function tracePlots(trace: TraceDetails, owner: CaseReport, axis: FrameAxis): Ch
   const times = stems.filter((stem) => trace.series[stem].unit === 'ms');
   const plotsOf = (own: string[]): Child => own.map((stem) => seriesPlot(stem, trace, owner, axis));
   const holder = el('div', { class: 'stack' });
-  const options = [...grouped(times, (stem) => stem.split('.')[0])].map(([family, own]) => ({
+  const options = [...Map.groupBy(times, (stem) => stem.split('.')[0])].map(([family, own]) => ({
     label: `${family} times`,
     choose: () => fill(holder, plotsOf(own)),
   }));

@@ -3,7 +3,6 @@ import type { CaseReport } from '../../../model/result/report.ts';
 import { counted } from '../../wording.ts';
 import { bareAmount } from '../bare-amount.ts';
 import { el } from '../dom.ts';
-import { grouped } from '../grouped.ts';
 import { labelBadge } from '../widgets/badges.ts';
 import { amount, origin } from '../widgets/origin.ts';
 import { folds } from '../widgets/section.ts';
@@ -28,7 +27,7 @@ export function keyFigures({ numbers }: CaseReport): HTMLElement | null {
 
 /** Every number of a case, folded by the first word of its id. */
 export function numberTables({ numbers, provenance }: CaseReport): HTMLElement | null {
-  const families = grouped(Object.entries(numbers), ([metric]) => metric.split('.')[0]);
+  const families = Map.groupBy(Object.entries(numbers), ([metric]) => metric.split('.')[0]);
   const numberTable = (rows: [string, Quantity][]): HTMLElement | null =>
     table(rows, [
       { title: 'Metric', kind: 'name', cell: ([metric]) => metric },

@@ -1,7 +1,6 @@
 import type { CaseReport } from '../../../model/result/report.ts';
 import { faultyCasesFirst } from '../../../model/result/verdict.ts';
 import { el } from '../dom.ts';
-import { grouped } from '../grouped.ts';
 import { pictureUrl, thumbnail } from '../pictures/album.ts';
 import { linkTo } from '../route.ts';
 import { verdictMark } from '../widgets/badges.ts';
@@ -30,7 +29,7 @@ function tile(owner: CaseReport): HTMLElement {
 export function caseGrid(cases: CaseReport[]): HTMLElement | null {
   if (cases.length === 0) return null;
   const columns = [...new Set(cases.map(columnOf))];
-  const scenes = grouped(cases.toSorted(faultyCasesFirst), ({ scene }) => scene);
+  const scenes = Map.groupBy(cases.toSorted(faultyCasesFirst), ({ scene }) => scene);
   if (scenes.size === cases.length) {
     const tiles = [...scenes.values()].map(([owner]) => el('li', {}, el('h3', {}, owner.id), tile(owner)));
     return el('ul', { class: 'card tiles' }, tiles);

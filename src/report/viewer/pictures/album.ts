@@ -2,11 +2,10 @@ import type { Picture } from '../../../model/evidence/image.ts';
 import type { CaseReport } from '../../../model/result/report.ts';
 import type { PlacedFinding } from '../../wording.ts';
 import { el } from '../dom.ts';
-import { grouped } from '../grouped.ts';
 import { liveVersion } from '../live.ts';
 
-/** A picture and the address of its file. */
-export type Shown = Picture & { url: string };
+/** A picture, the address of its file, and for one of a case its path in the report. */
+export type Shown = Picture & { url: string; path?: string };
 
 /** It starts at the report and every part is encoded, so no name can point it at a host. */
 export const pictureUrl = ({ folder }: Pick<CaseReport, 'folder'>, file: string): string =>
@@ -14,8 +13,12 @@ export const pictureUrl = ({ folder }: Pick<CaseReport, 'folder'>, file: string)
 
 /** A case's pictures, in the groups that belong together. Shadow maps do not line up, so each stands alone. */
 export const albumsOf = (owner: CaseReport): Shown[][] => [
-  ...grouped(
-    owner.pictures.map((picture) => ({ ...picture, url: pictureUrl(owner, picture.file) })),
+  ...Map.groupBy(
+    owner.pictures.map((picture) => ({
+      ...picture,
+      url: pictureUrl(owner, picture.file),
+      path: `${owner.folder}/${picture.file}`,
+    })),
     ({ group, role, file }) => (role === 'shadow-map' ? file : group),
   ).values(),
 ];

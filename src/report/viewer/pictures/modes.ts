@@ -1,4 +1,7 @@
 import type { Picture } from '../../../model/evidence/image.ts';
+import type { Inspection } from '../../../model/evidence/inspection.ts';
+import { type Drawing, servingMaps, texelHeatMap } from '../inspect/pixels.ts';
+import { scenePlan } from '../inspect/plan.ts';
 import type { Shown } from './album.ts';
 
 const ROLE_NAMES: Record<Picture['role'], string> = {
@@ -16,11 +19,13 @@ const ROLE_NAMES: Record<Picture['role'], string> = {
   other: 'Picture',
 };
 
-/** One way to look at an album: a `still` picture, two under a `slider`, or several that `play` in turn. */
+/** One way to look at an album: a `still` picture, two under a `slider`, several that `play` in turn, or a `plan`. */
 export interface Mode {
   name: string;
-  kind: 'still' | 'slider' | 'play';
+  kind: 'still' | 'slider' | 'play' | 'plan';
   pictures: Shown[];
+  /** Draws over the picture. */
+  draw?(inspection: Inspection, light: number): Drawing;
 }
 
 /** Its role's name, numbered if the album has several of that role. */
@@ -29,7 +34,16 @@ export function pictureName(picture: Shown, album: Shown[]): string {
   return ROLE_NAMES[picture.role] + (alike.length > 1 ? ` ${alike.indexOf(picture) + 1}` : '');
 }
 
-export function modesOf(album: Shown[]): Mode[] {
+/** Says which picture is where, and then what each shows. */
+export function captionsOf({ kind, pictures }: Mode, album: Shown[]): string[] {
+  const captions = [...new Set(pictures.map(({ caption }) => caption))];
+  if (pictures.length !== 2) return captions.slice(0, 1);
+  const [first, second] = captions.length > 1 ? captions : pictures.map((picture) => pictureName(picture, album));
+  const lines = kind === 'slider' ? [`Left: ${first}`, `Right: ${second}`] : [`First: ${first}`, `Then: ${second}`];
+  return captions.length > 1 ? lines : [...lines, ...captions];
+}
+
+export function modesOf(album: Shown[], isInspected: boolean): Mode[] {
   const [baseline, expected, actual, overlay] = ['baseline', 'expected', 'actual', 'truth-overlay'].map((wanted) =>
     album.find(({ role }) => role === wanted),
   );
@@ -47,5 +61,11 @@ export function modesOf(album: Shown[]): Mode[] {
   if (pair)
     modes.push({ name: 'Slider', kind: 'slider', pictures: pair }, { name: 'Blink', kind: 'play', pictures: pair });
   if (frames.length > 0) modes.push({ name: 'Flipbook', kind: 'play', pictures: frames });
+  if (isInspected && actual)
+    modes.push(
+      { name: 'Texel size', kind: 'still', pictures: [actual], draw: texelHeatMap },
+      { name: 'Cascades', kind: 'still', pictures: [actual], draw: servingMaps },
+      { name: 'Frustum', kind: 'plan', pictures: [actual], draw: scenePlan },
+    );
   return modes;
 }

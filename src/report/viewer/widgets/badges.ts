@@ -27,7 +27,9 @@ function swatch(colour: string, meaning: string): HTMLElement {
   return el('li', {}, patch, meaning);
 }
 
-export const legend = (entries: { colour: string; meaning: string }[]): HTMLElement =>
+export type Legend = { colour: string; meaning: string }[];
+
+export const legend = (entries: Legend): HTMLElement =>
   el(
     'ul',
     { class: 'legend' },

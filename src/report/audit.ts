@@ -1,10 +1,10 @@
+import { groupBy } from '../model/collections.ts';
 import { describeProvenance } from '../model/evidence/provenance.ts';
 import type { Audit, AuditEntry } from '../model/result/audit.ts';
 import { formatAmount, formatNumber } from '../model/result/format-amount.ts';
 import type { Table } from './decision.ts';
 import { markdownTable, markdownText } from './markdown-text.ts';
 import { colours, terminalTable, terminalText, verdictText } from './terminal/text.ts';
-import { grouped } from './viewer/grouped.ts';
 import { counted } from './wording.ts';
 
 interface Section {
@@ -45,7 +45,7 @@ const row = (entry: AuditEntry): string[] => [
 ];
 
 function sections({ entries }: Audit): Section[] {
-  return [...grouped(entries, (entry) => entry.case)].map(([id, own]) => {
+  return [...groupBy(entries, (entry) => entry.case)].map(([id, own]) => {
     const provenance = own.find((entry) => entry.provenance)?.provenance;
     return {
       title: id ?? 'Config, defaults and gates',

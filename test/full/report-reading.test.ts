@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
+import { asFiles, saveExamined } from '../../src/capture/save-examined.ts';
+import { examineSample } from '../../src/truth/examine-sample.ts';
 import { coloursOnStage, navigate, openReport, picture, press, textsOf, written } from '../support/report-page.ts';
-import { finding, judgedCase, reportOf } from '../support/sample-report.ts';
+import { finding, judgedCase, measured, reportOf } from '../support/sample-report.ts';
+import { isInSquare, sampleOf, slab, tracerOf } from '../support/truth-sample.ts';
 
 const changed = finding({ rule: 'golden/changed', kind: 'golden' });
 const open = async (cases, hash, pictures) => openReport(await written(reportOf(cases), pictures), hash);
@@ -84,4 +87,82 @@ test('on a phone, plots fill the width, answer to touch and keys, and stay in st
   await page.touchscreen.tap(x + width * 0.3, y + 20);
   await reads('frame 16: 16 ms');
   await reads('Frame 16: no commit');
+});
+
+test('a finding opens on its shadow, and its pixels say why to a key and to a finger', async () => {
+  // The second slab's shadow lies beyond the side of the map.
+  const quads = [slab(), slab({ z: 3, half: 0.5 })];
+  const sample = sampleOf({ quads, map: { half: 2, size: 64 }, rendered: (point) => Number(!isInSquare(point)) });
+  const pictures = [picture('truth-overlay', 'v', 'v.truth-1.png'), picture('actual', 'v', 'v.picture.png')];
+  const missing = finding({
+    rule: 'truth/missing',
+    kind: 'missing',
+    light: 'sun',
+    object: 'slab',
+    picture: 'v.truth-1.png',
+  });
+  const judged = judgedCase('a', 'csm', { findings: [missing], pictures });
+  const files = {};
+  await saveExamined('v', asFiles(sample, await examineSample(sample, tracerOf(sample)), true), async (file, bytes) => {
+    files[`${judged.folder}/${file}`] = bytes;
+  });
+  const page = await openReport(await written(reportOf([judged]), {}, files), '#case=a/csm');
+  const reads = (text) => page.waitForSelector(`.pixel::-p-text(${text})`, { timeout: 20_000 });
+  await reads('Receiver: ground, drawn lit. Blocker: slab. It is outside the shadow camera. Fault: missing.');
+  expect(await textsOf(page, '[aria-label="Fit the picture"]')).toEqual(['2×']);
+
+  await page.focus('.stage');
+  await page.keyboard.down('Shift');
+  for (let press = 0; press < 2; press++) await page.keyboard.press('ArrowUp');
+  await page.keyboard.up('Shift');
+  await reads('Blocker: none. Texel: about 6.3 cm, or 8 px at 1080p.');
+  await page.keyboard.press('0');
+  await (await page.$('.stage')).tap();
+  await reads('drawn in shadow. Blocker: slab. Texel');
+
+  await press(page, 'Slider');
+  expect(await textsOf(page, 'figcaption p')).toEqual(['Left: actual of v', 'Right: truth-overlay of v']);
+  await press(page, 'Texel size');
+  const tintAt = (y) =>
+    page.$eval('.tint', (canvas, y) => [...canvas.getContext('2d').getImageData(48, y, 1, 1).data].join(), y);
+  expect([await tintAt(48), await tintAt(90)]).toEqual(['249,142,82,255', '224,64,251,255']);
+  await press(page, 'Frustum');
+  expect((await textsOf(page, 'figcaption p'))[0]).toContain('Casters outside: slab.');
+});
+
+test('on a phone, several scenes have a summary that fits, and one frame in 3,000 can be reached', async () => {
+  const frames = [...Array(3000).keys()];
+  const series = { 'shadow.draws': { unit: 'draws/frame', values: frames.map((frame) => (frame === 1507 ? 40 : 1)) } };
+  const numbers = { 'shadow.bytes': measured(2 ** 25, 'bytes'), 'shadow.draws.mean': measured(12.345, 'draws/frame') };
+  const details = { trace: { frames, series, spikes: [], views: [], maps: [] } };
+  const page = await open([
+    judgedCase('a', 'csm', { details, numbers }),
+    judgedCase('b'.repeat(60), 'csm', { findings: [finding()] }),
+  ]);
+  await page.setViewport({ width: 390, height: 800, hasTouch: true });
+  expect((await textsOf(page, '[aria-label=Summary] td')).slice(1)).toEqual([
+    'Detached shadow',
+    '',
+    '',
+    '✓a/csm',
+    '',
+    '12',
+    '32 MiB',
+  ]);
+  expect(await page.$eval('.table', ({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+
+  await navigate(page, () => page.click('a[href="#case=a/csm"]'));
+  await page.waitForFunction(() => document.querySelector('.u-over').clientWidth > 270);
+  const reads = (text) => page.waitForSelector(`.readout::-p-text(${text})`, { timeout: 20_000 });
+  await (await page.$('.u-over')).tap();
+  await reads('frame 1507: 40');
+  await page.focus('.uplot');
+  for (const [key, frame] of [
+    ['ArrowLeft', 1492],
+    ['ArrowLeft', 1477],
+    ['s', 1507],
+  ]) {
+    await page.keyboard.press(key);
+    await reads(`frame ${frame}:`);
+  }
 });

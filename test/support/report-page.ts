@@ -58,8 +58,9 @@ function png(colour) {
   return PNG.sync.write(image);
 }
 
-export async function written(report, pictures = {}) {
-  const folder = project({ 'index.html': await htmlReporter.render(report) });
+/** `pictures` are given by their colour, and `files` by their bytes. */
+export async function written(report, pictures = {}, files = {}) {
+  const folder = project({ ...files, 'index.html': await htmlReporter.render(report, (path) => files[path]) });
   for (const [file, colour] of Object.entries(pictures)) write(folder, file, png(colour));
   return folder;
 }

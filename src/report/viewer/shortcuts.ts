@@ -6,7 +6,8 @@ const KEYS = {
   ']  [': 'Next and previous case',
   o: 'Overview',
   '/': 'Search; Enter or Escape leaves the box',
-  '+  -  0': 'Zoom a focused picture or plot; arrows move in it',
+  '+  -  0': 'Zoom a focused picture or plot; arrows move in it, faster in a picture with Shift',
+  s: 'Next spike in the plots',
   t: 'Light or dark',
   '?': 'This list',
 };

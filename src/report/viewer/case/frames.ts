@@ -29,6 +29,15 @@ function tracePlots(trace: TraceDetails, owner: CaseReport, axis: FrameAxis): Ch
   ];
 }
 
+/** Those that the check has named, and the highest frame of each series that has one. */
+const spikesOf = ({ spikes, series, frames }: TraceDetails): number[] => [
+  ...spikes.map(({ frame }) => frame),
+  ...Object.values(series).flatMap(({ values }) => {
+    const peak = Math.max(...values.map((value) => value ?? 0));
+    return values.indexOf(peak) === values.lastIndexOf(peak) ? (frames[values.indexOf(peak)] ?? []) : [];
+  }),
+];
+
 /** All that was recorded frame by frame, on one axis. */
 export function framePlots(owner: CaseReport): HTMLElement | null {
   const trace = owner.details.trace as TraceDetails | undefined;
@@ -36,7 +45,10 @@ export function framePlots(owner: CaseReport): HTMLElement | null {
   if (!trace && !cache?.lanes.length) return null;
   const faults = owner.findings.filter(({ kind }) => kind === 'cache' || kind === 'stale');
   const faultFrames = faults.flatMap(({ frame }) => frame ?? []);
-  const axis = new FrameAxis(Math.max(trace?.frames.at(-1) ?? 0, (cache?.frames ?? 1) - 1));
+  const axis = new FrameAxis(Math.max(trace?.frames.at(-1) ?? 0, (cache?.frames ?? 1) - 1), [
+    ...faultFrames,
+    ...(trace ? spikesOf(trace) : []),
+  ]);
   return el(
     'div',
     { class: 'card plots' },
@@ -44,6 +56,7 @@ export function framePlots(owner: CaseReport): HTMLElement | null {
       'header',
       {},
       axis.zoomButtons(),
+      axis.spikeButton(),
       el('p', { class: 'muted' }, 'Point, touch or use the arrow keys to read a frame.'),
     ),
     trace && tracePlots(trace, owner, axis),

@@ -12,6 +12,7 @@ import { paged } from '../widgets/paged.ts';
 import { pageHead, section } from '../widgets/section.ts';
 import { caseMatches, filterBar, findingMatches } from './filters.ts';
 import { caseGrid } from './grid.ts';
+import { caseSummary } from './summary.ts';
 
 const FAILURES_PER_PAGE = 8;
 const OTHERS_PER_PAGE = 3;
@@ -79,6 +80,7 @@ export function overviewPage(report: Report): Child {
   const captured = new Date(report.capturedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   return [
     pageHead(report.verdict, headline(report), [...describeRun(report), captured, `exit ${report.exitCode}`]),
+    report.cases.length > 1 && section('Summary', caseSummary(report.cases)),
     section('The run', findingList(findings.filter(({ owner }) => !owner))),
     filterBar(report, showResults),
     results,

@@ -141,8 +141,8 @@ export class PictureViewer {
     this.element = el(
       'figure',
       { class: expected ? 'viewer paired' : 'viewer' },
-      el('div', { class: 'stages' }, stages),
       el('div', { class: 'tools' }, modes.length > 1 && modeChoice, this.#lights, this.#playback, this.#zoom.buttons),
+      el('div', { class: 'stages' }, stages),
       packed && this.#readout,
       this.#caption,
     );

@@ -4,6 +4,7 @@ import { button, el } from '../dom.ts';
 import { axis, isNarrow } from './mount.ts';
 
 const FRAME_STEPS = [0, 1, 2, 3, 4, 5, 6].flatMap((power) => [1, 2, 5].map((step) => step * 10 ** power));
+const FINGER_PIXELS = 16;
 
 /** The same in every plot over frames, so that one frame lies on one vertical line down the page. */
 export const leftAxisPixels = (plot: uPlot): number => (isNarrow(plot) ? 50 : 84);
@@ -15,11 +16,14 @@ export const frameLabels = (): uPlot.Axis => axis({ size: 24, incrs: FRAME_STEPS
 export class FrameAxis {
   readonly #plots = new Set<uPlot>();
   readonly #lastFrame: number;
+  /** The frames that stand out, in order. In a long trace each is narrower than a key's step or a finger. */
+  readonly #spikes: number[];
   #first = 0;
   #count: number;
   #cursor: number | null = null;
 
-  constructor(lastFrame: number) {
+  constructor(lastFrame: number, spikes: number[]) {
+    this.#spikes = [...new Set(spikes)].sort((a, b) => a - b);
     this.#lastFrame = lastFrame;
     this.#count = lastFrame + 1;
   }
@@ -51,6 +55,12 @@ export class FrameAxis {
     this.#show(clamp(this.#first, this.#cursor - this.#count + 1, this.#cursor), this.#count);
   }
 
+  /** The spike that is nearest to a frame, if it lies between these two. */
+  #spikeNear(frame: number, low: number, high: number): number | undefined {
+    const within = this.#spikes.filter((spike) => spike >= low && spike <= high);
+    return within.sort((a, b) => Math.abs(a - frame) - Math.abs(b - frame))[0];
+  }
+
   #attach(plot: uPlot): void {
     this.#plots.add(plot);
     const follow = ({ clientX, pointerType }: PointerEvent): void => {
@@ -59,7 +69,11 @@ export class FrameAxis {
       if (pointerType === 'mouse') {
         this.#cursor = clamp(Math.round(frame), 0, this.#lastFrame);
         this.#placeCursors(plot);
-      } else this.#pointAt(frame);
+      } else {
+        const reach =
+          this.#count > plot.over.clientWidth / 4 ? (FINGER_PIXELS * this.#count) / plot.over.clientWidth : 0;
+        this.#pointAt(this.#spikeNear(frame, frame - reach, frame + reach) ?? frame);
+      }
     };
     for (const type of ['pointerdown', 'pointermove'] as const) plot.over.addEventListener(type, follow);
     plot.over.addEventListener('dblclick', () => this.#zoom(0));
@@ -69,7 +83,12 @@ export class FrameAxis {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       const step = Math.ceil(this.#count / 200);
       const from = this.#cursor ?? this.#first - step;
-      const frame = { ArrowLeft: from - step, ArrowRight: from + step, Home: 0, End: this.#lastFrame }[event.key];
+      const frame = {
+        ArrowLeft: this.#spikeNear(from, from - step, from - 1) ?? from - step,
+        ArrowRight: this.#spikeNear(from, from + 1, from + step) ?? from + step,
+        Home: 0,
+        End: this.#lastFrame,
+      }[event.key];
       const factor = { '+': 2, '=': 2, '-': 0.5, 0: 0 }[event.key];
       if (frame !== undefined) this.#pointAt(frame);
       if (factor !== undefined) this.#zoom(factor);
@@ -100,6 +119,15 @@ export class FrameAxis {
       scales: { x: { time: false, range: this.#range }, y },
       plugins: [{ hooks }],
     };
+  }
+
+  spikeButton(): HTMLElement | false {
+    const next = (): void =>
+      this.#pointAt(this.#spikes.find((spike) => spike > (this.#cursor ?? -1)) ?? this.#spikes[0]);
+    return (
+      this.#spikes.length > 0 &&
+      el('div', { class: 'choice' }, button('Next spike', next, { 'aria-keyshortcuts': 's' }))
+    );
   }
 
   zoomButtons(): HTMLElement {

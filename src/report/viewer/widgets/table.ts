@@ -11,7 +11,7 @@ export interface Column<Row> {
 const ROWS_PER_PAGE = 100;
 
 /** Null where there is no row, so that its section is left out. */
-export function table<Row>(rows: Row[], columns: Column<Row>[]): HTMLElement | null {
+export function table<Row>(rows: Row[], columns: Column<Row>[], rowsPerPage = ROWS_PER_PAGE): HTMLElement | null {
   if (rows.length === 0) return null;
   const head = el(
     'tr',
@@ -19,12 +19,17 @@ export function table<Row>(rows: Row[], columns: Column<Row>[]): HTMLElement | n
     columns.map(({ title, kind }) => el('th', { scope: 'col', class: kind }, title)),
   );
   const body = el('tbody', {});
-  const more = paged(body, rows, ROWS_PER_PAGE, (row) =>
+  const more = paged(body, rows, rowsPerPage, (row) =>
     el(
       'tr',
       {},
-      columns.map(({ cell, kind }) => el('td', { class: kind }, cell(row))),
+      columns.map(({ title, cell, kind }) => el('td', { class: kind, 'data-title': title }, el('div', {}, cell(row)))),
     ),
   );
-  return el('div', { class: 'table' }, el('table', {}, el('thead', {}, head), body), more);
+  return el(
+    'div',
+    { class: columns.length > 2 ? 'table wide' : 'table' },
+    el('table', {}, el('thead', {}, head), body),
+    more,
+  );
 }

@@ -269,7 +269,7 @@ test("users' text stays text in the page and in the XML", async () => {
   expect(await page.evaluate(() => [window.owned, document.images.length, document.scripts.length])).toEqual([
     null,
     1,
-    2,
+    3,
   ]);
 
   const parsed = await page.evaluate((xml) => {

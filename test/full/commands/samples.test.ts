@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { caseOf, failuresOf, project, sceneCalling, shadowcheck } from '../../support/cli.ts';
 
@@ -31,6 +32,8 @@ test('the sample behind a finding is kept outside CI, and gives the same diagnos
   rmSync(sample);
   expect(caseOf((await shadowcheck(folder, ['report'])).report, before.scene).verdict).toBe('fail');
 
+  const hasPlan = () => gunzipSync(readFileSync(sample.replace(/sample$/, 'inspection'))).includes('"casters"');
+  expect(hasPlan()).toBe(true);
   await shadowcheck(folder, flags, { CI: 'true' });
-  expect(existsSync(sample)).toBe(false);
+  expect([existsSync(sample), hasPlan()]).toEqual([false, false]);
 });

@@ -3,14 +3,15 @@ import type { Comparison } from '../model/result/comparison.ts';
 import { comparisonColumns } from '../model/result/comparison-columns.ts';
 import { formatAmount } from '../model/result/format-amount.ts';
 import { markdownCode, markdownTable, markdownText } from './markdown-text.ts';
-import { describeCost } from './wording.ts';
+import { codeLead, describeCost } from './wording.ts';
 
 export type Table = [header: string[], rows: string[][]];
 
 /** Quality against cost, a row for each topology. */
 export function comparisonTable({ candidates, costMetric }: Comparison): Table {
   const columns = comparisonColumns({ costMetric });
-  const rows = candidates.map(({ topology, verdict, numbers }) => [
+  const ran = candidates.filter(({ verdict }) => verdict !== 'skipped');
+  const rows = ran.map(({ topology, verdict, numbers }) => [
     topology,
     verdict,
     ...columns.map(({ metric }) =>
@@ -39,7 +40,7 @@ export function decisionMarkdown(comparison: Comparison): string {
     markdownTable(...comparisonTable(comparison)),
     markdownText(comparisonNotes(comparison).join(' ')),
     markdownTable(['Topology', 'Decision', 'Bottleneck', 'Remedy'], verdicts),
-    ...(code ? ['In your app:', markdownCode(code, 'js')] : []),
+    ...(code ? [markdownText(codeLead(comparison)), markdownCode(code, 'js')] : []),
     ...(config ? ['Merge this into the config:', markdownCode(config, 'json')] : []),
   ];
   return `${blocks.join('\n\n')}\n`;

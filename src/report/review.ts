@@ -56,8 +56,8 @@ function findingSection({ finding, owner }: PlacedFinding, show: Show): string {
   return [
     '<section>',
     tag('h2', findingTitle(finding) + (owner ? ` in ${owner.id}` : '')),
-    tag('small', [finding.verdict, finding.rule, describeWhereabouts(finding)].filter(Boolean).join(' · ')),
-    tag('p', finding.message),
+    tag('small', `${finding.verdict} · ${finding.rule}`),
+    tag('p', `${finding.message} ${describeWhereabouts(finding)}`.trim()),
     tag('p', finding.hint && `What to do: ${finding.hint}`),
     show(album.map(({ file, caption }) => [`${owner?.folder}/${file}`, caption])),
     '</section>',

@@ -7,7 +7,9 @@ test('says what broke, where and what to do, before the table of cases', () => {
     reportOf(
       [
         judgedCase('field', 'csm', { numbers: { 'shadow.bytes': measured(2 ** 25, 'bytes') } }),
-        judgedCase('quay', 'csm', { findings: [finding({ object: 'crate', frame: 0 })] }),
+        judgedCase('quay', 'csm', {
+          findings: [finding({ object: 'crate', light: 'sun', view: 'path', frame: 150, seconds: 2.5 })],
+        }),
       ],
       { approveCommand: 'npx --no -- shadowcheck approve' },
     ),
@@ -15,7 +17,8 @@ test('says what broke, where and what to do, before the table of cases', () => {
   expect(summary.split('\n\n')).toEqual([
     '## ❌ shadowcheck: 1 of 2 cases failed',
     'three r185 · WebGPURenderer · software adapter · 320×180',
-    '- ❌ **Detached shadow** in **quay/csm** (truth/detachment): object crate, frame 0<br>The shadow starts 0.5 m from the crate.<br>**What to do:** Use a bias of about -0.0004.',
+    '### quay/csm, light sun',
+    '- ❌ **Detached shadow** (truth/detachment)<br>The shadow starts 0.5 m from the crate.<br>Seen after 2.5 s.<br>**What to do:** Use a bias of about -0.0004.',
     'Causes and fixes, in the shadowcheck package: `docs/faults/detachment.md`',
     'If the new pictures and measurements are right:',
     '```sh\nnpx --no -- shadowcheck approve\n```',

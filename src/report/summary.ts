@@ -1,4 +1,5 @@
-import type { Verdict } from '../model/result/finding.ts';
+import { groupBy } from '../model/collections.ts';
+import type { Finding, Verdict } from '../model/result/finding.ts';
 import { formatAmount } from '../model/result/format-amount.ts';
 import type { CaseReport, Report } from '../model/result/report.ts';
 import type { Against, Upgrade } from '../model/result/upgrade.ts';
@@ -19,6 +20,7 @@ import { oneLine } from './one-line.ts';
 import type { Reporter } from './reporter.ts';
 import {
   allFindings,
+  byLight,
   counted,
   describePixelChange,
   describeRun,
@@ -29,7 +31,6 @@ import {
   headline,
   listRules,
   needsAttention,
-  type PlacedFinding,
   sideName,
 } from './wording.ts';
 
@@ -62,17 +63,31 @@ function fitted(lines: string[], noun: string): string {
 const fittedTable = (header: string[], rows: string[][], noun: string): string =>
   rows.length === 0 ? '' : fitted(markdownTable(header, rows).split('\n'), noun);
 
-function findingItem({ finding, owner }: PlacedFinding): string {
-  const place = owner ? ` in **${prose(owner.id)}**` : '';
+function findingItem(finding: Finding): string {
   const hint = formatHint(clipped(finding.hint), markdownText, (code) => `\`${oneLine(code)}\``);
-  const where = describeWhereabouts(finding);
   return [
-    `- ${MARKS[finding.verdict]} **${prose(findingTitle(finding))}**${place} (${prose(finding.rule)})${where && `: ${prose(where)}`}`,
+    `- ${MARKS[finding.verdict]} **${prose(findingTitle(finding))}** (${prose(finding.rule)})`,
     prose(finding.message),
+    prose(describeWhereabouts({ ...finding, light: undefined })),
     finding.hint && `**What to do:** ${hint.join('')}`,
   ]
     .filter(Boolean)
     .join('<br>');
+}
+
+/** One item for each finding. The first of each case and light carries their heading. */
+function findingItems(report: Report): string[] {
+  const found = allFindings(report).filter(({ finding }) => needsAttention(finding));
+  const ordered = [...groupBy(found, ({ owner }) => owner).values()].flatMap((own) =>
+    byLight(own, ({ finding }) => finding).flat(),
+  );
+  const headings = ordered.map(({ owner, finding: { light } }) =>
+    prose(`${owner?.id ?? 'The run'}${light === undefined ? '' : `, light ${light}`}`),
+  );
+  return ordered.map(({ finding }, index) => {
+    const heading = headings[index] === headings[index - 1] ? '' : `\n### ${headings[index]}\n\n`;
+    return heading + findingItem(finding);
+  });
 }
 
 function caseTable(cases: CaseReport[]): string {
@@ -131,12 +146,7 @@ export function renderSummary(report: Report): string {
     `## ${MARKS[report.verdict]} shadowcheck: ${headline(report)}`,
     ...(against ? againstSections(against, report) : []),
     prose(describeRun(report).join(' · ')),
-    fitted(
-      allFindings(report)
-        .filter(({ finding }) => needsAttention(finding))
-        .map(findingItem),
-      'finding',
-    ),
+    fitted(findingItems(report), 'finding').trimStart(),
     fitted(
       (against ? [] : cases).flatMap((judged) =>
         fixedFaultsOf(judged).map(

@@ -1,16 +1,17 @@
-import type { Quantity } from '../model/result/quantity.ts';
-import { excuseCounts } from './excuses.ts';
 // What every report says in the same words. The viewer bundles this file, so it imports no schema and nothing of Node.
 
+import { groupBy } from '../model/collections.ts';
 import { RENDERER_NAMES } from '../model/config/renderers.ts';
 import type { Environment } from '../model/evidence/case.ts';
-import type { Comparison } from '../model/result/comparison.ts';
+import type { Candidate, Comparison } from '../model/result/comparison.ts';
 import type { Finding, FindingKind, Verdict } from '../model/result/finding.ts';
 import { formatAmount } from '../model/result/format-amount.ts';
+import type { Quantity } from '../model/result/quantity.ts';
 import type { CaseReport, Report } from '../model/result/report.ts';
 import type { Upgrade } from '../model/result/upgrade.ts';
 import { combineVerdicts, faultsFirst } from '../model/result/verdict.ts';
 import { threshold } from '../model/thresholds.ts';
+import { excuseCounts } from './excuses.ts';
 
 const FAULT_TITLES: Record<FindingKind, string> = {
   acne: 'Shadow acne',
@@ -32,6 +33,8 @@ const FAULT_TITLES: Record<FindingKind, string> = {
 
 const RULE_TITLES = new Map([
   ['capture/scene', 'Broken scene'],
+  ['capture/unsupported', 'Cannot run here'],
+  ['capture/validation', 'Refused by the browser'],
   ['watch/partial', 'Still being checked'],
   ['golden/no-baseline', 'No baseline yet'],
   ['compare/undecided-cache', 'Cache not yet justified'],
@@ -84,23 +87,60 @@ export const isPassingComparison = ({ comparisons, verdict }: Report): boolean =
 export const needsAttention = ({ verdict }: { verdict: Verdict }): boolean =>
   verdict !== 'pass' && verdict !== 'skipped';
 
-const MOST_NAMES = 12;
+/** Worst first, with all of a light's findings where its worst stands. Those of no light come one by one. */
+export const byLight = <Item>(items: Item[], findingOf: (item: Item) => Finding): Item[][] => [
+  ...groupBy(items, (item) => findingOf(item).light ?? item).values(),
+];
+
+function listed(names: string[], most: number): string {
+  const shown = names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names;
+  return new Intl.ListFormat('en-GB').format(shown);
+}
 
 /** The names that locate a finding, each after what it is. */
-export const whereabouts = (finding: Finding): [string, string][] =>
-  (['object', 'others', 'receiver', 'light', 'view', 'frame'] as const).flatMap((key) => {
-    const names = [finding[key] ?? []].flat();
-    const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '';
-    const origin = key === 'object' && finding.origin ? ` (${finding.origin})` : '';
-    return names.length === 0
-      ? []
-      : [[key === 'others' ? 'also' : key, names.slice(0, MOST_NAMES).join(', ') + more + origin]];
-  });
+export function whereabouts({
+  object,
+  origin,
+  others = [],
+  receiver,
+  light,
+  view,
+  frame,
+  seconds,
+}: Finding): [string, string][] {
+  const time = seconds === undefined ? frame : `${formatAmount(seconds, 's')} (frame ${frame})`;
+  const names = {
+    object: object && origin ? `${object} (${origin})` : object,
+    also: listed(others, 12),
+    receiver,
+    light,
+    view,
+    [seconds === undefined ? 'frame' : 'time']: time,
+  };
+  return Object.entries(names).flatMap(([key, name]) =>
+    name === undefined || name === '' ? [] : [[key, String(name)]],
+  );
+}
 
-export const describeWhereabouts = (finding: Finding): string =>
-  whereabouts(finding)
-    .map((pair) => pair.join(' '))
-    .join(', ');
+/** Where and when to look, in sentences. It leaves out what the message says already. */
+export function describeWhereabouts(finding: Finding): string {
+  const { message, object, origin, others, receiver, light, view, seconds } = finding;
+  const isNews = (name?: string): boolean => name !== undefined && !message.includes(name);
+  const seen = [
+    isNews(receiver) && `on ${receiver}`,
+    isNews(light) && `under the light ${light}`,
+    view !== undefined && !['default', 'path'].includes(view) && `from the view "${view}"`,
+    seconds !== undefined &&
+      (seconds > 0 ? `after ${formatAmount(seconds, 's')}` : view !== undefined && 'at the start'),
+  ].filter(Boolean);
+  return [
+    seen.length > 0 && `Seen ${seen.join(' ')}.`,
+    origin ? `${object} is ${origin}.` : isNews(object) && `The object is ${object}.`,
+    others?.length && `The same goes for ${listed(others, 4)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
 
 /** Hints put code between backticks. Formats each stretch of code, and each stretch of prose, in order. */
 export const formatHint = <Part>(hint: string, prose: (text: string) => Part, code: (text: string) => Part): Part[] =>
@@ -163,6 +203,26 @@ export const describeRun = ({ cases, shard }: Report): string[] => [
   ...(shard ? [`shard ${shard.index} of ${shard.count}`] : []),
   ...describeEnvironments(cases),
 ];
+
+const PRICES = { 'truth.errorRatio': 'error', 'shadow.bytes': 'of maps', 'shadow.draws.mean': 'shadow draws' };
+
+/** Such as `1.8% error, 32 MiB of maps and 120 shadow draws`. */
+export function describePrice({ numbers }: Candidate): string {
+  const amounts = Object.entries(PRICES).flatMap(([metric, noun]) => {
+    const { value = null, unit = '' } = numbers[metric] ?? {};
+    return value === null ? [] : `${formatAmount(value, unit.replace('draws/frame', ''))} ${noun}`;
+  });
+  return listed(amounts, amounts.length);
+}
+
+/** What stands before the code for the recommended topology: its price, beside that of the scene as it is. */
+export function codeLead({ candidates, recommended }: Comparison): string {
+  const [chosen, own] = [
+    candidates.find(({ topology }) => topology === recommended),
+    candidates.find(({ kind }) => kind === 'as-authored'),
+  ].map((candidate) => candidate && describePrice(candidate));
+  return chosen ? `In your app, for ${chosen}${own ? ` (now ${own})` : ''}:` : 'In your app:';
+}
 
 function tieText({ interval }: Quantity): string {
   const least = `${formatAmount(threshold('compare.tieShare'), 'ratio')} and ${formatAmount(threshold('compare.tieTime'), 'ms')}`;

@@ -94,7 +94,7 @@ function diagnose(part: TracePart, name: keyof typeof REMEDIES, statistic: 'sum'
   const shares = [...byLight].sort((a, b) => b[1] - a[1]);
   if (shares.length === 0) return [];
   const { sum, max, worstFrame } = part.totals.shadow[name];
-  const whole = `Shadows take ${formatNumber(sum / part.summedFrames)} ${name} a frame, and ${formatNumber(max)} at frame ${worstFrame}.`;
+  const whole = `Shadows take ${formatNumber(sum / part.summedFrames)} ${name} a frame, and ${formatNumber(max)} in the worst.`;
   const frames = statistic === 'sum' ? part.summedFrames : 1;
   const most = shares
     .slice(0, NAMED_LIGHTS)

@@ -89,7 +89,7 @@ function diagnoseSpikes(series: TimeSeries, spikes: Spike[], { round }: Stretch,
   const worst = spikes.reduce((a, b) => (b.value > a.value ? b : a));
   const period = periodOf(spikes);
   const when = `${spikes.length} frame${spikes.length > 1 ? 's' : ''}${period ? `, every ${period} frames` : ''}`;
-  const message = `${series} spikes in ${when}: ${formatAmount(worst.value, 'ms')} at frame ${worst.frame}, where the median is ${formatAmount(usualMs, 'ms')}.`;
+  const message = `${series} spikes in ${when}: up to ${formatAmount(worst.value, 'ms')}, where the median is ${formatAmount(usualMs, 'ms')}.`;
   const draws = round['shadow.draws'].map((count) => count ?? 0);
   const [drawn, usual] = [medianOf(spikes.map(({ frame }) => draws[frame])), medianOf(draws)];
   const hint =

@@ -55,7 +55,7 @@ function qualityObjection(contender: Contender, all: Contender[]): string | null
 export function objectionTo(contender: Contender, all: Contender[]): string | null {
   const { verdict, findings, cost } = contender;
   const rules = [...new Set(findings.filter((finding) => finding.verdict === verdict).map(({ rule }) => rule))];
-  if (verdict === 'fail') return `It fails ${rules.join(', ')}.`;
+  if (verdict === 'fail') return `It fails ${rules.join(', ')}. ${findings[0]?.message ?? ''}`.trim();
   if (verdict === 'inconclusive') return `It is inconclusive: ${rules.join(', ')}.`;
   if (verdict === 'skipped') return findings[0]?.message ?? 'It was skipped.';
   if (cost === null) return 'Its cost was not measured: the trace check did not run.';

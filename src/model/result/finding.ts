@@ -49,6 +49,8 @@ export interface Finding {
   receiver?: string;
   view?: string;
   frame?: number;
+  /** The scene's time at that frame. */
+  seconds?: number;
   /** The limit that it breaks, such as `shadow.bytes ≤ 48 MiB`. */
   budget?: string;
   /** How large this one fault is, where it has been singled out: its metric without the others, or a count. */

@@ -1,5 +1,6 @@
 import type { Comparison } from '../../model/result/comparison.ts';
 import { comparisonNotes, comparisonTable } from '../decision.ts';
+import { codeLead } from '../wording.ts';
 import { colours, terminalLines, terminalTable, terminalText } from './text.ts';
 
 export function comparisonSummary(comparison: Comparison): string {
@@ -17,7 +18,7 @@ export function comparisonSummary(comparison: Comparison): string {
     ...verdicts,
     '',
     colours.bold(terminalText(`Recommended for ${scene}: ${recommended ?? 'none'}. ${reason}`)),
-    ...(code ? ['In your app:', terminalLines(code, '  ')] : []),
+    ...(code ? [terminalText(codeLead(comparison)), terminalLines(code, '  ')] : []),
     ...(config ? ['In the config:', terminalLines(config, '  ')] : []),
   ].join('\n');
 }

@@ -17,3 +17,13 @@ test('a log gets a line every five seconds within a case', () => {
     '[1/1] captured quay\n',
   ]);
 });
+
+test('a terminal shows a fault as soon as it is found, and takes it away before the result', () => {
+  const writes = [];
+  const { update, clear } = progressDisplay({ write: (text) => writes.push(text), columns: 80 }, true);
+  update({ done: 0, total: 1, case: 'quay', step: 'truth', finding: { message: 'The crate floats.' } });
+  update({ done: 0, total: 1, case: 'quay', step: 'trace' });
+  expect(writes.at(-1)).toContain('Found: The crate floats.\n[0/1] quay: trace');
+  clear();
+  expect(writes.at(-1)).toBe('\r\x1b[1A\x1b[J');
+});

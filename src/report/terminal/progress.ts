@@ -1,4 +1,5 @@
 import type { Finding } from '../../model/result/finding.ts';
+import { faultName } from '../excuses.ts';
 import { isLive, terminalLines, terminalText } from './text.ts';
 
 interface Step {
@@ -13,6 +14,7 @@ interface Step {
 
 /** The longest silence of a log while a capture goes on. */
 const QUIET_MS = 5000;
+const MOST_FOUND = 5;
 
 export interface ProgressDisplay {
   update(step: Step): void;
@@ -23,27 +25,36 @@ export interface ProgressDisplay {
 /** One line that is redrawn in a terminal; in CI and in a pipe, a plain line as each capture ends, and now and then within it. */
 export function progressDisplay(stream: NodeJS.WriteStream, live = isLive(stream)): ProgressDisplay {
   let printedAtMs = performance.now();
-  const clear = (): void => {
-    if (live) stream.write('\r\x1b[2K');
+  /** In a terminal, the lines above the live one that tell of faults. The result tells them in full, so they go with it. */
+  let found: string[] = [];
+  const erase = (): void => {
+    if (live) stream.write(`\r${found.length > 0 ? `\x1b[${found.length}A` : ''}\x1b[J`);
   };
+  const clear = (): void => {
+    erase();
+    found = [];
+  };
+  const fitted = (text: string): string => terminalText(text).slice(0, (stream.columns || 80) - 1);
   function update({ done, total, case: id, step, detail, printed, finding }: Step): void {
-    if (finding) {
-      clear();
+    const count = `[${done}/${total}]`;
+    if (finding && !live) {
       printedAtMs = performance.now();
-      stream.write(`${terminalText(`[${done}/${total}] ${id}: found ${finding.rule}: ${finding.message}`)}\n`);
+      stream.write(`${terminalText(`${count} ${id}: found ${faultName(finding)}`)}\n`);
       return;
     }
     if (printed) {
       clear();
       stream.write(`${terminalText(`The server or build of ${id} printed:`)}\n${terminalLines(printed, '  ')}\n`);
     }
-    const state = `[${done}/${total}] ${id}: ${step ?? 'captured'}${detail ? ` (${detail})` : ''}`;
+    const state = `${count} ${id}: ${step ?? 'captured'}${detail ? ` (${detail})` : ''}`;
     if (live) {
-      clear();
-      stream.write(terminalText(state).slice(0, (stream.columns || 80) - 1));
+      erase();
+      if (finding) found = [...found, `Found: ${finding.message.split('\n')[0]}`].slice(-MOST_FOUND);
+      // Wide characters must not wrap, or the lines could not be counted.
+      stream.write(`\x1b[?7l${[...found, state].map(fitted).join('\n')}\x1b[?7h`);
     } else if (step === null || performance.now() - printedAtMs >= QUIET_MS) {
       printedAtMs = performance.now();
-      stream.write(`${terminalText(step === null ? `[${done}/${total}] captured ${id}` : state)}\n`);
+      stream.write(`${terminalText(step === null ? `${count} captured ${id}` : state)}\n`);
     }
   }
   return { update, clear };

@@ -1,16 +1,14 @@
 import { join } from 'node:path';
 import { RENDERER_NAMES, rendererOf } from '../../model/config/renderers.ts';
-import { type Finding, VERDICTS } from '../../model/result/finding.ts';
+import { VERDICTS } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
-import type { BudgetResult, CaseReport, Report } from '../../model/result/report.ts';
+import type { CaseReport, Report } from '../../model/result/report.ts';
 import { faultyCasesFirst } from '../../model/result/verdict.ts';
 import { excuseCounts, faultCommands, faultName, fixedFaultsOf } from '../excuses.ts';
-import { allFindings, counted, describeProofs, describeWhereabouts, faultPages } from '../wording.ts';
+import { allFindings, counted, describeProofs, faultPages, needsAttention } from '../wording.ts';
 import { costLines } from './costs.ts';
+import { findingLines, INDENT, MOST_SHOWN } from './findings.ts';
 import { colours, terminalLines, terminalText, verdictText } from './text.ts';
-
-const MAX_FINDINGS_SHOWN = 8;
-const INDENT = '  ';
 
 const HEADLINES = [
   ['shadow.draws.mean', ''],
@@ -19,33 +17,14 @@ const HEADLINES = [
   ['shimmer.ratio', 'shimmer '],
 ];
 
-function findingLines(finding: Finding, pictureFolder: string): string[] {
-  const { picture } = finding;
-  const deeper = INDENT.repeat(2);
-  return [
-    `${INDENT}${verdictText(finding.verdict)} ${colours.bold(terminalText(finding.rule))}  ${colours.dim(terminalText(describeWhereabouts(finding)))}`.trimEnd(),
-    terminalLines(finding.message, deeper),
-    ...(finding.hint ? [colours.cyan(terminalLines(`Fix: ${finding.hint}`, deeper))] : []),
-    ...(picture ? [colours.dim(terminalLines(`See: ${join(pictureFolder, picture)}`, deeper))] : []),
-  ];
-}
-
-function budgetLine({ verdict, metric, value, bound, limit, unit, label, why }: BudgetResult): string {
-  const text = `${metric} ${formatAmount(value, unit)}, ${label} ${bound} ${formatAmount(limit, unit)}: ${why}`;
-  return `${INDENT}${verdictText(verdict)} ${terminalText(text)}`;
-}
-
 function excusedLines(judged: CaseReport): string[] {
   const excused = judged.findings.filter(({ excuse }) => excuse);
   const lines = [
     ...fixedFaultsOf(judged).map((fault) => `${INDENT}${colours.green('fixed')} ${terminalText(faultName(fault))}`),
     ...excused.map(({ excuse, rule, message }) => colours.dim(INDENT + terminalText(`${excuse} ${rule}: ${message}`))),
   ];
-  const hidden = lines.length - MAX_FINDINGS_SHOWN;
-  return [
-    ...lines.slice(0, MAX_FINDINGS_SHOWN),
-    ...(hidden > 0 ? [`${INDENT}… and ${hidden} more in the report.`] : []),
-  ];
+  const hidden = lines.length - MOST_SHOWN;
+  return [...lines.slice(0, MOST_SHOWN), ...(hidden > 0 ? [`${INDENT}… and ${hidden} more in the report.`] : [])];
 }
 
 function caseLines(judged: CaseReport, out: string): string[] {
@@ -56,20 +35,13 @@ function caseLines(judged: CaseReport, out: string): string[] {
   const findings = judged.findings.filter(
     ({ verdict }) => verdict !== 'pass' && (verdict !== 'skipped' || judged.verdict === 'skipped'),
   );
-  const hidden = findings.length - MAX_FINDINGS_SHOWN;
-  // A budget that has a finding of its own needs no second line.
-  const budgets = judged.budgets.filter(
-    ({ verdict, metric }) => verdict === 'fail' && !findings.some(({ rule }) => rule === `budget/${metric}`),
-  );
   const title = verdictText(judged.verdict, judged.verdict.toUpperCase());
   return [
     `${title} ${colours.bold(terminalText(judged.id))}  ${colours.dim(terminalText(headlines.join(', ')))}`.trimEnd(),
-    ...judged.notes.map((note) => colours.dim(terminalLines(`note ${note}`, INDENT))),
-    ...excusedLines(judged),
-    ...budgets.map(budgetLine),
-    ...findings.slice(0, MAX_FINDINGS_SHOWN).flatMap((finding) => findingLines(finding, join(out, judged.folder))),
-    ...(hidden > 0 ? [`${INDENT}… and ${counted(hidden, 'more finding')} in the report.`] : []),
+    ...findingLines(findings, judged.budgets, join(out, judged.folder)),
     ...costLines(judged).map((line) => INDENT + line),
+    ...excusedLines(judged),
+    ...judged.notes.map((note) => colours.dim(terminalLines(`note ${note}`, INDENT))),
   ];
 }
 
@@ -111,10 +83,18 @@ function tally(report: Report): string {
 }
 
 /** Cases with the worst last, where the eye lands. `out` is the output folder as the user would type it. */
-export const caseSummaries = ({ cases, proofs = [] }: Report, out: string): string =>
-  [...cases.toSorted((a, b) => faultyCasesFirst(b, a)), ...proofs]
-    .flatMap((judged) => caseLines(judged, out))
-    .join('\n');
+export function caseSummaries({ cases, proofs = [], comparisons }: Report, out: string): string {
+  // A comparison says itself why each rival lost, but not what to do about one that could not be judged.
+  const isShown = ({ verdict, findings }: CaseReport): boolean =>
+    !comparisons ||
+    verdict === 'inconclusive' ||
+    findings.some(({ rule, verdict }) => verdict === 'fail' && rule.startsWith('capture/'));
+  const blocks = [...cases.toSorted((a, b) => faultyCasesFirst(b, a)), ...proofs].filter(isShown).map((judged) => {
+    const lines = caseLines(judged, out).join('\n');
+    return needsAttention(judged) ? `\n${lines}` : lines;
+  });
+  return blocks.join('\n').trimStart();
+}
 
 /** The verdict of the run, and what to do next. */
 export function runSummary(report: Report, out: string, inPackage: (path: string) => string): string {
@@ -123,12 +103,17 @@ export function runSummary(report: Report, out: string, inPackage: (path: string
     !report.comparisons &&
     allFindings(report).some(({ finding }) => finding.verdict === 'fail' && finding.fix?.length);
   return [
-    ...report.findings.flatMap((finding) => findingLines(finding, out)),
+    ...findingLines(report.findings, [], out),
     ...environmentLine(report),
     `${colours.bold(verdictText(report.verdict, report.verdict.toUpperCase()))} ${tally(report)}${describeProofs(report)} (exit ${report.exitCode})`,
-    ...faultPages(report).map((page) => `Causes and fixes: ${terminalText(inPackage(page))}`),
+    ...(report.comparisons ? [] : faultPages(report)).map(
+      (page) => `Causes and fixes: ${terminalText(inPackage(page))}`,
+    ),
     ...(isTunable ? ['To find and test better settings, run this again with `tune` in place of `run`.'] : []),
     `Report: ${terminalText(join(out, 'index.html'))}`,
+    ...(report.verdict === 'fail'
+      ? [colours.dim('The report and `shadowcheck audit` give each gate and number with its label.')]
+      : []),
     ...faultCommands(report).map(([lead, command]) => `${lead} ${terminalText(command)}`),
     ...(report.approveCommand ? [`If the pictures and numbers are right: ${terminalText(report.approveCommand)}`] : []),
   ].join('\n');

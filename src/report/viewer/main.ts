@@ -27,7 +27,7 @@ function load(): Report {
   cases = [...report.cases.toSorted(faultyCasesFirst), ...proofs];
   pages = new Map([['overview', () => overviewPage(report)]]);
   if (against) pages.set('changes', () => changesPage(report, against));
-  if (comparisons?.length) pages.set('compare', () => comparePage(comparisons));
+  if (comparisons?.length) pages.set('compare', () => comparePage(comparisons, report.cases));
   if (tunings?.length) pages.set('tune', () => tunePage(tunings, proofs));
   if (upgrades?.length) pages.set('upgrades', () => upgradesPage(upgrades, cases));
   if (audit) pages.set('audit', () => auditPage(audit, report.cases));

@@ -92,7 +92,7 @@ test('no login, query, fragment, cookie, storage, header, command, step or local
   const verdicts = Object.values(verdictsOf(await shadowcheck(folder, ['report'])));
   expect(verdicts.join(' ')).toBe('fail fail fail fail fail pass fail fail fail fail');
   expect(run.output).toMatch(/The page threw: .*session=… … … …/);
-  expect(run.output).toMatch(/truth\/detachment +object session=…/);
+  expect(run.output).toMatch(/truth\/detachment\)\s+session=…/);
   expect(run.output).toMatch(/The server or build of server\/as-authored printed/);
 
   const stored = Object.entries({ ...contentsOf(join(folder, 'reports')), ...contentsOf(join(folder, 'baselines')) });

@@ -38,7 +38,7 @@ test("no secret of a test reaches the matcher's message, annotations, attachment
     'OrbitControls.js': read(threeFolder('185'), 'examples/jsm/controls/OrbitControls.js'),
   });
   const { secrets } = await playwright(app, ['secrets.spec.ts'], { APP_URL, MARKER: 'marker7' });
-  expect(secrets.errors[0].message).toMatch(/truth\/stale +object (… ){9}…/);
+  expect(secrets.errors[0].message).toMatch(/truth\/stale\)\s+(… ){9}…/);
   expect(secrets.errors[1].message).toMatch(/The page threw: .*(… ){9}…/);
   const stored = Object.entries(contentsOf(join(app, 'test-results')));
   expect(stored.length).toBeGreaterThan(6);

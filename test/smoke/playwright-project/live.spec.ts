@@ -47,7 +47,7 @@ test('it judges each state in turn, and the app runs on', async ({ page }, info)
 
   await page.evaluate('app.door.position.x = 2');
   expect(await failureOf(expect(page).toPassShadowCheck(TRUTH))).toMatch(
-    /truth\/stale .*object door[\s\S]*Fix: .*needsUpdate/,
+    /truth\/stale\)\s+door [\s\S]*Fix: .*needsUpdate/,
   );
   expect(info.attachments).toContainEqual(expect.objectContaining({ contentType: 'image/png' }));
   await expect(page).not.toPassShadowCheck(TRUTH);

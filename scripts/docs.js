@@ -1,6 +1,8 @@
 // Writes the pages of docs/ that list the registries. node scripts/docs.js [folder]; build first.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { groupBy } from '../dist/model/collections.js';
+import { PROBLEM_KINDS } from '../dist/model/evidence/case.js';
 import { formatAmount } from '../dist/model/result/format-amount.js';
 import { catalog } from '../dist/run/catalog.js';
 
@@ -8,61 +10,79 @@ const row = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).joi
 const table = (header, rows) => [header, header.map(() => '---'), ...rows].map(row).join('\n');
 const code = (id) => `\`${id}\``;
 
-/** Metrics that differ only in their statistic share a row: `shadow.draws.{mean,max}`. */
-function families(rows) {
-  const merged = new Map();
-  for (const [id, unit, text] of rows) {
-    const [, stem, statistic] = /^(.+)\.(mean|max|p\d\d|spikeShare)$/.exec(id) ?? [];
-    const shared = stem && /^(.+): the [^:]+$/.exec(text)?.[1];
-    if (!shared) merged.set(id, { unit, text });
-    else
-      merged.set(stem, {
-        unit,
-        text: `${shared}.`,
-        ...merged.get(stem),
-        of: [...(merged.get(stem)?.of ?? []), statistic],
-      });
-  }
-  return [...merged].map(([id, { unit, text, of }]) => [of ? `${id}.{${of}}` : id, unit, text]);
+const codes = (ids) => ids.map(code).join(', ');
+
+/** Ids that differ only in their last part, as one: `shadow.draws.{mean,max}`. */
+function families(ids, lastPart) {
+  return [...groupBy(ids, (id) => id.replace(lastPart, ''))].flatMap(([stem, own]) =>
+    own.length > 1 && !own.includes(stem) ? `${stem}{${own.map((id) => id.slice(stem.length))}}` : own,
+  );
 }
 
-function sectionsOf(registry, header, cellsOf) {
-  return catalog.checks.flatMap((check) => {
-    const rows = families(Object.entries(check[registry]).map(([id, info]) => [id, ...cellsOf(info)]));
-    return rows.length > 0
-      ? [
-          `## ${check.id}`,
-          table(
-            header,
-            rows.map(([id, ...cells]) => [code(id), ...cells]),
-          ),
-        ]
-      : [];
-  });
-}
-
-const gateRows = catalog.builtInBudgets.map(({ metric, bound, limit, unit, why }) => [
+/** What most budgets are about. */
+const MAIN_METRICS = [
+  'truth.errorRatio',
+  'shadow.bytes',
+  'frame.bytes',
+  'shadow.draws.mean',
+  'shadow.triangles.mean',
+  'frame.draws.mean',
+  'frame.cpu.p95',
+  'frame.gpu.p95',
+  'shadow.gpu.mean',
+];
+const meaningOf = (metric) => catalog.metrics.get(metric).description;
+const gateRows = catalog.builtInBudgets.map(({ metric, limit, unit }) => [
   code(metric),
-  `${bound} ${formatAmount(limit, unit)}`,
-  why,
+  formatAmount(limit, unit),
+  meaningOf(metric),
 ]);
+
+const metricLines = catalog.checks.flatMap(({ id, metrics }) => {
+  const ids = families(Object.keys(metrics), /(?<=\.)(mean|max|p\d\d|spikeShare)$/);
+  return ids.length > 0 ? [`## ${id}`, codes(ids)] : [];
+});
+
+/** A finding explains itself, so the traps of one addon are only named. */
+const isTrapOfAddon = (id) => /^rules\/(csm|tile|sun)-/.test(id);
+
+const ruleLines = catalog.checks.flatMap(({ id, rules }) => {
+  const ids = Object.keys(rules);
+  if (id !== 'rules') return [`## ${id}`, codes(ids)];
+  const traps = ids.filter((rule) => !isTrapOfAddon(rule)).map((rule) => `- ${code(rule)}: ${rules[rule].description}`);
+  return [
+    '## rules',
+    traps.join('\n'),
+    `These are traps of CSM, tiles and \`SunLight\`: ${codes(ids.filter(isTrapOfAddon))}.`,
+  ];
+});
+
+const OF_NO_CHECK = [
+  'budget/{METRIC,edited,idle}',
+  `capture/{${PROBLEM_KINDS}}`,
+  'judge/{input,no-evidence}',
+  'shard/{missing,duplicated,foreign}',
+  'run/{nothing-measured,untested-three}',
+  'compare/undecided-cache',
+];
 
 const PAGES = {
   'metrics.md': [
     '# Metrics',
-    'Any metric can have a [budget](config.md#budgets). `shadowcheck list metrics` prints the same list.',
-    '`mean` is the mean frame and `max` the worst; `p50`, `p95` and `p99` are percentiles; `spikeShare` is the share of\n' +
-      'frames that [spike](workload.md#time).',
+    'Any metric can have a [budget](config.md#budgets). These are the usual ones:',
+    MAIN_METRICS.map((metric) => `- ${code(metric)}: ${meaningOf(metric)}`).join('\n'),
     '## Built-in gates',
-    'These hold with no config. A Gated budget on the same side of the same metric replaces one.',
-    table(['Metric', 'Gate', 'Why'], gateRows),
-    ...sectionsOf('metrics', ['Metric', 'Unit', 'Meaning'], ({ unit, description }) => [unit, description]),
+    table(['Metric', 'At most', 'Meaning'], gateRows),
+    '`shadowcheck list metrics` gives the unit and meaning of all those below. `mean` is the mean frame, `max` is the worst,\n' +
+      '`p95` is a percentile, and `spikeShare` is the share of frames that [spike](workload.md#time).',
+    ...metricLines,
   ],
   'rules.md': [
     '# Rules',
-    'Every finding names a rule. A check reports those below, which `shadowcheck list rules` prints and a config can\n' +
-      '[waive](config.md#waivers). [Formats](formats.md#findings-of-no-check) lists the rest.',
-    ...sectionsOf('rules', ['Rule', 'Kind', 'Meaning'], ({ kind, description }) => [kind, description]),
+    'Every finding names a rule, which a config can [waive](config.md#waivers). `shadowcheck list rules` says what each means.',
+    ...ruleLines,
+    '## Findings of no check',
+    `These are about a budget, the page or the run itself: ${codes(OF_NO_CHECK)}.`,
   ],
 };
 

@@ -67,7 +67,7 @@ function judge(part: PresentationPart, context: CheckContext): CheckResult {
   // With a record missing, those that name it would be blamed for faults that they do not have.
   if (errors.length > 0 || rows.length === 0) {
     const message = `${part.log}, ${errors[0] ?? 'empty'}.`;
-    const hint = 'Emit records as docs/guides/presentation.md describes them.';
+    const hint = 'Emit records as the types of `shadowcheck/shadows` describe them.';
     return {
       findings: [{ rule: 'presentation/unreadable', kind, verdict: 'inconclusive', message, hint }],
       numbers: quantitiesOf(() => 'there is no readable log'),

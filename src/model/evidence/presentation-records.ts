@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-// docs/guides/presentation.md says what each record promises. Fields that no invariant reads are left out, and so allowed.
+// src/shadows/presentation/publications.ts says what each record promises. Fields that no invariant reads are left out, and so allowed.
 
 const id = z.string().min(1);
 const ids = z.array(id);

@@ -1,4 +1,15 @@
-/** The records that the boundary publishes. docs/guides/presentation.md says what each promises. */
+/**
+ * The records that the boundary publishes. Each is frozen, and a frame publishes them in this order: `rebase`, `candidate`,
+ * `lighting`, `camera-view`, `preparation`, `snapshot` (the seal), `join` and `execution`.
+ *
+ * - From seal to join nothing writes a view's maps. A frame that is prepared meanwhile declares the prior maps with a
+ *   `boundedDelay`, and fails after `maxDelayFrames`. A lease pins whole textures, and retires only on
+ *   `queue.onSubmittedWorkDone()`.
+ * - The region holds the old and new bounds of each changed caster, bound or not. It is the full frame on a view's first
+ *   frame, after one that was not drawn, and when the light, the filter or a level's validity changes. A commit of mere
+ *   coverage publishes none.
+ * - A frame with a target that cannot be sealed is a `partial-failure` if another completed, and else `aborted`.
+ */
 
 import type { Vector3Like } from 'three/webgpu';
 import type {

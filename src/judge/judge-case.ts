@@ -80,9 +80,10 @@ function budgetFindings(budgets: BudgetResult[], { result, unjudged }: CheckOutc
   });
 }
 
-function withOrigin(finding: Finding, { origins }: CaseInput['evidence']): Finding {
+function withWhereabouts(finding: Finding, { origins, plan }: CaseInput['evidence']): Finding {
   const origin = origins?.find(({ name }) => name === finding.object)?.origin;
-  return origin ? { ...finding, origin } : finding;
+  const time = finding.frame !== undefined && { seconds: Math.max(0, finding.frame) / plan.target.refreshHz };
+  return { ...finding, ...(origin && { origin }), ...time };
 }
 
 function markSoftwareTimes(numbers: Quantities, catalog: Catalog): Quantities {
@@ -191,7 +192,7 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
     checks,
     numbers: environment?.adapter.type === 'software' ? markSoftwareTimes(numbers, catalog) : numbers,
     budgets: [...judged.flatMap((check) => check.budgets), ...unselected],
-    findings: withOneFix(findings.sort(faultsFirst)).map((finding) => withOrigin(finding, evidence)),
+    findings: withOneFix(findings.sort(faultsFirst)).map((finding) => withWhereabouts(finding, evidence)),
     faults: input.knownFaults && judged.flatMap(({ faults }) => faults),
     knownFaults: input.knownFaults?.length ? judged.flatMap(({ knownFaults }) => knownFaults) : undefined,
     costs,

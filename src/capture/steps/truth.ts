@@ -161,7 +161,10 @@ export class TruthWalk {
     const memory = shortcutsTaken().includes('repeated-rays') ? this.memory : new TruthMemory();
     this.recalled = memory.recall(sample, `${view} ${frame}`, this.recalled);
     const { casters, traced, answers } = this.recalled;
-    const distanceMetres = ['as-authored', 'custom'].includes(topologyPlan.kind) ? topologyPlan.distance : undefined;
+    // The other kinds tell their own distance.
+    const distanceMetres = ['as-authored', 'follow', 'custom'].includes(topologyPlan.kind)
+      ? topologyPlan.distance
+      : undefined;
     const task = {
       sample: { ...sample, geometry: casters.geometry },
       casters,

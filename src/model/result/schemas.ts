@@ -55,6 +55,7 @@ export const findingSchema: z.ZodType<Finding> = z.object({
   receiver: z.string().optional(),
   view: z.string().optional(),
   frame: z.number().optional(),
+  seconds: z.number().optional(),
   size: z.object({ value: z.number(), unit: z.string(), was: z.number().optional() }).optional(),
   excuse: z.enum(['known', 'waived']).optional(),
   picture: z.string().optional(),

@@ -61,7 +61,7 @@ test("a budget of the user's own is named once, with the finding that explains i
   };
   const budgets = [
     broken('shadow.bytes', 2 ** 21, 2 ** 20, 'bytes', false),
-    broken('truth.acneRatio', 0.0006599, 0, 'ratio', false),
+    broken('truth.acneRatio', 0.000659912, 0, 'ratio', false),
   ];
   expect(linesOf({ findings: [finding(bytes)], budgets }).slice(1)).toEqual([
     '  fail Budget violated (resources/bytes)',

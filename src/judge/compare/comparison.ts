@@ -6,6 +6,7 @@ import type { CaseReport } from '../../model/result/report.ts';
 import { bottleneckOf } from './bottleneck.ts';
 import { COST_METRIC, costsOf } from './cost.ts';
 import { decide } from './decide.ts';
+import { lampsLeftOut } from './lamps.ts';
 import { topologyCode } from './topology-code.ts';
 
 /** JSON, which a config of any syntax accepts. A topology that the config already defines is only named. */
@@ -47,7 +48,7 @@ function compareScene(planned: PlannedCase[], cases: CaseReport[]): Comparison {
     candidates,
     costMetric: COST_METRIC,
     recommended: winner?.topology ?? null,
-    reason,
+    reason: [reason, ...lampsLeftOut(cases)].join(' '),
     config: chosen ? configToPaste(chosen) : null,
     code:
       chosen && winner

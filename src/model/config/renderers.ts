@@ -40,9 +40,12 @@ export function topologyObstacle(kind: TopologyKind, renderer: RendererKind, rev
 /** Where a case ran, as its evidence says. Null if it never got that far. */
 export type RanOn = { three: string; renderer?: RendererKind } | null;
 
+export const obstacleOn = (ranOn: RanOn, kind: TopologyKind): string | undefined =>
+  ranOn ? topologyObstacle(kind, rendererOf(ranOn), Number.parseInt(ranOn.three, 10)) : undefined;
+
 /** Those of `kinds` that could run there. Advice names no others. */
 export const kindsThatRun = (ranOn: RanOn, kinds: TopologyKind[]): TopologyKind[] =>
-  kinds.filter((kind) => ranOn && !topologyObstacle(kind, rendererOf(ranOn), Number.parseInt(ranOn.three, 10)));
+  kinds.filter((kind) => ranOn && !obstacleOn(ranOn, kind));
 
 /** A sentence to add to advice. Empty if none of `kinds` could run. */
 export function orUse(ranOn: RanOn, remedy: string, kinds: TopologyKind[]): string {

@@ -1,5 +1,10 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { worthTimingAgain } from '../../judge/compare/contention.ts';
-import type { PlannedCase } from '../../model/evidence/manifest.ts';
+import { obstacleOn } from '../../model/config/renderers.ts';
+import type { Problem } from '../../model/evidence/case.ts';
+import { evidenceFolder, type PlannedCase } from '../../model/evidence/manifest.ts';
+import { writeEvidence } from '../../store/evidence.ts';
 import { followHints } from '../../tune/proof.ts';
 import { faultsOf } from '../../tune/trial.ts';
 import { all } from './all.ts';
@@ -36,9 +41,32 @@ async function captureOnce(bench: Bench, planned: PlannedCase): Promise<PlannedC
   const { manifest, capturer } = bench;
   if (isTraced(planned))
     await capturer.capture(manifest, [{ ...planned, plan: { ...planned.plan, checks: ['truth'] } }], PARTIAL);
-  const ranked = wantsLargerMap(bench, planned) ? await withFittingMap(bench, planned) : planned;
+  const fitted = wantsLargerMap(bench, planned) ? await withFittingMap(bench, planned) : planned;
+  // One that is out already is still shown with its price, but whether it also shimmers decides nothing.
+  const isOut = isTraced(fitted) && judgeCaptured(bench, fitted).verdict === 'fail';
+  const checks = fitted.plan.checks.filter((check) => !isOut || check !== 'shimmer');
+  const ranked = { ...fitted, plan: { ...fitted.plan, checks } };
   await capturer.capture(manifest, [ranked], { captured: () => ['truth'] });
   return ranked;
+}
+
+/** Only a loaded app tells its renderer and revision. What they rule out is then skipped without a load of its own. */
+async function captureAll(bench: Bench, rivals: PlannedCase[]): Promise<PlannedCase[]> {
+  const [first, ...others] = rivals;
+  if (first.plan.source.kind !== 'url') return all(rivals.map((planned) => captureOnce(bench, planned)));
+  const scout = await captureOnce(bench, first);
+  const { environment } = judgeCaptured(bench, scout);
+  const captureIfPossible = async (planned: PlannedCase): Promise<PlannedCase> => {
+    const { plan } = planned;
+    const message = obstacleOn(environment, plan.topologyPlan.kind);
+    if (!message) return captureOnce(bench, planned);
+    const folder = join(bench.directory, evidenceFolder(planned));
+    mkdirSync(folder, { recursive: true });
+    const problems: Problem[] = [{ kind: 'unsupported', message }];
+    writeEvidence(folder, bench.manifest.fingerprint, { plan, environment, notes: [], setup: {}, problems, parts: {} });
+    return planned;
+  };
+  return [scout, ...(await all(others.map(captureIfPossible)))];
 }
 
 /** Each round starts further along the rivals, so that a machine that drifts hits all of them alike. */
@@ -59,7 +87,7 @@ export async function captureRivals(bench: Bench): Promise<PlannedCase[]> {
   const ranked: PlannedCase[] = [];
   for (const scene of new Set(cases.map(({ plan }) => plan.scene))) {
     const own = cases.filter(({ plan }) => plan.scene === scene);
-    const rivals = await all(own.map((planned) => captureOnce(bench, planned)));
+    const rivals = await captureAll(bench, own);
     await timeAgain(bench, rivals);
     ranked.push(...rivals);
   }

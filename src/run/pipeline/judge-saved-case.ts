@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encodePng } from '../../capture/encode-png.ts';
+import { lampWaivers } from '../../judge/compare/lamps.ts';
 import { undecidedCache } from '../../judge/compare/undecided-cache.ts';
 import { type JudgedCase, judgeCase, unjudgedCase } from '../../judge/judge-case.ts';
 import { wrongInput } from '../../judge/problems.ts';
@@ -96,6 +97,8 @@ function judgeFolder(planned: PlannedCase, directory: string, judging: Judging):
     ? readOr(NO_APPROVALS, faults, () => readApprovals(root, planned, owner, environment))
     : NO_APPROVALS;
   const warnings = readOr([], faults, () => cacheWarnings(planned, judging.manifest, root));
+  const gates = planned.configured ? gatesInForce(judging) : NO_GATES;
+  const ofLamps = judging.manifest.command === 'compare' ? lampWaivers(evidence) : [];
   const judged = judgeCase(
     {
       evidence,
@@ -103,7 +106,7 @@ function judgeFolder(planned: PlannedCase, directory: string, judging: Judging):
       text: (file) => readText(beside(file)),
       ...approvals,
       knownFaults,
-      gates: planned.configured ? gatesInForce(judging) : NO_GATES,
+      gates: { ...gates, waivers: [...gates.waivers, ...ofLamps] },
       capturedGates: judging.manifest.gates,
     },
     catalog,

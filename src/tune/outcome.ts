@@ -1,6 +1,7 @@
 import { formatAmount } from '../model/result/format-amount.ts';
 import { derivedQuantity, type Quantities } from '../model/result/quantity.ts';
-import { type Choice, TUNING_METRICS } from '../model/result/tuning.ts';
+import type { Choice } from '../model/result/tuning.ts';
+import { TUNING_METRICS } from '../model/result/tuning-rows.ts';
 import { causesOf } from './score.ts';
 import type { Alternative } from './search.ts';
 import { faultsOf, type JudgedTrial, lightsOf } from './trial.ts';

@@ -5,13 +5,13 @@ const rounded = (value: number, digits: number): number =>
   Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits));
 
 /**
- * Two significant digits, and every digit of a whole part. A number that somebody may have typed, such as a limit of
+ * Two significant digits, and every digit of a whole part. A small number that somebody may have typed, such as a limit of
  * 16.67, stays as it is. It takes more digits where two would put it on the `limit`, or on its other side.
  */
 export function formatNumber(value: number, limit?: number | null): string {
   const exact = rounded(value, MOST_DIGITS);
   const sideOf = (number: number): number => Math.sign(number - rounded(limit ?? 0, MOST_DIGITS));
-  let digits = rounded(value, TYPED_DIGITS) === exact ? TYPED_DIGITS : USUAL_DIGITS;
+  let digits = Math.abs(value) < 100 && rounded(value, TYPED_DIGITS) === exact ? TYPED_DIGITS : USUAL_DIGITS;
   while (digits < MOST_DIGITS && sideOf(exact) && sideOf(rounded(value, digits)) !== sideOf(exact)) digits++;
   const shown = rounded(value, digits);
   return Math.abs(shown) >= 1000 ? shown.toLocaleString('en-US') : String(shown);

@@ -1,9 +1,6 @@
 import { z } from 'zod';
 import { changeSchema, fileNameSchema, findingSchema, quantitiesSchema, verdictSchema } from './schemas.ts';
 
-/** What is compared before and after, by metric. */
-export const TUNING_METRICS = { 'truth.errorRatio': 'Error', 'shadow.bytes': 'Bytes', 'shadow.draws.mean': 'Draws' };
-
 /** Settings or a topology that were tried beside the written ones, and cost less or look better. */
 const choiceSchema = z.object({
   name: z.string(),
@@ -44,10 +41,3 @@ export const tuningSchema = z
     choices: [...choices, ...topologies.map(({ topology, ...rest }): Choice => ({ name: topology, ...rest }))],
   }));
 export type Tuning = z.infer<typeof tuningSchema>;
-
-/** The user's settings, the written ones and the other choices, as the rows of one table. */
-export const rowsOf = ({ before, after, verdict, code, choices }: Tuning): Choice[] => [
-  { name: 'Yours', verdict: 'skipped', numbers: before },
-  ...(code ? [{ name: 'Tuned', verdict, numbers: after, code }] : []),
-  ...choices,
-];

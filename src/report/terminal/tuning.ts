@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { formatAmount } from '../../model/result/format-amount.ts';
-import { rowsOf, TUNING_METRICS, type Tuning } from '../../model/result/tuning.ts';
+import type { Tuning } from '../../model/result/tuning.ts';
+import { rowsOf, TUNING_METRICS } from '../../model/result/tuning-rows.ts';
 import { colours, terminalLines, terminalTable, terminalText } from './text.ts';
 
 export function tuningSummary(tuning: Tuning, out: string): string {

@@ -58,7 +58,9 @@ function showRoute(): void {
   const usualPage =
     ['changes', 'compare', 'tune'].find((page) => pages.has(page) && location.hash === '' && !liveVersion()) ??
     'overview';
-  const page = route.case || route.fault ? undefined : (route.page ?? usualPage);
+  // A page may come and go from one save to the next.
+  const asked = liveVersion() && !pages.has(route.page ?? '') ? undefined : route.page;
+  const page = route.case || route.fault ? undefined : (asked ?? usualPage);
   const owner = cases.find(({ id }) => id === route.case);
   const content = owner ? casePage(owner, cases) : page ? pages.get(page)?.() : faultPage(route.fault ?? '');
   fill(main, content ?? pageHead(null, 'Not in this report', [route.case ?? route.fault ?? page]));

@@ -7,6 +7,8 @@ import { seriesPlot } from '../plots/series.ts';
 import { commitTimeline } from '../plots/timeline.ts';
 import { choice } from '../widgets/choice.ts';
 
+export const SOFTWARE_TIMES = 'Timed on a software adapter: this says nothing of a GPU.';
+
 /** Times come one family at once (the frame's, the shadows'); counts are always there to explain them. */
 function tracePlots(trace: TraceDetails, owner: CaseReport, axis: FrameAxis): Child {
   const stems = Object.keys(trace.series);
@@ -18,7 +20,7 @@ function tracePlots(trace: TraceDetails, owner: CaseReport, axis: FrameAxis): Ch
     choose: () => fill(holder, plotsOf(own)),
   }));
   const remarks = [
-    owner.environment?.adapter.type === 'software' && 'Timed on a software adapter: this says nothing of a GPU.',
+    owner.environment?.adapter.type === 'software' && SOFTWARE_TIMES,
     trace.judgedFromFrame ? 'The shaded frames came before the window that was judged.' : null,
     (trace.rounds ?? 1) > 1 && `Each point is the worst of ${trace.rounds} rounds.`,
   ];

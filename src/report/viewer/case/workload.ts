@@ -10,6 +10,7 @@ import { meter } from '../widgets/meter.ts';
 import { amount } from '../widgets/origin.ts';
 import { folds, section } from '../widgets/section.ts';
 import { type Column, table } from '../widgets/table.ts';
+import { SOFTWARE_TIMES } from './frames.ts';
 
 /** `alphaDraws` as `Alpha draws`. */
 const titleOf = (key: string): string =>
@@ -61,7 +62,7 @@ const bindingTable = ({ bindings }: LayoutRow): Child =>
     { title: 'Stages', cell: ({ stages }) => stages.join(', ') },
   ]);
 
-function costSection({ lights, casters, groups, wins }: Costs): Child {
+function costSection({ lights, casters, groups, wins }: Costs, caveat: Child): Child {
   const items = wins.map(({ message }) =>
     el(
       'li',
@@ -73,19 +74,21 @@ function costSection({ lights, casters, groups, wins }: Costs): Child {
     'Where the cost goes',
     items.length > 0 && el('ul', { class: 'card notes', 'aria-label': 'Cheap wins' }, items),
     rowTable(lights, 'Light, mean frame'),
+    lights.length > 0 && caveat,
     rowTable(groups, 'Group'),
     rowTable(casters, 'Caster'),
   );
 }
 
 /** What each shadow view draws, and what the shadows allocate and bind. */
-export function workloadSections({ details, costs }: CaseReport): Child {
+export function workloadSections({ details, costs, environment }: CaseReport): Child {
+  const caveat = (): Child => environment?.adapter.type === 'software' && el('p', { class: 'readout' }, SOFTWARE_TIMES);
   const trace = details.trace as TraceDetails | undefined;
   const resources = details.resources as ResourcesDetails | undefined;
   return [
-    costs && costSection(costs),
+    costs && costSection(costs, caveat()),
     trace && [
-      section('Shadow views', rowTable(trace.views, 'View, mean frame')),
+      section('Shadow views', rowTable(trace.views, 'View, mean frame'), trace.views.length > 0 && caveat()),
       section('Shadow maps', rowTable(trace.maps, 'Map')),
     ],
     resources && [

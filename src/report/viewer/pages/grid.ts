@@ -39,7 +39,9 @@ export function caseGrid(cases: CaseReport[]): HTMLElement | null {
       'tr',
       {},
       el('th', { scope: 'row' }, scene),
-      columns.map((column) => el('td', {}, own.filter((owner) => columnOf(owner) === column).map(tile))),
+      columns.map((column) =>
+        el('td', { 'data-title': column }, own.filter((owner) => columnOf(owner) === column).map(tile)),
+      ),
     ),
   );
   const head = el(

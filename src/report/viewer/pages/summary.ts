@@ -14,10 +14,14 @@ const FIGURES = {
   'shadow.bytes': 'Shadow memory',
 };
 
-const troublesOf = ({ findings }: CaseReport): string =>
-  [
-    ...new Set(findings.filter((finding) => needsAttention(finding) && finding.verdict !== 'warn').map(findingTitle)),
-  ].join(', ');
+const troublesOf = ({ findings, verdict }: CaseReport): string =>
+  verdict === 'skipped'
+    ? (findings[0]?.message ?? '')
+    : [
+        ...new Set(
+          findings.filter((finding) => needsAttention(finding) && finding.verdict !== 'warn').map(findingTitle),
+        ),
+      ].join(', ');
 
 /** A line for each case, the worst first. */
 export function caseSummary(cases: CaseReport[]): Child {

@@ -1,5 +1,6 @@
 import type { CaseReport } from '../../../model/result/report.ts';
-import { type Choice, rowsOf, TUNING_METRICS, type Tuning } from '../../../model/result/tuning.ts';
+import type { Choice, Tuning } from '../../../model/result/tuning.ts';
+import { rowsOf, TUNING_METRICS } from '../../../model/result/tuning-rows.ts';
 import { caseFindings } from '../case/findings.ts';
 import { type Child, el } from '../dom.ts';
 import { albumsOf, pictureUrl, thumbnail } from '../pictures/album.ts';

@@ -20,10 +20,17 @@ function changedAlbums({ from, to, pixels }: Upgrade, cases: CaseReport[]): Show
   return pixels
     .filter(({ diffRatio }) => diffRatio > 0)
     .map(({ file, diff, diffRatio }) => {
-      const caption = `${formatAmount(diffRatio, 'ratio')} of the pixels differ between ${sideName(from)} (baseline) and ${sideName(to)} (actual).`;
+      const caption = `${formatAmount(diffRatio, 'ratio')} of ${file.replace(/(\.picture)?\.png$/, '')} differs.`;
       const shown = (role: Shown['role'], side: Upgrade['from'], name: string): Shown => {
         const folder = side.folder ?? cases.find(({ id }) => id === side.case)?.folder ?? '';
-        return { role, file: name, url: pictureUrl({ folder }, name), group: file, caption };
+        return {
+          role,
+          file: name,
+          url: pictureUrl({ folder }, name),
+          group: file,
+          caption,
+          name: role === 'diff' ? undefined : sideName(side),
+        };
       };
       return [shown('baseline', from, file), shown('actual', to, file), ...(diff ? [shown('diff', to, diff)] : [])];
     });
@@ -32,14 +39,23 @@ function changedAlbums({ from, to, pixels }: Upgrade, cases: CaseReport[]): Show
 const badgeOf = ([word, { verdict }]: [ChangeWord, Finding]): HTMLElement =>
   verdictBadge(word === 'better' || word === 'fixed' ? 'pass' : verdict, word);
 
+/** The finding that speaks for a fault, or its case where there is none any more. */
+function linkToFault(id: string, { rule, light }: Finding, cases: CaseReport[]): string {
+  const findings = cases.find((each) => each.id === id)?.findings ?? [];
+  const place = findings.findIndex((each) => each.rule === rule && each.light === light) + 1;
+  return linkTo({ case: id, finding: place > 0 ? String(place) : undefined });
+}
+
 export function changesSection(upgrade: Upgrade, cases: CaseReport[]): Child {
   const { scene, topology, from, to } = upgrade;
   return section(
     from.name ? to.case : `${scene}/${topology}: ${sideName(from)} to ${sideName(to)}`,
     table(faultChanges(upgrade), [
       { title: 'Fault', cell: badgeOf },
-      { title: 'Rule', kind: 'name', cell: ([, { rule }]) => rule },
-      { title: 'Finding', kind: 'prose', cell: describeChange },
+      {
+        title: 'Finding',
+        cell: (change) => el('a', { href: linkToFault(to.case, change[1], cases) }, describeChange(change)),
+      },
     ]),
     gallery(changedAlbums(upgrade, cases)),
     table(upgrade.numbers, [

@@ -4,8 +4,8 @@ import type { PlacedFinding } from '../../wording.ts';
 import { el } from '../dom.ts';
 import { liveVersion } from '../live.ts';
 
-/** A picture, the address of its file, and for one of a case its path in the report. */
-export type Shown = Picture & { url: string; path?: string };
+/** A picture, the address of its file, and for one of a case its path in the report. A `name` replaces its role's. */
+export type Shown = Picture & { url: string; path?: string; name?: string };
 
 /** It starts at the report and every part is encoded, so no name can point it at a host. */
 export const pictureUrl = ({ folder }: Pick<CaseReport, 'folder'>, file: string): string =>

@@ -31,7 +31,7 @@ export interface Mode {
 /** Its role's name, numbered if the album has several of that role. */
 export function pictureName(picture: Shown, album: Shown[]): string {
   const alike = album.filter(({ role }) => role === picture.role);
-  return ROLE_NAMES[picture.role] + (alike.length > 1 ? ` ${alike.indexOf(picture) + 1}` : '');
+  return (picture.name ?? ROLE_NAMES[picture.role]) + (alike.length > 1 ? ` ${alike.indexOf(picture) + 1}` : '');
 }
 
 /** Says which picture is where, and then what each shows. */

@@ -97,6 +97,8 @@ function listed(names: string[], most: number): string {
   return new Intl.ListFormat('en-GB').format(shown);
 }
 
+const timeText = (seconds: number): string => formatAmount(seconds < 10 ? seconds : Math.round(seconds), 's');
+
 /** The names that locate a finding, each after what it is. */
 export function whereabouts({
   object,
@@ -108,7 +110,7 @@ export function whereabouts({
   frame,
   seconds,
 }: Finding): [string, string][] {
-  const time = seconds === undefined ? frame : `${formatAmount(seconds, 's')} (frame ${frame})`;
+  const time = seconds === undefined ? frame : `${timeText(seconds)} (frame ${frame})`;
   const names = {
     object: object && origin ? `${object} (${origin})` : object,
     also: listed(others, 12),
@@ -130,8 +132,7 @@ export function describeWhereabouts(finding: Finding): string {
     isNews(receiver) && `on ${receiver}`,
     isNews(light) && `under the light ${light}`,
     view !== undefined && !['default', 'path'].includes(view) && `from the view "${view}"`,
-    seconds !== undefined &&
-      (seconds > 0 ? `after ${formatAmount(seconds, 's')}` : view !== undefined && 'at the start'),
+    seconds !== undefined && (seconds > 0 ? `after ${timeText(seconds)}` : view !== undefined && 'at the start'),
   ].filter(Boolean);
   return [
     seen.length > 0 && `Seen ${seen.join(' ')}.`,

@@ -102,6 +102,7 @@ export function runSummary(report: Report, out: string, inPackage: (path: string
     !report.tunings &&
     !report.comparisons &&
     allFindings(report).some(({ finding }) => finding.verdict === 'fail' && finding.fix?.length);
+  const hasBrokenGate = report.cases.some(({ budgets }) => budgets.some(({ verdict }) => verdict === 'fail'));
   return [
     ...findingLines(report.findings, [], out),
     ...environmentLine(report),
@@ -111,7 +112,7 @@ export function runSummary(report: Report, out: string, inPackage: (path: string
     ),
     ...(isTunable ? ['To find and test better settings, run this again with `tune` in place of `run`.'] : []),
     `Report: ${terminalText(join(out, 'index.html'))}`,
-    ...(report.verdict === 'fail'
+    ...(hasBrokenGate
       ? [colours.dim('The report and `shadowcheck audit` give each gate and number with its label.')]
       : []),
     ...faultCommands(report).map(([lead, command]) => `${lead} ${terminalText(command)}`),

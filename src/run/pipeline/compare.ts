@@ -42,8 +42,9 @@ async function captureOnce(bench: Bench, planned: PlannedCase): Promise<PlannedC
   if (isTraced(planned))
     await capturer.capture(manifest, [{ ...planned, plan: { ...planned.plan, checks: ['truth'] } }], PARTIAL);
   const fitted = wantsLargerMap(bench, planned) ? await withFittingMap(bench, planned) : planned;
-  // One that is out already is still shown with its price, but whether it also shimmers decides nothing.
-  const isOut = isTraced(fitted) && judgeCaptured(bench, fitted).verdict === 'fail';
+  // A set-up of ours that is out already is still shown with its price, but whether it also shimmers decides nothing.
+  const isOurs = !['as-authored', 'custom'].includes(fitted.plan.topologyPlan.kind);
+  const isOut = isOurs && isTraced(fitted) && judgeCaptured(bench, fitted).verdict === 'fail';
   const checks = fitted.plan.checks.filter((check) => !isOut || check !== 'shimmer');
   const ranked = { ...fitted, plan: { ...fitted.plan, checks } };
   await capturer.capture(manifest, [ranked], { captured: () => ['truth'] });

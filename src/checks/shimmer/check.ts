@@ -19,9 +19,9 @@ const SOURCE =
 
 const HINTS: Record<ShimmerStep['cause'], (texel: string) => string> = {
   slid: (texel) =>
-    `The map moves by fractions of a texel. Snap its centre to multiples of ${texel} along the light's own axes, from a fixed origin.`,
+    `The map moves by fractions of a texel. Snap its centre to multiples of ${texel} along the light's own axes, from a fixed origin. For a sun, \`followShadow\` of \`shadowcheck/follow\` does that.`,
   resized: (texel) =>
-    `The map is resized as the camera moves, so its ${texel} texels never line up. Fit it to a bounding sphere of fixed radius, then snap its centre.`,
+    `The map is resized as the camera moves, so its ${texel} texels never line up. Fit it to a bounding sphere of fixed radius, then snap its centre. For a sun, \`followShadow\` of \`shadowcheck/follow\` does both.`,
   turned: () =>
     "The light turns from frame to frame, and its texels with it. Move a sun's `position` and `target` by the same offset, and keep a spot's aim fixed.",
   unknown: (texel) =>

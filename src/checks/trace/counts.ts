@@ -98,7 +98,7 @@ function diagnose(part: TracePart, name: keyof typeof REMEDIES, statistic: 'sum'
   const frames = statistic === 'sum' ? part.summedFrames : 1;
   const most = shares
     .slice(0, NAMED_LIGHTS)
-    .map(([light, count]) => `${light ?? 'no one light'} ${formatNumber(count / frames)}`);
+    .map(([light, count]) => `${light ?? 'no one light'} (${formatNumber(count / frames)})`);
   const message = `${whole} By light${statistic === 'max' ? ', at most' : ''}: ${most.join(', ')}${shares.length > NAMED_LIGHTS ? ', …' : '.'}`;
   const hint = REMEDIES[name] + orUse(ranOn, 'cache the casters that stand still', ['clipmap']);
   return [{ rule: 'trace/workload', kind: 'budget', message, hint, light: shares[0][0], frame: worstFrame }];

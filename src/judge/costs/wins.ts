@@ -74,7 +74,7 @@ export function withCosts(finding: Finding, metric: string, costs?: Costs): Find
     .filter((row) => amountIn(row, name) > 0)
     .sort((a, b) => amountIn(b, name) - amountIn(a, name))
     .slice(0, MOST_NAMES)
-    .map((row) => `${row.name} ${formatAmount(amountIn(row, name), '')}`);
+    .map((row) => `${row.name} (${formatAmount(amountIn(row, name), '')})`);
   const wins = costs.wins
     .filter(({ saves }) => saves[name] > 0)
     .sort((a, b) => b.saves[name] - a.saves[name])

@@ -39,6 +39,9 @@ const waiverSchema = z.object({
   why: z.string(),
   ...narrowingShape,
 });
+/** The `why` of a budget that gives none. */
+export const NO_REASON = 'no reason given';
+
 export type Waiver = z.infer<typeof waiverSchema>;
 
 /** All that a config says about verdicts. It is saved with the evidence, so that a later edit can be seen. */

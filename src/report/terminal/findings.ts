@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { NO_REASON } from '../../model/config/gates.ts';
 import type { Finding } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import type { BudgetResult } from '../../model/result/report.ts';
@@ -11,7 +12,7 @@ export const INDENT = '  ';
 function describeBreach({ metric, value, bound, limit, unit, why }: BudgetResult): string {
   const side = bound === 'max' ? 'over' : 'under';
   const amounts = `${formatAmount(value, unit, limit)}, ${side} your budget of ${formatAmount(limit, unit)}`;
-  return `${metric} is ${amounts}${why ? ` (${why})` : ''}.`;
+  return `${metric} is ${amounts}${why === NO_REASON ? '' : ` (${why})`}.`;
 }
 
 const explains = ({ budget }: Finding, { metric }: BudgetResult): boolean => budget?.split(' ')[0] === metric;

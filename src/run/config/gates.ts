@@ -1,5 +1,5 @@
 import { BOUNDS, type Catalog } from '../../judge/catalog.ts';
-import type { Budget, Gates } from '../../model/config/gates.ts';
+import { type Budget, type Gates, NO_REASON } from '../../model/config/gates.ts';
 import { type ConfigPath, refuseAt } from '../../model/config/issues.ts';
 import type { Gated, Measured } from '../../model/config/labels.ts';
 import { type ConfigNumbers, readAt } from '../../model/config/numbers.ts';
@@ -77,7 +77,7 @@ export function resolveGates(config: Config, numbers: ConfigNumbers, catalog: Ca
   const profile = resolveProfile(config, numbers);
   const budgets = (config.budgets ?? []).flatMap((budget, index) => {
     const path = ['budgets', index];
-    const { metric, why = 'no reason given', scenes, topologies, adapter } = budget;
+    const { metric, why = NO_REASON, scenes, topologies, adapter } = budget;
     assertKnown([...path, 'metric'], 'metric', metric, [...catalog.metrics.keys()]);
     assertNarrowing(path, budget, config);
     const unit = catalog.metrics.get(metric)?.unit ?? '';

@@ -92,7 +92,7 @@ export class CascadeSampling {
     const first = step(this.ends, vec4(viewDepth)).dot(vec4(1)).toVar();
     const position = receiver.position.toVar();
     If(first.lessThan(this.sun.w), () => {
-      const normal = unitNormal(receiver.across(), 1);
+      const normal = unitNormal(receiver.normal(), 1);
       const grazing = normal.dot(this.sun.xyz).abs().oneMinus();
       position.addAssign(normal.mul(this.bias.normalMetres(grazing, texelMetres())));
     });

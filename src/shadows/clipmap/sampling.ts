@@ -85,7 +85,7 @@ export class Sampling {
       bindings: this.bindings,
       features: { wide },
       position: isOffset
-        ? receiver.position.add(unitNormal(receiver.across(), 1).mul(normalBias)).toVar()
+        ? receiver.position.add(unitNormal(receiver.normal(), 1).mul(normalBias)).toVar()
         : receiver.position,
     });
     return shadowTerm(builder, visibility, intensity);

@@ -1,7 +1,8 @@
-import { float, If, mix, select, uniform, vec2, vec3, vec4 } from 'three/tsl';
-import { BackSide, FrontSide, type Node } from 'three/webgpu';
+import { float, If, mix, select, uniform, vec2, vec4 } from 'three/tsl';
+import type { Node } from 'three/webgpu';
 import type { DepthReader } from './depth-reader.ts';
 import { compareBlocks, compareFour, forEachBlock, isPartial, ROUNDING, tapsOf } from './kernel.ts';
+import { drawsFarFacesOnly } from './receiver.ts';
 
 type Float = Node<'float'>;
 
@@ -13,24 +14,20 @@ export const depthBiasMetres = (texelMetres: number, spanMetres: number): number
   0.5 * texelMetres + spanMetres * 2 ** -21;
 
 /** 1 if the faces of this receiver that the light reaches are in the map. By default three draws the far faces. */
-export const drawsLitFaces = uniform(0).onObjectUpdate(({ object, material }) => {
-  const farFacesOnly =
-    material?.shadowSide === BackSide || (material?.shadowSide === null && material.side === FrontSide);
-  return object?.castShadow && !farFacesOnly ? 1 : 0;
-});
+export const drawsLitFaces = uniform(0).onObjectUpdate(({ object, material }) => Number(object?.castShadow && !drawsFarFacesOnly(material)));
 
 /** A face that is not in the map cannot shade itself, so what rises out of it counts from this much nearer than the bias. */
 const UNBIASED_TEXELS = 7 / 16;
-/** Under grazing light, what stands less than this high on a face that is in the map is taken for the face. */
-const RELIEF_TEXELS = 0.75;
+/** A ledge that is thinner than a texel can fill one, and would streak a face that is in the map: so many texels of its slope are ignored. */
+const RELIEF_TEXELS = 0.5;
 /** The same for a face that is turned away from the light, where no contact can be lifted. */
 const FAR_FACE_TEXELS = 4;
-/** On a face that is in the map, a blocker farther off than this stands on something else. */
-const NEARBY_TEXELS = 8;
+/** A tap compares its four texels with one depth, that of the plane this far uphill. The bias covers the rest of the way. */
+const TAP_REACH_TEXELS = 0.75;
 /** A plane through a point has at least this share of a kernel of radius 1 behind the point. */
 const LEAST_SHARE_BEHIND = 0.24;
-/** A point with more of it behind is near the rim of its own caster, and at no contact. */
-const MOST_SHARE_AT_CONTACT = 0.55;
+/** Once this share of a kernel is blocked, what lies in the receiver's plane is taken for the blocker's underside. */
+const CONTACT_SHARE = 1 / 4;
 
 /** A receiver as one map sees it. */
 export interface MapPoint {
@@ -55,6 +52,8 @@ export interface EdgeInputs {
 export interface FilterFeatures {
   /** The radius may exceed 1. */
   wide: boolean;
+  /** No point whose shading is turned away from the light is filtered. */
+  litSideOnly?: boolean;
   /** The tangent by which the radius narrows as the blockers come near, or 0. Absent: it never does. */
   spread?: Float;
 }
@@ -82,7 +81,8 @@ export function filterShadow(
   const visibility = behind.toVar();
   const wide = features.wide ? atEdge() : undefined;
   If(wide ? isPartial(behind).or(wide.radius.greaterThan(1)) : isPartial(behind), () => {
-    const edge = edgeOf(point, wide ?? atEdge(), ceiling, behind);
+    const inputs = wide ?? atEdge();
+    const edge = { ...inputs, ...planeOf(point, inputs, features), radius: inputs.radius.toVar(), ceiling, behind };
     const either = (broad: () => void, narrow: () => void): void =>
       wide ? void If(edge.radius.greaterThan(1), broad).Else(narrow) : narrow();
     const { spread } = features;
@@ -107,37 +107,28 @@ export function filterShadow(
 interface Edge extends EdgeInputs {
   centre: Node<'vec2'>;
   z: Float;
-  texelDepth: Float;
   ceiling: Float;
   /** The share of a box of radius 1 that lies behind the ceiling. */
   behind: Float;
   /** Depth for each texel along x and y, and the sum of their sizes. */
   slope: Node<'vec2'>;
   steepness: Float;
-  /** The point's depth, less the bias and the rasteriser's error. */
+  /** The depth that a texel at the point must reach to count as lit. */
   clearance: Float;
-  /** The depth that a texel must reach to count as lit, given how far the plane rises up to it. */
-  onPlane(rise: Float): Float;
 }
 
-function edgeOf({ position, texelDepth }: MapPoint, inputs: EdgeInputs, ceiling: Float, behind: Float): Edge {
-  const { normal, bias } = inputs;
+function planeOf({ position, texelDepth }: MapPoint, { normal, bias }: EdgeInputs, { litSideOnly }: FilterFeatures) {
   const z = position.z.min(1).toVar();
-  const leastZ = normal.xy.length().mul(0.03).add(1e-30);
+  const leastZ = normal.x.abs().add(normal.y.abs()).mul(0.03).add(1e-30);
   const facing = select(normal.z.lessThan(0), texelDepth, texelDepth.negate());
   const slope = normal.xy.mul(facing.div(normal.z.abs().max(leastZ))).toVar();
   const steepness = slope.x.abs().add(slope.y.abs()).toVar();
   // The rasteriser snaps vertices to a fraction of a texel, which shifts a steep plane's depth.
-  const clearance = z.sub(bias).sub(steepness.div(16)).toVar();
-  const texelSpan = vec3(slope, texelDepth).length().toVar();
-  // A ledge that is thinner than a texel can fill one, and would streak the face below it.
-  const relief = texelSpan.sub(texelDepth).mul(RELIEF_TEXELS);
+  const clearance = z.sub(bias).sub(steepness.mul(drawsLitFaces.mul(RELIEF_TEXELS).add(1 / 16))).toVar();
   // Where only far faces are drawn, one of them meets its steeper neighbours. A toon material would show that.
-  const farFace = texelSpan.mul(FAR_FACE_TEXELS).mul(float(normal.z.greaterThan(0)));
-  const biased = clearance.sub(mix(farFace, relief, drawsLitFaces)).toVar();
-  const onPlane = (rise: Float): Float => biased.add(rise).min(ceiling);
-  const plane = { slope, steepness, clearance, onPlane };
-  return { ...inputs, ...plane, radius: inputs.radius.toVar(), centre: position.xy, z, texelDepth, ceiling, behind };
+  const isFarFace = float(normal.z.greaterThan(0)).mul(drawsLitFaces.oneMinus());
+  if (!litSideOnly) clearance.subAssign(steepness.add(texelDepth).mul(FAR_FACE_TEXELS).mul(isFarFace));
+  return { centre: position.xy, z, slope, steepness, clearance };
 }
 
 /** The radius that the blockers call for: their mean distance, over the distance at which a penumbra is a texel wide. */
@@ -166,8 +157,8 @@ function narrowPenumbra(map: DepthReader, { centre, radius, z, behind }: Edge, g
  */
 const closeContact = (lit: Float, behind: Float): Float => lit.min(behind.div(LEAST_SHARE_BEHIND));
 
-function filterWide(map: DepthReader, { centre, radius, slope, ceiling, onPlane }: Edge): Float {
-  const lit = compareBlocks(map, centre, radius, (texel) => onPlane(slope.dot(texel.sub(centre))));
+function filterWide(map: DepthReader, { centre, radius, slope, ceiling, clearance }: Edge): Float {
+  const lit = compareBlocks(map, centre, radius, (texel) => clearance.add(slope.dot(texel.sub(centre))).min(ceiling));
   If(isPartial(lit), () => {
     const behind = compareBlocks(map, centre, radius, () => ceiling);
     lit.assign(closeContact(lit, behind));
@@ -175,41 +166,17 @@ function filterWide(map: DepthReader, { centre, radius, slope, ceiling, onPlane 
   return lit;
 }
 
-function filterNarrow(map: DepthReader, edge: Edge): Float {
-  const { centre, radius, slope, steepness, texelDepth, behind, onPlane } = edge;
-  const risesTo = (texels: Node<'vec4'>): Node<'vec4'> => texels.sub(vec4(centre, centre)).mul(vec4(slope, slope));
-  const taps = tapsOf(centre, radius.sub(0.5));
-  // A tap compares its four texels with one depth: the plane's at the nearest of them.
-  const rises = risesTo(taps.add(0.5).floor()).sub(steepness.mul(0.25)).toVar();
-  const compareTaps = (depthOf: (rise: Float) => Float): Float =>
-    compareFour(map, taps, (x, y) => depthOf(rises[x].add(rises[y])));
-  const lit = compareTaps(onPlane).toVar();
-  const visibility = closeContact(lit, behind).toVar();
-
-  // Beside a blocker, what lies in the plane is taken for an underside too.
-  const isSelf = drawsLitFaces.greaterThan(0).toVar();
-  const isOpen = lit.greaterThan(1 - ROUNDING).toVar();
-  const mayTouch = edge.normal.z.lessThan(0).and(isOpen.not().or(behind.lessThan(MOST_SHARE_AT_CONTACT)));
-  If(isSelf.or(mayTouch), () => {
-    const blocked = lit.oneMinus().toVar();
-    If(isOpen, () => {
-      // The taps miss the lowest part of a wall. A wall that crosses the kernel covers one of its corner texels.
-      const texels = tapsOf(centre, radius).floor().add(0.5).toVar();
-      const exact = risesTo(texels).toVar();
-      blocked.assign(compareFour(map, texels, (x, y) => onPlane(exact[x].add(exact[y]))).oneMinus());
-    }).ElseIf(isSelf, () => {
-      blocked.assign(compareTaps((rise) => onPlane(rise).sub(texelDepth.mul(NEARBY_TEXELS))).sub(lit));
-    });
-    // A face that is in the map fills its own plane, and keeps the part of it that lies behind the point.
-    const clear = behind.toVar();
-    If(isSelf.not().and(blocked.greaterThan(ROUNDING)), () => {
-      const under = edge.z
-        .add(steepness.mul(17 / 16))
-        .add(texelDepth.div(32))
-        .toVar();
-      clear.assign(compareTaps((rise) => under.add(rise).min(1)));
-    });
-    visibility.assign(mix(visibility, clear.min(visibility), blocked.mul(32).saturate()));
-  });
-  return visibility;
+function filterNarrow(map: DepthReader, { centre, radius, slope, steepness, ceiling, clearance, behind }: Edge): Float {
+  const offset = radius.sub(0.5).toVar();
+  const rise = slope.mul(offset).toVar();
+  const uphill = clearance.sub(steepness.mul(TAP_REACH_TEXELS)).toVar();
+  const rises = vec4(uphill.sub(rise.x), rise.y.negate(), uphill.add(rise.x), rise.y).toVar();
+  const lit = compareFour(map, tapsOf(centre, offset), (x, y) => rises[x].add(rises[y]).min(ceiling)).toVar();
+  // Those taps miss the lowest part of a wall. Downhill, nothing in or under the plane is nearer than the point.
+  const downhill = centre.add(slope.div(slope.x.abs().max(slope.y.abs()).max(1e-30)));
+  const blocked = lit.min(map.compare(downhill, ceiling)).oneMinus();
+  // A face that is in the map fills its own plane, and would take itself for an underside.
+  const atContact = blocked.mul(drawsLitFaces.oneMinus().div(CONTACT_SHARE));
+  const behindInRadius = behind.sub(0.5).div(radius).add(0.5).saturate();
+  return closeContact(lit.min(behindInRadius.max(atContact.oneMinus())), behind);
 }

@@ -1,5 +1,5 @@
-import { mix, positionView, positionWorld, select, vec3, vec4 } from 'three/tsl';
-import type { Camera, Matrix4, Node, NodeBuilder, NodeMaterial } from 'three/webgpu';
+import { mix, normalView, normalViewGeometry, positionView, positionWorld, select, vec3, vec4 } from 'three/tsl';
+import { BackSide, type Camera, FrontSide, type Material, type Matrix4, type Node, type NodeBuilder, type NodeMaterial, PhongLightingModel, PhysicalLightingModel } from 'three/webgpu';
 import { matrixUniform } from './uniforms.ts';
 
 /** A shaded point, in view space: float32 is as exact there 100 km out as at the world's origin. */
@@ -8,6 +8,21 @@ export interface Receiver {
   viewDepth: Node<'float'>;
   /** Builds the triangle's normal, on the camera's side, where it is called. It is not of unit length. */
   across(): Node<'vec3'>;
+  /** The same; or the mesh's own normal, which costs nothing, if the triangle cannot be in the map as it faces the light. */
+  normal(): Node<'vec3'>;
+  /** The normal that it is shaded with, if a light adds nothing where that is turned away. */
+  litSide: Node<'vec3'> | undefined;
+}
+
+/** By default three draws into a map only the faces that are turned away from the light. */
+export const drawsFarFacesOnly = (material: Material | null): boolean =>
+  material?.shadowSide === BackSide || (material?.shadowSide === null && material.side === FrontSide);
+
+/** Toon, scattering and custom lighting, and a clear coat's own normal, can reach round to the far side. */
+function lightsOneSide({ context, material }: NodeBuilder): boolean {
+  const { lightingModel: model } = context as { lightingModel?: { clearcoat?: boolean } };
+  const isStock = model?.constructor === PhysicalLightingModel || model?.constructor === PhongLightingModel;
+  return isStock && !model.clearcoat && !(material as NodeMaterial).receivedShadowNode;
 }
 
 /** Lines and points span no plane. They face the origin of the space: 1 for a camera's, -1 for a light's. */
@@ -25,7 +40,17 @@ export function createReceiver(): (builder: NodeBuilder) => Receiver {
     const inView = viaWorld ? worldToView.mul(vec4((override ?? positionWorld) as Node<'vec3'>, 1)).xyz : positionView;
     const position = inView.toVar();
     const [right, up] = [position.dFdx().toVar(), position.dFdy().toVar()];
-    return { position, viewDepth: position.z.negate().toVar(), across: () => right.cross(up) };
+    const across = (): Node<'vec3'> => right.cross(up);
+    const { geometry, material } = builder;
+    const hasNormals = !viaWorld && material.side === FrontSide && geometry.hasAttribute('normal');
+    const ownNormal = hasNormals && drawsFarFacesOnly(material) ? normalViewGeometry.toVar() : undefined;
+    return {
+      position,
+      viewDepth: position.z.negate().toVar(),
+      across,
+      normal: () => ownNormal ?? across(),
+      litSide: !viaWorld && lightsOneSide(builder) ? normalView.toVar() : undefined,
+    };
   };
 }
 

@@ -8,6 +8,7 @@ import { MapTable } from './map-table.ts';
 import { fromView, type Receiver } from './receiver.ts';
 import { inflate, type Rect, translate } from './rect.ts';
 import type { SunGrid } from './sun-grid.ts';
+import { MOST_LAG_RADIANS } from './sun-pace.ts';
 import { matrixUniform } from './uniforms.ts';
 
 /** A clipmap level or a cascade, as it is committed. Rectangles are in texels of its grid. */
@@ -29,7 +30,7 @@ export interface SunMap {
 export interface Walk {
   builder: NodeBuilder;
   receiver: Receiver;
-  /** The finest map that can hold it. */
+  /** A variable: the finest map that can hold it. */
   first: Node<'int'>;
   measure: Node<'float'>;
   /** The share of the shadow that it gets at all. */
@@ -100,6 +101,14 @@ export class SunLookup {
   visibility(walk: Walk): Node<'float'> {
     const unclaimed = walk.strength.toVar();
     const shade = float(0).toVar();
+    const { litSide } = walk.receiver;
+    if (litSide) {
+      // A far face is in the map itself, so each of its points would count as near an edge, and no light reaches it.
+      If(this.toLight.mul(vec4(litSide, 0)).z.greaterThan(MOST_LAG_RADIANS), () => {
+        shade.assign(unclaimed);
+        walk.first.assign(this.table.maps);
+      });
+    }
     if (walk.bindings.length > 1) {
       for (const index of walk.bindings.keys()) this.visit(walk, index, unclaimed, shade);
     } else {
@@ -113,7 +122,8 @@ export class SunLookup {
   }
 
   private visit(walk: Walk, index: number | Node<'int'>, unclaimed: Node<'float'>, shade: Node<'float'>): void {
-    const { builder, receiver, measure, bindings, features } = walk;
+    const { builder, receiver, measure, bindings } = walk;
+    const features = { ...walk.features, litSideOnly: Boolean(receiver.litSide) };
     const binding = bindings[typeof index === 'number' ? index : 0];
     const position = vec3(0).toVar();
     const [share, radius, texelDepth, leastBias, texelMetres] = Array.from({ length: 5 }, () => float(0).toVar());
@@ -132,7 +142,7 @@ export class SunLookup {
         radius.assign(measure.mul(row.radius.x).add(row.radius.y).clamp(row.radius.z, row.radius.w));
       });
       const atEdge = () => {
-        const normal = this.toLight.mul(vec4(receiver.across(), 0)).xyz.toVar();
+        const normal = this.toLight.mul(vec4(receiver.normal(), 0)).xyz.toVar();
         return { radius, normal, bias: walk.bias?.(normal, texelMetres, texelMetres.div(texelDepth)) ?? leastBias };
       };
       const filter = (): void => {

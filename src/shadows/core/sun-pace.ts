@@ -5,7 +5,7 @@ import { LightBasis, sunDirection } from './light-basis.ts';
 /** How far a turning sun may carry any shadow before its map is drawn again. */
 export const LAG_TEXELS = 0.5;
 /** Beyond this, the edge of a shadow would part from the shading of its caster. */
-const MOST_LAG_RADIANS = MathUtils.degToRad(1);
+export const MOST_LAG_RADIANS = MathUtils.degToRad(1);
 /** A sun that has not turned for this many updates is at rest, and every map catches up. */
 const REST_UPDATES = 30;
 /** The scene's extent is measured anew after this many updates. */

@@ -8,14 +8,15 @@ import type { SunGrid } from '../core/sun-grid.ts';
 import { SunLookup, type SunMap } from '../core/sun-lookup.ts';
 import { vectorUniform } from '../core/uniforms.ts';
 import { Bias, largestBias, leastBiasMetres } from './bias.ts';
-import type { MapSample, Owner, ShaderKind } from './light-maps.ts';
+import type { MapSample } from './contact-march.ts';
+import type { LightMaps, ShaderKind } from './light-maps.ts';
 import type { CascadeSettings } from './settings.ts';
 import type { CascadeRange } from './splits.ts';
 
-export type SunOwner = Owner<DirectionalLight, CascadeSettings>;
+type SunOwner = LightMaps<DirectionalLight, CascadeSettings, SunGrid, CascadeRange[]>;
 
 /** One camera's cascades, and the atlas that holds them. */
-export type CascadeSet = MapSet<SunGrid> & { ranges: CascadeRange[] };
+export type CascadeSet = MapSet<SunGrid, CascadeRange[]>;
 
 /** Finest first: red, green, blue, yellow. */
 const TINTS: [number, number, number][] = [
@@ -25,13 +26,14 @@ const TINTS: [number, number, number][] = [
   [1, 1, 0.1],
 ];
 
-function cascadeMap(owner: SunOwner, set: CascadeSet | undefined, index: number): SunMap | undefined {
-  const [map, range] = [set?.maps[index], set?.ranges[index]];
+function cascadeMap(owner: SunOwner, camera: Camera, index: number): SunMap | undefined {
+  const set = owner.viewOf(camera);
+  const [map, range] = [set?.maps[index], set?.layout?.[index]];
   if (!map?.committed || !range) return undefined;
   const { texelMetres, spanMetres } = map.committed.grid;
   return {
     ...map.committed,
-    corner: [map.slot.x ?? 0, map.slot.y ?? 0],
+    corner: [map.slot.x, map.slot.y],
     fade: [range.fadeFrom, range.to],
     radiusTexels: owner.radiusTexels,
     leastBiasMetres: leastBiasMetres(owner.settings, texelMetres, spanMetres),
@@ -53,22 +55,22 @@ export class CascadeSampling {
   /** The way to the sun in view space, and how many of the finest cascades are offset. */
   private readonly sun: Node<'vec4'>;
 
-  constructor(owner: SunOwner, setOf: (camera: Camera) => CascadeSet | undefined) {
+  constructor(owner: SunOwner) {
     this.bias = new Bias(() => owner.settings);
-    this.lookup = new SunLookup(TINTS.length, (camera, index) => cascadeMap(owner, setOf(camera), index));
+    this.lookup = new SunLookup(TINTS.length, (camera, index) => cascadeMap(owner, camera, index));
     // A cascade that is not in use ends with the last one that is.
     const ofRanges = (value: (range: CascadeRange) => number): Node<'vec4'> =>
       vectorUniform((camera) => {
-        const ranges = setOf(camera)?.ranges ?? [];
+        const ranges = owner.viewOf(camera)?.layout ?? [];
         return ranges.length === 0 ? [] : TINTS.map((_, index) => value(ranges[Math.min(index, ranges.length - 1)]));
       });
     this.ends = ofRanges(({ to }) => to);
     this.fadeRates = ofRanges(({ fadeFrom, to }) => 1 / Math.max(to - fadeFrom, 1e-9));
     this.texels = vectorUniform(
-      (camera) => setOf(camera)?.maps.map((each) => each.committed?.grid.texelMetres ?? 0) ?? [],
+      (camera) => owner.viewOf(camera)?.maps.map((each) => each.committed?.grid.texelMetres ?? 0) ?? [],
     );
     this.sun = vectorUniform((camera) => {
-      const maps = TINTS.map((_, index) => cascadeMap(owner, setOf(camera), index));
+      const maps = TINTS.map((_, index) => cascadeMap(owner, camera, index));
       const last = maps.findLastIndex(
         (map) => map && map.largestOffsetMetres > LEAST_OFFSET_TEXELS * map.grid.texelMetres,
       );

@@ -1,31 +1,25 @@
-import { type Camera, Matrix4, type PerspectiveCamera, type Vector4 } from 'three/webgpu';
-import { CachedMap } from '../core/cached-map.ts';
-import { type Change, everywhere } from '../core/change.ts';
-import { createDepthTarget, type DepthTarget } from '../core/depth-target.ts';
+import { type Camera, type LightShadow, Matrix4, type PerspectiveCamera, type Scene, type Vector4 } from 'three/webgpu';
+import { casterLayers, type RenderFrame } from '../core/host.ts';
 import { Lens } from '../core/lens.ts';
-import { correction } from '../core/map-plan.ts';
-import { MapSet } from '../core/map-set.ts';
-import type { Painter } from '../core/painter.ts';
-import type { SceneWatch, Watcher } from '../core/scene-watch.ts';
-import { type Viewer, ViewPool } from '../core/view-pool.ts';
-import { POLICY } from './light-maps.ts';
+import type { MapSet, Storage } from '../core/map-set.ts';
+import type { SceneWatch } from '../core/scene-watch.ts';
+import { ShadowCache } from '../core/shadow-cache.ts';
+import { sceneWatchOf, WHOLE_PASSES } from './policy.ts';
+import type { VisibilitySettings } from './settings.ts';
 
 /** A march of fewer pixels than this shows nothing, so casters beyond that depth are not drawn. */
 export const LEAST_MARCH_PIXELS = 2;
 /** Keeps float32 depth far finer than a pixel, whatever the camera's own near plane. */
 const FAR_OVER_NEAR = 1024;
-const MAX_VIEWS = 4;
 
-/** What all of a renderer's lights ask of the view's depth. */
-export interface ContactNeeds {
-  /** The longest march. */
-  distanceMetres: number;
-  /** A caster counts only if it casts for every light. */
-  layersMasks: number[];
+/** One of a renderer's lights. */
+export interface Member {
+  light: { shadow: LightShadow };
+  settings: VisibilitySettings;
 }
 
 /** A lens on the camera's own pixels, as deep as a march can be seen; null if that is nowhere. */
-export function contactLens(camera: Camera, width: number, height: number, distanceMetres: number): Lens | null {
+function contactLens(camera: Camera, width: number, height: number, distanceMetres: number): Lens | null {
   const projection = camera.projectionMatrix.clone();
   const p = projection.elements;
   // A pixel's height in metres, at a view depth of 1 if the view is a perspective one.
@@ -47,62 +41,60 @@ export function contactLens(camera: Camera, width: number, height: number, dista
 }
 
 /** The view depth that the contact march reads: at full resolution, and kept while camera and casters are still. */
-export class ContactDepth implements Watcher {
-  private readonly views = new ViewPool<MapSet<Lens>>((view, reason) => view.dispose(reason));
-  private watch: SceneWatch | undefined;
+export class ContactDepth extends ShadowCache<Lens, void> {
+  readonly rangeMetres = 0;
+  /** In the last render. */
+  work = { contactPasses: 0, contactDraws: 0 };
+  protected readonly policy = WHOLE_PASSES;
+  protected readonly maxViews = 4;
+  private readonly members: Set<Member>;
+  /** That of the update in hand. */
+  private lens!: Lens;
+
+  constructor(members: Set<Member>) {
+    super();
+    this.members = members;
+  }
+
+  private get marching(): Member[] {
+    return [...this.members].filter(({ settings }) => settings.contactDistance > 0);
+  }
 
   lensOf(camera: Camera): Lens | undefined {
-    return this.views.get(camera)?.maps[0].committed?.grid;
+    return this.viewOf(camera)?.maps[0].committed?.grid;
   }
 
-  targetOf(camera: Camera): DepthTarget | undefined {
-    return this.views.get(camera)?.targets[0];
+  /** The first light of a render does this for all of them. */
+  updateIn(frame: RenderFrame): void {
+    const { renderer, camera } = frame;
+    const { z: width, w: height }: Vector4 = Reflect.get(renderer, '_currentRenderContext').viewportValue;
+    const longest = Math.max(...this.marching.map(({ settings }) => settings.contactDistance));
+    // The eyes of an array camera have no one screen to march across.
+    const lens = 'isArrayCamera' in camera ? null : contactLens(camera, width, height, longest);
+    if (!lens) {
+      this.views.drop(camera, 'too far');
+      return;
+    }
+    this.lens = lens;
+    const commit = this.update(frame)?.commits[0][0];
+    if (commit) this.work = { contactPasses: 1, contactDraws: commit.draws };
   }
 
-  notice(places: Change[]): void {
-    for (const view of this.views.all) view.receive(places);
+  protected watchOf(scene: Scene): SceneWatch {
+    return sceneWatchOf(scene);
   }
 
-  /** `watch` must have scanned for this render. Returns the draws, if there was a pass. */
-  update(
-    viewer: Viewer,
-    viewport: Vector4,
-    needs: ContactNeeds,
-    watch: SceneWatch,
-    painter: Painter,
-  ): number | undefined {
-    const { camera } = viewer;
-    const { z: width, w: height } = viewport;
-    const lens = contactLens(camera, width, height, needs.distanceMetres);
-    const fits = (target?: DepthTarget): target is DepthTarget => target?.width === width && target.height === height;
-    if (!lens || !fits(this.targetOf(camera))) this.views.drop(camera, 'resized');
-    if (!lens) return undefined;
-    if (watch !== this.watch) this.follow(watch);
-
-    const view = this.views.use(viewer, MAX_VIEWS, (evicted) => {
-      const spare = evicted?.targets[0];
-      if (!fits(spare)) evicted?.dispose('evicted');
-      const target = fits(spare)
-        ? spare
-        : createDepthTarget(painter.renderer, 'CascadeAtlas contact depth', width, height);
-      return new MapSet([target], [new CachedMap<Lens>({ target, layer: 0 }, POLICY)]);
-    });
-    const [map] = view.maps;
-    const { casters } = watch.tracker;
-    if (!map.grid?.worldToClip.equals(lens.worldToClip)) map.regrid(lens, 'view');
-    view.applyChanges([camera.layers.mask, ...needs.layersMasks], casters);
-    return map.settle(correction(map), { painter, castersIn: () => [...casters.values()] })[0]?.draws;
+  /** A caster counts only if it casts for every light. */
+  protected layersFor(camera: Camera): number[] {
+    return [camera.layers.mask, ...this.marching.map(({ light }) => casterLayers(light.shadow, camera))];
   }
 
-  release(): void {
-    this.views.clear('disposed');
-    this.follow(undefined);
+  protected storageFor(): Storage {
+    const { x1: width, y1: height } = this.lens.tile;
+    return { name: 'CascadeAtlas contact depth', maps: 1, width, height, packing: 'layers', isPerCamera: true };
   }
 
-  private follow(watch: SceneWatch | undefined): void {
-    this.watch?.watchers.delete(this);
-    this.watch = watch;
-    watch?.watchers.add(this);
-    this.notice([everywhere('scene')]);
+  protected aim({ maps: [map] }: MapSet<Lens, void>): void {
+    if (!map.grid?.worldToClip.equals(this.lens.worldToClip)) map.regrid(this.lens, 'view');
   }
 }

@@ -4,9 +4,20 @@ import { DepthBinding } from '../core/depth-reader.ts';
 import { type Receiver, unitNormal } from '../core/receiver.ts';
 import { matrixUniform, vectorUniform } from '../core/uniforms.ts';
 import { type ContactDepth, LEAST_MARCH_PIXELS } from './contact-depth.ts';
-import type { MapSample } from './light-maps.ts';
 
 type Float = Node<'float'>;
+
+/** The maps' answer for one receiver. What is seldom needed is built in the branch that calls for it. */
+export interface MapSample {
+  /** 1 where the light arrives. */
+  visibility: Float;
+  /** A unit vector, in view space. */
+  towardsLight(): Node<'vec3'>;
+  /** The width of a texel there; 0 where no map reaches. */
+  texelMetres(): Float;
+  /** Multiplies the light's colour while the tint is shown. */
+  tint?(): Node<'vec3'>;
+}
 
 /** A step is about this many pixels long, and the four pixels that it reads bridge the gap to the next. */
 const STEP_PIXELS = 1.25;
@@ -27,16 +38,16 @@ export class ContactMarch {
   private readonly nearer: Node<'vec4'>;
 
   constructor(depth: ContactDepth) {
-    this.binding = new DepthBinding(1, (camera) => depth.targetOf(camera)?.depthTexture);
+    this.binding = new DepthBinding(1, (camera) => depth.viewOf(camera)?.targets[0].depthTexture);
     this.screen = vectorUniform((camera) => {
-      const { x1: width = 1, y1: height = 1 } = depth.lensOf(camera)?.whole ?? {};
+      const { x1: width = 1, y1: height = 1 } = depth.lensOf(camera)?.tile ?? {};
       const { elements } = camera.projectionMatrix;
       return [width, height, 2 / (Math.abs(elements[5]) * height), elements[15]];
     });
     this.toPixels = matrixUniform((camera) => {
       const lens = depth.lensOf(camera);
       if (!lens) return undefined;
-      const [x, y] = [lens.whole.x1 / 2, lens.whole.y1 / 2];
+      const [x, y] = [lens.tile.x1 / 2, lens.tile.y1 / 2];
       return new Matrix4().makeScale(x, -y, 1).setPosition(x, y, 0).multiply(lens.projection);
     });
     this.nearer = vectorUniform((camera) => depth.lensOf(camera)?.projection.elements.slice(10, 12) ?? []);

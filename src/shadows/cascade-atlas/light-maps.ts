@@ -1,32 +1,32 @@
-import type { Camera, Light, LightShadow, Node, NodeBuilder, Renderer } from 'three/webgpu';
-import type { Grid, Policy } from '../core/cached-map.ts';
-import type { Caster } from '../core/caster.ts';
-import type { CasterTracker } from '../core/caster-tracker.ts';
-import type { CommitLog } from '../core/commit-log.ts';
+import {
+  BasicShadowMap,
+  type Camera,
+  type Light,
+  type LightShadow,
+  type NodeBuilder,
+  type Renderer,
+  type Scene,
+} from 'three/webgpu';
+import { maxTextureSize } from '../core/backend.ts';
+import type { Grid } from '../core/cached-map.ts';
+import { everywhere } from '../core/change.ts';
+import { CommitLog } from '../core/commit-log.ts';
+import type { DepthBinding } from '../core/depth-reader.ts';
 import type { FilterFeatures } from '../core/filter.ts';
+import { casterLayers, type RenderFrame } from '../core/host.ts';
+import { correction, type MapPlan } from '../core/map-plan.ts';
 import type { MapSet } from '../core/map-set.ts';
 import type { Receiver } from '../core/receiver.ts';
-import type { Rect } from '../core/rect.ts';
-import type { Watcher } from '../core/scene-watch.ts';
-import type { Viewer } from '../core/view-pool.ts';
+import type { SceneWatch } from '../core/scene-watch.ts';
+import { ShadowCache } from '../core/shadow-cache.ts';
 import type { ShadowDescription } from '../description.ts';
-import type { VisibilitySettings } from './settings.ts';
+import type { MapSample } from './contact-march.ts';
+import { kernelRadiusTexels } from './footprint.ts';
+import { sceneWatchOf, WHOLE_PASSES } from './policy.ts';
+import { checkedMapSize, type VisibilitySettings } from './settings.ts';
+import { SharedResources } from './shared-resources.ts';
 
 export type ShadowLight = Light & { shadow: LightShadow };
-
-/** What a light's maps know of the node that owns them. All of it is live. */
-export interface Owner<OfLight extends ShadowLight = ShadowLight, Settings = VisibilitySettings> {
-  readonly light: OfLight;
-  readonly log: CommitLog;
-  settings: Readonly<Settings>;
-  /** Texels along a map's side. */
-  mapSize: number;
-  /** The largest kernel. */
-  radiusTexels: number;
-}
-
-/** A redraw is one pass, which is what the budget counts. */
-export const POLICY: Policy = { maxDirtyRects: 1, hasOverlay: false, fallsThrough: false };
 
 /** What the receivers' shader is built for. */
 export interface ShaderKind {
@@ -34,31 +34,94 @@ export interface ShaderKind {
   features: FilterFeatures;
 }
 
-/** The maps' answer for one receiver. What is seldom needed is built in the branch that calls for it. */
-export interface MapSample {
-  /** 1 where the light arrives. */
-  visibility: Node<'float'>;
-  /** A unit vector, in view space. */
-  towardsLight(): Node<'vec3'>;
-  /** The width of a texel there; 0 where no map reaches. */
-  texelMetres(): Node<'float'>;
-  /** Multiplies the light's colour while the tint is shown. */
-  tint?(): Node<'vec3'>;
-}
-
-/** All that differs between a sun, a spot light and a point light. */
-export interface LightMaps extends Watcher {
+/** What the layouts of a sun, a spot light and a point light have in common: their maps wait for one budget of passes. */
+export abstract class LightMaps<
+  OfLight extends ShadowLight = ShadowLight,
+  Settings extends VisibilitySettings = VisibilitySettings,
+  OfGrid extends Grid = Grid,
+  Layout = unknown,
+> extends ShadowCache<OfGrid, Layout> {
+  readonly light: OfLight;
+  override readonly log: CommitLog;
+  settings: Readonly<Settings>;
+  /** The largest kernel. */
+  radiusTexels = 0;
+  shared: SharedResources | undefined;
+  /** Of the last update. */
+  work = { maps: 0, mapsUpdated: 0, mapsDeferred: 0, draws: 0, casters: 0, cpuRecordMs: 0 };
+  protected readonly policy = WHOLE_PASSES;
+  protected abstract readonly binding: DepthBinding;
   /** The pass budget grants or defers its maps together. */
-  readonly waitsAsOne: boolean;
-  /** Gives each of the camera's maps the grid that it should have. Draws nothing. */
-  aim(renderer: Renderer, viewer: Viewer, tracker: CasterTracker): MapSet;
-  /** At least those that cover `texels`. Absent: each pass looks through them all. */
-  castersIn?(grid: Grid, texels: Rect): Caster[];
+  protected abstract readonly waitsAsOne: boolean;
+  private readonly nodeName: string;
+
+  constructor(nodeName: string, light: OfLight, settings: Readonly<Settings>) {
+    super();
+    this.nodeName = nodeName;
+    this.light = light;
+    this.settings = settings;
+    this.log = new CommitLog(light);
+  }
+
   /** Builds the receivers' shader, which reads committed state only. Call inside `Fn`. */
-  sample(surface: Receiver, kind: ShaderKind): MapSample;
-  /** Differs whenever the camera's receivers must bind other textures. */
-  storageOf(camera: Camera): object | undefined;
-  describe(camera: Camera): ShadowDescription;
-  /** Frees all that is on the GPU. The next update starts afresh. */
-  release(reason: string): void;
+  abstract sample(surface: Receiver, kind: ShaderKind): MapSample;
+  abstract describe(camera: Camera): ShadowDescription;
+
+  join(renderer: Renderer): SharedResources {
+    if (this.shared && this.shared.renderer !== renderer) this.leave('renderer');
+    this.shared ??= SharedResources.join(renderer, this);
+    return this.shared;
+  }
+
+  leave(reason: string): void {
+    this.release(reason);
+    this.binding.dispose();
+    this.shared?.leave(this);
+    this.shared = undefined;
+  }
+
+  updateIn(frame: RenderFrame): void {
+    const startMs = performance.now();
+    const { shadow } = this.light;
+    this.join(frame.renderer).enter(frame);
+    if (shadow.needsUpdate) this.notice([everywhere('explicit')]);
+    shadow.needsUpdate = false;
+    const update = this.update(frame);
+    if (!update) return;
+    const commits = update.commits.flat();
+    this.work = {
+      maps: update.view.maps.length,
+      mapsUpdated: commits.length,
+      mapsDeferred: update.view.maps.filter((map) => map.isInvalid).length,
+      draws: commits.reduce((sum, { draws }) => sum + draws, 0),
+      casters: this.watch?.tracker.casters.size ?? 0,
+      cpuRecordMs: performance.now() - startMs,
+    };
+  }
+
+  /** Takes up the size and the radius that the app has set on `light.shadow`. `across` maps lie side by side in a texture. */
+  protected followShadow(renderer: Renderer, across: number): { width: number; height: number } {
+    const { mapSize, radius } = this.light.shadow;
+    const wanted = checkedMapSize(this.nodeName, Math.max(mapSize.width, mapSize.height));
+    const size = Math.min(wanted, maxTextureSize(renderer) / across);
+    this.radiusTexels = kernelRadiusTexels(renderer.shadowMap.type === BasicShadowMap ? 0 : radius, size);
+    return { width: size, height: size };
+  }
+
+  protected watchOf(scene: Scene): SceneWatch {
+    return sceneWatchOf(scene);
+  }
+
+  protected layersFor(camera: Camera): number[] {
+    return [casterLayers(this.light.shadow, camera)];
+  }
+
+  protected override plan({ maps }: MapSet<OfGrid, Layout>): (MapPlan | null)[] {
+    return (this.waitsAsOne ? [maps] : maps.map((map) => [map])).flatMap((job) => {
+      const invalid = job.filter((map) => map.isInvalid);
+      // A map that has never been drawn has nothing to show while it waits.
+      const granted = invalid.length === 0 || this.shared?.grant(job[0], invalid.length, !invalid[0].committed);
+      return job.map((map) => (granted ? correction(map) : null));
+    });
+  }
 }

@@ -1,19 +1,17 @@
 import { float, If, vec2, vec3, vec4 } from 'three/tsl';
-import { type Camera, type Node, type PerspectiveCamera, type Renderer, Vector3 } from 'three/webgpu';
-import { CachedMap } from '../core/cached-map.ts';
-import type { Change } from '../core/change.ts';
-import { DepthBinding, type DepthReader } from '../core/depth-reader.ts';
-import { createDepthTarget } from '../core/depth-target.ts';
+import { type Node, type PerspectiveCamera, type Renderer, Vector3 } from 'three/webgpu';
+import type { DepthReader } from '../core/depth-reader.ts';
 import { drawsLitFaces, type FilterFeatures, filterShadow, filterSupportTexels } from '../core/filter.ts';
 import { type Lens, type Pyramid, perspectiveLens } from '../core/lens.ts';
 import { LightBasis } from '../core/light-basis.ts';
-import { MapSet } from '../core/map-set.ts';
+import type { MapSet, Storage } from '../core/map-set.ts';
 import { fromView, type Receiver, unitNormal } from '../core/receiver.ts';
-import { Snapshot } from '../core/snapshot.ts';
 import { matrixUniform, vectorUniform } from '../core/uniforms.ts';
 import type { ShadowDescription } from '../description.ts';
 import { Bias } from './bias.ts';
-import { type LightMaps, type MapSample, type Owner, POLICY, type ShaderKind } from './light-maps.ts';
+import type { MapSample } from './contact-march.ts';
+import { LightMaps, type ShaderKind, type ShadowLight } from './light-maps.ts';
+import type { VisibilitySettings } from './settings.ts';
 
 interface LocalGrid extends Lens {
   /** The light's own space, the same for all of its faces. */
@@ -43,11 +41,17 @@ export interface Aim {
 const CLIPPED_FACE_TEXELS = 1;
 
 /** The perspective maps of a light that has a position. No camera has a say in them, so all cameras share them. */
-export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
+export abstract class LocalMaps<OfLight extends ShadowLight> extends LightMaps<
+  OfLight,
+  VisibilitySettings,
+  LocalGrid,
+  string
+> {
   /** Faces that were drawn from different places would not meet. */
-  readonly waitsAsOne = true;
-  protected readonly owner: OfOwner;
-  protected readonly binding: DepthBinding;
+  protected readonly waitsAsOne = true;
+  protected readonly maxViews = 1;
+  protected abstract readonly kind: string;
+  protected abstract readonly faces: number;
   /** near, far, focal length in texels, and size: 0 while nothing is committed. */
   protected readonly pyramid = vectorUniform(() => {
     const { near = 1, far = 2, focalTexels = 1, size = 0 } = this.committed?.pyramid ?? {};
@@ -56,56 +60,48 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
   private readonly toLight = matrixUniform(
     (camera) => this.committed && fromView(this.committed.basis.worldToLight(), camera),
   );
-  private readonly bias = new Bias(() => this.owner.settings);
-  private readonly kind: string;
-  private readonly lastAim = new Snapshot();
-  private set: MapSet<LocalGrid> | undefined;
+  private readonly bias = new Bias(() => this.settings);
 
-  constructor(owner: OfOwner, kind: string, faces: number) {
-    this.owner = owner;
-    this.kind = kind;
-    this.binding = new DepthBinding(faces, () => this.set?.targets[0].depthTexture);
-  }
-
-  protected abstract look(): Aim;
+  protected abstract look(size: number): Aim;
   protected abstract visibility(point: LocalPoint, kind: ShaderKind): Node<'float'>;
   /** The depth of a position of the light's space, in the map that holds it. */
   protected abstract depthOf(position: Node<'vec3'>): Node<'float'>;
+
+  protected get set(): MapSet<LocalGrid, string> | undefined {
+    return this.views.get('all');
+  }
 
   private get committed(): LocalGrid | undefined {
     return this.set?.maps[0].committed?.grid;
   }
 
   get rangeMetres(): number {
-    const { light } = this.owner;
-    return Reflect.get(light, 'distance') || (light.shadow.camera as PerspectiveCamera).far;
+    const { light } = this;
+    return (light as { distance?: number }).distance || (light.shadow.camera as PerspectiveCamera).far;
   }
 
-  notice(places: Change[]): void {
-    this.set?.receive(places);
+  protected override viewerFor(): 'all' {
+    return 'all';
   }
 
-  aim(renderer: Renderer): MapSet {
-    const { light, log, mapSize } = this.owner;
-    const { forward, faces, pyramid } = this.look();
-    const position = new Vector3().setFromMatrixPosition(light.matrixWorld);
-    for (const value of [...position, ...forward, ...Object.values(pyramid)]) this.lastAim.note(value);
-    if (!this.lastAim.changed() && this.set) return this.set;
+  protected storageFor(renderer: Renderer): Storage {
+    const size = this.followShadow(renderer, 1);
+    return { name: `CascadeAtlasShadow (${this.kind})`, maps: this.faces, ...size, packing: 'layers' };
+  }
 
-    const reason = this.set ? 'light' : 'first';
-    if (!this.set) {
-      const target = createDepthTarget(renderer, `CascadeAtlasShadow (${this.kind})`, mapSize, mapSize, faces.length);
-      const maps = faces.map(
-        (_, layer) => new CachedMap<LocalGrid>({ target, layer }, POLICY, log.ofMap('all', layer)),
-      );
-      this.set = new MapSet([target], maps);
-    }
-    const basis = new LightBasis(forward, position);
-    for (const [index, map] of this.set.maps.entries()) {
+  /** Returns all the numbers that the maps were aimed by, to tell when one changes. */
+  protected aim({ maps, storage, layout }: MapSet<LocalGrid, string>): string {
+    const { forward, faces, pyramid } = this.look(storage.width);
+    const position = new Vector3().setFromMatrixPosition(this.light.matrixWorld);
+    const numbers = [...position, ...forward, ...Object.values(pyramid)].join();
+    for (const [index, map] of numbers === layout ? [] : maps.entries()) {
       const lens = perspectiveLens(new LightBasis(faces[index], position), pyramid);
-      map.regrid(Object.assign(lens, { basis, pyramid }), reason);
+      map.regrid(
+        Object.assign(lens, { basis: new LightBasis(forward, position), pyramid }),
+        layout ? 'light' : 'first',
+      );
     }
-    return this.set;
+    return numbers;
   }
 
   sample(surface: Receiver, kind: ShaderKind): MapSample {
@@ -123,12 +119,8 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
     };
   }
 
-  storageOf(): object | undefined {
-    return this.set;
-  }
-
-  describe(_camera: Camera): ShadowDescription {
-    const { settings, radiusTexels } = this.owner;
+  describe(): ShadowDescription {
+    const { settings, radiusTexels } = this;
     const faces = this.set?.maps ?? [];
     const maps = faces.flatMap(({ committed }, index) => {
       if (!committed) return [];
@@ -145,12 +137,6 @@ export abstract class LocalMaps<OfOwner extends Owner> implements LightMaps {
       };
     });
     return { kind: this.kind, maps };
-  }
-
-  release(reason: string): void {
-    this.set?.dispose(reason);
-    this.set = undefined;
-    this.binding.dispose();
   }
 
   protected supportTexels(radiusTexels: number): number {

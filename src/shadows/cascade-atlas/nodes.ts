@@ -20,7 +20,7 @@ const SUN: NodeKind<DirectionalLight, CascadeSettings> = {
   noun: 'cascades',
   mapSize: 1024,
   schema: CASCADE_SCHEMA,
-  createMaps: (owner) => new SunMaps(owner),
+  Maps: SunMaps,
 };
 
 const SPOT: NodeKind<SpotLight, VisibilitySettings> = {
@@ -28,7 +28,7 @@ const SPOT: NodeKind<SpotLight, VisibilitySettings> = {
   lightType: 'SpotLight',
   noun: 'maps',
   schema: VISIBILITY_SCHEMA,
-  createMaps: (owner) => new SpotMaps(owner),
+  Maps: SpotMaps,
 };
 
 const POINT: NodeKind<PointLight, VisibilitySettings> = {
@@ -36,7 +36,7 @@ const POINT: NodeKind<PointLight, VisibilitySettings> = {
   lightType: 'PointLight',
   noun: 'faces',
   schema: VISIBILITY_SCHEMA,
-  createMaps: (owner) => new PointMaps(owner),
+  Maps: PointMaps,
 };
 
 /**

@@ -1,15 +1,17 @@
 import { float, If, int, Loop, select, vec3 } from 'three/tsl';
 import { type Node, type PointLight, Vector3 } from 'three/webgpu';
+import { DepthBinding } from '../core/depth-reader.ts';
 import { filterSupportTexels } from '../core/filter.ts';
 import { LightBasis } from '../core/light-basis.ts';
 import { vectorUniform } from '../core/uniforms.ts';
 import { borderTexels } from './footprint.ts';
-import type { Owner, ShaderKind } from './light-maps.ts';
+import type { ShaderKind } from './light-maps.ts';
 import { type Aim, LocalMaps, type LocalPoint } from './local-maps.ts';
 
 /** A point light's own space never turns. */
-const CUBE = new LightBasis(new Vector3(0, 0, 1));
-const FACES = [CUBE.right, CUBE.down, CUBE.forward].flatMap((axis) => [axis, axis.clone().negate()]);
+const CUBE = /* @__PURE__ */ new LightBasis(/* @__PURE__ */ new Vector3(0, 0, 1));
+const FACES = /* @__PURE__ */ (() =>
+  [CUBE.right, CUBE.down, CUBE.forward].flatMap((axis) => [axis, axis.clone().negate()]))();
 
 /** Calls `use` with the face that a ray meets, in a branch, and with the function that gives a vector along its axes. */
 function onFace(ray: Node<'vec3'>, use: (face: number, along: (vector: Node<'vec3'>) => Node<'vec3'>) => void): void {
@@ -45,20 +47,19 @@ function cubeTap({ position, normal }: LocalPoint, tap: Node<'int'>, angle: Node
 const TAPS = 4;
 
 /** A point light's cube. Each face sees a border beyond its edge, so a tap's kernel never needs the next face. */
-export class PointMaps extends LocalMaps<Owner<PointLight>> {
+export class PointMaps extends LocalMaps<PointLight> {
   /** Each tap's own radius, and its distance from the middle: together they make the authored radius. */
   private readonly kernel = vectorUniform(() => {
-    const { radiusTexels } = this.owner;
+    const { radiusTexels } = this;
     const tapRadius = Math.max(radiusTexels / 2, 0.5);
     return [tapRadius, radiusTexels - tapRadius];
   });
+  protected readonly kind = 'cached-point';
+  protected readonly faces = FACES.length;
+  protected readonly binding = new DepthBinding(this.faces, () => this.set?.targets[0].depthTexture);
 
-  constructor(owner: Owner<PointLight>) {
-    super(owner, 'cached-point', FACES.length);
-  }
-
-  protected look(): Aim {
-    const { light, mapSize: size, radiusTexels } = this.owner;
+  protected look(size: number): Aim {
+    const { light, radiusTexels } = this;
     const { near, far } = light.shadow.camera;
     const focalTexels = size / 2 - borderTexels(radiusTexels / 2);
     return { forward: CUBE.forward, faces: FACES, pyramid: { near, far: light.distance || far, focalTexels, size } };

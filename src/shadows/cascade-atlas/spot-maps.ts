@@ -1,22 +1,22 @@
 import { MathUtils, type Node, type SpotLight, Vector3, WebGPUCoordinateSystem } from 'three/webgpu';
+import { DepthBinding } from '../core/depth-reader.ts';
 import { vectorUniform } from '../core/uniforms.ts';
 import { borderTexels } from './footprint.ts';
-import type { Owner, ShaderKind } from './light-maps.ts';
+import type { ShaderKind } from './light-maps.ts';
 import { type Aim, LocalMaps, type LocalPoint } from './local-maps.ts';
 
 /** A flat map cannot hold a half space. */
 const WIDEST_TANGENT = Math.tan(MathUtils.degToRad(85));
 
 /** A spot light's one map. */
-export class SpotMaps extends LocalMaps<Owner<SpotLight>> {
-  private readonly radius = vectorUniform(() => [this.owner.radiusTexels]).x;
+export class SpotMaps extends LocalMaps<SpotLight> {
+  private readonly radius = vectorUniform(() => [this.radiusTexels]).x;
+  protected readonly kind = 'cached-spot';
+  protected readonly faces = 1;
+  protected readonly binding = new DepthBinding(this.faces, () => this.set?.targets[0].depthTexture);
 
-  constructor(owner: Owner<SpotLight>) {
-    super(owner, 'cached-spot', 1);
-  }
-
-  protected look(): Aim {
-    const { light, mapSize: size, radiusTexels } = this.owner;
+  protected look(size: number): Aim {
+    const { light, radiusTexels } = this;
     const { camera } = light.shadow;
     // A projected texture reads the shadow's own matrix, which three leaves to the shadow node to keep up to date.
     camera.coordinateSystem = WebGPUCoordinateSystem;

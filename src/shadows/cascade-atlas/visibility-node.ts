@@ -1,7 +1,7 @@
 import { Fn, float, If, vec3 } from 'three/tsl';
 import { type Camera, MathUtils, type Node, type NodeBuilder, type NodeFrame, ShadowBaseNode } from 'three/webgpu';
 import { Attachment } from '../core/attachment.ts';
-import { type CacheListener, CommitLog } from '../core/commit-log.ts';
+import type { CacheListener } from '../core/commit-log.ts';
 import type { RenderFrame } from '../core/host.ts';
 import { rebindOnChange } from '../core/rebinding.ts';
 import { createReceiver, shadowTerm } from '../core/receiver.ts';
@@ -9,10 +9,9 @@ import type { Schema } from '../core/schema.ts';
 import { vectorUniform } from '../core/uniforms.ts';
 import type { ShadowDescription } from '../description.ts';
 import { ContactDepthNode } from './contact-depth-node.ts';
-import type { LightMaps, Owner, ShadowLight } from './light-maps.ts';
+import type { LightMaps, ShadowLight } from './light-maps.ts';
 import { checkedMapSize, resolveSettings, savedOptions, saveOptions, type VisibilitySettings } from './settings.ts';
 import { formatStatus, type ShadowStatus } from './status.ts';
-import { Updater } from './updater.ts';
 
 /** Options that are not settings of the node's own. */
 export interface NodeOptions {
@@ -25,7 +24,7 @@ export interface NodeOptions {
 }
 
 /** What makes one kind of node. */
-export interface NodeKind<OfLight extends ShadowLight, Settings> {
+export interface NodeKind<OfLight extends ShadowLight, Settings extends VisibilitySettings> {
   name: string;
   lightType: 'DirectionalLight' | 'SpotLight' | 'PointLight';
   /** The status line's word for its maps. */
@@ -33,7 +32,7 @@ export interface NodeKind<OfLight extends ShadowLight, Settings> {
   /** Absent: the light's own. */
   mapSize?: number;
   schema: Schema<Settings>;
-  createMaps(owner: Owner<OfLight, Settings>): LightMaps;
+  Maps: new (nodeName: string, light: OfLight, settings: Settings) => LightMaps<OfLight, Settings>;
 }
 
 let unshadowed = false;
@@ -54,21 +53,19 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
   /** View state. It takes effect at the next render, is never saved, and dirties no map. Only cascades have a tint. */
   readonly view = { tint: false, contact: true };
   readonly #kind: NodeKind<OfLight, Settings>;
-  readonly #owner: Owner<OfLight, Settings>;
-  readonly #maps: LightMaps;
-  readonly #updater: Updater;
+  readonly #maps: LightMaps<OfLight, Settings>;
   readonly #attachment: Attachment;
   readonly #surface = createReceiver();
   /** The shadow's intensity, the tint's, the length of the contact march, and the tangent of the light's spread. */
   readonly #controls = vectorUniform((camera) => {
     if (unshadowed) return [];
-    const hasDepth = this.#updater.shared?.contactDepth.lensOf(camera);
+    const hasDepth = this.#maps.shared?.contactDepth.lensOf(camera);
     const spread = Math.tan(MathUtils.degToRad(this.settings.lightAngle) / 2);
-    return [this.#owner.light.shadow.intensity, Number(this.view.tint), hasDepth ? this.#contactMetres() : 0, spread];
+    return [this.#maps.light.shadow.intensity, Number(this.view.tint), hasDepth ? this.#contactMetres() : 0, spread];
   });
   readonly #contact = new ContactDepthNode(this.#controls.z, (frame) => {
     if (!this.#mayDraw(frame)) return false;
-    if (this.#contactMetres() > 0) this.#updater.updateContact(frame);
+    if (this.#contactMetres() > 0) this.#maps.shared?.contactDepth.updateIn(frame);
   });
   #options: object;
 
@@ -86,43 +83,34 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
 
     this.#kind = kind;
     this.#options = saved ?? rest;
-    this.#owner = {
-      light,
-      settings,
-      log: new CommitLog(light, onRecord),
-      mapSize: 0,
-      radiusTexels: 0,
-    };
-    this.#maps = kind.createMaps(this.#owner);
-    this.#updater = new Updater(kind.name, this.#owner, this.#maps);
+    this.#maps = new kind.Maps(kind.name, light, settings);
+    this.#maps.log.listener = onRecord;
     this.#attachment = new Attachment(light, this, { mapSize, radius });
     saveOptions(light, this.#options);
   }
 
   /** The options, with defaults filled in. */
   get settings(): Readonly<Settings> {
-    return this.#owner.settings;
+    return this.#maps.settings;
   }
 
   /** Changes settings, here and in what the light saves. If one is refused, none changes. */
   configure(changes: Partial<Settings>): void {
     const options = { ...this.#options, ...changes };
-    this.#owner.settings = resolveSettings(this.#kind.name, this.#kind.schema, options);
+    this.#maps.settings = resolveSettings(this.#kind.name, this.#kind.schema, options);
     this.#options = options;
-    saveOptions(this.#owner.light, options);
+    saveOptions(this.#maps.light, options);
     this.#attachment.features.review();
   }
 
   status(): ShadowStatus {
-    const { settings, radiusTexels, light } = this.#owner;
-    const { work, render } = this.#updater;
+    const { settings, radiusTexels, light, work, shared } = this.#maps;
     return {
       ...work,
       filter: settings.lightAngle > 0 && radiusTexels > 0.5 && !('isPointLight' in light) ? 'PCSS' : 'PCF',
       radiusTexels,
       contactMetres: this.#contactMetres(),
-      contactPasses: render?.contact?.passes ?? 0,
-      contactDraws: render?.contact?.draws ?? 0,
+      ...(shared?.contactDepth.work ?? { contactPasses: 0, contactDraws: 0 }),
     };
   }
 
@@ -139,14 +127,14 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
     if (!renderer.shadowMap.enabled || this.#attachment.detached) return float(1);
     const stock = this.#attachment.noteBuild(builder);
     if (stock) return stock;
-    const { contactDepth, contactMarch } = this.#updater.join(renderer);
-    rebindOnChange(builder, (camera) => this.#maps.storageOf(camera));
-    rebindOnChange(builder, (camera) => contactDepth.targetOf(camera));
+    const { contactDepth, contactMarch } = this.#maps.join(renderer);
+    rebindOnChange(builder, (camera) => this.#maps.viewOf(camera)?.targets);
+    rebindOnChange(builder, (camera) => contactDepth.viewOf(camera)?.targets);
     // Ahead of the contact node, so that looking for changes is timed with the maps.
     (builder as unknown as { addSequentialNode(node: Node): void }).addSequentialNode(this);
 
     const { features } = this.#attachment;
-    const wide = features.has('wide', () => this.#owner.light.shadow.radius > 1);
+    const wide = features.has('wide', () => this.#maps.light.shadow.radius > 1);
     const spread = features.has('penumbra', () => this.settings.lightAngle > 0) ? this.#controls.w : undefined;
     const marches = features.has('march', () => this.settings.contactDistance > 0);
     return Fn(() => {
@@ -171,14 +159,14 @@ export class VisibilityNode<OfLight extends ShadowLight, Settings extends Visibi
 
   override updateBefore(frame: NodeFrame): boolean | undefined {
     if (!this.#mayDraw(frame)) return false;
-    this.#updater.updateMaps(frame);
+    this.#maps.updateIn(frame);
   }
 
   /** Frees everything, and gives the light back the shadow, map size and radius that it had. */
   override dispose(): void {
-    this.#updater.release('disposed');
+    this.#maps.leave('disposed');
     if (!this.#attachment.detach()) return;
-    const { light } = this.#owner;
+    const { light } = this.#maps;
     if (savedOptions(light) === this.#options) saveOptions(light, undefined);
     super.dispose();
   }

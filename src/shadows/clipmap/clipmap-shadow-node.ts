@@ -1,6 +1,5 @@
 import { Fn, float } from 'three/tsl';
 import {
-  BasicShadowMap,
   type Box3,
   type Camera,
   type DirectionalLight,
@@ -18,9 +17,10 @@ import type { CasterHint } from '../core/caster-tracker.ts';
 import { everywhere } from '../core/change.ts';
 import { asShadowWork, type CacheListener } from '../core/commit-log.ts';
 import type { RenderFrame } from '../core/host.ts';
+import { rebindOnChange } from '../core/rebinding.ts';
+import type { Update } from '../core/shadow-cache.ts';
 import type { ShadowDescription } from '../description.ts';
-import { ClipmapCache } from './clipmap-cache.ts';
-import { describeLevels, type Look } from './level-maps.ts';
+import { type LevelSet, Levels } from './levels.ts';
 import { type ClipmapOptions, type ClipmapSettings, refuse, resolveOptions } from './options.ts';
 import { Sampling } from './sampling.ts';
 import type { ClipmapStatus, ClipmapUpdate } from './status.ts';
@@ -43,7 +43,7 @@ export class ClipmapShadowNode extends ShadowBaseNode {
   /** While it returns true for a camera, `updateView` leaves that camera's maps alone, and changes wait. */
   isLeased: ((camera: Camera) => boolean) | undefined;
   readonly #sun: DirectionalLight;
-  readonly #cache: ClipmapCache;
+  readonly #cache: Levels;
   readonly #sampling: Sampling;
   readonly #attachment: Attachment;
 
@@ -53,9 +53,8 @@ export class ClipmapShadowNode extends ShadowBaseNode {
     const settings = resolveOptions(options);
     super(light);
     this.#sun = light;
-    this.#cache = new ClipmapCache(light, settings);
-    const viewOf = (camera: Camera) => this.#cache.views.get(camera);
-    this.#sampling = new Sampling(settings, light.shadow, viewOf, () => this.#look());
+    this.#cache = new Levels(light, settings);
+    this.#sampling = new Sampling(this.#cache, light.shadow);
     this.#attachment = new Attachment(light, this, { mapSize: settings.mapSize });
   }
 
@@ -81,20 +80,20 @@ export class ClipmapShadowNode extends ShadowBaseNode {
     if (bounds && !bounds.isBox3) refuse('invalidate() takes a Box3 in world space, or nothing.');
     if (bounds?.isEmpty()) return;
     const change = { ...everywhere('explicit'), bounds: bounds?.clone() ?? null };
-    if (!moversOnly) this.#cache.watch.tracker.reopenChunks();
-    this.#cache.watch.epoch++;
+    if (!moversOnly) this.#cache.sceneWatch.tracker.reopenChunks();
+    this.#cache.sceneWatch.epoch++;
     this.#cache.notice((moversOnly ? [true] : [false, true]).map((overlay) => ({ ...change, overlay })));
   }
 
   /** `static`: the subtree is cached and no longer watched. `dynamic`: it stays in the overlay. `auto`: the default. */
   hint(object: Object3D, hint: CasterHint): void {
     if (!['static', 'dynamic', 'auto'].includes(hint)) refuse(`a hint is "static", "dynamic" or "auto", not ${hint}.`);
-    this.#cache.watch.tracker.hint(object, hint);
+    this.#cache.sceneWatch.tracker.hint(object, hint);
   }
 
   /** A static subtree that is looked into again whenever `generation` differs from the last one given. */
   setChunk(root: Object3D, generation: number): void {
-    this.#cache.watch.tracker.setChunk(root, generation);
+    this.#cache.sceneWatch.tracker.setChunk(root, generation);
   }
 
   /** Call when `offset` has been subtracted from every world position. Nothing is redrawn. */
@@ -105,7 +104,7 @@ export class ClipmapShadowNode extends ShadowBaseNode {
   /** Forgets every map and caster. A new renderer, as after device loss, gets new maps without this. */
   rebuild(): void {
     this.#cache.release('rebuild');
-    this.#cache.forgetCasters();
+    this.#cache.sceneWatch.tracker.clear();
   }
 
   /** Frees the textures of a camera that will not be drawn again. */
@@ -120,25 +119,25 @@ export class ClipmapShadowNode extends ShadowBaseNode {
     if (held) return { ...held, commits: [], changedBounds: [], changedEverywhere: false };
     if (scene.matrixWorldAutoUpdate) scene.updateMatrixWorld();
     camera.updateWorldMatrix(true, false);
-    return asShadowWork(this.#sun, () => this.#cache.update(renderer, scene, camera));
+    const update = asShadowWork(this.#sun, () => this.#cache.update({ renderer, scene, camera }));
+    return this.#cache.describeUpdate(update as Update<LevelSet>);
   }
 
   /** Null until the camera has had an update. */
   status(camera: Camera): ClipmapStatus | null {
-    return this.#cache.views.get(camera)?.status ?? null;
+    const view = this.#cache.viewOf(camera);
+    return view?.layout ? this.#cache.statusOf(view) : null;
   }
 
   describeShadow(camera: Camera): ShadowDescription {
-    const view = this.#cache.views.get(camera);
-    const maps = view ? describeLevels(view, this.#look()) : [];
-    return { kind: 'clipmap', distanceMetres: this.settings.distance, maps };
+    return { kind: 'clipmap', distanceMetres: this.settings.distance, maps: this.#sampling.describe(camera) };
   }
 
   override setup(builder: NodeBuilder): Node | null {
     if (!builder.renderer.shadowMap.enabled) return null;
     const stock = this.#attachment.noteBuild(builder);
     if (stock) return stock;
-    this.#sampling.watch(builder);
+    rebindOnChange(builder, (camera) => this.#cache.viewOf(camera)?.targets);
     return Fn(() => {
       if (this.#attachment.detached) return float(1);
       this.setupShadowPosition(builder);
@@ -148,8 +147,7 @@ export class ClipmapShadowNode extends ShadowBaseNode {
 
   override updateBefore(frame: NodeFrame): boolean | undefined {
     if (!this.#attachment.mayDraw(frame)) return false;
-    const { renderer, scene, camera, renderId } = frame as RenderFrame;
-    if (this.autoUpdate) this.#cache.updateOnce(renderer, scene, camera, renderId);
+    if (this.autoUpdate) this.#cache.update(frame as RenderFrame);
   }
 
   /** Frees everything, and gives the light back the shadow and the map size that it had. */
@@ -157,19 +155,7 @@ export class ClipmapShadowNode extends ShadowBaseNode {
     this.#cache.release('disposed');
     this.#sampling.dispose();
     if (!this.#attachment.detach()) return;
-    this.#cache.forgetCasters();
+    this.#cache.sceneWatch.tracker.clear();
     super.dispose();
-  }
-
-  #look(): Look {
-    const { softness, radius, fade } = this.settings;
-    const hard = this.#cache.painter?.renderer.shadowMap.type === BasicShadowMap;
-    const { shadow } = this.#sun;
-    return {
-      softnessMetres: softness,
-      radiusTexels: radius ?? (hard ? 0 : shadow.radius),
-      fade,
-      normalBias: shadow.normalBias,
-    };
   }
 }

@@ -3,10 +3,10 @@ import type { LightBasis, LightBounds } from '../core/light-basis.ts';
 import { inflate, intersection, type Rect } from '../core/rect.ts';
 import { coveringTexels, type DepthRange, snap, steadySize } from '../core/snapping.ts';
 import { sliceInView, type ViewSlice, viewSlice } from '../core/view-slice.ts';
-import type { ClipmapSettings, MapGrid } from './options.ts';
+import { type ClipmapSettings, type MapGrid, mapGrid, refuse } from './options.ts';
 
 /** What one camera asks of one level. */
-export interface LevelLayout {
+interface LevelLayout {
   basis: LightBasis;
   /** Receivers use the level at least up to this view depth. */
   reachMetres: number;
@@ -19,7 +19,7 @@ export interface LevelLayout {
 }
 
 /** In perspective the levels' spheres are one shape, scaled about the camera, so a shader can find a point's smallest. */
-const servesSpheres = (camera: Camera): boolean => camera.projectionMatrix.elements[15] === 0;
+export const servesSpheres = (camera: Camera): boolean => camera.projectionMatrix.elements[15] === 0;
 
 /** The sphere of a level that reaches 1: its centre in view space, and how far its squared radius exceeds that. */
 export function unitSphere(camera: Camera): number[] {
@@ -68,6 +68,27 @@ export function layOut(
       receiverDepth: served,
     };
   });
+}
+
+/** A softness in metres needs a border that depends on the finest texel, which depends on the border. */
+export function layOutSoftly(
+  camera: Camera,
+  bases: LightBasis[],
+  settings: ClipmapSettings,
+  size: number,
+  current: ({ texelMetres: number } | null)[],
+): { grid: MapGrid; levels: LevelLayout[] } {
+  for (let radiusTexels = settings.radius ?? 0; ; ) {
+    const grid = mapGrid(size, radiusTexels);
+    const levels = layOut(camera, bases, settings, grid, current);
+    const { texelMetres, centreTexels } = levels[0];
+    if (!Number.isFinite(texelMetres + centreTexels[0] + centreTexels[1])) {
+      refuse('the matrices of the camera or the light are not finite.');
+    }
+    // How fine that texel is depends on the player's screen, so a softness too wide for it is narrowed there.
+    radiusTexels = Math.min((settings.softness ?? 0) / texelMetres, Math.floor(size / 8));
+    if (radiusTexels <= grid.maxRadiusTexels) return { grid, levels };
+  }
 }
 
 /** The window stays put until the centre is a page away, so a camera that trembles at a page's edge draws nothing. */

@@ -1,15 +1,18 @@
 import { int, select } from 'three/tsl';
-import type { Camera, LightShadow, Node, NodeBuilder } from 'three/webgpu';
+import { BasicShadowMap, type Camera, type LightShadow, type Node, type NodeBuilder } from 'three/webgpu';
 import { DepthBinding } from '../core/depth-reader.ts';
-import { rebindOnChange } from '../core/rebinding.ts';
+import { depthBiasMetres, filterSupportTexels } from '../core/filter.ts';
 import { createReceiver, shadowTerm, unitNormal } from '../core/receiver.ts';
 import type { ShaderFeatures } from '../core/shader-features.ts';
-import { SunLookup } from '../core/sun-lookup.ts';
+import { SunLookup, type SunMap } from '../core/sun-lookup.ts';
 import { vectorUniform } from '../core/uniforms.ts';
+import type { MapDescription } from '../description.ts';
 import { unitSphere } from './layout.ts';
-import { type Look, levelMap } from './level-maps.ts';
-import { type ClipmapSettings, usesArray } from './options.ts';
-import type { ViewCache } from './view-cache.ts';
+import type { Levels } from './levels.ts';
+import { usesArray } from './options.ts';
+
+/** A level's filter has widened to its own radius at this many times the reach of the one before. */
+const WIDENED_REACHES = 1.5;
 
 /** The reach of a level whose sphere, or else whose slice, would end at this point. See `unitSphere`. */
 function reachAt(position: Node<'vec3'>, sphere: Node<'vec4'>): Node<'float'> {
@@ -20,46 +23,33 @@ function reachAt(position: Node<'vec3'>, sphere: Node<'vec4'>): Node<'float'> {
 
 /** The receivers' side: uniforms and shader. It reads committed state only, for whichever camera is being drawn. */
 export class Sampling {
-  private readonly settings: ClipmapSettings;
+  private readonly levels: Levels;
   private readonly shadow: LightShadow;
   private readonly bindings: DepthBinding[];
   private readonly lookup: SunLookup;
   private readonly sphere = vectorUniform(unitSphere);
-  private readonly viewOf: (camera: Camera) => ViewCache | undefined;
   private readonly receiver = createReceiver();
   /** The shadow's normal bias and intensity, and 2 over the first level's reach. */
-  private readonly controls: Node<'vec4'>;
+  private readonly controls = vectorUniform((camera) => {
+    const { normalBias, intensity } = this.shadow;
+    return [normalBias, intensity, 2 / (this.levels.viewOf(camera)?.layout?.reachesMetres[0] ?? 1)];
+  });
 
-  constructor(
-    settings: ClipmapSettings,
-    shadow: LightShadow,
-    viewOf: (camera: Camera) => ViewCache | undefined,
-    look: () => Look,
-  ) {
+  constructor(levels: Levels, shadow: LightShadow) {
+    const count = levels.settings.levels;
+    const layers = usesArray(levels.settings) ? count : 1;
+    this.levels = levels;
     this.shadow = shadow;
-    this.settings = settings;
-    this.viewOf = viewOf;
-    this.controls = vectorUniform((camera) => {
-      const view = viewOf(camera);
-      return [shadow.normalBias, shadow.intensity, 2 / (view?.reachesMetres[0] ?? 1)];
-    });
-
-    const array = usesArray(settings);
     this.bindings = Array.from(
-      { length: array ? 1 : settings.levels },
-      (_, slot) =>
-        new DepthBinding(array ? settings.levels : 1, (camera) => viewOf(camera)?.targets[slot].depthTexture),
+      { length: count / layers },
+      (_, slot) => new DepthBinding(layers, (camera) => levels.viewOf(camera)?.targets[slot].depthTexture),
     );
-
-    this.lookup = new SunLookup(settings.levels, (camera, index) => {
-      const view = viewOf(camera);
-      return view && levelMap(view, index, look());
-    });
+    this.lookup = new SunLookup(count, (camera, index) => this.levelMap(camera, index));
   }
 
   /** The material's shadow term. Call inside `Fn`. */
   term(builder: NodeBuilder, features: ShaderFeatures): Node {
-    const { fade, distance, levels, softness, radius } = this.settings;
+    const { fade, distance, levels, softness, radius } = this.levels.settings;
     const wide = features.has('wide', () => softness !== undefined || (radius ?? this.shadow.radius) > 1);
     const isOffset = features.has('offset', () => this.shadow.normalBias !== 0);
     const { x: normalBias, y: intensity, z: perHalfReach } = this.controls;
@@ -91,12 +81,58 @@ export class Sampling {
     return shadowTerm(builder, visibility, intensity);
   }
 
-  /** Call from the node's `setup`. */
-  watch(builder: NodeBuilder): void {
-    rebindOnChange(builder, (camera) => this.viewOf(camera)?.targets);
+  /** The committed levels of one camera. An invalid level is left out, and the next one takes over its receivers. */
+  describe(camera: Camera): MapDescription[] {
+    const maps: MapDescription[] = [];
+    for (const [index, reachMetres] of this.levels.viewOf(camera)?.layout?.reachesMetres.entries() ?? []) {
+      const map = this.levelMap(camera, index);
+      if (!map) continue;
+      maps.push({
+        name: `level ${index}`,
+        ...map.grid.describe(map.region),
+        supportTexels: filterSupportTexels(map.radiusTexels),
+        depthBiasMetres: map.leastBiasMetres,
+        normalBiasMetres: this.shadow.normalBias,
+        viewDepthMetres: [maps.at(-1)?.viewDepthMetres?.[1] ?? 0, reachMetres],
+        fade: this.levels.settings.fade,
+      });
+    }
+    return maps;
   }
 
   dispose(): void {
     for (const binding of this.bindings) binding.dispose();
+  }
+
+  /** Through a fade both levels use the same radius in metres, so softness has no step. */
+  private levelMap(camera: Camera, index: number): SunMap | undefined {
+    const { levels, shadow } = this;
+    const view = levels.viewOf(camera);
+    const committed = view?.maps[index].committed;
+    if (!committed) return undefined;
+    const {
+      softness,
+      fade,
+      radius = levels.renderer?.shadowMap.type === BasicShadowMap ? 0 : shadow.radius,
+    } = levels.settings;
+    const { texelMetres, spanMetres } = committed.grid;
+    const { grid, reachesMetres } = view.layout;
+    const radiusFor = (texel = texelMetres): number =>
+      Math.max(Math.min(softness ?? radius * texel, grid.maxRadiusTexels * texel) / texelMetres, 0.5);
+    const reach = reachesMetres[index];
+    const from = reachesMetres[index - 1] ?? reach;
+    return {
+      ...committed,
+      // The last level fades by view depth, as all shadows do there.
+      fade: index === view.maps.length - 1 ? undefined : [reach * (1 - fade), reach],
+      radiusTexels: radiusFor(),
+      widening: {
+        from,
+        to: WIDENED_REACHES * from,
+        firstRadiusTexels: radiusFor(view.maps[index - 1]?.grid?.texelMetres),
+      },
+      leastBiasMetres: depthBiasMetres(texelMetres, spanMetres),
+      largestOffsetMetres: Math.abs(shadow.normalBias),
+    };
   }
 }

@@ -1,11 +1,13 @@
-import type { Box3 } from 'three/webgpu';
+import type { Box3, Frustum } from 'three/webgpu';
 import type { Caster } from './caster.ts';
+import type { CasterTracker } from './caster-tracker.ts';
 import type { Change } from './change.ts';
 import { type MapLog, regionOf } from './commit-log.ts';
 import type { Lens } from './lens.ts';
 import { type MapPlan, type Residency, splitAtWrap } from './map-plan.ts';
 import type { Painter, Slot } from './painter.ts';
 import { coalesce, contains, hull, intersection, type Rect, sameRect, translate } from './rect.ts';
+import { Snapshot } from './snapshot.ts';
 
 /** What a map's texels mean. It never changes, so receivers can go on with one while the map waits for another. */
 export interface Grid {
@@ -14,6 +16,7 @@ export interface Grid {
   /** Absent for a perspective map. */
   readonly texelMetres?: number;
   lensOf(tile: Rect): Lens;
+  frustumOf(texels: Rect): Frustum;
   /** The texels that a box can cover, or null if it is out of sight. */
   texelsOf(boxWorld: Box3): Rect | null;
 }
@@ -29,10 +32,11 @@ export interface Policy {
 }
 
 /** What an update draws with. */
-export interface Drawing<OfGrid> {
+export interface Drawing {
   painter: Painter;
-  /** At least those that cover `texels`: the moving ones, the still ones, or both. */
-  castersIn(grid: OfGrid, texels: Rect, moving?: boolean): Caster[];
+  tracker: CasterTracker;
+  /** Whether a receiver of the map can see this mover's shadow. */
+  wantsMover?: (mover: Caster) => boolean;
 }
 
 /** One publication of a map or its overlay. */
@@ -73,6 +77,7 @@ export class CachedMap<OfGrid extends Grid = Grid> implements Residency {
   /** Holds every texel that a moving caster covers; null when none is there. */
   private overlay: Rect | null = null;
   isOverlayStale = false;
+  private readonly movers = new Snapshot();
   /** Why the dirty parts are dirty, or why nothing is resident. */
   private readonly reasons = new Set<string>();
   /** What the log has yet to hear of. */
@@ -124,23 +129,29 @@ export class CachedMap<OfGrid extends Grid = Grid> implements Residency {
   }
 
   /** The casters of a pass over `texels`. */
-  castersIn(drawing: Drawing<OfGrid>, texels: Rect, moving: boolean): Caster[] {
-    const found = drawing.castersIn(this.grid as OfGrid, texels, this.policy.hasOverlay ? moving : undefined);
-    return found.filter(({ layersMask }) => admits(this.layersMasks, layersMask));
+  castersIn({ tracker, wantsMover }: Drawing, texels: Rect, moving: boolean): Caster[] {
+    if (moving && tracker.dynamic.size === 0) return [];
+    return tracker
+      .within((this.grid as OfGrid).frustumOf(texels), this.policy.hasOverlay ? moving : undefined)
+      .filter((caster) => admits(this.layersMasks, caster.layersMask) && (!moving || wantsMover?.(caster) !== false));
   }
 
   /** Call once an update. Carries out the plan; with none, the map waits. */
-  settle(plan: MapPlan | null, drawing: Drawing<OfGrid>): Commit[] {
+  settle(plan: MapPlan | null, drawing: Drawing): Commit[] {
     const { isInvalid, policy } = this;
     const draws = plan !== null && (isInvalid || plan.jobs.length > 0);
     const withdraws = !draws && isInvalid && policy.fallsThrough && this.committed !== null;
+    const region = draws ? plan.resident : !withdraws && this.committed?.region;
+    const movers = policy.hasOverlay && region ? this.castersIn(drawing, region, true) : [];
+    for (const mover of movers) this.movers.note(mover);
+    if (this.movers.changed()) this.isOverlayStale = true;
     this.announce(!draws && !policy.fallsThrough);
     const commits: Commit[] = [];
     if (draws || withdraws || this.isOverlayStale) {
       if (this.overlay && this.resident) drawing.painter.copy(this.slot, 'restore');
       if (draws) commits.push(this.drawMap(plan, drawing));
       else if (withdraws) commits.push(this.commit(false, null, 'deferred'));
-      if (policy.hasOverlay) commits.push(...this.drawOverlay(drawing, draws));
+      if (policy.hasOverlay) commits.push(...this.drawOverlay(drawing, movers, draws));
     }
     this.isOverlayStale = false;
     this.age = plan?.jobs.length || contains(this.committed?.region ?? null, this.desired) ? 0 : this.age + 1;
@@ -179,7 +190,7 @@ export class CachedMap<OfGrid extends Grid = Grid> implements Residency {
       log.emit({ ...invalidated, overlay: true, reason: 'movers', region: null });
   }
 
-  private drawMap({ jobs, resident }: MapPlan, drawing: Drawing<OfGrid>): Commit {
+  private drawMap({ jobs, resident }: MapPlan, drawing: Drawing): Commit {
     const causes = [...this.reasons].join('+');
     const passes = jobs.flatMap(({ region, kind }) =>
       this.paint(drawing, region, false, kind === 'expose' || kind === 'prefetch' ? kind : causes || kind),
@@ -190,9 +201,8 @@ export class CachedMap<OfGrid extends Grid = Grid> implements Residency {
     return this.commit(false, resident, causes || jobs[0].kind, passes);
   }
 
-  private drawOverlay(drawing: Drawing<OfGrid>, hasMapChanged: boolean): Commit[] {
+  private drawOverlay(drawing: Drawing, movers: Caster[], hasMapChanged: boolean): Commit[] {
     const { grid, region } = this.committed ?? {};
-    const movers = region ? this.castersIn(drawing, region, true) : [];
     const parts = movers.flatMap(({ bounds }) => intersection(grid?.texelsOf(bounds) ?? null, region ?? null) ?? []);
     if (parts.length === 0) return this.overlay ? [this.commit(true, null, 'no movers')] : [];
     if (hasMapChanged || !this.overlay) drawing.painter.copy(this.slot, 'save');
@@ -200,7 +210,7 @@ export class CachedMap<OfGrid extends Grid = Grid> implements Residency {
     return [this.commit(true, covered, 'movers', this.paint(drawing, covered, true, 'movers'))];
   }
 
-  private paint(drawing: Drawing<OfGrid>, region: Rect, overlay: boolean, reason: string): [Rect, number][] {
+  private paint(drawing: Drawing, region: Rect, overlay: boolean, reason: string): [Rect, number][] {
     const grid = this.grid as OfGrid;
     return splitAtWrap(region, grid.tile).map(({ piece, tile }) => {
       const [texels, casters] = [translate(piece, -tile.x0, -tile.y0), this.castersIn(drawing, piece, overlay)];

@@ -1,65 +1,75 @@
-import { Vector3 } from 'three/webgpu';
-import type { Caster } from './caster.ts';
-import type { LightBasis, LightBounds } from './light-basis.ts';
-import { hull, overlaps, type Rect } from './rect.ts';
-import { SpatialIndex } from './spatial-index.ts';
+import { Box3, type Frustum, Vector3 } from 'three/webgpu';
 
-type Bounded = Pick<Caster, 'bounds'>;
+interface Bounded {
+  bounds: Box3;
+}
 
-/** Casters, filed in one light basis. It also answers for a basis that is turned a little from that one. */
-export class CasterIndex<Item extends Bounded = Caster> {
-  readonly basis: LightBasis;
-  private readonly index = new SpatialIndex<Item>();
+interface Cell {
+  key: string;
+  /** Holds all that is in the cell, or ever was. */
+  bounds: Box3;
+  parent?: Cell;
+  cells: Set<Cell>;
+  items: Set<Bounded>;
+}
 
-  constructor(basis: LightBasis) {
-    this.basis = basis;
+/** Each tier's cells are this many times as wide as those of the tier below, and at least as many times as its items. */
+const TIER_RATIO = 4;
+const WIDEST_METRES = 2 ** 20;
+
+const point = new Vector3();
+const newCell = (key: string): Cell => ({ key, bounds: new Box3(), cells: new Set(), items: new Set() });
+
+/** Finds casters by their world bounds, whichever way a light looks. It is a sparse, loose tree, so a world may be of any extent. */
+export class CasterIndex<Item extends Bounded> {
+  private readonly root = newCell('');
+  private readonly cells = new Map<string, Cell>();
+  private readonly homes = new Map<Item, Cell>();
+  /** The sum of all rebases, so that a place keeps its cell. */
+  private readonly origin = new Vector3();
+
+  /** Adds an item, or follows its new bounds. */
+  set(item: Item): void {
+    const { bounds } = item;
+    if (!bounds.isEmpty() && this.homes.get(item)?.bounds.containsBox(bounds)) return;
+    this.delete(item);
+    if (bounds.isEmpty()) return;
+    const tier = Math.ceil(Math.log(Math.max(bounds.getSize(point).length(), 1)) / Math.log(TIER_RATIO));
+    const home = this.cellAt(bounds.getCenter(point).add(this.origin), TIER_RATIO ** (tier + 1));
+    this.homes.set(item, home);
+    home.items.add(item);
+    for (let cell = home; cell.parent; cell = cell.parent) cell.bounds.union(bounds);
   }
 
-  set(caster: Item): void {
-    if (!caster.bounds.isEmpty()) this.index.set(caster, this.basis.boundsOf(caster.bounds));
-  }
-
-  delete(caster: Item): void {
-    this.index.delete(caster);
-  }
-
-  /** Visits, once, each caster that lies over `metres` of `basis`, with its bounds there. */
-  query(basis: LightBasis, metres: Rect, visit: (caster: Item, bounds: LightBounds) => void): void {
-    if (basis === this.basis) this.index.query(metres, visit);
-    else {
-      this.index.query(this.sweep(basis, metres), (caster) => {
-        const bounds = basis.boundsOf(caster.bounds);
-        if (overlaps(bounds, metres)) visit(caster, bounds);
-      });
+  delete(item: Item): void {
+    let cell = this.homes.get(item);
+    this.homes.delete(item);
+    cell?.items.delete(item);
+    for (; cell?.parent && cell.items.size + cell.cells.size === 0; cell = cell.parent) {
+      cell.parent.cells.delete(cell);
+      this.cells.delete(cell.key);
     }
   }
 
-  /** The depth of the caster over `metres` that is nearest to the light, if it is nearer than `known`. */
-  nearestBefore(basis: LightBasis, metres: Rect, known: number): number {
-    let nearest = Infinity;
-    if (this.cornersOf(basis, metres, known).every(({ z }) => z <= this.index.nearestMetres)) return nearest;
-    this.query(basis, metres, (_, { near }) => {
-      if (near < known) nearest = Math.min(nearest, near);
-    });
-    return nearest;
+  rebase(offset: Vector3): void {
+    this.origin.add(offset);
+    for (const { bounds } of this.cells.values()) bounds.translate(point.copy(offset).negate());
   }
 
-  private cornersOf(basis: LightBasis, { x0, y0, x1, y1 }: Rect, depth: number): Vector3[] {
-    const corners = [x0, x1].flatMap((x) => [y0, y1].map((y) => new Vector3(x, y, depth)));
-    return corners.map((corner) => this.basis.toLight(basis.toWorld(corner)));
+  within(frustum: Frustum, cell = this.root, found: Item[] = []): Item[] {
+    for (const item of cell.items) if (frustum.intersectsBox(item.bounds)) found.push(item as Item);
+    for (const child of cell.cells) if (frustum.intersectsBox(child.bounds)) this.within(frustum, child, found);
+    return found;
   }
 
-  /** What the other basis's rays through `metres` cross of this one's plane, over the depths that hold casters. */
-  private sweep(basis: LightBasis, metres: Rect): Rect {
-    const { nearestMetres, farthestMetres } = this.index;
-    const depths = nearestMetres <= farthestMetres ? [nearestMetres, farthestMetres] : [0];
-    const { right, down, forward } = this.basis;
-    const [alongX, alongY] = [right, down].map((axis) => axis.dot(basis.forward) / forward.dot(basis.forward));
-    const crossing = (corner: Vector3, depth: number): Rect => {
-      const [x, y] = [corner.x + alongX * (depth - corner.z), corner.y + alongY * (depth - corner.z)];
-      return { x0: x, y0: y, x1: x, y1: y };
-    };
-    const corners = this.cornersOf(basis, metres, 0);
-    return corners.flatMap((corner) => depths.map((depth) => crossing(corner, depth))).reduce(hull);
+  private cellAt(place: Vector3, width: number): Cell {
+    if (width > WIDEST_METRES) return this.root;
+    const key = [width, ...place.toArray().map((metres) => Math.floor(metres / width))].join();
+    const known = this.cells.get(key);
+    if (known) return known;
+    const cell = { ...newCell(key), parent: this.cellAt(place, width * TIER_RATIO) };
+    cell.parent.cells.add(cell);
+    this.cells.set(key, cell);
+    return cell;
   }
 }

@@ -1,5 +1,15 @@
-import { Box3, type Camera, type ClippingGroup, type LOD, type Mesh, type Object3D, type Vector3 } from 'three/webgpu';
+import {
+  Box3,
+  type Camera,
+  type ClippingGroup,
+  type Frustum,
+  type LOD,
+  type Mesh,
+  type Object3D,
+  type Vector3,
+} from 'three/webgpu';
 import { Caster, type CasterCause } from './caster.ts';
+import { CasterIndex } from './caster-index.ts';
 import { posedBounds } from './caster-pose.ts';
 import { Sources } from './caster-sources.ts';
 import { ClippingStamps, UNCLIPPED } from './clipping.ts';
@@ -44,6 +54,7 @@ export class CasterTracker {
   readonly dynamic = new Set<Caster>();
   /** How far a shader is taken to carry a vertex, where the app has not said. */
   strayMetres = 0;
+  private still = new CasterIndex<Caster>();
   private readonly sources = new Sources();
   private readonly stamps = new ClippingStamps();
   private readonly hints = new WeakMap<Object3D, CasterHint>();
@@ -91,6 +102,7 @@ export class CasterTracker {
     for (const { geometry } of this.casters.values()) geometry.casters = 0;
     for (const collection of [this.casters, this.dynamic, this.chunks]) collection.clear();
     Object.assign(this.root, newScope());
+    this.still = new CasterIndex();
     this.changes = [];
   }
 
@@ -128,6 +140,16 @@ export class CasterTracker {
 
   rebase(offset: Vector3): void {
     for (const caster of this.casters.values()) caster.rebase(offset);
+    this.still.rebase(offset);
+  }
+
+  /** The casters that reach into a frustum: the moving ones, the still ones, or both. */
+  within(frustum: Frustum, moving?: boolean): Caster[] {
+    const found = moving ? [] : this.still.within(frustum);
+    for (const caster of moving === false ? [] : this.dynamic) {
+      if (frustum.intersectsBox(caster.bounds) && !caster.bounds.isEmpty()) found.push(caster);
+    }
+    return found;
   }
 
   private reopen(object: Object3D): void {
@@ -198,8 +220,8 @@ export class CasterTracker {
     if (cause && !arrived) caster.changedAt = scanId;
     if (seen || caster.strayMetres !== this.strayMetres) caster.measure(this.strayMetres);
     caster.dynamic = dynamic;
-    if (dynamic) this.dynamic.add(caster);
-    else this.dynamic.delete(caster);
+    this.dynamic[dynamic ? 'add' : 'delete'](caster);
+    this.still[dynamic ? 'delete' : 'set'](caster);
     const reclassified = dynamic ? 'hint' : 'settled';
     this.changes.push({ caster, cause: arrived ? 'arrival' : (cause ?? reclassified), before, after: stateOf(caster) });
   }
@@ -207,6 +229,7 @@ export class CasterTracker {
   private remove(caster: Caster): void {
     if (!this.casters.delete(caster.object)) return;
     caster.geometry.casters--;
+    this.still.delete(caster);
     this.dynamic.delete(caster);
     this.changes.push({ caster, cause: 'removal', before: stateOf(caster), after: null });
   }

@@ -28,5 +28,5 @@ export function placesOf(changes: CasterChange[]): Change[] {
 }
 
 /** Only what lies within its bounds has changed, as when a shader deforms it. */
-export const staysPut = ({ before, after }: CasterChange): boolean =>
+const staysPut = ({ before, after }: CasterChange): boolean =>
   before?.bounds === after?.bounds && before?.dynamic === after?.dynamic && before?.layersMask === after?.layersMask;

@@ -80,8 +80,8 @@ export class DepthDrawer {
   private merger: Merger | undefined;
   private passes = 0;
 
-  constructor(name: string) {
-    this.scene.name = name;
+  constructor() {
+    this.scene.name = 'Shadow Map / cached';
     this.scene.add(this.eraser);
     this.eraser.frustumCulled = false;
     this.eraser.layers.enableAll();

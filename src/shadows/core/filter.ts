@@ -14,7 +14,9 @@ export const depthBiasMetres = (texelMetres: number, spanMetres: number): number
   0.5 * texelMetres + spanMetres * 2 ** -21;
 
 /** 1 if the faces of this receiver that the light reaches are in the map. By default three draws the far faces. */
-export const drawsLitFaces = uniform(0).onObjectUpdate(({ object, material }) => Number(object?.castShadow && !drawsFarFacesOnly(material)));
+export const drawsLitFaces = uniform(0).onObjectUpdate(({ object, material }) =>
+  Number(object?.castShadow && !drawsFarFacesOnly(material)),
+);
 
 /** A face that is not in the map cannot shade itself, so what rises out of it counts from this much nearer than the bias. */
 const UNBIASED_TEXELS = 7 / 16;
@@ -124,7 +126,10 @@ function planeOf({ position, texelDepth }: MapPoint, { normal, bias }: EdgeInput
   const slope = normal.xy.mul(facing.div(normal.z.abs().max(leastZ))).toVar();
   const steepness = slope.x.abs().add(slope.y.abs()).toVar();
   // The rasteriser snaps vertices to a fraction of a texel, which shifts a steep plane's depth.
-  const clearance = z.sub(bias).sub(steepness.mul(drawsLitFaces.mul(RELIEF_TEXELS).add(1 / 16))).toVar();
+  const clearance = z
+    .sub(bias)
+    .sub(steepness.mul(drawsLitFaces.mul(RELIEF_TEXELS).add(1 / 16)))
+    .toVar();
   // Where only far faces are drawn, one of them meets its steeper neighbours. A toon material would show that.
   const isFarFace = float(normal.z.greaterThan(0)).mul(drawsLitFaces.oneMinus());
   if (!litSideOnly) clearance.subAssign(steepness.add(texelDepth).mul(FAR_FACE_TEXELS).mul(isFarFace));

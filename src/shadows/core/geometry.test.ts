@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { Box3, PerspectiveCamera, Vector3 } from 'three/webgpu';
 import { describe, expect, it } from 'vitest';
+import { CasterIndex } from './caster-index.ts';
 import { orthographicLens } from './lens.ts';
 import { LightBasis } from './light-basis.ts';
 import { coalesce, contains, overlaps, scale } from './rect.ts';
 import { coveringTexels, fitDepth, snap, steadySize } from './snapping.ts';
-import { SpatialIndex } from './spatial-index.ts';
 import { viewSlice } from './view-slice.ts';
 
 const holds = (...args) => fc.assert(fc.property(...args), { seed: 5, numRuns: 200 });
@@ -126,16 +126,24 @@ it('coalesces swept bounds into a few disjoint rectangles that lose nothing', ()
     expect(merged.some((a) => merged.some((b) => a !== b && overlaps(a, b)))).toBe(false);
   }));
 
-it('finds through the spatial index exactly what a search of everything finds', () => {
-  const everywhere = fc.constant({ x0: -Infinity, y0: -Infinity, x1: Infinity, y1: Infinity });
-  const place = fc.option(fc.oneof(rect(60, 1), rect(60, 1), rect(300, 200), everywhere));
+it('finds through the index exactly the casters that a search of everything finds, across a rebase', () => {
+  const box = (extent, size) =>
+    fc.tuple(vector(extent), real(0.01, size)).map(([at, side]) => new Box3(at, at.clone().addScalar(side)));
+  const everywhere = fc.constant(new Box3(new Vector3().setScalar(-Infinity), new Vector3().setScalar(Infinity)));
+  const place = fc.option(fc.oneof(box(60, 1), box(60, 1), box(300, 200), box(1e7, 5), everywhere));
   const edits = fc.array(fc.tuple(fc.nat(80), place), { minLength: 100, maxLength: 200 });
-  holds(edits, fc.oneof(rect(60, 10), rect(200, 400)), (moves, query) => {
-    const index = new SpatialIndex();
-    for (const [item, bounds] of moves) bounds ? index.set(item, { ...bounds, near: 0, far: 1 }) : index.delete(item);
-    const found = [];
-    index.query(query, (item) => found.push(item));
-    const expected = [...new Map(moves)].filter(([, bounds]) => bounds && overlaps(bounds, query));
-    expect(found.sort()).toEqual(expected.map(([item]) => item).sort());
+  holds(basis, edits, vector(50), fc.oneof(rect(60, 10), rect(200, 400)), (light, moves, offset, metres) => {
+    const index = new CasterIndex();
+    const items = Array.from({ length: 81 }, (_, id) => ({ id, bounds: new Box3() }));
+    for (const [step, [id, bounds]] of moves.entries()) {
+      items[id].bounds = bounds?.clone() ?? new Box3();
+      index[bounds ? 'set' : 'delete'](items[id]);
+      if (step !== 50) continue;
+      for (const item of items) item.bounds.translate(offset.clone().negate());
+      index.rebase(offset);
+    }
+    const found = index.within(light.frustumOf({ ...metres, near: -Infinity, far: Infinity }));
+    const expected = items.filter(({ bounds }) => !bounds.isEmpty() && overlaps(light.boundsOf(bounds), metres));
+    expect(found.map(({ id }) => id).sort()).toEqual(expected.map(({ id }) => id).sort());
   });
 });

@@ -10,8 +10,8 @@ const box = (min, max) => new Box3(new Vector3(...min), new Vector3(...max)).tra
 test('a box dirties the texels that it covers, none out of sight, and all if it reaches behind the light', () => {
   expect(lens.texelsOf(box([1.1, 1.1, -10], [2.1, 2.1, -10]))).toEqual({ x0: 54, y0: 38, x1: 62, y1: 46 });
   expect(lens.texelsOf(box([30, 0, -10], [31, 1, -9]))).toBeNull();
-  expect(lens.texelsOf(box([1, 1, -10], [2, 2, 10]))).toBe(lens.whole);
-  expect(lens.texelsOf(box(Array(3).fill(-Infinity), Array(3).fill(Infinity)))).toBe(lens.whole);
+  expect(lens.texelsOf(box([1, 1, -10], [2, 2, 10]))).toBe(lens.tile);
+  expect(lens.texelsOf(box(Array(3).fill(-Infinity), Array(3).fill(Infinity)))).toBe(lens.tile);
 });
 
 test('a region sees only the casters over it', () => {
@@ -21,7 +21,7 @@ test('a region sees only the casters over it', () => {
 });
 
 test('reversed depth is 1 at the near plane and 0 at the far one', () => {
-  const depthAt = (z) => new Vector3(0, 0, z).applyMatrix4(lens.projectionOf(lens.whole, true)).z;
+  const depthAt = (z) => new Vector3(0, 0, z).applyMatrix4(lens.projectionOf(lens.tile, true)).z;
   expect(depthAt(-1)).toBeCloseTo(1, 12);
   expect(depthAt(-100)).toBeCloseTo(0, 12);
 });

@@ -14,20 +14,15 @@ export class Lens {
   /** Depth runs from 0, nearest, to 1, whichever way the renderer stores it. */
   readonly projection: Matrix4;
   readonly worldToClip: Matrix4;
-  /** All of the map's texels. */
-  readonly whole: Rect;
+  /** All of the map's texels: as a cached map's grid, it is one tile. */
+  readonly tile: Rect;
   private wholeFrustum: Frustum | undefined;
 
   constructor(worldToView: Matrix4, projection: Matrix4, width: number, height = width) {
     this.worldToView = worldToView;
     this.projection = projection;
     this.worldToClip = projection.clone().multiply(worldToView);
-    this.whole = { x0: 0, y0: 0, x1: width, y1: height };
-  }
-
-  /** As a cached map's grid, it is one tile. */
-  get tile(): Rect {
-    return this.whole;
+    this.tile = { x0: 0, y0: 0, x1: width, y1: height };
   }
 
   lensOf(): Lens {
@@ -36,32 +31,32 @@ export class Lens {
 
   /** The texels that a box can cover, or null if it is out of sight. */
   texelsOf(boxWorld: Box3): Rect | null {
-    if (!this.frustumOf(this.whole).intersectsBox(boxWorld)) return null;
+    if (!this.frustumOf(this.tile).intersectsBox(boxWorld)) return null;
     const { min, max } = boxWorld;
     const rect = { x0: Infinity, y0: Infinity, x1: -Infinity, y1: -Infinity };
     for (let i = 0; i < 8; i++) {
       corner.set(i & 1 ? max.x : min.x, i & 2 ? max.y : min.y, i & 4 ? max.z : min.z, 1).applyMatrix4(this.worldToClip);
-      const x = ((1 + corner.x / corner.w) / 2) * this.whole.x1;
-      const y = ((1 - corner.y / corner.w) / 2) * this.whole.y1;
+      const x = ((1 + corner.x / corner.w) / 2) * this.tile.x1;
+      const y = ((1 - corner.y / corner.w) / 2) * this.tile.y1;
       // An unbounded box, or one that reaches behind the light, has no finite outline.
-      if (!(corner.w > 0 && Number.isFinite(x + y))) return this.whole;
+      if (!(corner.w > 0 && Number.isFinite(x + y))) return this.tile;
       rect.x0 = Math.min(rect.x0, x - 1);
       rect.y0 = Math.min(rect.y0, y - 1);
       rect.x1 = Math.max(rect.x1, x + 1);
       rect.y1 = Math.max(rect.y1, y + 1);
     }
-    return intersection(coveringTexels(rect, 1), this.whole);
+    return intersection(coveringTexels(rect, 1), this.tile);
   }
 
   frustumOf(texels: Rect): Frustum {
-    if (!sameRect(texels, this.whole)) return this.buildFrustum(texels);
+    if (!sameRect(texels, this.tile)) return this.buildFrustum(texels);
     this.wholeFrustum ??= this.buildFrustum(texels);
     return this.wholeFrustum;
   }
 
   /** The projection that sees `texels` alone, with depth as the renderer stores it. */
   projectionOf({ x0, y0, x1, y1 }: Rect, reversed: boolean): Matrix4 {
-    const { x1: width, y1: height } = this.whole;
+    const { x1: width, y1: height } = this.tile;
     const crop = new Matrix4()
       .makeScale(width / (x1 - x0), height / (y1 - y0), 1)
       .setPosition((width - x0 - x1) / (x1 - x0), (y0 + y1 - height) / (y1 - y0), 0);

@@ -1,4 +1,4 @@
-import { type Box3, type DirectionalLight, Matrix4, Vector3 } from 'three/webgpu';
+import { type Box3, type DirectionalLight, Frustum, Matrix4, Vector3 } from 'three/webgpu';
 import type { Rect } from './rect.ts';
 
 /** A box in light space, in metres: x and y across the light, depth along it. */
@@ -52,9 +52,22 @@ export class LightBasis {
     return target.makeBasis(this.right, this.down, this.forward).setPosition(this.anchor).invert();
   }
 
+  /** A box of light space, as six planes in the world. */
+  frustumOf({ x0, y0, x1, y1, near, far }: LightBounds): Frustum {
+    const frustum = new Frustum();
+    const [axes, ends] = [
+      [this.right, this.down, this.forward],
+      [x0, x1, y0, y1, near, far],
+    ];
+    for (const [side, plane] of frustum.planes.entries()) {
+      plane.set(axes[side >> 1], -ends[side] - axes[side >> 1].dot(this.anchor));
+      if (side & 1) plane.negate();
+    }
+    return frustum;
+  }
+
   /** An infinite box covers the whole light plane and asks for no depth. */
   boundsOf(boxWorld: Box3): LightBounds {
-    // It runs for every caster on each frame of a turning sun, so it is spelt out in numbers.
     const { min, max } = boxWorld;
     const { right, down, forward, anchor } = this;
     const halfX = (max.x - min.x) / 2;

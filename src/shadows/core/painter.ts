@@ -19,8 +19,8 @@ import { type Rect, translate } from './rect.ts';
 export interface Slot {
   target: DepthTarget;
   layer: number;
-  x?: number;
-  y?: number;
+  x: number;
+  y: number;
 }
 
 /** z becomes 2z - w, which runs from -1 to 1. */
@@ -31,45 +31,61 @@ const cameraPair = (): Record<'orthographic' | 'perspective', Camera> => ({
   perspective: new PerspectiveCamera(),
 });
 
-/** Draws what a lens sees into a slot. */
+const painters = new WeakMap<Renderer, Painter>();
+
+/** Draws what a lens sees into a slot. All the caches of a renderer share one, and so one store of merged casters. */
 export class Painter {
   readonly renderer: Renderer;
-  private readonly drawer: DepthDrawer;
+  private readonly drawer = new DepthDrawer();
+  private readonly users = new Set<object>();
+  /** Each camera's last render, and who has had a turn in it. */
+  private readonly renders = new WeakMap<Camera, { id: number; served: WeakSet<object> }>();
   private readonly drawing = cameraPair();
   private readonly culling = cameraPair();
   /** The maps without their moving casters. Each is made when one first needs it, and goes with its target. */
   private readonly backups = new WeakMap<DepthTarget, DepthTexture>();
 
-  constructor(renderer: Renderer, name: string) {
+  private constructor(renderer: Renderer) {
     this.renderer = renderer;
-    this.drawer = new DepthDrawer(name);
+  }
+
+  static join(renderer: Renderer, user: object): Painter {
+    const painter = painters.get(renderer) ?? new Painter(renderer);
+    painters.set(renderer, painter);
+    painter.users.add(user);
+    return painter;
+  }
+
+  /** The last user to leave frees what is on the GPU. */
+  leave(user: object): void {
+    this.users.delete(user);
+    if (this.users.size > 0) return;
+    painters.delete(this.renderer);
+    this.drawer.dispose();
+  }
+
+  /** Whether `asker` has not asked before in this render. Outside a render, which has no id, it never has. */
+  isFirstTurn(asker: object, camera: Camera, id = Number.NaN): boolean {
+    const last = this.renders.get(camera);
+    const render = last?.id === id ? last : { id, served: new WeakSet() };
+    this.renders.set(camera, render);
+    return !render.served.has(asker) && Boolean(render.served.add(asker));
   }
 
   /**
    * One pass, which replaces `texels` of the map, or adds to them. Returns its draws. The camera always sees the whole map, so a
    * texel gets the same depth whichever region it is drawn with.
    */
-  paint(
-    lens: Lens,
-    texels: Rect,
-    { target, layer, x = 0, y = 0 }: Slot,
-    candidates: Iterable<Caster>,
-    erases: boolean,
-  ): number {
-    const frustum = lens.frustumOf(texels);
-    const casters: Caster[] = [];
-    for (const caster of candidates) {
-      if (frustum.intersectsBox(caster.bounds) && !caster.bounds.isEmpty()) casters.push(caster);
-    }
+  paint(lens: Lens, texels: Rect, { target, layer, x, y }: Slot, casters: Caster[], erases: boolean): number {
     const kind = lens.projection.elements[15] === 0 ? 'perspective' : 'orthographic';
     return this.drawer.draw(this.renderer, {
       target,
       layer,
       casters,
       erases,
-      camera: this.aim(this.drawing[kind], lens, lens.whole),
+      camera: this.aim(this.drawing[kind], lens, lens.tile),
       cullCamera: this.aim(this.culling[kind], lens, texels),
-      viewport: translate(lens.whole, x, y),
+      viewport: translate(lens.tile, x, y),
       region: translate(texels, x, y),
     });
   }
@@ -89,10 +105,6 @@ export class Painter {
   /** Call after an update's passes. */
   finish(scene: Scene, viewCamera: Camera): void {
     this.drawer.finish(this.renderer, scene, viewCamera);
-  }
-
-  dispose(): void {
-    this.drawer.dispose();
   }
 
   private aim(camera: Camera, lens: Lens, texels: Rect): Camera {

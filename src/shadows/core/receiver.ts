@@ -1,5 +1,16 @@
 import { mix, normalView, normalViewGeometry, positionView, positionWorld, select, vec3, vec4 } from 'three/tsl';
-import { BackSide, type Camera, FrontSide, type Material, type Matrix4, type Node, type NodeBuilder, type NodeMaterial, PhongLightingModel, PhysicalLightingModel } from 'three/webgpu';
+import {
+  BackSide,
+  type Camera,
+  FrontSide,
+  type Material,
+  type Matrix4,
+  type Node,
+  type NodeBuilder,
+  type NodeMaterial,
+  PhongLightingModel,
+  PhysicalLightingModel,
+} from 'three/webgpu';
 import { matrixUniform } from './uniforms.ts';
 
 /** A shaded point, in view space: float32 is as exact there 100 km out as at the world's origin. */
@@ -21,8 +32,8 @@ export const drawsFarFacesOnly = (material: Material | null): boolean =>
 /** Toon, scattering and custom lighting, and a clear coat's own normal, can reach round to the far side. */
 function lightsOneSide({ context, material }: NodeBuilder): boolean {
   const { lightingModel: model } = context as { lightingModel?: { clearcoat?: boolean } };
-  const isStock = model?.constructor === PhysicalLightingModel || model?.constructor === PhongLightingModel;
-  return isStock && !model.clearcoat && !(material as NodeMaterial).receivedShadowNode;
+  const isStock = [PhysicalLightingModel, PhongLightingModel].some((stock) => model?.constructor === stock);
+  return isStock && !model?.clearcoat && !(material as NodeMaterial).receivedShadowNode;
 }
 
 /** Lines and points span no plane. They face the origin of the space: 1 for a camera's, -1 for a light's. */

@@ -4,9 +4,8 @@ import { type Change, placesOf } from './change.ts';
 
 export interface Watcher {
   /** How far from the camera, or from a lamp, its shadows reach. */
-  readonly rangeMetres?: number;
-  /** `changes` say which casters it was, and `places` where their shadows have changed. */
-  notice(places: Change[], changes: CasterChange[]): void;
+  readonly rangeMetres: number;
+  notice(places: Change[]): void;
 }
 
 /** One scene's casters, and the caches that are told of their changes. */
@@ -24,12 +23,12 @@ export class SceneWatch {
   }
 
   scan(scene: Object3D, camera: Camera): void {
-    this.tracker.strayMetres = Math.max(...Array.from(this.watchers, ({ rangeMetres = 0 }) => rangeMetres));
+    this.tracker.strayMetres = Math.max(...Array.from(this.watchers, ({ rangeMetres }) => rangeMetres));
     const changes = this.tracker.scan(scene, camera);
-    if (changes.length === 0) return;
     const shows = ({ cause }: CasterChange): boolean => this.hasOverlays || (cause !== 'settled' && cause !== 'hint');
     const places = placesOf(changes.filter(shows));
-    if (places.length > 0) this.epoch++;
-    for (const watcher of this.watchers) watcher.notice(places, changes);
+    if (places.length === 0) return;
+    this.epoch++;
+    for (const watcher of this.watchers) watcher.notice(places);
   }
 }

@@ -6,6 +6,8 @@ import { LightBasis, sunDirection } from './light-basis.ts';
 export const LAG_TEXELS = 0.5;
 /** Beyond this, the edge of a shadow would part from the shading of its caster. */
 export const MOST_LAG_RADIANS = MathUtils.degToRad(1);
+/** A map that has used this share of its lag may be drawn early. */
+const EARLY_SHARE = 0.8;
 /** A sun that has not turned for this many updates is at rest, and every map catches up. */
 const REST_UPDATES = 30;
 /** The scene's extent is measured anew after this many updates. */
@@ -46,14 +48,21 @@ export class SunPace {
     return turned;
   }
 
-  /** The basis that a map should have now, given the one that it was drawn in. */
-  basisFor(drawn: { basis: LightBasis; texelMetres: number } | null): LightBasis {
+  /** The basis that each map should have now, given the one that it was drawn in. */
+  basesFor(maps: ({ basis: LightBasis; texelMetres: number } | null)[]): LightBasis[] {
     const { basis, sceneSize } = this;
-    if (!drawn || !this.isTurning) return basis;
+    if (!this.isTurning) return maps.map(() => basis);
     // No shadow falls farther from its caster than a ray can run within the scene.
     const runs = [0, 1, 2].map((axis) => sceneSize.getComponent(axis) / Math.abs(basis.forward.getComponent(axis)));
     const throwMetres = Math.min(...runs.filter((metres) => !Number.isNaN(metres)));
-    const radians = drawn.basis.forward.distanceTo(basis.forward);
-    return radians <= MOST_LAG_RADIANS && radians * throwMetres <= LAG_TEXELS * drawn.texelMetres ? drawn.basis : basis;
+    const shares = maps.map((drawn) => {
+      if (!drawn) return Infinity;
+      const mostRadians = Math.min(MOST_LAG_RADIANS, (LAG_TEXELS * drawn.texelMetres) / throwMetres);
+      return drawn.basis.forward.distanceTo(basis.forward) / mostRadians;
+    });
+    // Texels that double from map to map would all fall due in one frame, so a frame in which none does takes the next.
+    const most = Math.max(...shares);
+    const due = Math.min(Math.max(most, EARLY_SHARE), 1);
+    return maps.map((drawn, index) => (drawn && shares[index] < due ? drawn.basis : basis));
   }
 }

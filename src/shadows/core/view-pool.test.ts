@@ -3,8 +3,9 @@ import { ViewPool } from './view-pool.ts';
 
 function poolOf(limit) {
   const [created, retired] = [[], []];
-  const pool = new ViewPool((view) => retired.push(view));
-  const draw = (camera, nesting = 0) => pool.use({ camera, nesting }, limit, () => created.push(camera) && camera);
+  const pool = new ViewPool();
+  const create = (camera) => created.push(camera) && { dispose: () => retired.push(camera) };
+  const draw = (camera, nesting = 0) => pool.use({ camera, nesting }, limit, () => create(camera));
   return { pool, draw, created, retired };
 }
 

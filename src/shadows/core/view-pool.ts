@@ -1,33 +1,20 @@
-import type { Camera, Renderer } from 'three/webgpu';
+import type { Camera } from 'three/webgpu';
 
 /** A camera that sits out this many updates gives its textures back. */
 const IDLE_UPDATES = 1024;
 /** One that has sat out fewer than this many is taken to be drawn on every frame. */
 const RECENT_UPDATES = 16;
 
-/** A camera, and the number of renders that enclose its own. */
-export interface Viewer {
-  camera: Camera;
-  nesting: number;
-}
-
-export const viewerOf = (renderer: Renderer, camera: Camera): Viewer => ({
-  camera,
-  nesting: Reflect.get(renderer, '_callDepth'),
-});
+/** A lamp's maps serve all cameras. */
+type Viewer = Camera | 'all';
 
 /** State that is kept for each of a few cameras. */
-export class ViewPool<View> {
+export class ViewPool<View extends { dispose(reason: string): void }> {
   /** In order of arrival. */
-  private readonly entries = new Map<Camera, { view: View; usedAt: number; nesting: number }>();
-  private readonly retire: (view: View, reason: string) => void;
+  private readonly entries = new Map<Viewer, { view: View; usedAt: number; nesting: number }>();
   private updates = 0;
 
-  constructor(retire: (view: View, reason: string) => void) {
-    this.retire = retire;
-  }
-
-  get(camera: Camera): View | undefined {
+  get(camera: Viewer): View | undefined {
     return this.entries.get(camera)?.view;
   }
 
@@ -35,18 +22,25 @@ export class ViewPool<View> {
     return Array.from(this.entries.values(), ({ view }) => view);
   }
 
-  /** The camera's view. Over `limit`, `create` is handed the view that makes room, to take over its textures. */
-  use({ camera, nesting }: Viewer, limit: number, create: (evicted: View | undefined) => View): View {
+  /**
+   * The view of a camera whose render lies inside `nesting` others. Over `limit`, `create` is handed the view that makes
+   * room, to take over its textures.
+   */
+  use(
+    { camera, nesting }: { camera: Viewer; nesting: number },
+    limit: number,
+    create: (evicted: View | undefined) => View,
+  ): View {
     const view = this.get(camera) ?? create(this.entries.size >= limit ? this.evict(nesting) : undefined);
     this.entries.set(camera, { view, nesting, usedAt: ++this.updates });
     for (const [other, { usedAt }] of this.entries) if (this.updates - usedAt > IDLE_UPDATES) this.drop(other, 'idle');
     return view;
   }
 
-  drop(camera: Camera, reason: string): void {
+  drop(camera: Viewer, reason: string): void {
     const view = this.get(camera);
     this.entries.delete(camera);
-    if (view) this.retire(view, reason);
+    view?.dispose(reason);
   }
 
   clear(reason: string): void {

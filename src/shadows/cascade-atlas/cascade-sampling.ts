@@ -3,7 +3,7 @@ import type { Camera, DirectionalLight, Node } from 'three/webgpu';
 import type { DepthBinding } from '../core/depth-reader.ts';
 import { sunDirection } from '../core/light-basis.ts';
 import type { MapSet } from '../core/map-set.ts';
-import { type Receiver, unitNormal } from '../core/receiver.ts';
+import type { Receiver } from '../core/receiver.ts';
 import type { SunGrid } from '../core/sun-grid.ts';
 import { SunLookup, type SunMap } from '../core/sun-lookup.ts';
 import { vectorUniform } from '../core/uniforms.ts';
@@ -31,13 +31,15 @@ function cascadeMap(owner: SunOwner, camera: Camera, index: number): SunMap | un
   const [map, range] = [set?.maps[index], set?.layout?.[index]];
   if (!map?.committed || !range) return undefined;
   const { texelMetres, spanMetres } = map.committed.grid;
+  const largest = largestBias(owner.settings, texelMetres, spanMetres);
   return {
     ...map.committed,
     corner: [map.slot.x, map.slot.y],
     fade: [range.fadeFrom, range.to],
     radiusTexels: owner.radiusTexels,
     leastBiasMetres: leastBiasMetres(owner.settings, texelMetres, spanMetres),
-    largestOffsetMetres: largestBias(owner.settings, texelMetres, spanMetres).normalBiasMetres,
+    grazingBiasMetres: largest.depthBiasMetres,
+    largestOffsetMetres: largest.normalBiasMetres,
   };
 }
 
@@ -94,7 +96,7 @@ export class CascadeSampling {
     const first = step(this.ends, vec4(viewDepth)).dot(vec4(1)).toVar();
     const position = receiver.position.toVar();
     If(first.lessThan(this.sun.w), () => {
-      const normal = unitNormal(receiver.normal(), 1);
+      const normal = receiver.normal();
       const grazing = normal.dot(this.sun.xyz).abs().oneMinus();
       position.addAssign(normal.mul(this.bias.normalMetres(grazing, texelMetres())));
     });
@@ -106,7 +108,7 @@ export class CascadeSampling {
       measure: viewDepth,
       strength: float(1),
       bindings: [atlas],
-      bias: (normal, texel, span) => this.bias.depth(unitNormal(normal, -1).z.abs().oneMinus(), texel, span).toVar(),
+      hasSlopeBias: true,
     });
     return {
       visibility,

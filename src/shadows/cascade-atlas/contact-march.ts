@@ -1,7 +1,7 @@
 import { Break, float, If, Loop, smoothstep, vec4 } from 'three/tsl';
 import { Matrix4, type Node, type NodeBuilder } from 'three/webgpu';
 import { DepthBinding } from '../core/depth-reader.ts';
-import { type Receiver, unitNormal } from '../core/receiver.ts';
+import type { Receiver } from '../core/receiver.ts';
 import { matrixUniform, vectorUniform } from '../core/uniforms.ts';
 import { type ContactDepth, LEAST_MARCH_PIXELS } from './contact-depth.ts';
 
@@ -61,7 +61,7 @@ export class ContactMarch {
   /** 1 unless a caster that the camera sees lies just towards the light. */
   visibility(builder: NodeBuilder, surface: Receiver, sample: MapSample, distanceMetres: Float): Float {
     const map = this.binding.reader(builder);
-    const normal = unitNormal(surface.across(), 1);
+    const normal = surface.faceNormal();
     const towardsLight = sample.towardsLight().toVar();
     const reach = distanceMetres.min(sample.texelMetres().mul(LONGEST_TEXELS)).toVar();
     const pixelMetres = this.pixelMetres(surface).toVar();

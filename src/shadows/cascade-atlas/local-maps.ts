@@ -5,7 +5,7 @@ import { drawsLitFaces, type FilterFeatures, filterShadow, filterSupportTexels }
 import { type Lens, type Pyramid, perspectiveLens } from '../core/lens.ts';
 import { LightBasis } from '../core/light-basis.ts';
 import type { MapSet, Storage } from '../core/map-set.ts';
-import { fromView, type Receiver, unitNormal } from '../core/receiver.ts';
+import { fromView, type Receiver } from '../core/receiver.ts';
 import { matrixUniform, vectorUniform } from '../core/uniforms.ts';
 import type { ShadowDescription } from '../description.ts';
 import { Bias } from './bias.ts';
@@ -106,7 +106,7 @@ export abstract class LocalMaps<OfLight extends ShadowLight> extends LightMaps<
 
   sample(surface: Receiver, kind: ShaderKind): MapSample {
     const position = this.toLight.mul(vec4(surface.position, 1)).xyz.toVar();
-    const normal = this.toLight.mul(vec4(unitNormal(surface.across(), 1), 0)).xyz.toVar();
+    const normal = this.toLight.mul(vec4(surface.faceNormal(), 0)).xyz.toVar();
     const ray = position.normalize().toVar();
     const grazing = normal.dot(ray).abs().oneMinus().toVar();
     const texelMetres = this.depthOf(position).max(0).div(this.pyramid.z).toVar();

@@ -2,7 +2,7 @@ import { int, select } from 'three/tsl';
 import { BasicShadowMap, type Camera, type LightShadow, type Node, type NodeBuilder } from 'three/webgpu';
 import { DepthBinding } from '../core/depth-reader.ts';
 import { depthBiasMetres, filterSupportTexels } from '../core/filter.ts';
-import { createReceiver, shadowTerm, unitNormal } from '../core/receiver.ts';
+import { createReceiver, shadowTerm } from '../core/receiver.ts';
 import type { ShaderFeatures } from '../core/shader-features.ts';
 import { SunLookup, type SunMap } from '../core/sun-lookup.ts';
 import { vectorUniform } from '../core/uniforms.ts';
@@ -75,7 +75,7 @@ export class Sampling {
       bindings: this.bindings,
       features: { wide },
       position: isOffset
-        ? receiver.position.add(unitNormal(receiver.normal(), 1).mul(normalBias)).toVar()
+        ? receiver.position.add(receiver.normal().mul(normalBias)).toVar()
         : receiver.position,
     });
     return shadowTerm(builder, visibility, intensity);

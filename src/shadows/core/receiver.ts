@@ -17,8 +17,8 @@ import { matrixUniform } from './uniforms.ts';
 export interface Receiver {
   position: Node<'vec3'>;
   viewDepth: Node<'float'>;
-  /** Builds the triangle's normal, on the camera's side, where it is called. It is not of unit length. */
-  across(): Node<'vec3'>;
+  /** Builds the triangle's unit normal, on the camera's side, where it is called. */
+  faceNormal(): Node<'vec3'>;
   /** The same; or the mesh's own normal, which costs nothing, if the triangle cannot be in the map as it faces the light. */
   normal(): Node<'vec3'>;
   /** The normal that it is shaded with, if a light adds nothing where that is turned away. */
@@ -36,10 +36,6 @@ function lightsOneSide({ context, material }: NodeBuilder): boolean {
   return isStock && !model?.clearcoat && !(material as NodeMaterial).receivedShadowNode;
 }
 
-/** Lines and points span no plane. They face the origin of the space: 1 for a camera's, -1 for a light's. */
-export const unitNormal = (across: Node<'vec3'>, facingZ: 1 | -1): Node<'vec3'> =>
-  select(across.dot(across).greaterThan(1e-36), across.normalize(), vec3(0, 0, facingZ)).toVar();
-
 /** Returns the function that sets up a receiver. Call that inside `Fn`, before any branch: it takes derivatives. */
 export function createReceiver(): (builder: NodeBuilder) => Receiver {
   const worldToView = matrixUniform((camera) => camera.matrixWorldInverse);
@@ -51,15 +47,19 @@ export function createReceiver(): (builder: NodeBuilder) => Receiver {
     const inView = viaWorld ? worldToView.mul(vec4((override ?? positionWorld) as Node<'vec3'>, 1)).xyz : positionView;
     const position = inView.toVar();
     const [right, up] = [position.dFdx().toVar(), position.dFdy().toVar()];
-    const across = (): Node<'vec3'> => right.cross(up);
+    const faceNormal = (): Node<'vec3'> => {
+      const across = right.cross(up).toVar();
+      // Lines and points span no plane. They face the camera.
+      return select(across.dot(across).greaterThan(1e-36), across.normalize(), vec3(0, 0, 1)).toVar();
+    };
     const { geometry, material } = builder;
     const hasNormals = !viaWorld && material.side === FrontSide && geometry.hasAttribute('normal');
     const ownNormal = hasNormals && drawsFarFacesOnly(material) ? normalViewGeometry.toVar() : undefined;
     return {
       position,
       viewDepth: position.z.negate().toVar(),
-      across,
-      normal: () => ownNormal ?? across(),
+      faceNormal,
+      normal: () => ownNormal ?? faceNormal(),
       litSide: !viaWorld && lightsOneSide(builder) ? normalView.toVar() : undefined,
     };
   };

@@ -1,4 +1,4 @@
-import { Break, float, If, int, Loop, vec3, vec4 } from 'three/tsl';
+import { Break, float, If, int, Loop, mat3, vec3, vec4 } from 'three/tsl';
 import { type Camera, Matrix4, type Node, type NodeBuilder } from 'three/webgpu';
 import type { DepthBinding } from './depth-reader.ts';
 import { type FilterFeatures, filterShadow, filterSupportTexels } from './filter.ts';
@@ -24,6 +24,8 @@ export interface SunMap {
   widening?: { from: number; to: number; firstRadiusTexels: number };
   /** That of a surface which faces the light. */
   leastBiasMetres: number;
+  /** That of one which lies along the light, if it is larger. */
+  grazingBiasMetres?: number;
   largestOffsetMetres: number;
 }
 
@@ -40,18 +42,19 @@ export interface Walk {
   features: FilterFeatures;
   /** The receiver's, after any offset along its normal. */
   position: Node<'vec3'>;
-  /** As a share of the depth range, given the normal along the light's axes. Absent: the map's least. */
-  bias?(normal: Node<'vec3'>, texelMetres: Node<'float'>, spanMetres: Node<'float'>): Node<'float'>;
+  /** Whether a map may have a `grazingBiasMetres`. */
+  hasSlopeBias?: boolean;
 }
 
-const NAMES = ['x', 'y', 'z', 'readable', 'limits', 'radius', 'scales'] as const;
+const NAMES = ['x', 'y', 'z', 'readable', 'limits', 'radius', 'slopeBias'] as const;
 type Name = (typeof NAMES)[number];
 
 /** A map of no extent, which nothing is inside. */
-const ABSENT: Partial<Record<Name, number[]>> = { radius: [0, 0, 0.5, 0.5], scales: [1] };
+const ABSENT: Partial<Record<Name, number[]>> = { radius: [0, 0, 0.5, 0.5] };
 
 function rowOf(map: SunMap, camera: Camera): Record<Name, number[]> {
   const { grid, region, corner: [x, y] = [0, 0], fade, radiusTexels } = map;
+  const { leastBiasMetres, grazingBiasMetres = leastBiasMetres } = map;
   const { basis, texelMetres, depth, spanMetres } = grid;
   // The region's own corner is brought into the texture, and the sampler wraps the rest.
   const { tile } = splitAtWrap(region, grid.tile)[0];
@@ -70,9 +73,9 @@ function rowOf(map: SunMap, camera: Camera): Record<Name, number[]> {
     y: rows.slice(4, 8),
     z: rows.slice(8, 12),
     readable: [(x0 + x1) / 2, (y0 + y1) / 2, (x1 - x0) / 2, (y1 - y0) / 2],
-    limits: [-fadeRate, fade ? fade[1] * fadeRate : 1, texelMetres / spanMetres, map.leastBiasMetres / spanMetres],
+    limits: [-fadeRate, fade ? fade[1] * fadeRate : 1, texelMetres / spanMetres, leastBiasMetres / spanMetres],
     radius: [growth, firstRadiusTexels - growth * from, Math.min(firstRadiusTexels, radiusTexels), radiusTexels],
-    scales: [texelMetres],
+    slopeBias: [(grazingBiasMetres - leastBiasMetres) / spanMetres],
   };
 }
 
@@ -104,7 +107,7 @@ export class SunLookup {
     const { litSide } = walk.receiver;
     if (litSide) {
       // A far face is in the map itself, so each of its points would count as near an edge, and no light reaches it.
-      If(this.toLight.mul(vec4(litSide, 0)).z.greaterThan(MOST_LAG_RADIANS), () => {
+      If(mat3(this.toLight).mul(litSide).z.greaterThan(MOST_LAG_RADIANS), () => {
         shade.assign(unclaimed);
         walk.first.assign(this.table.maps);
       });
@@ -126,7 +129,7 @@ export class SunLookup {
     const features = { ...walk.features, litSideOnly: Boolean(receiver.litSide) };
     const binding = bindings[typeof index === 'number' ? index : 0];
     const position = vec3(0).toVar();
-    const [share, radius, texelDepth, leastBias, texelMetres] = Array.from({ length: 5 }, () => float(0).toVar());
+    const [share, radius, texelDepth, leastBias, slopeBias] = Array.from({ length: 5 }, () => float(0).toVar());
     const point = { position, texelDepth, leastBias };
     const step = (): void => {
       // No read of the map belongs in these branches: a compiler may lift them all out of the loop, and run each.
@@ -138,12 +141,12 @@ export class SunLookup {
         share.assign(unclaimed.mul(measure.mul(limits.x).add(limits.y).saturate()).mul(float(isInside)));
         texelDepth.assign(limits.z);
         leastBias.assign(limits.w);
-        if (walk.bias) texelMetres.assign(row.scales.x);
+        if (walk.hasSlopeBias) slopeBias.assign(row.slopeBias.x);
         radius.assign(measure.mul(row.radius.x).add(row.radius.y).clamp(row.radius.z, row.radius.w));
       });
       const atEdge = () => {
-        const normal = this.toLight.mul(vec4(receiver.normal(), 0)).xyz.toVar();
-        return { radius, normal, bias: walk.bias?.(normal, texelMetres, texelMetres.div(texelDepth)) ?? leastBias };
+        const normal = mat3(this.toLight).mul(receiver.normal()).toVar();
+        return { radius, normal, bias: walk.hasSlopeBias ? normal.z.abs().oneMinus().mul(slopeBias).add(leastBias) : leastBias };
       };
       const filter = (): void => {
         const visibility = filterShadow(binding.reader(builder, int(index as number)), point, atEdge, features);

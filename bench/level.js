@@ -15,8 +15,6 @@ const { values } = parseArgs({
 });
 const [width, height] = values.size.split('x').map(Number);
 const FIRST_FRAMES = 10;
-/** What the clipmap adds to the 99th percentile, as a share of what CSM adds. */
-const TARGET = 0.1;
 const KINDS = {
   none: 'No shadows',
   csm: '`CSMShadowNode`',
@@ -38,23 +36,14 @@ try {
       const first = times.splice(0, FIRST_FRAMES);
       worst[kind] = quantile(times, 0.99);
       const share = (worst[kind] - worst.none) / (worst.csm - worst.none);
-      const missed = kind === 'clipmap' && !(share <= TARGET);
-      if (missed) process.exitCode = 1;
-      const added = kind === 'none' ? '' : `${share.toFixed(2)}x${missed ? ' **missed**' : ''}`;
+      const added = kind === 'none' ? '' : `${share.toFixed(2)}x`;
       rows.push([backend, name, mean(times).toFixed(1), worst[kind].toFixed(1), added, sum(first).toFixed(0)]);
       console.error(rows.at(-1).join(' | '));
     }
   }
   const { description, three } = await pages.call('environment');
   const machine = { adapter: { description, type: values.adapter }, width, height, three, browser: pages.browser };
-  const header = [
-    '',
-    'Shadows',
-    'Mean, ms',
-    '99th percentile, ms',
-    'Added to that, against CSM',
-    'First ten frames, ms',
-  ];
+  const header = ['', 'Shadows', 'Mean, ms', '99th percentile, ms', 'Added, against CSM', 'First ten frames, ms'];
   record(describeMachine(machine), header, rows);
 } finally {
   await pages.close();

@@ -1,6 +1,5 @@
 // Runs in the page: 2,500 boxes over 700 m, under each way of shadowing them.
 import { CSMShadowNode } from 'three/addons/csm/CSMShadowNode.js';
-import { modelPosition, positionLocal, sin, time, vec3 } from 'three/tsl';
 import * as THREE from 'three/webgpu';
 import { CascadeAtlasShadowNode, ClipmapShadowNode } from '../../src/shadows/index.ts';
 import { seededRandom } from './rig.js';
@@ -11,7 +10,6 @@ const DISTANCE_METRES = 400;
 
 const NODES = {
   none: () => undefined,
-  frozen: () => undefined,
   csm: (sun) => new CSMShadowNode(sun, { cascades: 4, maxFar: DISTANCE_METRES }),
   clipmap: (sun) => new ClipmapShadowNode(sun, { distance: DISTANCE_METRES }),
   atlas: (sun) => new CascadeAtlasShadowNode(sun, { distance: DISTANCE_METRES }),
@@ -34,31 +32,22 @@ function plots() {
 /**
  * @param {object} options
  * @param {keyof typeof NODES} options.kind
- * @param {'shared' | 'unmerged' | 'instanced'} [options.geometry] Meshes of one geometry and material; the same with an
- *   array of materials, which the nodes draw one by one; or one mesh.
- * @param {boolean} [options.wind] Bends a third of the boxes in their shader.
+ * @param {boolean} [options.isInstanced] Makes the boxes one mesh.
  * @param {boolean} [options.twoSided] Puts every lit face into the maps, the ground too.
  */
-export function buildCity({ kind, geometry = 'shared', wind = false, movers = 0, twoSided = false, fov = 50, aspect }) {
+export function buildCity({ kind, isInstanced = false, movers = 0, twoSided = false, fov = 50, aspect }) {
   const scene = new THREE.Scene();
   const material = new THREE.MeshStandardNodeMaterial({ color: 0xcccccc });
   if (twoSided) material.side = THREE.DoubleSide;
-  const bent = material.clone();
-  bent.positionNode = positionLocal.add(
-    vec3(sin(time.add(modelPosition.x)).mul(positionLocal.y.add(0.5)).mul(0.1), 0, 0),
-  );
   const ground = new THREE.Mesh(new THREE.PlaneGeometry(1000, 1000).rotateX(-Math.PI / 2), material);
   Object.assign(ground, { receiveShadow: true, castShadow: twoSided });
   const add = (mesh) => scene.add(Object.assign(mesh, { castShadow: true, receiveShadow: true })).children.at(-1);
 
   const cube = new THREE.BoxGeometry();
-  cube.clearGroups();
-  cube.addGroup(0, cube.index.count);
   const boxes = plots();
-  const instances = geometry === 'instanced' && add(new THREE.InstancedMesh(cube, material, BOXES));
+  const instances = isInstanced && add(new THREE.InstancedMesh(cube, material, BOXES));
   for (const [index, { centre, size }] of boxes.entries()) {
-    const own = wind && index % 3 === 0 ? bent : material;
-    const mesh = new THREE.Mesh(cube, geometry === 'unmerged' ? [own] : own);
+    const mesh = new THREE.Mesh(cube, material);
     mesh.position.copy(centre);
     mesh.scale.copy(size);
     mesh.updateMatrix();
@@ -72,9 +61,8 @@ export function buildCity({ kind, geometry = 'shared', wind = false, movers = 0,
   sun.castShadow = kind !== 'none';
   sun.shadow.mapSize.set(1024, 1024);
   Object.assign(sun.shadow.camera, { left: -500, right: 500, top: 500, bottom: -500, near: 1, far: 1500 });
-  if (kind === 'frozen') Object.assign(sun.shadow, { autoUpdate: false, needsUpdate: true });
   // Each has the offset that it is best with: three's maps need one, and the nodes do not.
-  if (kind === 'frozen' || kind === 'csm') sun.shadow.normalBias = 0.05;
+  if (kind === 'csm') sun.shadow.normalBias = 0.05;
   const node = NODES[kind](sun);
   if (node) sun.shadow.shadowNode = node;
   scene.add(ground, sun, sun.target, new THREE.AmbientLight(0xffffff, 0.4));

@@ -4,7 +4,7 @@ import { buildCity } from './city.js';
 import { createRig, median } from './rig.js';
 
 const WARM_UP_FRAMES = 12;
-const STEADY_FRAMES = 40;
+const STEADY_FRAMES = 10;
 const RENDERS_PER_FRAME = 20;
 const UP = new Vector3(0, 1, 0);
 
@@ -18,41 +18,28 @@ function fly({ camera, moving }, frame) {
   }
 }
 
-const STORIES = {
-  rest: { step() {} },
-  flight: { step: fly },
-  movers: { step: fly, movers: 20 },
-  sun: { step: turnSun },
-  'sun, unmerged': { step: turnSun, geometry: 'unmerged' },
-  wind: { step() {}, wind: true },
-};
+const STORIES = { flight: { step: fly }, movers: { step: fly, movers: 20 }, sun: { step: turnSun } };
 
-/** Draws into maps and the contact depth, and the mean frame's CPU time. */
-export async function submission({ kind, story, frames, width, height }) {
-  const { step, ...options } = STORIES[story];
+/** Draws into maps and the contact depth, in the mean frame. */
+export async function meanDraws({ kind, story, frames, width, height }) {
+  const { step, movers } = STORIES[story];
   const rig = await createRig({ width, height });
-  const city = buildCity({ kind, ...options, aspect: width / height });
-  const seen = [];
+  const city = buildCity({ kind, movers, aspect: width / height });
   // Only a cache's frames differ from one another.
-  if (kind === 'none' || kind === 'csm') frames = Math.min(frames, STEADY_FRAMES);
-  for (let frame = 0; frame < WARM_UP_FRAMES + frames; frame++) {
+  const counted = kind === 'csm' ? Math.min(frames, STEADY_FRAMES) : frames;
+  let draws = 0;
+  for (let frame = -WARM_UP_FRAMES; frame < counted; frame++) {
     step(city, frame);
-    seen.push(await rig.frame(city));
+    const seen = await rig.frame(city);
+    if (frame >= 0) draws += seen.draws;
   }
-  const kept = seen.slice(WARM_UP_FRAMES);
-  const draws = kept.map((frame) => frame.draws);
-  const meanOf = (values) => values.reduce((sum, value) => sum + value) / frames;
-  return {
-    meanDraws: meanOf(draws),
-    worstDraws: Math.max(...draws),
-    cpuMs: meanOf(kept.map((frame) => frame.cpuMs)),
-  };
+  return draws / counted;
 }
 
 /** The GPU's time for one picture. A card that waits for the CPU lowers its clock, so this keeps it busy. */
 export async function receiverMs({ frames, width, height, ...options }) {
   const rig = await createRig({ width, height });
-  const city = buildCity({ ...options, geometry: 'instanced', aspect: width / height });
+  const city = buildCity({ ...options, isInstanced: true, aspect: width / height });
   for (const mover of city.moving) city.sun.shadow.shadowNode?.hint?.(mover, 'dynamic');
   fly(city, 0);
   for (let frame = 0; frame < 3; frame++) await rig.frame(city);

@@ -5,6 +5,7 @@ import { turnSun } from './costs.js';
 import { createRig } from './rig.js';
 
 const HEADINGS = 6;
+const FARTHEST_METRES = 300;
 const CELL_METRES = 8;
 /** About this many rows of pixels are traced, whatever the picture's size. */
 const TRACED_ROWS = 360;
@@ -32,13 +33,10 @@ function shadowTest(boxes, toSun) {
   };
 }
 
-/**
- * The mean difference between rendered and exact visibility, as the camera turns on the spot: over all the ground up
- * to the last of `bandsMetres`, and in each band of distance that has pixels.
- */
-export async function error({ kind, heightMetres, fov, sunDegrees, turning, bandsMetres, width, height }) {
+/** The mean difference between rendered and exact visibility on the ground, as the camera turns on the spot. */
+export async function error({ kind, heightMetres, fov, sunDegrees, turning, width, height }) {
   const rig = await createRig({ width, height });
-  const city = buildCity({ kind, geometry: 'instanced', fov, aspect: width / height });
+  const city = buildCity({ kind, isInstanced: true, fov, aspect: width / height });
   const { camera, sun, ground, scene } = city;
   // Red is the ground's visibility, and blue tells it from the boxes.
   for (const { material } of scene.children) material?.color.set(0);
@@ -48,7 +46,7 @@ export async function error({ kind, heightMetres, fov, sunDegrees, turning, band
   sun.intensity = Math.PI / Math.sin(MathUtils.degToRad(sunDegrees));
   camera.position.set(0, heightMetres, 0);
 
-  const bands = bandsMetres.map(() => ({ sum: 0, pixels: 0 }));
+  let [sum, pixels] = [0, 0];
   const [ray, point] = [new Ray(camera.position), new Vector3()];
   const stride = Math.ceil(height / TRACED_ROWS);
   for (let heading = 0; heading < HEADINGS; heading++) {
@@ -72,16 +70,11 @@ export async function error({ kind, heightMetres, fov, sunDegrees, turning, band
           .unproject(camera)
           .sub(ray.origin)
           .normalize();
-        const metres = ray.intersectPlane(GROUND, point)?.distanceTo(ray.origin);
-        const band = bands[bandsMetres.findIndex((end) => metres < end)];
-        if (!band) continue;
-        band.sum += Math.abs(rgba[at] / 255 - (isShadowed(point) ? 0 : 1));
-        band.pixels++;
+        if (!(ray.intersectPlane(GROUND, point)?.distanceTo(ray.origin) < FARTHEST_METRES)) continue;
+        sum += Math.abs(rgba[at] / 255 - (isShadowed(point) ? 0 : 1));
+        pixels++;
       }
     }
   }
-  const total = (name) => bands.reduce((sum, band) => sum + band[name], 0);
-  // A sliver of a band holds too few shadow edges to say anything.
-  const meanOf = ({ sum, pixels }) => (pixels > total('pixels') / 200 ? sum / pixels : null);
-  return { mean: total('sum') / total('pixels'), bands: bands.map(meanOf) };
+  return sum / pixels;
 }

@@ -1,6 +1,6 @@
 import { REVISION } from 'three/webgpu';
 
-export { receiverMs, submission } from './costs.js';
+export { meanDraws, receiverMs } from './costs.js';
 export { error } from './error.js';
 
 export async function environment() {

@@ -26,7 +26,7 @@ const TINTS: [number, number, number][] = [
   [1, 1, 0.1],
 ];
 
-function cascadeMap(owner: SunOwner, camera: Camera, index: number): SunMap | undefined {
+export function cascadeMap(owner: SunOwner, camera: Camera, index: number): SunMap | undefined {
   const set = owner.viewOf(camera);
   const [map, range] = [set?.maps[index], set?.layout?.[index]];
   if (!map?.committed || !range) return undefined;
@@ -39,7 +39,7 @@ function cascadeMap(owner: SunOwner, camera: Camera, index: number): SunMap | un
     radiusTexels: owner.radiusTexels,
     leastBiasMetres: leastBiasMetres(owner.settings, texelMetres, spanMetres),
     grazingBiasMetres: largest.depthBiasMetres,
-    largestOffsetMetres: largest.normalBiasMetres,
+    offsetMetres: largest.normalBiasMetres,
   };
 }
 
@@ -73,9 +73,7 @@ export class CascadeSampling {
     );
     this.sun = vectorUniform((camera) => {
       const maps = TINTS.map((_, index) => cascadeMap(owner, camera, index));
-      const last = maps.findLastIndex(
-        (map) => map && map.largestOffsetMetres > LEAST_OFFSET_TEXELS * map.grid.texelMetres,
-      );
+      const last = maps.findLastIndex((map) => map && map.offsetMetres > LEAST_OFFSET_TEXELS * map.grid.texelMetres);
       return [...sunDirection(owner.light).negate().transformDirection(camera.matrixWorldInverse), last + 1];
     });
   }

@@ -1,15 +1,14 @@
 import type { Camera, DirectionalLight, PerspectiveCamera, Renderer } from 'three/webgpu';
 import { DepthBinding } from '../core/depth-reader.ts';
-import { filterSupportTexels } from '../core/filter.ts';
 import type { Storage } from '../core/map-set.ts';
 import type { Receiver } from '../core/receiver.ts';
 import type { SceneWatch } from '../core/scene-watch.ts';
 import { aimAtSun, type SunGrid } from '../core/sun-grid.ts';
+import { describeMap } from '../core/sun-lookup.ts';
 import { SunPace } from '../core/sun-pace.ts';
 import { viewSlice } from '../core/view-slice.ts';
 import type { MapDescription, ShadowDescription } from '../description.ts';
-import { largestBias } from './bias.ts';
-import { CascadeSampling, type CascadeSet } from './cascade-sampling.ts';
+import { CascadeSampling, type CascadeSet, cascadeMap } from './cascade-sampling.ts';
 import type { MapSample } from './contact-march.ts';
 import { borderTexels, fitFootprint } from './footprint.ts';
 import { LightMaps, type ShaderKind } from './light-maps.ts';
@@ -36,23 +35,13 @@ export class SunMaps extends LightMaps<DirectionalLight, CascadeSettings, SunGri
   }
 
   describe(camera: Camera): ShadowDescription {
-    const { settings, radiusTexels } = this;
-    const { maps: cascades = [], layout: ranges = [] } = this.viewOf(camera) ?? {};
-    const maps = cascades.flatMap(({ committed }, index): MapDescription | [] => {
-      if (!committed) return [];
-      const { grid, region } = committed;
-      const { fadeFrom, to } = ranges[index];
+    const maps = (this.viewOf(camera)?.layout ?? []).flatMap(({ fadeFrom, to }, index, ranges): MapDescription | [] => {
+      const map = cascadeMap(this, camera, index);
       const from = ranges[index - 1]?.to ?? ranges[0].from;
-      return {
-        name: `cascade ${index + 1}`,
-        ...grid.describe(region),
-        supportTexels: filterSupportTexels(radiusTexels),
-        ...largestBias(settings, grid.texelMetres, grid.spanMetres),
-        viewDepthMetres: [from, to],
-        fade: (to - fadeFrom) / (to - from),
-      };
+      const fade = (to - fadeFrom) / (to - from);
+      return map ? { name: `cascade ${index + 1}`, ...describeMap(map), viewDepthMetres: [from, to], fade } : [];
     });
-    return { kind: 'cascade-atlas', distanceMetres: settings.distance, maps };
+    return { kind: 'cascade-atlas', distanceMetres: this.settings.distance, maps };
   }
 
   protected storageFor(renderer: Renderer): Storage {

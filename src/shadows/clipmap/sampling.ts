@@ -1,10 +1,10 @@
 import { int, select } from 'three/tsl';
 import { BasicShadowMap, type Camera, type LightShadow, type Node, type NodeBuilder } from 'three/webgpu';
 import { DepthBinding } from '../core/depth-reader.ts';
-import { depthBiasMetres, filterSupportTexels } from '../core/filter.ts';
+import { depthBiasMetres } from '../core/filter.ts';
 import { createReceiver, shadowTerm } from '../core/receiver.ts';
 import type { ShaderFeatures } from '../core/shader-features.ts';
-import { SunLookup, type SunMap } from '../core/sun-lookup.ts';
+import { describeMap, SunLookup, type SunMap } from '../core/sun-lookup.ts';
 import { vectorUniform } from '../core/uniforms.ts';
 import type { MapDescription } from '../description.ts';
 import { unitSphere } from './layout.ts';
@@ -74,9 +74,7 @@ export class Sampling {
       strength,
       bindings: this.bindings,
       features: { wide },
-      position: isOffset
-        ? receiver.position.add(receiver.normal().mul(normalBias)).toVar()
-        : receiver.position,
+      position: isOffset ? receiver.position.add(receiver.normal().mul(normalBias)).toVar() : receiver.position,
     });
     return shadowTerm(builder, visibility, intensity);
   }
@@ -89,10 +87,7 @@ export class Sampling {
       if (!map) continue;
       maps.push({
         name: `level ${index}`,
-        ...map.grid.describe(map.region),
-        supportTexels: filterSupportTexels(map.radiusTexels),
-        depthBiasMetres: map.leastBiasMetres,
-        normalBiasMetres: this.shadow.normalBias,
+        ...describeMap(map),
         viewDepthMetres: [maps.at(-1)?.viewDepthMetres?.[1] ?? 0, reachMetres],
         fade: this.levels.settings.fade,
       });
@@ -132,7 +127,7 @@ export class Sampling {
         firstRadiusTexels: radiusFor(view.maps[index - 1]?.grid?.texelMetres),
       },
       leastBiasMetres: depthBiasMetres(texelMetres, spanMetres),
-      largestOffsetMetres: Math.abs(shadow.normalBias),
+      offsetMetres: shadow.normalBias,
     };
   }
 }

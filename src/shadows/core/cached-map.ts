@@ -3,10 +3,11 @@ import type { Caster } from './caster.ts';
 import type { CasterTracker } from './caster-tracker.ts';
 import type { Change } from './change.ts';
 import { type MapLog, regionOf } from './commit-log.ts';
+import type { Slot } from './depth-drawer.ts';
 import type { Lens } from './lens.ts';
 import { type MapPlan, type Residency, splitAtWrap } from './map-plan.ts';
-import type { Painter, Slot } from './painter.ts';
-import { coalesce, contains, hull, intersection, type Rect, sameRect, translate } from './rect.ts';
+import type { Painter } from './painter.ts';
+import { coalesce, contains, hull, intersection, type Rect, sameRect, scale, translate } from './rect.ts';
 import { Snapshot } from './snapshot.ts';
 
 /** What a map's texels mean. It never changes, so receivers can go on with one while the map waits for another. */
@@ -176,18 +177,17 @@ export class CachedMap<OfGrid extends Grid = Grid> implements Residency {
   private announce(isDeferred: boolean): void {
     const { log, news, dirty, coverageEpoch } = this;
     this.news = { discard: '', coverage: false, dirty };
-    if (!log?.isHeard) return;
+    if (!log) return;
     const invalidated = { type: 'cache/invalidated', ...(isDeferred && { deferred: true }) } as const;
-    if (news.discard) log.emit({ ...invalidated, reason: news.discard, region: null });
+    if (news.discard) log({ ...invalidated, reason: news.discard, region: null });
     if (news.coverage) {
       const [region, needed] = [this.desired, this.needed].map(regionOf);
-      log.emit({ type: 'cache/desired', reason: news.discard || 'camera', region, needed, coverageEpoch });
+      log({ type: 'cache/desired', reason: news.discard || 'camera', region, needed, coverageEpoch });
     }
     for (const rect of dirty.filter((each) => !news.dirty.includes(each))) {
-      log.emit({ ...invalidated, reason: [...this.reasons].join('+'), region: regionOf(rect) });
+      log({ ...invalidated, reason: [...this.reasons].join('+'), region: regionOf(rect) });
     }
-    if (this.isOverlayStale && this.overlay)
-      log.emit({ ...invalidated, overlay: true, reason: 'movers', region: null });
+    if (this.isOverlayStale && this.overlay) log({ ...invalidated, overlay: true, reason: 'movers', region: null });
   }
 
   private drawMap({ jobs, resident }: MapPlan, drawing: Drawing): Commit {
@@ -214,8 +214,8 @@ export class CachedMap<OfGrid extends Grid = Grid> implements Residency {
     const grid = this.grid as OfGrid;
     return splitAtWrap(region, grid.tile).map(({ piece, tile }) => {
       const [texels, casters] = [translate(piece, -tile.x0, -tile.y0), this.castersIn(drawing, piece, overlay)];
-      const draws = drawing.painter.paint(grid.lensOf(tile), texels, this.slot, casters, !overlay);
-      this.log?.emit({ type: 'cache/rendered', ...(overlay && { overlay }), reason, region: regionOf(piece), draws });
+      const draws = drawing.painter.drawer.draw(grid.lensOf(tile), texels, this.slot, casters, !overlay);
+      this.log?.({ type: 'cache/rendered', ...(overlay && { overlay }), reason, region: regionOf(piece), draws });
       return [piece, draws];
     });
   }
@@ -224,7 +224,18 @@ export class CachedMap<OfGrid extends Grid = Grid> implements Residency {
     const grid = this.grid as OfGrid;
     if (overlay) this.overlay = region;
     else this.committed = region && { grid, region };
-    this.log?.committed({ ...(overlay && { overlay }), reason }, region, grid.texelMetres);
+    const { texelMetres } = grid;
+    const box = region && texelMetres && scale(region, texelMetres);
+    const place = box
+      ? { texelMetres, centreMetres: [(box.x0 + box.x1) / 2, (box.y0 + box.y1) / 2] as [number, number] }
+      : {};
+    this.log?.({
+      type: 'cache/committed',
+      ...(overlay && { overlay }),
+      reason,
+      region: region && regionOf(region),
+      ...place,
+    });
     const draws = passes.reduce((sum, [, passDraws]) => sum + passDraws, 0);
     return { overlay, reason, pieces: passes.map(([piece]) => piece), draws };
   }

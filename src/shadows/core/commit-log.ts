@@ -1,5 +1,5 @@
 import type { Light, Object3D } from 'three/webgpu';
-import { type Rect, scale } from './rect.ts';
+import type { Rect } from './rect.ts';
 
 /** `[x0, y0, x1, y1]`, half open, in texels of the level's grid. */
 export type Region = [number, number, number, number];
@@ -54,12 +54,7 @@ export function asShadowWork<Result>(light: Light, work: () => Result): Result {
 }
 
 /** One map's part of a commit log. */
-export interface MapLog {
-  readonly isHeard: boolean;
-  emit(event: CacheEvent): void;
-  /** A null region withdraws the map. `texelMetres` is given for a map that is snapped to a grid. */
-  committed(occasion: Occasion, region: Rect | null, texelMetres?: number): void;
-}
+export type MapLog = (event: CacheEvent) => void;
 
 /** Hands a light's cache events to the app's listener and to shadowcheck, whichever is there. */
 export class CommitLog {
@@ -74,25 +69,13 @@ export class CommitLog {
   }
 
   ofMap(view: string, level: number): MapLog {
-    const isHeard = (): boolean => Boolean(this.listener ?? (globalThis as Harness).__SHADOWCHECK__);
-    const emit = (event: CacheEvent): void => {
-      if (!isHeard()) return;
-      const { light, frame, contentEpoch } = this;
+    return (event) => {
+      const { light, frame, contentEpoch, listener } = this;
+      const harness = (globalThis as Harness).__SHADOWCHECK__;
+      if (!listener && !harness) return;
       const record = { ...event, view, level, contentEpoch, light: logName(light), frame };
-      this.listener?.(record);
-      (globalThis as Harness).__SHADOWCHECK__?.emit(record);
-    };
-    return {
-      get isHeard() {
-        return isHeard();
-      },
-      emit,
-      committed(occasion, region, texelMetres) {
-        const event = { type: 'cache/committed', ...occasion, region: region && regionOf(region) } as const;
-        if (!region || !texelMetres) return emit(event);
-        const { x0, y0, x1, y1 } = scale(region, texelMetres);
-        emit({ ...event, texelMetres, centreMetres: [(x0 + x1) / 2, (y0 + y1) / 2] });
-      },
+      listener?.(record);
+      harness?.emit(record);
     };
   }
 }

@@ -1,7 +1,6 @@
 import { positionGeometry, vec4 } from 'three/tsl';
 import {
   type BatchedMesh,
-  type BufferGeometry,
   type Camera,
   type GeometryGroup,
   GreaterEqualDepth,
@@ -9,56 +8,36 @@ import {
   Mesh,
   NodeMaterial,
   type Object3D,
+  OrthographicCamera,
+  PerspectiveCamera,
   PlaneGeometry,
   type Renderer,
-  type RenderTarget,
   Scene,
   type Texture,
 } from 'three/webgpu';
 import { backendOf, withScissorTest } from './backend.ts';
 import type { Caster } from './caster.ts';
 import { isBatched } from './caster-pose.ts';
+import type { DepthTarget } from './depth-target.ts';
+import type { Lens } from './lens.ts';
 import { Merger } from './merging/merger.ts';
-import type { Rect } from './rect.ts';
+import { area, type Rect } from './rect.ts';
 import { createShadowMaterial, ShadowMaterials } from './shadow-materials.ts';
 
-/** One GPU pass. */
-export interface DepthPass {
-  target: RenderTarget;
+/** Where a map is stored: a layer, or a quadrant with its corner at x, y. */
+export interface Slot {
+  target: DepthTarget;
   layer: number;
-  camera: Camera;
-  casters: readonly Caster[];
-  /** The texels that the camera's frustum maps to. */
-  viewport: Rect;
-  /** The texels to draw; the rest keep their depth. */
-  region: Rect;
-  /** False: the casters are added to what the region holds. */
-  erases: boolean;
-  /** Sees the region alone, so that a BatchedMesh draws only the instances there. */
-  cullCamera: Camera;
+  x: number;
+  y: number;
 }
 
 interface ClippingContext {
   getGroupContext(group: Object3D): ClippingContext;
 }
 
-type DrawObject = (
-  object: Object3D,
-  scene: Scene,
-  camera: Camera,
-  geometry: BufferGeometry,
-  material: Material,
-  group: GeometryGroup | null,
-  lights: unknown,
-  clipping: ClippingContext,
-) => void;
-
-/** The same on r185 to r188. */
-interface RendererInternals {
-  _currentRenderContext: unknown;
-  renderObject: DrawObject;
-  setRenderObjectFunction(draw: DrawObject): void;
-}
+/** three's `renderObject`, with the scene, camera and lights of the pass filled in. */
+type Draw = (object: Mesh, material: Material, override: Material | null, group?: GeometryGroup | null) => void;
 
 function clippingOf(object: Object3D | null, outermost: ClippingContext): ClippingContext {
   if (!object) return outermost;
@@ -75,12 +54,19 @@ export class DepthDrawer {
   private readonly eraser = new Mesh(new PlaneGeometry(2, 2), new NodeMaterial());
   private readonly plainOverride = createShadowMaterial();
   private readonly materials = new ShadowMaterials();
-  private readonly cleared = new WeakSet<RenderTarget>();
+  private readonly cleared = new WeakSet<DepthTarget>();
   private readonly batches = new Set<BatchedMesh>();
-  private merger: Merger | undefined;
+  private readonly cameras = {
+    orthographic: [new OrthographicCamera(), new OrthographicCamera()],
+    perspective: [new PerspectiveCamera(), new PerspectiveCamera()],
+  };
+  private readonly renderer: Renderer;
+  private readonly merger: Merger;
   private passes = 0;
 
-  constructor() {
+  constructor(renderer: Renderer) {
+    this.renderer = renderer;
+    this.merger = new Merger(renderer);
     this.scene.name = 'Shadow Map / cached';
     this.scene.add(this.eraser);
     this.eraser.frustumCulled = false;
@@ -88,49 +74,51 @@ export class DepthDrawer {
     // WebGL writes no depth without a test, and under reversed depth r185 turns `AlwaysDepth` into never.
     Object.assign(this.eraser.material, {
       name: 'ShadowEraser',
+      vertexNode: vec4(positionGeometry.xy, renderer.reversedDepthBuffer ? 0 : 1, 1),
       depthFunc: GreaterEqualDepth,
       allowOverride: false,
       fog: false,
     });
   }
 
-  /** Returns the number of draws, the eraser's included. */
-  draw(renderer: Renderer, pass: DepthPass): number {
-    const { target, camera, viewport, region } = pass;
-    target.viewport.set(viewport.x0, viewport.y0, viewport.x1 - viewport.x0, viewport.y1 - viewport.y0);
-    target.scissor.set(region.x0, region.y0, region.x1 - region.x0, region.y1 - region.y0);
+  /**
+   * One pass, which replaces `texels` of the map, or adds to them. Returns its draws. The camera always sees the whole map,
+   * so a texel gets the same depth whichever region it is drawn with.
+   */
+  draw(lens: Lens, texels: Rect, { target, layer, x, y }: Slot, casters: Caster[], erases: boolean): number {
+    const { renderer, scene, eraser } = this;
+    const [camera, cullCamera] = this.cameras[lens.projection.elements[15] === 0 ? 'perspective' : 'orthographic'];
+    lens.aim(camera, lens.tile, renderer);
+    lens.aim(cullCamera, texels, renderer);
+    target.viewport.set(x, y, lens.tile.x1, lens.tile.y1);
+    target.scissor.set(x + texels.x0, y + texels.y0, texels.x1 - texels.x0, texels.y1 - texels.y0);
     // A clear ignores the scissor. A new target is cleared anyway, or three would add a pass of its own to do so.
-    const clears =
-      !this.cleared.has(target) ||
-      (pass.erases && target.scissor.z === target.width && target.scissor.w === target.height);
+    const clears = !this.cleared.has(target) || (erases && area(texels) === target.width * target.height);
     this.cleared.add(target);
-    this.eraser.material.vertexNode ??= vec4(positionGeometry.xy, renderer.reversedDepthBuffer ? 0 : 1, 1);
-    this.scene.overrideMaterial = this.plainOverride;
     this.passes++;
 
     let draws = 0;
-    const internals = renderer as unknown as RendererInternals;
-    const restore = this.borrow(renderer, clears);
-    renderer.setRenderTarget(target, pass.layer);
-    const drawAll: DrawObject = (eraser, scene, _camera, geometry, material, _group, lights, clipping) => {
-      // Set directly: the scissor switch differs by revision, and r185 drops a rectangle that equals the canvas's.
-      backendOf(renderer).updateViewport(internals._currentRenderContext);
-      backendOf(renderer).updateScissor(internals._currentRenderContext);
-      if (pass.erases && !clears) {
-        internals.renderObject(eraser, scene, camera, geometry, material, null, lights, clipping);
-        draws++;
-      }
-      this.merger ??= new Merger(renderer);
-      const merged = this.merger.draw(pass.casters, camera.position, (mesh, source, override) => {
+    const restore = this.borrow(clears);
+    renderer.setRenderTarget(target, layer);
+    renderer.setRenderObjectFunction((...[, , , , , , lights, clipping]) => {
+      const draw: Draw = (object, material, override, group = null) => {
+        const planes = clippingOf(object.parent, clipping as unknown as ClippingContext);
         scene.overrideMaterial = override;
-        internals.renderObject(mesh, scene, camera, mesh.geometry, source, null, lights, clipping);
+        renderer.renderObject(object, scene, camera, object.geometry, material, group, lights, planes as never);
+        if (object.count !== 0) draws++;
+      };
+      withScissorTest(renderer, true, () => {
+        // Set directly: the scissor switch differs by revision, and r185 drops a rectangle that equals the canvas's.
+        backendOf(renderer).updateViewport(Reflect.get(renderer, '_currentRenderContext'));
+        backendOf(renderer).updateScissor(Reflect.get(renderer, '_currentRenderContext'));
+        if (erases && !clears) draw(eraser, eraser.material, null);
+        const singles = this.merger.draw(casters, camera.position, draw);
+        for (const { object } of singles) this.drawCaster(object, camera, cullCamera, draw);
       });
-      draws += merged.draws;
-      for (const { object } of merged.singles) draws += this.drawCaster(renderer, pass, object, lights, clipping);
-    };
-    internals.setRenderObjectFunction((...call) => withScissorTest(renderer, true, () => drawAll(...call)));
+    });
     try {
-      renderer.render(this.scene, camera);
+      scene.overrideMaterial = this.plainOverride;
+      renderer.render(scene, camera);
     } finally {
       restore();
     }
@@ -138,41 +126,22 @@ export class DepthDrawer {
   }
 
   /** Call after an update's passes: a BatchedMesh keeps one draw list, which the enclosing render may be using. */
-  finish(renderer: Renderer, scene: Scene, viewCamera: Camera): void {
+  finish(scene: Scene, viewCamera: Camera): void {
     for (const batch of this.batches) {
-      batch.onBeforeRender(
-        renderer as never,
-        scene,
-        viewCamera,
-        batch.geometry,
-        batch.material as Material,
-        null as never,
-      );
-      renderer.initTexture(Reflect.get(batch, '_indirectTexture') as Texture);
+      Reflect.apply(batch.onBeforeRender, batch, [this.renderer, scene, viewCamera, batch.geometry, batch.material]);
+      this.renderer.initTexture(Reflect.get(batch, '_indirectTexture') as Texture);
     }
     this.batches.clear();
   }
 
   dispose(): void {
-    this.merger?.dispose();
-    this.merger = undefined;
-    this.materials.dispose();
-    this.plainOverride.dispose();
-    this.eraser.material.dispose();
-    this.eraser.geometry.dispose();
+    const { merger, materials, plainOverride, eraser } = this;
+    for (const part of [merger, materials, plainOverride, eraser.material, eraser.geometry]) part.dispose();
   }
 
-  private drawCaster(
-    renderer: Renderer,
-    pass: DepthPass,
-    object: Mesh,
-    lights: unknown,
-    outer: ClippingContext,
-  ): number {
-    const { scene } = this;
-    const { camera, cullCamera } = pass;
+  /** `cullCamera` sees the pass's texels alone, so that a BatchedMesh draws only the instances there. */
+  private drawCaster(object: Mesh, camera: Camera, cullCamera: Camera, draw: Draw): void {
     const { geometry, material, onBeforeRender } = object;
-    const clipping = clippingOf(object.parent, outer);
     const parts: [Material | undefined, GeometryGroup | null][] = Array.isArray(material)
       ? geometry.groups.map((group) => [material[group.materialIndex ?? 0], group])
       : [[material, null]];
@@ -181,32 +150,20 @@ export class DepthDrawer {
       object.onBeforeRender = (by, within, _camera, ...rest): void =>
         onBeforeRender.call(object, by, within, cullCamera, ...rest);
     }
-    let draws = 0;
     for (const [source, group] of parts) {
       if (!source?.visible) continue;
       const override = this.materials.overrideFor(source, this.passes);
-      scene.overrideMaterial = override;
-      const hookArguments = [renderer, object, camera, cullCamera, geometry, override, group];
+      const hookArguments = [this.renderer, object, camera, cullCamera, geometry, override, group];
       Reflect.apply(object.onBeforeShadow, object, hookArguments);
-      (renderer as unknown as RendererInternals).renderObject(
-        object,
-        scene,
-        camera,
-        geometry,
-        source,
-        group,
-        lights,
-        clipping,
-      );
+      draw(object, source, override, group);
       Reflect.apply(object.onAfterShadow, object, hookArguments);
-      draws++;
     }
     if (isBatched(object)) object.onBeforeRender = onBeforeRender;
-    return draws;
   }
 
   /** Puts the renderer into the state that a depth pass needs, and returns the way back. */
-  private borrow(renderer: Renderer, clears: boolean): () => void {
+  private borrow(clears: boolean): () => void {
+    const { renderer } = this;
     const needed = {
       autoClear: clears,
       autoClearDepth: true,

@@ -1,4 +1,13 @@
-import { type Box3, Frustum, Matrix4, Vector3, Vector4, WebGPUCoordinateSystem } from 'three/webgpu';
+import {
+  type Box3,
+  type Camera,
+  Frustum,
+  Matrix4,
+  type Renderer,
+  Vector3,
+  Vector4,
+  WebGPUCoordinateSystem,
+} from 'three/webgpu';
 import type { LightBasis, LightBounds } from './light-basis.ts';
 import { intersection, type Rect, sameRect } from './rect.ts';
 import { coveringTexels, type DepthRange } from './snapping.ts';
@@ -6,6 +15,8 @@ import { coveringTexels, type DepthRange } from './snapping.ts';
 const LIGHT_TO_VIEW = new Matrix4().makeScale(1, -1, -1);
 /** z becomes w - z: near is 1 and far is 0. */
 const REVERSE_DEPTH = new Matrix4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 1, 0, 0, 0, 1);
+/** z becomes 2z - w, which runs from -1 to 1. */
+const TO_WEBGL_DEPTH = new Matrix4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 2, -1, 0, 0, 0, 1);
 const corner = new Vector4();
 
 /** How a depth map sees the world, in float64. It never changes, so a map can keep the one that it was drawn with. */
@@ -62,6 +73,18 @@ export class Lens {
       .setPosition((width - x0 - x1) / (x1 - x0), (y0 + y1 - height) / (y1 - y0), 0);
     crop.multiply(this.projection);
     return reversed ? crop.premultiply(REVERSE_DEPTH) : crop;
+  }
+
+  /** Makes a camera see `texels` alone. */
+  aim(camera: Camera, texels: Rect, { coordinateSystem, reversedDepthBuffer }: Renderer): void {
+    // With these as the renderer wants them, it leaves the matrices alone.
+    Object.assign(camera, { coordinateSystem, _reversedDepth: reversedDepthBuffer, matrixWorldAutoUpdate: false });
+    camera.matrixWorldInverse.copy(this.worldToView);
+    camera.matrixWorld.copy(this.worldToView).invert().decompose(camera.position, camera.quaternion, camera.scale);
+    const projection = camera.projectionMatrix.copy(this.projectionOf(texels, reversedDepthBuffer));
+    // Reversed depth runs from 0 to 1 on WebGL too.
+    if (coordinateSystem !== WebGPUCoordinateSystem && !reversedDepthBuffer) projection.premultiply(TO_WEBGL_DEPTH);
+    camera.projectionMatrixInverse.copy(projection).invert();
   }
 
   private buildFrustum(texels: Rect): Frustum {

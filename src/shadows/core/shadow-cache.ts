@@ -87,7 +87,7 @@ export abstract class ShadowCache<OfGrid extends Grid = Grid, Layout = unknown> 
     const commits = this.plan(view, { painter, tracker }).map((plan, index) =>
       view.maps[index].settle(plan, { painter, tracker, wantsMover: this.moversFor?.(view, index) }),
     );
-    painter.finish(scene, camera);
+    painter.drawer.finish(scene, camera);
     view.committedEpoch = watch.epoch;
     if (commits.flat().length > 0) view.commitSerial++;
     return { view, commits, felt };

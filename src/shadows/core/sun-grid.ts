@@ -1,5 +1,4 @@
 import type { Box3, Frustum } from 'three/webgpu';
-import type { MapDescription } from '../description.ts';
 import type { CachedMap, Grid } from './cached-map.ts';
 import type { CasterTracker } from './caster-tracker.ts';
 import { type Lens, orthographicLens } from './lens.ts';
@@ -42,11 +41,6 @@ export class SunGrid implements Grid {
   /** A texel more, for the GPU's float32 can put an edge just beyond where float64 has it. */
   texelsOf(boxWorld: Box3): Rect {
     return inflate(coveringTexels(this.basis.boundsOf(boxWorld), this.texelMetres), 1);
-  }
-
-  describe(region: Rect): Pick<MapDescription, 'worldToClip' | 'width' | 'height'> {
-    const [width, height] = [region.x1 - region.x0, region.y1 - region.y0];
-    return { worldToClip: this.lensOf(region).worldToClip.toArray(), width, height };
   }
 }
 

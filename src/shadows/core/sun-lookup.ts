@@ -1,5 +1,6 @@
 import { Break, float, If, int, Loop, mat3, vec3, vec4 } from 'three/tsl';
 import { type Camera, Matrix4, type Node, type NodeBuilder } from 'three/webgpu';
+import type { MapDescription } from '../description.ts';
 import type { DepthBinding } from './depth-reader.ts';
 import { type FilterFeatures, filterShadow, filterSupportTexels } from './filter.ts';
 import type { LightBasis } from './light-basis.ts';
@@ -26,7 +27,8 @@ export interface SunMap {
   leastBiasMetres: number;
   /** That of one which lies along the light, if it is larger. */
   grazingBiasMetres?: number;
-  largestOffsetMetres: number;
+  /** The most that a receiver is moved along its normal. */
+  offsetMetres: number;
 }
 
 export interface Walk {
@@ -63,7 +65,7 @@ function rowOf(map: SunMap, camera: Camera): Record<Name, number[]> {
     .makeScale(1 / texelMetres, 1 / texelMetres, 1 / spanMetres)
     .setPosition(shiftX, shiftY, -depth.near / spanMetres);
   const rows = fromView(lightToMap.multiply(basis.worldToLight()), camera).transpose().elements;
-  const reachTexels = filterSupportTexels(radiusTexels) + map.largestOffsetMetres / texelMetres;
+  const reachTexels = filterSupportTexels(radiusTexels) + Math.abs(map.offsetMetres) / texelMetres;
   const { x0, y0, x1, y1 } = inflate(translate(region, shiftX, shiftY), -reachTexels);
   const fadeRate = fade ? 1 / Math.max(fade[1] - fade[0], 1e-6 * Math.abs(fade[1]), 1e-12) : 0;
   const { from = 0, to = 1, firstRadiusTexels = radiusTexels } = map.widening ?? {};
@@ -79,22 +81,36 @@ function rowOf(map: SunMap, camera: Camera): Record<Name, number[]> {
   };
 }
 
+/** What a map's own numbers say of it. */
+export function describeMap(map: SunMap): Omit<MapDescription, 'name'> {
+  const { grid, region } = map;
+  return {
+    worldToClip: grid.lensOf(region).worldToClip.toArray(),
+    width: region.x1 - region.x0,
+    height: region.y1 - region.y0,
+    supportTexels: filterSupportTexels(map.radiusTexels),
+    depthBiasMetres: map.grazingBiasMetres ?? map.leastBiasMetres,
+    normalBiasMetres: map.offsetMetres,
+  };
+}
+
 /** The receivers' walk through a sun's maps, for whichever camera is being drawn. */
 export class SunLookup {
   private readonly table: MapTable<Name>;
   /** From view space. The maps of a turning sun lag behind by too little to tilt a plane. */
-  private readonly toLight: Node<'mat4'>;
+  private readonly toLight: Node<'mat3'>;
 
   constructor(maps: number, mapOf: (camera: Camera, index: number) => SunMap | undefined) {
     this.table = new MapTable(maps, NAMES, (camera, index) => {
       const map = mapOf(camera, index);
       return map ? rowOf(map, camera) : ABSENT;
     });
-    this.toLight = matrixUniform((camera) => {
+    const toLight = matrixUniform((camera) => {
       let basis: LightBasis | undefined;
       for (let index = 0; index < maps && !basis; index++) basis = mapOf(camera, index)?.grid.basis;
       return basis && fromView(basis.worldToLight(), camera);
     });
+    this.toLight = mat3(toLight as never);
   }
 
   /**
@@ -107,7 +123,7 @@ export class SunLookup {
     const { litSide } = walk.receiver;
     if (litSide) {
       // A far face is in the map itself, so each of its points would count as near an edge, and no light reaches it.
-      If(mat3(this.toLight).mul(litSide).z.greaterThan(MOST_LAG_RADIANS), () => {
+      If(this.toLight.mul(litSide).z.greaterThan(MOST_LAG_RADIANS), () => {
         shade.assign(unclaimed);
         walk.first.assign(this.table.maps);
       });
@@ -145,8 +161,12 @@ export class SunLookup {
         radius.assign(measure.mul(row.radius.x).add(row.radius.y).clamp(row.radius.z, row.radius.w));
       });
       const atEdge = () => {
-        const normal = mat3(this.toLight).mul(receiver.normal()).toVar();
-        return { radius, normal, bias: walk.hasSlopeBias ? normal.z.abs().oneMinus().mul(slopeBias).add(leastBias) : leastBias };
+        const normal = this.toLight.mul(receiver.normal()).toVar();
+        return {
+          radius,
+          normal,
+          bias: walk.hasSlopeBias ? normal.z.abs().oneMinus().mul(slopeBias).add(leastBias) : leastBias,
+        };
       };
       const filter = (): void => {
         const visibility = filterShadow(binding.reader(builder, int(index as number)), point, atEdge, features);

@@ -108,6 +108,21 @@ describe('ClipmapShadowNode', () => {
     expect(rest).toEqual({ debt: 0, staleAtRest: 0 });
   });
 
+  it('draws a mover only into the levels that show its shadow, and follows the camera with that', async () => {
+    const steps = await browser.call(185, 'moverLevels');
+    for (const { shadowed, differing, levels } of steps) {
+      expect(shadowed).toBeGreaterThan(5);
+      expect(differing).toBe(0);
+      expect(levels).toBeLessThan(4);
+    }
+  });
+
+  it('lights a thin slab evenly, and lets little light in at the foot of a thin wall', async () => {
+    const { slab, foot } = await browser.call(185, 'thinParts');
+    expect(slab).toBeGreaterThan(0.9);
+    expect(foot).toBeLessThan(0.7);
+  });
+
   it.each([185, 188])('takes up a wider filter and a normal bias at once on r%i', async (revision) => {
     const { results, radius } = await browser.call(revision, 'retuned');
     for (const [name, { changed, late }] of Object.entries(results)) {

@@ -248,6 +248,46 @@ export async function turningSun() {
   };
 }
 
+/** A hinted mover that stands still while the camera backs away through the levels, beside the same block in the cache. */
+export async function moverLevels() {
+  const rig = await createRig();
+  const [moving, cached] = [0, 1].map(() => createYard({ levels: 5, distance: 160 }, { boxes: 0 }));
+  hero(cached);
+  moving.node.hint(hero(moving), 'dynamic');
+  const steps = [];
+  for (let step = 0; step < 8; step++) {
+    for (const { camera } of [moving, cached]) camera.position.z += 7;
+    const picture = await rig.picture(moving);
+    const shadowed = picture.filter((value) => value < 96).length;
+    const expected = await rig.picture(cached);
+    moving.node.invalidate(undefined, { moversOnly: true });
+    const { commits } = moving.node.updateView(rig.renderer, moving.scene, moving.camera);
+    steps.push({
+      shadowed,
+      differing: differing(picture, expected),
+      levels: commits.filter((it) => it.overlay).length,
+    });
+  }
+  return steps;
+}
+
+/** A lit slab far thinner than a texel, and a wall as thin on open ground: dimmed pixels on the one, and light at the other's foot. */
+export async function thinParts() {
+  const rig = await createRig();
+  const yard = createYard({ levels: 1, distance: 20 }, { boxes: 0 });
+  const part = yard.place(new THREE.Mesh(yard.cube, yard.material), 0, 0.5, 0);
+  yard.camera = new THREE.OrthographicCamera(-1, 1, 1, -1, 0, 20);
+  yard.camera.position.set(0, 10, 0);
+  yard.camera.lookAt(0, 0, -1e-6);
+  part.scale.set(6, 0.005, 6);
+  const slab = await rig.picture(yard);
+  const open = Math.max(...slab);
+  part.scale.set(0.005, 4, 6);
+  const wall = await rig.picture(yard);
+  const foot = wall.filter((_, pixel) => pixel % rig.width === rig.width / 2 - 2);
+  return { slab: Math.min(...slab) / open, foot: Math.max(...foot) / open };
+}
+
 /** Pixels that each setting changes on the very next frame, and those that a later frame changes further. */
 export async function retuned() {
   const rig = await createRig();

@@ -15,6 +15,11 @@ interface LightPast {
   drawnAt: WeakMap<Object3D, number>;
 }
 
+type Drawn = { object: Object3D & { merged?: WeakRef<Drawn[]> } };
+
+/** Our shadow nodes draw many casters as the instances of one mesh. */
+const shownBy = (drawn: Drawn): Drawn[] => drawn.object.merged?.deref() ?? [drawn];
+
 /** What changed and what was drawn into the maps, frame by frame. It explains errors and picks frames; it has no say in judging them. */
 export class ShadowHistory {
   private readonly sceneOf: () => Scene;
@@ -27,8 +32,8 @@ export class ShadowHistory {
       const light = call.role === 'shadow' && lightOfCall(call, sceneOf());
       if (light) {
         const { drawnAt } = Object.assign(this.pastOf(light), { updatedAt: timeline.serial, behindSince: undefined });
-        for (const { commands } of call.passes)
-          for (const { owner } of commands) if (owner) drawnAt.set(owner.object, timeline.serial);
+        for (const { owner } of call.passes.flatMap(({ commands }) => commands))
+          for (const { object } of owner ? shownBy(owner) : []) drawnAt.set(object, timeline.serial);
       } else if (call.scene === sceneOf() && isMain(call) && !areShadowsHeld()) {
         const changed = this.casters.look(call.scene, timeline.serial);
         for (const each of shadowLightsOf(call.scene)) this.lookAt(each, changed.length > 0);

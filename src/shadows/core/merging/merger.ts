@@ -23,8 +23,8 @@ export class Merger {
     this.renderer = renderer;
   }
 
-  /** Call once in a pass, whose camera is at `eye`. Returns the draws made, and the casters that are left to draw. */
-  draw(casters: readonly Caster[], eye: Vector3, draw: Draw): { draws: number; singles: Caster[] } {
+  /** Call once in a pass, whose camera is at `eye`. Returns the casters that are left to draw. */
+  draw(casters: readonly Caster[], eye: Vector3, draw: Draw): Caster[] {
     const { pool } = this;
     const shapes = casters.filter(suitsPool).map(({ geometry }) => geometry);
     if (pool.hold(this.renderer, shapes)) this.standIns.clear();
@@ -32,18 +32,16 @@ export class Merger {
       suitsPool(caster) && pool.firstCornerOf(caster.geometry) !== undefined;
     const { groups, singles } = groupCasters(casters, isPooled);
     if (groups.length > 0) this.write(groups, eye);
-    let [draws, firstRecord] = [0, 0];
+    let firstRecord = 0;
     for (const group of groups) {
       const entry = this.standIns.prepare(group, draw);
-      if (entry) {
-        draw(Object.assign(entry.mesh, { firstRecord, count: group.casters.length }), entry.source, entry.override);
-        draws++;
-      } else {
-        for (const caster of group.casters) singles.push(caster);
-      }
+      // `merged` lets tools tell whom the draw shows, while the pass is recorded.
+      const instances = { firstRecord, count: group.casters.length, merged: new WeakRef(group.casters) };
+      if (entry) draw(Object.assign(entry.mesh, instances), entry.source, entry.override);
+      else for (const caster of group.casters) singles.push(caster);
       firstRecord += group.casters.length;
     }
-    return { draws, singles };
+    return singles;
   }
 
   dispose(): void {

@@ -12,6 +12,7 @@ import type { PageDriver } from './driver.ts';
 import { encodePng } from './encode-png.ts';
 import { noteOrigins } from './origins.ts';
 import { ownBug } from './own-bugs.ts';
+import { usedPageFirst } from './page-sharing.ts';
 import { PageSession, type SessionObserver } from './session.ts';
 import { type Alone, type CaptureContext, CaptureProblem, type CaptureStep, type Session, type Tour } from './step.ts';
 import { captureSteps } from './steps/registry.ts';
@@ -84,6 +85,8 @@ class CaseCapture {
   readonly page: CasePage;
   private toured?: Tour;
   private toursAlone = false;
+  /** What is left of the checks that have put some of their work off. */
+  private readonly rests = new Map<CheckId, CaptureStep>();
 
   constructor(plan: CasePlan, options: CaptureOptions) {
     this.options = options;
@@ -102,13 +105,14 @@ class CaseCapture {
     return problem;
   }
 
-  /** The `later` checks follow this one at once. */
+  /** The `later` checks follow this one at once. It joins them if it puts some of its work off. */
   async capture(check: CheckId, driver: PageDriver, later: CheckId[] = []): Promise<void> {
     const { plan } = this.evidence;
     const { directory, isRepeat = false, alone = (work) => work(), onOpened, takeUsedPage = [] } = this.options;
     if (this.evidence.skipped?.[check]) return;
     this.check = check;
-    const earlierIncomplete = this.evidence.incomplete ?? [];
+    const rest = this.rests.get(check);
+    let putOff: CaptureStep | undefined;
     const save = (file: string, data: Uint8Array | string): Promise<void> => writeFile(join(directory, file), data);
     const { page } = this;
     const open = async (needs: ProbeNeeds = {}): Promise<Session> => {
@@ -136,11 +140,15 @@ class CaseCapture {
       open,
       alone,
       tour: () => this.tour(context, check, touringFirst(later)),
+      putOff: (step) => {
+        if (!rest && !this.options.step && page.isWantedAfter(check, later)) putOff = step;
+        return putOff !== undefined;
+      },
       mayEmitRecords: () => !this.isSilent,
       progress: this.progress.bind(this),
       keep: (part) => {
         this.evidence.parts[check] = part;
-        this.evidence.incomplete = [...earlierIncomplete, check];
+        this.markIncomplete(check, true);
         this.options.onEvidence?.(this.evidence);
         void findObjects();
       },
@@ -149,16 +157,18 @@ class CaseCapture {
       saveFile: save,
     };
     try {
-      this.evidence.parts[check] = await (this.options.step ?? captureSteps[check])(context);
-      this.evidence.incomplete &&= earlierIncomplete;
+      this.evidence.parts[check] = await (rest ?? this.options.step ?? captureSteps[check])(context);
+      this.markIncomplete(check, putOff !== undefined);
+      if (putOff) this.rests.set(check, putOff);
+      if (putOff) later.push(check);
       await findObjects();
       this.options.onEvidence?.(this.evidence);
       page.handOn(check, later, 'used');
     } catch (error) {
       if (error instanceof NothingToCheck) return page.handOn(check, later, 'new');
-      // Minutes of play, or another check, may have brought the app to what stopped this one.
-      if (!page.isReused || this.options.killedFor?.() || problemOf(error).kind === 'crash') throw error;
-      this.evidence.incomplete &&= earlierIncomplete;
+      // Another check may have brought the app to what stopped this one.
+      if (!page.isReused || rest || this.options.killedFor?.() || problemOf(error).kind === 'crash') throw error;
+      this.markIncomplete(check, false);
       delete this.evidence.parts[check];
       this.toured = undefined;
       await this.page.close();
@@ -187,6 +197,11 @@ class CaseCapture {
       await this.page.close();
       return this.tour(context, check, others);
     }
+  }
+
+  private markIncomplete(check: CheckId, isIncomplete: boolean): void {
+    const others = this.evidence.incomplete?.filter((each) => each !== check);
+    this.evidence.incomplete = isIncomplete ? [...(others ?? []), check] : others;
   }
 
   private progress(doing: string, done?: number, total?: number): void {
@@ -227,13 +242,15 @@ export async function captureCase(
   let driver: PageDriver | undefined;
   try {
     driver = await connect();
-    const checks = options.checks ?? plan.checks;
-    for (const [index, check] of checks.entries()) {
-      options.onProgress?.(check);
+    const begun = new Set<CheckId>();
+    for (let later = [...(options.checks ?? plan.checks)]; later.length > 0; ) {
+      const check = later.shift() as CheckId;
+      if (!begun.has(check)) options.onProgress?.(check);
+      begun.add(check);
       capture.onProgress = (doing) => options.onProgress?.(check, doing);
-      const problem = await capture
-        .capture(check, driver, checks.slice(index + 1))
-        .catch((error) => capture.record(error, check));
+      const problem = await capture.capture(check, driver, later).catch((error) => capture.record(error, check));
+      if (capture.page.isHandedOn)
+        later = usedPageFirst(later, options.takeUsedPage ?? [], capture.evidence.environment?.renderer);
       if (options.killedFor?.()) {
         if (!problem) capture.record(null, check);
         break;

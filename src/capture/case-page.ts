@@ -49,8 +49,7 @@ export class CasePage {
     await session?.close();
   }
 
-  private isWantedAfter(check: CheckId, later: CheckId[]): boolean {
-    const takers = this.takeUsedPage.length > 0 ? [...this.takeUsedPage, 'contact'] : [];
-    return leavesPageUsable(check) && later.some((next) => takers.includes(next));
+  isWantedAfter(check: CheckId, later: CheckId[]): boolean {
+    return leavesPageUsable(check) && later.some((next) => this.takeUsedPage.includes(next));
   }
 }

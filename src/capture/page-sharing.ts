@@ -15,10 +15,16 @@ export function inSharingOrder(checks: CheckId[]): CheckId[] {
 
 /** The checks that may go on in a page that another has used. Where a trace's numbers are held against budgets, it needs the first frames. */
 export const checksForUsedPages = (hasBudgets: boolean): CheckId[] =>
-  hasBudgets ? ['shimmer', 'resources', 'lifecycle', 'rules'] : ['shimmer', 'trace', 'resources', 'lifecycle', 'rules'];
+  ORDER.filter((check) => leavesPageUsable(check) && !(hasBudgets && check === 'trace'));
 
 /** The checks that leave their page fit for those. */
-export const leavesPageUsable = (check: CheckId): boolean => ['truth', 'shimmer', 'contact', 'trace'].includes(check);
+export const leavesPageUsable = (check: CheckId): boolean => !['golden', 'cache', 'presentation'].includes(check);
+
+/** Those that can have the open page come first. Only `WebGLRenderer`'s passes can be timed in a used one. */
+export function usedPageFirst(checks: CheckId[], takers: CheckId[], renderer: string | undefined): CheckId[] {
+  const isTaker = (check: CheckId): boolean => takers.includes(check) && (check !== 'trace' || renderer === 'webgl');
+  return [...checks.filter(isTaker), ...checks.filter((check) => !isTaker(check))];
+}
 
 /** What the later checks need must be there from the page's first script. */
 export const forSharing = (needs: ProbeNeeds, later: CheckId[]): ProbeNeeds => ({

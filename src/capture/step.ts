@@ -35,6 +35,11 @@ export interface CaptureContext {
   open(needs?: ProbeNeeds): Promise<Session>;
   /** One that this check was on. Its page stays open until the last of them has ended. */
   tour(): Promise<Tour>;
+  /**
+   * Leaves the rest of this check, which plays on for minutes, until the other checks have had the app's page. `rest` then
+   * gives the whole part. False if none of them wants the page, and nothing was put off.
+   */
+  putOff(rest: CaptureStep): boolean;
   /** False once an earlier page of this case has rendered a whole trace without emitting a single record. */
   mayEmitRecords(): boolean;
   alone: Alone;

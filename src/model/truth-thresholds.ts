@@ -71,6 +71,7 @@ export const SAMPLING_THRESHOLDS = {
   'truth.turnedLight': [45, 'degrees', 'one that has turned by this much shines on other faces'],
   'truth.casterJump': [0.5, 'ratio', 'of its radius: after a longer step, a shadow that is one frame late shows'],
   'truth.lookAhead': [240, 's', "a game's day is about this long, or has shown its trend by then"],
+  'truth.lookWork': [6000, 's', 'a scene is played for this long divided by its objects, while its daylight is steady'],
   'truth.leastLooks': [4, 'count', 'so many looks ahead are taken, however heavy the scene'],
   'truth.mostLooks': [40, 'count', 'and so many, if it is light'],
   'truth.lookDraws': [

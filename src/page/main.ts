@@ -69,10 +69,10 @@ async function reopen({ present, plainShadows }: ProbeNeeds): Promise<boolean> {
   // WebGPU's passes are timed only in a page that has never dropped one.
   const canTime = probeOptions.present || director.probe.kind === 'webgl';
   if ((present && !canTime) || (plainShadows && !probeOptions.plainShadows)) return false;
-  const isFit = await shared.handOver();
+  await shared.handOver();
   director = shared.director;
   isTiming = present === true;
-  return isFit;
+  return !(plainShadows && shared.hasLostMaps);
 }
 
 async function runStep(name: string, args: unknown[]): Promise<unknown> {

@@ -1,13 +1,13 @@
 import type { Cycle, LifecyclePart, Survivors } from '../../model/evidence/lifecycle.ts';
-import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
+import { type CaptureContext, CaptureProblem, type CaptureStep, type Session } from '../step.ts';
+
+type Loop = LifecyclePart['loops'][number];
 
 /** A pool that fills for a few seconds is no leak, so growth must last through all of these laps. */
 const LAPS: Record<Cycle, number> = { trace: 9, resize: 3, recreate: 3 };
 /** The laps over which growth is then measured. */
 const MEASURED_LAPS: Record<Cycle, number> = { trace: 4, resize: 2, recreate: 2 };
 const AHEAD = { seconds: 180, stepSeconds: 10, laps: 3 };
-/** Real time for the scene's own code, which a simulation may otherwise take minutes of. */
-const MAX_CODE_MS = 15_000;
 
 /** How a page ends that has run out of memory. */
 const isExhaustion = (error: unknown): boolean =>
@@ -27,7 +27,7 @@ function hasLevelledOff(loop: Cycle, peakBytes: number[]): boolean {
 }
 
 /** Hears, after each lap, of what has grown so far. */
-type OnGrowth = (loop: LifecyclePart['loops'][number]) => void;
+type OnGrowth = (loop: Loop) => void;
 
 async function runLoop(
   session: Session,
@@ -36,7 +36,7 @@ async function runLoop(
   progress: CaptureContext['progress'],
   onGrowth: OnGrowth,
   soFar?: number[],
-): Promise<LifecyclePart['loops'][number]> {
+): Promise<Loop> {
   const { lifecycle } = session.page;
   const peakBytes = soFar ?? [await lifecycle.endLap()];
   const result = { loop, framesPerLap: turns, peakBytes };
@@ -55,11 +55,7 @@ async function runLoop(
 }
 
 /** Finds what leaks too slowly for the trace. A game may well end within minutes, so what stops them is no problem. */
-async function runMinutes(
-  session: Session,
-  progress: CaptureContext['progress'],
-  onGrowth: OnGrowth,
-): Promise<LifecyclePart['loops'][number]> {
+async function runMinutes(session: Session, progress: CaptureContext['progress'], onGrowth: OnGrowth): Promise<Loop> {
   const result = { loop: 'minutes' as const, framesPerLap: 0, peakBytes: [] as number[], growing: [] };
   const growthOver = async (laps: number, stride: number): Promise<Survivors[]> => {
     const lapsPerMinute = 60 / (stride * AHEAD.stepSeconds);
@@ -70,52 +66,66 @@ async function runMinutes(
     }));
   };
   try {
+    const stride = AHEAD.seconds / AHEAD.stepSeconds / AHEAD.laps;
     // The first step only gives the stock to start from.
-    let [steps, codeMs] = [-1, 0];
-    for (; steps * AHEAD.stepSeconds < AHEAD.seconds && codeMs <= MAX_CODE_MS; steps++) {
-      progress('looking ahead, second', Math.max(0, steps) * AHEAD.stepSeconds, AHEAD.seconds);
-      const step = await session.page.lifecycle.lookAhead(AHEAD.stepSeconds);
-      result.peakBytes.push(step.bytes);
-      codeMs = step.codeMs;
-      if (steps >= 0) onGrowth({ ...result, growing: await growthOver(Math.min(steps + 1, AHEAD.laps), 1) });
+    for (let steps = 0; steps <= AHEAD.laps * stride; steps++) {
+      progress('looking ahead, second', steps * AHEAD.stepSeconds, AHEAD.seconds);
+      const bytes = await session.page.lifecycle.lookAhead(AHEAD.stepSeconds);
+      result.peakBytes.push(bytes);
+      // A leak grows in every lap.
+      if (steps === stride && bytes === result.peakBytes[0]) return result;
+      if (steps > 0) onGrowth({ ...result, growing: await growthOver(Math.min(steps, AHEAD.laps), 1) });
     }
-    const stride = Math.floor(steps / AHEAD.laps);
-    const reason = "The scene's own code takes long to run.";
-    // Over less time, a pool that fills looks like a leak.
-    if (stride < 2) return { ...result, cutShort: { seconds: 0, reason } };
-    const growing = await growthOver(AHEAD.laps, stride);
-    const seconds = AHEAD.laps * stride * AHEAD.stepSeconds;
-    return { ...result, growing, cutShort: seconds < AHEAD.seconds ? { seconds, reason } : undefined };
+    return { ...result, growing: await growthOver(AHEAD.laps, stride) };
   } catch (error) {
     if (!(error instanceof CaptureProblem) || isExhaustion(error)) throw error;
     return { ...result, cutShort: { seconds: 0, reason: error.message } };
   }
 }
 
-export async function captureLifecycle(context: CaptureContext): Promise<LifecyclePart> {
-  const { tour, plan, progress, isLive, keep } = context;
-  const { session } = await tour();
-  const { peakBytes, canRecreate } = await session.page.lifecycle.firstLap();
-  const loops: LifecyclePart['loops'] = [];
-  let unfinished: LifecyclePart['loops'] = [];
-  const onGrowth: OnGrowth = (loop) => {
-    unfinished = [loop];
-  };
-  const add = (loop: LifecyclePart['loops'][number]): void => {
-    loops.push(loop);
-    unfinished = [];
+/** Adds what each of `runs` finds to the `earlier` loops. */
+async function addLoops(
+  { keep }: CaptureContext,
+  earlier: Loop[],
+  runs: ((onGrowth: OnGrowth) => Promise<Loop>)[],
+): Promise<LifecyclePart> {
+  const loops = [...earlier];
+  for (const run of runs) {
+    let unfinished: Loop[] = [];
+    const done = await run((loop) => {
+      unfinished = [loop];
+    }).catch((error) => {
+      // What grew until the page died of it has not levelled off, however few laps that took.
+      if (isExhaustion(error)) keep({ loops: [...loops, ...unfinished] });
+      throw error;
+    });
+    loops.push(done);
     keep({ loops });
-  };
-  try {
-    add(await runLoop(session, 'trace', plan.frames, progress, onGrowth, peakBytes));
-    add(await runLoop(session, 'resize', 1, progress, onGrowth));
-    if (canRecreate) add(await runLoop(session, 'recreate', 1, progress, onGrowth));
-    const hasLeak = loops[0].growing.some(({ stockDefect }) => !stockDefect || stockDefect === 'csm');
-    if (!isLive && !hasLeak) add(await runMinutes(session, progress, onGrowth));
-    return { loops };
-  } catch (error) {
-    // What grew until the page died of it has not levelled off, however few laps that took.
-    if (isExhaustion(error)) keep({ loops: [...loops, ...unfinished] });
-    throw error;
   }
+  return { loops };
+}
+
+export async function captureLifecycle(context: CaptureContext): Promise<LifecyclePart> {
+  const { plan, progress } = context;
+  const { session } = await context.tour();
+  const { peakBytes, canRecreate } = await session.page.lifecycle.firstLap();
+  const cycles: Cycle[] = canRecreate ? ['resize', 'recreate'] : ['resize'];
+  const { loops } = await addLoops(
+    context,
+    [],
+    [
+      (onGrowth) => runLoop(session, 'trace', plan.frames, progress, onGrowth, peakBytes),
+      ...cycles.map((cycle) => (onGrowth: OnGrowth) => runLoop(session, cycle, 1, progress, onGrowth)),
+    ],
+  );
+  const hasLeak = loops[0].growing.some(({ stockDefect }) => !stockDefect || stockDefect === 'csm');
+  if (context.isLive || hasLeak) return { loops };
+  const addMinutes = (now: CaptureContext, played: Session): Promise<LifecyclePart> =>
+    addLoops(now, loops, [(onGrowth) => runMinutes(played, now.progress, onGrowth)]);
+  const afterOthers: CaptureStep = async (later) => {
+    const played = await later.open({ replay: true, stacks: true, blind: true });
+    await played.page.lifecycle.takeOver();
+    return addMinutes(later, played);
+  };
+  return context.putOff(afterOthers) ? { loops } : addMinutes(context, session);
 }

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { TruthPart } from '../../model/evidence/truth.ts';
 import type { Taken, TruthStop } from '../../model/evidence/truth-sample.ts';
-import type { NamedAim } from '../../model/protocol/calls.ts';
 import type { Moment } from '../../model/protocol/tune.ts';
+import type { NamedAim, SceneSize } from '../../model/protocol/calls.ts';
+import { TIMEOUTS_OF_WORK } from '../../model/protocol/probe.ts';
 import { slug } from '../../model/slug.ts';
 import { sampleFileOf } from '../../store/samples.ts';
 import type { ExaminerResult, ExaminerTask } from '../examiner.ts';
@@ -10,17 +11,15 @@ import { EXAMINERS, examineOnThread, examiners } from '../examiners.ts';
 import { noSamplesYet } from '../kept-samples.ts';
 import { saveExamined } from '../save-examined.ts';
 import { shortcutsTaken } from '../shortcuts.ts';
-import { type CaptureContext, CaptureProblem, type Session } from '../step.ts';
+import { type CaptureContext, CaptureProblem, type CaptureStep, type Session } from '../step.ts';
 import { type Recalled, TruthMemory } from '../truth-memory.ts';
-import { laterFrames, sampledFrames } from './truth-frames.ts';
+import { LaterFrames, sampledFrames } from './truth-frames.ts';
 
 type Samples = TruthPart['samples'];
 
 export const TRUTH_NEEDS = { replay: true, plainShadows: true, environments: true };
 
 const STOPS_IN_A_CALL = 60;
-/** Real time for the scene's own code in the frames that a look ahead does not draw. */
-const MOST_PLAYED_MS = 5000;
 /** A scene that comes to hold this many times its first casters had been an intro. */
 const LEVEL_RATIO = 3;
 
@@ -44,8 +43,8 @@ export class TruthWalk {
   /** In order. The last few are still being examined. */
   private readonly samples: Promise<Samples[number]>[] = [];
   private readonly examined: Samples = [];
-  private readonly context: CaptureContext;
-  private readonly session: Session;
+  private context: CaptureContext;
+  private session: Session;
   private readonly memory: TruthMemory;
   private readonly kept = noSamplesYet();
   private recalled?: Recalled;
@@ -56,9 +55,13 @@ export class TruthWalk {
     this.memory = memory;
   }
 
+  run(skipsMaps: boolean): Promise<Samples> {
+    return this.finish(this.walk(skipsMaps));
+  }
+
   /** Nothing is left running when it rejects. */
-  async run(skipsMaps: boolean): Promise<Samples> {
-    await this.walk(skipsMaps).finally(() => Promise.allSettled(this.samples));
+  private async finish(walk: Promise<void>): Promise<Samples> {
+    await walk.finally(() => Promise.allSettled(this.samples));
     return Promise.all(this.samples);
   }
 
@@ -69,7 +72,7 @@ export class TruthWalk {
   }
 
   private async walk(skipsMaps: boolean): Promise<void> {
-    const { plan, isLive } = this.context;
+    const { plan } = this.context;
     const { truth } = this.session.page;
     const furtherViews = await truth.begin(skipsMaps);
     for (const view of this.session.views) {
@@ -87,7 +90,15 @@ export class TruthWalk {
     const last = plan.frames - 1;
     await this.watch(Array.from({ length: last }, (_, frame) => ({ frame, isDue: due.includes(frame) })));
     await this.sample('path', last, 'path');
-    if (!isLive) await this.lookAhead();
+    if (this.context.isLive || plan.frames === 1) return;
+    const size = await truth.size();
+    const afterOthers: CaptureStep = (later) =>
+      walkWith(later, skipsMaps, async (session) => {
+        const framesGone = await session.page.truth.resume(skipsMaps);
+        [this.context, this.session] = [later, session];
+        return this.finish(this.lookAhead(size, framesGone));
+      });
+    if (!this.context.putOff(afterOthers)) await this.lookAhead(size, 0);
   }
 
   /** Examines moments of an earlier walk through this page again, as `tune` has set it now. */
@@ -111,32 +122,42 @@ export class TruthWalk {
     }
   }
 
-  /** A game may well end within minutes, so what stops it is only said. */
-  private async lookAhead(): Promise<void> {
+  /** A game may well end within minutes, so what stops it is only said. The page's frame 0 is `framesGone` of the whole walk. */
+  private async lookAhead(first: SceneSize, framesGone: number): Promise<void> {
     const { plan, progress, note } = this.context;
     const { truth } = this.session.page;
-    const firstCasters = await truth.casterCount();
-    const stops = laterFrames(plan, 1 + firstCasters);
-    let [reached, leftMs, hasGrown] = [plan.frames, MOST_PLAYED_MS, false];
-    const seconds = (): number => Math.ceil(reached / plan.target.refreshHz);
-    const stopped = (why: string): void => note(`The check \`truth\` looked only ${seconds()} s ahead. ${why}`);
-    for (const [index, stop] of stops.entries()) {
-      progress('looking ahead', index, stops.length);
-      const later = await truth.playTo(stop, leftMs).catch((error) => {
+    const looks = new LaterFrames(plan, first);
+    let [reached, leftMs, hasGrown] = [
+      Math.max(0, plan.frames - framesGone),
+      TIMEOUTS_OF_WORK * plan.timeoutSeconds * 1000,
+      false,
+    ];
+    const seconds = (): number => Math.ceil((framesGone + reached) / plan.target.refreshHz);
+    const stopped = (why: string): string => `The check \`truth\` looked only ${seconds()} s ahead. ${why}`;
+    for (let next = looks.next(); next !== undefined; next = looks.next()) {
+      progress('looking ahead, second', seconds(), Math.ceil(looks.endSeconds));
+      const frame = Math.max(next - framesGone, reached + 1);
+      const later = await truth.playTo({ frame, isDue: false }, leftMs).catch((error) => {
         if (!(error instanceof CaptureProblem && ['scene', 'unobservable'].includes(error.problem.kind))) throw error;
-        stopped(error.message);
+        note(stopped(error.message));
       });
       if (!later) return;
       [reached, leftMs] = [later.frame, leftMs - later.playedMs];
-      const isLevel = plan.source.kind === 'url' && !hasGrown && later.casters >= LEVEL_RATIO * firstCasters;
+      // A slower machine must not pass what a faster one would fail.
+      if (reached < frame)
+        throw new CaptureProblem({ kind: 'timeout', message: stopped("The scene's own code takes long to run.") });
+      looks.noteDaylight(later.daylight);
+      const isLevel = plan.source.kind === 'url' && !hasGrown && later.casters >= LEVEL_RATIO * first.casters;
       hasGrown ||= isLevel;
       if (isLevel)
         note(
           `After ${seconds()} s the scene had ${later.casters} casters, which only \`truth\` judged. For every check to see them, add the step { wait: ${seconds()} }.`,
         );
+      if (!later.needsSample && !isLevel && !(looks.isDue && later.hasChanged)) continue;
       // A cache, or an app that updates its shadows a few times a second, gets the frames that it needs to catch up.
-      if (later.needsSample || isLevel) await this.sample('path', await truth.settle(reached), 'path');
-      if (reached < stop.frame) return stopped("The scene's own code takes long to run.");
+      reached = await truth.settle(reached);
+      const startMs = performance.now();
+      await this.take('path', framesGone + reached, await truth.sample(reached, 'path'), startMs);
     }
   }
 
@@ -209,16 +230,22 @@ export class TruthWalk {
   }
 }
 
-export async function captureTruth(context: CaptureContext): Promise<TruthPart> {
+/** Begins anew, with every map drawn, if the scene turns out to need one that was skipped. */
+async function walkWith(
+  context: CaptureContext,
+  skipsMaps: boolean,
+  walk: (session: Session) => Promise<Samples>,
+): Promise<TruthPart> {
+  const session = await context.open(TRUTH_NEEDS);
+  try {
+    return { samples: await walk(session) };
+  } catch (error) {
+    if (error instanceof SkippedMapNeeded && skipsMaps) return captureTruth(context, false);
+    throw error;
+  }
+}
+
+export function captureTruth(context: CaptureContext, skipsMaps = !context.isLive): Promise<TruthPart> {
   examiners();
-  const walk = async (skipsMaps: boolean): Promise<TruthPart> => {
-    const session = await context.open(TRUTH_NEEDS);
-    try {
-      return { samples: await new TruthWalk(context, session).run(skipsMaps) };
-    } catch (error) {
-      if (error instanceof SkippedMapNeeded && skipsMaps) return walk(false);
-      throw error;
-    }
-  };
-  return walk(!context.isLive);
+  return walkWith(context, skipsMaps, (session) => new TruthWalk(context, session).run(skipsMaps));
 }

@@ -19,7 +19,18 @@ export interface LaterFrame {
   /** Real time that the undrawn frames before it took. */
   playedMs: number;
   needsSample: boolean;
+  /** Since the last sample. */
+  hasChanged: boolean;
   casters: number;
+  /** The strength and the direction of the light that falls everywhere. */
+  daylight: number[];
+}
+
+/** What a look ahead starts from. */
+export interface SceneSize {
+  casters: number;
+  /** All that the scene's own code may have to move. */
+  objects: number;
 }
 
 /** What the page knows of where an object that a check has named comes from. */
@@ -48,7 +59,9 @@ export interface PageCalls {
     watch(stops: TruthStop[]): Stretch<Taken>;
     playTo(stop: TruthStop, leftMs: number): LaterFrame;
     settle(frame: number): number;
-    casterCount(): number;
+    /** Goes on after other checks have had the page. Its frames count from 0 again, so it returns how many have gone by. */
+    resume(skipsMaps: boolean): number;
+    size(): SceneSize;
     hasLostMaps(): boolean;
     sample(frame: number, aim: NamedAim): Taken;
     /** Of the last sample's cut-outs. No frame may run until they are released. */
@@ -76,8 +89,10 @@ export interface PageCalls {
     firstLap(): { peakBytes: number[]; canRecreate: boolean };
     turn(loop: Cycle): number;
     endLap(): number;
-    /** Ends a lap, and returns the real time that the scene's own code has taken in such laps. */
-    lookAhead(seconds: number): { bytes: number; codeMs: number };
+    /** Readies a page for `lookAhead`, where it has not been on the tour just now. */
+    takeOver(): void;
+    /** Ends a lap, and returns the bytes that are alive. */
+    lookAhead(seconds: number): number;
     growth(laps: number, stride?: number): (Survivors & { stack?: string })[];
   };
   rules: { observe(): void; evidence(): RulesEvidence };

@@ -11,6 +11,17 @@ export const realDateMs = Date.now;
 /** An app's `setTimeout` follows the page's clock, so the probes wait with this. */
 export const realPause = (ms: number): Promise<void> => new Promise((resolve) => realTimeout(resolve, ms));
 
+const tasks = new MessageChannel();
+const awaitingTasks: (() => void)[] = [];
+tasks.port1.onmessage = () => awaitingTasks.shift()?.();
+
+/** Also lets every promise run that waits for nothing real. */
+export const nextTask = (): Promise<void> =>
+  new Promise((resolve) => {
+    awaitingTasks.push(resolve);
+    tasks.port2.postMessage(null);
+  });
+
 let nowMs = 0;
 /** The date at which the clock showed 0. */
 let epochMs = Date.UTC(2025, 0, 1);

@@ -42,10 +42,13 @@ export class Director {
   readonly plan: CasePlan;
   readonly views: Record<string, ViewPlan | null>;
   rasterise: Rasterise = 'all';
+  /** Whether maps are drawn whatever `rasterise` says, because a later check will read what the scene keeps of them. */
+  keepsMaps = false;
   /** The camera whose render is being judged. */
   camera: Camera;
   private ownLens: Lens;
   private lastFrame = 0;
+  private settledAtMs = 0;
   /** The cameras that we hold, each with what puts it back. */
   private readonly pinned = new Map<Camera, () => void>();
   private readonly renderedCameras = new WeakSet<Camera>();
@@ -103,6 +106,7 @@ export class Director {
       dropCalls(null);
       timeline.serial++;
     }
+    if (realNow() - this.settledAtMs > SETTLE_EVERY_MS) await this.settle();
   }
 
   /**
@@ -111,14 +115,11 @@ export class Director {
    */
   async playTo(frame: number, aim: Aim, untilMs = Number.POSITIVE_INFINITY): Promise<number> {
     const stride = Math.max(1, Math.round(LONGEST_FRAME_SECONDS * this.plan.target.refreshHz));
-    for (let settledMs = realNow(); this.lastFrame + stride < frame && realNow() < untilMs; ) {
+    while (this.lastFrame + stride < frame && realNow() < untilMs) {
       await this.skip(this.tick(this.lastFrame + stride), aim);
       // A render would have done this, and the next frame's physics and picking count on it.
       const { scene, camera, ownsLoop } = this.stage;
       if (ownsLoop) for (const root of [scene, camera]) if (root.matrixWorldAutoUpdate) root.updateMatrixWorld();
-      if (realNow() - settledMs < SETTLE_EVERY_MS) continue;
-      await this.settle();
-      settledMs = realNow();
     }
     return Math.min(frame, this.lastFrame + stride);
   }
@@ -133,6 +134,7 @@ export class Director {
   /** Waits for the GPU, which also lets the page's promises and error events run. */
   async settle(): Promise<void> {
     await awaitGpu(this.probe.finish()).catch(() => {});
+    this.settledAtMs = realNow();
     beat('frame');
     this.probe.assertAlive();
   }
@@ -157,7 +159,8 @@ export class Director {
   private skips(pass: Pass): boolean {
     const rasterise = takes('unread-passes') ? this.rasterise : 'all';
     const skipsAll = rasterise === 'nothing' && !this.stage.outlivesCheck;
-    if (purposeOf(pass).role !== 'picture') return skipsAll;
+    const { role } = purposeOf(pass);
+    if (role !== 'picture') return skipsAll && !(role === 'shadow' && this.keepsMaps);
     if (rasterise === 'all' && !areShadowsHeld()) return false;
     const call = callOf(pass);
     return this.probe.isOnScreen(pass) || (call !== null && (skipsAll || this.isMainCall(call)));

@@ -1,40 +1,23 @@
-import type { Object3D } from 'three/webgpu';
-import { clockMs } from '../runtime/clock.ts';
+import { mapKeeping } from '../renderer/map-keeping.ts';
 import { beginUndoable } from '../runtime/intercept.ts';
 import { timeline } from '../runtime/records.ts';
-import { castersOf, shadowLightsOf } from '../three/scene-graph.ts';
 import { Director } from './director.ts';
 import type { Stage } from './stage.ts';
-
-/** So soon after its start, an app still shows what a fresh page would, wherever its player has gone. */
-const YOUNG_MS = 10_000;
-const SAME_VALUE = 1e-3;
-
-/** What a check's verdict rests on: who casts, and where the camera and the lights are. Casters may move. */
-function stateOf({ scene, camera }: Stage): number[] {
-  const lights = shadowLightsOf(scene);
-  const placed: Object3D[] = [camera, ...lights, ...lights.flatMap(({ target }) => target ?? [])];
-  return [
-    ...[scene, ...castersOf(scene), ...placed].map(({ id }) => id),
-    ...placed.flatMap(({ matrixWorld }) => matrixWorld.elements),
-    ...lights.map(({ intensity }) => Number(intensity)),
-  ];
-}
 
 /** A stage that one check after another directs, so that an app need not be loaded for each. */
 export class SharedStage {
   director: Director;
-  private readonly startMs = clockMs();
-  private readonly atStart: number[];
+  /** The app has gone on to keep a map that a check may have left undrawn. */
+  hasLostMaps = false;
+  private mayHaveSkipped = false;
   private undo = beginUndoable();
 
   constructor(stage: Stage, plan: Director['plan']) {
     this.director = new Director(stage, plan);
-    this.atStart = stateOf(stage);
   }
 
-  /** Takes out what the last check put in. False if the app has gone on to another state than the one to judge. */
-  async handOver(): Promise<boolean> {
+  /** Takes out what the last check put in. */
+  async handOver(): Promise<void> {
     const { director } = this;
     const { stage, plan } = director;
     director.probe.keepCommands(true);
@@ -45,10 +28,10 @@ export class SharedStage {
     timeline.serial++;
     this.undo();
     this.undo = beginUndoable();
+    const { isKept, isCached } = mapKeeping(stage.scene, stage.renderer);
+    this.hasLostMaps ||= isKept && this.mayHaveSkipped;
+    this.mayHaveSkipped = !isCached;
     this.director = new Director(stage, plan);
-    const now = stateOf(stage);
-    const isAsAtStart =
-      now.length === this.atStart.length && now.every((value, at) => Math.abs(value - this.atStart[at]) < SAME_VALUE);
-    return isAsAtStart || clockMs() - this.startMs < YOUNG_MS;
+    this.director.keepsMaps = isCached;
   }
 }

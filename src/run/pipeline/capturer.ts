@@ -178,7 +178,8 @@ export class Capturer {
     if (killedFor() || evidence.problems.some(({ kind }) => SPOILS_BROWSER.includes(kind))) await session.close();
     const { checks = plan.checks } = options;
     const outgrown = evidence.problems.find(({ kind }) => kind === 'memory')?.check;
-    const left = outgrown ? checks.slice(checks.indexOf(outgrown) + 1) : [];
+    const hasProblem = (check: CheckId): boolean => evidence.problems.some((problem) => problem.check === check);
+    const left = outgrown ? checks.filter((check) => !(check in evidence.parts) && !hasProblem(check)) : [];
     if (left.length === 0) return evidence;
     return mergeEvidence(plan, [evidence, await this.#visit(session, plan, lendSource, { ...options, checks: left })]);
   }

@@ -39,7 +39,10 @@ test('later times are reached in short frames, on every clock', () =>
     'truth',
   ));
 
-test("a module's camera moves on with its sun, and a slow one says how far it was followed", async () => {
+test('a day is followed into the night, when its lamps show', () =>
+  expectOutcomes({ sound: ['time/soundLamp', 'pass'], detached: ['time/detachedLamp', 'detachment'] }, 'truth'));
+
+test("a module's camera moves on with its sun, and one too slow to follow does not pass", async () => {
   const sources = {
     followed: tinyScene(`const walked = ({ time }) => 3 * Math.sin(time / 20);
       floor.scale.setScalar(5);
@@ -53,10 +56,10 @@ test("a module's camera moves on with its sun, and a slow one says how far it wa
     slow: tinyScene(`return { scene, camera, update({ time }) {
       for (const start = performance.now(); time > 1 && performance.now() < start + 100; ); } }`),
   };
-  const { report } = await runScenes(sources, ['--check', 'truth', '--size', '160x90', '--frames', '2']);
-  expect(['followed', 'slow'].map((name) => outcomeOf(report, name))).toEqual(['pass', 'pass']);
+  const { report } = await runScenes(sources, ['--check', 'truth', '--size', '160x90', '--frames', '2', '--timeout', '3']);
+  expect(['followed', 'slow'].map((name) => outcomeOf(report, name))).toEqual(['pass', 'inconclusive']);
   expect(caseOf(report, 'followed').notes).toEqual(['Judged 2 casters and 1 shadow-casting light.']);
-  expect(caseOf(report, 'slow').notes[1]).toMatch(/looked only \d s ahead/);
+  expect(caseOf(report, 'slow').findings[0].message).toMatch(/looked only \d+ s ahead/);
 });
 
 test('a fixed date expires no cookie, and gives way to the real one where a server disagrees', async () => {

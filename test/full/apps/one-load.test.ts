@@ -25,18 +25,26 @@ async function serveCounting(html) {
 const SPINS = 'update = (timeMs) => { crate.rotation.y = timeMs / 900; }';
 const LEAKS = `update = () => renderer.initTexture(Object.assign(new THREE.DataTexture(new Uint8Array(4)), { needsUpdate: true }))`;
 const NIGHTFALL = `update = (timeMs) => { sun.visible = timeMs < 60_000; if (sun.visible) renderer.initTexture(Object.assign(new THREE.DataTexture(new Uint8Array(4)), { needsUpdate: true })); }`;
+const LATE_BIAS = 'update = (timeMs) => { sun.shadow.bias = timeMs > 60_000 ? -0.004 : 0; }';
+const frozenAfter = (ms) => `update = (timeMs) => {
+  if (timeMs >= ${ms} && renderer.shadowMap.autoUpdate) Object.assign(renderer.shadowMap, { autoUpdate: false, needsUpdate: true });
+  camera.position.y += 1e-5; }`;
 
 test.each([
   ['a sound app', yardApp(SPINS), 1, []],
   ['a leak', yardApp(LEAKS), 1, ['leak']],
-  ['an app that is in another state after truth', yardApp(NIGHTFALL), 2, ['leak']],
+  ['a leak that ends within the minutes that truth plays', yardApp(NIGHTFALL), 1, ['leak']],
+  ['a fault that comes late', yardApp(LATE_BIAS), 1, ['detachment']],
+  ['a map that is frozen from the start', yardApp(frozenAfter(0)), 1, []],
+  ['a map that is frozen while no check draws it', yardApp(frozenAfter(400)), 2, []],
   ['WebGPU, whose trace needs its own page', yardApp(SPINS, { isNode: true }), 2, []],
 ])('the checks share a page: %s', async (_, html, loads, kinds) => {
   const app = await serveCounting(html);
   const { report, output } = await shadowcheck(project(), ['run', app.url, ...SMALL]);
   const [{ findings, numbers }] = report.cases;
   const faults = findings.filter(({ verdict }) => verdict !== 'warn').map(({ kind }) => kind);
-  expect([app.loads, faults, numbers['shadow.draws.mean'].value], output).toEqual([loads, kinds, 1]);
+  expect([app.loads, faults], output).toEqual([loads, kinds]);
+  if (!html.includes('autoUpdate')) expect(numbers['shadow.draws.mean'].value).toBe(1);
 });
 
 test('a fault is printed when it is found, and a run that is stopped keeps it', async () => {

@@ -1,5 +1,4 @@
-import { LONGEST_FRAME_SECONDS, realNow } from '../../runtime/clock.ts';
-
+import { LONGEST_FRAME_SECONDS } from '../../runtime/clock.ts';
 import { randomDraws } from '../../runtime/random.ts';
 import type { Aim, Director } from '../../stage/director.ts';
 import type { Tick } from '../../stage/scene-module.ts';
@@ -7,15 +6,12 @@ import { bareObjectLike } from '../../three/scene-graph.ts';
 
 /** A scene that keeps making things is drawn this often. It is prime, so that no round period hides between. */
 const BUSY_STRIDE = 11;
-const FRAMES_PER_WAIT = 15;
 
 /**
  * Runs a scene as a slow machine would, and draws it only when it may have made something. three gives each object,
  * geometry, material and texture a random id, so a scene that has drawn no random number has made none.
  */
 export class LookAhead {
-  /** Real time in the frames that were not drawn, which is the scene's own code. */
-  skippedMs = 0;
   /** Objects that are made from now on have a higher id. */
   readonly firstNewId: number;
   private readonly director: Director;
@@ -44,10 +40,7 @@ export class LookAhead {
         await director.settle();
         this.lastDrawn = { frame, randomDraws: randomDraws() };
       } else {
-        const startMs = realNow();
         await director.skip(this.tick, this.aim);
-        this.skippedMs += realNow() - startMs;
-        if (left % FRAMES_PER_WAIT === 0) await director.settle();
       }
     }
   }

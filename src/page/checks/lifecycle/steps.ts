@@ -19,15 +19,22 @@ let firstNewId = 0;
 let poses: Pose[];
 let firstBytes: [before: number, most: number];
 
-export function observe(director: Director): void {
+/** Starts the ledger, in a page that is at its frame 0. */
+export function takeOver(director: Director): void {
   Reflect.set(Error, 'stackTraceLimit', 50);
   forThisCheck(() => {
     ledger = new Ledger(director.probe);
   });
+  nextFrame = 0;
+  ahead = undefined;
+  director.rasterise = 'nothing';
+}
+
+export function observe(director: Director): void {
+  takeOver(director);
   nextFrame = director.plan.frames;
   firstNewId = bareObjectLike(director.camera).id;
   poses = [];
-  ahead = undefined;
   observers.push({
     see({ leg, isLast }) {
       if (leg === 'warm-up' && isLast) firstBytes = [endLap(director), 0];
@@ -93,11 +100,11 @@ export function endLap({ stage }: Director): number {
 }
 
 /** Minutes bring new things into the scene and into view, so what it still holds is left out of this stock. */
-export async function lookAhead(director: Director, seconds: number): Promise<{ bytes: number; codeMs: number }> {
+export async function lookAhead(director: Director, seconds: number): Promise<number> {
   ahead ??= new LookAhead(director, nextFrame, { pose: poseOf(director.camera) });
   await ahead.pass(seconds);
   ledger.takeStock(director.stage.scene, ahead.firstNewId, true);
-  return { bytes: bytesOf(liveResources), codeMs: ahead.skippedMs };
+  return bytesOf(liveResources);
 }
 
 export const growth = (_: Director, laps: number, stride?: number): Growth[] => ledger.growthOver(laps, stride);

@@ -5,6 +5,7 @@ import { describeLight } from '../../renderer/describe-light.ts';
 import { blankView, readSurface, type SurfaceReading, unveiledDrawsOf } from '../../renderer/read-surface.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
+import { mapInputsOf, StillMaps } from '../../shortcuts/still-maps.ts';
 import type { Director } from '../../stage/director.ts';
 import { observeFrame, renderHeld } from '../../stage/observe.ts';
 import { type Pose, placeCamera, poseOf } from '../../three/camera-pin.ts';
@@ -21,6 +22,7 @@ export class HeldView {
   private readonly base: Pose;
   private readonly clock: PanClock;
   private readonly history = new CasterHistory();
+  private readonly still = new StillMaps();
   private standings = new Map<ShadowLight, Standing>();
   private pose: Pose;
   private projection?: Matrix4;
@@ -55,8 +57,12 @@ export class HeldView {
   private async sample(isRestless = false): Promise<HeldSample> {
     const { director, clock, history } = this;
     await clock.catchUp(this.pose);
+    const repeated = await this.still.repeat(director, clock.frame, { pose: this.pose });
+    if (repeated) return repeated;
     const earlier = this.standings;
-    return observeFrame(director, clock.frame, { pose: this.pose }, async (call) => {
+    let inputs: string | undefined;
+    const sample = await observeFrame(director, clock.frame, { pose: this.pose }, async (call) => {
+      inputs = mapInputsOf(call);
       const shadowLights = shadowLightsOf(call.scene);
       const lights = shadowLights.map((light) => describeLight(light, call.renderer, call.camera));
       const movers = history
@@ -91,6 +97,7 @@ export class HeldView {
         isAccumulated: director.stage.keepsHistory,
       };
     });
+    return this.still.note(sample, inputs);
   }
 
   private readHeld(call: RenderCall, lights: ShadowLight[]): Promise<SurfaceReading> {

@@ -1,4 +1,4 @@
-import type { Mesh, OrthographicCamera, Scene } from 'three/webgpu';
+import type { Light, Mesh, OrthographicCamera, Scene } from 'three/webgpu';
 import type { Triple } from '../../../model/config/plan.ts';
 import { isInAMap } from '../../../model/geometry/light-facts.ts';
 import { dot, length, minus, unit } from '../../../model/geometry/vector.ts';
@@ -26,7 +26,25 @@ const ALLOWANCE = {
   lost: threshold('truth.eventSamples'),
   settings: threshold('truth.eventSamples'),
   light: threshold('truth.lightSamples'),
+  dusk: threshold('truth.eventSamples'),
 };
+
+/** A light that has gained this much on the rest shows shadows which were too faint to see. */
+const STRONGER = 4;
+/** No scene is darker than this, so that a ratio to it is finite. */
+const LEAST_DAYLIGHT = 0.01;
+
+/** The sum of what lights a scene everywhere: its suns, ambient lights and environment. */
+function daylightOf(scene: Scene, except?: ShadowLight): number {
+  let sum = LEAST_DAYLIGHT + (scene.environment ? (scene.environmentIntensity ?? 1) : 0);
+  scene.traverseVisible((object) => {
+    const { isLight, color, intensity } = object as Light;
+    if (isLight && object !== except && !('decay' in object)) sum += intensity * Math.max(color.r, color.g, color.b);
+  });
+  return sum;
+}
+
+const strengthOf = (light: ShadowLight, scene: Scene): number => light.intensity / daylightOf(scene, light);
 
 /** Equal while no setting has changed by about a factor of two. */
 function roughSettings({ shadow, id }: ShadowLight): string {
@@ -41,6 +59,8 @@ export class FramePicker {
   private readonly left = { ...ALLOWANCE };
   private readonly known = new Set<string>();
   private readonly directions = new Map<ShadowLight, Triple[]>();
+  /** The most that each light has had against the others, in any sample. */
+  private readonly strengths = new WeakMap<ShadowLight, number>();
   private readonly places = new WeakMap<Mesh, Triple>();
   private readonly held = new WeakMap<ShadowLight, WeakSet<Mesh>>();
   private sampled = { serial: -1, state: '' };
@@ -61,6 +81,7 @@ export class FramePicker {
     this.sampled = { serial: timeline.serial, state: this.stateOf(call) };
     for (const light of shadowLightsOf(call.scene)) {
       this.known.add(roughSettings(light));
+      this.strengths.set(light, Math.max(strengthOf(light, call.scene), this.strengths.get(light) ?? 0));
       this.directions.set(light, [...(this.directions.get(light) ?? []), this.directionOf(light, call)]);
     }
   }
@@ -87,8 +108,20 @@ export class FramePicker {
       (!followsUndrawn && this.isBehind() && this.spend('lag')) ||
       (lost.length > 0 && this.spend('lost')) ||
       (lights.some((light) => !this.known.has(roughSettings(light))) && this.spend('settings')) ||
-      (lights.some((light) => this.shinesAnew(light, call)) && this.spend('light'))
+      (lights.some((light) => this.shinesAnew(light, call)) && this.spend('light')) ||
+      (lights.some((light) => this.standsOut(light, call)) && this.spend('dusk'))
     );
+  }
+
+  /** Numbers that go on changing for as long as a day does. */
+  daylightIn(call: RenderCall): number[] {
+    const sun = shadowLightsOf(call.scene).find((light) => !('decay' in light));
+    return [Math.log(daylightOf(call.scene)), ...(sun ? this.directionOf(sun, call) : [])];
+  }
+
+  /** As a lamp does when it is turned up, or when the sun has set. */
+  private standsOut(light: ShadowLight, { scene }: RenderCall): boolean {
+    return strengthOf(light, scene) > STRONGER * (this.strengths.get(light) ?? Number.POSITIVE_INFINITY);
   }
 
   private spend(reason: keyof typeof ALLOWANCE): boolean {

@@ -1,5 +1,6 @@
+import type { InstancedMesh } from 'three/webgpu';
 import type { Stretch, Taken, TruthStop } from '../../../model/evidence/truth-sample.ts';
-import type { LaterFrame, NamedAim } from '../../../model/protocol/calls.ts';
+import type { LaterFrame, NamedAim, SceneSize } from '../../../model/protocol/calls.ts';
 import { threshold } from '../../../model/thresholds.ts';
 import type { CasterVertices } from '../../renderer/caster-geometry.ts';
 import { showsSurfaces } from '../../renderer/read-surface.ts';
@@ -11,7 +12,7 @@ import {
   dropCalls,
   type RenderCall,
 } from '../../renderer/render-calls.ts';
-import { realNow } from '../../runtime/clock.ts';
+import { clockMs, realNow } from '../../runtime/clock.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import { UnreadMaps } from '../../shortcuts/unread-maps.ts';
 import type { Aim, Director } from '../../stage/director.ts';
@@ -26,10 +27,13 @@ import { type Sampled, takeSample } from './take-sample.ts';
 const SETTLING_FRAMES = threshold('truth.settlingFrames');
 /** Node hears how far a walk has come at least this often. */
 const STRETCH_MS = 500;
+/** Instances mostly stand still, and cost less to move. */
+const INSTANCES_AN_OBJECT = 10;
 
 /** Of the last sample, if it has cut-outs. */
 let cutOuts: CasterVertices | undefined;
 let picker: FramePicker;
+let beganAtMs: number | undefined;
 let maps: UnreadMaps;
 let furtherViews: Record<string, Pose>;
 
@@ -40,10 +44,17 @@ const aimOf = (aim: NamedAim): Aim =>
 export function begin(director: Director, skipsMaps: boolean): string[] {
   const { camera, orbit } = director.stage;
   picker = new FramePicker(shadowHistory());
+  beganAtMs = clockMs();
   maps = new UnreadMaps(director, skipsMaps);
   furtherViews = orbit && Object.keys(director.plan.views).length === 0 ? orbitViews(camera, orbit) : {};
   if (director.plan.hasHeldOutViews) Object.assign(furtherViews, heldOutViews(camera, orbit));
   return Object.keys(furtherViews);
+}
+
+export function resume(director: Director, skipsMaps: boolean): number {
+  if (beganAtMs === undefined) begin(director, skipsMaps);
+  maps = new UnreadMaps(director, skipsMaps);
+  return Math.round(((clockMs() - Number(beganAtMs)) / 1000) * director.plan.target.refreshHz);
 }
 
 /** Renders a frame, and samples it if `isWanted` says so as its main call ends. */
@@ -144,15 +155,17 @@ export async function playTo(director: Director, stop: TruthStop, leftMs: number
   const frame = await director.playTo(stop.frame, 'path', startMs + leftMs);
   const playedMs = realNow() - startMs;
   let needsSample = false;
+  let daylight: number[] = [];
   await pass(director, frame, 'path', (call) => {
+    daylight = picker.daylightIn(call);
     needsSample ||= picker.needsSample(call, true);
   }).catch((error) => {
     if (!director.stage.followApp?.()) throw error;
     director.restart();
     needsSample = true;
   });
-  const isDue = (stop.isDue || frame < stop.frame) && picker.hasChangedSinceSample;
-  return { frame, playedMs, needsSample: needsSample || isDue, casters: casterCount(director) };
+  const { casters } = size(director);
+  return { frame, playedMs, needsSample, hasChanged: picker.hasChangedSinceSample, casters, daylight };
 }
 
 /** Runs the frames that maps need to catch up after undrawn ones, and returns the next. */
@@ -162,7 +175,13 @@ export async function settle(director: Director, frame: number): Promise<number>
   return frame + frames + 1;
 }
 
-export const casterCount = ({ stage }: Director): number => castersOf(stage.scene).length;
+export function size({ stage: { scene } }: Director): SceneSize {
+  let objects = 0;
+  scene.traverse((object) => {
+    objects += 'instanceMatrix' in object ? 1 + (object as InstancedMesh).count / INSTANCES_AN_OBJECT : 1;
+  });
+  return { casters: castersOf(scene).length, objects };
+}
 
 export const hasLostMaps = (): boolean => maps.hasLostMaps;
 

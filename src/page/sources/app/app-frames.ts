@@ -1,12 +1,12 @@
 import { asHarnessWork, hasCanvasShape, type RenderCall } from '../../renderer/render-calls.ts';
-import { clockMs, runAnimationFrame } from '../../runtime/clock.ts';
+import { clockMs, nextTask, runAnimationFrame } from '../../runtime/clock.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import { timeline } from '../../runtime/records.ts';
 import { shadowLightsOf } from '../../three/scene-graph.ts';
 import { fiberStateOf } from './controls.ts';
 import { advanceAnimations } from './other-clocks.ts';
 import { type OuterCall, outerCallEnded, repeatFrom } from './outer-calls.ts';
-import { nextTask, type PendingWork } from './pending-work.ts';
+import type { PendingWork } from './pending-work.ts';
 import { isView, type Sighting } from './sightings.ts';
 import { passTime } from './timers.ts';
 import { uncaughtSinceDraw } from './uncaught.ts';

@@ -1,6 +1,6 @@
 import { LONGEST_LOAD_MS } from '../../../model/protocol/app.ts';
 import { LongPolls } from '../../../model/protocol/long-polls.ts';
-import { realNow, realPause } from '../../runtime/clock.ts';
+import { nextTask, realNow, realPause } from '../../runtime/clock.ts';
 import { beat } from '../../runtime/heartbeat.ts';
 import { intercept } from '../../runtime/intercept.ts';
 
@@ -28,14 +28,6 @@ const slowCalls = (): [owner: object | undefined, names: string[]][] => [
   [globalThis.GPUBuffer?.prototype, ['mapAsync']],
   [globalThis.GPUQueue?.prototype, ['onSubmittedWorkDone']],
 ];
-
-/** Also lets every promise run that waits for nothing real. */
-export const nextTask = (): Promise<unknown> =>
-  new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = resolve;
-    port2.postMessage(null);
-  });
 
 function onConstruct<Made extends object>(name: 'Worker' | 'WebSocket', hear: (made: Made) => void): void {
   const construct = (target: new () => Made, args: unknown[], newTarget: new () => Made): Made => {

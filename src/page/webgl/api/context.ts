@@ -1,6 +1,6 @@
 import { adapterTypeOf } from '../../../model/evidence/adapter-type.ts';
 import type { Environment } from '../../../model/evidence/case.ts';
-import { realPause } from '../../runtime/clock.ts';
+import { nextTask, realPause } from '../../runtime/clock.ts';
 import { intercept } from '../../runtime/intercept.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 
@@ -74,11 +74,11 @@ export function watchLoss(gl: Gl): () => void {
   };
 }
 
-/** A fence or a query changes its state only between tasks. */
+/** A fence or a query changes its state only between tasks. A browser makes timers that follow timers wait for 4 ms. */
 export async function pollUntil(gl: Gl, isDone: () => boolean): Promise<void> {
   gl.flush();
-  do await realPause(0);
-  while (!gl.isContextLost() && !unobserved(isDone));
+  await nextTask();
+  while (!gl.isContextLost() && !unobserved(isDone)) await realPause(1);
 }
 
 export async function finish(gl: Gl): Promise<void> {

@@ -100,7 +100,9 @@ class CaseCapture {
     const met = killed
       ? { ...killed, kind: this.evidence.environment ? ('memory' as const) : killed.kind }
       : problemOf(error);
-    const problem = ENDS_THE_CASE.includes(met.kind) ? met : { ...met, check };
+    // A bug of ours that keeps a page from opening would do so for every check.
+    const isOfAll = ENDS_THE_CASE.includes(met.kind) || (met.kind === 'bug' && !this.evidence.environment);
+    const problem = isOfAll ? met : { ...met, check };
     this.evidence.problems.push(problem);
     return problem;
   }
@@ -255,7 +257,7 @@ export async function captureCase(
         if (!problem) capture.record(null, check);
         break;
       }
-      if (!problem || !ENDS_THE_CASE.includes(problem.kind)) continue;
+      if (!problem || problem.check) continue;
       // A scene that was built but throws while it renders may have met a trap that the rules can name.
       const mayExplain = problem.kind === 'scene' && capture.evidence.environment && plan.checks.includes('rules');
       if (mayExplain && check !== 'rules' && !capture.evidence.parts.rules)

@@ -4,6 +4,7 @@ import { outcomeOf, runApps, serveWithThree } from '../support/apps.ts';
 import { caseOf, failuresOf, fixture, runScenes, sceneCalling } from '../support/cli.ts';
 import { expectKinds, TRUTH, webGlFault } from '../support/renderer-faults.ts';
 import { TINY } from '../support/tiny-project.ts';
+import { yardApp } from '../support/yard-app.ts';
 
 test('webgl on r188 fails each fault of its own with its kind, and passes each repair', () =>
   expectKinds('webgl', '188', Object.assign({}, ...Object.keys(WEBGL_FAULTS).map(webGlFault))));
@@ -58,6 +59,20 @@ test('an app on WebGLRenderer r150, drawn through a target, shows its shimmer an
   const { report } = await runApps({ app }, ['--check', 'shimmer,lifecycle', '--size', '256x144', '--frames', '4']);
   expect(outcomeOf(report, 'app').split(',').sort()).toEqual(['leak', 'shimmer']);
   expect(caseOf(report, 'app').findings.find(({ kind }) => kind === 'leak').object).toBe('crate');
+});
+
+test('an app on r125 passes every check, or fails for its bias', async () => {
+  const pages = { 'index.html': yardApp(), 'biased.html': yardApp('sun.shadow.bias = -0.004') };
+  const sound = await serveWithThree(pages, '125');
+  const { report } = await runApps({ sound, biased: new URL('biased.html', sound).href }, [
+    '--size',
+    '160x90',
+    '--frames',
+    '4',
+    '--check',
+    'truth,shimmer,trace,resources,lifecycle,rules',
+  ]);
+  expect(['sound', 'biased'].map((name) => outcomeOf(report, name))).toEqual(['pass', 'detachment']);
 });
 
 test('a slow leak is found on WebGLRenderer, and on a WebGPURenderer that has no Inspector', async () => {

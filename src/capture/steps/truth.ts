@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { TruthPart } from '../../model/evidence/truth.ts';
 import type { Taken, TruthStop } from '../../model/evidence/truth-sample.ts';
-import type { Moment } from '../../model/protocol/tune.ts';
 import type { NamedAim, SceneSize } from '../../model/protocol/calls.ts';
 import { TIMEOUTS_OF_WORK } from '../../model/protocol/probe.ts';
+import type { Moment } from '../../model/protocol/tune.ts';
 import { slug } from '../../model/slug.ts';
 import { sampleFileOf } from '../../store/samples.ts';
 import type { ExaminerResult, ExaminerTask } from '../examiner.ts';

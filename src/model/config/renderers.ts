@@ -8,6 +8,8 @@ export const RENDERER_NAMES: Record<RendererKind, string> = {
 
 /** Older revisions of three are refused. */
 export const OLDEST_REVISIONS: Record<RendererKind, number> = { webgpu: 176, webgl: 150, 'webgl-fallback': 176 };
+/** An app brings its own loaders and addons, so it may be older. Before this, a mesh's geometry need not have buffers. */
+export const OLDEST_IN_APPS: Record<RendererKind, number> = { ...OLDEST_REVISIONS, webgl: 125 };
 /** A newer one gets a warning. */
 export const NEWEST_REVISION = 188;
 export const OLDEST_FOR_SHADOW_NODES = 185;
@@ -15,8 +17,12 @@ export const OLDEST_FOR_SHADOW_NODES = 185;
 /** What version 0.1 stored names no renderer: it knew only one. */
 export const rendererOf = ({ renderer = 'webgpu' }: { renderer?: RendererKind }): RendererKind => renderer;
 
-export function revisionObstacle(renderer: RendererKind, revision: number): string | undefined {
-  const oldest = OLDEST_REVISIONS[renderer];
+export function revisionObstacle(
+  renderer: RendererKind,
+  revision: number,
+  oldests = OLDEST_REVISIONS,
+): string | undefined {
+  const oldest = oldests[renderer];
   if (!(revision < oldest)) return undefined;
   return `three r${revision}; shadowcheck checks ${RENDERER_NAMES[renderer]} from r${oldest} on.`;
 }

@@ -20,6 +20,7 @@ import { timeline } from '../runtime/records.ts';
 import { takes } from '../shortcuts/switch.ts';
 import { type Pose, placeCamera, poseLookingAt, poseOf, savePlace } from '../three/camera-pin.ts';
 import { type Lens, lensOf, setLens } from '../three/projection.ts';
+import { updateMatrices } from '../three/scene-graph.ts';
 import { poseAlong } from './camera-path.ts';
 import type { Tick } from './scene-module.ts';
 import type { Stage } from './stage.ts';
@@ -119,7 +120,7 @@ export class Director {
       await this.skip(this.tick(this.lastFrame + stride), aim);
       // A render would have done this, and the next frame's physics and picking count on it.
       const { scene, camera, ownsLoop } = this.stage;
-      if (ownsLoop) for (const root of [scene, camera]) if (root.matrixWorldAutoUpdate) root.updateMatrixWorld();
+      if (ownsLoop) [scene, camera].forEach(updateMatrices);
     }
     return Math.min(frame, this.lastFrame + stride);
   }

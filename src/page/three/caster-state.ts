@@ -89,7 +89,7 @@ export function signatureOf(mesh: AnyMesh): number {
     const { visible, side, shadowSide, alphaTest, opacity, map, alphaMap, displacementMap } = material;
     const maps = testsAlpha(material) ? [displacementMap, map, alphaMap] : [displacementMap];
     const texels = maps.flatMap((each) =>
-      each ? [each.id, each.version, ...each.offset, ...each.repeat, each.rotation] : [],
+      each ? [each.id, each.version, ...each.offset.toArray(), ...each.repeat.toArray(), each.rotation] : [],
     );
     const amounts = [alphaTest, testsAlpha(material) ? opacity : 1, material.displacementScale ?? 0];
     hash = hashOf([Number(visible), shadowSide ?? -side - 1, ...amounts, ...texels], hash);

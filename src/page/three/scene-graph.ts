@@ -21,6 +21,11 @@ export function castersOf(scene: Object3D): Mesh[] {
   return casters;
 }
 
+/** As a render would. Before r144 the switch was a scene's `autoUpdate`. */
+export function updateMatrices(root: Object3D): void {
+  if ((root.matrixWorldAutoUpdate ?? Reflect.get(root, 'autoUpdate')) !== false) root.updateMatrixWorld();
+}
+
 export const placeOf = ({ matrixWorld: { elements } }: Object3D): Triple => [elements[12], elements[13], elements[14]];
 
 /** The index of each of its ancestors, and its own, among their parents' children. It finds what has no name. */

@@ -56,7 +56,16 @@ test("a module's camera moves on with its sun, and one too slow to follow does n
     slow: tinyScene(`return { scene, camera, update({ time }) {
       for (const start = performance.now(); time > 1 && performance.now() < start + 100; ); } }`),
   };
-  const { report } = await runScenes(sources, ['--check', 'truth', '--size', '160x90', '--frames', '2', '--timeout', '3']);
+  const { report } = await runScenes(sources, [
+    '--check',
+    'truth',
+    '--size',
+    '160x90',
+    '--frames',
+    '2',
+    '--timeout',
+    '3',
+  ]);
   expect(['followed', 'slow'].map((name) => outcomeOf(report, name))).toEqual(['pass', 'inconclusive']);
   expect(caseOf(report, 'followed').notes).toEqual(['Judged 2 casters and 1 shadow-casting light.']);
   expect(caseOf(report, 'slow').findings[0].message).toMatch(/looked only \d+ s ahead/);
@@ -77,6 +86,7 @@ test('the app is judged once it has loaded, and not on its intro', async () => {
       poll: ['loading/longPoll', 'pass'],
       worker: ['loading/introBeforeWorker', 'detachment'],
       scene: ['loading/introScene', 'detachment'],
+      empty: ['loading/droppingIn', 'detachment'],
     },
     'truth',
   );

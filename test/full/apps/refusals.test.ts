@@ -20,8 +20,8 @@ const PAGES = {
   'no-three': ['<h1>Hello</h1>', /loaded no three\.js/],
   // This is how three announces itself.
   old: [
-    script(`__THREE_DEVTOOLS__.dispatchEvent(new CustomEvent('register', { detail: { revision: '149' } }))`),
-    /uses three r149; shadowcheck checks WebGLRenderer from r150 on/,
+    script(`__THREE_DEVTOOLS__.dispatchEvent(new CustomEvent('register', { detail: { revision: '124' } }))`),
+    /uses three r124; shadowcheck checks WebGLRenderer from r125 on/,
   ],
   worker: [
     script(`const canvas = document.createElement('canvas').transferControlToOffscreen();

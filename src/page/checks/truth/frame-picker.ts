@@ -9,7 +9,7 @@ import type { RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
 import { isShaderDriven } from '../../three/caster-state.ts';
 import type { ShadowLight } from '../../three/internals.ts';
-import { placeOf, shadowLightsOf } from '../../three/scene-graph.ts';
+import { placeOf, shadowLightsOf, updateMatrices } from '../../three/scene-graph.ts';
 import type { ShadowHistory } from './shadow-history.ts';
 
 const LOWER_SINE = Math.sin((threshold('truth.lowerLight') * Math.PI) / 180);
@@ -89,7 +89,7 @@ export class FramePicker {
   /** Call it before the frame is drawn: a shadow that is one frame late shows only in the frame of a jump. */
   hasCasterJumped(scene: Scene): boolean {
     if (this.left.jump === 0) return false;
-    if (scene.matrixWorldAutoUpdate) scene.updateMatrixWorld();
+    updateMatrices(scene);
     let hasJumped = false;
     for (const [mesh, { places }] of this.history.casters.pasts) {
       const [before, now] = [this.places.get(mesh), placeOf(mesh)];

@@ -29,7 +29,9 @@ const isPinned = ({ position }: Camera): boolean => Object.getOwnPropertyDescrip
 /** Only the cameras that the config's views name: any other, such as a minimap's, would become a view by itself. */
 function namedCameras({ views }: CasePlan, scene: Scene, drawn: Sighting[]): Record<string, Camera> {
   const names = Object.values(views).flatMap((view) => ('camera' in view ? view.camera : []));
-  const cameras = [...scene.getObjectsByProperty('isCamera', true), ...drawn.map(({ camera }) => camera)] as Camera[];
+  const cameras: Camera[] = [];
+  scene.traverse((object) => 'isCamera' in object && cameras.push(object as Camera));
+  cameras.push(...drawn.map(({ camera }) => camera));
   return Object.fromEntries(cameras.filter(({ name }) => names.includes(name)).map((camera) => [camera.name, camera]));
 }
 

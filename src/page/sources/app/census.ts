@@ -1,5 +1,5 @@
 import type { LoadingManager, WebGPURenderer } from 'three/webgpu';
-import { revisionObstacle } from '../../../model/config/renderers.ts';
+import { OLDEST_IN_APPS, revisionObstacle } from '../../../model/config/renderers.ts';
 import type { Problem } from '../../../model/evidence/case.ts';
 import { intercept } from '../../runtime/intercept.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
@@ -14,7 +14,6 @@ const FIRST_REVISION_TO_ANNOUNCE_LOADERS = 184;
 interface Announced {
   isScene?: boolean;
   isWebGPURenderer?: boolean;
-  isWebGLRenderer?: boolean;
   manager?: LoadingManager;
 }
 
@@ -63,7 +62,9 @@ export class Census {
 
   private see(announced: Announced): void {
     if (announced.isWebGPURenderer) this.followRenderer(announced as WebGPURenderer);
-    if (announced.isWebGLRenderer) this.adopt(announced as WebGPURenderer);
+    // The oldest revisions lack the flag by which the probes know the class.
+    if ('renderBufferDirect' in announced)
+      this.adopt(Object.assign(announced, { isWebGLRenderer: true }) as unknown as WebGPURenderer);
     if (announced.manager) this.followLoads(announced.manager);
     if (announced.isScene && !this.hasScene && !this.host.live) {
       this.hasScene = true;
@@ -91,6 +92,7 @@ export class Census {
       const tooOld = revisionObstacle(
         'isWebGLRenderer' in renderer ? 'webgl' : 'webgpu',
         Number.parseInt(this.revision ?? '', 10),
+        OLDEST_IN_APPS,
       );
       if (tooOld) throw new PageProblem('scene', `The app uses ${tooOld}`, 'Upgrade three in the app.');
       this.host.adopt(renderer);

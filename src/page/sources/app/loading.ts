@@ -41,6 +41,8 @@ const LONGEST_SPLASH_MS = 20_000;
 const LEAST_LEVEL_CASTERS = 10;
 /** Real time for which that is waited for, in all. */
 const LONGEST_INTRO_MS = 20_000;
+/** A view in which nothing is drawn is played on for so long, as things may be about to fly or drop into it. */
+const LONGEST_EMPTY_SECONDS = 10;
 /** A page that loads a slice in each frame gets its frames without a pause for this long. */
 const BURST_MS = 100;
 
@@ -137,6 +139,7 @@ export class Loading implements AppLoading {
 
   async openStage(): Promise<Stage> {
     const { host, watch } = this;
+    await this.outlastEmptyView();
     // However many numbers loading has used, the frames that are checked get the same ones.
     installRandom(host.options.plan.seed + 1);
     const stage = await watch.openStage(this.plan);
@@ -155,6 +158,15 @@ export class Loading implements AppLoading {
       if (this.view || !this.progress.isMade(startMs, this.draws > draws)) return hasProgressed;
       if (!isDue || this.since.frames < SETTLING_FRAMES || this.draws > draws || realNow() > untilMs) return true;
     }
+  }
+
+  private async outlastEmptyView(): Promise<void> {
+    const isEmpty = (): boolean =>
+      this.view?.drawnBy.pictures.every(({ passes }) => passes.every(({ draws }) => draws === 0)) ?? false;
+    if (!isEmpty()) return;
+    for (let second = 0; second < LONGEST_EMPTY_SECONDS && isEmpty(); second++) await this.wait(1);
+    // The first thing may have reached only the edge.
+    await this.wait(1);
   }
 
   private async outlastIntro(): Promise<void> {

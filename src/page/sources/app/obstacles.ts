@@ -1,5 +1,5 @@
 import type { AppPlan } from '../../../model/config/plan.ts';
-import { revisionObstacle } from '../../../model/config/renderers.ts';
+import { OLDEST_IN_APPS, revisionObstacle } from '../../../model/config/renderers.ts';
 import type { Problem } from '../../../model/evidence/case.ts';
 import { contactShadowsOf } from '../../renderer/contact-shadows.ts';
 import { castersOf, shadowLightsOf } from '../../three/scene-graph.ts';
@@ -17,7 +17,7 @@ export function unfitness(census: Census): Problem | undefined {
   if (census.refusal) return census.refusal;
   const revision = Number.parseInt(census.revision ?? '', 10);
   // An old `WebGPURenderer` does not announce itself.
-  const tooOld = revisionObstacle(census.hasWebGpuCanvas ? 'webgpu' : 'webgl', revision);
+  const tooOld = revisionObstacle(census.hasWebGpuCanvas ? 'webgpu' : 'webgl', revision, OLDEST_IN_APPS);
   if (tooOld) return wrong(`The app uses ${tooOld}`, 'Upgrade three in the app.');
   if (!isSecureContext && census.hasNodeRenderer) {
     const message = `Chrome offers no WebGPU to ${location.origin}, which is not a secure origin.`;

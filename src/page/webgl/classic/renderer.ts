@@ -16,7 +16,7 @@ import type { MarksOf } from '../replay/surface-layers.ts';
 import { noteCascades, noteFilter } from './layouts.ts';
 import { drawMaps, holdingAllBut } from './shadow-maps.ts';
 
-/** The parts of `WebGLRenderer`, r150 on, that only this probe uses. */
+/** The parts of `WebGLRenderer`, r125 on, that only this probe uses. */
 export interface ClassicRenderer {
   getContext(): Gl;
   getRenderTarget(): object | null;

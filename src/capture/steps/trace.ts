@@ -8,8 +8,11 @@ const NOT_SAMPLED = 'only the first round is sampled';
 /** No clock here is finer than a microsecond, and further digits would double the evidence. */
 const rounded = (value: number | null): number | null => (value === null ? null : Math.round(value * 1000) / 1000);
 
-function drawsAlike({ totals: { shadow, frame }, summedFrames }: TraceSummary): boolean {
-  return [shadow.draws, shadow.triangles, frame.draws].every(({ sum, max }) => sum === max * summedFrames);
+/** Culling changes a game's frames by about this much, and a cache's updates by far more. */
+const NEARLY_EVEN = 1.25;
+
+function drawsAlike({ totals: { shadow, frame }, summedFrames }: TraceSummary, slack: number): boolean {
+  return [shadow.draws, shadow.triangles, frame.draws].every(({ sum, max }) => max * summedFrames <= sum * slack);
 }
 
 async function sampleIn(session: Session, plan: SamplePlan): Promise<WorkSample> {
@@ -32,7 +35,7 @@ async function sampleWork(
 ): Promise<WorkSample> {
   if (context.isRepeat) return { frames: [], raster: NOT_SAMPLED, receivers: NOT_SAMPLED, maps: [] };
   const [isEven, isOnlyRun] = [
-    drawsAlike(summary),
+    drawsAlike(summary, context.savesLoads ? NEARLY_EVEN : 1),
     Boolean(context.plan.sustainSeconds) || context.isLive || context.savesLoads,
   ];
   if (isEven || isOnlyRun) {

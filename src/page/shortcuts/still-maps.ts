@@ -1,6 +1,5 @@
 import type { HeldSample } from '../../model/evidence/shimmer.ts';
 import { describeLight } from '../renderer/describe-light.ts';
-import { mapKeeping } from '../renderer/map-keeping.ts';
 import type { RenderCall } from '../renderer/render-calls.ts';
 import { builtShadowNode } from '../renderer/shadow-terms.ts';
 import type { Aim, Director } from '../stage/director.ts';
@@ -8,6 +7,7 @@ import { observeFrame } from '../stage/observe.ts';
 import { isShaderDrivenInMaps, signatureOf } from '../three/caster-state.ts';
 import { castersOf, shadowLightsOf } from '../three/scene-graph.ts';
 import { takes } from './switch.ts';
+import { unread } from './unread-maps.ts';
 
 /** All that a frame's maps follow from. Nothing where a node or a shader may have inputs that we cannot see. */
 export function mapInputsOf({ scene, renderer, camera }: RenderCall): string | undefined {
@@ -40,11 +40,8 @@ export class StillMaps {
   /** Runs the frame if it is likely to change nothing, and returns the last reading if it has not. */
   async repeat(director: Director, frame: number, aim: Aim): Promise<HeldSample | undefined> {
     if (!this.isStill || !this.mayBeStill) return;
-    const { scene, renderer } = director.stage;
-    if (!mapKeeping(scene, renderer).isCached) director.rasterise = 'nothing';
-    this.mayBeStill =
-      (await observeFrame(director, frame, aim, async (call) => mapInputsOf(call))) === this.last?.inputs;
-    director.rasterise = 'shadows';
+    const inputs = await unread(director, () => observeFrame(director, frame, aim, async (call) => mapInputsOf(call)));
+    this.mayBeStill = inputs === this.last?.inputs;
     return this.mayBeStill ? this.last?.sample : undefined;
   }
 }

@@ -1,8 +1,18 @@
 import { mapKeeping } from '../renderer/map-keeping.ts';
+import { timeline } from '../runtime/records.ts';
 import type { Director } from '../stage/director.ts';
 
 /** A scene may bake a texture in its first frames, and three may draw a frozen map on its second. */
 const FIRST_FRAMES = 3;
+
+/** Runs frames that only let a scene follow its camera or its clock, and readies the director for one whose maps are read. */
+export async function unread<Result>(director: Director, frames: () => Promise<Result>): Promise<Result> {
+  const { scene, renderer } = director.stage;
+  director.rasterise = timeline.serial < FIRST_FRAMES || mapKeeping(scene, renderer).isCached ? 'shadows' : 'nothing';
+  const result = await frames();
+  director.rasterise = 'shadows';
+  return result;
+}
 
 /**
  * Rasterising maps is most of what a frame costs in software. While each frame draws every map anew, only the frames

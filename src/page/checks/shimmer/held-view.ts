@@ -6,6 +6,7 @@ import { blankView, readSurface, type SurfaceReading, unveiledDrawsOf } from '..
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
 import { mapInputsOf, StillMaps } from '../../shortcuts/still-maps.ts';
+import { unread } from '../../shortcuts/unread-maps.ts';
 import type { Director } from '../../stage/director.ts';
 import { observeFrame, renderHeld } from '../../stage/observe.ts';
 import { type Pose, placeCamera, poseOf } from '../../three/camera-pin.ts';
@@ -35,7 +36,7 @@ export class HeldView {
   }
 
   async begin(): Promise<HeldSample> {
-    await this.clock.calibrate(this.base);
+    await unread(this.director, () => this.clock.calibrate(this.base));
     const sample = await this.sample();
     if (new Surface(sample.surface).isEmpty) throw blankView();
     return sample;
@@ -56,7 +57,7 @@ export class HeldView {
 
   private async sample(isRestless = false): Promise<HeldSample> {
     const { director, clock, history } = this;
-    await clock.catchUp(this.pose);
+    await unread(director, () => clock.catchUp(this.pose));
     const repeated = await this.still.repeat(director, clock.frame, { pose: this.pose });
     if (repeated) return repeated;
     const earlier = this.standings;

@@ -1,12 +1,12 @@
 import type { HeldSample } from '../../../model/evidence/shimmer.ts';
+import { unread } from '../../shortcuts/unread-maps.ts';
 import type { Director } from '../../stage/director.ts';
 import { HeldView } from './held-view.ts';
 
 let held: HeldView;
 
 export async function begin(director: Director, view: string): Promise<HeldSample> {
-  director.rasterise = 'shadows';
-  await director.warmUp({ view });
+  await unread(director, () => director.warmUp({ view }));
   held = new HeldView(director);
   return held.begin();
 }

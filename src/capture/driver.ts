@@ -1,5 +1,6 @@
 import type { Problem } from '../model/evidence/case.ts';
 import type { Heartbeat, ProbeOptions } from '../model/protocol/probe.ts';
+import type { Parcels } from './parcels.ts';
 
 /** What a page reports unasked. */
 export interface PageEvents {
@@ -33,8 +34,8 @@ export interface PageDriver {
   locate(stack: string): string[];
   /** As the first of those, where source maps must be fetched for it. */
   locateSource?(stack: string): Promise<string | undefined>;
-  /** By name: bytes for a page to get, and those that it has posted. Absent where pages cannot reach a server of ours directly. */
-  parcels?: Map<string, Buffer>;
+  /** Absent where pages cannot reach a server of ours directly. */
+  parcels?: Parcels;
   /** Whether every page is the same one, which goes on from where the last check left it. */
   isLive?: boolean;
   /** Whether an exception that nothing catches makes the scene wrong. Otherwise it is only noted. */

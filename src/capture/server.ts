@@ -9,10 +9,11 @@ import { unescape as percentDecoded } from 'node:querystring';
 import { pathToFileURL } from 'node:url';
 import { lookup } from 'mrmime';
 import sirv from 'sirv';
-import { BYTES_PATH } from '../model/protocol/probe.ts';
+import { type Parcels, passParcel } from './parcels.ts';
 
 export const SCENE_SCRIPT = '/shadowcheck-scene.js';
 const FILES = '/files';
+const BYTES_PATH = '/shadowcheck-bytes?';
 
 /** Files keep their absolute paths in URLs, so that a relative URL means what it means on disk. */
 export const urlOfFile = (file: string): string => FILES + pathToFileURL(file).pathname;
@@ -38,8 +39,7 @@ export interface SceneServer {
   cookie: string;
   /** The file that a URL of this server asks for. */
   fileOf(url: string): string | undefined;
-  /** By name: bytes for the page to get, and those that it has posted. */
-  parcels: Map<string, Buffer>;
+  parcels: Parcels;
   close(): void;
 }
 
@@ -68,14 +68,6 @@ function candidatesFor(pathname: string, { mounts, roots }: Site): string[] {
   return path.startsWith(`${FILES}/`) ? [...filesAt(path.slice(FILES.length), roots), ...mounted] : mounted;
 }
 
-/** In a buffer of its own, filled as the pieces arrive. */
-async function bodyOf(request: IncomingMessage): Promise<Buffer> {
-  const body = Buffer.alloc(Number(request.headers['content-length']));
-  let filled = 0;
-  for await (const piece of request) filled += piece.copy(body, filled);
-  return body;
-}
-
 /** Serves one scene on loopback, to its own page alone. */
 export async function serveScene(site: Site): Promise<SceneServer> {
   const real = (path: string): Promise<string | null> => realpath(path).catch(() => null);
@@ -83,7 +75,7 @@ export async function serveScene(site: Site): Promise<SceneServer> {
   const pagePath = new URL(`${randomUUID()}.html`, `http://host${site.pageBase}`).pathname;
   // Cookies know no ports, so each server's has its own name.
   const cookie = `shadowcheck-${randomUUID()}=1`;
-  const parcels = new Map<string, Buffer>();
+  const parcels: Parcels = { url: '', bytes: new Map() };
   let host = '';
 
   // A fetch with `credentials: 'omit'` has only its referrer to show.
@@ -102,13 +94,8 @@ export async function serveScene(site: Site): Promise<SceneServer> {
       return response.writeHead(200, { 'Content-Type': 'text/html' }).end(PAGE);
     }
     if (!isOurPage(request)) return response.writeHead(403).end();
-    if (request.url?.startsWith(BYTES_PATH)) {
-      const name = request.url.slice(BYTES_PATH.length);
-      if (request.method !== 'POST')
-        return response.writeHead(200, { 'Cache-Control': 'no-store' }).end(parcels.get(name));
-      parcels.set(name, await bodyOf(request));
-      return response.writeHead(204).end();
-    }
+    if (request.url?.startsWith(BYTES_PATH))
+      return passParcel(parcels, request.url.slice(BYTES_PATH.length), request, response);
     const name = percentDecoded(pathname);
     if (Object.hasOwn(site.built, name))
       return response
@@ -132,6 +119,7 @@ export async function serveScene(site: Site): Promise<SceneServer> {
   );
   await once(server.listen(0, '127.0.0.1'), 'listening');
   host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  parcels.url = `http://${host}${BYTES_PATH}`;
   return {
     pageUrl: `http://${host}${pagePath}`,
     cookie,

@@ -17,6 +17,7 @@ import { wasReplaced } from './app/app-page.ts';
 import type { DrivenPage, PageDriver, PageEvents } from './driver.ts';
 import { isThrownByProbes, ownBug } from './own-bugs.ts';
 import { pack, Unpacker } from './packing.ts';
+import type { Parcels } from './parcels.ts';
 import { CaptureProblem, type Session } from './step.ts';
 
 /** What a page reports besides the results of calls. */
@@ -53,6 +54,7 @@ export class PageSession implements Session {
   facts!: StageFacts;
   readonly page = members((check) => members((name) => this.call.bind(this, `${check}.${name}`))) as Remote<PageCalls>;
   private tab?: DrivenPage;
+  private parcels?: Parcels;
   private readonly unpacker = new Unpacker();
   private readonly filter: AnswerFilter;
   private lastCall: Promise<unknown> = Promise.resolve();
@@ -85,6 +87,8 @@ export class PageSession implements Session {
     await this.bounded('Loading the page', async () => {
       this.tab = await this.driver.open(this.options, this.events());
       await this.tab.load();
+      const { parcels } = this.driver;
+      if (parcels && (await this.tab.evaluate(`__SHADOWCHECK__.mayPostTo('${parcels.url}')`))) this.parcels = parcels;
     });
     this.facts = await this.call<StageFacts>('open');
   }
@@ -102,11 +106,11 @@ export class PageSession implements Session {
   }
 
   private async callNow<Result>(step: string, args: unknown[]): Promise<Result> {
-    const { parcels } = this.driver;
-    const name = parcels ? randomUUID() : '';
+    const [parcels, name] = [this.parcels?.bytes, randomUUID()];
+    const address = this.parcels ? this.parcels.url + name : '';
     const sent = pack(this.filter.toPage(args), Boolean(parcels));
     if (sent.parcel) parcels?.set(name, sent.parcel);
-    const expression = `__SHADOWCHECK__.call(${JSON.stringify(step)}, ${JSON.stringify(sent.text)}, '${name}')`;
+    const expression = `__SHADOWCHECK__.call(${JSON.stringify(step)}, ${JSON.stringify(sent.text)}, '${address}')`;
     const what = step === 'open' ? 'Building the scene' : 'Rendering the scene';
     const ask = (code: string) => this.bounded(what, async () => (await this.tab?.evaluate(code)) as string);
     const slices = [await ask(expression)];

@@ -1,7 +1,6 @@
 import type { Problem } from '../model/evidence/case.ts';
 import {
   ARRAY_TYPES,
-  BYTES_PATH,
   type CallOutcome,
   LEAST_PARCELLED_BYTES,
   type PackedArray,
@@ -22,6 +21,14 @@ let unsentText = '';
 let unsentBytes: Uint8Array[] = [];
 
 const base64Of = (bytes: Uint8Array): string => (bytes as Base64Bytes).toBase64();
+
+/** An app's Content Security Policy may forbid it, and its service worker would get to see what is posted. */
+export const mayPostTo = async (url: string): Promise<boolean> =>
+  !navigator.serviceWorker?.controller &&
+  realFetch(url, { method: 'POST' }).then(
+    ({ status }) => status === 204,
+    () => false,
+  );
 
 export function nextSlice(): string {
   const slice = unsentText.slice(0, SLICE_LENGTH);
@@ -57,8 +64,7 @@ async function pack(outcome: CallOutcome, postedAs: string | undefined): Promise
   });
   unsentBytes = postedAs ? [] : parcel;
   // DevTools would copy any other kind of body into its network events.
-  if (postedAs && parcelBytes > 0)
-    await realFetch(location.origin + BYTES_PATH + postedAs, { method: 'POST', body: new Blob(parcel) });
+  if (postedAs && parcelBytes > 0) await realFetch(postedAs, { method: 'POST', body: new Blob(parcel) });
   return `${parcelBytes} ${text}`;
 }
 
@@ -67,7 +73,7 @@ async function unpack(args: string, postedAs: string | undefined): Promise<unkno
     if (!value?.$array) return value;
     const { $array, base64 } = value;
     if (base64 !== undefined) return new ARRAY_TYPES[$array](Bytes.fromBase64(base64).buffer);
-    return new ARRAY_TYPES[$array](await (await realFetch(location.origin + BYTES_PATH + postedAs)).arrayBuffer());
+    return new ARRAY_TYPES[$array](await (await realFetch(postedAs as string)).arrayBuffer());
   });
   return Promise.all(values);
 }

@@ -3,7 +3,7 @@ import type { CheckId } from '../model/config/plan.ts';
 import { rendererOf } from '../model/config/renderers.ts';
 import { RELOADED } from '../model/protocol/app.ts';
 import type { ProbeNeeds, ProbeOptions, StageFacts } from '../model/protocol/probe.ts';
-import { answer, nextBytes, nextSlice } from './calls.ts';
+import { answer, mayPostTo, nextBytes, nextSlice } from './calls.ts';
 import { findStep } from './checks/registry.ts';
 import { watchShadowHistory } from './checks/truth/shadow-history.ts';
 import { watchOrigins } from './origins/origins.ts';
@@ -121,6 +121,7 @@ const host: ProbeHost = {
       () => director && idleChecks(director),
       postedAs,
     ),
+  mayPostTo,
   nextSlice,
   nextBytes,
 };

@@ -93,8 +93,9 @@ test("a cube map's unused height is no resize", async () => {
   expect(outcomeOf(report, 'lamp')).toBe('pass');
 });
 
-test("an app's picture that is longer than a DevTools message comes whole", async () => {
-  const app = await serveWithThree({ 'index.html': WEBGL_APP }, '150');
+test("an app's picture that is longer than a DevTools message comes whole, where it may not be posted", async () => {
+  const policy = `<meta http-equiv="Content-Security-Policy" content="connect-src 'self'">`;
+  const app = await serveWithThree({ 'index.html': policy + WEBGL_APP }, '150');
   const { report } = await runApps({ app }, ['--check', 'truth', '--size', '3840x2160', '--frames', '1']);
   expect(outcomeOf(report, 'app')).not.toBe('inconclusive');
   expect(caseOf(report, 'app').numbers['truth.errorRatio'].value).toBeLessThan(0.02);

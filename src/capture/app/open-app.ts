@@ -3,6 +3,7 @@ import type { AppSource, CasePlan } from '../../model/config/plan.ts';
 import { messageOf } from '../../model/errors.ts';
 import { RESIZE_BINDING } from '../../model/protocol/app.ts';
 import { LOOPBACK } from '../../model/public-url.ts';
+import { serveParcels } from '../parcels.ts';
 import { relayRequests } from '../relay.ts';
 import type { PageSource } from '../site.ts';
 import { CaptureProblem } from '../step.ts';
@@ -57,8 +58,11 @@ export async function reachApp({ target, timeoutSeconds }: CasePlan, source: App
   const url = new URL(source.url);
   const storage = source.storageState && readStorageState(source.storageState);
   const stopServer = source.webServer && (await shareWebServer(source.webServer, url, timeoutSeconds));
+  // Chrome lets no page from elsewhere reach this machine's own ports.
+  const parcels = LOOPBACK.test(url.hostname) ? await serveParcels() : undefined;
   let needsRealDate = false;
   return {
+    parcels,
     async load(page, events, lastBeatMs, closed) {
       const app = new AppPage(page, timeoutSeconds, () => events.progressed('frame'), lastBeatMs);
       await page.exposeFunction(RESIZE_BINDING, (width: number, height: number) =>
@@ -101,6 +105,9 @@ export async function reachApp({ target, timeoutSeconds }: CasePlan, source: App
     // An app may ask for much that its scene does not need. What three's loaders miss is reported on its own.
     failedRequest: () => null,
     failsOnUncaught: false,
-    close: async () => stopServer?.(),
+    async close() {
+      parcels?.close();
+      await stopServer?.();
+    },
   };
 }

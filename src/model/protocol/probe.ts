@@ -57,9 +57,6 @@ export interface PackedArray {
 /** Below this, text is quicker than a request. */
 export const LEAST_PARCELLED_BYTES = 2 ** 17;
 
-/** Where a page on our own server gets a call's large arrays and posts those of its answer, followed by a name for them. */
-export const BYTES_PATH = '/shadowcheck-bytes?';
-
 /** Chrome drops a DevTools connection at a long message, so an answer of this many characters is continued. */
 export const SLICE_LENGTH = 2 ** 23;
 

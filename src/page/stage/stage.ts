@@ -63,6 +63,7 @@ export interface ProbeHost {
   withAnimationFrames: typeof withAnimationFrames;
   /** Node's way in: runs a step by name, on JSON. It answers with the size of its parcel of large arrays, a space and JSON. */
   call(name: string, args: string, postedAs?: string): Promise<string>;
+  mayPostTo(url: string): Promise<boolean>;
   /** The next slice of the last call's answer. */
   nextSlice(): string;
   /** The next part of its parcel, as base64, unless that was posted. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { discardsOfItsOwn, filtersOfItsOwn, movesVertices } from './stock-glsl.ts';
 
-describe.each(['three-r150', 'three-r176', 'three', 'three-r188'])('%s', async (name) => {
+describe.each(['three-r125', 'three-r150', 'three-r176', 'three', 'three-r188'])('%s', async (name) => {
   const { ShaderChunk, ShaderLib } = await import(name);
   const resolved = (code) => code.replace(/#include <(\w+)>/g, (_, chunk) => resolved(ShaderChunk[chunk]));
 

@@ -10,7 +10,7 @@ const squeezed = (code: string): string =>
     .replace(/\s+/g, '');
 
 const STOCK_DISCARD =
-  /if\((diffuseColor\.a(<alphaTest|==0\.0|<getAlphaHashThreshold\(vPosition\))|dot\(vClipPosition,plane\.xyz\)>plane\.w|clipped|clipOpacity==0\.0)\)discard;/g;
+  /if\((diffuseColor\.a(<alphaTest|<ALPHATEST|==0\.0|<getAlphaHashThreshold\(vPosition\))|dot\(vClipPosition,plane\.xyz\)>plane\.w|clipped|clipOpacity==0\.0)\)discard;/g;
 
 export const discardsOfItsOwn = (fragmentCode: string): boolean =>
   squeezed(fragmentCode).replace(STOCK_DISCARD, '').includes('discard;');

@@ -102,7 +102,8 @@ export class ProgramInfo {
     this.samplers = uniforms.flatMap(samplerOf);
     const code = this.fragmentCode;
     this.isClipped = uses('clippingPlanes[0]') || /\bclipped = \(|\bnode\w+\[ \w+ \]\.w.*\s+discard/.test(code);
-    this.discards = this.isClipped || uses('alphaTest') || /#define USE_ALPHAHASH/.test(code) || this.traits.discards;
+    this.discards =
+      this.isClipped || uses('alphaTest') || /#define (USE_ALPHAHASH|ALPHATEST)/.test(code) || this.traits.discards;
   }
 
   keepUniforms(): UniformValue[] {

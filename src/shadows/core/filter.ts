@@ -30,6 +30,8 @@ const TAP_REACH_TEXELS = 0.75;
 const LEAST_SHARE_BEHIND = 0.24;
 /** Once this share of a kernel is blocked, what lies in the receiver's plane is taken for the blocker's underside. */
 const CONTACT_SHARE = 1 / 4;
+/** What is so taken counts this many times, since half of the kernel lies on the lit side of a thin wall. */
+const CONTACT_GAIN = 1.3;
 
 /** A receiver as one map sees it. */
 export interface MapPoint {
@@ -183,5 +185,6 @@ function filterNarrow(map: DepthReader, { centre, radius, slope, steepness, ceil
   // A face that is in the map fills its own plane, and would take itself for an underside.
   const atContact = blocked.mul(drawsLitFaces.oneMinus().div(CONTACT_SHARE));
   const behindInRadius = behind.sub(0.5).div(radius).add(0.5).saturate();
-  return closeContact(lit.min(behindInRadius.max(atContact.oneMinus())), behind);
+  const darkest = mix(lit, behindInRadius, CONTACT_GAIN).saturate();
+  return closeContact(lit.min(darkest.max(atContact.oneMinus())), behind);
 }

@@ -106,7 +106,7 @@ export class CascadeSampling {
       measure: viewDepth,
       strength: float(1),
       bindings: [atlas],
-      hasSlopeBias: true,
+      uses: 'grazingBiasMetres',
     });
     return {
       visibility,

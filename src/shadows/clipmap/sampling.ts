@@ -74,6 +74,7 @@ export class Sampling {
       strength,
       bindings: this.bindings,
       features: { wide },
+      uses: 'widening',
       position: isOffset ? receiver.position.add(receiver.normal().mul(normalBias)).toVar() : receiver.position,
     });
     return shadowTerm(builder, visibility, intensity);

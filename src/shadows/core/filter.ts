@@ -67,7 +67,7 @@ const ceilingOf = ({ position, texelDepth, leastBias }: MapPoint): Float =>
   position.z
     .sub(leastBias)
     .add(texelDepth.mul(drawsLitFaces.oneMinus().mul(UNBIASED_TEXELS)))
-    .min(1)
+    .saturate()
     .toVar();
 
 /**
@@ -122,7 +122,7 @@ interface Edge extends EdgeInputs {
 }
 
 function planeOf({ position, texelDepth }: MapPoint, { normal, bias }: EdgeInputs, { litSideOnly }: FilterFeatures) {
-  const z = position.z.min(1).toVar();
+  const z = position.z.saturate().toVar();
   const leastZ = normal.x.abs().add(normal.y.abs()).mul(0.03).add(1e-30);
   const facing = select(normal.z.lessThan(0), texelDepth, texelDepth.negate());
   const slope = normal.xy.mul(facing.div(normal.z.abs().max(leastZ))).toVar();

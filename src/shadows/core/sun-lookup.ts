@@ -44,8 +44,8 @@ export interface Walk {
   features: FilterFeatures;
   /** The receiver's, after any offset along its normal. */
   position: Node<'vec3'>;
-  /** Whether a map may have a `grazingBiasMetres`. */
-  hasSlopeBias?: boolean;
+  /** Which of its optional parts a map may have. */
+  uses: 'widening' | 'grazingBiasMetres';
 }
 
 const NAMES = ['x', 'y', 'z', 'readable', 'limits', 'radius', 'slopeBias'] as const;
@@ -143,6 +143,7 @@ export class SunLookup {
   private visit(walk: Walk, index: number | Node<'int'>, unclaimed: Node<'float'>, shade: Node<'float'>): void {
     const { builder, receiver, measure, bindings } = walk;
     const features = { ...walk.features, litSideOnly: Boolean(receiver.litSide) };
+    const widens = walk.uses === 'widening';
     const binding = bindings[typeof index === 'number' ? index : 0];
     const position = vec3(0).toVar();
     const [share, radius, texelDepth, leastBias, slopeBias] = Array.from({ length: 5 }, () => float(0).toVar());
@@ -157,15 +158,16 @@ export class SunLookup {
         share.assign(unclaimed.mul(measure.mul(limits.x).add(limits.y).saturate()).mul(float(isInside)));
         texelDepth.assign(limits.z);
         leastBias.assign(limits.w);
-        if (walk.hasSlopeBias) slopeBias.assign(row.slopeBias.x);
-        radius.assign(measure.mul(row.radius.x).add(row.radius.y).clamp(row.radius.z, row.radius.w));
+        slopeBias.assign(row.slopeBias.x);
+        const { x: growth, y: base, z: least, w: most } = row.radius;
+        radius.assign(widens ? measure.mul(growth).add(base).clamp(least, most) : most);
       });
       const atEdge = () => {
         const normal = this.toLight.mul(receiver.normal()).toVar();
         return {
           radius,
           normal,
-          bias: walk.hasSlopeBias ? normal.z.abs().oneMinus().mul(slopeBias).add(leastBias) : leastBias,
+          bias: widens ? leastBias : normal.z.abs().oneMinus().mul(slopeBias).add(leastBias),
         };
       };
       const filter = (): void => {

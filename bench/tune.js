@@ -1,6 +1,6 @@
 // Tunes each mutant that fails, and each CASE.js with its fault, and checks every module in a separate run.
 //   node bench/tune.js [CASE.js...] [--mutants N] [--seed N] [--scenes PATTERN] [--minutes N] [--jobs N]
-//     [--size 640x360] [--check LIST] [--adapter hardware]
+//     [--size 640x360] [--frames 60] [--check LIST] [--adapter hardware]
 // A CASE.js exports `build(context, isFaulty)`. Its result is also held against its repair.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -25,6 +25,7 @@ const { values, positionals } = parseArgs({
     jobs: text(`${Math.ceil(availableParallelism() * 0.75)}`),
     size: text('640x360'),
     check: { type: 'string' },
+    frames: text('60'),
     adapter: text('software'),
   },
   allowPositionals: true,
@@ -66,6 +67,8 @@ async function cli({ folder, renderer }, command, scene, source, check = values.
   const flags = [
     '--size',
     values.size,
+    '--frames',
+    values.frames,
     '--adapter',
     values.adapter,
     '--renderer',

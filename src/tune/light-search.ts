@@ -190,9 +190,12 @@ export class LightSearch {
   /** Returns the best of the score and those of other biases. */
   private *tryBiases(from: Score): Steps<Score> {
     const cause = causesOf(from.light).find((each) => OF_THE_MAP.test(each) && !/^coarse|sides/.test(each));
-    if (!cause) return from;
+    const [likely, other] =
+      cause && ['acne', 'parity'].includes(kindOf(cause)) ? [MORE_BIAS, LESS_BIAS] : [LESS_BIAS, MORE_BIAS];
+    // A cause may be named wrongly, so a light that fails gets a trial in each direction whatever it is.
+    const ladder = [...(cause ? likely : []), ...(fails(from) ? [likely[0], other[1]] : [])];
     let best = from;
-    for (const biases of ['acne', 'parity'].includes(kindOf(cause)) ? MORE_BIAS : LESS_BIAS) {
+    for (const biases of ladder) {
       if (isClean(best)) break;
       const score = yield* this.try(from, (light) => biased(light, biases));
       if (isBetter(score, best, sizeOf(from.light))) best = score;

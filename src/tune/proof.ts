@@ -18,7 +18,11 @@ export function hintsOf(trial: JudgedTrial): Change[] {
   if (trial.judged.kind === 'as-authored') {
     const crawls = ({ name }: LightResult): boolean =>
       faults.some(({ kind, light }) => kind === 'shimmer' && light === name);
-    return [...fixes, ...lightsOf(trial.samples).filter(crawls).flatMap(snapped)];
+    // Only the search may spend memory, since it has tried what costs less.
+    const cheap = faults.flatMap(({ fix = [] }) =>
+      fix.some(({ property }) => property.includes('mapSize')) ? [] : fix,
+    );
+    return [...cheap, ...lightsOf(trial.samples).filter(crawls).flatMap(snapped)];
   }
   const from = trial.judged.numbers['topology.mapSize']?.value ?? MAX_MAP_SIZE;
   const isCoarse = faults.some(

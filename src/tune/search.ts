@@ -1,7 +1,7 @@
 import { sum } from 'simple-statistics';
 import type { LightResult } from '../model/evidence/truth.ts';
 import type { LiveScene, Moment } from '../model/protocol/tune.ts';
-import { type Change, keyOfChange, mergeChanges } from '../model/result/change.ts';
+import { type Change, keyOfChange, mergeChanges, SNAPPED } from '../model/result/change.ts';
 import { threshold } from '../model/thresholds.ts';
 import { largestMapOf } from '../truth/explain/fit-map.ts';
 import { LightSearch, SMALLEST_MAP } from './light-search.ts';
@@ -98,8 +98,10 @@ export class Search {
           faults.flatMap(({ fix = [] }) => (fix.some((change) => news.includes(change)) ? fix : [])),
         );
         const changes = mergeChanges([...shared, ...scores.flatMap((score) => score.changes), ...withNews]);
-        shared = changes.filter((change) => !this.lights.some((light) => isOf(light, change)));
-        scores = this.scoresIn(await this.try(changes));
+        const tried = this.scoresIn(await this.try(changes));
+        const isIdle = tried.every(({ light }, index) => Math.abs(light.error - scores[index].light.error) < 1);
+        const ofObjects = changes.filter((change) => !this.lights.some((light) => isOf(light, change)));
+        if (!isIdle || !tried.some(fails)) [shared, scores] = [ofObjects, tried];
       }
       hinted = scores = await this.searchLights(shared, scores, whole);
     }
@@ -217,7 +219,7 @@ export class Search {
     this.trials++;
     for (const { property } of changes) this.tried.add(property);
     // Snapping changes no still picture by more than a texel, and a page may not evaluate its code.
-    const live = changes.filter(({ property }) => property !== 'shadow.updateMatrices');
+    const live = changes.filter(({ to }) => to !== SNAPPED);
     return { changes, samples: await this.scene.try(live, this.moments) };
   }
 }

@@ -5,8 +5,9 @@ import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evi
 import { truthPartSchema } from '../../model/evidence/truth.ts';
 import type { Change } from '../../model/result/change.ts';
 import type { CaseReport } from '../../model/result/report.ts';
-import { readEvidence } from '../../store/evidence.ts';
+import { readEvidence, writeEvidence } from '../../store/evidence.ts';
 import { accumulated, functionText } from '../../tune/module-text.ts';
+import { isHeldOut } from '../../tune/moments.ts';
 import type { JudgedTrial } from '../../tune/trial.ts';
 import type { RunOptions } from '../options.ts';
 import type { CaptureRound, Capturer } from './capturer.ts';
@@ -62,6 +63,16 @@ export const trialsOf =
     await bench.capturer.capture(bench.manifest, [planned], round);
     return savedTrial(bench, planned, changes);
   };
+
+/** The trial as `run` would judge it, which takes no held-out view. */
+export function inOwnViews(bench: Bench, trial: SavedTrial): SavedTrial {
+  const { manifest, directory } = bench;
+  const { evidence } = readEvidence(trial.folder, manifest.fingerprint) as { evidence: CaseEvidence };
+  const parts = { ...evidence.parts, truth: { samples: trial.samples.filter((sample) => !isHeldOut(sample)) } };
+  adopt(bench, trial);
+  writeEvidence(join(directory, evidenceFolder(trial.planned)), manifest.fingerprint, { ...evidence, parts });
+  return savedTrial(bench, trial.planned, trial.changes);
+}
 
 /** Makes a trial's evidence that of its case. */
 export function adopt({ directory }: Bench, { planned, folder }: SavedTrial): void {

@@ -6,6 +6,7 @@ import { NO_GATES, narrowedAway } from '../../model/config/gates.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import type { PlannedCase } from '../../model/evidence/manifest.ts';
 import type { Change } from '../../model/result/change.ts';
+import type { Finding } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import type { Places } from '../../tune/paste-text.ts';
 import { type Alternative, Search } from '../../tune/search.ts';
@@ -19,6 +20,8 @@ export interface Searched {
   search?: Search;
   /** With the user's settings, the held-out views among them. */
   samples: Samples;
+  findings: Finding[];
+  mayMove?: boolean;
   alternatives: Alternative[];
   frameworks: Places['frameworks'];
   /** Those of a trial's samples, by file name. */
@@ -27,6 +30,7 @@ export interface Searched {
 
 export const nothingSearched = (): Searched => ({
   samples: [],
+  findings: [],
   alternatives: [],
   frameworks: {},
   pictures: new WeakMap(),
@@ -67,7 +71,8 @@ export async function searchInPage(
   };
 
   const step = truthThen(async (page: TuningPage) => {
-    Object.assign(searched, { samples: page.samples, frameworks: page.frameworks });
+    const { samples, frameworks, mayMove } = page;
+    Object.assign(searched, { samples, frameworks, mayMove, findings: judge(samples).findings });
     // A topology that shadowcheck sets up is fitted anew in each frame, and has only its map's size to try.
     if (plan.topologyPlan.kind !== 'as-authored') return;
     const search: Search = new Search({

@@ -7,17 +7,18 @@ import { kindsThatRun } from '../../model/config/renderers.ts';
 import type { Picture } from '../../model/evidence/image.ts';
 import { evidenceFolder, type PlannedCase } from '../../model/evidence/manifest.ts';
 import type { Moment } from '../../model/protocol/tune.ts';
-import { type Change, mergeChanges } from '../../model/result/change.ts';
+import { type Change, mergeChanges, SNAPPED } from '../../model/result/change.ts';
 import type { Finding } from '../../model/result/finding.ts';
 import type { Choice } from '../../model/result/tuning.ts';
 import { portablePath } from '../../store/input-file.ts';
+import { hasSides } from '../../tune/moves.ts';
 import { figuresBeside, figuresOf, summaryOf, sunBeyondOneMap } from '../../tune/outcome.ts';
 import { pasteText } from '../../tune/paste-text.ts';
 import { followHints, hintsOf, withoutHarm } from '../../tune/proof.ts';
 import { faultsOf, type JudgedTrial, lightsOf, type Samples } from '../../tune/trial.ts';
 import { outDirectory } from '../options.ts';
 import type { Tuned } from './conclude.ts';
-import { adopt, type Bench, type SavedTrial, savedTrial, trialsOf } from './trials.ts';
+import { adopt, type Bench, inOwnViews, type SavedTrial, savedTrial, trialsOf } from './trials.ts';
 import { addToModule, type TuneModule, tuneModules } from './tune-modules.ts';
 import { nothingSearched, searchInPage } from './tune-search.ts';
 
@@ -44,6 +45,7 @@ class CaseTuning {
   private readonly searched = nothingSearched();
   private readonly tried = new Set<string>();
   private proofs = 0;
+  private proving?: Change[];
   /** The scene as it ships, under the checks that have been needed so far. */
   private shipped?: SavedTrial;
 
@@ -61,7 +63,7 @@ class CaseTuning {
       return this.result(after, await this.tryTopologies(after));
     } catch (error) {
       if (!this.bench.options.signal?.aborted || !this.searched.search) throw error;
-      return this.stopped(this.searched.search.changes);
+      return this.stopped(this.proving ?? this.searched.search.changes);
     }
   }
 
@@ -82,8 +84,8 @@ class CaseTuning {
     const { search } = this.searched;
     const { samples, judged } = this.shipped as SavedTrial;
     const changes = search?.changes ?? [];
-    const isSnapped = changes.some(({ property }) => property === 'shadow.updateMatrices');
-    const mayCrawl = !isSnapped && lightsOf(samples).some(({ type, hasMoved }) => type === 'directional' && hasMoved);
+    const mayFollow = lightsOf(samples).some((light) => hasSides(light) && (light.hasMoved || this.searched.mayMove));
+    const mayCrawl = mayFollow && changes.every(({ to }) => to !== SNAPPED);
     const needsAll = judged.verdict === 'pass' || changes.length === 0;
     const own = await this.asShipped(
       needsAll ? this.planned.plan.checks : [...PRICING, 'rules', ...(mayCrawl ? ['shimmer'] : [])],
@@ -96,6 +98,7 @@ class CaseTuning {
     const { module, planned, searched } = this;
     const render = (wanted: Change[]): Promise<SavedTrial> => {
       this.proofs++;
+      this.proving = wanted;
       for (const { property } of wanted) this.tried.add(property);
       return trialsOf(this.bench, planned, undefined, module.changes)(wanted);
     };
@@ -103,15 +106,17 @@ class CaseTuning {
       module.changes.length > 0 ? render([]) : this.asShipped(planned.plan.checks);
     if (changes.length === 0) return unchanged();
     // The hints of a fault that the search has tried and could not cure would only undo its work.
-    const rounds = searched.search?.isFailing ? 0 : MOST_FURTHER_PROOFS;
-    const proof = await followHints(await render(changes), render, rounds, () => true);
+    const isNews = ({ to }: Change): boolean => !searched.search?.isFailing || to === SNAPPED;
+    const proof = await followHints(await render(changes), render, MOST_FURTHER_PROOFS, isNews);
     if (proof.judged.verdict === 'inconclusive') return proof;
-    const checksOf = (findings: Finding[]): string[] => findings.map(({ rule }) => rule.split('/')[0]);
-    const ownFor = async (findings: Finding[]): Promise<JudgedTrial> => ({
-      ...(await this.asShipped(checksOf(findings))),
-      samples: searched.samples,
-    });
-    return (await withoutHarm(proof, render, ownFor)) ?? unchanged();
+    const ownFor = async (found: Finding[]): Promise<JudgedTrial> => {
+      const { judged } = await this.asShipped(found.map(({ rule }) => rule.split('/')[0]));
+      const findings = [...judged.findings, ...searched.findings];
+      return { changes: [], samples: searched.samples, judged: { ...judged, findings } };
+    };
+    const kept = await withoutHarm(proof, render, ownFor);
+    // What is left in a held-out view was there before, and no player need ever see it.
+    return kept?.judged.verdict === 'fail' ? inOwnViews(this.bench, kept) : (kept ?? unchanged());
   }
 
   /** The first few topologies that this renderer can run and that pass, where one map is not enough. */
@@ -194,7 +199,7 @@ class CaseTuning {
 
     const places = { frameworks: searched.frameworks, origins: before.origins };
     const isAsSearched = faultsOf(after).length === 0 && this.proofs <= 1;
-    const snaps = after.changes.filter(({ property }) => property === 'shadow.updateMatrices');
+    const snaps = after.changes.filter(({ to }) => to === SNAPPED);
     const settings = (isAsSearched ? searched.alternatives : []).map(
       (own, index): Choice => ({
         name: own.name,

@@ -205,26 +205,27 @@ export class LightSearch {
   }
 
   /**
-   * Less bias is less error, until acne begins. It steps down while that gains much, and then settles between the last
-   * two good trials, so that views which it has not seen have a margin.
+   * Less bias is less error, until acne begins. It steps down while that gains much, by a half step if a whole one is too
+   * far, and then settles between the last two good trials, so that views which it has not seen have a margin.
    */
   private *lowerBiases(): Steps {
     const first = this.best;
     const [normal, depth] = biasesOf(this.tuned(first)).map((share) => Math.min(share, 2));
     const lowered = (factor: number) => (light: TunedLight) => biased(light, [normal / factor, depth / factor]);
-    let lowest = 1;
-    while (lowest <= BIAS_STEP && Math.max(normal, depth) / lowest >= 0.1) {
+    let [above, lowest] = [1, 1];
+    for (let factor = BIAS_STEP, step = 0; step < 2 && Math.max(normal, depth) / lowest >= 0.1; step++) {
       const before = this.best;
-      yield* this.try(first, lowered(lowest * BIAS_STEP));
-      if (this.best === before) break;
-      lowest *= BIAS_STEP;
-      if (errorOf([this.best.light]) > PLAIN_GAIN * errorOf([before.light])) break;
+      const score = yield* this.try(first, lowered(factor));
+      const gain = errorOf([score.light]) / errorOf([before.light]);
+      if (this.best !== before) [above, lowest] = [lowest, factor];
+      if (this.best !== before ? gain > PLAIN_GAIN : gain < 1 / PLAIN_GAIN) break;
+      factor = this.best === before ? Math.sqrt(factor) : factor * BIAS_STEP;
     }
-    if (lowest > 1)
-      this.best = {
-        ...this.best,
-        changes: mergeChanges([...first.changes, ...lowered(lowest / 1.5)(this.tuned(first))]),
-      };
+    const between = lowered(lowest ** 0.65 * above ** 0.35)(this.tuned(first));
+    if (lowest > 1) this.best = { ...this.best, changes: mergeChanges([...first.changes, ...between]) };
+    // Under a wide filter, the normal bias that clears it shifts every shadow. A depth bias shifts none.
+    if ((first.light.settings?.radius ?? 1) > 2 && normal > 0.3)
+      yield* this.try(first, (light) => biased(light, [normal / 4, depth + 0.75 * normal]));
   }
 
   /** A smaller map, where even its texels would be too fine to see. */

@@ -4,13 +4,17 @@ import { unescape as percentDecoded } from 'node:querystring';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { HTTPRequest, JSHandle, Page } from 'puppeteer-core';
 import type { AppSource } from '../../model/config/plan.ts';
+import { LOOPBACK } from '../../model/public-url.ts';
 import { requestTo, responseTo } from '../request.ts';
 import { Traffic } from './traffic.ts';
 
 /** Vite's and webpack's. */
 const HOT_UPDATE = /[?&]t=\d{13}|\.hot-update\./;
 /** How long a dev server may take to answer a save, or a page's word that it cannot apply an update. */
-const ANSWER_MS = 150;
+const LONGEST_ANSWER_MS = 1500;
+const POLL_MS = 20;
+/** An app that keeps asking for more is taken as it is. */
+const MOST_LOADS = 20;
 const RETRY_MS = 1000;
 const CANVASES = "[...document.querySelectorAll('canvas')]";
 
@@ -59,6 +63,9 @@ export class DevServer {
   private readonly traffic: Traffic;
   private canvases?: JSHandle;
   private isLoaded = false;
+  /** Whether the server is expected to speak: after a save if there is a socket, and after the page has asked. */
+  private isAnswerDue = false;
+  private hasSocket = false;
   private isApplying = false;
   private hasUpdate = false;
   private needsReload = false;
@@ -82,6 +89,12 @@ export class DevServer {
       const isOrder = isOrderToReload(response.payloadData, new URL(page.url()).pathname);
       if (isOrder && this.isLoaded && !this.listener.isWriting()) this.update(true);
     });
+    devtools.on('Network.webSocketFrameSent', ({ response }) => {
+      this.isAnswerDue ||= response.payloadData.includes('vite:invalidate');
+    });
+    devtools.on('Network.webSocketCreated', () => {
+      this.hasSocket = true;
+    });
     devtools.on('Network.webSocketClosed', () => this.isLoaded && this.awaitRestart(false));
     await devtools.send('Network.enable', { maxTotalBufferSize: 0 });
     try {
@@ -96,25 +109,33 @@ export class DevServer {
   /** Lets the page apply the hot updates of a save, for which `step` gives it some time. False if it must be loaded anew. */
   async applyUpdates(step: () => Promise<unknown>): Promise<boolean> {
     this.isApplying = true;
-    if (!this.hasUpdate) await pause(ANSWER_MS);
+    this.isAnswerDue = this.hasSocket;
+    await this.awaitAnswer();
     if (!this.hasUpdate) return false;
     while (this.hasUpdate && !this.needsReload) {
-      while ((await this.traffic.finish()) || (await this.page.evaluate('__SHADOWCHECK__.app.finishWork()')));
+      for (let loads = 0; loads < MOST_LOADS; loads++)
+        if (!(await this.traffic.finish()) && !(await this.page.evaluate('__SHADOWCHECK__.app.finishWork()'))) break;
       this.hasUpdate = false;
       await step();
-      await pause(ANSWER_MS);
+      await this.awaitAnswer();
     }
     this.isApplying = this.needsReload;
     const areAllShown = (all: unknown): boolean => (all as { isConnected: boolean }[]).every((one) => one.isConnected);
     return !this.needsReload && (await this.canvases?.evaluate(areAllShown)) === true;
   }
 
+  private async awaitAnswer(): Promise<void> {
+    for (let ms = 0; ms < LONGEST_ANSWER_MS && this.isAnswerDue && !this.hasUpdate; ms += POLL_MS) await pause(POLL_MS);
+    this.isAnswerDue = false;
+  }
+
   private hearOf(request: HTTPRequest): void {
-    const { origin, pathname } = new URL(request.url());
-    if (origin === new URL(this.source.url).origin)
+    const { origin, hostname, pathname } = new URL(request.url());
+    const isOwn = origin === new URL(this.source.url).origin;
+    if (isOwn)
       for (const file of filesServedAs(pathname, this.source.webServer?.cwd ?? '.').filter(isFile))
         this.listener.onFile(file);
-    if (!this.isLoaded) return;
+    if (!this.isLoaded || !(isOwn || LOOPBACK.test(hostname))) return;
     if (request.isNavigationRequest() && request.frame() === this.page.mainFrame())
       this.update(true, this.listener.isWriting());
     else if (request.resourceType() === 'script' && (!this.isPageRunning || HOT_UPDATE.test(request.url())))

@@ -96,7 +96,7 @@ const PARTS = {
       : [],
   async compare() {
     const args = ['compare', inRepository('fixtures/city-flight.js'), ...FULL_HD, '--three', '186'];
-    return [await beside('`compare` of the city at 1080p, six topologies', args, '60 s on a GPU')];
+    return [await beside('`compare` of the city at 1080p', args, '60 s on a GPU')];
   },
   async watch() {
     const cold = await cli(['run', labWithBias(-0.02)]);

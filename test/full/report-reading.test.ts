@@ -21,7 +21,7 @@ test('faults come before changed pictures, and every object can be searched for'
   ]);
   expect(await textsOf(page, '.tiles h3')).toEqual(['b/csm', 'a/csm']);
   await page.type('[type=search]', 'cart');
-  expect(await textsOf(page, '.whereabouts dd')).toEqual(['crate', 'barrel, cart']);
+  expect(await textsOf(page, '.whereabouts dd')).toEqual(['crate', 'barrel and cart']);
 });
 
 test('a finding links to its page of the manual, and Back returns to the finding', async () => {

@@ -16,7 +16,7 @@ test('a failing run reaches every report, and its page works from wherever the f
   const read = (file) => readFileSync(join(cwd, file), 'utf8');
   expect(code).toBe(1);
   expect(output).toMatch(/^::error file=crates\.js,title=Detached shadow in crates\/as-authored /m);
-  expect(read('reports/summary.md')).toContain('**Detached shadow** in **crates/as-authored**');
+  expect(read('reports/summary.md')).toMatch(/^### crates\/as-authored, light .*\n\n- ❌ \*\*Detached shadow\*\*/m);
   expect(read('step.md')).toContain(read('reports/summary.md'));
   expect(read('reports/junit.xml')).toContain('type="truth/detachment"');
 

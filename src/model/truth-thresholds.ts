@@ -48,6 +48,7 @@ export const TRUTH_THRESHOLDS = {
   'truth.maxLookupShift': [0.15, 'ratio', 'of its distance: a lookup that is moved further is no ripple'],
   'truth.lostShadows': [0.75, 'ratio', 'where so much of all shadow lands on what receives none, a flag was forgotten'],
   'truth.cutOffShadow': [0.25, 'ratio', "a map that leaves out more of a stand-in's shadow has cut it off"],
+  'truth.lampFitting': [0.8, 'ratio', 'of the way to a lamp: what lies nearer to it is its own fitting'],
   'truth.muchOfThePicture': [
     0.04,
     'ratio',
@@ -63,6 +64,13 @@ export const TRUTH_THRESHOLDS = {
     'less of a picture than this is the fringes of cut-outs, and is not worth a line',
   ],
 } satisfies Record<string, [value: number, unit: string, why: string]>;
+
+type ShortName<Name> = Name extends `truth.${infer Short}` ? Short : never;
+
+/** Their values, by the rest of their names. */
+export const TRUTH = Object.fromEntries(
+  Object.entries(TRUTH_THRESHOLDS).map(([name, [value]]) => [name.replace('truth.', ''), value]),
+) as Record<ShortName<keyof typeof TRUTH_THRESHOLDS>, number>;
 
 /** The part that decides which views and frames `truth` looks at. */
 export const SAMPLING_THRESHOLDS = {

@@ -6,6 +6,7 @@ import { CAUSES } from './explain/registry.ts';
 import { withEndlessCatcher } from './measure/catchers.ts';
 import { EITHER, LIT } from './measure/comparison.ts';
 import { type Measure, measureLight } from './measure/measure-light.ts';
+import { compare } from './measure/reference.ts';
 import { expectedPicture, overlayOn, pictureOf } from './pictures.ts';
 import { castersOf } from './rays/casters.ts';
 import { GroundTruth, type Traced } from './rays/ground-truth.ts';
@@ -40,15 +41,11 @@ export async function measureSample(
 ): Promise<Measure[]> {
   const sample = withEndlessCatcher(given);
   const surface = new Surface(sample.surface);
-  let nonCasters: Tracer | undefined;
-  const traceNonCasters = (): Tracer => {
-    nonCasters ??= new Tracer(castersOf(sample.nonCasters), tracer.services);
-    return nonCasters;
-  };
+  const nonCasters = new Tracer(castersOf(sample.nonCasters), tracer.services);
   const measures: Measure[] = [];
   for (const [index, light] of sample.lights.entries()) {
     const rays = new GroundTruth(surface, tracer, light, traced[index] ?? new Map());
-    measures.push(await measureLight(sample, index, rays, traceNonCasters, distanceMetres));
+    measures.push(await measureLight(await compare(sample, index, rays, distanceMetres), nonCasters));
   }
   return measures;
 }

@@ -50,6 +50,9 @@ describe.each(RENDERERS)('recorded on %s', (renderer) => {
 test.each([
   ['setup-area-light', 'setup/area-light', /RectAreaLight/],
   ['setup-no-casters', 'setup/no-casters', /castShadow = true/],
+  ['setup-lamp-shut-in', 'setup/enclosed-light', /castShadow = false/],
+  ['missing-through-a-table', 'missing/cast-flag', /castShadow = true/],
+  ['missing-shader-floor', 'missing/unlit-receiver', /reads no shadow/],
   ['setup-switched-on-late', 'setup/compiled-without', /needsUpdate = true/],
   ['stale-switched-off', 'stale/caster', /shadowMap\.enabled = true/],
   ['missing-sun-underground', 'missing/underground', /horizon/],

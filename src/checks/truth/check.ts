@@ -3,20 +3,11 @@ import { HELD_OUT } from '../../model/config/plan.ts';
 import type { Picture } from '../../model/evidence/image.ts';
 import { FAULT_KINDS, kindOf, OVERLAY_COLOURS, type TruthPart, truthPartSchema } from '../../model/evidence/truth.ts';
 import type { Diagnosis } from '../../model/result/finding.ts';
-import { measuredQuantity, type Quantities, unavailableQuantity } from '../../model/result/quantity.ts';
+import { measuredQuantity, type Quantities, type Quantity, unavailableQuantity } from '../../model/result/quantity.ts';
 import type { Check, CheckContext, CheckResult } from '../check.ts';
 import { NO_SHADOW, nothingChecked, shadowlessFindings, uncheckedFindings } from './coverage.ts';
-import { diagnoser, type FaultTest, ratioOf, type Shot } from './diagnose.ts';
-import {
-  EXCUSES,
-  excuseMetric,
-  MOST_VISIBLE_ERROR,
-  metricOf,
-  metrics,
-  rules,
-  VISIBLE_ERROR,
-  WRONG_SHADOWS,
-} from './metrics.ts';
+import { diagnoser, type FaultTest, ratioOf, type Shot, sizeOf } from './diagnose.ts';
+import { EXCUSES, MOST_VISIBLE_ERROR, metricOf, metrics, rules, VISIBLE_ERROR, WRONG_SHADOWS } from './metrics.ts';
 
 const SOURCE = "rendered visibility against rays traced through the visible pass's own geometry";
 
@@ -31,13 +22,8 @@ function picturesOf({ sample: { view, frame, expected }, light }: Shot): Picture
   const group = light.overlay;
   const actual: Picture = { file: light.rendered, role: 'actual', group, caption: `As rendered: ${where}` };
   if (light.overlay === light.rendered) return [actual];
-  const overlay: Picture = {
-    file: group,
-    role: 'truth-overlay',
-    group,
-    caption: `Errors of ${light.name}: ${where}`,
-    legend,
-  };
+  const caption = `Errors of ${light.name}: ${where}`;
+  const overlay: Picture = { file: group, role: 'truth-overlay', group, caption, legend };
   if (!expected || kinds.length === 0) return [overlay, actual];
   return [overlay, actual, { file: expected, role: 'expected', group, caption: `As it should look: ${where}` }];
 }
@@ -49,8 +35,8 @@ const totalIn =
 
 function measures(shots: Shot[], samples: TruthPart['samples']): Quantities {
   const total = totalIn(shots);
-  const excused = (Object.keys(EXCUSES) as (keyof typeof EXCUSES)[]).map((excuse) => [
-    excuseMetric(excuse),
+  const excused = EXCUSES.map(([excuse, metric]) => [
+    metric,
     shots[0].light.excused
       ? measuredQuantity(sum(shots.map(({ light }) => light.excused?.[excuse] ?? 0)), 'px', SOURCE)
       : unavailableQuantity('px', SOURCE, 'the evidence is from a release that did not count them'),
@@ -101,13 +87,7 @@ function judgeError(shots: Shot[], { waived, hasBudget }: CheckContext): Pick<Ch
   const [numbers, diagnoses]: [Quantities, Record<string, Diagnosis[]>] = [{}, {}];
   const diagnose = diagnoser(counted);
   for (const [metric, isPart] of Object.entries(parts)) {
-    const ratios = counted.map((shot) =>
-      ratioOf(
-        shot.faults.filter((own) => isPart(own, shot)),
-        shot.light,
-        shot.sample,
-      ),
-    );
+    const ratios = counted.map((shot) => sizeOf({ ...shot, faults: shot.faults.filter((own) => isPart(own, shot)) }));
     numbers[metric] = measuredQuantity(Math.max(...ratios), 'ratio', SOURCE);
     diagnoses[metric] = diagnose(isPart, metric === WRONG_SHADOWS);
   }
@@ -120,9 +100,7 @@ function judge({ samples }: TruthPart, context: CheckContext): CheckResult {
   const firstEnabled = all.findIndex(({ light }) => light.settings?.isEnabled !== false);
   const shots = all.slice(Math.max(0, firstEnabled));
   const total = totalIn(shots);
-  const pictures = [
-    ...new Map(shots.flatMap(picturesOf).map((picture) => [`${picture.group} ${picture.role}`, picture])).values(),
-  ];
+  const pictures = [...new Map(shots.flatMap(picturesOf).map((own) => [`${own.group} ${own.role}`, own])).values()];
   const hasFaults = shots.some(({ light, sample }) => ratioOf(light.faults, light, sample) > MOST_VISIBLE_ERROR);
   const findings = uncheckedFindings(shots, context.waived);
   const isBlind = total('checked') === 0;
@@ -132,11 +110,10 @@ function judge({ samples }: TruthPart, context: CheckContext): CheckResult {
     const reason = 'No shadow map shows in any view: the only shadows are contact shadows.';
     return { skipped: reason, notes: [reason] };
   }
-  const blind = Object.entries(metrics).map(([id, { unit }]) => [
-    id,
-    unavailableQuantity(unit, SOURCE, 'no pixel could be checked'),
-  ]);
-  const figures: Quantities = isBlind ? Object.fromEntries(blind) : measures(shots, samples);
+  const blind = (unit: string): Quantity => unavailableQuantity(unit, SOURCE, 'no pixel could be checked');
+  const figures = isBlind
+    ? Object.fromEntries(Object.entries(metrics).map(([id, { unit }]) => [id, blind(unit)]))
+    : measures(shots, samples);
   if (isBlind && shots.every(({ light }) => light.faults.length === 0))
     return { numbers: figures, findings: findings.length > 0 ? findings : nothingChecked(shots), pictures };
   const { numbers, diagnoses } = judgeError(shots, context);

@@ -1,15 +1,18 @@
 import { sum } from 'simple-statistics';
 import type { Finding } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
-import { threshold } from '../../model/thresholds.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
 import type { CheckContext } from '../check.ts';
 import { placeOf, type Shot, subjectOf } from './diagnose.ts';
 
 type Waived = CheckContext['waived'];
 
-const [MAX_UNCHECKED, MAX_UNCHECKED_SHADOW] = [threshold('truth.maxUnchecked'), threshold('truth.maxUncheckedShadow')];
-const LEAST_UNCHECKED = threshold('truth.leastUnchecked');
 const NAMES_SAID = 6;
+const NO_LIGHT = ['The scene has no shadow-casting light.', 'Set castShadow on a directional, spot or point light.'];
+const NO_PIXEL = [
+  'No pixel in view both receives shadows and is lit by a light that casts them.',
+  'Set receiveShadow on the ground, and aim a view at it.',
+];
 
 export const NO_SHADOW: Finding = {
   rule: 'truth/no-shadow',
@@ -21,25 +24,15 @@ export const NO_SHADOW: Finding = {
 
 /** It is a fault if lights are on and meant to cast, and add nothing that could show. Otherwise nothing is known. */
 export function nothingChecked(shots: Shot[]): Finding[] {
-  const [message, hint] =
-    shots.length === 0
-      ? ['The scene has no shadow-casting light.', 'Set castShadow on a directional, spot or point light.']
-      : [
-          'No pixel in view both receives shadows and is lit by a light that casts them.',
-          'Set receiveShadow on the ground, and aim a view at it.',
-        ];
+  const [message, hint] = shots.length === 0 ? NO_LIGHT : NO_PIXEL;
   const unknown: Finding = { rule: 'truth/unchecked', kind: 'setup', verdict: 'inconclusive', message, hint };
-  const dim = shots.find(({ sample, light }) => (light.unlit ?? 0) > LEAST_UNCHECKED * sample.pixels);
+  const dim = shots.find(({ sample, light }) => (light.unlit ?? 0) > TRUTH.leastUnchecked * sample.pixels);
   if (!dim) return [unknown];
-  const fault: Finding = {
-    rule: 'truth/setup',
-    kind: 'setup',
-    verdict: 'fail',
+  const fault = {
     message: `${dim.light.name} is meant to cast shadows, and lights nothing in view enough to show one.`,
     hint: 'See that it is aimed at the scene and above it, that its distance reaches that far, and that its shadow.intensity and intensity are enough: from r155 a lamp needs its distance squared.',
-    ...placeOf(dim),
   };
-  return [fault, unknown];
+  return [{ rule: 'truth/setup', kind: 'setup', verdict: 'fail', ...fault, ...placeOf(dim) }, unknown];
 }
 
 /** What rays could not decide is always said, and is no pass where it is most of the shadows or much of a picture. */
@@ -48,24 +41,16 @@ export function uncheckedFindings(all: Shot[], waived: Waived): Finding[] {
     light.unchecked / Math.max(light.checked + light.unchecked, sample.pixels / 20);
   const shots = all.filter(({ light }) => !waived('truth/unchecked', [light.name, light.uncheckedBehind?.[0]]));
   const [worst] = shots.toSorted((a, b) => shareOf(b) - shareOf(a));
-  if (!worst || worst.light.unchecked <= LEAST_UNCHECKED * worst.sample.pixels) return [];
+  if (!worst || worst.light.unchecked <= TRUTH.leastUnchecked * worst.sample.pixels) return [];
   const unchecked = sum(shots.map(({ light }) => light.unchecked));
   const ofShadows = unchecked / (unchecked + sum(all.map(({ light }) => light.shadowed)));
   const { object, others } = subjectOf(worst.light.uncheckedBehind ?? []);
-  return [
-    {
-      rule: 'truth/unchecked',
-      kind: 'setup',
-      verdict: shareOf(worst) > MAX_UNCHECKED || ofShadows > MAX_UNCHECKED_SHADOW ? 'inconclusive' : 'warn',
-      message: `${formatAmount(ofShadows, 'ratio')} of the shadows went unchecked, and ${formatAmount(shareOf(worst), 'ratio')} of what ${worst.light.name} lights in one view${object ? `, behind ${object}` : ''}.`,
-      hint: object
-        ? 'Rays cannot say how dark the shadow of a half-transparent caster should be. Look at it yourself, and then waive truth/unchecked for it.'
-        : 'The shader of those pixels reads no shadow, or reads it in a way of its own. If shadows were switched on after it was compiled, set needsUpdate on its material.',
-      object,
-      others,
-      ...placeOf(worst),
-    },
-  ];
+  const verdict = shareOf(worst) > TRUTH.maxUnchecked || ofShadows > TRUTH.maxUncheckedShadow ? 'inconclusive' : 'warn';
+  const message = `${formatAmount(ofShadows, 'ratio')} of the shadows went unchecked, and ${formatAmount(shareOf(worst), 'ratio')} of what ${worst.light.name} lights in one view${object ? `, behind ${object}` : ''}.`;
+  const hint = object
+    ? 'Rays cannot say how dark the shadow of a half-transparent caster should be. Look at it yourself, and then waive truth/unchecked for it.'
+    : 'The shader of those pixels reads no shadow, or reads it in a way of its own. If shadows were switched on after it was compiled, set needsUpdate on its material.';
+  return [{ rule: 'truth/unchecked', kind: 'setup', verdict, message, hint, object, others, ...placeOf(worst) }];
 }
 
 /** The objects whose flags take much shadow from the picture, where that may still be a choice. */

@@ -2,7 +2,7 @@ import { groupBy } from '../../model/collections.ts';
 import { type Fault, kindOf, type LightResult, type NamedObject, type TruthPart } from '../../model/evidence/truth.ts';
 import type { Diagnosis } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
-import { threshold } from '../../model/thresholds.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
 import { unionOf } from '../../truth/explain/fit-map.ts';
 import { advise } from '../../truth/explain/registry.ts';
 import { MOST_VISIBLE_ERROR } from './metrics.ts';
@@ -15,11 +15,9 @@ export type Shot = { sample: Sample; light: LightResult };
 /** Some of its faults, largest first. */
 export type Occurrence = Shot & { faults: Fault[] };
 
-const [LEAST_PICTURE_SHARE, LEAST_PIXELS] = [threshold('truth.leastLit'), threshold('truth.leastLitPixels')];
-
 export function ratioOf(faults: Fault[], light: Pick<LightResult, 'checked'>, sample: Pick<Sample, 'pixels'>): number {
   const wrong = faults.reduce((sum, { pixels }) => sum + pixels, 0);
-  return wrong / Math.max(light.checked, LEAST_PICTURE_SHARE * sample.pixels, LEAST_PIXELS);
+  return wrong / Math.max(light.checked, TRUTH.leastLit * sample.pixels, TRUTH.leastLitPixels);
 }
 
 export const placeOf = ({
@@ -42,7 +40,7 @@ const distinctObjects = (objects: NamedObject[]): NamedObject[] => [
   ...new Map(objects.map((object) => [JSON.stringify([object.name, object.path]), object])).values(),
 ];
 
-const sizeOf = ({ faults, light, sample }: Occurrence): number => ratioOf(faults, light, sample);
+export const sizeOf = ({ faults, light, sample }: Occurrence): number => ratioOf(faults, light, sample);
 
 /** One finding for all occurrences of a cause under a light: it shows the worst, and its hint covers them all. */
 function diagnose(occurrences: Occurrence[], shots: Shot[]): Diagnosis {

@@ -18,43 +18,35 @@ export const MOST_VISIBLE_ERROR = 0.001;
 
 export const metricOf = (kind: FaultKind): string => `truth.${kind}Ratio`;
 
-export const EXCUSES = {
-  faint: 'too faint to see',
-  edge: 'within one pixel of a true edge',
-  contact: "in the thin line at a caster's foot",
-  filter: "within the filter's blur",
-};
-export const excuseMetric = (excuse: string): string => `truth.excused${excuse[0].toUpperCase()}${excuse.slice(1)}`;
+export const EXCUSES = [
+  ['faint', 'truth.excusedFaint', 'too faint to see'],
+  ['edge', 'truth.excusedEdge', 'within one pixel of a true edge'],
+  ['contact', 'truth.excusedContact', "in the thin line at a caster's foot"],
+  ['filter', 'truth.excusedFilter', "within the filter's blur"],
+] as const;
+
+const ratio = (description: string): MetricInfo => ({ unit: 'ratio', description });
 
 export const metrics: Record<string, MetricInfo> = {
   [VISIBLE_ERROR]: {
-    unit: 'ratio',
-    description: 'Share of checked pixels that look wrong, each by how plainly, in the worst frame and light.',
+    ...ratio('Share of checked pixels that look wrong, each by how plainly, in the worst frame and light.'),
     gate: { max: MOST_VISIBLE_ERROR, why: 'a few stray pixels go unseen; stripes, or a patch of this size, do not' },
   },
   [WRONG_SHADOWS]: {
-    unit: 'ratio',
-    description:
-      'The part of that error which makes a shadow, large enough to notice, mostly wrong or leave its caster.',
+    ...ratio('The part of that error which makes a shadow, large enough to notice, mostly wrong or leave its caster.'),
     gate: { max: 0, why: "a player's shadow shows however small the player is" },
   },
   ...Object.fromEntries(
     FAULT_KINDS.map((kind) => [
       metricOf(kind),
-      { unit: 'ratio', description: `${KINDS[kind]}: its part of the visible error, in the worst frame and light.` },
+      ratio(`${KINDS[kind]}: its part of the visible error, in the worst frame and light.`),
     ]),
   ),
-  'truth.errorRatio': {
-    unit: 'ratio',
-    description: 'Mean difference between rendered and traced visibility, with no tolerance.',
-  },
-  'truth.uncheckedRatio': {
-    unit: 'ratio',
-    description: 'Share of lit receiver pixels whose truth could not be established.',
-  },
+  'truth.errorRatio': ratio('Mean difference between rendered and traced visibility, with no tolerance.'),
+  'truth.uncheckedRatio': ratio('Share of lit receiver pixels whose truth could not be established.'),
   ...Object.fromEntries(
-    Object.entries(EXCUSES).map(([excuse, where]) => [
-      excuseMetric(excuse),
+    EXCUSES.map(([, metric, where]) => [
+      metric,
       { unit: 'px', description: `Wrong pixels that are no fault, because they are ${where}: over all judged views.` },
     ]),
   ),
@@ -62,10 +54,9 @@ export const metrics: Record<string, MetricInfo> = {
     unit: 'm',
     description: 'Width of the lit strip at the feet of casters, tolerated or not (90th percentile, worst frame).',
   },
-  'truth.contactGapRatio': {
-    unit: 'ratio',
-    description: 'Share of checked pixels in such strips. Closing the narrow ones lowers this, and raises their width.',
-  },
+  'truth.contactGapRatio': ratio(
+    'Share of checked pixels in such strips. Closing the narrow ones lowers this, and raises their width.',
+  ),
   'truth.referenceTime': {
     unit: 'ms',
     description: 'Time to read, trace and examine one frame (median).',

@@ -26,7 +26,7 @@ export const OVERLAY_COLOURS: Record<FaultKind | 'unchecked', Triple> = {
 
 // Evidence of the first release lacks the fields that are optional here without a comment that says why.
 
-const objectSchema = z.object({
+export const objectSchema = z.object({
   name: z.string(),
   groups: z.array(z.string()),
   path: z.array(z.number()).optional(),

@@ -1,8 +1,7 @@
-import type { Material } from 'three/webgpu';
 import { LIGHTS_PER_LAYER, type SurfaceData } from '../../model/geometry/surface.ts';
 import { threshold } from '../../model/thresholds.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
-import { type AnyMaterial, isClearGlass } from '../three/caster-state.ts';
+import { type AnyMaterial, isCatcher, isClearGlass } from '../three/caster-state.ts';
 import type { ShadowLight } from '../three/internals.ts';
 import { shadowLightsOf } from '../three/scene-graph.ts';
 import type { DrawCommand, OwnedCommand } from './passes.ts';
@@ -42,10 +41,8 @@ export function shadowsShownBy(call: RenderCall): number {
 }
 
 /** A shadow catcher is faint exactly where it is lit. */
-export const keepsFaintFragments = ({ pipeline, owner, isReadWhole }: OwnedCommand): boolean => {
-  const material = owner.material as Material & { isShadowMaterial?: boolean; isShadowNodeMaterial?: boolean };
-  return !pipeline.blends || Boolean(isReadWhole || material.isShadowMaterial || material.isShadowNodeMaterial);
-};
+export const keepsFaintFragments = ({ pipeline, owner, isReadWhole }: OwnedCommand): boolean =>
+  !pipeline.blends || Boolean(isReadWhole) || isCatcher(owner.material);
 
 /** A window, shallow water or a shaft of light: it shows no shadow of its own, and those behind it show through. */
 function isVeil({ pipeline, owner }: OwnedCommand): boolean {

@@ -146,6 +146,9 @@ export function worldSphereOf(mesh: AnyMesh): Sphere {
   };
 }
 
+export const isCatcher = (material: Material): boolean =>
+  'isShadowMaterial' in material || 'isShadowNodeMaterial' in material;
+
 export function isClearGlass({
   transmission = 0,
   transmissionNode,

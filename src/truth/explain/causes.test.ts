@@ -160,7 +160,9 @@ test('every cause has a case here, or a recorded sample', () => {
   const recorded = [
     'setup/area-light',
     'setup/no-casters',
+    'setup/enclosed-light',
     'missing/underground',
+    'missing/cast-flag',
     'missing/catcher-edge',
     'acne/back-face',
   ];

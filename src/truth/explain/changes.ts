@@ -62,11 +62,8 @@ export function changesOf(advice: Advice, fault: Diagnosed, light: LightResult):
     fault[part].flatMap(({ name, path, material, scale = [] }) => {
       const target: Target = { target: name, subject: part === 'groups' ? 'group' : 'object', path };
       if (part === 'groups' && !advice.groups?.clipShadows) target.descendants = true;
-      const now = {
-        'material.shadowSide': SIDES[material?.shadowSide ?? -1],
-        'material.alphaTest': material?.alphaTest,
-      };
-      return changesOn(target, { ...now, ...scaleValues(scale) }, advice[part], why);
+      const now = { ...scaleValues(scale), 'material.shadowSide': SIDES[material?.shadowSide ?? -1] };
+      return changesOn(target, { ...now, 'material.alphaTest': material?.alphaTest }, advice[part], why);
     }),
   );
   return [...onRenderer(advice.renderer, why), ...onObjects, ...onLight(light, advice.light, why)];
@@ -75,9 +72,11 @@ export function changesOf(advice: Advice, fault: Diagnosed, light: LightResult):
 /** A sentence that spells the changes out as code, each once. Nothing has rendered them, so it only suggests. */
 export function spellOut(fix: Change[]): string {
   const statements = fix.map((change) => {
-    const variable =
-      change.subject === 'object' ? (change.property === 'castShadow' ? 'caster' : 'mesh') : change.subject;
-    return statementOf(change, variable).replace(/\b\w+\.(?=shadow\.|material\.)/g, '');
+    const mesh = change.property === 'castShadow' ? 'caster' : 'mesh';
+    return statementOf(change, change.subject === 'object' ? mesh : change.subject);
   });
-  return `Try ${[...new Set(statements)].map((statement) => `\`${statement}\``).join(', ')}.`;
+  return `Try ${[...new Set(statements)].map((code) => `\`${code}\``).join(', ')}.`.replace(
+    /\b\w+\.(?=shadow\.|material\.)/g,
+    '',
+  );
 }

@@ -1,11 +1,9 @@
 import type { ObjectFacts, TruthLight } from '../../model/evidence/truth-sample.ts';
 import { clipOf, type MapFacts } from '../../model/geometry/light-facts.ts';
-import { threshold } from '../../model/thresholds.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
 import { type Comparison, SHAPELESS } from '../measure/comparison.ts';
-import { COARSE_TEXEL, clearanceOf, isOver, type PixelFacts, PLAIN_TEXELS } from '../measure/pixel-facts.ts';
+import { clearanceOf, isOver, type PixelFacts } from '../measure/pixel-facts.ts';
 import { type Hit, litSideOf } from '../rays/hit.ts';
-
-const FINE_TEXEL = threshold('truth.fineTexel');
 
 /** Stands in where a light has no map at all. */
 const NO_MAP: MapFacts = {
@@ -75,7 +73,7 @@ export function errorFactsOf(comparison: Comparison): (facts: PixelFacts) => Err
     ([, { drawnAgo, changedAgo, isShaderDriven, shapeTrap }]) =>
       drawnAgo[lightIndex] !== null && (changedAgo !== undefined || isShaderDriven || shapeTrap),
   );
-  const coarseTexel = unresolved.includes(SHAPELESS) ? FINE_TEXEL : (FINE_TEXEL + COARSE_TEXEL) / 2;
+  const coarseTexel = unresolved.includes(SHAPELESS) ? TRUTH.fineTexel : (TRUTH.fineTexel + TRUTH.coarseTexel) / 2;
   return (facts) => {
     const { pixel, map = NO_MAP, texelMetres, viewMetres, outcome, ray } = facts;
     const isCoarse = unresolved[pixel] === SHAPELESS || texelMetres >= coarseTexel * viewMetres;
@@ -89,7 +87,7 @@ export const isStipple = ({ isBlocked, seen }: ErrorFacts): boolean => !isBlocke
 
 /** So near its blocker that a map can hardly tell them apart. */
 export const isAtContact = (facts: ErrorFacts): boolean =>
-  clearanceOf(facts) <= facts.supportMetres + facts.pixelMetres + PLAIN_TEXELS * facts.texelMetres;
+  clearanceOf(facts) <= facts.supportMetres + facts.pixelMetres + TRUTH.plainTexels * facts.texelMetres;
 
 type Fits = (object: ObjectFacts) => unknown;
 

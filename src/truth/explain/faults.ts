@@ -1,7 +1,6 @@
 import { quantile, sum } from 'simple-statistics';
 import { groupBy, largestGroups } from '../../model/collections.ts';
-import type { Cause, Fault, LightResult } from '../../model/evidence/truth.ts';
-import type { ObjectFacts } from '../../model/evidence/truth-sample.ts';
+import { type Cause, type Fault, type LightResult, objectSchema } from '../../model/evidence/truth.ts';
 import { metresPerDepth } from '../../model/geometry/light-facts.ts';
 import type { Measure } from '../measure/measure-light.ts';
 import type { PixelFacts } from '../measure/pixel-facts.ts';
@@ -15,11 +14,8 @@ export type LabelledError = Blame & { cause: Cause; facts: PixelFacts; pixels: n
 
 export type ExplainedLight = Omit<LightResult, 'overlay' | 'rendered'>;
 
+const named = objectSchema.parse;
 const finite = (value: number): number => (Number.isFinite(value) ? value : 0);
-
-function named({ name, groups, path, layersMask, scale, material }: ObjectFacts): Fault['receiver'] {
-  return { name, groups, path, layersMask, scale, material };
-}
 
 function faultOf({ comparison, error }: Measure, errors: LabelledError[]): Fault {
   const { objects } = comparison.sample;
@@ -54,14 +50,15 @@ export function explain(measure: Measure, causes: CauseList): { result: Explaine
   const { objects } = comparison.sample;
   const factsOf = errorFactsOf(comparison);
   const errors = [...blocks].map(([facts, pixels]) => ({ ...causeOf(factsOf(facts), causes), facts, pixels }));
-  const groups = groupBy(errors, ({ cause, caster, facts }) =>
-    [cause, caster, facts.receiver.object, facts.map?.name].join(),
+  const groups = groupBy(errors, (own) =>
+    [own.cause, own.caster, own.facts.receiver.object, own.facts.map?.name].join(),
   );
   const faults = [...groups.values()].map((own) => ({ own, fault: faultOf(measure, own) }));
   faults.sort((a, b) => b.fault.pixels - a.fault.pixels);
   const faultIndices = new Int32Array(wrongShadows.length > 0 ? comparison.truth.length : 0);
   for (const [index, { own }] of faults.entries())
     for (const { pixels } of own) for (const pixel of pixels) faultIndices[pixel] = index;
+  const faultAt = (pixel: number): number => faultIndices[pixel];
 
   const { name, type, topology, range, box, settings, filter, movedAgo } = comparison.light;
   const result: ExplainedLight = {
@@ -69,16 +66,9 @@ export function explain(measure: Measure, causes: CauseList): { result: Explaine
     hasMoved: movedAgo !== undefined,
     hasMovers: objects.some(({ changedAgo, isShaderDriven }) => changedAgo !== undefined || isShaderDriven),
     reach: reachOf(comparison),
-    shadowless: unflagged.map(({ object, flag, pixels: { length } }) => ({
-      ...named(objects[object]),
-      flag,
-      pixels: length,
-    })),
+    shadowless: unflagged.map((own) => ({ ...named(objects[own.object]), flag: own.flag, pixels: own.pixels.length })),
     faults: faults.map(({ fault }) => fault),
-    wrongShadows: wrongShadows.map(({ how, pixels }) => ({
-      how,
-      fault: largestGroups(pixels, (at) => faultIndices[at])[0][0],
-    })),
+    wrongShadows: wrongShadows.map(({ how, pixels }) => ({ how, fault: largestGroups(pixels, faultAt)[0][0] })),
   };
   return { result, errors };
 }

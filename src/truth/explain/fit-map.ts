@@ -1,13 +1,13 @@
+import { extent } from 'simple-statistics';
 import type { Fault, LightResult, Needs } from '../../model/evidence/truth.ts';
-import { threshold } from '../../model/thresholds.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
 import type { Values } from './cause.ts';
 import { boxProperties, metres, round, roundOutwards } from './changes.ts';
 
-export const MAX_MAP_SIZE = 4096;
-/** Six faces of that size would take 400 MB. */
+/** Six faces of the larger size would take 400 MB. */
 const MAX_CUBE_SIZE = 2048;
+export const MAX_MAP_SIZE = 4096;
 const MARGIN = 0.08;
-export const FINE_TEXEL = threshold('truth.fineTexel');
 
 export type Box = Pick<LightResult['box'], 'left' | 'right' | 'bottom' | 'top'>;
 
@@ -16,10 +16,7 @@ export const isOneMap = ({ topology }: LightResult): boolean => topology === 'si
 export const largestMapOf = ({ type }: LightResult): number => (type === 'point' ? MAX_CUBE_SIZE : MAX_MAP_SIZE);
 
 export function unionOf(all: Needs[]): Needs {
-  const union = (axis: keyof Needs): [number, number] => [
-    all.reduce((least, needs) => Math.min(least, needs[axis][0]), Number.POSITIVE_INFINITY),
-    all.reduce((most, needs) => Math.max(most, needs[axis][1]), Number.NEGATIVE_INFINITY),
-  ];
+  const union = (axis: keyof Needs): [number, number] => extent(all.flatMap((needs) => needs[axis]));
   return { x: union('x'), y: union('y'), depthMetres: union('depthMetres') };
 }
 
@@ -75,7 +72,7 @@ export function refit(
       ? { 'shadow.normalBias': fitting, 'shadow.bias': round(bias * factor) }
       : { 'shadow.normalBias': Math.max(normalBias, Math.min(fitting, roundOutwards(normalBias * factor))) }),
   };
-  if (texelShare * factor < Math.max(FINE_TEXEL, wantedShare) * 1.5) return { values };
+  if (texelShare * factor < Math.max(TRUTH.fineTexel, wantedShare) * 1.5) return { values };
   const limit = `Even a ${largestMapOf(light)} map would have texels of ${metres(texelMetres * factor)}`;
   if (light.type !== 'directional')
     return { values, limit: `${limit}. Move the light nearer${light.type === 'spot' ? ', or narrow its angle' : ''}.` };

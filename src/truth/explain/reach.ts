@@ -4,7 +4,7 @@ import type { Triple } from '../../model/config/plan.ts';
 import type { LightResult, Needs } from '../../model/evidence/truth.ts';
 import { clipOf, depthAlongLight, type MapFacts, texelWidthAt } from '../../model/geometry/light-facts.ts';
 import { length, minus } from '../../model/geometry/vector.ts';
-import type { Comparison } from '../measure/comparison.ts';
+import { BLOCKED, type Comparison } from '../measure/comparison.ts';
 import type { Box } from '../rays/casters.ts';
 
 const SHADOW_PROBES = 4000;
@@ -31,7 +31,7 @@ const cornersOf = (box: Box): Triple[] =>
 /** What a light's map has to cover, and how finely, for fitting it. Absent where no shadow falls in view. */
 export function reachOf(comparison: Comparison): LightResult['reach'] {
   const { light, rays, surface } = comparison;
-  const [map, probes] = [light.maps.at(-1), someOf(comparison.castPixels(), SHADOW_PROBES)];
+  const [map, probes] = [light.maps.at(-1), someOf(comparison.pixelsThatAre(BLOCKED), SHADOW_PROBES)];
   if (!map || probes.length === 0) return undefined;
   const points = probes.flatMap((pixel) => [surface.positionAt(pixel), rays.outcomeAt(pixel).hit?.point as Triple]);
   const { boxes, geometry } = rays.tracer.casters;

@@ -5,7 +5,7 @@ import type { TruthLight, TruthSample } from '../../model/evidence/truth-sample.
 import { mapIndexAt } from '../../model/geometry/light-facts.ts';
 import type { Surface } from '../../model/geometry/surface.ts';
 import { length, minus, transformed } from '../../model/geometry/vector.ts';
-import { threshold } from '../../model/thresholds.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
 import type { GroundTruth } from '../rays/ground-truth.ts';
 import { levelsBetween } from './contrast.ts';
 
@@ -19,12 +19,9 @@ export const [BLOCKED, LIT, EITHER, UNCHECKED, UNJUDGED] = [0, 1, 2, 3, 4];
 export const [SHAPELESS, BESIDE_CRISP] = [1, 2];
 
 /** Why the right picture has a shadow that no map was asked for. */
-export const [UNREAD, UNDERGROUND, UNCAST] = [1, 2, 3];
+export const [UNREAD, UNDERGROUND, UNCAST, PIERCED] = [1, 2, 3, 4];
 
-export const LEAST_DIFFERENCE = threshold('truth.leastDifference');
-const [FAINT_LEVELS, PLAIN_LEVELS] = [threshold('truth.faintLevels'), threshold('truth.plainLevels')];
 const VIEW_PROBES = 255;
-const LEAST_HEIGHT = threshold('truth.leastHeight');
 
 /** One light's true and rendered visibility, side by side at each pixel of a sample. */
 export class Comparison {
@@ -39,6 +36,8 @@ export class Comparison {
   readonly unresolved: Uint8Array;
   /** By pixel: the object whose shadow is implied there, if it is no caster. */
   readonly nonCasters = new Map<number, number>();
+  /** The object that casts all around the light, if the map sees it. */
+  enclosure?: number;
   rays: GroundTruth;
   private readonly usualViewMetres: number;
 
@@ -47,9 +46,8 @@ export class Comparison {
     const { surface } = rays;
     [this.sample, this.surface, this.rays] = [sample, surface, rays];
     [this.lightIndex, this.light] = [lightIndex, sample.lights[lightIndex]];
-    [this.truth, this.implied, this.unresolved] = [UNJUDGED, 0, 0].map((all) =>
-      new Uint8Array(surface.pixels).fill(all),
-    );
+    this.truth = new Uint8Array(surface.pixels).fill(UNJUDGED);
+    [this.implied, this.unresolved] = [new Uint8Array(surface.pixels), new Uint8Array(surface.pixels)];
     this.seen = new Float32Array(surface.pixels);
     const heights = someOf(judged, VIEW_PROBES).map((pixel) => surface.pictureHeightAt(pixel));
     this.usualViewMetres = heights.length > 0 ? median(heights) : 0;
@@ -60,29 +58,31 @@ export class Comparison {
     return this.truth[pixel] <= LIT;
   }
 
+  /** Without those whose shadow is only implied. */
   pixelsThatAre(state: number): number[] {
     const pixels: number[] = [];
-    for (let pixel = 0; pixel < this.truth.length; pixel++) if (this.truth[pixel] === state) pixels.push(pixel);
+    for (let pixel = 0; pixel < this.truth.length; pixel++)
+      if (this.truth[pixel] === state && !this.implied[pixel]) pixels.push(pixel);
     return pixels;
   }
 
-  /** The pixels in the shadow of something that casts one. */
-  castPixels(): number[] {
-    return this.pixelsThatAre(BLOCKED).filter((pixel) => !this.implied[pixel]);
+  /** Whether the pixel lies in the shadow of something that casts one. */
+  isCast(pixel: number): boolean {
+    return this.truth[pixel] === BLOCKED && !this.implied[pixel];
   }
 
   differenceAt(pixel: number): number {
     return Math.abs(this.seen[pixel] - this.truth[pixel]);
   }
 
-  /** How plainly the pixel differs from its right colour: from 0, for what nobody can see, to 1. */
-  visibleDifferenceAt(pixel: number): number {
-    return this.visibleBetween(pixel, undefined, this.truth[pixel] === LIT ? 'lit' : 'dark');
-  }
-
-  /** How plainly a full shadow shows on the pixel, on the same scale. */
-  contrastAt(pixel: number): number {
-    return this.visibleBetween(pixel, 'lit', 'dark');
+  /** How plainly two of the pixel's colours differ: from 0, for what nobody can see, to 1. By default, its own and its right one. */
+  contrastAt(pixel: number, from?: 'lit', to: 'lit' | 'dark' = this.truth[pixel] === LIT ? 'lit' : 'dark'): number {
+    // A shader that reads no shadow cannot say how dark one would be.
+    if (this.implied[pixel] === UNREAD) return 1;
+    const { shaded, lights } = this.sample.colours;
+    const levels = levelsBetween(from ? lights[this.lightIndex][from] : shaded, lights[this.lightIndex][to], pixel * 3);
+    // Squared, since many errors that can hardly be seen do not add up to one that can.
+    return Math.min(1, Math.max(0, (levels - TRUTH.faintLevels) / (TRUTH.plainLevels - TRUTH.faintLevels))) ** 2;
   }
 
   /** The picture's height in the world, against which the eye sizes things. What lies at its feet is not its subject. */
@@ -92,7 +92,7 @@ export class Comparison {
 
   /** The pixels in a square whose side is this share of the picture's height. */
   areaOf(share: number): number {
-    return (share * Math.max(LEAST_HEIGHT, this.surface.height)) ** 2;
+    return (share * Math.max(TRUTH.leastHeight, this.surface.height)) ** 2;
   }
 
   distanceFromCamera(point: Triple): number {
@@ -105,15 +105,5 @@ export class Comparison {
 
   mapIndexAt(pixel: number): number {
     return mapIndexAt(this.light, this.surface.positionAt(pixel), this.surface.depthAt(pixel));
-  }
-
-  private visibleBetween(pixel: number, from: 'lit' | undefined, to: 'lit' | 'dark'): number {
-    // A shader that reads no shadow cannot say how dark one would be.
-    if (this.implied[pixel] === UNREAD) return 1;
-    const { shaded, lights } = this.sample.colours;
-    const ends = lights[this.lightIndex];
-    const levels = levelsBetween(from ? ends[from] : shaded, ends[to], pixel * 3);
-    // Squared, since many errors that can hardly be seen do not add up to one that can.
-    return Math.min(1, Math.max(0, (levels - FAINT_LEVELS) / (PLAIN_LEVELS - FAINT_LEVELS))) ** 2;
   }
 }

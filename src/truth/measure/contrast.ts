@@ -4,29 +4,27 @@ const LIGHT = Float64Array.from({ length: 256 }, (_, level) => level ** GAMMA);
 const brightestAt = (a: Uint8Array, b: Uint8Array, at: number): number =>
   Math.max(a[at], a[at + 1], a[at + 2], b[at], b[at + 1], b[at + 2]);
 
-const changeAt = (a: Uint8Array, b: Uint8Array, at: number): number =>
-  Math.max(
-    Math.abs(LIGHT[a[at]] - LIGHT[b[at]]),
-    Math.abs(LIGHT[a[at + 1]] - LIGHT[b[at + 1]]),
-    Math.abs(LIGHT[a[at + 2]] - LIGHT[b[at + 2]]),
-  );
-
-/**
- * How many of a screen's 255 levels tell two colours apart. The eye weighs a change against all the light that a pixel
- * gives, so a change in a dim channel counts as the same amount of light would in the brightest.
- */
-export function levelsBetween(a: Uint8Array, b: Uint8Array, at: number): number {
-  const brightest = brightestAt(a, b, at);
-  const change = changeAt(a, b, at);
-  return change && Math.round(brightest - (LIGHT[brightest] - change) ** (1 / GAMMA));
+function changeAt(a: Uint8Array, b: Uint8Array, at: number): number {
+  let most = 0;
+  for (let own = at; own < at + 3; own++) most = Math.max(most, Math.abs(LIGHT[a[own]] - LIGHT[b[own]]));
+  return most;
 }
 
-/** Returns what says whether `levelsBetween` reaches so many levels, quickly enough to ask of every pixel. */
+const greyAt = (rgb: Uint8Array, at: number): number =>
+  (0.2126 * LIGHT[rgb[at]] + 0.7152 * LIGHT[rgb[at + 1]] + 0.0722 * LIGHT[rgb[at + 2]]) ** (1 / GAMMA);
+
+/**
+ * How many of a screen's 255 levels of grey tell two colours apart. A change of hue counts for half. The eye weighs it
+ * against all the light that a pixel gives, so in a dim channel it counts as that much light would in the brightest.
+ */
+export function levelsBetween(a: Uint8Array, b: Uint8Array, at: number): number {
+  const [brightest, change] = [brightestAt(a, b, at), changeAt(a, b, at)];
+  const ofHue = (brightest - (LIGHT[brightest] - change) ** (1 / GAMMA)) / 2;
+  return Math.round(Math.max(ofHue, Math.abs(greyAt(a, at) - greyAt(b, at))));
+}
+
+/** Returns what says whether any channel differs by so many levels, quickly enough to ask of every pixel. */
 export function differingBy(levels: number): (a: Uint8Array, b: Uint8Array, at: number) => boolean {
   const leastChanges = LIGHT.map((light, brightest) => light - (brightest - Math.ceil(levels) + 0.5) ** GAMMA);
-  return (a, b, at) => {
-    const least = leastChanges[brightestAt(a, b, at)];
-    for (let own = at; own < at + 3; own++) if (Math.abs(LIGHT[a[own]] - LIGHT[b[own]]) >= least) return true;
-    return false;
-  };
+  return (a, b, at) => changeAt(a, b, at) >= leastChanges[brightestAt(a, b, at)];
 }

@@ -2,14 +2,9 @@ import { median, sum } from 'simple-statistics';
 import { groupBy } from '../../model/collections.ts';
 import { isInAMap, rayToLight } from '../../model/geometry/light-facts.ts';
 import { dot } from '../../model/geometry/vector.ts';
-import { threshold } from '../../model/thresholds.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
 import { BLOCKER } from '../rays/tracer.ts';
 import { BLOCKED, type Comparison, LIT, UNCHECKED, UNREAD } from './comparison.ts';
-
-const LOST_SHARE = threshold('truth.lostShadows');
-const NOTICEABLE = threshold('truth.noticeableShadow');
-const FAINT_LEVELS = threshold('truth.faintLevels');
-const LARGE = threshold('truth.largeShadow');
 
 /** An object without a flag, and the pixels that would be in shadow if it had it. */
 export type Unflagged = { object: number; flag: 'castShadow' | 'receiveShadow'; pixels: number[] };
@@ -33,15 +28,19 @@ function isCutByEdge(comparison: Comparison, unread: number[]): boolean {
   const rises = borders.flatMap(([at, step]) =>
     truth[at] === LIT && data ? Math.abs(data[4 * (at + step) + 1] - data[4 * (at - 2 * step) + 1]) || 0 : [],
   );
-  const isShadow = ([pixel]: number[]): boolean => seen[pixel] < 0.5 && comparison.contrastAt(pixel) > 0.5;
-  return borders.some(isShadow) && (rises.length === 0 || median(rises) <= FAINT_LEVELS);
+  const isShadow = ([pixel]: number[]): boolean =>
+    seen[pixel] < 0.5 && comparison.contrastAt(pixel, 'lit', 'dark') > 0.5;
+  return borders.some(isShadow) && (rises.length === 0 || median(rises) <= TRUTH.faintLevels);
 }
 
 /** Whether nearly all of the light's shadows land on what shows none, and no ground shows any. */
 function isNearlyAllLost(comparison: Comparison, lostPixels: number): boolean {
   const received = lostPixels > 0 ? comparison.pixelsThatAre(BLOCKED) : [];
   const onGround = received.filter((pixel) => !comparison.receiverAt(pixel).casts);
-  return lostPixels > LOST_SHARE * (lostPixels + received.length) && onGround.length < comparison.areaOf(NOTICEABLE);
+  return (
+    lostPixels > TRUTH.lostShadows * (lostPixels + received.length) &&
+    onGround.length < comparison.areaOf(TRUTH.noticeableShadow)
+  );
 }
 
 /**
@@ -53,7 +52,7 @@ export async function addLostShadows(comparison: Comparison, unread: number[]): 
   const isGrouped = (pixel: number): boolean =>
     sample.objects[comparison.receiverAt(pixel).object].flaggedGroups.receiveShadow !== undefined;
   // A light that can have no map is missed only if the others cast hardly any shadow in its place.
-  if (!light.isOn || (light.unmappedShare ?? 1) < LOST_SHARE) return [];
+  if (!light.isOn || (light.unmappedShare ?? 1) < TRUTH.lostShadows) return [];
   const isCut = isCutByEdge(comparison, unread);
   const wanting = unread.filter((pixel) => {
     const { declines, isScattered } = comparison.receiverAt(pixel);
@@ -82,7 +81,7 @@ export async function addLostShadows(comparison: Comparison, unread: number[]): 
       return [];
     }
     if (declines === 'shader') for (const pixel of lost) truth[pixel] = UNCHECKED;
-    const isLarge = declines === 'flag' && lost.length >= comparison.areaOf(2 * LARGE);
+    const isLarge = declines === 'flag' && lost.length >= comparison.areaOf(2 * TRUTH.largeShadow);
     return isLarge ? { object, flag: 'receiveShadow', pixels: lost } : [];
   });
 }

@@ -1,21 +1,18 @@
 import { quantile, sum } from 'simple-statistics';
 import { groupBy, largestGroups } from '../../model/collections.ts';
 import type { LightResult } from '../../model/evidence/truth.ts';
-import type { TruthSample } from '../../model/evidence/truth-sample.ts';
-import { threshold } from '../../model/thresholds.ts';
-import type { GroundTruth } from '../rays/ground-truth.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
 import { type Tracer, UNSURE } from '../rays/tracer.ts';
-import { BLOCKED, type Comparison, EITHER, LEAST_DIFFERENCE, LIT, UNCHECKED } from './comparison.ts';
+import { BLOCKED, type Comparison, EITHER, LIT, UNCHECKED } from './comparison.ts';
 import { withoutFade } from './fade.ts';
 import { addLostShadows, type Unflagged } from './lost-shadows.ts';
 import { addNonCasters } from './non-casters.ts';
-import { clearanceOf, factsAt, type PixelFacts, PLAIN_TEXELS } from './pixel-facts.ts';
-import { compare } from './reference.ts';
+import { clearanceOf, factsAt, type PixelFacts } from './pixel-facts.ts';
+import type { Compared } from './reference.ts';
 import { markUnresolved } from './resolution.ts';
 import { type WrongShadow, wrongShadowsOf } from './shadows.ts';
-import { beyondTolerance, isBesideEdge, isMatchedBeside, isThinLine } from './tolerance.ts';
+import { beyondTolerance, isBesideEdge, isInClutter, isMatchedBeside, isThinLine } from './tolerance.ts';
 
-const INDOOR_LIGHT = threshold('truth.indoorLight');
 /** Past so many wrong pixels, neighbours share the rays of one. */
 const MOST_EXAMINED = 4000;
 
@@ -25,7 +22,7 @@ type Gaps = Pick<LightResult, 'contactGapMetres' | 'contactGapPixels'>;
 /** How wrong one light's shadows look. This alone decides the verdict. */
 export interface Measure {
   readonly comparison: Comparison;
-  /** By pixel: how visibly it differs from the right picture, from 0 to 1. */
+  /** By pixel: how visibly it differs from the right picture, from 0 to 1. A shadow is half as missed in clutter. */
   readonly error: Readonly<Float32Array>;
   /** Every pixel with an error, by the one that was examined for it and its neighbours. */
   readonly blocks: ReadonlyMap<PixelFacts, number[]>;
@@ -44,20 +41,27 @@ function totalsOf(comparison: Comparison): Totals & { wrong: number[] } {
     if (truth[pixel] === UNCHECKED) unchecked.push(pixel);
     const difference = truth[pixel] <= LIT ? comparison.differenceAt(pixel) : 0;
     error += difference;
-    if (difference > LEAST_DIFFERENCE) wrong.push(pixel);
+    if (difference > TRUTH.leastDifference) wrong.push(pixel);
   }
-  const castersOver = (pixels: number[]): Totals['shadowCasters'] & {} =>
-    largestGroups(pixels, (pixel) => rays.met.sorts[pixel] >= UNSURE && rays.casterAt(pixel)?.object).flatMap(
-      ([at, own]) =>
-        typeof at === 'number'
-          ? { name: sample.objects[at].name, path: sample.objects[at].path, pixels: own.length }
-          : [],
-    );
-  const unsure = unchecked.filter((pixel) => rays.met.sorts[pixel] === UNSURE);
+  const objectAt = (pixel: number) =>
+    rays.met.sorts[pixel] >= UNSURE && sample.objects[rays.casterAt(pixel)?.object ?? -1];
+  const [shadowCasters, unsure] = [
+    shadowed.concat(unchecked),
+    unchecked.filter((at) => rays.met.sorts[at] === UNSURE),
+  ].map((pixels) =>
+    largestGroups(pixels, objectAt).flatMap(([by, own]) =>
+      by ? { name: by.name, path: by.path, pixels: own.length } : [],
+    ),
+  );
+  const uncheckedBehind = [...new Set(unsure.map(({ name }) => name))];
   return {
-    ...{ checked, error, wrong, unchecked: unchecked.length, shadowed: shadowed.length },
-    shadowCasters: castersOver(shadowed.concat(unchecked)),
-    uncheckedBehind: [...new Set(castersOver(unsure).map(({ name }) => name))],
+    checked,
+    error,
+    wrong,
+    unchecked: unchecked.length,
+    shadowed: shadowed.length,
+    shadowCasters,
+    uncheckedBehind,
   };
 }
 
@@ -75,7 +79,7 @@ function blocksOf(comparison: Comparison, pixels: number[]): Map<PixelFacts, num
 function gapsOf(blocks: Map<PixelFacts, number[]>): Gaps {
   const gaps = [...blocks].filter(([facts]) => {
     const { comparison, pixel, outcome, depthBiasMetres, supportMetres, pixelMetres, texelMetres } = facts;
-    const reachMetres = supportMetres + pixelMetres + Math.max(depthBiasMetres, PLAIN_TEXELS * texelMetres);
+    const reachMetres = supportMetres + pixelMetres + Math.max(depthBiasMetres, TRUTH.plainTexels * texelMetres);
     const isAtFoot = outcome.hit !== undefined && outcome.hit.distance <= reachMetres;
     return isAtFoot && facts.seen > 0.5 && !isBesideEdge(comparison, pixel);
   });
@@ -84,19 +88,12 @@ function gapsOf(blocks: Map<PixelFacts, number[]>): Gaps {
   return { contactGapMetres, contactGapPixels: sum(gaps.map(([, { length }]) => length)) };
 }
 
-/** @param nonCasters Gives a tracer of the sample's surfaces that cast nothing. */
-export async function measureLight(
-  sample: TruthSample,
-  lightIndex: number,
-  rays: GroundTruth,
-  nonCasters: () => Tracer,
-  distanceMetres?: number,
-): Promise<Measure> {
-  const { comparison, unread, unlit } = await compare(sample, lightIndex, rays, distanceMetres);
+/** @param nonCasters A tracer of the sample's surfaces that cast nothing. */
+export async function measureLight({ comparison, unread, unlit }: Compared, nonCasters: Tracer): Promise<Measure> {
   const unflagged = [...(await addLostShadows(comparison, unread)), ...(await addNonCasters(comparison, nonCasters))];
   const { truth, implied, unresolved } = comparison;
   const { wrong, ...totals } = totalsOf(comparison);
-  const visible = wrong.filter((pixel) => comparison.visibleDifferenceAt(pixel) > 0);
+  const visible = wrong.filter((pixel) => comparison.contrastAt(pixel) > 0);
 
   if (visible.length > 0) await markUnresolved(comparison, visible);
   const hasNoTolerance = (pixel: number): boolean => implied[pixel] + unresolved[pixel] > 0;
@@ -104,7 +101,7 @@ export async function measureLight(
     (pixel) => hasNoTolerance(pixel) || !(isMatchedBeside(comparison, pixel) && isBesideEdge(comparison, pixel)),
   );
   const examined = blocksOf(comparison, offEdges);
-  const isIndoors = totals.checked - totals.shadowed < INDOOR_LIGHT * totals.checked;
+  const isIndoors = totals.checked - totals.shadowed < TRUTH.indoorLight * totals.checked;
   const sorts = groupBy(examined.keys(), (facts) =>
     hasNoTolerance(facts.pixel) ? 'certain' : isThinLine(facts, isIndoors) ? 'line' : 'doubtful',
   );
@@ -113,12 +110,14 @@ export async function measureLight(
   const pixelsOf = (some: PixelFacts[] = []): number[] => some.flatMap((facts) => examined.get(facts) ?? []);
   const blocks = new Map([...(sorts.get('certain') ?? []), ...confirmed].map((facts) => [facts, pixelsOf([facts])]));
   const error = new Float32Array(truth.length);
-  const counted = [...blocks.values()].flat();
-  for (const pixel of counted) error[pixel] = comparison.visibleDifferenceAt(pixel);
+  for (const [{ isBlocked, pixel }, pixels] of blocks) {
+    const weight = isBlocked && isInClutter(comparison, pixel) ? 0.5 : 1;
+    for (const own of pixels) error[own] = weight * comparison.contrastAt(own);
+  }
   const contact = pixelsOf(sorts.get('line')).length;
   const [faint, edge] = [wrong.length - visible.length, visible.length - offEdges.length];
-  const excused = { faint, edge, contact, filter: offEdges.length - counted.length - contact };
+  const excused = { faint, edge, contact, filter: offEdges.length - pixelsOf([...blocks.keys()]).length - contact };
   const figures = { ...totals, ...gapsOf(examined), excused, unlit: comparison.light.isOn ? unlit : 0 };
-  const wrongShadows = counted.length > 0 ? wrongShadowsOf(comparison, error) : [];
+  const wrongShadows = blocks.size > 0 ? wrongShadowsOf(comparison, error) : [];
   return { comparison, error, blocks, wrongShadows, unflagged, figures };
 }

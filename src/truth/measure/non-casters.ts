@@ -1,24 +1,29 @@
 import { mean } from 'simple-statistics';
-import { groupBy, someOf } from '../../model/collections.ts';
+import { groupBy, largestGroups, someOf } from '../../model/collections.ts';
 import { dot } from '../../model/geometry/vector.ts';
-import { threshold } from '../../model/thresholds.ts';
-import type { Hit } from '../rays/hit.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
+import type { Hit, Ray } from '../rays/hit.ts';
 import type { Tracer } from '../rays/tracer.ts';
-import { BLOCKED, type Comparison, LIT, UNCAST, UNDERGROUND } from './comparison.ts';
+import { BLOCKED, type Comparison, LIT, PIERCED, UNCAST, UNDERGROUND } from './comparison.ts';
 import type { Unflagged } from './lost-shadows.ts';
+import { isOwnSurface } from './pixel-facts.ts';
+import { patchesOf } from './shadows.ts';
 
-const MUCH_OF_THE_PICTURE = threshold('truth.muchOfThePicture');
-const BAKED_SHADE = threshold('truth.bakedShade');
-const PROBES = 1500;
-/** Of the way to a lamp. What lies nearer to it is its own fitting, or the floor that it is sunk in. */
-const BEFORE_THE_LAMP = 0.8;
+const [PROBES, SHADOW_PROBES] = [1500, 32];
 
 type Blocked = { pixel: number; hit: Hit };
 
-async function blockedOf({ rays }: Comparison, tracer: Tracer, pixels: number[]): Promise<Blocked[]> {
-  const own = pixels.map((pixel) => rays.rayAt(pixel));
-  const outcomes = await tracer.cast(own.map((ray) => ({ ...ray, distance: BEFORE_THE_LAMP * ray.distance })));
-  return outcomes.flatMap(({ hit }, index) => (hit ? { pixel: pixels[index], hit } : []));
+async function blockedOf(comparison: Comparison, tracer: Tracer, pixels: number[]): Promise<Blocked[]> {
+  const { rays, surface } = comparison;
+  const rayAt = (pixel: number): Ray => {
+    const [ray, receiver, normal] = [rays.rayAt(pixel), comparison.receiverAt(pixel), surface.faceNormalAt(pixel)];
+    const skips = (hit: Hit): boolean => isOwnSurface(receiver, normal, hit, ray, 4 * surface.pixelWidthAt(pixel));
+    return { ...ray, distance: TRUTH.lampFitting * ray.distance, skips };
+  };
+  const met = await tracer.trace(pixels.length, (index) => rayAt(pixels[index]));
+  return pixels.flatMap((pixel, at) =>
+    met.sorts[at] ? { pixel, hit: tracer.outcomeOf(met, at, rayAt(pixel)).met as Hit } : [],
+  );
 }
 
 /** A light that comes up through a ground is a fault if it has sunk there, or if it is no mere fill for one above. */
@@ -37,41 +42,64 @@ function bakedTest({ sample, surface, lightIndex }: Comparison, open: number[]):
   const brightnessAt = (pixel: number): number => lit[pixel * 3] + lit[pixel * 3 + 1] + lit[pixel * 3 + 2];
   const surfaces = [...groupBy(open, (pixel) => surface.drawAt(pixel))];
   const usual = new Map(surfaces.map(([draw, pixels]) => [draw, mean(pixels.map(brightnessAt))]));
-  return (pixel) => brightnessAt(pixel) < BAKED_SHADE * (usual.get(surface.drawAt(pixel)) ?? 0);
+  return (pixel) => brightnessAt(pixel) < TRUTH.bakedShade * (usual.get(surface.drawAt(pixel)) ?? 0);
 }
 
 /**
- * Traces the surfaces that cast nothing. The shadow of a ground that the light comes through joins the right picture, and
- * so do all where the light has no caster at all. Returns the others, if together they would darken much of the
- * picture. Less than that is thrift.
+ * The surfaces that a whole shadow shows through, as that of a vase does on the floor under its table. A shell around a
+ * caster is none: its own `missed` shadow, with so many pixels for each probe, is smaller than that.
  */
-export async function addNonCasters(comparison: Comparison, tracer: () => Tracer): Promise<Unflagged[]> {
+async function piercedOf(comparison: Comparison, tracer: Tracer, missed: Blocked[], scale: number): Promise<number[]> {
+  const { seen, rays } = comparison;
+  const isThrough = ({ pixel, hit }: Blocked): boolean =>
+    hit.distance < rays.met.distances[pixel] &&
+    rays.casterAt(pixel)?.opacity !== 'proxy' &&
+    hit.draw.object !== comparison.receiverAt(pixel).object;
+  const pierced: number[] = [];
+  for (const patch of patchesOf(comparison, (at) => comparison.isCast(at) && seen[at] < 0.5)) {
+    const probes = patch.length >= comparison.areaOf(TRUTH.largeShadow) ? someOf(patch, SHADOW_PROBES) : [];
+    const through = (await blockedOf(comparison, tracer, probes)).filter(isThrough);
+    const [[object, own] = [0, []]] = largestGroups(through, ({ hit }) => hit.draw.object);
+    if (own.length <= 0.75 * SHADOW_PROBES) continue;
+    if (scale * missed.filter(({ hit }) => hit.draw.object === object).length > patch.length) pierced.push(object);
+  }
+  return pierced;
+}
+
+/**
+ * Traces the surfaces that cast nothing. Their shadows join the right picture where a light comes up through a ground,
+ * where it has no caster at all, and where another's shadow shows through them. Returns the others, if together they
+ * would darken much of the picture. Less than that is thrift.
+ */
+export async function addNonCasters(comparison: Comparison, tracer: Tracer): Promise<Unflagged[]> {
   const { sample, implied, truth } = comparison;
   if (sample.nonCasters.draws.length === 0) return [];
-  const lit = comparison.pixelsThatAre(LIT).filter((pixel) => !implied[pixel]);
+  const lit = comparison.pixelsThatAre(LIT);
   const probes = someOf(lit, PROBES);
-  const probed = await blockedOf(comparison, tracer(), probes);
+  const probed = await blockedOf(comparison, tracer, probes);
   if (probed.length === 0) return [];
 
   const shaded = new Set(probed.map(({ pixel }) => pixel));
   const open = probes.filter((pixel) => !shaded.has(pixel));
   const [isUnderground, isBaked] = [undergroundTest(comparison), bakedTest(comparison, open)];
-  const byReason = (blocked: Blocked[]): Map<number, Blocked[]> =>
-    groupBy(blocked, (own) => (isUnderground(own) ? UNDERGROUND : isBaked(own.pixel) ? 0 : UNCAST));
-  const some = byReason(probed);
-  const isMuch = ((some.get(UNCAST)?.length ?? 0) / probes.length) * lit.length >= MUCH_OF_THE_PICTURE * truth.length;
+  const isMissed = (blocked: Blocked): boolean => !isUnderground(blocked) && !isBaked(blocked.pixel);
+  const [missed, scale] = [probed.filter(isMissed), lit.length / probes.length];
+  const isMuch = scale * missed.length >= TRUTH.muchOfThePicture * truth.length;
   const isUndrawn = sample.objects.every(({ drawnAgo }) => drawnAgo[comparison.lightIndex] === null);
   const castsNothing = isUndrawn && sample.geometry.draws.length === 0;
-  const implying = castsNothing ? [UNDERGROUND, UNCAST] : [UNDERGROUND];
-  if (!isMuch && !implying.some((reason) => some.has(reason))) return [];
+  const pierced = await piercedOf(comparison, tracer, missed, scale);
+  const reasonOf = (blocked: Blocked): number => {
+    if (!isMissed(blocked)) return isUnderground(blocked) ? UNDERGROUND : 0;
+    return castsNothing ? UNCAST : pierced.includes(blocked.hit.draw.object) ? PIERCED : 0;
+  };
+  if (!isMuch && !probed.some(reasonOf)) return [];
 
-  const all = byReason(await blockedOf(comparison, tracer(), lit));
-  for (const reason of implying) {
-    for (const { pixel, hit } of all.get(reason) ?? []) {
-      [truth[pixel], implied[pixel]] = [BLOCKED, reason];
-      comparison.nonCasters.set(pixel, hit.draw.object);
-    }
+  const all = await blockedOf(comparison, tracer, lit);
+  for (const blocked of all.filter(reasonOf)) {
+    [truth[blocked.pixel], implied[blocked.pixel]] = [BLOCKED, reasonOf(blocked)];
+    comparison.nonCasters.set(blocked.pixel, blocked.hit.draw.object);
   }
-  const objects = [...groupBy((isMuch && !castsNothing && all.get(UNCAST)) || [], ({ hit }) => hit.draw.object)];
+  const chosen = all.filter((blocked) => isMuch && !implied[blocked.pixel] && isMissed(blocked));
+  const objects = [...groupBy(chosen, ({ hit }) => hit.draw.object)];
   return objects.map(([object, own]) => ({ object, flag: 'castShadow', pixels: own.map(({ pixel }) => pixel) }));
 }

@@ -2,15 +2,11 @@ import type { Triple } from '../../model/config/plan.ts';
 import type { ObjectFacts, ReceiverDraw } from '../../model/evidence/truth-sample.ts';
 import { isWithinSides, type MapFacts, metresPerDepth, texelWidthAt } from '../../model/geometry/light-facts.ts';
 import { cross, dot, minus, moved, passesThrough, unit } from '../../model/geometry/vector.ts';
-import { threshold } from '../../model/thresholds.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
 import type { Hit, Ray } from '../rays/hit.ts';
 import { GLASS, type RayOutcome } from '../rays/tracer.ts';
 import { BLOCKED, type Comparison } from './comparison.ts';
 
-export const PLAIN_TEXELS = threshold('truth.plainTexels');
-export const COARSE_TEXEL = threshold('truth.coarseTexel');
-const SLIGHT_SHIFT = threshold('truth.slightShift');
-const UNKNOWN_PENUMBRA_FACTOR = threshold('truth.unknownPenumbra');
 const RING_RAYS = 8;
 /** A triangle whose normal agrees this well with the receiver's is the receiver's own surface. */
 export const SAME_FACING = 0.9;
@@ -30,6 +26,8 @@ export interface PixelFacts {
   /** The map that it samples, or the coarsest if it lies outside them all. Absent if none was ever drawn. */
   map?: MapFacts;
   isCovered: boolean;
+  /** Nothing says how its filter spreads light. */
+  isUndescribed: boolean;
   texelMetres: number;
   /** How far the filter reaches, and how much of that is softness which its author chose. */
   supportMetres: number;
@@ -50,22 +48,19 @@ export const clearanceOf = ({ outcome: { hit }, ray }: Pick<PixelFacts, 'outcome
   hit ? hit.distance * Math.abs(dot(hit.normal, ray.direction)) : Number.POSITIVE_INFINITY;
 
 function sampledMap(comparison: Comparison, pixel: number, point: Triple): MapFacts | undefined {
-  const { maps, topology } = comparison.light;
-  const index = comparison.mapIndexAt(pixel);
+  const [{ maps, topology }, index] = [comparison.light, comparison.mapIndexAt(pixel)];
   if (topology !== 'custom' && index >= 0) return maps[index];
-  const covering = maps.filter((map) => isWithinSides(map, point));
-  return (covering.length > 0 ? covering : maps).toSorted((a, b) => texelWidthAt(b, point) - texelWidthAt(a, point))[0];
+  const coarsestFirst = maps.toSorted((a, b) => texelWidthAt(b, point) - texelWidthAt(a, point));
+  return coarsestFirst.find((map) => isWithinSides(map, point)) ?? coarsestFirst[0];
 }
 
 /** Inside a fade the next map has a say, so its coarser texels set the tolerance. */
-function fadesInto(comparison: Comparison, map: MapFacts, pixel: number, point: Triple): MapFacts | undefined {
-  const { maps } = comparison.light;
+function fadesInto({ light, surface }: Comparison, map: MapFacts, pixel: number, point: Triple): MapFacts | false {
   const { fade = 0, viewDepthMetres: range } = map;
-  if (fade === 0) return undefined;
   const isFading = range
-    ? comparison.surface.depthAt(pixel) > range[1] * (1 - fade)
+    ? surface.depthAt(pixel) > range[1] * (1 - fade)
     : !isWithinSides(map, point, fade * map.width);
-  return isFading ? maps[maps.indexOf(map) + 1] : undefined;
+  return fade > 0 && isFading && light.maps[light.maps.indexOf(map) + 1];
 }
 
 export function factsAt(comparison: Comparison, pixel: number): PixelFacts {
@@ -76,14 +71,14 @@ export function factsAt(comparison: Comparison, pixel: number): PixelFacts {
   const coarsest = (map && fadesInto(comparison, map, pixel, point)) || map;
   const texel = coarsest ? texelWidthAt(coarsest, point) : 0;
   const isUndescribed = light.topology === 'custom' || (light.filter === 'custom' && map?.ageFrames !== undefined);
-  const widening = isUndescribed && seen > 0 && seen < 1 ? UNKNOWN_PENUMBRA_FACTOR : 1;
+  const widening = isUndescribed && seen > 0 && seen < 1 ? TRUTH.unknownPenumbra : 1;
   const supportMetres = (coarsest?.supportTexels ?? 0) * texel * widening;
   const [pixelMetres, viewMetres] = [surface.pixelWidthAt(pixel), comparison.viewMetresAt(pixel)];
-  const [plainMetres, mostMetres] = [PLAIN_TEXELS * texel, COARSE_TEXEL * viewMetres];
+  const [plainMetres, mostMetres] = [TRUTH.plainTexels * texel, TRUTH.coarseTexel * viewMetres];
   const chosenBlurMetres = texel < mostMetres ? Math.max(0, supportMetres - plainMetres) : 0;
   const biasMetres = isUndescribed || map?.depthBias === null ? plainMetres : Math.abs(coarsest?.normalBiasMetres ?? 0);
   const mapMetres = Math.min(supportMetres, plainMetres) + Math.min(biasMetres, plainMetres);
-  const shiftMetres = Math.max(pixelMetres, SLIGHT_SHIFT * viewMetres, Math.min(mapMetres, mostMetres));
+  const shiftMetres = Math.max(pixelMetres, TRUTH.slightShift * viewMetres, Math.min(mapMetres, mostMetres));
   return {
     comparison,
     pixel,
@@ -91,6 +86,7 @@ export function factsAt(comparison: Comparison, pixel: number): PixelFacts {
     ray,
     normal,
     map,
+    isUndescribed,
     supportMetres,
     chosenBlurMetres,
     pixelMetres,
@@ -111,16 +107,19 @@ export function factsAt(comparison: Comparison, pixel: number): PixelFacts {
 export const isOver = ({ ray, toleranceMetres }: PixelFacts, { places }: ObjectFacts, radii = 0): boolean =>
   places.some((place) => passesThrough(ray.origin, ray.direction, place, toleranceMetres + radii * place.radius));
 
+/** Whether the hit is only the pixel's own surface, no more than so far above its plane. */
+export const isOwnSurface = (receiver: ReceiverDraw, normal: Triple, hit: Hit, ray: Ray, metres: number): boolean =>
+  hit.draw.object === receiver.object &&
+  Math.abs(dot(hit.normal, normal)) > SAME_FACING &&
+  hit.distance * dot(normal, ray.direction) < metres;
+
 /** A ray through `point`, near the pixel, slid along the light to start on the receiver's plane. */
 export function rayBeside({ comparison, ray, normal, cosine, receiver }: PixelFacts, point: Triple): Ray {
   const offset = minus(point, ray.origin);
   const origin = moved(point, ray.direction, -dot(offset, normal) / cosine);
   // Where the receiver is hollow its plane runs beneath it, and the receiver must not excuse its own acne.
-  const isOwnSurface = (hit: Hit): boolean =>
-    hit.draw.object === receiver.object &&
-    Math.abs(dot(hit.normal, normal)) > SAME_FACING &&
-    hit.distance * cosine < Math.sqrt((1 - SAME_FACING ** 2) * dot(offset, offset));
-  return comparison.rays.rayFrom(origin, isOwnSurface);
+  const riseMetres = Math.sqrt((1 - SAME_FACING ** 2) * dot(offset, offset));
+  return comparison.rays.rayFrom(origin, (hit) => isOwnSurface(receiver, normal, hit, ray, riseMetres));
 }
 
 /** Rays in a circle around the pixel's own, as the light sees it. Each circle is turned by another angle. */

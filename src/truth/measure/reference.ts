@@ -1,31 +1,28 @@
 import { quantile } from 'simple-statistics';
 import { groupBy, someOf } from '../../model/collections.ts';
-import type { CasterDraw, TruthLight, TruthSample } from '../../model/evidence/truth-sample.ts';
+import type { CasterDraw, TruthSample } from '../../model/evidence/truth-sample.ts';
 import { clipOf, facesLight, isInAMap, isWithinSides } from '../../model/geometry/light-facts.ts';
 import type { Surface } from '../../model/geometry/surface.ts';
-import { threshold } from '../../model/thresholds.ts';
+import { unit } from '../../model/geometry/vector.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
 import type { GroundTruth } from '../rays/ground-truth.ts';
-import type { Hit } from '../rays/hit.ts';
+import type { Hit, Ray } from '../rays/hit.ts';
 import { BLOCKER, NOTHING, UNSURE } from '../rays/tracer.ts';
-import { BLOCKED, Comparison, EITHER, LEAST_DIFFERENCE, LIT, UNCHECKED } from './comparison.ts';
+import { BLOCKED, Comparison, EITHER, LIT, UNCHECKED } from './comparison.ts';
 import { differingBy } from './contrast.ts';
 
-const [NEARLY_ALL, CUT_OFF] = [threshold('truth.nearlyAll'), threshold('truth.cutOffShadow')];
-const showsShadow = differingBy(2 * threshold('truth.faintLevels'));
+const showsShadow = differingBy(2 * TRUTH.faintLevels);
 const [HOUSING_PROBES, STRENGTH_PROBES] = [48, 1000];
 /** Visibility is read in steps of 1/254. */
 const SAME_VISIBILITY = 0.01;
 
-/** The pixels that face a light, by what their shaders do with its shadow. */
-interface Receivers {
-  /** A shadow would visibly change them. */
-  judged: number[];
-  /** They read none, for a reason that is known. */
-  unread: number[];
-  unknown: number[];
-  /** Where none is judged: how many read a shadow that could not show, since the light adds nothing there. */
-  unlit: number;
-}
+/**
+ * The pixels that face a light. A shadow would visibly change the `judged`, and the `unread` read none, for a reason that
+ * is known. Where none is judged, so many are `unlit`: they read a shadow that could not show, as the light adds nothing.
+ */
+type Receivers = Record<'judged' | 'unread' | 'unknown', number[]> & { unlit: number };
+
+export type Compared = { comparison: Comparison } & Pick<Receivers, 'unread' | 'unlit'>;
 
 function receiversOf(sample: TruthSample, surface: Surface, lightIndex: number, distanceMetres: number): Receivers {
   const light = sample.lights[lightIndex];
@@ -44,21 +41,38 @@ function receiversOf(sample: TruthSample, surface: Surface, lightIndex: number, 
   return found.judged.length > 0 ? { ...found, unlit: 0 } : found;
 }
 
+/** Whether the object shuts a lamp in on every side. */
+function encloses({ rays, light: { position: origin, type } }: Comparison, object: number): boolean {
+  const around = Array.from({ length: 32 }, (_, at) =>
+    unit([Math.cos(2.4 * at), Math.tan(Math.asin(at / 16 - 0.97)), Math.sin(2.4 * at)]),
+  );
+  const isWall = ({ draw }: Hit): boolean => draw.object === object && draw.opacity === 'solid';
+  return (
+    type !== 'directional' &&
+    around.every((direction) => rays.tracer.crossings({ origin, direction, distance: Infinity }).some(isWall))
+  );
+}
+
 /**
  * A bulb around a lamp, or a sky dome around the world, often casts only because a whole model was told to. It would
- * put out the light, and it lies where the map cannot see it, so the author cannot have meant it.
+ * put out the light. Its author cannot have meant that if it lies where the map cannot see it, or seals the lamp in.
  */
-function housingsOf(rays: GroundTruth, light: TruthLight, pixels: number[]): number[] {
+function housingsOf(comparison: Comparison, pixels: number[]): number[] {
+  const { rays, light } = comparison;
   const isUnseen = ({ point, draw }: Hit): boolean =>
     (light.type !== 'directional' || draw.visibleSide === 'back') &&
     !light.maps.some((map) => isWithinSides(map, point) && clipOf(map, point)[2] >= 0);
-  const probes = light.maps.length > 0 ? someOf(pixels, HOUSING_PROBES) : [];
-  const crossed = probes.flatMap((pixel) => {
-    const hits = rays.tracer.crossings(rays.rayAt(pixel)).filter(isUnseen);
-    return [...new Set(hits.map(({ draw }) => draw.object))];
+  const probes = light.maps.length > 0 ? someOf(pixels, HOUSING_PROBES).map((pixel) => rays.rayAt(pixel)) : [];
+  const crossed = probes.flatMap((ray) => rays.tracer.crossings(ray).map((hit) => ({ ray, hit })));
+  return [...groupBy(crossed, ({ hit }) => hit.draw.object)].flatMap(([object, own]) => {
+    const shutsOut = (test: (hit: Hit, ray: Ray) => boolean): boolean =>
+      new Set(own.flatMap(({ hit, ray }) => (test(hit, ray) ? ray : []))).size >= TRUTH.nearlyAll * probes.length;
+    if (shutsOut(isUnseen)) return object;
+    if (!shutsOut((hit, ray) => hit.distance > TRUTH.lampFitting * ray.distance) || !encloses(comparison, object))
+      return [];
+    comparison.enclosure = object;
+    return object;
   });
-  const counts = [...groupBy(crossed, (object) => object)];
-  return counts.filter(([, { length }]) => length >= NEARLY_ALL * probes.length).map(([object]) => object);
 }
 
 /**
@@ -80,9 +94,9 @@ function fullCastersOf(comparison: Comparison, pixels: number[]): number[] {
     const isStandIn = opacity === 'proxy' && cutOut === 'blend';
     const isAsked = opacity === 'authored' || (isStandIn && light.filter !== 'vsm');
     const isFull =
-      (opacity === 'authored' && shareOf(isLit) > NEARLY_ALL) ||
-      (isStandIn && shareOf((pixel) => seen[pixel] < LEAST_DIFFERENCE) > 0.5) ||
-      (isAsked && shareOf((pixel) => isLit(pixel) && !isMapped(pixel)) > CUT_OFF);
+      (opacity === 'authored' && shareOf(isLit) > TRUTH.nearlyAll) ||
+      (isStandIn && shareOf((pixel) => seen[pixel] < TRUTH.leastDifference) > 0.5) ||
+      (isAsked && shareOf((pixel) => isLit(pixel) && !isMapped(pixel)) > TRUTH.cutOffShadow);
     return isFull ? object : [];
   });
 }
@@ -93,33 +107,33 @@ function restoreStrength(comparison: Comparison): void {
   const levels = someOf(comparison.pixelsThatAre(BLOCKED), STRENGTH_PROBES).map((pixel) => seen[pixel]);
   if (levels.length === 0) return;
   const [darkest, usual] = quantile(levels, [0, 0.5]);
-  if (darkest < SAME_VISIBILITY || usual - darkest > SAME_VISIBILITY || usual > 1 - LEAST_DIFFERENCE) return;
+  if (darkest < SAME_VISIBILITY || usual - darkest > SAME_VISIBILITY || usual > 1 - TRUTH.leastDifference) return;
   for (let pixel = 0; pixel < seen.length; pixel++) seen[pixel] = Math.max(0, (seen[pixel] - darkest) / (1 - darkest));
 }
 
 /** Traces the casters' shadows at every pixel where one would show, and sets the rendered shadow beside them. */
 export async function compare(
   sample: TruthSample,
-  lightIndex: number,
-  allRays: GroundTruth,
-  distanceMetres = sample.lights[lightIndex].distanceMetres ?? Number.POSITIVE_INFINITY,
-): Promise<{ comparison: Comparison } & Pick<Receivers, 'unread' | 'unlit'>> {
-  const light = sample.lights[lightIndex];
-  const { surface } = allRays;
-  const { judged, unread, unknown, unlit } = receiversOf(sample, surface, lightIndex, distanceMetres);
-  const inView = judged.length > 0 ? judged : unread;
-  const comparison = new Comparison(
+  index: number,
+  all: GroundTruth,
+  metres?: number,
+): Promise<Compared> {
+  const [light, { surface }] = [sample.lights[index], all];
+  const { judged, unread, unknown, unlit } = receiversOf(
     sample,
-    lightIndex,
-    allRays.assuming(housingsOf(allRays, light, inView), NOTHING),
-    inView,
+    surface,
+    index,
+    metres ?? light.distanceMetres ?? Infinity,
   );
+  const inView = judged.length > 0 ? judged : unread;
+  const comparison = new Comparison(sample, index, all, inView);
+  comparison.rays = all.assuming(housingsOf(comparison, inView), NOTHING);
   const { truth, seen } = comparison;
   const strength = Math.min(1, light.shadowIntensity);
-  for (const pixel of judged) seen[pixel] = Math.max(0, 1 - (1 - surface.visibilityAt(pixel, lightIndex)) / strength);
+  for (const pixel of judged) seen[pixel] = Math.max(0, 1 - (1 - surface.visibilityAt(pixel, index)) / strength);
   await comparison.rays.cover(judged);
-  const rays = comparison.rays.assuming(fullCastersOf(comparison, judged), BLOCKER);
-  comparison.rays = rays;
+  comparison.rays = comparison.rays.assuming(fullCastersOf(comparison, judged), BLOCKER);
+  const { rays } = comparison;
   await rays.cover(judged);
 
   for (const pixel of unknown) truth[pixel] = UNCHECKED;

@@ -1,13 +1,10 @@
 import { groupBy } from '../../model/collections.ts';
 import type { Triple } from '../../model/config/plan.ts';
 import { length, moved } from '../../model/geometry/vector.ts';
-import { threshold } from '../../model/thresholds.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
 import { BLOCKED, type Comparison } from './comparison.ts';
 import { clearanceOf } from './pixel-facts.ts';
-import { THIN_LINE } from './tolerance.ts';
-
-const NOTICEABLE = threshold('truth.noticeableShadow');
-const NEARLY_ALL = threshold('truth.nearlyAll');
+import { isInClutter } from './tolerance.ts';
 
 /** A shadow that fails by itself, whatever else is in view, with those of its pixels that make it so. */
 export type WrongShadow = { how: 'mostly-wrong' | 'detached'; pixels: number[] };
@@ -39,28 +36,28 @@ export function patchesOf({ surface: { width, pixels } }: Comparison, isPart: (p
 
 /** In widths of a thin line, how far the pixel lies from the foot of its caster. Infinite where that is far, or the pixel its own. */
 function linesFromFoot(comparison: Comparison, pixel: number): number {
-  const { rays, truth, implied, surface } = comparison;
-  const line = Math.max(surface.pixelWidthAt(pixel), THIN_LINE * comparison.viewMetresAt(pixel));
+  const { rays, surface } = comparison;
+  const line = Math.max(surface.pixelWidthAt(pixel), TRUTH.thinLine * comparison.viewMetresAt(pixel));
   // A ray that grazes a distant blocker has little clearance too.
-  if (truth[pixel] !== BLOCKED || implied[pixel] || rays.met.distances[pixel] > 8 * line) return Infinity;
+  if (!comparison.isCast(pixel) || rays.met.distances[pixel] > 8 * line) return Infinity;
   const outcome = rays.outcomeAt(pixel);
   const isOwn = outcome.hit?.draw.object === comparison.receiverAt(pixel).object;
   return isOwn ? Infinity : clearanceOf({ outcome, ray: rays.rayAt(pixel) }) / line;
 }
 
-/** On folds and bumps, nobody knows where a small shadow should lie. */
-function isOnFlatGround({ surface }: Comparison, pixels: number[]): boolean {
-  const sum = pixels.reduce((all: Triple, pixel) => moved(all, surface.faceNormalAt(pixel), 1), [0, 0, 0]);
-  return length(sum) > NEARLY_ALL * pixels.length;
+/** On folds, bumps and leaves, nobody knows where a small shadow should lie. */
+function isOnFlatGround(comparison: Comparison, pixels: number[]): boolean {
+  const sum = pixels.reduce((all: Triple, pixel) => moved(all, comparison.surface.faceNormalAt(pixel), 1), [0, 0, 0]);
+  return length(sum) > TRUTH.nearlyAll * pixels.length && !isInClutter(comparison, pixels[pixels.length >> 1]);
 }
 
 function judgeShadow(comparison: Comparison, error: Float32Array, shadow: number[]): WrongShadow | [] {
   const errorOf = (pixels: number[]): number => pixels.reduce((sum, pixel) => sum + error[pixel], 0);
   const wrong = shadow.filter((pixel) => error[pixel] > 0);
-  const [total, leastGap] = [errorOf(wrong), comparison.areaOf(NOTICEABLE / 3)];
+  const [total, leastGap] = [errorOf(wrong), comparison.areaOf(TRUTH.noticeableShadow / 3)];
   if (total < leastGap) return [];
-  const area = shadow.reduce((sum, pixel) => sum + comparison.contrastAt(pixel), 0);
-  if (area < comparison.areaOf(NOTICEABLE)) return [];
+  const area = shadow.reduce((sum, pixel) => sum + comparison.contrastAt(pixel, 'lit', 'dark'), 0);
+  if (area < comparison.areaOf(TRUTH.noticeableShadow)) return [];
   if (total > area / 2) return isOnFlatGround(comparison, wrong) ? { how: 'mostly-wrong', pixels: wrong } : [];
 
   const isGap = (pixel: number): boolean => error[pixel] > 0 && comparison.seen[pixel] > 0.5;
@@ -80,7 +77,7 @@ export function wrongShadowsOf(comparison: Comparison, error: Float32Array): Wro
   const { truth, rays } = comparison;
   const shadows = [
     ...patchesOf(comparison, (pixel) => truth[pixel] === BLOCKED || error[pixel] > 0),
-    ...groupBy(comparison.castPixels(), (pixel) => rays.instanceAt(pixel)).values(),
+    ...groupBy(comparison.pixelsThatAre(BLOCKED), (pixel) => rays.instanceAt(pixel)).values(),
   ];
   const isCounted = new Uint8Array(truth.length);
   return shadows

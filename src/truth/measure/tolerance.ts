@@ -1,9 +1,9 @@
 import type { Triple } from '../../model/config/plan.ts';
 import { clipOf } from '../../model/geometry/light-facts.ts';
 import { dot, minus, moved, rowAt } from '../../model/geometry/vector.ts';
-import { threshold } from '../../model/thresholds.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
 import { type Hit, litSideOf, type Ray } from '../rays/hit.ts';
-import { BLOCKED, type Comparison } from './comparison.ts';
+import { BLOCKED, type Comparison, LIT } from './comparison.ts';
 import {
   clearanceOf,
   differingShares,
@@ -14,8 +14,6 @@ import {
   SAME_FACING,
 } from './pixel-facts.ts';
 
-export const THIN_LINE = threshold('truth.thinLine');
-const LOST_DARKNESS = threshold('truth.lostDarkness');
 const TEXEL_RAYS = 25;
 
 /** Points that fill a unit disc evenly. */
@@ -23,14 +21,14 @@ const DISC = Array.from({ length: 32 }, (_, index) =>
   [Math.cos, Math.sin].map((wave) => Math.sqrt((index + 1) / 32) * wave(2.4 * index)),
 );
 
-/** The compared pixels around this one in the picture. */
+/** The pixels around this one in the picture. */
 function neighboursOf(comparison: Comparison, pixel: number, radiusPixels: number): number[] {
   const { width } = comparison.surface;
   const neighbours = [pixel];
   for (const [u, v] of DISC) {
     const x = (pixel % width) + Math.round(u * radiusPixels);
     const other = pixel - (pixel % width) + Math.round(v * radiusPixels) * width + x;
-    if (x >= 0 && x < width && comparison.isCompared(other)) neighbours.push(other);
+    if (x >= 0 && x < width && comparison.surface.drawAt(other) >= 0) neighbours.push(other);
   }
   return neighbours;
 }
@@ -44,25 +42,44 @@ export function isBesideEdge(comparison: Comparison, pixel: number): boolean {
   });
 }
 
+/** How far the rendered shadow at one pixel is from the true value of another. */
+const mismatchAt = (comparison: Comparison, at: number, pixel: number): number =>
+  comparison.isCompared(at) ? Math.abs(comparison.seen[at] - comparison.truth[pixel]) : 1;
+
 /** Whether the rendered shadow has this pixel's true value at the pixel or beside it. */
-export function isMatchedBeside({ surface: { width }, truth, seen }: Comparison, pixel: number): boolean {
-  const isMatch = (step: number): boolean =>
-    truth[pixel + step] === truth[pixel] && Math.abs(seen[pixel + step] - truth[pixel]) <= LOST_DARKNESS;
-  return [0, -1, 1, -width, width].some(isMatch);
+export function isMatchedBeside(comparison: Comparison, pixel: number): boolean {
+  const [{ truth }, { width }] = [comparison, comparison.surface];
+  const isMatch = (at: number): boolean =>
+    truth[at] === truth[pixel] && mismatchAt(comparison, at, pixel) <= TRUTH.lostDarkness;
+  return [pixel, pixel - 1, pixel + 1, pixel - width, pixel + width].some(isMatch);
 }
 
 /**
  * Every map lets a thin line of light in where a blocker meets a surface, and its filter a faint band beyond that. In a
- * dark room both show far more. Among leaves, nothing shows where one meets the next.
+ * dark room both show far more.
  */
 export function isThinLine(facts: PixelFacts, isIndoors: boolean): boolean {
   const { seen, pixelMetres, viewMetres, supportMetres, chosenBlurMetres, toleranceMetres, outcome } = facts;
   if (!outcome.hit) return false;
-  const line = Math.max(pixelMetres, THIN_LINE * viewMetres * (isIndoors ? 0.5 : 1));
+  const line = Math.max(pixelMetres, TRUTH.thinLine * viewMetres * (isIndoors ? 0.5 : 1));
   const isFaint = seen < 0.5 && !isIndoors;
   const band = isFaint ? Math.min(supportMetres, toleranceMetres) : seen < 1 ? chosenBlurMetres : 0;
-  const isAmongLeaves = outcome.hit.draw.opacity !== 'solid' && facts.receiver.isScattered;
-  return clearanceOf(facts) <= line + (isAmongLeaves ? toleranceMetres : band);
+  return clearanceOf(facts) <= line + band;
+}
+
+/** Whether the pixel lies among small faces, and not on a surface that is broad enough to read a shadow on. */
+export function isInClutter(comparison: Comparison, pixel: number): boolean {
+  const [{ surface }, normal] = [comparison, comparison.surface.faceNormalAt(pixel)];
+  const around = neighboursOf(comparison, pixel, Math.sqrt(comparison.areaOf(2 * TRUTH.largeShadow)));
+  return around.filter((at) => dot(surface.faceNormalAt(at), normal) > SAME_FACING).length < DISC.length / 3;
+}
+
+/** Among sunlit leaves, nobody knows which should be dark, or misses the shadow of one on the next. */
+function isDappled({ comparison, pixel, receiver, viewMetres, pixelMetres, outcome: { hit } }: PixelFacts): boolean {
+  const radiusMetres = 2 * TRUTH.largeShadow * viewMetres;
+  if (!receiver.isScattered || (hit ? hit.distance > radiusMetres : !receiver.casts)) return false;
+  const isLit = (at: number): boolean => comparison.truth[at] === LIT && comparison.seen[at] > 0.5;
+  return isInClutter(comparison, pixel) && neighboursOf(comparison, pixel, radiusMetres / pixelMetres).some(isLit);
 }
 
 /** Whether the whole shadow here is no longer than a shadow may shift, as that of a moulding or a rug is. */
@@ -70,8 +87,7 @@ function isLowRelief({ comparison, pixel, toleranceMetres, pixelMetres, outcome:
   const { rays, truth } = comparison;
   if (!hit || hit.distance > toleranceMetres) return false;
   return neighboursOf(comparison, pixel, toleranceMetres / pixelMetres).every(
-    (near) =>
-      truth[near] !== BLOCKED || rays.casterAt(near) !== hit.draw || rays.met.distances[near] <= toleranceMetres,
+    (at) => truth[at] !== BLOCKED || rays.casterAt(at) !== hit.draw || rays.met.distances[at] <= toleranceMetres,
   );
 }
 
@@ -164,16 +180,16 @@ async function farFromRenderedMatches(pixels: PixelFacts[]): Promise<PixelFacts[
   const leastOf = (facts: PixelFacts): number => {
     const { comparison, pixel, toleranceMetres, cosine, pixelMetres } = facts;
     const radiusMetres = Math.min(toleranceMetres / Math.max(cosine, 0.5), clearanceOf(facts) / 2);
-    const neighbours = neighboursOf(comparison, pixel, Math.max(1, radiusMetres / pixelMetres));
-    return Math.min(...neighbours.map((other) => Math.abs(comparison.seen[other] - comparison.truth[pixel])));
+    const near = neighboursOf(comparison, pixel, Math.max(1, radiusMetres / pixelMetres));
+    return Math.min(...near.map((other) => mismatchAt(comparison, other, pixel)));
   };
-  const unmatched = pixels.filter((facts) => leastOf(facts) > LOST_DARKNESS);
+  const unmatched = pixels.filter((facts) => leastOf(facts) > TRUTH.lostDarkness);
   const softened = await differingShares(unmatched, (facts) => {
     const filterMetres = facts.isCovered ? Math.min(facts.supportMetres, facts.toleranceMetres) : 0;
-    const blurMetres = Math.max(filterMetres, THIN_LINE * facts.viewMetres);
+    const blurMetres = Math.max(filterMetres, TRUTH.thinLine * facts.viewMetres);
     return [0.4, 0.8].flatMap((share) => ringRays(asLookedUp(facts), share * blurMetres));
   });
-  return unmatched.filter((facts, index) => leastOf(facts) - softened[index] > LOST_DARKNESS);
+  return unmatched.filter((facts, index) => leastOf(facts) - softened[index] > TRUTH.lostDarkness);
 }
 
 /**
@@ -186,7 +202,9 @@ export async function beyondTolerance(comparison: Comparison, pixels: PixelFacts
   // Rays cannot meet lines and points, which may rightly shade the pixel. Its own stripes are no such shade.
   const isUnderLines = (facts: PixelFacts): boolean =>
     !facts.isBlocked && !facts.receiver.castsLitFaces && lines.some((object) => isOver(facts, object));
-  const doubtful = pixels.filter((facts) => !isLowRelief(facts) && !isUnderLines(facts));
+  // A filter that searches for blockers, as PCSS does, scatters a little light far into a shadow.
+  const isGrain = (own: PixelFacts): boolean => own.isUndescribed && own.isBlocked && own.seen <= TRUTH.lostDarkness;
+  const doubtful = pixels.filter((facts) => ![isGrain, isLowRelief, isDappled, isUnderLines].some((is) => is(facts)));
   const far = new Set(await farFromTrueEdges(doubtful));
   const near = doubtful.filter((facts) => !far.has(facts));
   const errors = [...far, ...(await farFromRenderedMatches(near))];

@@ -76,13 +76,9 @@ function surveyInstances({ draws, shapes, positions, origin }: CasterGeometry) {
 
 function layOutShape({ corners, positions }: CasterGeometry, shape: CasterShape, firstVertex: number): BvhLayout {
   const centres = new Float32Array(shape.cornerCount);
-  for (let at = 0, corner = shape.firstCorner; at < centres.length; at += 3, corner += 3) {
-    for (let axis = 0; axis < 3; axis++) {
-      const a = positions[(firstVertex + corners[corner]) * 3 + axis];
-      const b = positions[(firstVertex + corners[corner + 1]) * 3 + axis];
-      const c = positions[(firstVertex + corners[corner + 2]) * 3 + axis];
-      centres[at + axis] = (Math.min(a, b, c) + Math.max(a, b, c)) / 2;
-    }
+  for (let corner = 0; corner < centres.length; corner++) {
+    const vertex = firstVertex + corners[shape.firstCorner + corner];
+    for (let axis = 0; axis < 3; axis++) centres[corner - (corner % 3) + axis] += positions[vertex * 3 + axis] / 3;
   }
   return layOutBvh(centres, LEAF_TRIANGLES);
 }
@@ -113,11 +109,9 @@ export function castersOf(sampled: CasterGeometry, earlier?: Casters): Casters {
   const geometry = { ...sampled, positions, corners: sampled.corners.slice() };
   const { shown, models, boxes } = surveyInstances(geometry);
   const layouts = models.map((firstVertex, index) => {
-    const shape = geometry.shapes[index];
-    const known = alike?.layouts?.[index];
-    return known && areStill(alike.geometry, geometry, firstVertex, shape.vertexCount)
-      ? known
-      : layOutShape(geometry, shape, firstVertex);
+    const [shape, known] = [geometry.shapes[index], alike?.layouts?.[index]];
+    const isStill = alike && known && areStill(alike.geometry, geometry, firstVertex, shape.vertexCount);
+    return isStill ? known : layOutShape(geometry, shape, firstVertex);
   });
   const ordered = { ...geometry, corners: cornersInOrder(geometry, layouts) };
   return { geometry, layouts, boxes, tree: treeOver(shown, ordered, layouts) };

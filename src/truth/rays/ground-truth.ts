@@ -2,12 +2,11 @@ import type { Triple } from '../../model/config/plan.ts';
 import type { CasterDraw } from '../../model/evidence/truth-sample.ts';
 import { type LightPose, rayToLight } from '../../model/geometry/light-facts.ts';
 import type { Surface } from '../../model/geometry/surface.ts';
-import { threshold } from '../../model/thresholds.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
 import { firstVertexOf, type TreeData } from './batch.ts';
 import { drawIndexOf, type Ray } from './hit.ts';
 import { BLOCKER, type Met, NOTHING, noteAll, nothingMet, type RayOutcome, Tracer } from './tracer.ts';
 
-const LIFT_PIXELS = threshold('truth.rayLift');
 const [FEWEST_RAYS, MOST_RAYS] = [1 << 14, 1 << 16];
 /** So many batches are under way, so that other threads cast rays while this one makes the next. */
 const BATCHES_AT_ONCE = 16;
@@ -74,7 +73,7 @@ export class GroundTruth {
 
   rayAt(pixel: number): Ray {
     const { surface } = this;
-    const lift = LIFT_PIXELS * surface.pixelWidthAt(pixel);
+    const lift = TRUTH.rayLift * surface.pixelWidthAt(pixel);
     const [origin, normal] = [surface.positionAt(pixel), surface.faceNormalAt(pixel)];
     for (let axis = 0; axis < 3; axis++) origin[axis] += normal[axis] * lift;
     return this.rayFrom(origin);

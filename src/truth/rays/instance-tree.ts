@@ -3,11 +3,7 @@ import { LINK, NODE_WORDS, OWNER, type TreeData } from './batch.ts';
 import { type BvhLayout, layOutBvh, POROUS, SIZE_BITS, SIZE_MASK } from './bvh-layout.ts';
 
 /** The instances that show, each by its draw, its first vertex and three floats for the centre of its box. */
-export interface Instances {
-  draws: number[];
-  firstVertices: number[];
-  centres: number[];
-}
+export type Instances = Record<'draws' | 'firstVertices' | 'centres', number[]>;
 
 function fitLeaf({ nodes: words, corners, positions }: TreeData, bounds: Float32Array, node: number): void {
   const first = (words[node + LINK] >>> SIZE_BITS) * 3;
@@ -30,14 +26,12 @@ function fitLeaf({ nodes: words, corners, positions }: TreeData, bounds: Float32
 function fitBounds(tree: TreeData): void {
   const [bounds, words] = [new Float32Array(tree.nodes.buffer), tree.nodes];
   for (let node = words.length - NODE_WORDS; node >= 0; node -= NODE_WORDS) {
-    if (words[node + LINK] & SIZE_MASK) {
-      fitLeaf(tree, bounds, node);
-      continue;
+    if (words[node + LINK] & SIZE_MASK) fitLeaf(tree, bounds, node);
+    else {
+      const [left, right] = [node + NODE_WORDS, node + (words[node + LINK] >>> SIZE_BITS) * NODE_WORDS];
+      for (let side = 0; side < 3; side++) bounds[node + side] = Math.min(bounds[left + side], bounds[right + side]);
+      for (let side = 3; side < 6; side++) bounds[node + side] = Math.max(bounds[left + side], bounds[right + side]);
     }
-    const left = node + NODE_WORDS;
-    const right = node + (words[node + LINK] >>> SIZE_BITS) * NODE_WORDS;
-    for (let side = 0; side < 3; side++) bounds[node + side] = Math.min(bounds[left + side], bounds[right + side]);
-    for (let side = 3; side < 6; side++) bounds[node + side] = Math.max(bounds[left + side], bounds[right + side]);
   }
 }
 
@@ -55,7 +49,8 @@ export function treeOver(instances: Instances, geometry: CasterGeometry, layouts
   const tree = { nodes: words, corners, positions };
   let next = 0;
 
-  const hang = (instance: number): void => {
+  const hang = (leaf: number): void => {
+    const instance = top.order[top.links[leaf] >>> SIZE_BITS];
     const { shape, opacity } = draws[instances.draws[instance]];
     const { links, axes } = layouts[shape];
     const firstTriangle = ((shapes[shape].firstCorner / 3) << SIZE_BITS) + (opacity === 'solid' ? 0 : POROUS);
@@ -65,19 +60,15 @@ export function treeOver(instances: Instances, geometry: CasterGeometry, layouts
       words[next + OWNER] = isLeaf ? instances.firstVertices[instance] : axes[node];
     }
   };
-  const write = (node: number): void => {
-    const link = top.links[node] >>> SIZE_BITS;
-    if (top.links[node] & SIZE_MASK) {
-      hang(top.order[link]);
-      return;
-    }
+  const fork = (node: number): void => {
     const own = next;
     next += NODE_WORDS;
     write(node + 1);
     words[own + LINK] = ((next - own) / NODE_WORDS) << SIZE_BITS;
     words[own + OWNER] = top.axes[node];
-    write(node + link);
+    write(node + (top.links[node] >>> SIZE_BITS));
   };
+  const write = (node: number): void => (top.links[node] & SIZE_MASK ? hang(node) : fork(node));
   write(0);
   fitBounds(tree);
   return tree;

@@ -10,10 +10,7 @@ const hull = new Float64Array(12);
 
 /** `from` is the first word of its rays. */
 export function loadPacket(rays: Float64Array, from: number, count: number): void {
-  for (let axis = 0; axis < 3; axis++) {
-    hull[axis] = hull[6 + axis] = Number.POSITIVE_INFINITY;
-    hull[3 + axis] = hull[9 + axis] = Number.NEGATIVE_INFINITY;
-  }
+  hull.fill(Infinity).fill(-Infinity, 3, 6).fill(-Infinity, 9);
   for (let at = 0; at < count * RAY_WORDS; at += RAY_WORDS) {
     for (let axis = 0; axis < 3; axis++) {
       const origin = rays[from + at + axis];
@@ -26,8 +23,8 @@ export function loadPacket(rays: Float64Array, from: number, count: number): voi
       if (direction > hull[9 + axis]) hull[9 + axis] = direction;
     }
     // A ray that is no number would meet every box.
-    const sum =
-      packet[at] + packet[at + 1] + packet[at + 2] + rays[from + at + 3] + rays[from + at + 4] + rays[from + at + 5];
+    let sum = 0;
+    for (let word = 0; word < 6; word++) sum += rays[from + at + word];
     packet[at + 6] = Number.isFinite(sum) ? rays[from + at + 6] : -1;
   }
 }

@@ -1,5 +1,5 @@
 import { type CasterDraw, DISCARDED, OPACITY_QUERY_WORDS } from '../../model/evidence/truth-sample.ts';
-import { threshold } from '../../model/thresholds.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
 import { HIT_WORDS, type HitBatch, isSolid, RAY_WORDS, type RayBatch, type TreeData, vertexOf } from './batch.ts';
 import { castBatch } from './cast-batch.ts';
 import type { Casters } from './casters.ts';
@@ -37,7 +37,6 @@ export interface TracerServices {
   serve?(batch: RayBatch): Promise<HitBatch>;
 }
 
-const [GLASS_OPACITY, SOLID_OPACITY] = [threshold('truth.glassOpacity'), threshold('truth.nearlyAll')];
 const SORTS: Partial<Record<CasterDraw['opacity'], number>> = { solid: BLOCKER, clear: GLASS };
 
 /** Threads read a batch where it lies, and the next is written over it: fresh memory costs more than the rays. */
@@ -45,9 +44,9 @@ const idleBuffers: SharedArrayBuffer[] = [];
 
 function sortAt({ blends, cutOut }: CasterDraw, opacity: number): number {
   if (opacity === DISCARDED) return HOLE;
-  if (!blends || opacity >= SOLID_OPACITY) return BLOCKER;
-  if (opacity <= 1 - SOLID_OPACITY) return HOLE;
-  return opacity <= GLASS_OPACITY && (cutOut === 'blend' || cutOut === 'opacity-node') ? GLASS : UNSURE;
+  if (!blends || opacity >= TRUTH.nearlyAll) return BLOCKER;
+  if (opacity <= 1 - TRUTH.nearlyAll) return HOLE;
+  return opacity <= TRUTH.glassOpacity && (cutOut === 'blend' || cutOut === 'opacity-node') ? GLASS : UNSURE;
 }
 
 /** Traces shadow rays against what the visible pass draws. It never looks at a shadow map. */
@@ -61,11 +60,6 @@ export class Tracer {
     this.casters = casters;
     this.services = services;
     this.assumed = assumed;
-  }
-
-  async cast(rays: Ray[]): Promise<RayOutcome[]> {
-    const met = await this.trace(rays.length, (index) => rays[index]);
-    return rays.map((ray, index) => this.outcomeOf(met, index, ray));
   }
 
   /** Asks about each ray's nearest crossings first, and about ever more of them, since most rays soon end in foliage. */

@@ -4,7 +4,7 @@ import type { OwnedCommand } from '../../renderer/passes.ts';
 import { sceneDrawsOf } from '../../renderer/read-surface.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { renderHeld } from '../../stage/observe.ts';
-import { type AnyMaterial, isClearGlass } from '../../three/caster-state.ts';
+import { type AnyMaterial, isCatcher, isClearGlass } from '../../three/caster-state.ts';
 import { glslTraits } from '../../three/glsl-traits.ts';
 import { relistInstances } from '../../three/private-names.ts';
 
@@ -82,7 +82,7 @@ const isGizmo = (object: Object3D | null): boolean =>
 
 function opacityOf({ pipeline, owner }: OwnedCommand, { camera }: RenderCall, isMeant: boolean): CasterDraw['opacity'] {
   const material: AnyMaterial = owner.material;
-  const isUnseen = pipeline.blends && (material.opacity === 0 || 'isShadowMaterial' in material);
+  const isUnseen = pipeline.blends && (material.opacity === 0 || isCatcher(material));
   if (!isMeant || isUnseen || isGizmo(owner.object) || !owner.object.layers.test(camera.layers)) return 'proxy';
   if (material.castShadowNode) return 'authored';
   if (isClearGlass(material)) return 'clear';

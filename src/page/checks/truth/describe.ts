@@ -7,13 +7,12 @@ import type { OwnedCommand } from '../../renderer/passes.ts';
 import { probeOf } from '../../renderer/probe.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { timeline } from '../../runtime/records.ts';
-import { type AnyMaterial, isShaderDriven, materialsOf } from '../../three/caster-state.ts';
+import { type AnyMaterial, isCatcher, isShaderDriven, materialsOf } from '../../three/caster-state.ts';
 import { glslTraits, isDrawnByGlsl, lacksDepthMaterial } from '../../three/glsl-traits.ts';
 import { areMapsFrozen, type ShadowLight, threeRevision } from '../../three/internals.ts';
 import { groupNamesOf, nameOf, pathOf, placeOf } from '../../three/scene-graph.ts';
 import { numbersOf } from '../../three/shadow-numbers.ts';
 import { entersMaps, SIDES, shadowSideOf } from './caster-draws.ts';
-import { isCatcher, isUnlit } from './non-casters.ts';
 import type { ShadowHistory } from './shadow-history.ts';
 
 /** Up to this revision, three keeps an object's old matrix for comparing, and so misses a return to it. */
@@ -109,19 +108,16 @@ export function describeReceiver(
   const { pipeline, owner } = command;
   const { object } = owner;
   const material: AnyMaterial = owner.material;
-  const isBasic = isUnlit(material);
+  const readsMap = bindsAMap(command, lights, call);
+  const isLitBy = lights.map((light) => probeOf(renderer).isLitBy(command, light));
+  const isBasic = 'isMeshBasicMaterial' in material || 'isMeshBasicNodeMaterial' in material;
+  const isUnlit = isBasic || !('emissive' in material || isCatcher(material) || readsMap || isLitBy.includes(true));
   const casts = entersMaps(object, renderer);
   const isScattered = !object.isMesh || 'isInstancedMesh' in object || 'isBatchedMesh' in object || pipeline.discards;
   const isSeeThrough = pipeline.blends || (material.transmission ?? 0) > 0;
   return {
-    isLitBy: lights.map((light) => (isBasic ? object.receiveShadow : probeOf(renderer).isLitBy(command, light))),
-    declines: isBasic
-      ? 'material'
-      : !object.receiveShadow
-        ? 'flag'
-        : bindsAMap(command, lights, call)
-          ? undefined
-          : 'shader',
+    isLitBy: isUnlit ? lights.map(() => object.receiveShadow) : isLitBy,
+    declines: isUnlit ? 'material' : !object.receiveShadow ? 'flag' : readsMap ? undefined : 'shader',
     isScattered: isScattered || (isSeeThrough && !isCatcher(material)),
     isCatcher: isCatcher(material),
     hasNormals: 'normal' in object.geometry.attributes,

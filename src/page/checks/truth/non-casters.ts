@@ -1,15 +1,9 @@
-import type { Material, Mesh, Object3D } from 'three/webgpu';
+import type { Mesh, Object3D } from 'three/webgpu';
 import { isClearGlass, materialsOf, worldSphereOf } from '../../three/caster-state.ts';
 
 /** They are read and sorted into a tree for each sample, which must stay a small part of its cost. */
 const MOST_TRIANGLES = 150_000;
 const MOST_MESHES = 200;
-
-export const isUnlit = (material: Material): boolean =>
-  'isMeshBasicMaterial' in material || 'isMeshBasicNodeMaterial' in material;
-
-export const isCatcher = (material: Material): boolean =>
-  'isShadowMaterial' in material || 'isShadowNodeMaterial' in material;
 
 /** A sky is unlit or has a shader of its own, and grass is instanced or cut out. */
 function looksSolid(mesh: Mesh): boolean {

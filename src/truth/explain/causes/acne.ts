@@ -1,11 +1,11 @@
 import { metresPerDepth } from '../../../model/geometry/light-facts.ts';
 import { dot, scaled } from '../../../model/geometry/vector.ts';
-import { PLAIN_TEXELS } from '../../measure/pixel-facts.ts';
+import { TRUTH } from '../../../model/truth-thresholds.ts';
 import type { Hit } from '../../rays/hit.ts';
 import { type Blame, type CauseDefinition, type Causes, isWebGl } from '../cause.ts';
 import { metres, round, roundOutwards } from '../changes.ts';
 import { type ErrorFacts, isStipple } from '../error-facts.ts';
-import { FINE_TEXEL, isOneMap } from '../fit-map.ts';
+import { isOneMap } from '../fit-map.ts';
 import { enoughNormalBias, finer, perMap, withRange } from '../map-advice.ts';
 
 const problem = 'shadows itself';
@@ -75,15 +75,15 @@ export const acne: Causes = {
       const { receiver, isBlocked, supportMetres, texelMetres, cosine } = facts;
       if (receiver.casts) return tooLittleBias.suggests?.(facts) || (isStipple(facts) && { caster: receiver.object });
       // As a floor lies under a rug.
-      const floor = !isBlocked && beneath(facts, (supportMetres + PLAIN_TEXELS * texelMetres) / cosine);
+      const floor = !isBlocked && beneath(facts, (supportMetres + TRUTH.plainTexels * texelMetres) / cosine);
       return floor && { caster: floor.draw.object };
     },
     remedy: 'more bias',
     advise(fault, light) {
       const isWrongSign = (fault.depthBias ?? 0) < 0;
       // On a map that is nearly coarse, a bias as long as its texels would detach the shadows.
-      const isNearlyCoarse = (fault.texelShare ?? 0) > FINE_TEXEL / 2 && isOneMap(light);
-      const fitted = isNearlyCoarse ? finer(fault, light, FINE_TEXEL / 3).values : {};
+      const isNearlyCoarse = (fault.texelShare ?? 0) > TRUTH.fineTexel / 2 && isOneMap(light);
+      const fitted = isNearlyCoarse ? finer(fault, light, TRUTH.fineTexel / 3).values : {};
       const isBiased = isNearlyCoarse && fitted['shadow.normalBias'] !== light.settings?.normalBias;
       return {
         reason: `${isWrongSign ? 'A positive bias pushes surfaces into their own shadow. ' : ''}Texels are ${metres(fault.texelMetres)} here and the filter reaches ${round(fault.supportTexels)} of them, but normalBias is ${metres(fault.normalBiasMetres)}.${perMap(light, fault)}`,

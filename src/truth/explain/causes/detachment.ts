@@ -1,7 +1,6 @@
 import type { Fault } from '../../../model/evidence/truth.ts';
 import { dot, minus } from '../../../model/geometry/vector.ts';
-import { PLAIN_TEXELS } from '../../measure/pixel-facts.ts';
-import { THIN_LINE } from '../../measure/tolerance.ts';
+import { TRUTH } from '../../../model/truth-thresholds.ts';
 import { GLASS, HOLE } from '../../rays/tracer.ts';
 import type { Blame, Causes } from '../cause.ts';
 import { metres, round } from '../changes.ts';
@@ -15,7 +14,7 @@ const gapOf = ({ outcome, cosine }: ErrorFacts): number =>
   (outcome.hit?.distance ?? 0) * Math.sqrt(1 - Math.min(1, cosine ** 2));
 
 const hasLargeNormalBias = ({ map, texelMetres, viewMetres }: ErrorFacts): boolean =>
-  Math.abs(map.normalBiasMetres) > Math.max(PLAIN_TEXELS * texelMetres, THIN_LINE * viewMetres);
+  Math.abs(map.normalBiasMetres) > Math.max(TRUTH.plainTexels * texelMetres, TRUTH.thinLine * viewMetres);
 
 /** Whether the biases carry the lookup past the blocker that the map keeps. */
 const isPastBlocker = ({ blocker, lookup, ray, depthBiasMetres, supportMetres }: ErrorFacts): boolean =>

@@ -1,11 +1,11 @@
 import { clipOf } from '../../../model/geometry/light-facts.ts';
 import { length, minus } from '../../../model/geometry/vector.ts';
-import { UNDERGROUND } from '../../measure/comparison.ts';
-import { THIN_LINE } from '../../measure/tolerance.ts';
+import { TRUTH } from '../../../model/truth-thresholds.ts';
+import { PIERCED, UNDERGROUND } from '../../measure/comparison.ts';
 import { type Blame, type CauseDefinition, type Causes, DEPTH_MATERIAL, type Test } from '../cause.ts';
 import { metres, round, roundOutwards, scaleValues } from '../changes.ts';
 import { type Absence, type ErrorFacts, isAtContact, RECEIVER } from '../error-facts.ts';
-import { FINE_TEXEL, isOneMap, refit, unionOf, WHOLE_MAP } from '../fit-map.ts';
+import { isOneMap, refit, unionOf, WHOLE_MAP } from '../fit-map.ts';
 import { enoughNormalBias, finer, ifEnough, isCsmAddon, withRange } from '../map-advice.ts';
 
 type Adviser = CauseDefinition['advise'];
@@ -41,7 +41,7 @@ const sides: Adviser = (fault, light) => {
   if (!isOneMap(light)) return {};
   const { left, right, bottom, top } = light.box;
   const reason = `The map covers ${metres(right - left)} by ${metres(top - bottom)}, and these shadows need more. If they are meant to end, fade them out before its edge, or declare the topology's distance.`;
-  return ifEnough(reason, refit(light, light.reach ?? fault, unionOf([fault.needs, WHOLE_MAP]), FINE_TEXEL / 2));
+  return ifEnough(reason, refit(light, light.reach ?? fault, unionOf([fault.needs, WHOLE_MAP]), TRUTH.fineTexel / 2));
 };
 
 const near: Adviser = ({ needs }, light) => {
@@ -66,6 +66,12 @@ export const missing: Causes = {
     problem: 'is lit from below, through the ground',
     reason: 'The light is under the horizon, and the ground casts no shadow. Fade it out as it sets, or raise it.',
   },
+  'cast-flag': {
+    implies: ({ implied, comparison, pixel }) => implied === PIERCED && { caster: comparison.nonCasters.get(pixel) },
+    problem: 'casts no shadow, so that of another object shows through it',
+    reason: 'A shadow lands on every receiver in its path, unless a shadow of what is between them covers it.',
+    objects: { castShadow: true },
+  },
   'catcher-edge': {
     implies: ({ receiver }) => receiver.declines === 'edge' && RECEIVER,
     problem: 'cuts off the shadow that falls on it',
@@ -88,7 +94,7 @@ export const missing: Causes = {
   'unlit-receiver': {
     implies: ({ receiver }) => receiver.declines === 'material' && RECEIVER,
     problem: SHOWS_NONE,
-    reason: 'A MeshBasicMaterial is not lit. Give it a lit material, or lay a ShadowMaterial over it.',
+    reason: 'Its material is unlit, or a shader that reads no shadow. Use a lit one, or lay a ShadowMaterial over it.',
   },
   'target-left-behind': {
     proves(facts) {
@@ -168,7 +174,7 @@ export const missing: Causes = {
     ...JOINT,
     suggests: leaksAtJoint,
     reason: 'It is thinner than the filter. Make it thicker, or the map finer.',
-    advise: (fault, light) => ({ light: finer(fault, light, THIN_LINE / 6).values }),
+    advise: (fault, light) => ({ light: finer(fault, light, TRUTH.thinLine / 6).values }),
   },
   bleed: {
     suggests: ({ isBlocked, light }) => isBlocked && light.filter === 'vsm',

@@ -29,6 +29,12 @@ export const setup: Causes = {
     reason: 'The materials were compiled before `shadowMap.enabled` was switched on. Have them all compiled again.',
     receivers: { 'material.needsUpdate': true },
   },
+  'enclosed-light': {
+    proves: ({ comparison: { enclosure: caster }, seen }) => seen === 0 && caster !== undefined && { caster },
+    problem: 'shuts the light in, and leaves everything in its shadow',
+    reason: 'It is a closed mesh around the light, such as a bulb.',
+    objects: { castShadow: false },
+  },
   'logarithmic-depth': {
     proves: ({ light, map, isBlocked }) => isWebGl(light) && map.logDepthRange !== undefined && !isBlocked,
     problem: 'is dark where the light reaches it',

@@ -20,7 +20,7 @@ const FROZEN =
 /** The switch that keeps the map as it is: the renderer's, or else the light's `flag`. */
 function redraw(what: string, flag: 'autoUpdate' | 'needsUpdate'): CauseDefinition['advise'] {
   return ({ ageFrames }, light): Advice => {
-    const problem = `${what}${ageFrames ? `: the map is ${ageFrames} frames old` : ''}`;
+    const problem = `${what}${ageFrames ? `: the map is ${ageFrames} ${ageFrames > 1 ? 'frames' : 'frame'} old` : ''}`;
     const { isEnabled, isFrozen } = light.settings ?? {};
     if (isEnabled === false) return { problem, reason: SWITCHED_OFF, renderer: { 'shadowMap.enabled': true } };
     if (isWebGl(light) && isFrozen) return { problem, reason: FROZEN, renderer: { 'shadowMap.autoUpdate': true } };

@@ -8,7 +8,7 @@ export function judgeLights(lights, pixels, gates = {}) {
   const shown = lights.map((light) => ({ ...light, overlay: 'overlay.png', rendered: 'picture.png' }));
   const truth = { samples: [{ view: 'default', frame: 0, pixels, referenceMs: 0, lights: shown }] };
   const evidence = {
-    plan: { checks: ['truth'] },
+    plan: { checks: ['truth'], target: { refreshHz: 60 } },
     environment: null,
     notes: [],
     setup: {},

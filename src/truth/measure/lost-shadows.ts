@@ -1,10 +1,11 @@
 import { median, sum } from 'simple-statistics';
-import { groupBy } from '../../model/collections.ts';
+import { groupBy, someOf } from '../../model/collections.ts';
 import { isInAMap, rayToLight } from '../../model/geometry/light-facts.ts';
 import { dot } from '../../model/geometry/vector.ts';
 import { TRUTH } from '../../model/truth-thresholds.ts';
 import { BLOCKER } from '../rays/tracer.ts';
 import { BLOCKED, type Comparison, LIT, UNCHECKED, UNREAD } from './comparison.ts';
+import { isInClutter } from './tolerance.ts';
 
 /** An object without a flag, and the pixels that would be in shadow if it had it. */
 export type Unflagged = { object: number; flag: 'castShadow' | 'receiveShadow'; pixels: number[] };
@@ -33,7 +34,7 @@ function isCutByEdge(comparison: Comparison, unread: number[]): boolean {
   return borders.some(isShadow) && (rises.length === 0 || median(rises) <= TRUTH.faintLevels);
 }
 
-/** Whether nearly all of the light's shadows land on what shows none, and no ground shows any. */
+/** Whether nearly all of the light's shadows land on broad surfaces that show none, and no ground shows any. */
 function isNearlyAllLost(comparison: Comparison, lostPixels: number): boolean {
   const received = lostPixels > 0 ? comparison.pixelsThatAre(BLOCKED) : [];
   const onGround = received.filter((pixel) => !comparison.receiverAt(pixel).casts);
@@ -49,10 +50,10 @@ function isNearlyAllLost(comparison: Comparison, lostPixels: number): boolean {
  */
 export async function addLostShadows(comparison: Comparison, unread: number[]): Promise<Unflagged[]> {
   const { sample, rays, light, truth } = comparison;
-  const isGrouped = (pixel: number): boolean =>
-    sample.objects[comparison.receiverAt(pixel).object].flaggedGroups.receiveShadow !== undefined;
+  const isGrouped = (at: number) => !!sample.objects[comparison.receiverAt(at).object].flaggedGroups.receiveShadow;
   // A light that can have no map is missed only if the others cast hardly any shadow in its place.
   if (!light.isOn || (light.unmappedShare ?? 1) < TRUTH.lostShadows) return [];
+  const isBroad = (pixel: number): boolean => !isInClutter(comparison, pixel);
   const isCut = isCutByEdge(comparison, unread);
   const wanting = unread.filter((pixel) => {
     const { declines, isScattered } = comparison.receiverAt(pixel);
@@ -73,7 +74,8 @@ export async function addLostShadows(comparison: Comparison, unread: number[]): 
     lost: pixels.filter(isLost),
     isMeant: receiver.declines === 'edge' || isGrouped(pixels[0]),
   }));
-  const isAllLost = isNearlyAllLost(comparison, sum(receivers.map(({ lost, isMeant }) => (isMeant ? 0 : lost.length))));
+  const broad = receivers.filter((own) => !own.isMeant && someOf(own.lost, 8).some(isBroad));
+  const isAllLost = isNearlyAllLost(comparison, sum(broad.map(({ lost }) => lost.length)));
   return receivers.flatMap(({ object, declines, pixels, lost, isMeant }): Unflagged | [] => {
     if (isMeant || isAllLost) {
       for (const pixel of pixels) [truth[pixel], comparison.seen[pixel], comparison.implied[pixel]] = [LIT, 1, UNREAD];

@@ -63,6 +63,8 @@ const REASONS: Record<Unmeasured['because'], string> = {
   'casters move': 'nearly all its shadows in view lie near moving casters',
   'never moved':
     'it seems to follow something that neither the camera nor the usual keys move. If it does, move that with --hold KEY',
+  'never drawn':
+    "the app draws no frame when its camera moves. If a player can move it, draw on the controls' `change` event or the window's `resize`",
 };
 
 function unmeasuredNotes(views: View[]): string[] {

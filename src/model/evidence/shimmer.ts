@@ -25,6 +25,8 @@ export interface HeldSample {
   untravelled?: { surface: SurfaceData; lights: (LightFacts | null)[] };
   /** For each light: it seems to follow something that could not be moved, so that its map stood still proves nothing. */
   isUnmoved?: boolean[];
+  /** Whether the app draws no frame of its own when its camera moves. */
+  isIgnored?: boolean;
   /** Whether the picture may be accumulated over frames. */
   isAccumulated: boolean;
 }
@@ -60,7 +62,12 @@ export const shimmerPartSchema = z.object({
       steps: z.array(stepSchema),
       /** Lights that shadow the view, but whose pans could not be measured. */
       unmeasured: z
-        .array(z.object({ light: z.string(), because: z.enum(['light moves', 'casters move', 'never moved']) }))
+        .array(
+          z.object({
+            light: z.string(),
+            because: z.enum(['light moves', 'casters move', 'never moved', 'never drawn']),
+          }),
+        )
         .default([]),
       pictures: z.object({ heat: fileNameSchema, before: fileNameSchema, after: fileNameSchema }),
     }),

@@ -23,6 +23,8 @@ export interface Stage {
   readonly keyboard?: { isWatched(): boolean; hold(codes: string[]): () => void };
   /** Whether the app goes on afterwards, so that every map and target that it may keep must really be drawn. */
   outlivesCheck?: boolean;
+  /** Whether a moved camera was ever drawn without the app's own code, which therefore could not follow it. */
+  readonly ignoresCamera?: boolean;
   /** Absent where a user cannot turn the camera. */
   readonly orbit?: Orbit;
   /** Moves the camera along the scene's own path, if it has one. */

@@ -83,8 +83,8 @@ export async function measureShimmer(
         excused.set(is.name, 'casters move');
         continue;
       }
-      if (changed.length === 0 && after.isUnmoved?.[light]) {
-        excused.set(is.name, 'never moved');
+      if (changed.length === 0 && (after.isIgnored || after.isUnmoved?.[light])) {
+        excused.set(is.name, after.isIgnored ? 'never drawn' : 'never moved');
         continue;
       }
       for (const pixel of changed) changeCounts[pixel]++;

@@ -47,6 +47,14 @@ test.each([
   if (!html.includes('autoUpdate')) expect(numbers['shadow.draws.mean'].value).toBe(1);
 });
 
+test('a run that times out keeps the checks that had finished, and does not pass', async () => {
+  const { url } = await serveCounting(yardApp('update = (timeMs) => { while (timeMs > 20_000); }'));
+  const flags = ['--check', 'truth,rules', '--timeout', '10', ...SMALL];
+  const { report, code } = await shadowcheck(project(), ['run', url, ...flags]);
+  expect([code, rulesOf(report.cases[0])]).toEqual([3, ['capture/timeout']]);
+  expect(report.cases[0].checks.map(({ verdict }) => verdict)).toEqual(['inconclusive', 'pass']);
+});
+
 test('a fault is printed when it is found, and a run that is stopped keeps it', async () => {
   const { url } = await serveCounting(
     yardApp('sun.shadow.bias = -0.004; update = (timeMs) => { while (timeMs > 5000); }'),

@@ -49,8 +49,8 @@ test("the pan reaches an app's sun however the app loads and draws, or the check
   const { report } = await runWrapped(Object.fromEntries(apps));
   for (const habit of habits) expect.soft(outcomeOf(report, habit), habit).toBe('shimmer');
   expect(caseOf(report, 'only-once')).toMatchObject({
-    verdict: 'inconclusive',
-    findings: [{ message: expect.stringContaining('drew no frame when its camera moved') }],
+    checks: [{ verdict: 'skipped' }],
+    notes: expect.arrayContaining([expect.stringMatching(/not measured.*draws no frame when its camera moves/)]),
   });
 });
 

@@ -95,6 +95,7 @@ export class HeldView {
         shaderDriven,
         untravelled,
         isUnmoved: shadowLights.map((light) => clock.unmovedSuns.includes(light)),
+        isIgnored: director.stage.ignoresCamera,
         isAccumulated: director.stage.keepsHistory,
       };
     });

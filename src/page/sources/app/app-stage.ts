@@ -66,6 +66,10 @@ export class AppStage implements Stage {
     this.controls = new ControlsProxy(controls, this.camera);
   }
 
+  get ignoresCamera(): boolean {
+    return this.frames.hasBypassedApp;
+  }
+
   /** An app's own path is in its loop. */
   moveCamera(): void {}
 
@@ -113,12 +117,6 @@ export class AppStage implements Stage {
         'The page has a fake clock that is paused, so code of its own that moves lights with the camera does not run.',
         'Call `page.clock.resume()` before the matcher.',
       );
-    if (!this.frames.hasBypassedApp) return;
-    throw new PageProblem(
-      'unobservable',
-      'The app drew no frame when its camera moved, so code of its own that moves lights with the camera cannot be reached.',
-      "Draw on the controls' `change` event or on the window's `resize`, or leave `shimmer` out of `checks`.",
-    );
   }
 
   /** Where a check goes back to an earlier frame, the app's clock stands still: no app expects it to run backwards. */

@@ -23,11 +23,14 @@ export class UnreadMaps {
   hasLostMaps = false;
   private readonly director: Director;
   private readonly maySkip: boolean;
-  private framesRedrawn = 0;
+  private framesRedrawn: number;
 
   constructor(director: Director, maySkip: boolean) {
     this.director = director;
     this.maySkip = maySkip;
+    const { scene, renderer, ownsLoop } = director.stage;
+    // An app has had its first frames while it loaded.
+    this.framesRedrawn = ownsLoop && !mapKeeping(scene, renderer).isCached ? FIRST_FRAMES : 0;
   }
 
   get areRedrawn(): boolean {

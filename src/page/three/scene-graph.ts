@@ -12,11 +12,11 @@ export function shadowLightsOf(scene: Object3D): ShadowLight[] {
   return lights;
 }
 
-/** Lines, points and sprites among them. */
+/** Lines, points and sprites among them, but nothing that is scaled to a point, as before an intro has grown it. */
 export function castersOf(scene: Object3D): Mesh[] {
   const casters: Mesh[] = [];
   scene.traverseVisible((object) => {
-    if ('material' in object && object.castShadow) casters.push(object as Mesh);
+    if ('material' in object && object.castShadow && object.matrixWorld.getMaxScaleOnAxis() !== 0) casters.push(object as Mesh);
   });
   return casters;
 }

@@ -86,6 +86,7 @@ test('the app is judged once it has loaded, and not on its intro', async () => {
       poll: ['loading/longPoll', 'pass'],
       worker: ['loading/introBeforeWorker', 'detachment'],
       scene: ['loading/introScene', 'detachment'],
+      grown: ['loading/growingIn', 'detachment'],
       empty: ['loading/droppingIn', 'detachment'],
     },
     'truth',
@@ -94,6 +95,7 @@ test('the app is judged once it has loaded, and not on its intro', async () => {
     /^Judged 4 casters and 1 shadow-casting light, from [\d.]+ s after the app started.$/,
   );
   expect(notesOf('scene')).toMatch(/had 4 casters.*\{ wait: \d+ \}/);
+  expect(notesOf('grown')).toMatch(/^Judged 3 casters .* from 1\.\d s/);
   expect(polls).toBeGreaterThan(1);
 });
 

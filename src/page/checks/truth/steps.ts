@@ -52,8 +52,9 @@ export function begin(director: Director, skipsMaps: boolean): string[] {
 }
 
 export function resume(director: Director, skipsMaps: boolean): number {
-  if (beganAtMs === undefined) begin(director, skipsMaps);
-  maps = new UnreadMaps(director, skipsMaps);
+  // A fresh page stands in for one that has lost a map, which this one would lose too.
+  if (beganAtMs === undefined) begin(director, false);
+  else maps = new UnreadMaps(director, skipsMaps);
   return Math.round(((clockMs() - Number(beganAtMs)) / 1000) * director.plan.target.refreshHz);
 }
 

@@ -16,7 +16,8 @@ export function shadowLightsOf(scene: Object3D): ShadowLight[] {
 export function castersOf(scene: Object3D): Mesh[] {
   const casters: Mesh[] = [];
   scene.traverseVisible((object) => {
-    if ('material' in object && object.castShadow && object.matrixWorld.getMaxScaleOnAxis() !== 0) casters.push(object as Mesh);
+    if ('material' in object && object.castShadow && object.matrixWorld.getMaxScaleOnAxis() !== 0)
+      casters.push(object as Mesh);
   });
   return casters;
 }

@@ -91,6 +91,8 @@ export interface ReceiverDraw {
   hasNormals: boolean;
   /** Instances, cut-outs and what is see-through, such as grass, water or a blob, are often left unshadowed. */
   isScattered: boolean;
+  /** It is so only by its instances, which may as well tile a floor. */
+  isInstanced?: boolean;
   casts: boolean;
   /** Whether the faces that the light falls on go into the maps, where they can shadow themselves. */
   castsLitFaces: boolean;

@@ -7,7 +7,7 @@ import type { PixelFacts } from '../measure/pixel-facts.ts';
 import type { Blame } from './cause.ts';
 import { errorFactsOf } from './error-facts.ts';
 import { needsOf, reachOf } from './reach.ts';
-import { type CauseList, causeOf } from './registry.ts';
+import { type CAUSES, causeOf } from './registry.ts';
 
 /** Some pixels of a measure's error, with their cause. */
 export type LabelledError = Blame & { cause: Cause; facts: PixelFacts; pixels: number[] };
@@ -45,7 +45,7 @@ function faultOf({ comparison, error }: Measure, errors: LabelledError[]): Fault
 }
 
 /** Divides a measure's error among causes, casters, receivers and maps. The faults add up to that error, whatever the causes. */
-export function explain(measure: Measure, causes: CauseList): { result: ExplainedLight; errors: LabelledError[] } {
+export function explain(measure: Measure, causes: typeof CAUSES): { result: ExplainedLight; errors: LabelledError[] } {
   const { comparison, blocks, wrongShadows, unflagged, figures } = measure;
   const { objects } = comparison.sample;
   const factsOf = errorFactsOf(comparison);

@@ -1,6 +1,6 @@
 import { kindsWith } from '../../model/config/plan.ts';
 import type { Fault, LightResult } from '../../model/evidence/truth.ts';
-import { type Advice, type CauseDefinition, type Diagnosed, isWebGl, type Values } from './cause.ts';
+import { type Advice, type Diagnosed, isWebGl, type Values } from './cause.ts';
 import { metres, round } from './changes.ts';
 import { isOneMap, refit, WHOLE_MAP, withinMap } from './fit-map.ts';
 
@@ -27,11 +27,7 @@ export const perMap = (light: LightResult, { map }: Fault): string =>
   isOneMap(light) ? '' : ` This is for ${map}; each map needs a bias for its own texels.`;
 
 /** Advice on a map's size or bias, where those are not the light's to set. */
-export function managedAdvice(
-  remedy: CauseDefinition['remedy'] & {},
-  fault: Fault,
-  light: LightResult,
-): Advice | false {
+export function managedAdvice(remedy: keyof typeof OF_NODE, fault: Fault, light: LightResult): Advice | false {
   const [texels, bias] = [`Texels of ${fault.map} are ${metres(fault.texelMetres)}`, fittingNormalBias(fault)];
   if (OWN_NODES.includes(light.topology))
     return { reason: `${texels}, which asks for a bias of about ${bias} m along the normal. ${OF_NODE[remedy]}.` };

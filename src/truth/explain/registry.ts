@@ -16,9 +16,7 @@ import { managedAdvice } from './map-advice.ts';
 /** A kind that would make the tests of others meaningless comes before them. */
 const KINDS: Record<FaultKind, Causes> = { setup, coarse, stale, missing, acne, detachment, parity, seam };
 
-export type CauseList = ReadonlyMap<Cause, CauseDefinition>;
-
-export const CAUSES: CauseList = new Map(
+export const CAUSES: ReadonlyMap<Cause, CauseDefinition> = new Map(
   Object.entries(KINDS).flatMap(([kind, causes]) =>
     Object.entries(causes).map(([name, cause]): [Cause, CauseDefinition] => [`${kind as FaultKind}/${name}`, cause]),
   ),
@@ -27,7 +25,7 @@ export const CAUSES: CauseList = new Map(
 const unexplained = (isShadowMissing: boolean): Cause => (isShadowMissing ? 'missing/unexplained' : 'parity/unseen');
 
 /** Every error gets a label: the first cause that is certain, else the first that is likely, else that it has none. */
-export function causeOf(facts: ErrorFacts, causes: CauseList): Blame & { cause: Cause } {
+export function causeOf(facts: ErrorFacts, causes: typeof CAUSES): Blame & { cause: Cause } {
   const blocker = { caster: facts.blocker?.hit.draw.object };
   for (const test of facts.implied ? (['implies'] as const) : (['proves', 'suggests'] as const)) {
     for (const [cause, definition] of causes) {

@@ -53,11 +53,10 @@ export async function addLostShadows(comparison: Comparison, unread: number[]): 
   const isGrouped = (at: number) => !!sample.objects[comparison.receiverAt(at).object].flaggedGroups.receiveShadow;
   // A light that can have no map is missed only if the others cast hardly any shadow in its place.
   if (!light.isOn || (light.unmappedShare ?? 1) < TRUTH.lostShadows) return [];
-  const isBroad = (pixel: number): boolean => !isInClutter(comparison, pixel);
   const isCut = isCutByEdge(comparison, unread);
   const wanting = unread.filter((pixel) => {
-    const { declines, isScattered } = comparison.receiverAt(pixel);
-    const isThrift = isScattered && declines !== 'shader' && !isGrouped(pixel);
+    const { declines, isScattered, isInstanced } = comparison.receiverAt(pixel);
+    const isThrift = isScattered && !isInstanced && declines !== 'shader' && !isGrouped(pixel);
     return declines === 'edge' ? isCut : !isThrift && isReached(comparison, pixel);
   });
   await rays.cover(wanting);
@@ -72,18 +71,19 @@ export async function addLostShadows(comparison: Comparison, unread: number[]): 
     ...receiver,
     pixels,
     lost: pixels.filter(isLost),
+    isOpen: someOf(pixels, 8).some((pixel) => !isInClutter(comparison, pixel)),
     isMeant: receiver.declines === 'edge' || isGrouped(pixels[0]),
   }));
-  const broad = receivers.filter((own) => !own.isMeant && someOf(own.lost, 8).some(isBroad));
+  const broad = receivers.filter((own) => !own.isMeant && own.isOpen);
   const isAllLost = isNearlyAllLost(comparison, sum(broad.map(({ lost }) => lost.length)));
-  return receivers.flatMap(({ object, declines, pixels, lost, isMeant }): Unflagged | [] => {
+  return receivers.flatMap(({ object, declines, pixels, lost, isMeant, isOpen }): Unflagged | [] => {
     if (isMeant || isAllLost) {
       for (const pixel of pixels) [truth[pixel], comparison.seen[pixel], comparison.implied[pixel]] = [LIT, 1, UNREAD];
       for (const pixel of lost) truth[pixel] = BLOCKED;
       return [];
     }
     if (declines === 'shader') for (const pixel of lost) truth[pixel] = UNCHECKED;
-    const isLarge = declines === 'flag' && lost.length >= comparison.areaOf(2 * TRUTH.largeShadow);
+    const isLarge = declines === 'flag' && isOpen && lost.length >= comparison.areaOf(2 * TRUTH.largeShadow);
     return isLarge ? { object, flag: 'receiveShadow', pixels: lost } : [];
   });
 }

@@ -1,5 +1,5 @@
 import type { Triple } from '../../model/config/plan.ts';
-import { clipOf } from '../../model/geometry/light-facts.ts';
+import { clipOf, isInAMap } from '../../model/geometry/light-facts.ts';
 import { dot, minus, moved, rowAt } from '../../model/geometry/vector.ts';
 import { TRUTH } from '../../model/truth-thresholds.ts';
 import { type Hit, litSideOf, type Ray } from '../rays/hit.ts';
@@ -89,6 +89,14 @@ function isLowRelief({ comparison, pixel, toleranceMetres, pixelMetres, outcome:
   return neighboursOf(comparison, pixel, toleranceMetres / pixelMetres).every(
     (at) => truth[at] !== BLOCKED || rays.casterAt(at) !== hit.draw || rays.met.distances[at] <= toleranceMetres,
   );
+}
+
+/** Beneath a lamp, nobody misses the shadow of its own post or base, which the near plane leaves out. */
+function isUnderFitting({ comparison: { light, rays, sample }, ray, isBlocked }: PixelFacts): boolean {
+  const isBeneath = isBlocked && light.type !== 'directional' && dot(ray.direction, sample.up) > Math.SQRT1_2;
+  const hits = isBeneath ? rays.tracer.crossings(ray) : [];
+  const isFitting = hits.some(({ distance }) => distance > TRUTH.lampFitting * ray.distance);
+  return isFitting && !hits.some(({ point }) => isInAMap(light, point));
 }
 
 /** A closed mesh full of holes casts the pattern of one wall where rays meet two, and nobody can tell the two apart. */
@@ -204,7 +212,8 @@ export async function beyondTolerance(comparison: Comparison, pixels: PixelFacts
     !facts.isBlocked && !facts.receiver.castsLitFaces && lines.some((object) => isOver(facts, object));
   // A filter that searches for blockers, as PCSS does, scatters a little light far into a shadow.
   const isGrain = (own: PixelFacts): boolean => own.isUndescribed && own.isBlocked && own.seen <= TRUTH.lostDarkness;
-  const doubtful = pixels.filter((facts) => ![isGrain, isLowRelief, isDappled, isUnderLines].some((is) => is(facts)));
+  const excuses = [isGrain, isLowRelief, isDappled, isUnderLines, isUnderFitting];
+  const doubtful = pixels.filter((facts) => !excuses.some((holds) => holds(facts)));
   const far = new Set(await farFromTrueEdges(doubtful));
   const near = doubtful.filter((facts) => !far.has(facts));
   const errors = [...far, ...(await farFromRenderedMatches(near))];

@@ -8,13 +8,8 @@ export const [NODE_WORDS, LINK, OWNER] = [8, 6, 7];
 /** No more than a node has words, so that a triangle is known by its leaf's first word plus its place in the leaf. */
 export const LEAF_TRIANGLES = 6;
 
-/** A BVH, in memory that threads can share. */
-export interface TreeData {
-  nodes: Uint32Array;
-  /** Counted from an instance's first vertex. */
-  corners: Uint32Array;
-  positions: Float32Array;
-}
+/** A BVH, in memory that threads can share. Its corners count from an instance's first vertex. */
+export type TreeData = { nodes: Uint32Array; corners: Uint32Array; positions: Float32Array };
 
 /** Of the instance that the triangle belongs to. */
 export const firstVertexOf = ({ nodes }: TreeData, triangle: number): number =>
@@ -29,12 +24,8 @@ export function vertexOf({ nodes, corners }: TreeData, triangle: number, corner:
   return nodes[leaf + OWNER] + corners[((nodes[leaf + LINK] >>> SIZE_BITS) + place) * 3 + corner];
 }
 
-export interface RayBatch {
-  tree: TreeData;
-  rays: Float64Array;
-  /** The `nearest` end with the first solid triangle. */
-  wanted: 'nearest' | 'all';
-}
+/** The `nearest` hits end with the first solid triangle. */
+export type RayBatch = { tree: TreeData; rays: Float64Array; wanted: 'nearest' | 'all' };
 
 /** The hits of ray `i`, nearest first, lie between the words `starts[i]` and `starts[i + 1]`. */
 export type HitBatch = { starts: Uint32Array; hits: Float64Array };

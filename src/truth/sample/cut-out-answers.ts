@@ -9,10 +9,9 @@ export type Ask = (questions: Uint32Array) => Promise<Float32Array>;
 export const recording =
   (ask: Ask, answers: CutOutAnswers): Ask =>
   async (asked) => {
-    const questions = asked.slice();
-    const opacities = await ask(asked);
-    answers.push({ questions, opacities });
-    return opacities;
+    const answer = { questions: asked.slice(), opacities: await ask(asked) };
+    answers.push(answer);
+    return answer.opacities;
   };
 
 /** How finely a triangle is divided to look an answer up, the finest first. */

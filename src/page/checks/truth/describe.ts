@@ -113,12 +113,14 @@ export function describeReceiver(
   const isBasic = 'isMeshBasicMaterial' in material || 'isMeshBasicNodeMaterial' in material;
   const isUnlit = isBasic || !('emissive' in material || isCatcher(material) || readsMap || isLitBy.includes(true));
   const casts = entersMaps(object, renderer);
-  const isScattered = !object.isMesh || 'isInstancedMesh' in object || 'isBatchedMesh' in object || pipeline.discards;
-  const isSeeThrough = pipeline.blends || (material.transmission ?? 0) > 0;
+  const hasInstances = 'isInstancedMesh' in object || 'isBatchedMesh' in object;
+  const isSeeThrough = (pipeline.blends || (material.transmission ?? 0) > 0) && !isCatcher(material);
+  const isSparse = !object.isMesh || pipeline.discards || isSeeThrough;
   return {
     isLitBy: isUnlit ? lights.map(() => object.receiveShadow) : isLitBy,
     declines: isUnlit ? 'material' : !object.receiveShadow ? 'flag' : readsMap ? undefined : 'shader',
-    isScattered: isScattered || (isSeeThrough && !isCatcher(material)),
+    isScattered: isSparse || hasInstances,
+    isInstanced: hasInstances && !isSparse,
     isCatcher: isCatcher(material),
     hasNormals: 'normal' in object.geometry.attributes,
     casts,

@@ -8,8 +8,6 @@ import { type ErrorFacts, isStipple } from '../error-facts.ts';
 import { isOneMap } from '../fit-map.ts';
 import { enoughNormalBias, finer, perMap, withRange } from '../map-advice.ts';
 
-const problem = 'shadows itself';
-
 /** One step of a 24-bit depth buffer, or of the half floats that a variance map keeps. */
 const roundingOf = ({ light, map, ray }: ErrorFacts): number =>
   (light.filter === 'vsm' ? 2 ** -11 : 2 ** -23) * metresPerDepth(map, ray.origin, ray.direction);
@@ -40,7 +38,7 @@ function shortBias(applies: (facts: ErrorFacts) => boolean, direction = 1): Caus
     const isShort = !isBlocked && receiver.casts && depthBiasMetres + lift < needed && applies(facts);
     return isShort && { caster: receiver.object, gapMetres: needed - lift };
   };
-  return { proves: (facts) => isStipple(facts) && !facts.isCoarse && suggests(facts), suggests, problem };
+  return { proves: (own) => isStipple(own) && !own.isCoarse && suggests(own), suggests, problem: 'shadows itself' };
 }
 
 const tooLittleBias = shortBias(() => true);

@@ -3,16 +3,17 @@ import { finding, judgedCase, reportOf } from '../../../test/support/sample-repo
 import { headline } from '../../report/wording.ts';
 import { asPartial, firstLookAt } from './first-look.ts';
 
-const plan = { checks: ['truth', 'shimmer', 'golden'] };
-const failing = (check, fault) =>
-  judgedCase('a', 'csm', { checks: [{ id: check, verdict: 'fail' }], findings: [finding(fault)] });
+const failing = (...faults) => judgedCase('a', 'csm', { findings: faults.map(finding) });
 
-test('the first look goes to the worst fault, unless one frame cannot show it', () => {
+test('the first look goes to the worst fault that one frame can show, and stays there once it is fixed', () => {
   const moment = { view: 'path', frame: 900 };
-  expect(firstLookAt(plan, failing('truth', moment))).toEqual({ moment });
-  expect(firstLookAt(plan, judgedCase('a', 'csm'), moment)).toEqual({ moment });
-  expect(firstLookAt(plan, failing('truth', { ...moment, kind: 'stale' }))).toEqual({ checks: ['truth'] });
-  expect(firstLookAt(plan, failing('shimmer', { rule: 'shimmer/crawl' }))).toEqual({ checks: ['shimmer'] });
+  const others = [
+    { rule: 'shimmer/crawl', view: 'default' },
+    { kind: 'stale', view: 'path', frame: 3 },
+  ];
+  expect(firstLookAt(failing(...others, moment))).toEqual(moment);
+  expect(firstLookAt(failing(...others))).toEqual({ frame: 0 });
+  expect(firstLookAt(failing(), moment)).toEqual(moment);
 });
 
 test('a partial report neither passes nor offers anything to approve', () => {

@@ -1,40 +1,35 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Moment } from '../../capture/kept-page.ts';
-import type { CasePlan, CheckId } from '../../model/config/plan.ts';
+import type { CasePlan } from '../../model/config/plan.ts';
 import { evidenceFolder, type PlannedCase } from '../../model/evidence/manifest.ts';
 import type { TruthPart } from '../../model/evidence/truth.ts';
 import type { Finding } from '../../model/result/finding.ts';
 import type { CaseReport, Report } from '../../model/result/report.ts';
 import { readEvidence, writeEvidence } from '../../store/evidence.ts';
 
-/** What is judged right after a save: one moment of `truth`, or some checks whole. */
-export type FirstLook = { moment: Moment } | { checks: CheckId[] };
+const showsInOneFrame = ({ kind }: Finding): boolean => kind !== 'stale';
 
 /**
- * A save is most often an answer to the last verdict, so the first look goes to its worst fault. One frame shows any
- * fault of `truth` but a stale shadow. Where nothing had failed, the look stays where it was `before`.
+ * What `truth` judges right after a save. A save is most often an answer to the last verdict, so that is the frame of its
+ * worst fault. Where there is none, the look stays where it was `before`.
  */
-export function firstLookAt(plan: CasePlan, last?: CaseReport, before: Moment = { frame: 0 }): FirstLook {
-  const { checks = [], findings = [] } = last ?? {};
-  const failed = plan.checks.filter((check) => checks.some(({ id, verdict }) => id === check && verdict === 'fail'));
-  const faults = findings.filter(({ rule, verdict }) => rule.startsWith('truth/') && verdict === 'fail');
-  const wanted = failed.length > 0 ? failed : plan.checks;
-  if (!wanted.includes('truth') || faults.some(({ kind }) => kind === 'stale')) return { checks: wanted };
-  const { view, frame = 0 } = faults.find((fault) => fault.view !== undefined) ?? before;
-  return { moment: { view, frame } };
+export function firstLookAt(last: CaseReport | undefined, before: Moment = { frame: 0 }): Moment {
+  const worst = last?.findings.find(
+    (finding) =>
+      finding.verdict === 'fail' && finding.rule.startsWith('truth/') && finding.view && showsInOneFrame(finding),
+  );
+  return worst ? { view: worst.view, frame: worst.frame ?? 0 } : before;
 }
 
-export function describeLook(look: FirstLook, { target }: CasePlan): string {
-  if ('checks' in look) return look.checks.join(' and ');
-  const { view, frame } = look.moment;
-  if (view === 'path') return `truth in one frame, ${Number((frame / target.refreshHz).toFixed(1))} s after the start`;
+export function describeLook({ view, frame }: Moment, { target }: CasePlan): string {
+  if (view === 'path') return `truth in one frame, ${Number((frame / target.refreshHz).toFixed(1))} s after the start,`;
   return `truth in the first frame${view === undefined ? '' : ` of view "${view}"`}`;
 }
 
 /**
  * Copies to `to` as much of a case's earlier evidence as a first look has, so that a fault which was not looked for is
- * never called fixed. False if the earlier evidence lacks some of that.
+ * never called fixed. False if the earlier evidence has none of that.
  */
 export function copyCounterpart(
   planned: PlannedCase,
@@ -44,16 +39,12 @@ export function copyCounterpart(
   const [look, from, to] = [folders.look, folders.from, folders.to].map((root) => join(root, evidenceFolder(planned)));
   const [now, earlier] = [look, from].map((folder) => readEvidence(folder, run)?.evidence);
   if (!now || !earlier) return false;
-  const parts = Object.fromEntries(now.plan.checks.map((check) => [check, earlier.parts[check]]));
-  if (now.parts.truth && parts.truth) {
-    const [seen, was] = [now.parts.truth, parts.truth].map((part) => (part as TruthPart).samples);
-    const samples = was.filter(({ view, frame }) => seen.some((each) => each.view === view && each.frame === frame));
-    if (samples.length === 0) return false;
-    parts.truth = { samples };
-  }
+  const [seen, was] = [now, earlier].map(({ parts }) => (parts.truth as TruthPart | undefined)?.samples ?? []);
+  const samples = was.filter(({ view, frame }) => seen.some((each) => each.view === view && each.frame === frame));
+  if (samples.length === 0) return false;
   rmSync(to, { recursive: true, force: true });
   cpSync(from, to, { recursive: true });
-  writeEvidence(to, run, { ...earlier, plan: { ...earlier.plan, checks: now.plan.checks }, parts });
+  writeEvidence(to, run, { ...earlier, plan: { ...earlier.plan, checks: ['truth'] }, parts: { truth: { samples } } });
   return true;
 }
 
@@ -83,5 +74,12 @@ export function asPartial(report: Report, looks: Map<string, string | undefined>
   });
   const fails = report.verdict === 'fail';
   const { approveCommand, approvePrefix, knownFaultsCommand, pruneCommand, ...rest } = report;
-  return { ...rest, cases, verdict: fails ? 'fail' : 'inconclusive', exitCode: fails ? report.exitCode : 3 };
+  const against = report.against && {
+    ...report.against,
+    changes: report.against.changes.map((change) => ({
+      ...change,
+      fixedFaults: change.fixedFaults.filter(showsInOneFrame),
+    })),
+  };
+  return { ...rest, cases, against, verdict: fails ? 'fail' : 'inconclusive', exitCode: fails ? report.exitCode : 3 };
 }

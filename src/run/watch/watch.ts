@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import type { Moment } from '../../capture/kept-page.ts';
-import type { CheckId } from '../../model/config/plan.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
 import type { CaseReport, Report } from '../../model/result/report.ts';
 import { writeEvidence } from '../../store/evidence.ts';
@@ -11,7 +10,7 @@ import { outDirectory, type RunOptions } from '../options.ts';
 import { Capturer } from '../pipeline/capturer.ts';
 import { conclude, type SavedRun } from '../pipeline/conclude.ts';
 import { capturedRun, prepareRun } from '../pipeline/run.ts';
-import { asPartial, copyCounterpart, describeLook, type FirstLook, firstLookAt } from './first-look.ts';
+import { asPartial, copyCounterpart, describeLook, firstLookAt } from './first-look.ts';
 import { KeptPages } from './kept-pages.ts';
 import { Saves } from './saves.ts';
 
@@ -108,15 +107,15 @@ export class Watch {
   }
 
   /** One case of each scene: the first that had failed. */
-  #looksAt(cases: PlannedCase[]): [PlannedCase, FirstLook][] {
+  #looksAt(cases: PlannedCase[]): [PlannedCase, Moment | undefined][] {
     const hasFailed = (planned: PlannedCase): number => Number(this.#lastOf(planned)?.verdict === 'fail');
     return cases
       .toSorted((a, b) => hasFailed(b) - hasFailed(a))
       .filter(({ plan }, index, all) => all.findIndex((other) => other.plan.scene === plan.scene) === index)
       .map((planned) => {
-        const look = firstLookAt(planned.plan, this.#lastOf(planned), this.#moments.get(planned.plan.scene));
-        if ('moment' in look) this.#moments.set(planned.plan.scene, look.moment);
-        return [planned, look];
+        const { scene, checks } = planned.plan;
+        this.#moments.set(scene, firstLookAt(this.#lastOf(planned), this.#moments.get(scene)));
+        return [planned, checks.includes('truth') ? this.#moments.get(scene) : undefined];
       });
   }
 
@@ -129,23 +128,19 @@ export class Watch {
     // From here on their evidence is that of this round, which may be cut short.
     for (const { plan } of affected) this.#captured.delete(plan.id);
     const sceneOf = new Map(affected.map(({ plan }) => [plan.id, plan.scene]));
-    const round = { outdated, onFile: (id: string, file: string) => this.#watch(sceneOf.get(id) ?? id, file) };
 
-    const looks = new Map<PlannedCase, FirstLook>();
-    const known = new Map<string, CheckId[]>();
-    for (const [planned, look] of this.#looksAt(affected)) {
-      const evidence = await this.#pages.refresh(planned, 'moment' in look ? look.moment : undefined, outdated);
+    const looks = new Map<PlannedCase, Moment>();
+    for (const [planned, moment] of this.#looksAt(affected)) {
+      const evidence = await this.#pages.refresh(planned, moment, outdated);
       outdated.throwIfAborted();
-      if (evidence) writeEvidence(join(this.#folders.look, evidenceFolder(planned)), this.#fingerprint, evidence);
-      else if ('checks' in look && look.checks.length < planned.plan.checks.length) {
-        await this.#capturer.capture(manifest, [{ ...planned, plan: { ...planned.plan, ...look } }], round);
-        known.set(planned.plan.id, look.checks);
-      } else continue;
-      looks.set(planned, look);
+      if (!evidence || !moment) continue;
+      writeEvidence(join(this.#folders.look, evidenceFolder(planned)), this.#fingerprint, evidence);
+      looks.set(planned, moment);
     }
     if (looks.size > 0) await this.#showLooks(manifest, affected, looks);
 
-    await this.#capturer.capture(manifest, affected, { ...round, captured: (id) => known.get(id) ?? [] });
+    const onFile = (id: string, file: string): void => this.#watch(sceneOf.get(id) ?? id, file);
+    await this.#capturer.capture(manifest, affected, { outdated, onFile });
     outdated.throwIfAborted();
     for (const planned of affected) this.#captured.set(planned.plan.id, planned);
     const out = outDirectory(this.#options);
@@ -160,19 +155,18 @@ export class Watch {
     for (const { id } of report.cases) this.#shownIn.set(id, out);
     await this.#listener.judged(withChangesOf([...sceneOf.keys()], report), out);
 
-    for (const [planned, look] of this.#looksAt(affected))
-      if ('moment' in look) await this.#pages.waitAt(planned, look.moment, outdated);
+    for (const [planned, moment] of this.#looksAt(affected))
+      if (moment) await this.#pages.waitAt(planned, moment, outdated);
   }
 
   /** The output folder keeps the last whole verdict. */
-  async #showLooks(manifest: Manifest, affected: PlannedCase[], looks: Map<PlannedCase, FirstLook>): Promise<void> {
-    const { whole, look: glanced, before, partial } = this.#folders;
+  async #showLooks(manifest: Manifest, affected: PlannedCase[], looks: Map<PlannedCase, Moment>): Promise<void> {
+    const { whole, look: directory, before, partial } = this.#folders;
     const described = new Map<string, string | undefined>(affected.map(({ plan }) => [plan.id, undefined]));
     const earlier: SavedRun['cases'] = [];
     const cases = manifest.cases.map((planned) => {
       const [look, from] = [looks.get(planned), this.#shownIn.get(planned.plan.id)];
       if (!look) return { planned, directory: affected.includes(planned) ? null : whole };
-      const directory = 'moment' in look ? glanced : whole;
       described.set(planned.plan.id, describeLook(look, planned.plan));
       if (from && copyCounterpart(planned, this.#fingerprint, { look: directory, from, to: before }))
         earlier.push({ planned, directory: before });

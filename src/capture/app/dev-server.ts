@@ -25,6 +25,8 @@ export interface SaveListener {
   onSave(): void;
   /** Whether a report has just been written, which a server that watches the whole project takes for a save. */
   isWriting(): boolean;
+  /** The app has loaded, and listens to no server. */
+  onNoDevServer(): void;
 }
 
 /** The files of a project that a dev server or a static one may answer this path with. */
@@ -100,6 +102,7 @@ export class DevServer {
     try {
       await load();
       this.canvases = await page.evaluateHandle(CANVASES);
+      if (!this.hasSocket) this.listener.onNoDevServer();
     } finally {
       this.isLoaded = true;
       if (!hasAnswered) void this.awaitRestart(true);
@@ -131,6 +134,7 @@ export class DevServer {
 
   private hearOf(request: HTTPRequest): void {
     const { origin, hostname, pathname } = new URL(request.url());
+    this.hasSocket ||= request.resourceType() === 'eventsource';
     const isOwn = origin === new URL(this.source.url).origin;
     if (isOwn)
       for (const file of filesServedAs(pathname, this.source.webServer?.cwd ?? '.').filter(isFile))

@@ -2,6 +2,7 @@ import { messageOf, UsageError } from '../../model/errors.ts';
 import { withPublicUrls } from '../../model/public-url.ts';
 import { serveLiveReport } from '../../report/live-server.ts';
 import { partialSummary } from '../../report/terminal/partial.ts';
+import { terminalText } from '../../report/terminal/text.ts';
 import type { RunOptions } from '../../run/options.ts';
 import { Watch, type WatchListener } from '../../run/watch/watch.ts';
 import { withScratch } from '../../store/scratch.ts';
@@ -23,6 +24,11 @@ export async function watchCommand(options: RunOptions): Promise<number> {
     failed(error) {
       reportFailure(error);
       live.tell({ phase: 'failed', text: withPublicUrls(messageOf(error)) });
+    },
+    lacksDevServer(scene) {
+      clearProgress();
+      const advice = 'If it is a build, give the address of your dev server, so that a saved source file reaches it.';
+      console.log(terminalText(`${scene} has no dev server, so only the files that it loads are watched. ${advice}`));
     },
     idle: () => console.log('Watching for changes. Ctrl-C ends it.'),
   });

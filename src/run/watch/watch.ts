@@ -23,6 +23,8 @@ export interface WatchListener {
   judged(report: Report, directory: string, partly?: string): Promise<void>;
   failed(error: unknown): void;
   idle(): void;
+  /** Told once, of an app whose source may never reach its page. */
+  lacksDevServer(scene: string): void;
 }
 
 /** Only a save's own cases are worth a word. */
@@ -61,9 +63,14 @@ export class Watch {
     this.#listener = listener;
     this.#saves = new Saves(listener.failed);
     this.#capturer = new Capturer(options, whole);
+    const told = new Set<string>();
     this.#pages = new KeptPages(options, look, (scene) => ({
       onFile: (file) => this.#watch(scene, file),
       onSave: () => this.#saves.add(scene),
+      onNoDevServer: () => {
+        if (!told.has(scene)) listener.lacksDevServer(scene);
+        told.add(scene);
+      },
       isWriting: () => performance.now() < this.#writingUntilMs,
     }));
   }

@@ -28,11 +28,15 @@ export interface KeptPageOptions extends SaveListener {
   maxMemoryBytes: number;
   /** Holds the pictures of the latest look. */
   directory: string;
+  /** Draws no map while the app loads, which is most of a load in software. An app that keeps a map is then unfit. */
+  isBlind: boolean;
 }
 
 /** A page that stays open between saves, with its clock stopped at the moment that is to be looked at. */
 export class KeptPage {
   readonly plan: CasePlan;
+  /** Unknown until it has opened. */
+  areMapsRedrawn?: boolean;
   private readonly options: KeptPageOptions;
   private readonly closed = new AbortController();
   private readonly source: Promise<PageSource>;
@@ -56,11 +60,12 @@ export class KeptPage {
       open = resolve;
     });
     const step = async (context: CaptureContext): Promise<void> => {
-      const session = await context.open(TRUTH_NEEDS);
+      const session = await context.open({ ...TRUTH_NEEDS, blind: options.isBlind });
       await session.page.truth.begin(true);
-      const closing = once(this.closed.signal, 'abort');
+      this.areMapsRedrawn = await session.page.truth.areMapsRedrawn();
+      if (options.isBlind && !this.areMapsRedrawn) return;
       open({ context, session });
-      if (!this.closed.signal.aborted) await closing;
+      if (!this.closed.signal.aborted) await once(this.closed.signal, 'abort');
     };
     const onEvidence = (evidence: CaseEvidence): void => {
       this.evidence = evidence;

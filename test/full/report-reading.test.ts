@@ -1,7 +1,18 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { asFiles, saveExamined } from '../../src/capture/save-examined.ts';
+import { serveLiveReport } from '../../src/report/live-server.ts';
 import { examineSample } from '../../src/truth/examine-sample.ts';
-import { coloursOnStage, navigate, openReport, picture, press, textsOf, written } from '../support/report-page.ts';
+import { write } from '../support/cli.ts';
+import {
+  coloursOnStage,
+  navigate,
+  openPage,
+  openReport,
+  picture,
+  press,
+  textsOf,
+  written,
+} from '../support/report-page.ts';
 import { finding, judgedCase, measured, reportOf } from '../support/sample-report.ts';
 import { isInSquare, sampleOf, slab, tracerOf } from '../support/truth-sample.ts';
 
@@ -165,4 +176,29 @@ test('on a phone, several scenes have a summary that fits, and one frame in 3,00
     await page.keyboard.press(key);
     await reads(`frame ${frame}:`);
   }
+});
+
+test('a live report keeps the picture in its place and at its zoom when the findings above it go', async () => {
+  const pictures = [picture('actual', 'view')];
+  const reportWith = (count) => {
+    const findings = [...Array(count).fill(finding()), finding({ picture: 'actual.png' }), ...Array(9).fill(changed)];
+    return reportOf([judgedCase('a', 'csm', { findings, pictures })]);
+  };
+  const file = `${reportWith(0).cases[0].folder}/actual.png`;
+  const live = await serveLiveReport();
+  onTestFinished(live.close);
+  async function show(count, colour) {
+    const folder = await written(reportWith(count), { [file]: colour });
+    write(folder, 'shadowcheck-files.json', { schemaVersion: 1, files: [file] });
+    await live.show(reportWith(count), folder);
+  }
+  await show(9, 'ff0000');
+  const page = await openPage(live.url);
+  await navigate(page, () => page.evaluate(() => location.assign('#case=a/csm&finding=10')));
+  await page.click('.stage');
+  const topOf = () => page.$eval('.stage.zoomed', (stage) => Math.round(stage.getBoundingClientRect().top));
+  const top = await topOf();
+  await show(3, '00ff00');
+  await page.waitForFunction(() => document.querySelector('.stage img[src$="?2"]')?.complete);
+  expect([await topOf(), await coloursOnStage(page, 0.5)]).toEqual([top, ['00ff00']]);
 });

@@ -63,6 +63,8 @@ export interface PageCalls {
     resume(skipsMaps: boolean): number;
     size(): SceneSize;
     hasLostMaps(): boolean;
+    /** Whether each frame draws every map anew. */
+    areMapsRedrawn(): boolean;
     sample(frame: number, aim: NamedAim): Taken;
     /** Of the last sample's cut-outs. No frame may run until they are released. */
     opacities(questions: Uint32Array): Float32Array;

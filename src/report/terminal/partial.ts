@@ -10,7 +10,7 @@ export function partialSummary(report: Report, partly: string): string {
     ({ finding, owner }) =>
       finding.verdict === 'fail' &&
       owner?.findings.some(({ rule }) => rule === 'watch/partial') &&
-      changes.every(([, { message }]) => message !== finding.message),
+      changes.every(([word, { rule, light }]) => word === 'fixed' || rule !== finding.rule || light !== finding.light),
   );
   const lines = [
     ...changes.map((change) => `${change[0].padEnd(6)} ${describeChange(change)}`),

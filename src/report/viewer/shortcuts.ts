@@ -32,7 +32,10 @@ export function shortcutList(): HTMLElement[] {
 
 export function revealFinding(card: HTMLElement | undefined): void {
   card?.focus({ preventScroll: true });
-  card?.scrollIntoView({ block: 'center' });
+  const exhibit = card?.closest('.exhibit');
+  (exhibit && exhibit.clientHeight < innerHeight ? exhibit : card)?.scrollIntoView({
+    block: exhibit ? 'start' : 'center',
+  });
 }
 
 function stepFinding(step: number): void {

@@ -26,6 +26,8 @@ export class KeptPages {
   readonly #listenerOf: (scene: string) => SaveListener;
   /** By scene. */
   readonly #pages = new Map<string, KeptPage>();
+  /** The scenes whose last page drew every map anew in each frame. */
+  readonly #redrawing = new Set<string>();
   #isClosed = false;
 
   constructor(options: RunOptions, directory: string, listenerOf: (scene: string) => SaveListener) {
@@ -75,7 +77,10 @@ export class KeptPages {
   async #open(planned: PlannedCase): Promise<KeptPage> {
     if (this.#isClosed) throw new Error('The watch has ended.');
     const { plan } = planned;
+    const redrew = this.#pages.get(plan.scene)?.areMapsRedrawn;
+    if (redrew !== undefined) this.#redrawing[redrew ? 'add' : 'delete'](plan.scene);
     const page = new KeptPage(plan, {
+      isBlind: this.#redrawing.has(plan.scene),
       ...this.#listenerOf(plan.scene),
       browser: this.#browser,
       maxMemoryBytes: this.#maxMemoryBytes,

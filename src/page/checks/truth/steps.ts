@@ -184,6 +184,8 @@ export function size({ stage: { scene } }: Director): SceneSize {
   return { casters: castersOf(scene).length, objects };
 }
 
+export const areMapsRedrawn = (): boolean => maps.areRedrawn;
+
 export const hasLostMaps = (): boolean => maps.hasLostMaps;
 
 export const opacities = (_: Director, questions: Uint32Array): Promise<Float32Array> =>

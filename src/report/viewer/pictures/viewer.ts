@@ -140,7 +140,7 @@ export class PictureViewer {
     if (setting) this.#zoom.show(setting.view);
     this.element = el(
       'figure',
-      { class: expected ? 'viewer paired' : 'viewer' },
+      { class: expected ? 'viewer paired' : 'viewer', 'data-picture': keyOf(rendered) },
       el('div', { class: 'tools' }, modes.length > 1 && modeChoice, this.#lights, this.#playback, this.#zoom.buttons),
       el('div', { class: 'stages' }, stages),
       packed && this.#readout,

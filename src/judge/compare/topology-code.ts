@@ -36,14 +36,18 @@ export function topologyCode(
     `import { ${name} } from 'shadowcheck/shadows';`,
     `sun.shadow.shadowNode = new ${name}(sun, ${literal({ distance, mapSize, ...more, ...options })});`,
   ];
-  const normalBiases = Array.from({ length: cascades }, (_, index) => number(`cascade${index}.normalBias`));
   // The last cascade is about twice as deep as it is long, and its light stands `lightMargin` before it.
   const lightFar = short(4 * distance);
+  const cascadeBiases = Array.from({ length: cascades }, (_, index) => {
+    const { value, inputs } = numbers[`topology.cascade${index}.bias`] ?? {};
+    const bias = short(((value ?? 0) * (inputs?.span ?? lightFar)) / lightFar);
+    return `Object.assign(csm.lights[${index}].shadow, ${literal({ normalBias: number(`cascade${index}.normalBias`), bias })});`;
+  });
   const csmAddon = [
     "import { CSM } from 'three/addons/csm/CSM.js';",
     `const settings = ${literal({ cascades, shadowMapSize: mapSize, maxFar: distance, lightMargin: distance, lightFar })};`,
     'const csm = new CSM({ camera, parent: scene, ...settings });',
-    `${JSON.stringify(normalBiases).replaceAll(',', ', ')}.forEach((normalBias, i) => Object.assign(csm.lights[i].shadow, { normalBias, bias: 0 }));`,
+    ...cascadeBiases,
     'sun.visible = false;',
     '// For each lit material. This replaces its onBeforeCompile, so call your own from the new one.',
     'csm.setupMaterial(material);',

@@ -17,7 +17,21 @@ const DEPTH_BIAS_TEXELS = 0.25;
 /** VSM keeps depth in half floats, which round twice by up to this share of the range. */
 const HALF_FLOAT_STEP = 2 ** -11;
 
-export type BiasSettings = Pick<TopologyPlan, 'bias' | 'normalBias'> & { filter: Filter };
+export type BiasSettings = Pick<TopologyPlan, 'bias' | 'normalBias'> & {
+  filter: Filter;
+  /** Whether a normal offset may push receivers away from the light, so that a depth bias must do most of its work. */
+  hasUnflippedNormals?: boolean;
+};
+
+/** Of the filter's reach, with such receivers: the offset along the normal, and the depth bias that outweighs it. */
+const UNFLIPPED_SHARES = { normal: 0.3, depth: 1.4 };
+
+function biasTexels({ filter, hasUnflippedNormals }: BiasSettings, radius: number): { normal: number; depth: number } {
+  const reach = reachTexels(filter, radius);
+  return hasUnflippedNormals
+    ? { normal: UNFLIPPED_SHARES.normal * reach, depth: UNFLIPPED_SHARES.depth * reach }
+    : { normal: reach, depth: DEPTH_BIAS_TEXELS };
+}
 
 export function reachTexels(filter: Filter, radius: number): number {
   return REACH[filter].perRadius * radius + REACH[filter].fixed;
@@ -30,9 +44,9 @@ const rounding = (filter: Filter): number => (filter === 'vsm' ? 2 * HALF_FLOAT_
  * light, and an offset `b` along the normal clears it by `b / cos θ`: so `b = r` suffices at every angle.
  */
 export function biasMap(shadow: LightShadow, texelMetres: number, spanMetres: number, settings: BiasSettings): void {
-  const { filter } = settings;
-  shadow.normalBias = settings.normalBias ?? reachTexels(filter, shadow.radius) * texelMetres;
-  shadow.bias = settings.bias ?? -((DEPTH_BIAS_TEXELS * texelMetres) / spanMetres + rounding(filter));
+  const { normal, depth } = biasTexels(settings, shadow.radius);
+  shadow.normalBias = settings.normalBias ?? normal * texelMetres;
+  shadow.bias = settings.bias ?? -((depth * texelMetres) / spanMetres + rounding(settings.filter));
 }
 
 /** Records the texel and biases of a map that `biasMap` has set, under ids that start with `prefix`. */
@@ -52,24 +66,22 @@ export function logMap(
   });
   const [texel, span] = [biasedTexel ?? width / mapSize, camera.far - camera.near];
   const { filter } = settings;
+  const { normal, depth } = biasTexels(settings, shadow.radius);
   log.numbers[`${prefix}.normalBias`] =
     settings.normalBias === undefined
-      ? derivedQuantity(
-          reachTexels(filter, shadow.radius) * texel,
-          'm',
-          `the reach of the ${filter} filter`,
-          '(perRadius * radius + fixed) * texel',
-          { ...REACH[filter], radius: shadow.radius, texel },
-        )
+      ? derivedQuantity(normal * texel, 'm', `the reach of the ${filter} filter`, 'texels * texel', {
+          texels: normal,
+          texel,
+        })
       : authoredQuantity(settings.normalBias, 'm', 'the config');
   log.numbers[`${prefix}.bias`] =
     settings.bias === undefined
       ? derivedQuantity(
-          -((DEPTH_BIAS_TEXELS * texel) / span + rounding(filter)),
+          -((depth * texel) / span + rounding(filter)),
           'depth',
-          'a share of a texel over the depth range',
+          'texels over the depth range',
           '0 - texels * texel / span - rounding',
-          { texels: DEPTH_BIAS_TEXELS, texel, span, rounding: rounding(filter) },
+          { texels: depth, texel, span, rounding: rounding(filter) },
         )
       : authoredQuantity(settings.bias, 'depth', 'the config');
 }

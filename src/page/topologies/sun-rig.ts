@@ -1,9 +1,18 @@
-import type { Camera, DirectionalLight, Light, LightShadow, Scene } from 'three/webgpu';
+import {
+  type Camera,
+  type DirectionalLight,
+  DoubleSide,
+  type Light,
+  type LightShadow,
+  type Mesh,
+  type Scene,
+} from 'three/webgpu';
 import type { Filter } from '../../model/config/plan.ts';
 import { authoredQuantity } from '../../model/result/quantity.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
 import { probeHost } from '../stage/stage.ts';
 import { setReversedDepth } from '../three/private-names.ts';
+import { castersOf } from '../three/scene-graph.ts';
 import type { BiasSettings } from './bias.ts';
 import { isClassic } from './filter.ts';
 import type { TopologyContext } from './topology.ts';
@@ -127,8 +136,15 @@ export function planned(
   return value;
 }
 
-export const biasSettings = ({ plan, filter }: KindContext): BiasSettings => ({
+/** Leaves and grass are cards that are seen, and lit, from both sides. */
+function isCard({ material, receiveShadow }: Mesh): boolean {
+  return receiveShadow && [material].flat().some(({ side, alphaTest }) => side === DoubleSide && alphaTest > 0);
+}
+
+export const biasSettings = ({ plan, filter, renderer, built }: KindContext): BiasSettings => ({
   filter,
   bias: plan.bias,
   normalBias: plan.normalBias,
+  // `WebGLRenderer` offsets in the vertex shader, which cannot know the side that is seen.
+  hasUnflippedNormals: isClassic(renderer) && castersOf(built.scene).some(isCard),
 });

@@ -96,3 +96,22 @@ test('a record that measured truth outlives a comparison that did not, and a riv
   const { code, report } = await shadowcheck(folder, ['report']);
   expect([code, ...report.cases.map(({ verdict }) => verdict)]).toEqual([3, 'inconclusive', 'fail']);
 });
+
+test("a lamp's fault is named and decides nothing, and the audit lists the prices behind the cost", async () => {
+  const scene = `import { SpotLight } from 'three/webgpu';
+import { yard } from ${JSON.stringify(fixture('kit/yard.js'))};
+export default () => {
+  const built = yard();
+  const lamp = Object.assign(new SpotLight(0xffffff, 200), { name: 'lamp', castShadow: true });
+  lamp.position.set(5, 6, -2);
+  lamp.shadow.bias = -0.5;
+  built.scene.add(lamp);
+  return built;
+};`;
+  const folder = project({ 'yard.js': scene });
+  const flags = ['--topology', 'single', '--check', 'truth,trace', '--size', '256x144', '--frames', '2'];
+  const { code, output } = await shadowcheck(folder, ['compare', 'yard.js', '--renderer', 'webgl', ...flags]);
+  expect(code, output).toBe(0);
+  expect(output).toMatch(/faults of lamp are left out[\s\S]*In your app, for .* error and \d+ shadow draws:/);
+  expect((await shadowcheck(folder, ['audit'])).output).toMatch(/^compare\.drawTime +Authored +[\d.]+ ms/m);
+});

@@ -85,7 +85,7 @@ export class KeptPage {
     const frame = this.frame + Math.ceil(UPDATE_SECONDS * this.plan.target.refreshHz);
     const isUpdated = await this.run(async ({ page: { truth } }) =>
       this.server?.applyUpdates(async () => {
-        await truth.playTo({ frame, isDue: false }, Number.MAX_SAFE_INTEGER);
+        await truth.playTo(frame, Number.MAX_SAFE_INTEGER);
         await truth.warmUp(this.frame, 'path');
       }),
     );
@@ -127,7 +127,7 @@ export class KeptPage {
   private async playTo({ page: { truth } }: Session, { frame }: Moment): Promise<void> {
     if (frame <= this.frame) return;
     await truth.warmUp(this.frame, 'path');
-    await truth.playTo({ frame: frame - 1, isDue: false }, Number.MAX_SAFE_INTEGER);
+    await truth.playTo(frame - 1, Number.MAX_SAFE_INTEGER);
     this.frame = frame;
   }
 

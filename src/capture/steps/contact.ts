@@ -4,7 +4,7 @@ import type { CaptureContext } from '../step.ts';
 
 /** With `skips`, a shadow that is drawn anew in every frame is rasterised only when it is looked at. */
 export async function captureContact(context: CaptureContext, skips = true): Promise<ContactPart> {
-  const { open, saveImage, progress, keep, note, isLive } = context;
+  const { open, saveImage, progress, keep, isLive } = context;
   const session = await open({ replay: true, environments: true });
   const { contact } = session.page;
   const looks: ContactPart['looks'] = [];
@@ -17,8 +17,6 @@ export async function captureContact(context: CaptureContext, skips = true): Pro
         return captureContact(context, false);
       const picture = `${slug(view)}.contact-${look.frame}.png`;
       await saveImage(picture, look.picture);
-      if (look.isOutOfTime)
-        note(`Contact shadows were watched only up to frame ${look.frame}. They take long to draw.`);
       looks.push({ view, frame: look.frame, planes: look.planes, picture });
       // That a shadow is absent is certain only once it has been so throughout.
       keep({ looks: looks.map((each) => ({ ...each, planes: each.planes.map(({ absent: _, ...plane }) => plane) })) });

@@ -137,7 +137,7 @@ export class TruthWalk {
     for (let next = looks.next(); next !== undefined; next = looks.next()) {
       progress('looking ahead, second', seconds(), Math.ceil(looks.endSeconds));
       const frame = Math.max(next - framesGone, reached + 1);
-      const later = await truth.playTo({ frame, isDue: false }, leftMs).catch((error) => {
+      const later = await truth.playTo(frame, leftMs).catch((error) => {
         if (!(error instanceof CaptureProblem && ['scene', 'unobservable'].includes(error.problem.kind))) throw error;
         note(stopped(error.message));
       });

@@ -38,6 +38,4 @@ export interface ContactLook {
   frame: number;
   planes: ContactPlane[];
   picture: Image;
-  /** Later times will not be looked at. */
-  isOutOfTime: boolean;
 }

@@ -57,7 +57,7 @@ export interface PageCalls {
     begin(skipsMaps: boolean): string[];
     warmUp(frame: number, aim: NamedAim): void;
     watch(stops: TruthStop[]): Stretch<Taken>;
-    playTo(stop: TruthStop, leftMs: number): LaterFrame;
+    playTo(frame: number, leftMs: number): LaterFrame;
     settle(frame: number): number;
     /** Goes on after other checks have had the page. Its frames count from 0 again, so it returns how many have gone by. */
     resume(skipsMaps: boolean): number;

@@ -1,6 +1,5 @@
 import type { ContactLook } from '../../../model/evidence/contact.ts';
 import { contactShadowsOf } from '../../renderer/contact-shadows.ts';
-import { realNow } from '../../runtime/clock.ts';
 import { takes } from '../../shortcuts/switch.ts';
 import type { Director } from '../../stage/director.ts';
 import { backdropOf, observeFrame, readPicture } from '../../stage/observe.ts';
@@ -11,18 +10,16 @@ const LOOK_AT_SECONDS = [0, 1, 2.5, 5];
 const FRAME_SECONDS = 0.1;
 /** A light map gathers for this many further frames at most, which is more than drei's examples take. */
 const GATHERING_FRAMES = 150;
-const MAX_REAL_MS = 20_000;
 
 let view: string;
 let frame: number;
 let due: number[];
-let untilMs: number;
 let maySkip: boolean;
 
 export async function begin(director: Director, name: string, skips: boolean): Promise<void> {
   maySkip = skips && takes('unread-passes') && !director.stage.outlivesCheck;
   const { frames, target } = director.plan;
-  [view, frame, untilMs] = [name, 0, realNow() + MAX_REAL_MS];
+  [view, frame] = [name, 0];
   due = LOOK_AT_SECONDS.slice(0, frames === 1 ? 1 : undefined).map((seconds) => seconds * target.refreshHz);
   director.rasterise = 'shadows';
   await director.warmUp({ view });
@@ -43,16 +40,14 @@ export async function look(director: Director): Promise<ContactLook | null> {
   if (next === undefined) return null;
   const stride = Math.ceil(FRAME_SECONDS * director.plan.target.refreshHz);
   director.rasterise = 'shadows';
-  while (frame < next && realNow() < untilMs) {
+  while (frame < next) {
     frame += stride;
     // Any other shadow must really be drawn when the app asks for it.
     if ((await run(director)).isAllRedrawn && maySkip) director.rasterise = 'nothing';
   }
   director.rasterise = 'shadows';
-  const isOutOfTime = realNow() >= untilMs && (frame < next || due.length > 0);
-  if (isOutOfTime) due = [];
   let { isGathering } = await run(director);
-  for (let left = due.length > 0 ? 0 : GATHERING_FRAMES; isGathering && left > 0 && realNow() < untilMs; left--)
+  for (let left = due.length > 0 ? 0 : GATHERING_FRAMES; isGathering && left > 0; left--)
     ({ isGathering } = await run(director));
 
   director.rasterise = 'all';
@@ -63,6 +58,5 @@ export async function look(director: Director): Promise<ContactLook | null> {
     frame,
     planes: readings.map((reading) => measurePlane(reading, isGathering, picture, marked)),
     picture: marked,
-    isOutOfTime,
   };
 }

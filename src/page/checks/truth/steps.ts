@@ -151,9 +151,9 @@ export async function watch(director: Director, stops: TruthStop[]): Promise<Str
 }
 
 /** Plays on to a later frame, or for `leftMs` of real time, and says whether the scene there deserves a sample. */
-export async function playTo(director: Director, stop: TruthStop, leftMs: number): Promise<LaterFrame> {
+export async function playTo(director: Director, goal: number, leftMs: number): Promise<LaterFrame> {
   const startMs = realNow();
-  const frame = await director.playTo(stop.frame, 'path', startMs + leftMs);
+  const frame = await director.playTo(goal, 'path', startMs + leftMs);
   const playedMs = realNow() - startMs;
   let needsSample = false;
   let daylight: number[] = [];

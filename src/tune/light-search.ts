@@ -40,6 +40,8 @@ const LESS_BIAS: Biases[] = [
 const BIAS_STEP = 3;
 /** The share of an error that is left by a change which is worth making for its own sake. */
 const PLAIN_GAIN = 0.7;
+/** And by one that is worth making beside others. */
+const SLIGHT_GAIN = 0.85;
 /** How much wider a map is made, where one that holds every shadow in view would be too coarse or too large. */
 const WIDENINGS = [1.4, 2, 3];
 /** What the settings of a map can cure. Any other cause lies in an object or in the scene's code. */
@@ -56,7 +58,7 @@ export interface LightTask extends Pick<LiveLight, 'options' | 'projects'> {
   isStill: boolean;
   /** The side of the largest map that the budget allows. */
   mostSize: number;
-  /** Whether the scene fails, so that a light which passes is worth improving too. */
+  /** Whether the scene fails or nearly does, so that a light which passes is worth improving too. */
   isSceneFaulty: boolean;
 }
 
@@ -94,7 +96,7 @@ export class LightSearch {
     if (isFaulty) return;
     // A light that passes is changed only for a plain gain, which may show at an hour that no sample has seen.
     const hasGained =
-      errorOf([this.best.light]) < PLAIN_GAIN * errorOf([own.light]) ||
+      errorOf([this.best.light]) < (isSceneFaulty ? SLIGHT_GAIN : PLAIN_GAIN) * errorOf([own.light]) ||
       (!isClean(own) && this.best.visibleError < PLAIN_GAIN * own.visibleError);
     if (!hasGained) this.best = own;
     yield* this.shrink();
@@ -209,6 +211,10 @@ export class LightSearch {
    * far, and then settles between the last two good trials, so that views which it has not seen have a margin.
    */
   private *lowerBiases(): Steps {
+    const [ownNormal, ownDepth] = biasesOf(this.tuned(this.best));
+    // A depth bias opens a gap at every foot, so a normal bias does its work wherever it can.
+    if (ownDepth > Math.max(0.5, 2 * ownNormal))
+      yield* this.try(this.best, (light) => biased(light, [0.5, Math.min(ownDepth, 3) / 3]));
     const first = this.best;
     const [normal, depth] = biasesOf(this.tuned(first)).map((share) => Math.min(share, 2));
     const lowered = (factor: number) => (light: TunedLight) => biased(light, [normal / factor, depth / factor]);

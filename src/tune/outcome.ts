@@ -1,5 +1,6 @@
+import { VISIBLE_ERROR } from '../checks/truth/metrics.ts';
 import { formatAmount } from '../model/result/format-amount.ts';
-import { derivedQuantity, type Quantities } from '../model/result/quantity.ts';
+import { derivedQuantity, measuredQuantity, type Quantities } from '../model/result/quantity.ts';
 import type { Choice } from '../model/result/tuning.ts';
 import { TUNING_METRICS } from '../model/result/tuning-rows.ts';
 import { causesOf } from './score.ts';
@@ -13,13 +14,16 @@ export const figuresOf = ({ judged: { numbers } }: Pick<JudgedTrial, 'judged'>):
   );
 
 /** An alternative was rendered in fewer views than the proof, so its figures are carried over by the ratio in those. */
-export function figuresBeside({ factors }: Alternative, proof: JudgedTrial): Quantities {
+export function figuresBeside({ factors, visibleError }: Alternative, proof: JudgedTrial): Quantities {
   const source = 'that of the tuned settings, times what this choice makes of it in the views of the search';
   const scaled = Object.entries(figuresOf(proof)).map(([metric, { value, unit }]) => {
     const inputs = { tuned: value ?? 0, factor: factors[metric] ?? 1 };
     return [metric, derivedQuantity(inputs.tuned * inputs.factor, unit, source, 'tuned * factor', inputs)];
   });
-  return Object.fromEntries(scaled);
+  return {
+    ...Object.fromEntries(scaled),
+    [VISIBLE_ERROR]: measuredQuantity(visibleError, 'ratio', 'the views of the search'),
+  };
 }
 
 /** The sun whose one map cannot be both wide and fine, if there is one. */

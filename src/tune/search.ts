@@ -7,7 +7,7 @@ import { largestMapOf } from '../truth/explain/fit-map.ts';
 import { LightSearch, SMALLEST_MAP } from './light-search.ts';
 import { chooseMoments } from './moments.ts';
 import { reframed, snapped } from './moves.ts';
-import { causesOf, fails, type Score, scoreOf } from './score.ts';
+import { causesOf, fails, isClean, type Score, scoreOf } from './score.ts';
 import { errorOf, isOf, type Judge, keyOf, lightsOf, type Samples, sizeOf, type Trial, texelsOf } from './trial.ts';
 
 const UNSEEN_TEXEL = threshold('tune.unseenTexel');
@@ -34,6 +34,7 @@ export interface Alternative extends Trial {
   name: string;
   /** Its figures as multiples of the best settings', by metric. */
   factors: Record<string, number>;
+  visibleError: number;
 }
 
 /** Finds the settings of one scene. Each light has a search of its own, and one trial serves them all. */
@@ -140,7 +141,13 @@ export class Search {
         'shadow.bytes': texels / sum(scores.map(({ light }) => texelsOf(light))),
       };
       const snaps = own.flatMap(({ light }) => (this.factsOf(light)?.follows ? snapped(light) : []));
-      found.push({ ...trial, changes: [...shared, ...own.flatMap(({ changes }) => changes), ...snaps], name, factors });
+      found.push({
+        ...trial,
+        changes: [...shared, ...own.flatMap(({ changes }) => changes), ...snaps],
+        name,
+        factors,
+        visibleError: Math.max(...own.map((score) => score.visibleError)),
+      });
     }
     return found;
   }
@@ -148,7 +155,7 @@ export class Search {
   /** Steps every light's search at once, and keeps the result if it is the best so far. */
   private async searchLights(shared: Change[], starts: Score[], whole: Score[]): Promise<Score[]> {
     const mostSizes = this.mostSizes(whole);
-    const isSceneFaulty = whole.some(fails);
+    const isSceneFaulty = !whole.every(isClean);
     this.searches = starts.map((start, index) => {
       const { hasMoved, hasMovers } = whole[index].light;
       const { options = {}, projects = false } = this.factsOf(start.light) ?? {};

@@ -2,7 +2,12 @@
 import type { Choice, Tuning } from './tuning.ts';
 
 /** What is compared before and after, by metric. */
-export const TUNING_METRICS = { 'truth.errorRatio': 'Error', 'shadow.bytes': 'Bytes', 'shadow.draws.mean': 'Draws' };
+export const TUNING_METRICS = {
+  'truth.visibleErrorRatio': 'Visibly wrong',
+  'truth.errorRatio': 'Error',
+  'shadow.bytes': 'Bytes',
+  'shadow.draws.mean': 'Draws',
+};
 
 /** The user's settings, the written ones and the other choices, as the rows of one table. */
 export const rowsOf = ({ before, after, verdict, code, choices }: Tuning): Choice[] => [

@@ -25,6 +25,8 @@ export interface CaptureOptions {
   checks?: CheckId[];
   /** Runs in place of each check's own. */
   step?: CaptureStep;
+  /** Run in place of these checks' own, and may put work off as those do. */
+  steps?: Partial<typeof captureSteps>;
   /** A further round of a trace, of which only the times will be kept. */
   isRepeat?: boolean;
   /** Absent where nothing else runs. */
@@ -111,6 +113,7 @@ class CaseCapture {
   async capture(check: CheckId, driver: PageDriver, later: CheckId[] = []): Promise<void> {
     const { plan } = this.evidence;
     const { directory, isRepeat = false, alone = (work) => work(), onOpened, takeUsedPage = [] } = this.options;
+    const { step, steps } = this.options;
     if (this.evidence.skipped?.[check]) return;
     this.check = check;
     const rest = this.rests.get(check);
@@ -142,8 +145,8 @@ class CaseCapture {
       open,
       alone,
       tour: () => this.tour(context, check, touringFirst(later)),
-      putOff: (step) => {
-        if (!rest && !this.options.step && page.isWantedAfter(check, later)) putOff = step;
+      putOff: (left) => {
+        if (!rest && !step && page.isWantedAfter(check, later)) putOff = left;
         return putOff !== undefined;
       },
       mayEmitRecords: () => !this.isSilent,
@@ -159,7 +162,7 @@ class CaseCapture {
       saveFile: save,
     };
     try {
-      this.evidence.parts[check] = await (rest ?? this.options.step ?? captureSteps[check])(context);
+      this.evidence.parts[check] = await (rest ?? step ?? steps?.[check] ?? captureSteps[check])(context);
       this.markIncomplete(check, putOff !== undefined);
       if (putOff) this.rests.set(check, putOff);
       if (putOff) later.push(check);

@@ -195,7 +195,12 @@ export class LightSearch {
     const [likely, other] =
       cause && ['acne', 'parity'].includes(kindOf(cause)) ? [MORE_BIAS, LESS_BIAS] : [LESS_BIAS, MORE_BIAS];
     // A cause may be named wrongly, so a light that fails gets a trial in each direction whatever it is.
-    const ladder = [...(cause ? likely : []), ...(fails(from) ? [likely[0], other[1]] : [])];
+    const own = biasesOf(this.tuned(from));
+    const nearby =
+      Math.max(...own) > 0.3 && Math.max(...own) < 1.5
+        ? [own.map((share) => share * (likely === MORE_BIAS ? 1.7 : 0.6)) as Biases]
+        : [];
+    const ladder = [...(cause ? [...nearby, ...likely] : []), ...(fails(from) ? [likely[0], other[1]] : [])];
     let best = from;
     for (const biases of ladder) {
       if (isClean(best)) break;

@@ -83,7 +83,8 @@ export function reframed(light: TunedLight, { box, size = sizeOf(light), focus }
   const { angle = 1, focus: oldFocus = 1, radius = 1 } = light.settings ?? {};
   const widening = box ? growthUnder(light, box) : Math.tan(angle * (focus ?? oldFocus)) / Math.tan(angle * oldFocus);
   const growth = (widening * sizeOf(light)) / size;
-  const kept = (share: number): number => Math.min(share, Math.max(1, share / Math.max(1, growth)));
+  const kept = (share: number, at: number): number =>
+    Math.min(share, Math.max([1, 0.5][at], share / Math.max(1, growth)));
   const values = {
     ...(box && boxProperties(box)),
     ...(focus && { 'shadow.focus': focus }),

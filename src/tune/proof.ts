@@ -18,11 +18,7 @@ export function hintsOf(trial: JudgedTrial): Change[] {
   if (trial.judged.kind === 'as-authored') {
     const crawls = ({ name }: LightResult): boolean =>
       faults.some(({ kind, light }) => kind === 'shimmer' && light === name);
-    // Only the search may spend memory, since it has tried what costs less.
-    const cheap = faults.flatMap(({ fix = [] }) =>
-      fix.some(({ property }) => property.includes('mapSize')) ? [] : fix,
-    );
-    return [...cheap, ...lightsOf(trial.samples).filter(crawls).flatMap(snapped)];
+    return [...fixes, ...lightsOf(trial.samples).filter(crawls).flatMap(snapped)];
   }
   const from = trial.judged.numbers['topology.mapSize']?.value ?? MAX_MAP_SIZE;
   const isCoarse = faults.some(
@@ -33,18 +29,18 @@ export function hintsOf(trial: JudgedTrial): Change[] {
   return [...fixes.filter(({ subject }) => subject !== 'light'), ...(isCoarse && from < MAX_MAP_SIZE ? [finer] : [])];
 }
 
-/** Renders what the findings suggest, at most so many times, and returns the first trial with the fewest faults. */
-export async function followHints<Run extends JudgedTrial>(
+/** Renders what each trial calls for, at most so many times, and returns the first trial with the fewest faults. */
+export async function repaired<Run extends JudgedTrial>(
   first: Run,
   render: (changes: Change[]) => Promise<Run>,
   rounds: number,
-  isAllowed: (change: Change) => boolean,
+  calledFor: (trial: Run) => Change[],
 ): Promise<Run> {
   const keyOfAll = (changes: Change[]): string =>
     JSON.stringify(changes.map(({ path, property, to }) => [path, property, to]));
   let [best, latest] = [first, first];
   for (let round = 0; round < rounds; round++) {
-    const next = mergeChanges([...latest.changes, ...hintsOf(latest).filter(isAllowed)]);
+    const next = mergeChanges([...latest.changes, ...calledFor(latest)]);
     if (keyOfAll(next) === keyOfAll(latest.changes)) break;
     latest = await render(next);
     if (faultsOf(latest).length < faultsOf(best).length && latest.judged.verdict !== 'inconclusive') best = latest;

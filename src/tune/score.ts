@@ -62,6 +62,8 @@ export function isBetter(score: Score, best: Score, ownSize: number): boolean {
   ]);
   const differing = ranks.findIndex((rank, index) => rank !== bestRanks[index]);
   if (differing >= 0) return ranks[differing] < bestRanks[differing];
-  const [error, bestError] = [score, best].map((each) => (isClean(each) ? errorOf([each.light]) : each.visibleError));
+  const looksAlike =
+    isClean(best) || (!fails(best) && Math.abs(score.visibleError / best.visibleError - 1) < LEAST_GAIN);
+  const [error, bestError] = [score, best].map((each) => (looksAlike ? errorOf([each.light]) : each.visibleError));
   return error < (1 - LEAST_GAIN) * bestError;
 }

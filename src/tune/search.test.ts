@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { onLight } from '../truth/explain/changes.ts';
-import { followHints, withoutHarm } from './proof.ts';
+import { hintsOf, repaired, withoutHarm } from './proof.ts';
 import { Search } from './search.ts';
 
 const OWN = { left: -5, right: 5, bottom: -5, top: 5, size: 1024, normalBias: 0.02, bias: 0 };
@@ -209,12 +209,7 @@ test('a light that the proof leaves worse keeps its own settings, and a new warn
 
 test("a proof's own findings get a further proof, and shimmer is met with snapping", async () => {
   const crawl = { rule: 'shimmer/crawl', kind: 'shimmer', verdict: 'fail', light: 'moon' };
-  const { changes } = await followHints(
-    proofOf([], [crawl]),
-    async (next) => proofOf(next),
-    2,
-    () => true,
-  );
+  const { changes } = await repaired(proofOf([], [crawl]), async (next) => proofOf(next), 2, hintsOf);
   expect(changes.map(({ target, property }) => `${target} ${property}`)).toEqual([
     'sun shadow.normalBias',
     'moon shadow.updateMatrices',

@@ -24,6 +24,8 @@ export interface SearchedScene extends LiveScene {
   mostBytes: number;
   /** What an earlier tune left in the module. */
   earlier: Change[];
+  /** Whether its settings are tuned ones that have failed their proof, in whichever view. */
+  isProof?: boolean;
   judge: Judge;
   /** Renders some of the samples again with these changes in place of any before. */
   try(changes: Change[], moments: Moment[]): Promise<Samples>;
@@ -53,7 +55,7 @@ export class Search {
 
   constructor(scene: SearchedScene) {
     this.scene = scene;
-    const { seen, chosen } = chooseMoments(scene.samples, scene.judge);
+    const { seen, chosen } = chooseMoments(scene.samples, scene.judge, scene.isProof);
     this.seen = seen;
     this.moments = chosen.map(({ view, frame }) => ({ view, frame }));
     this.lights = lightsOf(chosen).filter(({ settings }) => settings);

@@ -26,7 +26,7 @@ import { Turns } from './turns.ts';
 /** After these, a hung page or a dead GPU process could spoil the next case. */
 const SPOILS_BROWSER = ['timeout', 'crash', 'device-lost'];
 
-export interface CaptureRound extends Pick<CaptureOptions, 'step'> {
+export interface CaptureRound extends Pick<CaptureOptions, 'steps'> {
   /** Hears of each file that a case imports or loads, before it is read. */
   onFile?(id: string, file: string): void;
   /** Hears of a case's evidence so far, whenever there is more to judge. */
@@ -93,7 +93,7 @@ export class Capturer {
   async #run(planned: PlannedCase, wanted: Visit[], manifest: Manifest, round: CaptureRound): Promise<void> {
     const { plan } = planned;
     const run = manifest.fingerprint;
-    const hasBudgets = manifest.command !== 'run' || (planned.configured && manifest.gates.budgets.length > 0);
+    const hasBudgets = manifest.command === 'compare' || (planned.configured && manifest.gates.budgets.length > 0);
     const takeUsedPage = plan.source.kind === 'url' ? checksForUsedPages(hasBudgets) : [];
     const soFar: CaseEvidence[] = [];
     const directory = join(this.#directory, evidenceFolder(planned));
@@ -126,7 +126,7 @@ export class Capturer {
         onOpened,
         takeUsedPage,
         onEvidence,
-        step: round.step,
+        steps: round.steps,
       };
       const evidence = await this.#visit(session, plan, lendSource, { ...options, outdated: round.outdated });
       if (hasEnded(evidence)) endedAt = Math.min(endedAt, index);

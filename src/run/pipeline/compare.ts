@@ -5,7 +5,7 @@ import { obstacleOn } from '../../model/config/renderers.ts';
 import type { Problem } from '../../model/evidence/case.ts';
 import { evidenceFolder, type PlannedCase } from '../../model/evidence/manifest.ts';
 import { writeEvidence } from '../../store/evidence.ts';
-import { followHints } from '../../tune/proof.ts';
+import { hintsOf, repaired } from '../../tune/proof.ts';
 import { faultsOf } from '../../tune/trial.ts';
 import { all } from './all.ts';
 import { adopt, type Bench, judgeCaptured, savedTrial, trialsOf } from './trials.ts';
@@ -27,8 +27,10 @@ function wantsLargerMap(bench: Bench, planned: PlannedCase): boolean {
 async function withFittingMap(bench: Bench, planned: PlannedCase): Promise<PlannedCase> {
   const first = savedTrial(bench, planned, []);
   const render = trialsOf(bench, { ...planned, plan: { ...planned.plan, checks: ['truth'] } }, PARTIAL);
-  const repaired = await followHints(first, render, MOST_DOUBLINGS, ({ subject }) => subject === 'topology');
-  const best = faultsOf(repaired).length === 0 ? repaired : first;
+  const finest = await repaired(first, render, MOST_DOUBLINGS, (trial) =>
+    hintsOf(trial).filter(({ subject }) => subject === 'topology'),
+  );
+  const best = faultsOf(finest).length === 0 ? finest : first;
   adopt(bench, best);
   if (best === first) return planned;
   const { topologyPlan } = best.planned.plan;

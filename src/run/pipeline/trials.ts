@@ -66,6 +66,7 @@ export const trialsOf =
 
 /** The trial as `run` would judge it, which takes no held-out view. */
 export function inOwnViews(bench: Bench, trial: SavedTrial): SavedTrial {
+  if (!trial.samples.some(isHeldOut)) return trial;
   const { manifest, directory } = bench;
   const { evidence } = readEvidence(trial.folder, manifest.fingerprint) as { evidence: CaseEvidence };
   const parts = { ...evidence.parts, truth: { samples: trial.samples.filter((sample) => !isHeldOut(sample)) } };

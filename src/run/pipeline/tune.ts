@@ -14,19 +14,21 @@ import { portablePath } from '../../store/input-file.ts';
 import { hasSides } from '../../tune/moves.ts';
 import { figuresBeside, figuresOf, summaryOf, sunBeyondOneMap } from '../../tune/outcome.ts';
 import { pasteText } from '../../tune/paste-text.ts';
-import { followHints, hintsOf, withoutHarm } from '../../tune/proof.ts';
+import { hintsOf, repaired, withoutHarm } from '../../tune/proof.ts';
 import { faultsOf, type JudgedTrial, lightsOf, type Samples } from '../../tune/trial.ts';
 import { outDirectory } from '../options.ts';
 import type { Tuned } from './conclude.ts';
 import { adopt, type Bench, inOwnViews, type SavedTrial, savedTrial, trialsOf } from './trials.ts';
 import { addToModule, type TuneModule, tuneModules } from './tune-modules.ts';
-import { nothingSearched, searchInPage } from './tune-search.ts';
+import { nothingSearched, searchingRound } from './tune-search.ts';
 
 /** For a sun that one map cannot serve. */
 const WIDER_KINDS: TopologyKind[] = ['follow', 'sun', 'csm', 'clipmap'];
 const MOST_TOPOLOGIES = 2;
 /** The checks that give a choice its price. */
 const PRICING: CheckId[] = ['truth', 'trace', 'resources'];
+/** Those that the scene as it ships always gets. It gets others where a pass or a comparison needs them. */
+const FIRST_CHECKS: CheckId[] = [...PRICING, 'rules'];
 const MOST_FURTHER_PROOFS = 2;
 
 const withChecks = ({ plan, ...rest }: PlannedCase, wanted: string[]): PlannedCase => ({
@@ -48,6 +50,9 @@ class CaseTuning {
   private proving?: Change[];
   /** The scene as it ships, under the checks that have been needed so far. */
   private shipped?: SavedTrial;
+  /** The same at first, with the held-out views. */
+  private own?: SavedTrial;
+  private furtherTrials = 0;
 
   constructor(bench: Bench, planned: PlannedCase, module: TuneModule) {
     this.bench = bench;
@@ -57,8 +62,10 @@ class CaseTuning {
 
   async run(): Promise<Tuned> {
     try {
-      await searchInPage(this.bench, this.planned, this.module.changes, this.searched);
-      this.shipped = savedTrial(this.bench, withChecks(this.planned, ['truth']), []);
+      const { bench, module, searched } = this;
+      const planned = withChecks(this.planned, FIRST_CHECKS);
+      this.own = await trialsOf(bench, planned, searchingRound(bench, planned, searched, module.changes))([]);
+      this.shipped = inOwnViews(bench, this.own);
       const after = await this.prove(await this.candidate());
       return this.result(after, await this.tryTopologies(after));
     } catch (error) {
@@ -84,35 +91,48 @@ class CaseTuning {
     const { search } = this.searched;
     const { samples, judged } = this.shipped as SavedTrial;
     const changes = search?.changes ?? [];
-    const mayFollow = lightsOf(samples).some((light) => hasSides(light) && (light.hasMoved || this.searched.mayMove));
+    const mayFollow = lightsOf(samples).some(
+      (light) => hasSides(light) && (light.hasMoved || this.searched.scene?.mayMove),
+    );
     const mayCrawl = mayFollow && changes.every(({ to }) => to !== SNAPPED);
     const needsAll = judged.verdict === 'pass' || changes.length === 0;
-    const own = await this.asShipped(
-      needsAll ? this.planned.plan.checks : [...PRICING, 'rules', ...(mayCrawl ? ['shimmer'] : [])],
-    );
-    const findings = own.judged.findings.filter(({ rule }) => !search?.moments.length || !rule.startsWith('truth/'));
-    return mergeChanges([...changes, ...hintsOf({ ...own, judged: { ...own.judged, findings } })]);
+    const own = await this.asShipped(needsAll ? this.planned.plan.checks : mayCrawl ? ['shimmer'] : []);
+    return mergeChanges([...changes, ...this.hintsBeyondSearch(own)]);
+  }
+
+  /** A search has tried the hints of `truth` already, and they would only undo its work. */
+  private hintsBeyondSearch(trial: SavedTrial): Change[] {
+    const isSearched = Boolean(this.searched.search?.moments.length);
+    const findings = trial.judged.findings.filter(({ rule }) => !isSearched || !rule.startsWith('truth/'));
+    return hintsOf({ ...trial, judged: { ...trial.judged, findings } });
   }
 
   private async prove(changes: Change[]): Promise<SavedTrial> {
     const { module, planned, searched } = this;
-    const render = (wanted: Change[]): Promise<SavedTrial> => {
-      this.proofs++;
+    /** What a search in the page of the last proof has found, where that proof failed. */
+    let further: Change[] = [];
+    const render = async (wanted: Change[]): Promise<SavedTrial> => {
+      const again = nothingSearched();
+      const isSearched = this.proofs++ === 0 && !searched.search?.isFailing;
       this.proving = wanted;
-      for (const { property } of wanted) this.tried.add(property);
-      return trialsOf(this.bench, planned, undefined, module.changes)(wanted);
+      const round = isSearched ? searchingRound(this.bench, planned, again) : undefined;
+      const proof = await trialsOf(this.bench, planned, round, module.changes)(wanted);
+      further = again.search && !again.search.isFailing ? again.search.changes : [];
+      this.furtherTrials += again.search?.trials ?? 0;
+      for (const property of [...wanted.map(({ property }) => property), ...(again.search?.tried ?? [])])
+        this.tried.add(property);
+      return proof;
     };
     const unchanged = (): Promise<SavedTrial> =>
       module.changes.length > 0 ? render([]) : this.asShipped(planned.plan.checks);
     if (changes.length === 0) return unchanged();
-    // The hints of a fault that the search has tried and could not cure would only undo its work.
-    const isNews = ({ to }: Change): boolean => !searched.search?.isFailing || to === SNAPPED;
-    const proof = await followHints(await render(changes), render, MOST_FURTHER_PROOFS, isNews);
+    const next = (trial: SavedTrial): Change[] => [...further, ...this.hintsBeyondSearch(trial)];
+    const proof = await repaired(await render(changes), render, MOST_FURTHER_PROOFS, next);
     if (proof.judged.verdict === 'inconclusive') return proof;
     const ownFor = async (found: Finding[]): Promise<JudgedTrial> => {
       const { judged } = await this.asShipped(found.map(({ rule }) => rule.split('/')[0]));
-      const findings = [...judged.findings, ...searched.findings];
-      return { changes: [], samples: searched.samples, judged: { ...judged, findings } };
+      const own = this.own as SavedTrial;
+      return { ...own, judged: { ...judged, findings: [...judged.findings, ...own.judged.findings] } };
     };
     const kept = await withoutHarm(proof, render, ownFor);
     // What is left in a held-out view was there before, and no player need ever see it.
@@ -137,7 +157,7 @@ class CaseTuning {
 
   /** A run that was stopped keeps the best settings so far, which nothing has proved. */
   private stopped(changes: Change[]): Tuned {
-    this.shipped ??= savedTrial(this.bench, withChecks(this.planned, ['truth']), []);
+    this.shipped ??= savedTrial(this.bench, withChecks(this.planned, FIRST_CHECKS), []);
     const stop: Finding = {
       rule: 'judge/no-evidence',
       kind: 'setup',
@@ -197,7 +217,7 @@ class CaseTuning {
         : [];
     });
 
-    const places = { frameworks: searched.frameworks, origins: before.origins };
+    const places = { frameworks: searched.scene?.frameworks ?? {}, origins: before.origins };
     const isAsSearched = faultsOf(after).length === 0 && this.proofs <= 1;
     const snaps = after.changes.filter(({ to }) => to === SNAPPED);
     const settings = (isAsSearched ? searched.alternatives : []).map(
@@ -237,7 +257,7 @@ class CaseTuning {
         after: figuresOf(after),
         remaining: faultsOf(after),
         choices: [...settings, ...wider],
-        trials: (searched.search?.trials ?? 0) + this.proofs,
+        trials: (searched.search?.trials ?? 0) + this.furtherTrials + this.proofs,
       },
       proof: {
         ...after.judged,

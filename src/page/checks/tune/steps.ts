@@ -26,6 +26,10 @@ export function remember({ stage: { scene, ownsLoop }, camera }: Director, momen
   // Trials sample too, and show nothing of how the scene moves.
   if (settings) return;
   if (ownsLoop) moments.set(keyOf(moment), { scene, restore: snapshot(scene), pose: poseOf(camera) });
+  noteLights(scene);
+}
+
+function noteLights(scene: Scene): void {
   for (const light of shadowLightsOf(scene)) {
     const seen = lights.get(light) ?? { paths: new Set(), targets: new Set() };
     lights.set(light, seen);
@@ -51,6 +55,7 @@ function optionsOf({ shadow }: ShadowLight): LiveLight['options'] {
 }
 
 export function describe({ stage: { scene, keyboard } }: Director): LiveScene {
+  noteLights(scene);
   const frameworks: LiveScene['frameworks'] = {};
   scene.traverse((object) => {
     if (frameworkOf(object) !== 'three') frameworks[`${pathOf(object)}`] = frameworkOf(object);

@@ -217,9 +217,9 @@ export class LightSearch {
    */
   private *lowerBiases(): Steps {
     const [ownNormal, ownDepth] = biasesOf(this.tuned(this.best));
-    // A depth bias opens a gap at every foot, so a normal bias does its work wherever it can.
-    if (ownDepth > Math.max(0.5, 2 * ownNormal))
-      yield* this.try(this.best, (light) => biased(light, [0.5, Math.min(ownDepth, 3) / 3]));
+    // A depth bias opens a gap at every foot, or makes acne if its sign is wrong, so a normal bias is tried in its place.
+    if (ownDepth < 0 || ownDepth > Math.max(0.5, 2 * ownNormal))
+      yield* this.try(this.best, (light) => biased(light, [0.5, Math.max(0, Math.min(ownDepth / 3, 1))]));
     const first = this.best;
     const [normal, depth] = biasesOf(this.tuned(first)).map((share) => Math.min(share, 2));
     const lowered = (factor: number) => (light: TunedLight) => biased(light, [normal / factor, depth / factor]);

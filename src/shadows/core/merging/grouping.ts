@@ -59,14 +59,16 @@ export function groupCasters(casters: readonly Caster[], isPooled = suitsPool): 
     if (!caster.mergeable || merged++ >= MOST_MERGED_CASTERS) singles.push(caster);
     else groups.of(shape, material.plainSide ?? material).casters.push(caster);
   }
-  const repays = ({ surface, casters }: Group): boolean =>
-    typeof surface === 'number' || casters.length >= LEAST_SHADED_CASTERS;
-  for (const group of groups.all) if (!repays(group)) singles.push(...group.casters);
-  return { groups: groups.all.filter(repays), singles };
+  return { groups: groups.all, singles };
 }
+
+/** Whether a merged draw is worth a shader of its own. */
+export const repaysShader = ({ surface, casters }: Group): boolean =>
+  typeof surface === 'number' || casters.length >= LEAST_SHADED_CASTERS;
 
 /** What a pass over these casters costs, in draws. */
 export function drawCostOf(casters: readonly Caster[]): number {
   const { groups, singles } = groupCasters(casters);
-  return singles.length + groups.length + Math.floor((casters.length - singles.length) / CASTERS_PER_DRAW);
+  const draws = groups.reduce((sum, group) => sum + (repaysShader(group) ? 1 : group.casters.length), singles.length);
+  return draws + Math.floor((casters.length - singles.length) / CASTERS_PER_DRAW);
 }

@@ -8,7 +8,7 @@ import {
   type Side,
 } from 'three/webgpu';
 import { copyCutOut, createShadowMaterial } from '../shadow-materials.ts';
-import type { Group } from './grouping.ts';
+import { type Group, repaysShader } from './grouping.ts';
 import type { Placement, StandIn } from './placement.ts';
 
 /** Has three draw a mesh with `source`'s cut-outs and deformation copied onto `override`. */
@@ -34,11 +34,11 @@ export class StandIns {
     this.placement = placement;
   }
 
-  /** Null if the group's material reads something of each object's own. */
+  /** Null if the group's material reads something of each object's own, or has no shader yet and too few casters for one. */
   prepare(group: Group, draw: Draw): Entry | null {
     const { shape, surface } = group;
-    const entry = this.entries.get(shape)?.get(surface) ?? this.create(group);
-    if (typeof surface === 'number') return entry;
+    const entry = this.entries.get(shape)?.get(surface) ?? (repaysShader(group) ? this.create(group) : null);
+    if (!entry || typeof surface === 'number') return entry;
     if (entry.revision !== surface.revision) {
       entry.revision = surface.revision;
       copyCutOut(entry.source, entry.override);

@@ -7,7 +7,7 @@ import { drawsFarFacesOnly } from './receiver.ts';
 type Float = Node<'float'>;
 
 /** The farthest that the filter reads from its centre, in texels. */
-export const filterSupportTexels = (radiusTexels: number): number => Math.max(radiusTexels * (4 / 3) + 0.5, 1.5);
+export const filterSupportTexels = (radiusTexels: number): number => Math.max(radiusTexels * (4 / 3) + 0.5, 2);
 
 /** Covers a curved receiver's departure from its plane, and the rounding of float32 depth. */
 export const depthBiasMetres = (texelMetres: number, spanMetres: number): number =>
@@ -15,7 +15,7 @@ export const depthBiasMetres = (texelMetres: number, spanMetres: number): number
 
 /** 1 if the faces of this receiver that the light reaches are in the map. By default three draws the far faces. */
 export const drawsLitFaces = uniform(0).onObjectUpdate(({ object, material }) =>
-  Number(object?.castShadow && !drawsFarFacesOnly(material)),
+  object?.castShadow && !drawsFarFacesOnly(material) ? 1 : 0,
 );
 
 /** A face that is not in the map cannot shade itself, so what rises out of it counts from this much nearer than the bias. */

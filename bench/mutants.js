@@ -10,6 +10,7 @@ import { labelOf } from './mutants/label.js';
 import { MUTATIONS } from './mutants/mutate.js';
 import { runPages } from './mutants/run-pages.js';
 import { describeMachine, record } from './support/record.js';
+import { seeded } from './support/seeded.js';
 
 const text = (fallback) => ({ type: 'string', default: fallback });
 const { values, positionals } = parseArgs({
@@ -25,12 +26,7 @@ const { values, positionals } = parseArgs({
 });
 const BIAS_STEPS = 6;
 
-let state = Number(values.seed);
-/** Park and Miller's generator. */
-const random = () => {
-  state = (state * 48271 + 1) % 2147483647;
-  return state / 2147483647;
-};
+const random = seeded(values.seed);
 const pick = (items, count) =>
   items
     .map((item) => [random(), item])

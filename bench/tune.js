@@ -13,6 +13,7 @@ import { goodScenes } from './mutants/good-scenes.js';
 import { MUTATIONS } from './mutants/mutate.js';
 import { followTree } from './support/process-tree.js';
 import { describeMachine, record } from './support/record.js';
+import { seeded } from './support/seeded.js';
 import { inRepository, scratch } from './support/timed-cli.js';
 
 const text = (fallback) => ({ type: 'string', default: fallback });
@@ -31,12 +32,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
 });
 
-let state = Number(values.seed);
-/** Park and Miller's generator. */
-const random = () => {
-  state = (state * 48271 + 1) % 2147483647;
-  return state / 2147483647;
-};
+const random = seeded(values.seed);
 const oneOf = (items) => items[Math.floor(random() * items.length)];
 
 const scenes = goodScenes([]).filter(({ name }) => new RegExp(values.scenes).test(name));

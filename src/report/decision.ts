@@ -2,7 +2,7 @@ import { describeProvenance } from '../model/evidence/provenance.ts';
 import type { Comparison } from '../model/result/comparison.ts';
 import { comparisonColumns } from '../model/result/comparison-columns.ts';
 import { markdownCode, markdownTable, markdownText } from './markdown-text.ts';
-import { bareAmount } from './viewer/bare-amount.ts';
+import { comparedAmount } from './viewer/bare-amount.ts';
 import { codeLead, describeCost } from './wording.ts';
 
 export type Table = [header: string[], rows: string[][]];
@@ -14,7 +14,9 @@ export function comparisonTable({ candidates, costMetric }: Comparison): Table {
   const rows = ran.map(({ topology, verdict, numbers }) => [
     topology,
     verdict,
-    ...columns.map(({ metric }) => (numbers[metric] ? bareAmount(numbers[metric].value, numbers[metric].unit) : '-')),
+    ...columns.map(({ metric }) =>
+      numbers[metric] ? comparedAmount(numbers[metric].value, numbers[metric].unit) : '-',
+    ),
   ]);
   return [['Topology', 'Verdict', ...columns.map(({ title }) => title)], rows];
 }

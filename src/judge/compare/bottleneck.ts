@@ -1,5 +1,5 @@
 import type { Candidate } from '../../model/result/comparison.ts';
-import { formatAmount } from '../../model/result/format-amount.ts';
+import { formatAmount, roughly } from '../../model/result/format-amount.ts';
 import type { CaseReport } from '../../model/result/report.ts';
 import { TIE_MS } from './cost.ts';
 
@@ -33,7 +33,10 @@ function heaviest(loads: Load[], unit: string, floor: number): Bottleneck | null
     .filter((load): load is Load & { value: number } => load.value !== null)
     .sort((a, b) => b.value - a.value);
   if (known.length === 0 || known[0].value < floor) return null;
-  return bottleneck(known[0].kind, known.map(({ title, value }) => `${title} ${formatAmount(value, unit)}`).join('; '));
+  return bottleneck(
+    known[0].kind,
+    known.map(({ title, value }) => `${title} ${formatAmount(roughly(value), unit)}`).join('; '),
+  );
 }
 
 /** What limits a case: a broken resource gate, else the longest stage on its slower processor, else the larger texel work. */

@@ -1,5 +1,5 @@
 import { TOPOLOGY_KINDS } from '../../model/config/plan.ts';
-import { formatAmount } from '../../model/result/format-amount.ts';
+import { formatAmount, roughly } from '../../model/result/format-amount.ts';
 import { type Contender, type Costed, isCache, isTraced, STOCK_RIVALS, valueIn } from './contender.ts';
 import { cheaperOnSomeGpu, clearlyCheaper } from './cost.ts';
 import { objectionTo } from './objections.ts';
@@ -11,7 +11,7 @@ export interface Decision {
   reasons: string[];
 }
 
-const costText = ({ cost }: Costed): string => formatAmount(cost.value, cost.unit);
+const costText = ({ cost }: Costed): string => formatAmount(roughly(cost.value), cost.unit);
 const namesOf = (some: Contender[]): string => some.map(({ topology }) => topology).join(', ');
 const bytesOf = (contender: Contender): number => valueIn(contender, 'shadow.bytes') ?? 0;
 

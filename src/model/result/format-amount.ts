@@ -4,6 +4,9 @@ const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB'];
 const rounded = (value: number, digits: number): number =>
   Math.abs(value) >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits));
 
+/** For a figure that nobody typed, however round it happens to be. */
+export const roughly = (value: number | null): number | null => value && rounded(value, USUAL_DIGITS);
+
 /**
  * Two significant digits, and every digit of a whole part. A small number that somebody may have typed, such as a limit of
  * 16.67, stays as it is. It takes more digits where two would put it on the `limit`, or on its other side.

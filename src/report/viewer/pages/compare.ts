@@ -2,7 +2,7 @@ import type { Candidate, Comparison } from '../../../model/result/comparison.ts'
 import { comparisonColumns } from '../../../model/result/comparison-columns.ts';
 import type { CaseReport } from '../../../model/result/report.ts';
 import { codeLead, describeCost, describePrice } from '../../wording.ts';
-import { bareAmount } from '../bare-amount.ts';
+import { comparedAmount } from '../bare-amount.ts';
 import { type Child, el } from '../dom.ts';
 import { pictureUrl, thumbnail } from '../pictures/album.ts';
 import { qualityCostPlot } from '../plots/quality-cost.ts';
@@ -42,7 +42,7 @@ function comparisonView(comparison: Comparison, cases: CaseReport[]): Child {
       ({ metric, title }): Column<Candidate> => ({
         title,
         kind: 'number',
-        cell: ({ numbers }) => amount(numbers[metric], bareAmount),
+        cell: ({ numbers }) => amount(numbers[metric], comparedAmount),
       }),
     );
   const ran = candidates.filter(({ verdict }) => verdict !== 'skipped');

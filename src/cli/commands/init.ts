@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { withPublicUrls } from '../../model/public-url.ts';
 import { terminalLines, terminalText } from '../../report/terminal/text.ts';
@@ -40,6 +40,15 @@ function create(path: string, text: string): void {
   console.log(terminalText(`created ${shownPath(path)}`));
 }
 
+/** A report that is made outside CI holds the scene's geometry, so it must not be committed by accident. */
+function ignoreReports(): void {
+  const text = existsSync('.gitignore') ? readFileSync('.gitignore', 'utf8') : '';
+  if (/^\W*reports\W*$/m.test(text.replaceAll(/^#.*/gm, ''))) return;
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  appendFileSync('.gitignore', `${text === '' || text.endsWith('\n') ? '' : newline}/reports/${newline}`);
+  console.log('added   /reports/ to .gitignore');
+}
+
 /** Writes what a project lacks, and replaces nothing. */
 export async function initCommand(
   args: string[],
@@ -69,6 +78,7 @@ export async function initCommand(
   const { file, text } = workflowOf(project);
   // GitHub looks for workflows at the root alone.
   create(join(project.root, '.github/workflows', file), text);
+  ignoreReports();
   const trouble = installTrouble(project);
   if (trouble) console.log(terminalText(trouble));
   const command = (words: string): string => ownCommand(words.padEnd(24), project.manager.agent);
@@ -76,6 +86,6 @@ export async function initCommand(
 Next:
   ${command('run')} finds faults; inconclusive until there are baselines
   ${command('approve --known-faults')} saves the baselines, and accepts today's faults so that only new ones fail
-Commit baselines/, and add reports/ to .gitignore.`);
+Then commit baselines/, the config and the workflow.`);
   return 0;
 }

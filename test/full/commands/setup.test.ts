@@ -12,11 +12,16 @@ import { CONFIG, contentsOf, read, tinyProject } from '../../support/tiny-projec
 const listed = async (folder, ...args) => JSON.parse((await shadowcheck(folder, ['list', ...args, '--json'])).output);
 
 test('init takes the scenes that it is given, whatever their names, and replaces nothing', async () => {
-  const folder = project({ 'models/the "quay\'s" end.glb': 'glTF', 'pnpm-lock.yaml': '' });
+  const folder = project({
+    'models/the "quay\'s" end.glb': 'glTF',
+    'pnpm-lock.yaml': '',
+    '.gitignore': '# reports\r\ndist',
+  });
   expect((await shadowcheck(folder, ['init', 'absent.glb'])).code).toBe(2);
   expect((await shadowcheck(folder, ['init', 'models/the "quay\'s" end.glb'])).code).toBe(0);
   expect((await listed(folder, 'cases')).cases).toMatchObject([{ case: 'the "quay\'s" end/single' }]);
   expect(read(folder, '.github/workflows/shadowcheck.yml')).toContain('pnpm install');
+  expect(read(folder, '.gitignore')).toBe('# reports\r\ndist\r\n/reports/\r\n');
   const written = contentsOf(folder);
   expect((await shadowcheck(folder, ['init', 'pier.glb'])).output).toMatch(/^kept .*add pier\.glb.*\nkept /);
   expect(contentsOf(folder)).toEqual(written);

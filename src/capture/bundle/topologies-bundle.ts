@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build, type Plugin } from 'esbuild';
-import { OLDEST_FOR_SHADOW_NODES } from '../../model/config/renderers.ts';
+import { OLDEST_FOR_SHADOW_NODES, OLDEST_REVISIONS } from '../../model/config/renderers.ts';
+import { CaptureProblem } from '../step.ts';
 import { revisionIn, SOURCE_ROOT, threeFolderFor } from './packages.ts';
 import { NODE_TOPOLOGIES, oneThree, withoutTopologies } from './plugins.ts';
 
@@ -19,7 +20,12 @@ const apartFromApp: Plugin = {
 const loaders = new Map<string, Promise<string>>();
 
 async function bundle(threeFolder: string): Promise<string> {
-  const hasNodes = (revisionIn(threeFolder) ?? 0) >= OLDEST_FOR_SHADOW_NODES;
+  const revision = revisionIn(threeFolder) ?? 0;
+  if (revision < OLDEST_REVISIONS.webgl) {
+    const message = `Topologies need three r${OLDEST_REVISIONS.webgl} or later, and r${revision} is installed.`;
+    throw new CaptureProblem({ kind: 'unsupported', message });
+  }
+  const hasNodes = revision >= OLDEST_FOR_SHADOW_NODES;
   const standIns = new Map(hasNodes ? [] : [['three/webgpu', "export * from 'three';"]]);
   const { outputFiles } = await build({
     entryPoints: [join(SOURCE_ROOT, 'page/topologies/for-app.ts')],

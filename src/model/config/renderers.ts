@@ -34,6 +34,8 @@ export const runsShadowNodes = (renderer: RendererKind, revision: number): boole
 
 /** Why shadowcheck cannot set this topology up there, if it cannot. */
 export function topologyObstacle(kind: TopologyKind, renderer: RendererKind, revision: number): string | undefined {
+  if (kind !== 'as-authored' && revision < OLDEST_REVISIONS.webgl)
+    return `The topology ${kind} needs three r${OLDEST_REVISIONS.webgl} or later, not r${revision}.`;
   if (kind === 'sun' && revision < FIRST_REVISION_WITH_SUN_LIGHT)
     return `three r${revision} has no SunLight: it came with r${FIRST_REVISION_WITH_SUN_LIGHT}.`;
   const isNode =

@@ -158,6 +158,12 @@ test("a value that the scene's code overrules is not reported", async () => {
   expect([faults, search.changes.some(({ property }) => property === 'shadow.normalBias')]).toEqual([[], false]);
 });
 
+test('what the module already holds and cures is not reported again', async () => {
+  const earlier = onLight(sunWith({ own: { normalBias: 0 } }, []), { 'shadow.normalBias': 0.02 }, 'why');
+  for (const normalBias of [0, 0.02])
+    expect((await tune({ own: { normalBias } }, { earlier })).search.changes).toEqual([]);
+});
+
 test('lights share their trials', async () => {
   const sun = { own: { bias: -0.01 } };
   const [one, three] = [await tune(sun), await tune([0, 1, 2].map((at) => ({ ...sun, name: `sun${at}`, path: [at] })))];

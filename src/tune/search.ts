@@ -62,13 +62,15 @@ export class Search {
     this.best = { shared: [], scores: this.scoresIn({ changes: [], samples: chosen }) };
   }
 
-  /** The best settings so far. A map that follows the player stays snapped to whatever texels it gets. */
+  /** The best settings so far, beyond the module's. A map that follows the player stays snapped to whatever texels it gets. */
   get changes(): Change[] {
     const own = this.best.scores.flatMap(({ light, changes }) => {
       const isRefitted = changes.some(({ property }) => /mapSize|left|right|bottom|top/.test(property));
       return isRefitted && this.factsOf(light)?.follows ? [...changes, ...snapped(light)] : changes;
     });
-    return [...this.best.shared, ...own];
+    const isHeld = (change: Change): boolean =>
+      this.scene.earlier.some((held) => keyOfChange(held) === keyOfChange(change) && held.to === change.to);
+    return [...this.best.shared, ...own].filter((change) => !isHeld(change));
   }
 
   /** Of the best settings so far, in the worst light. */
@@ -81,13 +83,17 @@ export class Search {
   }
 
   async run(): Promise<void> {
-    const whole = this.scoresIn({ changes: [], samples: this.seen });
+    let whole = this.scoresIn({ changes: [], samples: this.seen });
     let { shared, scores } = this.best;
     let hinted = whole;
     if (this.scene.earlier.length > 0) {
       shared = this.scene.earlier.filter((change) => !this.lights.some((light) => isOf(light, change)));
       scores = this.scoresIn(await this.try(this.scene.earlier));
       [hinted, this.best] = [scores, { shared, scores }];
+      // What the module cures needs no further search.
+      whole = whole.map((own, index) =>
+        fails(scores[index]) ? own : { ...scores[index], light: { ...own.light, faults: [] } },
+      );
     }
     const asked = new Set(shared.map(keyOfChange));
     for (let round = 0; round < MOST_ROUNDS; round++) {

@@ -68,6 +68,14 @@ test('the shadows of ledges that are narrower than a pixel are not acne', async 
   expect([code, failuresOf(report.cases[0])]).toEqual([0, []]);
 });
 
+test('a fork of three that does not tell its revision is judged', async () => {
+  const fork = `import { bench } from ${JSON.stringify(fixture('faults/bench.js'))};
+    export default () => (delete globalThis.__THREE__, bench());`;
+  const flags = ['--size', '160x90', '--frames', '1', '--check', 'truth', '--renderer', 'webgl'];
+  const { code, report } = await runScenes({ fork }, flags);
+  expect([code, report.cases[0].environment.three]).toEqual([0, '?']);
+});
+
 test('too much that cannot be checked is inconclusive, no shadow at all warns, and a waiver excuses only the object that it names', async () => {
   const glass = `import * as THREE from 'three/webgpu';
     import { bench, clay } from ${JSON.stringify(fixture('faults/bench.js'))};

@@ -19,7 +19,7 @@ function whatIsJudged({ scene, ownsLoop, outlivesCheck }: Director['stage']): st
 export function describeStage({ stage, probe, plan, views }: Director): StageFacts {
   return {
     environment: {
-      three: String(Reflect.get(globalThis, '__THREE__')),
+      three: String(Reflect.get(globalThis, '__THREE__') ?? '?'),
       renderer: probe.kind,
       adapter: probe.describeAdapter(),
       width: plan.target.width,

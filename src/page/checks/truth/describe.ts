@@ -158,7 +158,7 @@ export function describeTruthLight(
       renderer: probeOf(renderer).kind,
       isFrozen: areMapsFrozen(renderer),
       isEnabled: Boolean(renderer.shadowMap.enabled),
-      revision: threeRevision(),
+      revision: threeRevision() || undefined,
       autoUpdate: Boolean(shadow.autoUpdate),
     },
   };

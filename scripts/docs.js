@@ -43,17 +43,19 @@ const metricLines = catalog.checks.flatMap(({ id, metrics }) => {
   return ids.length > 0 ? [`## ${id}`, codes(ids)] : [];
 });
 
-/** A finding explains itself, so the traps of one addon are only named. */
-const isTrapOfAddon = (id) => /^rules\/(csm|tile|sun)-/.test(id);
+/** A finding explains itself, so the many traps of the node renderer are only named. */
+const isOfNodes = ({ description }) => description.includes('(WebGPURenderer');
 
 const ruleLines = catalog.checks.flatMap(({ id, rules }) => {
   const ids = Object.keys(rules);
   if (id !== 'rules') return [`## ${id}`, codes(ids)];
-  const traps = ids.filter((rule) => !isTrapOfAddon(rule)).map((rule) => `- ${code(rule)}: ${rules[rule].description}`);
+  const traps = ids
+    .filter((rule) => !isOfNodes(rules[rule]))
+    .map((rule) => `- ${code(rule)}: ${rules[rule].description}`);
   return [
     '## rules',
     traps.join('\n'),
-    `These are traps of CSM, tiles and \`SunLight\`: ${codes(ids.filter(isTrapOfAddon))}.`,
+    `These are traps of \`WebGPURenderer\` alone: ${codes(ids.filter((rule) => isOfNodes(rules[rule])))}.`,
   ];
 });
 
@@ -69,8 +71,7 @@ const OF_NO_CHECK = [
 const PAGES = {
   'metrics.md': [
     '# Metrics',
-    'Any metric can have a [budget](config.md#budgets). These are the usual ones:',
-    MAIN_METRICS.map((metric) => `- ${code(metric)}: ${meaningOf(metric)}`).join('\n'),
+    `Any metric can have a [budget](config.md#budgets). The usual ones are ${codes(MAIN_METRICS)}.`,
     '## Built-in gates',
     table(['Metric', 'At most', 'Meaning'], gateRows),
     '`shadowcheck list metrics` gives the unit and meaning of all those below. `mean` is the mean frame, `max` is the worst,\n' +

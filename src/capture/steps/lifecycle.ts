@@ -15,7 +15,10 @@ const isExhaustion = (error: unknown): boolean =>
 
 async function growthOf(session: Session, laps: number, stride?: number): Promise<Survivors[]> {
   const grown = await session.page.lifecycle.growth(laps, stride);
-  return grown.map(({ stack, ...survivors }) => ({ ...survivors, place: session.locate(stack ?? '')[0] }));
+  return grown.map(({ stack, isContent: _, ...survivors }) => ({
+    ...survivors,
+    place: session.locate(stack ?? '')[0],
+  }));
 }
 
 function hasLevelledOff(loop: Cycle, peakBytes: number[]): boolean {
@@ -52,6 +55,23 @@ async function runLoop(
     peakBytes.push(peak);
   }
   return { ...result, growing: [] };
+}
+
+/** An app may take a while to build its level. One whose scene only fills up is given a minute, and then measured again. */
+async function runTrace(
+  { plan, progress, isLive }: CaptureContext,
+  session: Session,
+  onGrowth: OnGrowth,
+  soFar: number[],
+): Promise<Loop> {
+  const { lifecycle } = session.page;
+  const first = await runLoop(session, 'trace', plan.frames, progress, onGrowth, soFar);
+  if (first.growing.length === 0 || isLive || plan.source.kind !== 'url') return first;
+  const grown = await lifecycle.growth(MEASURED_LAPS.trace);
+  if (!grown.every(({ isContent, stockDefect }) => isContent || stockDefect)) return first;
+  onGrowth(first);
+  await lifecycle.lookAhead(AHEAD.seconds / AHEAD.laps);
+  return runLoop(session, 'trace', plan.frames, progress, onGrowth);
 }
 
 /** Finds what leaks too slowly for the trace. A game may well end within minutes, so what stops them is no problem. */
@@ -106,7 +126,7 @@ async function addLoops(
 }
 
 export async function captureLifecycle(context: CaptureContext): Promise<LifecyclePart> {
-  const { plan, progress } = context;
+  const { progress } = context;
   const { session } = await context.tour();
   const { peakBytes, canRecreate } = await session.page.lifecycle.firstLap();
   const cycles: Cycle[] = canRecreate ? ['resize', 'recreate'] : ['resize'];
@@ -114,7 +134,7 @@ export async function captureLifecycle(context: CaptureContext): Promise<Lifecyc
     context,
     [],
     [
-      (onGrowth) => runLoop(session, 'trace', plan.frames, progress, onGrowth, peakBytes),
+      (onGrowth) => runTrace(context, session, onGrowth, peakBytes),
       ...cycles.map((cycle) => (onGrowth: OnGrowth) => runLoop(session, cycle, 1, progress, onGrowth)),
     ],
   );

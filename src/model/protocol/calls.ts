@@ -95,7 +95,8 @@ export interface PageCalls {
     takeOver(): void;
     /** Ends a lap, and returns the bytes that are alive. */
     lookAhead(seconds: number): number;
-    growth(laps: number, stride?: number): (Survivors & { stack?: string })[];
+    /** What `isContent` belongs to objects that have been added to the scene, and are still in it. */
+    growth(laps: number, stride?: number): (Survivors & { stack?: string; isContent: boolean })[];
   };
   rules: { observe(): void; evidence(): RulesEvidence };
   presentation: {

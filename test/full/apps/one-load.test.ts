@@ -25,6 +25,8 @@ async function serveCounting(html) {
 const SPINS = 'update = (timeMs) => { crate.rotation.y = timeMs / 900; }';
 const LEAKS = `update = () => renderer.initTexture(Object.assign(new THREE.DataTexture(new Uint8Array(4)), { needsUpdate: true }))`;
 const NIGHTFALL = `update = (timeMs) => { sun.visible = timeMs < 60_000; if (sun.visible) renderer.initTexture(Object.assign(new THREE.DataTexture(new Uint8Array(4)), { needsUpdate: true })); }`;
+const ARRIVES = `update = (timeMs) => {
+  if (timeMs < 2500) floor.add(new THREE.Mesh(new THREE.BoxGeometry().translate(0, -1, 0), floor.material)); }`;
 const LATE_BIAS = 'update = (timeMs) => { sun.shadow.bias = timeMs > 60_000 ? -0.004 : 0; }';
 const frozenAfter = (ms) => `update = (timeMs) => {
   if (timeMs >= ${ms} && renderer.shadowMap.autoUpdate) Object.assign(renderer.shadowMap, { autoUpdate: false, needsUpdate: true });
@@ -34,6 +36,7 @@ test.each([
   ['a sound app', yardApp(SPINS), 1, []],
   ['a leak', yardApp(LEAKS), 1, ['leak']],
   ['a leak that ends within the minutes that truth plays', yardApp(NIGHTFALL), 1, ['leak']],
+  ['a level that takes a while to arrive', yardApp(ARRIVES), 1, []],
   ['a fault that comes late', yardApp(LATE_BIAS), 1, ['detachment']],
   ['a map that is frozen from the start', yardApp(frozenAfter(0)), 1, []],
   ['a map that is frozen while no check draws it', yardApp(frozenAfter(400)), 2, []],

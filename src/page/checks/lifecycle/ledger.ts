@@ -11,7 +11,7 @@ import { materialsOf } from '../../three/caster-state.ts';
 import { asCsm, type ShadowLight } from '../../three/internals.ts';
 import { lightNameOf, nameOf } from '../../three/scene-graph.ts';
 
-export type Growth = Omit<Survivors, 'place'> & { stack?: string };
+export type Growth = Omit<Survivors, 'place'> & { stack?: string; isContent: boolean };
 
 const LEAST_SURVIVORS = threshold('lifecycle.leastSurvivors');
 
@@ -129,6 +129,7 @@ export class Ledger {
         owner: origin?.light ? lightNameOf(origin.light) : origin?.object && nameOf(origin.object),
         stockDefect,
         stack: largest.stack,
+        isContent: Boolean(origin?.isFirstUse && origin.object?.parent),
         countPerLap: count / laps,
         bytesPerLap: bytes / laps,
       };

@@ -58,6 +58,7 @@ export const firstLap = ({ stage }: Director): { peakBytes: number[]; canRecreat
 async function traceFrame(director: Director): Promise<void> {
   const { frames } = director.plan;
   const frame = nextFrame++;
+  ahead = undefined;
   const along = frame % (2 * frames);
   await director.frame(frame, { pose: poses[along < frames ? along : 2 * frames - 1 - along] });
 }

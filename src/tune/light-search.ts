@@ -43,7 +43,7 @@ const PLAIN_GAIN = 0.7;
 /** And by one that is worth making beside others. */
 const SLIGHT_GAIN = 0.85;
 /** How much wider a map is made, where one that holds every shadow in view would be too coarse or too large. */
-const WIDENINGS = [1.4, 2, 3];
+const WIDENINGS = [1.4, 1.7, 2, 3];
 /** What the settings of a map can cure. Any other cause lies in an object or in the scene's code. */
 const OF_THE_MAP =
   /^(acne|detachment|coarse|seam)\/|^missing\/(sides|joint|thin-joint|unexplained|bleed)|^parity\/unseen/;

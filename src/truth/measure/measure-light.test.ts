@@ -31,6 +31,18 @@ describe('no error', () => {
     expect(faint.pixels / plain.pixels).toBeCloseTo((7 / 29) ** 2, 2);
   });
 
+  test('a shadow too faint to fail by itself', async () => {
+    expect(await howWrong({ rendered: absent, levels: [255, 246] })).toEqual([]);
+    expect(await howWrong({ rendered: absent, levels: [255, 235] })).toEqual(['mostly-wrong']);
+  });
+
+  test("the grain of a filter of the app's own, which a plain filter would not have", async () => {
+    const rendered = (point) => (isInSquare(point) ? (Math.sin(999 * point[0] * point[2]) > 0.8 ? 0.3 : 0) : 1);
+    const grainy = (filter) => ({ rendered, light: { filter }, map: { ageFrames: 0 } });
+    expect(await faultsOf(grainy('custom'))).toEqual([]);
+    expect(await faultsOf(grainy('pcf'))).not.toEqual([]);
+  });
+
   test('a wide blur that was chosen on a fine map, which is counted', async () => {
     const rendered = ([x, , z]) => blurred(Math.max(Math.abs(x), Math.abs(z)) - 1, 1.2);
     const { faults, excused } = await examine({ map: { supportTexels: 60 }, rendered });

@@ -131,10 +131,11 @@ export async function compare(
   const { truth, seen } = comparison;
   const strength = Math.min(1, light.shadowIntensity);
   for (const pixel of judged) seen[pixel] = Math.max(0, 1 - (1 - surface.visibilityAt(pixel, index)) / strength);
-  await comparison.rays.cover(judged);
-  comparison.rays = comparison.rays.assuming(fullCastersOf(comparison, judged), BLOCKER);
+  const unhoused = comparison.rays;
+  await unhoused.cover(judged);
+  comparison.rays = unhoused.assuming(fullCastersOf(comparison, judged), BLOCKER);
   const { rays } = comparison;
-  await rays.cover(judged);
+  if (rays.met !== unhoused.met) await rays.cover(judged);
 
   for (const pixel of unknown) truth[pixel] = UNCHECKED;
   for (const pixel of judged) {

@@ -71,7 +71,8 @@ export function isThinLine(facts: PixelFacts, isIndoors: boolean): boolean {
 export function isInClutter(comparison: Comparison, pixel: number): boolean {
   const [{ surface }, normal] = [comparison, comparison.surface.faceNormalAt(pixel)];
   const around = neighboursOf(comparison, pixel, Math.sqrt(comparison.areaOf(2 * TRUTH.largeShadow)));
-  return around.filter((at) => dot(surface.faceNormalAt(at), normal) > SAME_FACING).length < DISC.length / 3;
+  const alike = around.filter((at) => comparison.receiverAt(at).declines === comparison.receiverAt(pixel).declines);
+  return alike.filter((at) => dot(surface.faceNormalAt(at), normal) > SAME_FACING).length < DISC.length / 3;
 }
 
 /** Among sunlit leaves, nobody knows which should be dark, or misses the shadow of one on the next. */

@@ -20,7 +20,10 @@ function noteHit(ray: number, triangle: number, distance: number, u: number, v: 
   while (own.length < at + HIT_WORDS) own.push(0);
   for (; at > 0 && (own[at - 3] > distance || (own[at - 3] === distance && own[at - 4] > triangle)); at -= HIT_WORDS)
     for (let word = at; word < at + HIT_WORDS; word++) own[word] = own[word - HIT_WORDS];
-  [own[at], own[at + 1], own[at + 2], own[at + 3]] = [triangle, distance, u, v];
+  own[at] = triangle;
+  own[at + 1] = distance;
+  own[at + 2] = u;
+  own[at + 3] = v;
   foundWords[ray] += HIT_WORDS;
 }
 

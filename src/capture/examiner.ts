@@ -56,6 +56,8 @@ export async function examine({
     });
   sample.lights = unboxed(sample.lights);
   sample.objects = unboxed(sample.objects);
+  sample.up = unboxed(sample.up);
+  sample.nonCasters.origin = unboxed(sample.nonCasters.origin);
   casters.geometry.origin = unboxed(casters.geometry.origin);
   const tracer = new Tracer(casters, { ask: kept.which === 'none' ? ask : recording(ask, answers), serve });
   const examined = await examineSample(sample, tracer, { traced, distanceMetres });

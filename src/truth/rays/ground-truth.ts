@@ -48,8 +48,8 @@ export class GroundTruth {
     const size = Math.min(MOST_RAYS, Math.max(FEWEST_RAYS, Math.ceil(unknown.length / BATCHES_AT_ONCE)));
     const work = async (): Promise<void> => {
       while (unknown.length > 0) {
-        const batch = unknown.splice(-size);
-        noteAll(this.met, batch, await this.tracer.trace(batch.length, (index) => this.rayAt(batch[index])));
+        const [batch, point] = [unknown.splice(-size), [0.5, 0.5, 0.5] as Triple];
+        noteAll(this.met, batch, await this.tracer.trace(batch.length, (index) => this.rayAt(batch[index], point)));
       }
     };
     await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, work));
@@ -71,10 +71,11 @@ export class GroundTruth {
     return this.tracer.outcomeOf(this.met, pixel, this.rayAt(pixel));
   }
 
-  rayAt(pixel: number): Ray {
+  /** A loop over many pixels can give the `point` to fill. */
+  rayAt(pixel: number, point?: Triple): Ray {
     const { surface } = this;
     const lift = TRUTH.rayLift * surface.pixelWidthAt(pixel);
-    const [origin, normal] = [surface.positionAt(pixel), surface.faceNormalAt(pixel)];
+    const [origin, normal] = [surface.positionAt(pixel, point), surface.faceNormalAt(pixel)];
     for (let axis = 0; axis < 3; axis++) origin[axis] += normal[axis] * lift;
     return this.rayFrom(origin);
   }

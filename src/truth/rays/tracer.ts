@@ -119,7 +119,7 @@ export class Tracer {
 
   /** Fills the batch, and returns at their indices the rays that skip some hits. */
   private pack(batch: Float64Array, rayAt: (index: number) => Ray): Ray[] {
-    const [start, skipping]: [number[], Ray[]] = [this.casters.geometry.origin, []];
+    const [start, skipping] = [Float64Array.from(this.casters.geometry.origin), [] as Ray[]];
     for (let index = 0, at = 0; at < batch.length; index++, at += RAY_WORDS) {
       const ray = rayAt(index);
       for (let axis = 0; axis < 3; axis++) {

@@ -7,6 +7,7 @@ const between = (least, most, amount) => least * (most / least) ** amount;
 const FOV_STEP = 1e-7;
 
 const meshesOf = (scene) => scene.getObjectsByProperty('isMesh', true);
+const drawnOf = (scene) => [...meshesOf(scene), ...scene.getObjectsByProperty('isLine', true)];
 const castersOf = (scene) => meshesOf(scene).filter(({ castShadow }) => castShadow);
 
 /** How far along the light the casters in the middle of the scene lie. */
@@ -69,7 +70,7 @@ export const MUTATIONS = {
     for (const mesh of meshesOf(scene)) mesh.receiveShadow = false;
   },
   'cast-flag-on-the-scene'({ scene }) {
-    for (const mesh of [...meshesOf(scene), ...scene.getObjectsByProperty('isLine', true)]) mesh.castShadow = false;
+    for (const mesh of drawnOf(scene)) mesh.castShadow = false;
     scene.castShadow = true;
   },
   'stale-light': frozenWhile(({ light }, amount) => {
@@ -108,7 +109,7 @@ function remember({ scene, light, shadow }) {
     fieldsOf(light.position, 'x', 'y', 'z'),
     fieldsOf(shadow, 'bias', 'normalBias', 'focus', 'autoUpdate'),
     fieldsOf(shadow.camera, 'near', 'far', 'left', 'right', 'top', 'bottom'),
-    ...meshesOf(scene).flatMap((mesh) => [
+    ...drawnOf(scene).flatMap((mesh) => [
       fieldsOf(mesh, 'castShadow', 'receiveShadow', 'visible'),
       ...[mesh.material].flat().map((material) => fieldsOf(material, 'shadowSide')),
     ]),

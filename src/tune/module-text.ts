@@ -1,3 +1,4 @@
+import { groupBy } from '../model/collections.ts';
 import { type Change, statementOf } from '../model/result/change.ts';
 
 const WHEN_FOUND = `// Each object is found by its name, or else by its place and type. One that arrives later, or is replaced, is set then.
@@ -18,12 +19,9 @@ export const indented = (lines: string[]): string[] =>
   lines.flatMap((line) => line.split('\n')).map((line) => line && `  ${line}`);
 
 /** The changes of each target together, in the order first met. */
-export function byTarget(changes: Change[]): Change[][] {
-  const keyOf = ({ target, path }: Change): string => JSON.stringify([target, path]);
-  const groups = new Map(changes.map((change) => [keyOf(change), [] as Change[]]));
-  for (const change of changes) groups.get(keyOf(change))?.push(change);
-  return [...groups.values()];
-}
+export const byTarget = (changes: Change[]): Change[][] => [
+  ...groupBy(changes, ({ target, path }) => JSON.stringify([target, path])).values(),
+];
 
 export const VARIABLES = { light: 'light', object: 'mesh', group: 'group', renderer: 'renderer', topology: 'topology' };
 

@@ -1,3 +1,4 @@
+import { clamp } from '../../model/clamp.ts';
 import type { CasePlan } from '../../model/config/plan.ts';
 import type { SceneSize } from '../../model/protocol/calls.ts';
 import { threshold } from '../../model/thresholds.ts';
@@ -14,8 +15,6 @@ const SLACK = 1.25;
 
 /** Early, and once before the last, since motion that repeats each second is back at its start by then. */
 export const sampledFrames = (frames: number): number[] => [2, Math.round(frames * 0.37)];
-
-const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
 
 /**
  * The frames after the trace at which to look, ever further apart: close enough for a day of some seconds, and far

@@ -1,4 +1,4 @@
-import { clamp } from '../clamp.ts';
+import { clamp } from '../../../model/clamp.ts';
 import { button, el } from '../dom.ts';
 
 const MAX_ZOOM = 32;

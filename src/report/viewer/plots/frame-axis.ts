@@ -1,5 +1,5 @@
 import type uPlot from 'uplot';
-import { clamp } from '../clamp.ts';
+import { clamp } from '../../../model/clamp.ts';
 import { button, el } from '../dom.ts';
 import { axis, isNarrow } from './mount.ts';
 

@@ -3,6 +3,7 @@ export const TRUTH_THRESHOLDS = {
   // What the eye sees.
   'truth.faintLevels': [3, 'count', 'an error of so few of 255 levels counts for nothing'],
   'truth.plainLevels': [32, 'count', 'one of so many counts in full'],
+  'truth.evenLevels': [16, 'count', 'a surface may be dimmed by so many more, if that leaves no pattern or edge'],
   'truth.leastDifference': [0.1, 'ratio', "a smaller difference in visibility is a filter's tail"],
   'truth.slightShift': [0.015, 'ratio', 'an edge may lie this share of the picture from its place'],
   'truth.thinLine': [0.006, 'ratio', "a line of light this thin at a caster's foot is no gap"],

@@ -7,7 +7,7 @@ import type { Surface } from '../../model/geometry/surface.ts';
 import { length, minus, transformed } from '../../model/geometry/vector.ts';
 import { TRUTH } from '../../model/truth-thresholds.ts';
 import type { GroundTruth } from '../rays/ground-truth.ts';
-import { levelsBetween } from './contrast.ts';
+import { levelsBetween, plainnessOf } from './contrast.ts';
 
 /**
  * What the right picture has at a pixel. `EITHER` lies behind a caster whose author chooses how much light it stops.
@@ -22,6 +22,12 @@ export const [SHAPELESS, BESIDE_CRISP] = [1, 2];
 export const [UNREAD, UNDERGROUND, UNCAST, PIERCED] = [1, 2, 3, 4];
 
 const VIEW_PROBES = 255;
+export const NEIGHBOURS = 32;
+
+/** Points that fill a unit disc evenly. */
+const [DISC_X, DISC_Y] = [Math.cos, Math.sin].map((wave) =>
+  new Float64Array(NEIGHBOURS).map((_, index) => Math.sqrt((index + 1) / NEIGHBOURS) * wave(2.4 * index)),
+);
 
 /** One light's true and rendered visibility, side by side at each pixel of a sample. */
 export class Comparison {
@@ -71,18 +77,37 @@ export class Comparison {
     return this.truth[pixel] === BLOCKED && !this.implied[pixel];
   }
 
+  /** The pixel, and some of those near it that show a surface. By default, those that the eye takes in with it. */
+  around(pixel: number, radiusPixels = Math.sqrt(this.areaOf(TRUTH.slightShift))): number[] {
+    const [{ width }, neighbours] = [this.surface, [pixel]];
+    for (let at = 0; at < NEIGHBOURS; at++) {
+      const right = Math.round(DISC_X[at] * radiusPixels);
+      const [x, other] = [(pixel % width) + right, pixel + Math.round(DISC_Y[at] * radiusPixels) * width + right];
+      if (x >= 0 && x < width && this.surface.drawAt(other) >= 0) neighbours.push(other);
+    }
+    return neighbours;
+  }
+
   differenceAt(pixel: number): number {
     return Math.abs(this.seen[pixel] - this.truth[pixel]);
   }
 
-  /** How plainly two of the pixel's colours differ: from 0, for what nobody can see, to 1. By default, its own and its right one. */
-  contrastAt(pixel: number, from?: 'lit', to: 'lit' | 'dark' = this.truth[pixel] === LIT ? 'lit' : 'dark'): number {
+  /** How plainly a shadow shows at the pixel, or would. */
+  contrastAt(pixel: number): number {
+    const { lit, dark } = this.sample.colours.lights[this.lightIndex] ?? {};
     // A shader that reads no shadow cannot say how dark one would be.
+    return this.implied[pixel] === UNREAD ? 1 : plainnessOf(levelsBetween(lit, dark, pixel * 3));
+  }
+
+  /**
+   * How plainly the pixel differs from its right colour. A surface that is dimmed evenly is taken for a darker one, so
+   * of a false shadow, the part that all lit pixels nearby share (`evenShade`, from 0 to 1) counts only once it is deep.
+   */
+  errorAt(pixel: number, evenShade = 0): number {
     if (this.implied[pixel] === UNREAD) return 1;
     const { shaded, lights } = this.sample.colours;
-    const levels = levelsBetween(from ? lights[this.lightIndex][from] : shaded, lights[this.lightIndex][to], pixel * 3);
-    // Squared, since many errors that can hardly be seen do not add up to one that can.
-    return Math.min(1, Math.max(0, (levels - TRUTH.faintLevels) / (TRUTH.plainLevels - TRUTH.faintLevels))) ** 2;
+    const levels = levelsBetween(shaded, lights[this.lightIndex][this.truth[pixel] === LIT ? 'lit' : 'dark'], pixel * 3);
+    return plainnessOf(levels - Math.min(TRUTH.evenLevels, levels, (levels * evenShade) / this.differenceAt(pixel)));
   }
 
   /** The picture's height in the world, against which the eye sizes things. What lies at its feet is not its subject. */

@@ -1,3 +1,6 @@
+import { clamp } from '../../model/clamp.ts';
+import { TRUTH } from '../../model/truth-thresholds.ts';
+
 const GAMMA = 2.2;
 const LIGHT = Float64Array.from({ length: 256 }, (_, level) => level ** GAMMA);
 
@@ -22,6 +25,10 @@ export function levelsBetween(a: Uint8Array, b: Uint8Array, at: number): number 
   const ofHue = (brightest - (LIGHT[brightest] - change) ** (1 / GAMMA)) / 2;
   return Math.round(Math.max(ofHue, Math.abs(greyAt(a, at) - greyAt(b, at))));
 }
+
+/** From 0, for what nobody can see, to 1. Squared, since many errors that can hardly be seen do not add up to one that can. */
+export const plainnessOf = (levels: number): number =>
+  clamp((levels - TRUTH.faintLevels) / (TRUTH.plainLevels - TRUTH.faintLevels), 0, 1) ** 2;
 
 /** Returns what says whether any channel differs by so many levels, quickly enough to ask of every pixel. */
 export function differingBy(levels: number): (a: Uint8Array, b: Uint8Array, at: number) => boolean {

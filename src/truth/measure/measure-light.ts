@@ -75,6 +75,12 @@ function blocksOf(comparison: Comparison, pixels: number[]): Map<PixelFacts, num
   return new Map([...blocks.values()].map((own) => [factsAt(comparison, own[own.length >> 1]), own]));
 }
 
+/** The false shadow that most lit pixels around this one share, so that grain counts for less than stripes. */
+function evenShadeAt(comparison: Comparison, pixel: number): number {
+  const shades = comparison.around(pixel).flatMap((at) => (comparison.truth[at] === LIT ? 1 - comparison.seen[at] : []));
+  return quantile(shades, 0.25);
+}
+
 /** The lit strips at the casters' feet, tolerated or not. */
 function gapsOf(blocks: Map<PixelFacts, number[]>): Gaps {
   const gaps = [...blocks].filter(([facts]) => {
@@ -93,7 +99,7 @@ export async function measureLight({ comparison, unread, unlit }: Compared, nonC
   const unflagged = [...(await addLostShadows(comparison, unread)), ...(await addNonCasters(comparison, nonCasters))];
   const { truth, implied, unresolved } = comparison;
   const { wrong, ...totals } = totalsOf(comparison);
-  const visible = wrong.filter((pixel) => comparison.contrastAt(pixel) > 0);
+  const visible = wrong.filter((pixel) => comparison.errorAt(pixel) > 0);
 
   if (visible.length > 0) await markUnresolved(comparison, visible);
   const hasNoTolerance = (pixel: number): boolean => implied[pixel] + unresolved[pixel] > 0;
@@ -112,7 +118,8 @@ export async function measureLight({ comparison, unread, unlit }: Compared, nonC
   const error = new Float32Array(truth.length);
   for (const [{ isBlocked, pixel }, pixels] of blocks) {
     const weight = isBlocked && isInClutter(comparison, pixel) ? 0.5 : 1;
-    for (const own of pixels) error[own] = weight * comparison.contrastAt(own);
+    const evenShade = isBlocked ? 0 : evenShadeAt(comparison, pixel);
+    for (const own of pixels) error[own] = weight * comparison.errorAt(own, evenShade);
   }
   const contact = pixelsOf(sorts.get('line')).length;
   const [faint, edge] = [wrong.length - visible.length, visible.length - offEdges.length];

@@ -71,7 +71,9 @@ export function factsAt(comparison: Comparison, pixel: number): PixelFacts {
   const coarsest = (map && fadesInto(comparison, map, pixel, point)) || map;
   const texel = coarsest ? texelWidthAt(coarsest, point) : 0;
   const isUndescribed = light.topology === 'custom' || (light.filter === 'custom' && map?.ageFrames !== undefined);
-  const widening = isUndescribed && seen > 0 && seen < 1 ? TRUTH.unknownPenumbra : 1;
+  // Its samples may all miss the blocker at one pixel of a penumbra.
+  const isPartial = (at: number): boolean => comparison.seen[at] > 0 && comparison.seen[at] < 1;
+  const widening = isUndescribed && comparison.around(pixel).some(isPartial) ? TRUTH.unknownPenumbra : 1;
   const supportMetres = (coarsest?.supportTexels ?? 0) * texel * widening;
   const [pixelMetres, viewMetres] = [surface.pixelWidthAt(pixel), comparison.viewMetresAt(pixel)];
   const [plainMetres, mostMetres] = [TRUTH.plainTexels * texel, TRUTH.coarseTexel * viewMetres];

@@ -56,7 +56,7 @@ function judgeShadow(comparison: Comparison, error: Float32Array, shadow: number
   const wrong = shadow.filter((pixel) => error[pixel] > 0);
   const [total, leastGap] = [errorOf(wrong), comparison.areaOf(TRUTH.noticeableShadow / 3)];
   if (total < leastGap) return [];
-  const area = shadow.reduce((sum, pixel) => sum + comparison.contrastAt(pixel, 'lit', 'dark'), 0);
+  const area = shadow.reduce((sum, pixel) => sum + comparison.contrastAt(pixel), 0);
   if (area < Math.max(comparison.areaOf(TRUTH.noticeableShadow), TRUTH.leastDifference * shadow.length)) return [];
   if (total > area / 2) return isOnFlatGround(comparison, wrong) ? { how: 'mostly-wrong', pixels: wrong } : [];
 

@@ -3,7 +3,7 @@ import { clipOf, isInAMap } from '../../model/geometry/light-facts.ts';
 import { dot, minus, moved, rowAt } from '../../model/geometry/vector.ts';
 import { TRUTH } from '../../model/truth-thresholds.ts';
 import { type Hit, litSideOf, type Ray } from '../rays/hit.ts';
-import { BLOCKED, type Comparison, LIT } from './comparison.ts';
+import { BLOCKED, type Comparison, LIT, NEIGHBOURS } from './comparison.ts';
 import {
   clearanceOf,
   differingShares,
@@ -15,23 +15,6 @@ import {
 } from './pixel-facts.ts';
 
 const TEXEL_RAYS = 25;
-
-/** Points that fill a unit disc evenly. */
-const DISC = Array.from({ length: 32 }, (_, index) =>
-  [Math.cos, Math.sin].map((wave) => Math.sqrt((index + 1) / 32) * wave(2.4 * index)),
-);
-
-/** The pixels around this one in the picture. */
-function neighboursOf(comparison: Comparison, pixel: number, radiusPixels: number): number[] {
-  const { width } = comparison.surface;
-  const neighbours = [pixel];
-  for (const [u, v] of DISC) {
-    const x = (pixel % width) + Math.round(u * radiusPixels);
-    const other = pixel - (pixel % width) + Math.round(v * radiusPixels) * width + x;
-    if (x >= 0 && x < width && comparison.surface.drawAt(other) >= 0) neighbours.push(other);
-  }
-  return neighbours;
-}
 
 /** Whether truth itself changes within a pixel of here, on the same surface. */
 export function isBesideEdge(comparison: Comparison, pixel: number): boolean {
@@ -70,9 +53,9 @@ export function isThinLine(facts: PixelFacts, isIndoors: boolean): boolean {
 /** Whether the pixel lies among small faces, and not on a surface that is broad enough to read a shadow on. */
 export function isInClutter(comparison: Comparison, pixel: number): boolean {
   const [{ surface }, normal] = [comparison, comparison.surface.faceNormalAt(pixel)];
-  const around = neighboursOf(comparison, pixel, Math.sqrt(comparison.areaOf(2 * TRUTH.largeShadow)));
+  const around = comparison.around(pixel, Math.sqrt(comparison.areaOf(2 * TRUTH.largeShadow)));
   const alike = around.filter((at) => comparison.receiverAt(at).declines === comparison.receiverAt(pixel).declines);
-  return alike.filter((at) => dot(surface.faceNormalAt(at), normal) > SAME_FACING).length < DISC.length / 3;
+  return alike.filter((at) => dot(surface.faceNormalAt(at), normal) > SAME_FACING).length < NEIGHBOURS / 3;
 }
 
 /** Among sunlit leaves, nobody knows which should be dark, or misses the shadow of one on the next. */
@@ -80,14 +63,14 @@ function isDappled({ comparison, pixel, receiver, viewMetres, pixelMetres, outco
   const radiusMetres = 2 * TRUTH.largeShadow * viewMetres;
   if (!receiver.isScattered || (hit ? hit.distance > radiusMetres : !receiver.casts)) return false;
   const isLit = (at: number): boolean => comparison.truth[at] === LIT && comparison.seen[at] > 0.5;
-  return isInClutter(comparison, pixel) && neighboursOf(comparison, pixel, radiusMetres / pixelMetres).some(isLit);
+  return isInClutter(comparison, pixel) && comparison.around(pixel, radiusMetres / pixelMetres).some(isLit);
 }
 
 /** Whether the whole shadow here is no longer than a shadow may shift, as that of a moulding or a rug is. */
 function isLowRelief({ comparison, pixel, toleranceMetres, pixelMetres, outcome: { hit } }: PixelFacts): boolean {
   const { rays, truth } = comparison;
   if (!hit || hit.distance > toleranceMetres) return false;
-  return neighboursOf(comparison, pixel, toleranceMetres / pixelMetres).every(
+  return comparison.around(pixel, toleranceMetres / pixelMetres).every(
     (at) => truth[at] !== BLOCKED || rays.casterAt(at) !== hit.draw || rays.met.distances[at] <= toleranceMetres,
   );
 }
@@ -189,7 +172,7 @@ async function farFromRenderedMatches(pixels: PixelFacts[]): Promise<PixelFacts[
   const leastOf = (facts: PixelFacts): number => {
     const { comparison, pixel, toleranceMetres, cosine, pixelMetres } = facts;
     const radiusMetres = Math.min(toleranceMetres / Math.max(cosine, 0.5), clearanceOf(facts) / 2);
-    const near = neighboursOf(comparison, pixel, Math.max(1, radiusMetres / pixelMetres));
+    const near = comparison.around(pixel, Math.max(1, radiusMetres / pixelMetres));
     return Math.min(...near.map((other) => mismatchAt(comparison, other, pixel)));
   };
   const unmatched = pixels.filter((facts) => leastOf(facts) > TRUTH.lostDarkness);

@@ -3,12 +3,12 @@ import { availableParallelism } from 'node:os';
 import type { MessagePort } from 'node:worker_threads';
 import type { TruthSample } from '../model/evidence/truth-sample.ts';
 import { sampleBytes } from '../store/samples.ts';
-import { examineSample } from '../truth/examine-sample.ts';
+import { explainSample, measureSample } from '../truth/examine-sample.ts';
 import type { Casters } from '../truth/rays/casters.ts';
 import type { Traced } from '../truth/rays/ground-truth.ts';
 import { Tracer } from '../truth/rays/tracer.ts';
 import { type CutOutAnswers, recording } from '../truth/sample/cut-out-answers.ts';
-import { findingsOf, isWorthKeeping, type KeptSamples } from './kept-samples.ts';
+import { isWorthKeeping, type KeptSamples } from './kept-samples.ts';
 import { castOnThreads } from './ray-threads.ts';
 import { asFiles, type EncodedSample } from './save-examined.ts';
 
@@ -20,14 +20,13 @@ export interface ExaminerTask {
   answers: CutOutAnswers;
   distanceMetres?: number;
   kept: KeptSamples;
-  /** Takes questions about cut-outs. Their answers come in the same order, or null if the page cannot give them. */
+  /** Takes questions about cut-outs. Their answers come in the same order, or null if the page cannot give them. It is closed after the last. */
   port: MessagePort;
 }
 
 export interface ExaminerResult extends EncodedSample, Pick<ExaminerTask, 'traced' | 'answers'> {
-  /** The sample's file, if it is worth keeping, and what it shows. */
+  /** The sample's file, if it is worth keeping. */
   file?: Uint8Array;
-  findings: KeptSamples['largest'];
   elapsedMs: number;
 }
 
@@ -60,15 +59,14 @@ export async function examine({
   sample.nonCasters.origin = unboxed(sample.nonCasters.origin);
   casters.geometry.origin = unboxed(casters.geometry.origin);
   const tracer = new Tracer(casters, { ask: kept.which === 'none' ? ask : recording(ask, answers), serve });
-  const examined = await examineSample(sample, tracer, { traced, distanceMetres });
-  const results = examined.lights.map(({ result }) => result);
-  const findings = findingsOf(results, sample.surface.width * sample.surface.height);
+  const measures = await measureSample(sample, tracer, { traced, distanceMetres });
+  port.close();
+  const files = asFiles(sample, explainSample(sample, measures), kept.which !== 'none');
   return {
-    ...asFiles(sample, examined, kept.which !== 'none'),
+    ...files,
     traced,
     answers,
-    findings,
     elapsedMs: performance.now() - startMs,
-    file: isWorthKeeping(kept, findings) ? sampleBytes({ sample, answers, distanceMetres }) : undefined,
+    file: isWorthKeeping(kept, files.findings) ? sampleBytes({ sample, answers, distanceMetres }) : undefined,
   };
 }

@@ -21,6 +21,8 @@ export function examiners(): Tinypool {
     minThreads: Math.min(READY_EXAMINERS, EXAMINERS),
     maxThreads: EXAMINERS,
     idleTimeout: 60_000,
+    // Rays are short-lived objects, which a small nursery would keep copying.
+    resourceLimits: { maxYoungGenerationSizeMb: 192 },
     // A thread that blocks while it waits would keep its last sample's memory, and its ray threads.
     useAtomics: false,
   });
@@ -59,10 +61,18 @@ function answerOn(port: MessagePort, ask: Ask): () => Promise<unknown> {
   return () => answered;
 }
 
-/** Examines a sample on another thread, which takes its pixels with it. The rays that it cast are added to the task's `traced` and `answers`. */
-export async function examineOnThread(task: Omit<ExaminerTask, 'port'>, ask: Ask): Promise<ExaminerResult> {
+/**
+ * Examines a sample on another thread, which takes its pixels with it. The rays that it cast are added to the task's
+ * `traced` and `answers`. `onLastQuestion` is called once the page is no longer needed.
+ */
+export async function examineOnThread(
+  task: Omit<ExaminerTask, 'port'>,
+  ask: Ask,
+  onLastQuestion: () => void,
+): Promise<ExaminerResult> {
   const { port1: near, port2: port } = new MessageChannel();
   const answered = answerOn(near, ask);
+  near.once('close', () => answered().then(onLastQuestion, onLastQuestion));
   const asked = task.answers.length;
   const casters = { ...task.casters, layouts: undefined };
   const transferList = [port, task.sample.surface.layers[0].buffer as ArrayBuffer];

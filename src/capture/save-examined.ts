@@ -5,18 +5,27 @@ import type { TruthPart } from '../model/evidence/truth.ts';
 import type { TruthSample } from '../model/evidence/truth-sample.ts';
 import type { ExaminedSample } from '../truth/examine-sample.ts';
 import { encodePng } from './encode-png.ts';
+import { findingsOf, type KeptSamples } from './kept-samples.ts';
 
 /** Its pictures are PNG files, and its inspection is a file too. */
-export type EncodedSample = ExaminedSample<Uint8Array> & { inspection: Uint8Array };
+export type EncodedSample = ExaminedSample<Uint8Array> & { inspection: Uint8Array; findings: KeptSamples['largest'] };
 
-export function asFiles(sample: TruthSample, examined: ExaminedSample, mayKeepGeometry: boolean): EncodedSample {
+export function asFiles(sample: TruthSample, examined: ExaminedSample, withPlan: boolean): EncodedSample {
   const { picture, expected, lights } = examined;
-  const { cells, receiver: _, planes: __, ...header } = inspectSample(sample, examined, mayKeepGeometry);
+  const results = lights.map(({ result }) => result);
+  const findings = findingsOf(results, picture.width * picture.height);
+  const {
+    cells,
+    receiver: _,
+    planes: __,
+    ...header
+  } = inspectSample(sample, examined, { withPlan, hasFindings: findings.size > 0 });
   const bytes = Buffer.concat([Buffer.from(`${JSON.stringify(header)}\n`), new Uint8Array(cells.buffer)]);
   return {
     picture: encodePng(picture),
     expected: expected && encodePng(expected),
     lights: lights.map(({ result, overlay }) => ({ result, overlay: overlay && encodePng(overlay) })),
+    findings,
     inspection: gzipSync(bytes, { level: 4 }),
   };
 }

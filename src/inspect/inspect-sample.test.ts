@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
-import { sampleOf, slab, tracerOf } from '../../test/support/truth-sample.ts';
+import { examined, sampleOf, slab } from '../../test/support/truth-sample.ts';
 import { COVERAGES, FIRST, NONE, SHADES, sizeAt } from '../model/evidence/inspection.ts';
-import { examineSample } from '../truth/examine-sample.ts';
 import { inspectSample } from './inspect-sample.ts';
 
 async function inspect(description, withPlan = true) {
   const sample = sampleOf(description);
-  return inspectSample(sample, await examineSample(sample, tracerOf(sample)), withPlan);
+  return inspectSample(sample, await examined(sample), { withPlan, hasFindings: true });
 }
 
 /** The picture is 96 cells and 8 m wide. */

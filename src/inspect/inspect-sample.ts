@@ -16,13 +16,23 @@ import { Surface } from '../model/geometry/surface.ts';
 import type { ExaminedSample } from '../truth/examine-sample.ts';
 import { planOf } from './plan.ts';
 
-/** A frame with no error gets fewer, so that a passing run hardly pays for them. */
+/** A frame with no finding gets fewer, so that a passing run hardly pays for them. */
 const MOST_CELLS = { flawed: 640 * 360, sound: 320 * 180 };
 
+interface InspectionDetail {
+  /** The plan holds the casters' bounds. */
+  withPlan: boolean;
+  hasFindings: boolean;
+}
+
 /** What the report shows of a frame to say why: for each light, the map, texel and blocker of each pixel. */
-export function inspectSample(sample: TruthSample, examined: ExaminedSample, withPlan: boolean): Inspection {
+export function inspectSample(
+  sample: TruthSample,
+  examined: ExaminedSample,
+  { withPlan, hasFindings }: InspectionDetail,
+): Inspection {
   const surface = new Surface(sample.surface);
-  const side = Math.ceil(Math.sqrt(surface.pixels / MOST_CELLS[examined.expected ? 'flawed' : 'sound']));
+  const side = Math.ceil(Math.sqrt(surface.pixels / MOST_CELLS[hasFindings ? 'flawed' : 'sound']));
   const [width, height] = [surface.width, surface.height].map((size) => Math.ceil(size / side));
   const inspection = inspectionOf({
     version: INSPECTION_VERSION,
@@ -45,7 +55,8 @@ export function inspectSample(sample: TruthSample, examined: ExaminedSample, wit
     inspection.receiver[cell] = numberOf(sample.receivers[surface.drawAt(pixel)].object);
     surface.positionAt(pixel, point);
     for (let index = 0; index < sample.lights.length; index++) {
-      const [light, planes] = [sample.lights[index], inspection.planes[index]];
+      const light = sample.lights[index];
+      const planes = inspection.planes[index];
       const blocker = examined.lights[index].blockerAt(pixel);
       if (blocker !== undefined) planes.blocker[cell] = blocker === null ? NONE : numberOf(blocker);
       const visibility = index < sample.colours.lights.length ? surface.visibilityAt(pixel, index) : Number.NaN;

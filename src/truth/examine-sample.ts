@@ -42,17 +42,18 @@ export async function measureSample(
   const sample = withEndlessCatcher(given);
   const surface = new Surface(sample.surface);
   const nonCasters = new Tracer(castersOf(sample.nonCasters), tracer.services);
-  const measures: Measure[] = [];
-  for (const [index, light] of sample.lights.entries()) {
-    const rays = new GroundTruth(surface, tracer, light, traced[index] ?? new Map());
-    measures.push(await measureLight(await compare(sample, index, rays, distanceMetres), nonCasters));
-  }
-  return measures;
+  // While one light waits for the page or for another thread, the next is worked on.
+  return Promise.all(
+    sample.lights.map(async (light, index) => {
+      const rays = new GroundTruth(surface, tracer, light, traced[index] ?? new Map());
+      return measureLight(await compare(sample, index, rays, distanceMetres), nonCasters);
+    }),
+  );
 }
 
-/** A sample in, faults and pictures out: first the measure of each light, and then its explanation. */
-export async function examineSample(...given: Parameters<typeof measureSample>): Promise<ExaminedSample> {
-  const [picture, measures] = [pictureOf(given[0]), await measureSample(...given)];
+/** Turns the measure of each light into faults and pictures. It asks nothing more about cut-outs. */
+export function explainSample(sample: TruthSample, measures: Measure[]): ExaminedSample {
+  const picture = pictureOf(sample);
   const isFlawed = ({ blocks, unflagged }: Measure): boolean => blocks.size + unflagged.length > 0;
   return {
     picture,

@@ -1,7 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { asFiles, saveExamined } from '../../src/capture/save-examined.ts';
 import { serveLiveReport } from '../../src/report/live-server.ts';
-import { examineSample } from '../../src/truth/examine-sample.ts';
 import { write } from '../support/cli.ts';
 import {
   coloursOnStage,
@@ -14,7 +13,7 @@ import {
   written,
 } from '../support/report-page.ts';
 import { finding, judgedCase, measured, reportOf } from '../support/sample-report.ts';
-import { isInSquare, sampleOf, slab, tracerOf } from '../support/truth-sample.ts';
+import { examined, isInSquare, sampleOf, slab } from '../support/truth-sample.ts';
 
 const changed = finding({ rule: 'golden/changed', kind: 'golden' });
 const open = async (cases, hash, pictures) => openReport(await written(reportOf(cases), pictures), hash);
@@ -114,7 +113,7 @@ test('a finding opens on its shadow, and its pixels say why to a key and to a fi
   });
   const judged = judgedCase('a', 'csm', { findings: [missing], pictures });
   const files = {};
-  await saveExamined('v', asFiles(sample, await examineSample(sample, tracerOf(sample)), true), async (file, bytes) => {
+  await saveExamined('v', asFiles(sample, await examined(sample), true), async (file, bytes) => {
     files[`${judged.folder}/${file}`] = bytes;
   });
   const page = await openReport(await written(reportOf([judged]), {}, files), '#case=a/csm');

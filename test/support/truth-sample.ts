@@ -1,5 +1,5 @@
 // A sample as a page would give it, made without one: a ground seen from above, a sun at 45°, and flat casters.
-import { measureSample } from '../../src/truth/examine-sample.ts';
+import { explainSample, measureSample } from '../../src/truth/examine-sample.ts';
 import { explain } from '../../src/truth/explain/faults.ts';
 import { CAUSES } from '../../src/truth/explain/registry.ts';
 import { castersOf } from '../../src/truth/rays/casters.ts';
@@ -178,6 +178,8 @@ export const tracerOf = (sample, opacity = 1) =>
   new Tracer(castersOf(sample.geometry), {
     ask: async (questions) => new Float32Array(questions.length / 6).fill(opacity),
   });
+
+export const examined = async (sample) => explainSample(sample, await measureSample(sample, tracerOf(sample)));
 
 /** What the sun's measure and explanation come to. */
 export async function examine({ opacity, causes = CAUSES, ...description } = {}) {

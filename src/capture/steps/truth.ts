@@ -6,7 +6,7 @@ import { TIMEOUTS_OF_WORK } from '../../model/protocol/probe.ts';
 import type { Moment } from '../../model/protocol/tune.ts';
 import { slug } from '../../model/slug.ts';
 import { sampleFileOf } from '../../store/samples.ts';
-import type { ExaminerResult, ExaminerTask } from '../examiner.ts';
+import type { ExaminerResult } from '../examiner.ts';
 import { EXAMINERS, examineOnThread, examiners } from '../examiners.ts';
 import { noSamplesYet } from '../kept-samples.ts';
 import { saveExamined } from '../save-examined.ts';
@@ -196,7 +196,10 @@ export class TruthWalk {
     };
     const pixels = sample.surface.width * sample.surface.height;
     const takenMs = performance.now() - startMs;
-    const saved = this.examine(task, hasCutOuts).then(async (examined) => ({
+    const { truth } = this.session.page;
+    let onLastQuestion!: () => void;
+    const isAnswered = new Promise<void>((resolve) => (onLastQuestion = resolve));
+    const saved = examineOnThread(task, truth.opacities, onLastQuestion).then(async (examined) => ({
       view,
       frame,
       pixels,
@@ -205,20 +208,14 @@ export class TruthWalk {
     }));
     saved.then((done) => this.keep(done)).catch(() => {});
     this.samples.push(saved);
-    await (hasCutOuts ? saved : this.samples.at(-2 - EXAMINERS));
+    if (hasCutOuts) await isAnswered.then(() => truth.release());
+    await this.samples.at(-2 - EXAMINERS);
     return true;
   }
 
   private keep(sample: Samples[number]): void {
     this.examined.push(sample);
     this.context.keep({ samples: this.examined });
-  }
-
-  private async examine(task: Omit<ExaminerTask, 'port'>, hasCutOuts: boolean): Promise<ExaminerResult> {
-    const { truth } = this.session.page;
-    const examined = await examineOnThread(task, truth.opacities);
-    if (hasCutOuts) await truth.release();
-    return examined;
   }
 
   private async save(stem: string, examined: ExaminerResult): Promise<Pick<Samples[number], 'lights' | 'expected'>> {

@@ -7,7 +7,7 @@ import { length, minus } from '../../model/geometry/vector.ts';
 import { BLOCKED, type Comparison } from '../measure/comparison.ts';
 import type { Box } from '../rays/casters.ts';
 
-const SHADOW_PROBES = 4000;
+const SHADOW_PROBES = 1500;
 /** A caster that shades nothing in view and is this much larger than all that do is a ground, and needs no texels. */
 const GROUND_FACTOR = 2;
 

@@ -106,7 +106,11 @@ export class Comparison {
   errorAt(pixel: number, evenShade = 0): number {
     if (this.implied[pixel] === UNREAD) return 1;
     const { shaded, lights } = this.sample.colours;
-    const levels = levelsBetween(shaded, lights[this.lightIndex][this.truth[pixel] === LIT ? 'lit' : 'dark'], pixel * 3);
+    const levels = levelsBetween(
+      shaded,
+      lights[this.lightIndex][this.truth[pixel] === LIT ? 'lit' : 'dark'],
+      pixel * 3,
+    );
     return plainnessOf(levels - Math.min(TRUTH.evenLevels, levels, (levels * evenShade) / this.differenceAt(pixel)));
   }
 

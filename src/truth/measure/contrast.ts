@@ -21,8 +21,8 @@ const greyAt = (rgb: Uint8Array, at: number): number =>
  * against all the light that a pixel gives, so in a dim channel it counts as that much light would in the brightest.
  */
 export function levelsBetween(a: Uint8Array, b: Uint8Array, at: number): number {
-  const [brightest, change] = [brightestAt(a, b, at), changeAt(a, b, at)];
-  const ofHue = (brightest - (LIGHT[brightest] - change) ** (1 / GAMMA)) / 2;
+  const brightest = brightestAt(a, b, at);
+  const ofHue = (brightest - (LIGHT[brightest] - changeAt(a, b, at)) ** (1 / GAMMA)) / 2;
   return Math.round(Math.max(ofHue, Math.abs(greyAt(a, at) - greyAt(b, at))));
 }
 

@@ -29,8 +29,7 @@ function isCutByEdge(comparison: Comparison, unread: number[]): boolean {
   const rises = borders.flatMap(([at, step]) =>
     truth[at] === LIT && data ? Math.abs(data[4 * (at + step) + 1] - data[4 * (at - 2 * step) + 1]) || 0 : [],
   );
-  const isShadow = ([pixel]: number[]): boolean =>
-    seen[pixel] < 0.5 && comparison.contrastAt(pixel) > 0.5;
+  const isShadow = ([pixel]: number[]): boolean => seen[pixel] < 0.5 && comparison.contrastAt(pixel) > 0.5;
   return borders.some(isShadow) && (rises.length === 0 || median(rises) <= TRUTH.faintLevels);
 }
 

@@ -13,8 +13,9 @@ import { markUnresolved } from './resolution.ts';
 import { type WrongShadow, wrongShadowsOf } from './shadows.ts';
 import { beyondTolerance, isBesideEdge, isInClutter, isMatchedBeside, isThinLine } from './tolerance.ts';
 
-/** Past so many wrong pixels, neighbours share the rays of one. */
-const MOST_EXAMINED = 4000;
+/** Past so many wrong pixels, neighbours share the rays of one. Faint ones weigh little, so more of them do. */
+const MOST_EXAMINED = { plain: 2000, faint: 500 };
+const FAINT_ERROR = 0.1;
 
 type Totals = Pick<LightResult, 'checked' | 'unchecked' | 'shadowed' | 'error' | 'uncheckedBehind' | 'shadowCasters'>;
 type Gaps = Pick<LightResult, 'contactGapMetres' | 'contactGapPixels'>;
@@ -67,18 +68,27 @@ function totalsOf(comparison: Comparison): Totals & { wrong: number[] } {
 
 function blocksOf(comparison: Comparison, pixels: number[]): Map<PixelFacts, number[]> {
   const { surface, truth, implied, unresolved } = comparison;
-  const side = Math.ceil(Math.sqrt(pixels.length / MOST_EXAMINED));
-  const blocks = groupBy(pixels, (pixel) => {
-    const place = Math.floor((pixel % surface.width) / side) + surface.width * Math.floor(pixel / surface.width / side);
-    return `${place} ${surface.drawAt(pixel)} ${truth[pixel]} ${implied[pixel]} ${unresolved[pixel]}`;
+  const { width } = surface;
+  const sorts = groupBy(pixels, (pixel) => (comparison.errorAt(pixel) < FAINT_ERROR ? 'faint' : 'plain'));
+  const blocks = [...sorts].flatMap(([sort, own]) => {
+    const side = Math.ceil(Math.sqrt(own.length / MOST_EXAMINED[sort]));
+    const keyOf = (pixel: number): number => {
+      const place = Math.floor((pixel % width) / side) + width * Math.floor(pixel / width / side);
+      const state = truth[pixel] + 2 * unresolved[pixel] + 8 * implied[pixel];
+      return place + surface.pixels * (state + 64 * surface.drawAt(pixel));
+    };
+    return [...groupBy(own, keyOf).values()];
   });
-  return new Map([...blocks.values()].map((own) => [factsAt(comparison, own[own.length >> 1]), own]));
+  return new Map(blocks.map((own) => [factsAt(comparison, own[own.length >> 1]), own]));
 }
 
 /** The false shadow that most lit pixels around this one share, so that grain counts for less than stripes. */
 function evenShadeAt(comparison: Comparison, pixel: number): number {
-  const shades = comparison.around(pixel).flatMap((at) => (comparison.truth[at] === LIT ? 1 - comparison.seen[at] : []));
-  return quantile(shades, 0.25);
+  const lit = comparison.around(pixel).filter((at) => comparison.truth[at] === LIT);
+  return quantile(
+    lit.map((at) => 1 - comparison.seen[at]),
+    0.25,
+  );
 }
 
 /** The lit strips at the casters' feet, tolerated or not. */

@@ -7,7 +7,7 @@ import type { Hit, Ray } from '../rays/hit.ts';
 import { GLASS, type RayOutcome } from '../rays/tracer.ts';
 import { BLOCKED, type Comparison } from './comparison.ts';
 
-const RING_RAYS = 8;
+const RING = [0, 1, 2, 3, 4, 5, 6, 7];
 /** A triangle whose normal agrees this well with the receiver's is the receiver's own surface. */
 export const SAME_FACING = 0.9;
 
@@ -129,8 +129,9 @@ export function ringRays(facts: PixelFacts, radius: number): Ray[] {
   const { ray, pixel, viewMetres } = facts;
   const across = unit(cross(ray.direction, Math.abs(ray.direction[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0]));
   const up = cross(ray.direction, across);
-  return Array.from({ length: RING_RAYS }, (_, index) => {
-    const angle = (2 * Math.PI * (index + (pixel + Math.log2(radius / viewMetres)) * 0.618)) / RING_RAYS;
+  const turn = ((pixel + Math.log2(radius / viewMetres)) * 0.618) % RING.length;
+  return RING.map((index) => {
+    const angle = (2 * Math.PI * (index + turn)) / RING.length;
     return rayBeside(facts, moved(moved(ray.origin, across, radius * Math.cos(angle)), up, radius * Math.sin(angle)));
   });
 }
@@ -138,7 +139,8 @@ export function ringRays(facts: PixelFacts, radius: number): Ray[] {
 /** For each pixel, the share of its rays that do not find what its own ray found. */
 export async function differingShares(pixels: PixelFacts[], raysOf: (facts: PixelFacts) => Ray[]): Promise<number[]> {
   const rays = pixels.map(raysOf);
-  const all = rays.flat();
+  const all: Ray[] = [];
+  for (const own of rays) all.push(...own);
   const met = await pixels[0]?.comparison.rays.tracer.trace(all.length, (index) => all[index]);
   let next = 0;
   return pixels.map(({ outcome }, index) => {

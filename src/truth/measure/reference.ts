@@ -29,14 +29,15 @@ function receiversOf(sample: TruthSample, surface: Surface, lightIndex: number, 
   const colours = sample.colours.lights.at(lightIndex);
   const found: Receivers = { judged: [], unread: [], unknown: [], unlit: 0 };
   for (let pixel = 0; pixel < surface.pixels; pixel++) {
-    if (surface.drawAt(pixel) < 0 || surface.depthAt(pixel) > distanceMetres) continue;
-    const { isLitBy, declines } = sample.receivers[surface.drawAt(pixel)];
+    const draw = surface.drawAt(pixel);
+    if (draw < 0 || surface.depthAt(pixel) > distanceMetres) continue;
+    const { isLitBy, declines } = sample.receivers[draw];
     if (colours ? !isLitBy[lightIndex] : declines === 'material' || declines === 'flag') continue;
     const isRead = colours !== undefined && !Number.isNaN(surface.visibilityAt(pixel, lightIndex));
     if (isRead && !showsShadow(colours.lit, colours.dark, pixel * 3))
       found.unlit += Number(found.judged.length === 0 && facesLight(light, surface, pixel));
     else if (facesLight(light, surface, pixel))
-      found[isRead ? 'judged' : declines || !colours ? 'unread' : 'unknown'].push(pixel);
+      (isRead ? found.judged : declines || !colours ? found.unread : found.unknown).push(pixel);
   }
   return found.judged.length > 0 ? { ...found, unlit: 0 } : found;
 }

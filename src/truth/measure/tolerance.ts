@@ -70,9 +70,11 @@ function isDappled({ comparison, pixel, receiver, viewMetres, pixelMetres, outco
 function isLowRelief({ comparison, pixel, toleranceMetres, pixelMetres, outcome: { hit } }: PixelFacts): boolean {
   const { rays, truth } = comparison;
   if (!hit || hit.distance > toleranceMetres) return false;
-  return comparison.around(pixel, toleranceMetres / pixelMetres).every(
-    (at) => truth[at] !== BLOCKED || rays.casterAt(at) !== hit.draw || rays.met.distances[at] <= toleranceMetres,
-  );
+  return comparison
+    .around(pixel, toleranceMetres / pixelMetres)
+    .every(
+      (at) => truth[at] !== BLOCKED || rays.casterAt(at) !== hit.draw || rays.met.distances[at] <= toleranceMetres,
+    );
 }
 
 /** Beneath a lamp, nobody misses the shadow of its own post or base, which the near plane leaves out. */

@@ -13,6 +13,15 @@ const inside = new Uint32Array(PACKET_RAYS);
 /** The hits of each of the packet's rays, and how many of those words are in use. */
 const [found, foundWords] = [Array.from(inside, (): number[] => [0.5]), new Uint32Array(PACKET_RAYS)];
 
+/** Those of a whole batch. */
+let hits: Float64Array = new Float64Array(1 << 16);
+
+function doubled(words: Float64Array, further: number): Float64Array {
+  const larger = new Float64Array(2 * words.length + further);
+  larger.set(words);
+  return larger;
+}
+
 /** Equal distances go by the triangles' numbers, so the order in which hits were found has no say. */
 function noteHit(ray: number, triangle: number, distance: number, u: number, v: number): void {
   const own = found[ray];
@@ -106,19 +115,20 @@ function walk(batch: RayBatch, bounds: Float32Array, firstRay: number, count: nu
 export function castBatch(batch: RayBatch): HitBatch {
   const bounds = new Float32Array(batch.tree.nodes.buffer);
   const starts = new Uint32Array(batch.rays.length / RAY_WORDS + 1);
-  const hits: number[] = [];
+  let words = 0;
   for (let first = 0; first < starts.length - 1; first += PACKET_RAYS) {
     const count = Math.min(PACKET_RAYS, starts.length - 1 - first);
     foundWords.fill(0);
     walk(batch, bounds, first, count);
     for (let ray = 0; ray < count; ray++) {
       const own = found[ray];
+      if (words + foundWords[ray] > hits.length) hits = doubled(hits, foundWords[ray]);
       for (let at = 0, isOpen = true; isOpen && at < foundWords[ray]; at += HIT_WORDS) {
-        hits.push(own[at], own[at + 1], own[at + 2], own[at + 3]);
+        for (let word = at; word < at + HIT_WORDS; word++) hits[words++] = own[word];
         isOpen = batch.wanted === 'all' || !isSolid(batch.tree, own[at]);
       }
-      starts[first + ray + 1] = hits.length;
+      starts[first + ray + 1] = words;
     }
   }
-  return { starts, hits: new Float64Array(hits) };
+  return { starts, hits: hits.slice(0, words) };
 }

@@ -29,11 +29,12 @@ export function drawIndexOf({ draws }: CasterGeometry, tree: TreeData, triangle:
 }
 
 export function hitOn(geometry: CasterGeometry, tree: TreeData, triangle: number, distance: number, ray: Ray): Hit {
-  const [a, b, c] = [0, 1, 2].map((corner): Triple => {
+  const pointAt = (corner: number): Triple => {
     const at = vertexOf(tree, triangle, corner) * 3;
     return [tree.positions[at], tree.positions[at + 1], tree.positions[at + 2]];
-  });
+  };
+  const a = pointAt(0);
   const draw = geometry.draws[drawIndexOf(geometry, tree, triangle)];
-  const normal = scaled(unit(cross(minus(b, a), minus(c, a))), draw.isMirrored ? -1 : 1);
+  const normal = scaled(unit(cross(minus(pointAt(1), a), minus(pointAt(2), a))), draw.isMirrored ? -1 : 1);
   return { draw, distance, point: moved(ray.origin, ray.direction, distance), normal };
 }

@@ -39,8 +39,9 @@ export function meetsBox(bounds: Float32Array, node: number, ray: number): boole
     const far = (bounds[node + axis + (per < 0 ? 0 : 3)] - packet[at + axis]) * per;
     if (near > enters) enters = near;
     if (far < leaves) leaves = far;
+    if (enters > leaves) return false;
   }
-  return enters <= leaves;
+  return true;
 }
 
 /** False only if no ray of the packet can meet the box. */

@@ -136,26 +136,37 @@ export class Tracer {
     return hitOn(this.casters.geometry, this.casters.tree as TreeData, triangle, distance, ray);
   }
 
-  private async sortsOf(tree: TreeData, hits: Float64Array, crossings: number[]): Promise<number[]> {
+  private async sortsOf(tree: TreeData, hits: Float64Array, crossings: number[]): Promise<Uint8Array> {
     const { geometry } = this.casters;
-    const draws = crossings.map((at) => drawIndexOf(geometry, tree, hits[at]));
-    const byDraw = geometry.draws.map((): number[] => []);
-    const sorts = draws.map((draw, which) => {
+    const [sorts, byDraw] = [new Uint8Array(crossings.length), [] as number[][]];
+    let count = 0;
+    for (let which = 0; which < sorts.length; which++) {
+      const draw = drawIndexOf(geometry, tree, hits[crossings[which]]);
       const { object, opacity } = geometry.draws[draw];
-      if (opacity === 'shader' && !this.assumed.has(object)) byDraw[draw].push(which);
-      return this.assumed.get(object) ?? SORTS[opacity] ?? UNSURE;
-    });
-    const asked = byDraw.flat();
-    const questions = new Uint32Array(asked.length * OPACITY_QUERY_WORDS);
-    const floats = new Float32Array(questions.buffer);
-    for (const [index, which] of asked.entries()) {
-      const [word, at] = [index * OPACITY_QUERY_WORDS, crossings[which]];
-      questions[word] = draws[which];
-      for (let corner = 0; corner < 3; corner++) questions[word + 1 + corner] = vertexOf(tree, hits[at], corner);
-      [floats[word + 4], floats[word + 5]] = [hits[at + 2], hits[at + 3]];
+      if (opacity === 'shader' && !this.assumed.has(object)) {
+        byDraw[draw] ??= [];
+        byDraw[draw].push(which);
+        count++;
+      } else sorts[which] = this.assumed.get(object) ?? SORTS[opacity] ?? UNSURE;
     }
-    const answers = asked.length > 0 ? await this.services.ask(questions) : [];
-    for (const [index, which] of asked.entries()) sorts[which] = sortAt(geometry.draws[draws[which]], answers[index]);
+    if (count === 0) return sorts;
+    const questions = new Uint32Array(count * OPACITY_QUERY_WORDS);
+    const floats = new Float32Array(questions.buffer);
+    let word = 0;
+    byDraw.forEach((own, draw) => {
+      for (let index = 0; index < own.length; index++, word += OPACITY_QUERY_WORDS) {
+        const at = crossings[own[index]];
+        questions[word] = draw;
+        for (let corner = 0; corner < 3; corner++) questions[word + 1 + corner] = vertexOf(tree, hits[at], corner);
+        floats[word + 4] = hits[at + 2];
+        floats[word + 5] = hits[at + 3];
+      }
+    });
+    const answers = await this.services.ask(questions);
+    let next = 0;
+    byDraw.forEach((own, draw) => {
+      for (const which of own) sorts[which] = sortAt(geometry.draws[draw], answers[next++]);
+    });
     return sorts;
   }
 }

@@ -108,11 +108,16 @@ function ask(
   const weights = new Float32Array(questions.buffer, questions.byteOffset, questions.length);
   const points = pointsOf([draw]);
   const blended = new Float32Array(names.length * count * 4);
-  for (let lane = 0; lane < blended.length; lane++) {
-    const [varying, at] = [Math.floor(lane / 4 / count), ((lane >> 2) % count) * OPACITY_QUERY_WORDS];
-    const corner = (word: number): number =>
-      cells[(varying * points + questions[at + word] - draw.firstPoint) * 4 + (lane & 3)];
-    blended[lane] = corner(1) + (corner(2) - corner(1)) * weights[at + 4] + (corner(3) - corner(1)) * weights[at + 5];
+  for (let varying = 0, next = 0; varying < names.length; varying++) {
+    const first = varying * points - draw.firstPoint;
+    for (let at = 0; at < questions.length; at += OPACITY_QUERY_WORDS) {
+      for (let lane = 0; lane < 4; lane++) {
+        const a = cells[(first + questions[at + 1]) * 4 + lane];
+        const b = cells[(first + questions[at + 2]) * 4 + lane];
+        const c = cells[(first + questions[at + 3]) * 4 + lane];
+        blended[next++] = a + (b - a) * weights[at + 4] + (c - a) * weights[at + 5];
+      }
+    }
   }
 
   const rows = Math.ceil(count / ROW_POINTS);
@@ -130,7 +135,7 @@ function ask(
     gl.vertexAttribDivisor(index, 0);
     gl.vertexAttribPointer(index, 4, GL.FLOAT, false, 0, index * count * CELL_BYTES);
   }
-  const dither = Float32Array.from({ length: count }, (_, at) => ditherPixelOf(questions, at * OPACITY_QUERY_WORDS));
+  const dither = new Float32Array(count).map((_, at) => ditherPixelOf(questions, at * OPACITY_QUERY_WORDS));
   gl.bindBuffer(GL.ARRAY_BUFFER, replayer.scratch(gl.createBuffer(), 'deleteBuffer'));
   gl.bufferData(GL.ARRAY_BUFFER, dither, GL.STREAM_DRAW);
   gl.enableVertexAttribArray(MAX_CELLS);
@@ -138,7 +143,7 @@ function ask(
   gl.vertexAttribPointer(MAX_CELLS, 1, GL.FLOAT, false, 0, 0);
   gl.drawArrays(GL.POINTS, 0, count);
   const texels = new Float32Array(replayer.read(new Uint32Array(ROW_POINTS * rows * 4), ROW_POINTS, rows).buffer);
-  return Float32Array.from({ length: count }, (_, question) => texels[question * 4]);
+  return new Float32Array(count).map((_, question) => texels[question * 4]);
 }
 
 export function readCasters(replayer: Replayer, commands: GlCommand[]): CasterVertices {

@@ -149,7 +149,7 @@ export class AppPage {
     }
   }
 
-  private call<Name extends keyof AppLoading>(
+  call<Name extends keyof AppLoading>(
     name: Name,
     ...args: Parameters<AppLoading[Name]>
   ): Promise<Awaited<ReturnType<AppLoading[Name]>>> {

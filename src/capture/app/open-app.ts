@@ -85,7 +85,7 @@ export async function reachApp({ target, timeoutSeconds }: CasePlan, source: App
         await app.outlastReload(async () => {
           await runSteps(app, source.steps ?? []);
           hasTakenSteps = true;
-          await awaitReadiness(app, source.ready);
+          await awaitReadiness(app, source.ready, events.noted);
         });
         if (needsRealDate) events.noted(REAL_DATE);
       };

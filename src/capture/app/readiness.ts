@@ -3,14 +3,22 @@ import type { Problem } from '../../model/evidence/case.ts';
 import { CaptureProblem } from '../step.ts';
 import { type AppPage, NOT_CALM, wasReplaced } from './app-page.ts';
 import { placesIn } from './places.ts';
+import { WayIn } from './way-in.ts';
 
 /** How long a page may sit idle, with nothing to check in it, before that is taken as its answer. */
 const PATIENCE_MS = 8000;
 /** The same once the cause is known, as when it has thrown or failed to load something. */
 const PATIENCE_WITH_CAUSE_MS = 1000;
 
+const SOUND_OR_FONT = /\.(mp3|ogg|wav|m4a|woff2?|[ot]tf)([?#]|$)/i;
+const PICTURE = /\.(png|jpe?g|webp|avif|gif|ktx2?|basis|dds|tga|hdr|exr)([?#]|$)/i;
+
+/** A texture that the app's own server lacks is a broken build, and may hide a fault. Another host's is not ours to mend. */
+const isDispensable = (url: string, page: string): boolean =>
+  SOUND_OR_FONT.test(url) || (PICTURE.test(url) && new URL(url, page).origin !== new URL(page).origin);
+
 /** An error or a missing file says more than the silence that follows from it. */
-function explained(obstacle: Problem, { errors: [error], traffic }: AppPage): Problem {
+export function explained(obstacle: Problem, { errors: [error], traffic }: AppPage): Problem {
   const [failure] = traffic.failures;
   const [place] = placesIn(error?.stack ?? '');
   const causes = [
@@ -21,6 +29,10 @@ function explained(obstacle: Problem, { errors: [error], traffic }: AppPage): Pr
   const hint = 'Open the address in Chrome and look at its console.';
   return { ...obstacle, message: [obstacle.message, ...causes].join('\n'), hint };
 }
+
+/** Whether a page that has thrown or failed to load something has done nothing since. */
+export const hasGivenUp = ({ status, errors, traffic, idleMs }: AppPage): boolean =>
+  Boolean(status?.isCalm && status.obstacle) && errors.length + traffic.failures.size > 0 && idleMs > PATIENCE_MS;
 
 /** Until its globals exist, the expression may well throw. */
 async function unmetCondition({ page }: AppPage, ready: string): Promise<Problem | null> {
@@ -48,7 +60,11 @@ function obstacleOf(app: AppPage): Problem | null {
 }
 
 /** Runs the app until it has loaded and draws a scene with shadows, and until `ready`, if given, is true. */
-export async function awaitReadiness(app: AppPage, ready: string | undefined): Promise<void> {
+export async function awaitReadiness(
+  app: AppPage,
+  ready: string | undefined,
+  note: (text: string) => void,
+): Promise<void> {
   if (ready) {
     await app.until(async () => {
       if (app.status?.isHopeless) return obstacleOf(app);
@@ -57,8 +73,14 @@ export async function awaitReadiness(app: AppPage, ready: string | undefined): P
     });
     await app.disturb();
   }
-  await app.until(() => obstacleOf(app));
-  const [missing] = app.status?.failedLoads ?? [];
+  const wayIn = new WayIn(app);
+  await app.until(async () => {
+    const { obstacle, isCalm, isHopeless, hasProgressed } = app.status ?? {};
+    const isStuck = !ready && obstacle?.kind === 'scene' && isCalm && !isHopeless && !hasProgressed;
+    return isStuck && (await wayIn.goOn()) ? NOT_CALM : obstacleOf(app);
+  });
+  if (wayIn.note) note(wayIn.note);
+  const missing = app.status?.failedLoads.find((url) => !isDispensable(url, app.page.url()));
   if (missing === undefined || ready) return;
   throw new CaptureProblem({
     kind: 'scene',

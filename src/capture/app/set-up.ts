@@ -4,6 +4,7 @@ import { messageOf } from '../../model/errors.ts';
 import type { Problem } from '../../model/evidence/case.ts';
 import { CaptureProblem } from '../step.ts';
 import { type AppPage, wasReplaced } from './app-page.ts';
+import { explained, hasGivenUp } from './readiness.ts';
 
 /** As much of an element as is read here; Node's code has no DOM types. */
 interface Clickable {
@@ -50,12 +51,25 @@ async function drag(app: AppPage, { from, to }: Extract<AppStep, { drag: object 
   await mouse.up();
 }
 
+const SCROLL = { turnsInAScreen: 5, secondsInATurn: 0.1, secondsToRest: 1 };
+
+/** In short turns of the wheel, since apps cap each, and with time for a camera that eases after them. */
+async function scroll(app: AppPage, screens: number): Promise<void> {
+  const turns = Math.ceil(Math.abs(screens) * SCROLL.turnsInAScreen);
+  for (let turn = 0; turn < turns; turn++) {
+    await app.call('turnWheel', screens / turns);
+    await app.wait(SCROLL.secondsInATurn);
+  }
+  await app.wait(SCROLL.secondsToRest);
+}
+
 async function perform(app: AppPage, step: AppStep, failure: (reason: string) => Problem): Promise<void> {
   const { page } = app;
   await app.comeToRest();
   if ('press' in step) return page.keyboard.press(step.press as KeyInput);
   if ('hold' in step) return page.keyboard.down(step.hold as KeyInput);
   if ('wait' in step) return app.wait(step.wait);
+  if ('scroll' in step) return scroll(app, step.scroll);
   if ('drag' in step) return drag(app, step.drag);
   if ('evaluate' in step) {
     // Its promise may wait for a timer or a frame, which come only while we step.
@@ -71,7 +85,9 @@ async function perform(app: AppPage, step: AppStep, failure: (reason: string) =>
   const selector = 'click' in step ? step.click : step.waitFor;
   await app.until(async () => {
     const reason = await hindrance(page, selector, 'click' in step);
-    return reason ? failure(reason) : null;
+    const problem = reason ? explained(failure(reason), app) : null;
+    if (problem && hasGivenUp(app)) throw new CaptureProblem(problem);
+    return problem;
   });
   if ('click' in step) await page.click(selector);
 }

@@ -13,6 +13,7 @@ import { saveExamined } from '../save-examined.ts';
 import { shortcutsTaken } from '../shortcuts.ts';
 import { type CaptureContext, CaptureProblem, type CaptureStep, type Session } from '../step.ts';
 import { type Recalled, TruthMemory } from '../truth-memory.ts';
+import { ScrollTour, SECONDS_AT_A_STOP } from './scroll-tour.ts';
 import { LaterFrames, sampledFrames } from './truth-frames.ts';
 
 type Samples = TruthPart['samples'];
@@ -134,14 +135,22 @@ export class TruthWalk {
     ];
     const seconds = (): number => Math.ceil((framesGone + reached) / plan.target.refreshHz);
     const stopped = (why: string): string => `The check \`truth\` looked only ${seconds()} s ahead. ${why}`;
-    for (let next = looks.next(); next !== undefined; next = looks.next()) {
+    const tour = new ScrollTour(truth, await truth.screensToScroll());
+    for (;;) {
+      const isScrolled = await tour.next();
+      const next = isScrolled ? framesGone + reached + SECONDS_AT_A_STOP * plan.target.refreshHz : looks.next();
+      if (next === undefined) return;
+      if (isScrolled)
+        note(
+          'The page scrolls, so `truth` also judged it on the way to its end. The other checks saw its first screen.',
+        );
       progress('looking ahead, second', seconds(), Math.ceil(looks.endSeconds));
       const frame = Math.max(next - framesGone, reached + 1);
       const later = await truth.playTo(frame, leftMs).catch((error) => {
         if (!(error instanceof CaptureProblem && ['scene', 'unobservable'].includes(error.problem.kind))) throw error;
         note(stopped(error.message));
       });
-      if (!later) return;
+      if (!later) return tour.end();
       [reached, leftMs] = [later.frame, leftMs - later.playedMs];
       // A slower machine must not pass what a faster one would fail.
       if (reached < frame)
@@ -153,7 +162,7 @@ export class TruthWalk {
         note(
           `After ${seconds()} s the scene had ${later.casters} casters, which only \`truth\` judged. For every check to see them, add the step { wait: ${seconds()} }.`,
         );
-      if (!later.needsSample && !isLevel && !(looks.isDue && later.hasChanged)) continue;
+      if (!later.needsSample && !isLevel && !((isScrolled || looks.isDue) && later.hasChanged)) continue;
       // A cache, or an app that updates its shadows a few times a second, gets the frames that it needs to catch up.
       reached = await truth.settle(reached);
       const startMs = performance.now();

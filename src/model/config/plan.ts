@@ -88,6 +88,8 @@ export type AppStep =
   | { evaluate: string }
   /** In seconds of the app's own time. */
   | { wait: number }
+  /** In heights of the window. */
+  | { scroll: number }
   /** Each is a share of the window's width and height, from the top left. */
   | { drag: { from: [number, number]; to: [number, number] } };
 

@@ -8,8 +8,8 @@ export const RENDERER_NAMES: Record<RendererKind, string> = {
 
 /** Older revisions of three are refused. */
 export const OLDEST_REVISIONS: Record<RendererKind, number> = { webgpu: 176, webgl: 150, 'webgl-fallback': 176 };
-/** An app brings its own loaders and addons, so it may be older. Before this, a mesh's geometry need not have buffers. */
-export const OLDEST_IN_APPS: Record<RendererKind, number> = { ...OLDEST_REVISIONS, webgl: 125 };
+/** An app brings its own loaders and addons, so it may be older. Before this, a light has no `shadow` with a map for each type. */
+export const OLDEST_IN_APPS: Record<RendererKind, number> = { ...OLDEST_REVISIONS, webgl: 74 };
 /** A newer one gets a warning. */
 export const NEWEST_REVISION = 188;
 export const OLDEST_FOR_SHADOW_NODES = 185;

@@ -50,9 +50,10 @@ const stepSchema = z.union(
     strict({ waitFor: text }),
     strict({ evaluate: text }),
     strict({ wait: z.number().positive().max(600, 'is in seconds, and may be at most 600.') }),
+    strict({ scroll: z.number().min(-100).max(100, 'is in screens, and may be at most 100.') }),
     strict({ drag: strict({ from: windowPoint, to: windowPoint }) }),
   ],
-  'must be one of { click }, { press }, { hold }, { waitFor }, { evaluate }, { wait: seconds } and { drag: { from: [x, y], to: [x, y] } }.',
+  'must be one of { click }, { press }, { hold }, { waitFor }, { evaluate }, { wait: seconds }, { scroll: screens } and { drag: { from: [x, y], to: [x, y] } }.',
 );
 
 const appShape = {

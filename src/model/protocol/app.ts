@@ -15,6 +15,14 @@ export interface AppStatus {
   failedLoads: string[];
 }
 
+/** A button or a prompt whose words ask a visitor to start. */
+export interface StartControl {
+  label: string;
+  point: [x: number, y: number];
+  /** The key that it asks for in place of a click. */
+  key?: string;
+}
+
 /** How Node takes an app through its loading, at `__SHADOWCHECK__.app`. No time passes in the page but by `step` and `wait`. */
 export interface AppLoading {
   /** Resolves when the page has nothing under way that ends by itself. True if it had to wait. */
@@ -23,6 +31,10 @@ export interface AppLoading {
   step(): Promise<AppStatus>;
   /** Lets the app run for so long, in frames that a slow phone could have. */
   wait(seconds: number): Promise<void>;
+  /** What a visitor could do to see more: its controls, and how many windows it scrolls. */
+  waysIn(): { controls: StartControl[]; screens: number };
+  scrollTo(screens: number): Promise<void>;
+  turnWheel(screens: number): Promise<void>;
   /** Call it before the page's scripts run. */
   useRealDate(): void;
   /** Call it after acting on the page: the app gets its time to respond anew. */

@@ -62,6 +62,9 @@ export interface PageCalls {
     /** Goes on after other checks have had the page. Its frames count from 0 again, so it returns how many have gone by. */
     resume(skipsMaps: boolean): number;
     size(): SceneSize;
+    screensToScroll(): number;
+    /** False if the picture has then left the window. */
+    scrollTo(screens: number): boolean;
     hasLostMaps(): boolean;
     /** Whether each frame draws every map anew. */
     areMapsRedrawn(): boolean;

@@ -2,6 +2,7 @@ import type { Camera, LightShadow, Mesh, RenderTarget, Scene, WebGPURenderer } f
 import { realNow } from '../runtime/clock.ts';
 import { Signal } from '../runtime/intercept.ts';
 import type { ShadowLight } from '../three/internals.ts';
+import { buffersOf } from '../three/old-revisions.ts';
 import { type Pass, passBegun } from './passes.ts';
 
 /** Why the renderer is working: for a light's maps, for contact shadows, or for the picture. */
@@ -186,7 +187,11 @@ export function beginCall(next: Purpose, renderer: WebGPURenderer, scene: Scene,
 /** Post-processing renders a lone quad, which some libraries put in a `Scene` of its own. */
 export function drawsWorld({ scene }: RenderCall): boolean {
   const [only, another] = scene.children as Partial<Mesh>[];
-  const isQuad = !another && only?.frustumCulled === false && (only.geometry?.attributes.position?.count ?? 5) <= 4;
+  const isQuad =
+    !another &&
+    only?.frustumCulled === false &&
+    only.geometry &&
+    (buffersOf(only as Mesh).attributes.position?.count ?? 5) <= 4;
   return scene.isScene === true && !isQuad;
 }
 

@@ -21,6 +21,8 @@ export interface Stage {
   readonly ownsLoop: boolean;
   /** Absent where there is none, or it is not ours to use. */
   readonly keyboard?: { isWatched(): boolean; hold(codes: string[]): () => void };
+  /** Absent where the page is not ours to scroll. `to` is false if the picture has then left the window. */
+  readonly scrolling?: { screens(): number; to(screens: number): Promise<boolean> };
   /** Whether the app goes on afterwards, so that every map and target that it may keep must really be drawn. */
   outlivesCheck?: boolean;
   /** Whether a moved camera was ever drawn without the app's own code, which therefore could not follow it. */

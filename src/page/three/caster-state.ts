@@ -11,6 +11,7 @@ import type {
 import { type Sphere, transformed } from '../../model/geometry/vector.ts';
 import { threshold } from '../../model/thresholds.ts';
 import { isShapedByGlsl } from './glsl-traits.ts';
+import { buffersOf } from './old-revisions.ts';
 import { batchMatricesOf } from './private-names.ts';
 
 type AnyMesh = Mesh &
@@ -68,7 +69,8 @@ const testsAlpha = ({ alphaTest, alphaTestNode, alphaHash }: AnyMaterial): boole
 
 /** Changes whenever anything that the CPU knows of the caster's shape or place does. */
 export function signatureOf(mesh: AnyMesh): number {
-  const { geometry, instanceMatrix, skeleton, morphTexture } = mesh;
+  const { instanceMatrix, skeleton, morphTexture } = mesh;
+  const geometry = buffersOf(mesh);
   const batch = batchMatricesOf(mesh);
   const position = geometry.attributes.position as (BufferAttribute & { data?: { version: number } }) | undefined;
   let hash = hashOf([
@@ -107,7 +109,7 @@ const isGpuWritten = (attribute: object | null | undefined): boolean =>
 
 /** Whether a shader, and so perhaps a uniform or a storage buffer that we cannot see, decides the caster's shape. */
 export const isShaderDriven = (mesh: AnyMesh): boolean =>
-  [mesh.geometry.attributes.position, mesh.geometry.index, mesh.instanceMatrix].some(isGpuWritten) ||
+  [buffersOf(mesh).attributes.position, mesh.geometry.index, mesh.instanceMatrix].some(isGpuWritten) ||
   materialsOf(mesh).some(
     (material) =>
       isShapedByGlsl(material) ||

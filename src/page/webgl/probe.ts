@@ -10,19 +10,30 @@ import { backendOf } from '../three/internals.ts';
 import { glTextureOf } from '../three/private-names.ts';
 import { describeLayout, texturesBoundBy } from './api/bindings.ts';
 import { preserveCanvases, readCanvas, wipeEachFrame } from './api/canvas.ts';
-import { compileInTurn, describeAdapter, finish, GL, type Gl, TIMER_EXTENSION, watchLoss } from './api/context.ts';
+import {
+  compileInTurn,
+  describeAdapter,
+  finish,
+  GL,
+  type Gl,
+  keepSamplersPrecise,
+  TIMER_EXTENSION,
+  watchLoss,
+} from './api/context.ts';
 import { collectErrors } from './api/errors.ts';
 import { type GlCommand, type GlPass, type GlPipeline, PassRecorder } from './api/passes.ts';
 import { watchPrograms } from './api/programs.ts';
 import { watchCompletions, watchReadback } from './api/readback.ts';
 import { textureInfo, watchResources } from './api/resources.ts';
 import { GlState } from './api/state.ts';
+import { contextBehind } from './api/webgl1.ts';
 import {
   type ClassicRenderer,
   classicMarksOf,
   classicRendererParts,
   watchClassicRenderer,
 } from './classic/renderer.ts';
+import { watchWebGl1Renderers } from './classic/webgl1-renderers.ts';
 import { readCasters } from './replay/casters.ts';
 import { Replayer } from './replay/replayer.ts';
 import { type MarksOf, readShading, readSurfaceLayers } from './replay/surface-layers.ts';
@@ -34,6 +45,8 @@ import { readReceiverWork } from './workload/receiver-work.ts';
 /** Call it before the page's scripts run. A live page is both shown and read. */
 export function watchWebGl(needs: ProbeNeeds, isLive: boolean): void {
   compileInTurn();
+  keepSamplersPrecise();
+  watchWebGl1Renderers();
   if (!needs.present || isLive) preserveCanvases();
   drawing.keepsCommands = needs.replay === true;
 }
@@ -89,16 +102,16 @@ function watchContext(
 /** Starts to follow a `WebGLRenderer` that has drawn nothing yet. */
 export function webGlProbe(renderer: WebGPURenderer, needs: ProbeNeeds): RendererProbe {
   const classic = renderer as unknown as ClassicRenderer;
-  const gl = classic.getContext();
+  const gl = contextBehind(classic.getContext());
   if (!(gl instanceof GL))
     throw new PageProblem(
       'scene',
-      'The app draws with WebGL 1; shadowcheck needs WebGL 2.',
-      'Use WebGLRenderer, not WebGL1Renderer.',
+      'The app gives its renderer a WebGL 1 context of its own; shadowcheck needs WebGL 2.',
+      "Ask for a 'webgl2' context, or let the renderer make one.",
     );
   const findTexture = (source: Texture): object | undefined => glTextureOf(classic.properties.get(source));
   const { parts, state, recorder } = watchContext(gl, renderer, needs, classicMarksOf, findTexture);
-  watchClassicRenderer(classic, state, recorder);
+  watchClassicRenderer(classic, gl, state, recorder);
   return { kind: 'webgl', ...parts, ...classicRendererParts(classic) };
 }
 

@@ -10,7 +10,7 @@ const squeezed = (code: string): string =>
     .replace(/\s+/g, '');
 
 const STOCK_DISCARD =
-  /if\((diffuseColor\.a(<alphaTest|<ALPHATEST|==0\.0|<getAlphaHashThreshold\(vPosition\))|dot\(vClipPosition,plane\.xyz\)>plane\.w|clipped|clipOpacity==0\.0)\)discard;/g;
+  /if\((diffuseColor\.a(<alphaTest|<ALPHATEST|==0\.0|<getAlphaHashThreshold\(vPosition\))|dot\(v(Clip|View)Position,plane\.xyz\)>plane\.w|clipped|clipOpacity==0\.0)\)discard;/g;
 
 export const discardsOfItsOwn = (fragmentCode: string): boolean =>
   squeezed(fragmentCode).replace(STOCK_DISCARD, '').includes('discard;');
@@ -20,8 +20,8 @@ const STOCK_POSITIONS = [
   /^(vec3\(position\)|position|vec4\(transformed,1\.0?\))$/,
   /^(batching|instance|modelView|projection)Matrix\*mvPosition$/,
   /^(projectionMatrix\*)?(modelViewMatrix|viewMatrix\*modelMatrix)\*(instanceMatrix\*)?vec4\((position|transformed)(\.xyz)?,1\.0?\)$/,
-  /^(morphTarget|getMorph\(|\(bindMatrixInverse\*skinned\)|normalize\(objectNormal\)\*\(texture2D\(displacementMap)/,
-  /logDepthBufFC|^gl_Position\.w$/,
+  /^(\(?morphTarget|getMorph\(|\(?(bindMatrixInverse|modelViewMatrix)\*skinned|normal(ize\(objectNormal\))?\*\(texture2D\(displacementMap)/,
+  /logDepthBufFC|^(\(gl_Position\.z-1\.0\)\*)?gl_Position\.w$/,
 ];
 
 /** Whether it may put vertices elsewhere than three's depth material does. */

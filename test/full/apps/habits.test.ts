@@ -4,6 +4,7 @@ import sirv from 'sirv';
 import { afterAll, expect, test } from 'vitest';
 import { outcomeOf, runApps } from '../../support/apps.ts';
 import { caseOf, fixture, runScenes, threeFolder } from '../../support/cli.ts';
+import { vacantUrl } from '../../support/serve.ts';
 import { tinyScene } from '../../support/tiny-project.ts';
 
 const [habits, three] = [fixture('apps/habits'), threeFolder('185')].map((folder) => sirv(folder, { dev: true }));
@@ -109,6 +110,35 @@ test('steps can wait and drag', async () => {
     'truth',
   );
   expect(notesOf('waited')).toMatch(/^Judged 4 casters .* from 21\.\d s/);
+});
+
+test('a page that scrolls is judged to its end, and a step turns the wheel', async () => {
+  const notesOf = await expectOutcomes(
+    {
+      page: ['visiting/scrolledOutOfTheMap', 'missing'],
+      sound: ['visiting/scrolledWithinTheMap', 'pass'],
+      panel: ['visiting/scrolledPanel', 'missing'],
+      wheel: ['visiting/wheel', 'missing', { steps: [{ scroll: 3 }] }],
+      unturned: ['visiting/wheel', 'pass'],
+    },
+    'truth',
+  );
+  expect(['sound', 'unturned'].map((name) => notesOf(name).includes('The page scrolls'))).toEqual([true, false]);
+});
+
+test('a page with nothing to check is started or scrolled, and does without sounds and foreign textures', async () => {
+  const notesOf = await expectOutcomes(
+    {
+      started: ['visiting/startScreens', 'detachment'],
+      below: ['visiting/belowTheFold', 'detachment'],
+      menu: ['visiting/menuOverScene', 'pass'],
+      extras: [`visiting/missingExtras#${await vacantUrl()}`, 'pass'],
+    },
+    'truth',
+  );
+  expect(notesOf('started')).toContain('used "Start game" and used "Press Space to begin"');
+  expect(notesOf('menu')).toContain('still shows "Play"');
+  expect(notesOf('extras')).toContain('is checked without it');
 });
 
 test('a page that reloads itself for ever is refused for that', async () => {

@@ -20,8 +20,8 @@ const PAGES = {
   'no-three': ['<h1>Hello</h1>', /loaded no three\.js/],
   // This is how three announces itself.
   old: [
-    script(`__THREE_DEVTOOLS__.dispatchEvent(new CustomEvent('register', { detail: { revision: '124' } }))`),
-    /uses three r124; shadowcheck checks WebGLRenderer from r125 on/,
+    script(`__THREE_DEVTOOLS__.dispatchEvent(new CustomEvent('register', { detail: { revision: '73' } }))`),
+    /uses three r73; shadowcheck checks WebGLRenderer from r74 on/,
   ],
   worker: [
     script(`const canvas = document.createElement('canvas').transferControlToOffscreen();

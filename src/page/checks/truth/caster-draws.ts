@@ -6,6 +6,7 @@ import type { RenderCall } from '../../renderer/render-calls.ts';
 import { renderHeld } from '../../stage/observe.ts';
 import { type AnyMaterial, isCatcher, isClearGlass } from '../../three/caster-state.ts';
 import { glslTraits } from '../../three/glsl-traits.ts';
+import { buffersOf } from '../../three/old-revisions.ts';
 import { relistInstances } from '../../three/private-names.ts';
 
 export const SIDES: Side[] = ['front', 'back', 'both'];
@@ -19,7 +20,7 @@ const isVsm = (renderer: WebGPURenderer): boolean => renderer.shadowMap.type ===
 export const entersMaps = (object: Object3D, renderer: WebGPURenderer): boolean =>
   object.castShadow || (isVsm(renderer) && object.receiveShadow);
 
-export function shadowSideOf({ side, shadowSide }: AnyMaterial, renderer: WebGPURenderer): Side {
+export function shadowSideOf({ side, shadowSide = null }: AnyMaterial, renderer: WebGPURenderer): Side {
   if (shadowSide !== null) return SIDES[shadowSide];
   return isVsm(renderer) ? SIDES[side] : OPPOSITE[SIDES[side]];
 }
@@ -68,7 +69,7 @@ function cutOutOf(material: AnyMaterial, mesh: Mesh, { pipeline }: OwnedCommand)
   if (material.opacityNode) return 'opacity-node';
   if (material.alphaTestNode) return 'alpha-test-node';
   if (material.alphaHash) return 'alpha-hash';
-  if (material.vertexColors && mesh.geometry.attributes.color?.itemSize === 4) return 'vertex-alpha';
+  if (material.vertexColors && buffersOf(mesh).attributes.color?.itemSize === 4) return 'vertex-alpha';
   return pipeline.blends && material.alphaTest === 0 && !material.maskNode ? 'blend' : 'alpha';
 }
 

@@ -10,6 +10,7 @@ import { timeline } from '../../runtime/records.ts';
 import { type AnyMaterial, isCatcher, isShaderDriven, materialsOf } from '../../three/caster-state.ts';
 import { glslTraits, isDrawnByGlsl, lacksDepthMaterial } from '../../three/glsl-traits.ts';
 import { areMapsFrozen, type ShadowLight, threeRevision } from '../../three/internals.ts';
+import { buffersOf } from '../../three/old-revisions.ts';
 import { groupNamesOf, nameOf, pathOf, placeOf } from '../../three/scene-graph.ts';
 import { numbersOf } from '../../three/shadow-numbers.ts';
 import { entersMaps, SIDES, shadowSideOf } from './caster-draws.ts';
@@ -122,7 +123,7 @@ export function describeReceiver(
     isScattered: isSparse || hasInstances,
     isInstanced: hasInstances && !isSparse,
     isCatcher: isCatcher(material),
-    hasNormals: 'normal' in object.geometry.attributes,
+    hasNormals: 'normal' in buffersOf(object).attributes,
     casts,
     castsLitFaces: casts && ['both', SIDES[material.side]].includes(shadowSideOf(material, renderer)),
     movesLookup: Boolean(material.receivedShadowPositionNode),

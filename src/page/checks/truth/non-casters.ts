@@ -1,5 +1,6 @@
 import type { Mesh, Object3D } from 'three/webgpu';
 import { isClearGlass, materialsOf, worldSphereOf } from '../../three/caster-state.ts';
+import { buffersOf } from '../../three/old-revisions.ts';
 
 /** They are read and sorted into a tree for each sample, which must stay a small part of its cost. */
 const MOST_TRIANGLES = 150_000;
@@ -27,7 +28,7 @@ export function largestNonCasters(scene: Object3D, isCaster: (object: Object3D) 
   const chosen = new Set<Object3D>();
   let room = MOST_TRIANGLES;
   for (const { mesh } of found.sort((a, b) => b.radius - a.radius).slice(0, MOST_MESHES)) {
-    const triangles = ((mesh.geometry.index ?? mesh.geometry.attributes.position)?.count ?? 0) / 3;
+    const triangles = ((buffersOf(mesh).index ?? buffersOf(mesh).attributes.position)?.count ?? 0) / 3;
     if (triangles > room) continue;
     room -= triangles;
     chosen.add(mesh);

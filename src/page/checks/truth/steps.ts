@@ -184,6 +184,11 @@ export function size({ stage: { scene } }: Director): SceneSize {
   return { casters: castersOf(scene).length, objects };
 }
 
+export const screensToScroll = ({ stage }: Director): number => stage.scrolling?.screens() ?? 0;
+
+export const scrollTo = async ({ stage }: Director, screens: number): Promise<boolean> =>
+  (await stage.scrolling?.to(screens)) ?? false;
+
 export const areMapsRedrawn = (): boolean => maps.areRedrawn;
 
 export const hasLostMaps = (): boolean => maps.hasLostMaps;

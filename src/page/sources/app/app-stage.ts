@@ -15,6 +15,7 @@ import { type Pose, poseOf } from '../../three/camera-pin.ts';
 import type { AppFrames } from './app-frames.ts';
 import { type Controls, ControlsProxy, orbitOf } from './controls.ts';
 import { holdKeys, watchesHeldKeys } from './keyboard.ts';
+import { isInWindow, screensToScroll, scrollTo } from './scrolling.ts';
 import type { Sighting } from './sightings.ts';
 
 /** Page time for a debounced resize handler to run. */
@@ -42,6 +43,10 @@ export class AppStage implements Stage {
   camera: Camera;
   readonly ownsLoop = true;
   keyboard?: Stage['keyboard'];
+  readonly scrolling = {
+    screens: screensToScroll,
+    to: (screens: number) => scrollTo(screens).then(() => isInWindow(this.renderer.domElement)),
+  };
   readonly cameras: Record<string, Camera>;
   keepsHistory: boolean;
   readonly orbit?: Orbit;

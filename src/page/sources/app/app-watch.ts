@@ -2,6 +2,7 @@ import type { AppPlan } from '../../../model/config/plan.ts';
 import type { Problem } from '../../../model/evidence/case.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { ProbeHost, Stage } from '../../stage/stage.ts';
+import { threeRevision } from '../../three/internals.ts';
 import { castersOf } from '../../three/scene-graph.ts';
 import { AppFrames } from './app-frames.ts';
 import { AppStage } from './app-stage.ts';
@@ -16,6 +17,8 @@ import { uncaughtSinceDraw, watchUncaught } from './uncaught.ts';
 
 /** Frames that must draw the same things before an app counts as loaded. */
 export const CALM_FRAMES = 2;
+
+const FIRST_REVISION_WITH_NORMAL_BIAS = 118;
 
 const STOPPED: Problem = { kind: 'scene', message: 'The app stopped at an error.' };
 
@@ -51,6 +54,10 @@ export class AppWatch {
     stage.log.notes.push(...this.notesOn(view, app));
     const [missing] = this.census.failedLoads;
     if (missing) stage.log.notes.push(`The app could not load ${missing.slice(0, 200)}, and is checked without it.`);
+    if (threeRevision() < FIRST_REVISION_WITH_NORMAL_BIAS)
+      stage.log.notes.push(
+        `This three has no \`shadow.normalBias\`. To follow a fix that names it, upgrade to r${FIRST_REVISION_WITH_NORMAL_BIAS} or later.`,
+      );
     return stage;
   }
 

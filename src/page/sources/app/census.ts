@@ -4,6 +4,7 @@ import type { Problem } from '../../../model/evidence/case.ts';
 import { intercept } from '../../runtime/intercept.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { ProbeHost } from '../../stage/stage.ts';
+import { supplyGlobals } from '../../three/old-revisions.ts';
 import { bareObjectLike } from '../../three/scene-graph.ts';
 import { watchFailedLoads } from './failed-loads.ts';
 import type { PendingWork } from './pending-work.ts';
@@ -29,7 +30,7 @@ export class Census {
   /** A URL is here once for each load of it that is under way. */
   readonly loading: string[] = [];
   readonly failedLoads = new Set<string>();
-  private readonly managers = new WeakSet<LoadingManager>();
+  private readonly seen = new WeakSet<object>();
   private readonly host: ProbeHost;
   private readonly work: PendingWork;
   private hasScene = false;
@@ -44,7 +45,7 @@ export class Census {
     hook.addEventListener('observe', (event) => this.see((event as CustomEvent).detail));
     Reflect.set(globalThis, '__THREE_DEVTOOLS__', hook);
     watchFailedLoads((url) => {
-      if (Number.parseInt(this.revision ?? '', 10) < FIRST_REVISION_TO_ANNOUNCE_LOADERS) this.failedLoads.add(url);
+      if (!(Number.parseInt(this.revision ?? '', 10) >= FIRST_REVISION_TO_ANNOUNCE_LOADERS)) this.failedLoads.add(url);
     });
     intercept(
       HTMLCanvasElement.prototype as { getContext(...args: unknown[]): unknown },
@@ -60,12 +61,19 @@ export class Census {
     });
   }
 
+  private isNew(thing: object): boolean {
+    return !this.seen.has(thing) && Boolean(this.seen.add(thing));
+  }
+
   private see(announced: Announced): void {
+    if (!this.isNew(announced)) return;
     if (announced.isWebGPURenderer) this.followRenderer(announced as WebGPURenderer);
-    // The oldest revisions lack the flag by which the probes know the class.
-    if ('renderBufferDirect' in announced)
-      this.adopt(Object.assign(announced, { isWebGLRenderer: true }) as unknown as WebGPURenderer);
-    if (announced.manager) this.followLoads(announced.manager);
+    if ('renderBufferDirect' in announced) {
+      supplyGlobals(announced, this.revision);
+      this.revision ??= String(Reflect.get(globalThis, '__THREE__'));
+      this.adopt(announced as unknown as WebGPURenderer);
+    }
+    if (announced.manager && this.isNew(announced.manager)) this.followLoads(announced.manager);
     if (announced.isScene && !this.hasScene && !this.host.live) {
       this.hasScene = true;
       separateIdsFromScene(() => bareObjectLike(announced));
@@ -104,8 +112,6 @@ export class Census {
 
   /** A manager's count covers decoding and parsing too. */
   private followLoads(manager: LoadingManager): void {
-    if (this.managers.has(manager)) return;
-    this.managers.add(manager);
     intercept(manager, 'itemStart', (original, [url]) => {
       this.loading.push(url);
       this.work.begin(url);

@@ -121,7 +121,7 @@ export class LiveApp implements LivePage {
     });
     this.hasDrawn = true;
     if (plainShadows) this.undos.push(removeShadowTints(stage.scene));
-    return Object.assign(stage, { outlivesCheck: true, keyboard: undefined });
+    return Object.assign(stage, { outlivesCheck: true, keyboard: undefined, scrolling: undefined });
   }
 
   private async holdAtRest(): Promise<void> {

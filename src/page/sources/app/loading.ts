@@ -25,7 +25,9 @@ import { unfitness } from './obstacles.ts';
 import { advanceAnimations, finishFades, hasAnimationWithin, installOtherClocks } from './other-clocks.ts';
 import { outerCallEnded } from './outer-calls.ts';
 import { Progress } from './progress.ts';
+import { screensToScroll, scrollTo, turnWheel } from './scrolling.ts';
 import type { Sighting } from './sightings.ts';
+import { startControls } from './start-screen.ts';
 import { hasTimerWithin, hastenTimers, passTimeSlowly } from './timers.ts';
 
 /** The frames that an app gets to come to rest. One that keeps changing is then taken as it is. */
@@ -61,6 +63,8 @@ export class Loading implements AppLoading {
   private readonly progress: Progress;
   private introLeftMs = LONGEST_INTRO_MS;
   readonly useRealDate = useRealDate;
+  readonly scrollTo = scrollTo;
+  readonly turnWheel = turnWheel;
 
   constructor(host: ProbeHost, plan: AppPlan) {
     this.host = host;
@@ -85,6 +89,10 @@ export class Loading implements AppLoading {
   finishWork(): Promise<boolean> {
     finishFades();
     return this.watch.work.finish();
+  }
+
+  waysIn(): ReturnType<AppLoading['waysIn']> {
+    return { controls: startControls(), screens: screensToScroll() };
   }
 
   disturb(): void {
@@ -143,6 +151,11 @@ export class Loading implements AppLoading {
     // However many numbers loading has used, the frames that are checked get the same ones.
     installRandom(host.options.plan.seed + 1);
     const stage = await watch.openStage(this.plan);
+    const [unused] = this.plan.steps?.length ? [] : startControls();
+    if (unused)
+      stage.log.notes.push(
+        `The page still shows "${unused.label}". If the scene is behind that, add --click SELECTOR.`,
+      );
     watch.controls.stop();
     watch.sightings.stop();
     this.stopWatching();

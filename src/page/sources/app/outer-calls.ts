@@ -22,13 +22,16 @@ const cloner = { copy: (vector: Vector4) => vector.clone() } as Vector4;
 /** What an app, or three's post-processing, changes on the renderer between calls. Returns what restores it. */
 function saveSettings(renderer: WebGPURenderer): () => void {
   const { toneMapping, outputColorSpace, autoClear } = renderer;
-  const [viewport, scissor] = [renderer.getViewport(cloner), renderer.getScissor(cloner)];
-  const [target, scissorTest] = [renderer.getRenderTarget(), renderer.getScissorTest()];
+  // Before r102 it does not tell its rectangles.
+  const [viewport, scissor] = [renderer.getViewport?.(cloner), renderer.getScissor?.(cloner)];
+  const [target, scissorTest] = [renderer.getRenderTarget(), renderer.getScissorTest?.()];
   return () => {
     Object.assign(renderer, { toneMapping, outputColorSpace, autoClear });
-    renderer.setViewport(viewport);
-    renderer.setScissor(scissor);
-    renderer.setScissorTest(scissorTest);
+    if (scissor) {
+      renderer.setViewport(viewport);
+      renderer.setScissor(scissor);
+      renderer.setScissorTest(scissorTest);
+    }
     // Last, since `WebGLRenderer` applies the canvas's viewport to whichever target is set.
     renderer.setRenderTarget(target);
   };

@@ -3,6 +3,7 @@ import type { Environment } from '../../../model/evidence/case.ts';
 import { nextTask, realPause } from '../../runtime/clock.ts';
 import { intercept } from '../../runtime/intercept.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
+import { withPreciseSamplers } from '../glsl-version.ts';
 
 export type Gl = WebGL2RenderingContext;
 export const GL = globalThis.WebGL2RenderingContext;
@@ -93,5 +94,11 @@ export function compileInTurn(): void {
   const contexts = GL.prototype as { getExtension(name: string): unknown };
   intercept(contexts, 'getExtension', (original, [name]) =>
     name === 'KHR_parallel_shader_compile' ? null : original(name),
+  );
+}
+
+export function keepSamplersPrecise(): void {
+  intercept(GL.prototype, 'shaderSource', (original, [shader, source]) =>
+    original(shader, withPreciseSamplers(source)),
   );
 }

@@ -1,11 +1,13 @@
 import type { BufferGeometry, Camera, Material, Mesh, Scene, WebGPURenderer } from 'three/webgpu';
 import { type DrawOwner, drawing, type OwnedCommand } from '../../renderer/passes.ts';
 import type { RendererParts } from '../../renderer/probe.ts';
-import { currentCall, PICTURE, type RenderCall, runCall } from '../../renderer/render-calls.ts';
+import { areShadowsHeld, currentCall, PICTURE, type RenderCall, runCall } from '../../renderer/render-calls.ts';
 import { intercept } from '../../runtime/intercept.ts';
 import { leaderOf } from '../../three/cascade-lights.ts';
+import { isCatcher } from '../../three/caster-state.ts';
 import { glslTraits } from '../../three/glsl-traits.ts';
-import type { ShadowLight } from '../../three/internals.ts';
+import { type ShadowLight, threeRevision } from '../../three/internals.ts';
+import { noteBuffers, supplyMembers, supplyToShadow } from '../../three/old-revisions.ts';
 import type { Gl } from '../api/context.ts';
 import type { GlCommand, PassRecorder } from '../api/passes.ts';
 import { programInfo } from '../api/programs.ts';
@@ -14,13 +16,14 @@ import type { GlState } from '../api/state.ts';
 import { LIGHT_TYPES, MARKS_PER_TYPE } from '../replay/glsl.ts';
 import type { MarksOf } from '../replay/surface-layers.ts';
 import { noteCascades, noteFilter } from './layouts.ts';
-import { drawMaps, holdingAllBut } from './shadow-maps.ts';
+import { drawMaps, holdingAllBut, noteTarget } from './shadow-maps.ts';
 
-/** The parts of `WebGLRenderer`, r125 on, that only this probe uses. */
+/** The parts of `WebGLRenderer` that only this probe uses. */
 export interface ClassicRenderer {
   getContext(): Gl;
   getRenderTarget(): object | null;
-  render(scene: Scene, camera: Camera): void;
+  setRenderTarget(target: object | null): void;
+  render(scene: Scene, camera: Camera, target?: object | null, clears?: boolean): void;
   renderBufferDirect(
     camera: Camera,
     scene: Scene | null,
@@ -29,20 +32,33 @@ export interface ClassicRenderer {
     object: Mesh,
     group: unknown,
   ): void;
-  shadowMap: { type: number; render(lights: ShadowLight[], scene: Scene, camera: Camera): void };
+  shadowMap: { type: number; render(...args: [...lights: ShadowLight[][], scene: Scene, camera: Camera]): void };
   capabilities: { reversedDepthBuffer?: boolean; reverseDepthBuffer?: boolean };
   properties: { get(owner: object): { needsLights?: boolean; uniforms?: object } };
 }
 
 /** A picture as the renderer stood when it turned to its maps. */
 interface Setting {
-  /** The shadow-casting lights of each type, in the order of the shaders' arrays. */
+  /** The lights of each type that have a place for a map, in the order of the shaders' arrays. */
   lights: ShadowLight[][];
   /** Where the scene itself goes. What the call draws elsewhere is the view behind its glass. */
   target: object | null;
 }
 
 type ClassicOwner = DrawOwner & Pick<Setting, 'lights'>;
+
+/** Before it, `render` is told its target. */
+const FIRST_REVISION_TO_KEEP_TARGETS = 102;
+/** Before it, a light that casts no shadow has a place in the shaders' arrays of maps too. */
+const FIRST_REVISION_TO_SORT_LIGHTS = 108;
+
+function lightsSeenBy({ layers }: Camera, scene: Scene): ShadowLight[] {
+  const lights: ShadowLight[] = [];
+  scene.traverseVisible(
+    (object) => 'isLight' in object && object.layers.test(layers) && lights.push(object as ShadowLight),
+  );
+  return lights;
+}
 
 function inShaderOrder(lights: ShadowLight[]): ShadowLight[][] {
   const hasMap = (light: ShadowLight): number => Number(Boolean(Reflect.get(light, 'map')));
@@ -59,18 +75,33 @@ export const classicMarksOf: MarksOf = (owner, light) => {
   return marks.length > 0 ? [marks[0], marks[0] + marks.length] : [0, 0];
 };
 
-export function watchClassicRenderer(renderer: ClassicRenderer, state: GlState, recorder: PassRecorder): void {
+export function watchClassicRenderer(renderer: ClassicRenderer, gl: Gl, state: GlState, recorder: PassRecorder): void {
   const common = renderer as unknown as WebGPURenderer;
-  const gl = renderer.getContext();
   const settings = new WeakMap<RenderCall, Setting>();
+  const revision = threeRevision();
 
-  intercept(renderer, 'render', (original, [scene, camera]) =>
-    runCall(PICTURE, common, scene, camera, () => original(scene, camera)),
-  );
-  intercept(renderer.shadowMap, 'render', (original, [lights, scene, camera]) => {
+  intercept(renderer, 'render', (original, [scene, camera, given, clears]) => {
+    supplyMembers(scene, camera);
+    const isTold = revision < FIRST_REVISION_TO_KEEP_TARGETS;
+    if (given || (isTold && !areShadowsHeld())) renderer.setRenderTarget(given ?? null);
+    const target = isTold ? renderer.getRenderTarget() : given;
+    runCall(PICTURE, common, scene, camera, () => original(scene, camera, target, clears));
+  });
+  intercept(renderer, 'setRenderTarget', (original, args) => {
+    noteTarget?.(args[0]);
+    original(...args);
+  });
+  intercept(renderer.shadowMap, 'render', (original, args) => {
+    // Before r87 it is not given its lights.
+    const [given, [scene, camera]] = [args.at(-3) as ShadowLight[] | undefined, args.slice(-2) as [Scene, Camera]];
+    const placed = given && !(revision < FIRST_REVISION_TO_SORT_LIGHTS) ? given : lightsSeenBy(camera, scene);
+    const lights = given ?? placed.filter(({ castShadow }) => castShadow);
+    for (const light of lights) if (light.shadow) supplyToShadow(light);
     const call = currentCall();
-    if (call) settings.set(call, { lights: inShaderOrder(lights), target: renderer.getRenderTarget() });
-    drawMaps(common, recorder, lights, scene, camera, (watched) => original(watched, scene, camera));
+    if (call) settings.set(call, { lights: inShaderOrder(placed), target: renderer.getRenderTarget() });
+    drawMaps(common, recorder, lights, scene, camera, (due, watched) =>
+      given ? original(due, watched, camera) : original(watched, camera),
+    );
   });
 
   // This runs for every draw of a timed frame, and `intercept` would allocate for each.
@@ -91,6 +122,7 @@ export function watchClassicRenderer(renderer: ClassicRenderer, state: GlState, 
     }
     draw(camera, scene, geometry, material, object, group);
     drawing.owner = null;
+    if (geometry !== object.geometry) noteBuffers(object, geometry);
     if (setting && material.defines?.USE_CSM)
       noteCascades(setting.lights[0], material, renderer.properties.get(material).uniforms);
     const program = drawing.keepsCommands && state.program && programInfo(gl, state.program);
@@ -114,7 +146,8 @@ export const classicRendererParts = (renderer: ClassicRenderer): RendererParts =
     const isLit =
       'isShaderMaterial' in owner.material
         ? pipeline.program.samplers.some(({ name }) => name.endsWith('ShadowMap[0]'))
-        : renderer.properties.get(owner.material).needsLights === true;
+        : (renderer.properties.get(owner.material).needsLights ??
+            ('emissive' in owner.material || isCatcher(owner.material))) === true;
     return isLit && (owner as ClassicOwner).lights.some((ofType) => ofType.includes(light));
   },
   watchObjects: (around) =>

@@ -1,8 +1,14 @@
 import type { Camera, LightShadow, Scene, Vector4, WebGPURenderer } from 'three/webgpu';
 import { mapViewOf } from '../../renderer/drawn-maps.ts';
-import { areShadowsHeld, beginCall, currentCall, type OpenCall, withShadowsHeld } from '../../renderer/render-calls.ts';
+import {
+  areShadowsHeld,
+  beginCall,
+  type MapView,
+  type OpenCall,
+  type RenderCall,
+  withShadowsHeld,
+} from '../../renderer/render-calls.ts';
 import { realNow } from '../../runtime/clock.ts';
-import { intercept } from '../../runtime/intercept.ts';
 import { leaderOf } from '../../three/cascade-lights.ts';
 import { type ShadowLight, threeRevision } from '../../three/internals.ts';
 import type { PassRecorder } from '../api/passes.ts';
@@ -11,11 +17,7 @@ import { noteLight } from './layouts.ts';
 const VSM_SHADOW_MAP = 3;
 const FIRST_REVISION_WITH_SHADOW_LAYERS = 187;
 
-type FacedShadow = LightShadow & { getCamera?(face: number): Camera; getViewport(face: number): Vector4 | undefined };
-
-const watched = new WeakSet<LightShadow>();
-/** Of the camera whose picture the maps are being drawn for. */
-let viewLayersMask = 1;
+type FacedShadow = LightShadow & { getCamera?(face: number): Camera; getViewport?(face: number): Vector4 | undefined };
 
 let exempt: ShadowLight | undefined;
 
@@ -29,31 +31,23 @@ export function holdingAllBut(light: ShadowLight, render: () => void): void {
   }
 }
 
-/** three asks for a face's frustum when that face's camera is in place, and then draws its casters. */
-function watchFaces(shadow: FacedShadow): void {
-  watched.add(shadow);
-  intercept(shadow, 'getFrustum', (original, args) => {
-    const call = currentCall();
-    if (call?.shadow === shadow && call.views) {
-      const face = call.views.length;
-      const { z: across = 1, w: up = 1 } = shadow.getViewport(face) ?? {};
-      const { mask } = shadow.camera.layers;
-      const view = mapViewOf(
-        shadow.getCamera?.(face) ?? shadow.camera,
-        String(face),
-        shadow.mapSize.x * across,
-        shadow.mapSize.y * up,
-      );
-      const hasOwnLayers = mask > 1 && threeRevision() >= FIRST_REVISION_WITH_SHADOW_LAYERS;
-      call.views.push({ ...view, layersMask: hasOwnLayers ? mask : viewLayersMask });
-    }
-    return original(...args);
-  });
+function noteFace(call: RenderCall, viewLayersMask: number): void {
+  const [shadow, views] = [call.shadow as FacedShadow, call.views as MapView[]];
+  const face = views.length;
+  const { z: across = 1, w: up = 1 } = shadow.getViewport?.(face) ?? {};
+  const { mask } = shadow.camera.layers;
+  const camera = shadow.getCamera?.(face) ?? shadow.camera;
+  const view = mapViewOf(camera, String(face), shadow.mapSize.x * across, shadow.mapSize.y * up);
+  const hasOwnLayers = mask > 1 && threeRevision() >= FIRST_REVISION_WITH_SHADOW_LAYERS;
+  views.push({ ...view, layersMask: hasOwnLayers ? mask : viewLayersMask });
 }
 
+/** Call it as the renderer is about to turn to a target. */
+export let noteTarget: ((target: unknown) => void) | undefined;
+
 /**
- * Runs the renderer's own loop over its lights as one render call for each light that it draws. The loop has no hook, so
- * `work` is given an array that tells when the next light is taken from it.
+ * Runs the renderer's own loop over its lights as one render call for each light that it draws. The loop has no hooks.
+ * A light's turn begins when its map becomes the target, and a face's when the scene is asked whether it is visible.
  */
 export function drawMaps(
   renderer: WebGPURenderer,
@@ -61,11 +55,11 @@ export function drawMaps(
   lights: ShadowLight[],
   scene: Scene,
   camera: Camera,
-  work: (lights: ShadowLight[]) => void,
+  work: (lights: ShadowLight[], scene: Scene) => void,
 ): void {
   for (const light of lights) if (renderer.shadowMap.enabled && light.shadow) noteLight(light);
   const due = areShadowsHeld() ? lights.filter((light) => light === exempt) : lights;
-  viewLayersMask = camera.layers.mask;
+  if (due.length === 0) return;
   let open: OpenCall | undefined;
   let startMs = 0;
   const close = (isWhole: boolean): void => {
@@ -76,11 +70,12 @@ export function drawMaps(
     if (ending) ending.call.encodeMs = realNow() - startMs;
     ending?.end(isWhole);
   };
-  const take = (light: ShadowLight): void => {
+  const outerNote = noteTarget;
+  noteTarget = (target) => {
+    const light = target ? lights.find(({ shadow }) => shadow?.map === target) : undefined;
+    if (!light || light.shadow === open?.call.shadow) return;
     close(true);
     const { shadow } = light;
-    if (!shadow?.autoUpdate && !shadow?.needsUpdate) return;
-    if (!watched.has(shadow)) watchFaces(shadow);
     open = beginCall({ role: 'shadow', light: leaderOf(light), shadow }, renderer, scene, shadow.camera);
     open.call.views = [];
     startMs = realNow();
@@ -91,15 +86,15 @@ export function drawMaps(
         return hasBlurred;
       };
   };
-  const get = (_: unknown, key: string | symbol): unknown => {
-    const value = Reflect.get(due, key);
-    if (value?.isLight) take(value);
-    return value;
+  const get = (): boolean => {
+    if (open) noteFace(open.call, camera.layers.mask);
+    return scene.visible;
   };
   try {
-    work(new Proxy<ShadowLight[]>(due, { get }));
+    work(due, Object.create(scene, { visible: { get } }));
     close(true);
   } finally {
+    noteTarget = outerNote;
     close(false);
   }
 }

@@ -1,19 +1,10 @@
 import { TERM_END, TERM_START } from '../../renderer/shadow-terms.ts';
+import { inVersion3, type ShaderStage } from '../glsl-version.ts';
 import { withoutComments } from '../stock-glsl.ts';
 
 /** A light of `WebGLRenderer` is marked by its type's place here times `MARKS_PER_TYPE`, plus its place in that type. */
 export const MARKS_PER_TYPE = 64;
 export const LIGHT_TYPES = ['directional', 'spot', 'point', 'sun'] as const;
-
-const VERSION = '#version 300 es\n';
-const FROM_VERSION_1 = {
-  vertex: '#define attribute in\n#define varying out\n',
-  fragment:
-    '#define varying in\nout highp vec4 sc_oldColour;\n#define gl_FragColor sc_oldColour\n#define gl_FragDepthEXT gl_FragDepth\n',
-};
-const OLD_READS = '#define texture2D texture\n#define textureCube texture\n#define texture2DLodEXT textureLod\n';
-
-type Stage = keyof typeof FROM_VERSION_1;
 
 /** A global `in`, `out` or `varying`. A function's parameters end at a bracket, and so do not match. */
 const INTERFACE =
@@ -56,12 +47,8 @@ export function markTerms(code: string): string {
 }
 
 /** A shader whose `main` has become `sc_main`, for a new one to call. `prelude` is declared ahead of its code. */
-export function openShader(source: string, stage: Stage, prelude = ''): string {
-  const isCurrent = /^\s*#version 300/.test(source);
-  const plain = withoutComments(source).trimStart();
-  const code = isCurrent
-    ? plain
-    : VERSION + FROM_VERSION_1[stage] + OLD_READS + plain.replace(/^\s*#(version|extension).*/gm, '');
+export function openShader(source: string, stage: ShaderStage, prelude = ''): string {
+  const code = withoutComments(inVersion3(source, stage)).trimStart();
   // Extensions are named before any declaration, and the first of those is a precision.
   const at = /\bprecision\s/.exec(code)?.index ?? code.indexOf('\n') + 1;
   return `${code.slice(0, at)}\nprecision highp float;\nprecision highp int;\n${prelude}\n#define main sc_main\n${code.slice(at)}\n#undef main\nprecision highp float;\nprecision highp int;\n`;
@@ -95,7 +82,7 @@ export function openFragmentShader(source: string, prelude = ''): string {
  */
 export function markVaryings(
   code: string,
-  stage: Stage,
+  stage: ShaderStage,
   defineAs: (name: string, type: string) => string,
 ): [string, string[]] {
   const names = new Set<string>();

@@ -72,7 +72,7 @@ void main() {
 const NORMAL_WRITE = /(?<=^\s*(?:normalView|transformedNormalView) =|vec3 geometryNormal =|geometry\.normal =) /gm;
 const LOOKUP_WRITE = /(?<=^\s*shadowPositionWorld =) /gm;
 /** The chunks spare themselves the term where a light gives nothing. Node materials do not, and no term would read as a gap. */
-const WITHIN_REACH = /directLight\.visible && (?=receiveShadow)/g;
+const WITHIN_REACH = /directLight\.visible(?= && receiveShadow|, receiveShadow| \) \) \?)/g;
 /** The chunks look shadows up from a point that only their vertex shader knows. */
 const CHUNK_LOOKUP = 'vec4 shadowWorldPosition;';
 
@@ -83,7 +83,7 @@ const CHUNK_LOOKUP = 'vec4 shadowWorldPosition;';
 export const surfaceVariant: Vary = ({ vertexCode, fragmentCode }) => {
   const hasChunks = vertexCode.includes(CHUNK_LOOKUP);
   const noted = markTerms(fragmentCode)
-    .replace(WITHIN_REACH, '')
+    .replace(WITHIN_REACH, 'true')
     .replace(NORMAL_WRITE, ' sc_normal = ')
     .replace(LOOKUP_WRITE, ' sc_lookup = ');
   const vertex = vertexCode.replace(CHUNK_LOOKUP, '$& sc_world = worldPosition.xyz;');

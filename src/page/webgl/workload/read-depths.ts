@@ -34,7 +34,8 @@ export function readDepths(replayer: Replayer, view: ViewInfo, width: number, he
     const displaced = gl.getParameter(GL.TEXTURE_BINDING_2D);
     const copy = replayer.scratch(gl.createTexture(), 'deleteTexture');
     gl.bindTexture(GL.TEXTURE_2D, copy);
-    gl.texStorage2D(GL.TEXTURE_2D, 1, storageOf(view.texture).format, width, height);
+    const { format } = storageOf(view.texture);
+    gl.texStorage2D(GL.TEXTURE_2D, 1, format === GL.DEPTH_STENCIL ? GL.DEPTH24_STENCIL8 : format, width, height);
     for (const filter of [GL.TEXTURE_MIN_FILTER, GL.TEXTURE_MAG_FILTER])
       gl.texParameteri(GL.TEXTURE_2D, filter, GL.NEAREST);
     replayer.target(width, height);

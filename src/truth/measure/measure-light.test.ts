@@ -43,6 +43,24 @@ describe('no error', () => {
     expect(await faultsOf(grainy('pcf'))).not.toEqual([]);
   });
 
+  test('a pixel of such a penumbra whose samples all missed the blocker', async () => {
+    const rendered = (point) => (isInSquare(point) ? (Math.sin(999 * point[0] * point[2]) > 0 ? 1 : 0.5) : 1);
+    const soft = { light: { filter: 'custom' }, map: { ageFrames: 0, supportTexels: 25 } };
+    expect(await faultsOf({ ...soft, rendered })).toEqual([]);
+    expect(await faultsOf({ ...soft, rendered: absent })).not.toEqual([]);
+  });
+
+  test('a surface that is dimmed evenly and a little, unlike one that is striped or dimmed much', async () => {
+    const dimmed = (visibility, levels) => ({
+      levels,
+      rendered: (point) => (isInSquare(point) ? 0 : visibility(point)),
+    });
+    const [even, striped] = [() => 0.5, ([x]) => (Math.sin(20 * x) > 0 ? 0.5 : 1)];
+    expect(await faultsOf(dimmed(even, [200, 170]))).toEqual([]);
+    expect((await faultsOf(dimmed(striped, [200, 170])))[0].pixels).toBeGreaterThan(300);
+    expect((await faultsOf(dimmed(even, [200, 80])))[0].pixels).toBeGreaterThan(3000);
+  });
+
   test('a wide blur that was chosen on a fine map, which is counted', async () => {
     const rendered = ([x, , z]) => blurred(Math.max(Math.abs(x), Math.abs(z)) - 1, 1.2);
     const { faults, excused } = await examine({ map: { supportTexels: 60 }, rendered });

@@ -126,10 +126,12 @@ export async function measureLight({ comparison, unread, unlit }: Compared, nonC
   const pixelsOf = (some: PixelFacts[] = []): number[] => some.flatMap((facts) => examined.get(facts) ?? []);
   const blocks = new Map([...(sorts.get('certain') ?? []), ...confirmed].map((facts) => [facts, pixelsOf([facts])]));
   const error = new Float32Array(truth.length);
-  for (const [{ isBlocked, pixel }, pixels] of blocks) {
+  for (const [facts, pixels] of blocks) {
+    const { isBlocked, pixel } = facts;
     const weight = isBlocked && isInClutter(comparison, pixel) ? 0.5 : 1;
     const evenShade = isBlocked ? 0 : evenShadeAt(comparison, pixel);
     for (const own of pixels) error[own] = weight * comparison.errorAt(own, evenShade);
+    if (pixels.every((own) => error[own] === 0)) blocks.delete(facts);
   }
   const contact = pixelsOf(sorts.get('line')).length;
   const [faint, edge] = [wrong.length - visible.length, visible.length - offEdges.length];

@@ -83,6 +83,8 @@ export class WorkSampler {
       readings.push(settled);
     };
     const stop = callEnded.listen((call) => {
+      // A second canvas, such as a frame-rate graph's, has a context of its own.
+      if (call.renderer !== director.stage.renderer) return;
       if (call.role !== 'picture') {
         if (weight !== undefined) for (const pass of call.passes) read('raster', this.addPass(pass, weight));
       } else if (countsReceivers && drawsWorld(call) && !call.scene.overrideMaterial) {

@@ -3,6 +3,7 @@ import { type Budget, type Gates, narrowedAway, type Waiver } from '../model/con
 import type { CasePlan } from '../model/config/plan.ts';
 import type { Measurement } from '../model/evidence/baseline.ts';
 import { provenanceOf } from '../model/evidence/provenance.ts';
+import type { Change } from '../model/result/change.ts';
 import type { TraceDetails } from '../model/result/details/trace.ts';
 import type { Finding } from '../model/result/finding.ts';
 import type { JudgedKnownFault, KnownFault } from '../model/result/known-fault.ts';
@@ -30,6 +31,8 @@ export interface CaseInput extends Pick<CheckContext, 'evidence' | 'image' | 'te
   gates: Gates;
   /** The gates as they were declared when the evidence was captured. */
   capturedGates: Gates;
+  /** Settings that `tune` has proved, which take the place of its findings' own. */
+  proved?: Change[];
 }
 
 export type JudgedCase = Pick<
@@ -192,8 +195,8 @@ export function judgeCase(input: CaseInput, catalog: Catalog): JudgedCase {
     checks,
     numbers: environment?.adapter.type === 'software' ? markSoftwareTimes(numbers, catalog) : numbers,
     budgets: [...judged.flatMap((check) => check.budgets), ...unselected],
-    findings: withOneFix(findings.sort(faultsFirst)).map((finding) => withWhereabouts(finding, evidence)),
-    faults: input.knownFaults && judged.flatMap(({ faults }) => faults),
+    findings: withOneFix(findings.sort(faultsFirst), input.proved).map((finding) => withWhereabouts(finding, evidence)),
+    faults: input.knownFaults && withOneFix(judged.flatMap(({ faults }) => faults)),
     knownFaults: input.knownFaults?.length ? judged.flatMap(({ knownFaults }) => knownFaults) : undefined,
     costs,
     pictures: judged.flatMap(({ result }) => result.pictures ?? []),

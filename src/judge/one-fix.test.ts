@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { finding } from '../../test/support/sample-report.ts';
-import { spellOut } from '../truth/explain/changes.ts';
 import { withOneFix } from './one-fix.ts';
 
 const changes = (values, target = 'sun') =>
@@ -12,10 +11,7 @@ const changes = (values, target = 'sun') =>
     to,
     why: '',
   }));
-const hinting = (kind, values, target) => {
-  const fix = changes(values, target);
-  return finding({ kind, fix, hint: `Why. ${spellOut(fix)}` });
-};
+const hinting = (kind, values, target) => finding({ kind, fix: changes(values, target), hint: 'Why.' });
 
 test('the findings of one light suggest one set of values, and those of another their own', () => {
   const hints = withOneFix([

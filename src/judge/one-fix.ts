@@ -9,8 +9,8 @@ const OUTWARDS: [RegExp, 1 | -1][] = [
 ];
 
 /**
- * Makes findings agree on each property that several would change. A bias is that of the first finding which is about
- * bias, since the others only carry it along. Values that have been `tried` overrule them all.
+ * Makes findings agree on each property that several would change, and ends each hint with its fix as code. A bias is that
+ * of the first finding which is about bias, since the others only carry it along. Values that have been `tried` overrule them all.
  */
 export function withOneFix(findings: Finding[], tried: Change[] = []): Finding[] {
   const isOfBias = ({ kind }: Finding): number => Number(kind === 'acne' || kind === 'detachment');
@@ -30,6 +30,6 @@ export function withOneFix(findings: Finding[], tried: Change[] = []): Finding[]
       own.some((change) => change.target === target && `${change.path}` === `${path}`),
     );
     const [fix, words] = proved.length > 0 ? [proved, 'The settings of `tune` cure it.'] : [own, spellOut(own)];
-    return { ...finding, fix, hint: finding.hint.replace(spellOut(finding.fix), () => words) };
+    return { ...finding, fix, hint: `${finding.hint} ${words}` };
   });
 }

@@ -1,4 +1,4 @@
-import { onRenderer, spellOut } from '../../truth/explain/changes.ts';
+import { onRenderer } from '../../truth/explain/changes.ts';
 import { ANY_RENDERER, eachLight, type Rule } from './rule.ts';
 
 const fix = onRenderer({ 'shadowMap.enabled': true }, 'the renderer must draw shadows');
@@ -12,7 +12,7 @@ export const shadowsDisabled: Rule = {
       !renderer.shadowsEnabled && {
         verdict: 'fail',
         message: 'It has `castShadow` on, but the renderer draws no shadows at all.',
-        hint: `${spellOut(fix)} Do so before the first render.`,
+        hint: 'Shadows must be on before the first render.',
         fix,
       },
   ),

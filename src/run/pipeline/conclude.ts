@@ -4,7 +4,6 @@ import { auditOf } from '../../judge/audit/audit.ts';
 import { compareScenes } from '../../judge/compare/comparison.ts';
 import { idleBudgets } from '../../judge/idle-budgets.ts';
 import { judgeRun } from '../../judge/judge-run.ts';
-import { withOneFix } from '../../judge/one-fix.ts';
 import { untestedThree } from '../../judge/untested-three.ts';
 import type { Gates } from '../../model/config/gates.ts';
 import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evidence/manifest.ts';
@@ -60,11 +59,6 @@ function addTunings({ tuned }: SavedRun, report: Report, { copies, texts }: Outp
   for (const [file, source] of tuned.flatMap((each) => [...each.copies])) copies.set(file, source);
   report.tunings = withoutLocalPaths(tuned.map(({ tuning }) => tuning));
   report.proofs = withoutLocalPaths(tuned.map(({ proof }) => proof));
-  for (const { case: id, changes, verdict } of report.tunings) {
-    const shipped = report.cases.find((each) => each.id === id);
-    if (shipped && verdict !== 'fail' && verdict !== 'inconclusive')
-      shipped.findings = withOneFix(shipped.findings, changes);
-  }
   report.exitCode = judgeRun(report.proofs, report.findings).exitCode;
   texts.set('tune.json', () => storedJson({ scenes: report.tunings }));
 }
@@ -173,7 +167,8 @@ const holdsIncompleteEvidence = (out: string, { cases }: SavedRun, { copies }: J
 /** Judges saved evidence and writes the output folder: the evidence, `report.json` and every other report. */
 export function conclude(run: SavedRun, options: RunOptions): Promise<Report> {
   return withScratch(async (scratch) => {
-    const judging: Judging = { manifest: run.manifest, gates: run.gates, options, scratch, copies: new Map() };
+    const proved = run.tuned?.flatMap(({ tuning }) => (tuning.verdict === 'pass' ? tuning : []));
+    const judging: Judging = { manifest: run.manifest, gates: run.gates, options, scratch, copies: new Map(), proved };
     const report = await judgeSavedRun(run, judging);
     const texts: Output['texts'] = new Map();
     addTunings(run, report, { copies: judging.copies, texts });

@@ -12,6 +12,7 @@ import { evidenceFolder, type Manifest, type PlannedCase } from '../../model/evi
 import type { Finding } from '../../model/result/finding.ts';
 import type { CaseReport } from '../../model/result/report.ts';
 import { fileNameSchema } from '../../model/result/schemas.ts';
+import type { Tuning } from '../../model/result/tuning.ts';
 import { type Approvals, readApprovals } from '../../store/baselines.ts';
 import { readDecision } from '../../store/decisions.ts';
 import { EVIDENCE_FILE, readEvidence } from '../../store/evidence.ts';
@@ -35,6 +36,8 @@ export interface Judging {
   scratch: string;
   /** Filled with every file that the report needs: where it goes in the output, and where it is now. */
   copies: Map<string, string>;
+  /** Those of `tune` that pass. */
+  proved?: Pick<Tuning, 'case' | 'changes'>[];
 }
 
 const NO_EVIDENCE: Finding = {
@@ -108,6 +111,7 @@ function judgeFolder(planned: PlannedCase, directory: string, judging: Judging):
       knownFaults,
       gates: { ...gates, waivers: [...gates.waivers, ...ofLamps] },
       capturedGates: judging.manifest.gates,
+      proved: judging.proved?.find((tuning) => tuning.case === planned.plan.id)?.changes,
     },
     catalog,
   );

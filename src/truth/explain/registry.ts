@@ -9,7 +9,7 @@ import { parity } from './causes/parity.ts';
 import { seam } from './causes/seam.ts';
 import { setup } from './causes/setup.ts';
 import { stale } from './causes/stale.ts';
-import { changesOf, spellOut } from './changes.ts';
+import { changesOf } from './changes.ts';
 import type { ErrorFacts } from './error-facts.ts';
 import { managedAdvice } from './map-advice.ts';
 
@@ -36,12 +36,12 @@ export function causeOf(facts: ErrorFacts, causes: typeof CAUSES): Blame & { cau
   return { ...blocker, cause: unexplained(facts.isBlocked) };
 }
 
-/** The hint is the reason, then the fix as code. A cause that a later release stored is told as unexplained. */
+/** The hint is the reason, to which the judge adds the fix as code. A cause that a later release stored is told as unexplained. */
 export function advise(fault: Diagnosed, light: LightResult): { problem: string; hint: string; fix?: Change[] } {
   const cause = CAUSES.get(fault.cause) ?? (CAUSES.get(unexplained(kindOf(fault.cause) !== 'acne')) as CauseDefinition);
   const own = { ...cause, ...cause.advise?.(fault, light) };
   const advice =
     (isWebGl(light) && cause.onWebGl) || (cause.remedy && managedAdvice(cause.remedy, fault, light)) || own;
   const [{ problem = '' }, { reason = '' }, fix] = [own, advice, changesOf(advice, fault, light)];
-  return fix.length > 0 ? { problem, hint: `${reason} ${spellOut(fix)}`, fix } : { problem, hint: reason };
+  return fix.length > 0 ? { problem, hint: reason, fix } : { problem, hint: reason };
 }

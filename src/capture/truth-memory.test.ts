@@ -38,6 +38,15 @@ test("a page's vertices are the same alone and beside a page that took other sam
   expect(verticesOf(page(ROUNDED_OTHERWISE, 'path 59'))).toEqual(expected);
 });
 
+test('a sample that is taken again has the rays of the first, though it now follows no other', () => {
+  const memory = new TruthMemory();
+  const page = pageOf(memory);
+  page(STILL, 'main 0');
+  const { traced } = page(1, 'path 59');
+  expect(memory.recall(at(1), 'path 59', undefined, true).traced).toBe(traced);
+  expect(memory.recall(at(1), 'path 59').traced).not.toBe(traced);
+});
+
 test('after an edit, rays past solid casters are kept, and those through cut-outs are not', () => {
   const memory = new TruthMemory();
   const samples = [at(0), at(0, { draw: { opacity: 'shader' } })];

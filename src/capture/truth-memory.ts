@@ -23,11 +23,11 @@ interface Remembered extends Recalled {
 }
 
 /** Equal for samples whose rays are the same: all that they show and hold, but their shadows. */
-function digestOf({ surface, geometry, lights }: TruthSample, circumstances: unknown): string {
+function digestOf({ surface, geometry, lights }: TruthSample, moment: string): string {
   const shown = surface.layers[0].slice();
   for (let visibility = 3; visibility < shown.length; visibility += 4) shown[visibility] = 0;
   const facts = [
-    circumstances,
+    moment,
     surface.projection,
     surface.viewToWorld,
     lights.map(({ type, position, towardsLight }) => [type === 'directional' ? towardsLight : position]),
@@ -39,13 +39,13 @@ function digestOf({ surface, geometry, lights }: TruthSample, circumstances: unk
   return hash.digest('hex');
 }
 
-function remember({ surface, lights, geometry }: TruthSample, key: string, before?: Recalled): Remembered {
+function remember({ surface, lights, geometry }: TruthSample, digest: string, before?: Recalled): Remembered {
   const casters = castersOf(geometry, before?.casters);
   // The corners are kept twice: as sampled, and in the trees' order.
   const arrays = [geometry.positions, geometry.corners, geometry.corners, casters.tree?.nodes];
   return {
     casters,
-    builtFor: casters.geometry.positions === before?.casters.geometry.positions ? before.builtFor : key,
+    builtFor: casters.geometry.positions === before?.casters.geometry.positions ? before.builtFor : digest,
     traced: lights.map((): Traced => new Map()),
     answers: [],
     words: arrays.reduce((sum, words) => sum + (words?.length ?? 0), surface.layers[0].length * lights.length),
@@ -69,11 +69,14 @@ export class TruthMemory {
    * A cut-out may change with time and leave the vertices as they are, so the `moment` is part of what must agree.
    * So is the source of the trees: vertices that only rounding has moved are taken from the same page's sample
    * `before`, and never from another page's, which would make a ray at an edge depend on which page came first.
+   * @param isRetaken It decides no verdict, so it may have the rays of an equal sample whatever came before that.
    */
-  recall(sample: TruthSample, moment: string, before?: Recalled): Recalled {
-    const key = digestOf(sample, [moment, before?.builtFor]);
+  recall(sample: TruthSample, moment: string, before?: Recalled, isRetaken = false): Recalled {
+    const digest = digestOf(sample, moment);
+    const taken = isRetaken ? [...this.samples.keys()].find((key) => key.startsWith(digest)) : undefined;
+    const key = taken ?? `${digest} ${before?.builtFor}`;
     this.recalled.add(key);
-    const known = this.samples.get(key) ?? remember(sample, key, before);
+    const known = this.samples.get(key) ?? remember(sample, digest, before);
     // Runs ask for the same samples in the same order, so keeping the first serves them better than keeping the last.
     const held = [...this.samples.values()].reduce((sum, { words }) => sum + words, known.words);
     if (held <= MOST_WORDS) this.samples.set(key, known);

@@ -119,6 +119,8 @@ const THRESHOLDS = {
   'tune.unseenTexel': [0.0015, 'ratio', "of the picture's height: finer texels look no sharper"],
   'tune.cleanShare': [0.25, 'ratio', 'of the gate on visible error: settings with less leave room for other views'],
   'tune.leastGain': [0.03, 'ratio', 'of the error: less is not worth a change'],
+  'tune.plainGain': [0.3, 'ratio', 'of the error: a light that passes is changed for no less'],
+  'tune.biasMargin': [1.5, '', 'times the least bias that did well, for the views that were not tried'],
   'compare.worseError': [1.6, '', "so many times the best rival's error is a worse picture"],
   'compare.leastErrorGap': [0.005, 'ratio', 'if it is also this much more'],
   'compare.trianglesPerDraw': [10_000, 'count', 'a GPU draws about this many while three.js submits one draw'],

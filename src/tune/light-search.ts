@@ -1,12 +1,16 @@
+import { clamp } from '../model/clamp.ts';
 import { type Cause, kindOf } from '../model/evidence/truth.ts';
 import type { LiveLight } from '../model/protocol/tune.ts';
 import { type Change, mergeChanges } from '../model/result/change.ts';
 import { threshold } from '../model/thresholds.ts';
-import { type Box, growthUnder } from '../truth/explain/fit-map.ts';
+import { type Box, boxFor, growthUnder, unionOf, WHOLE_MAP } from '../truth/explain/fit-map.ts';
+import { bisection, type Range } from './bisection.ts';
 import {
   type Biases,
   biased,
   biasesOf,
+  boxBetween,
+  boxOf,
   deeperCascades,
   type Frame,
   fittedBox,
@@ -19,31 +23,21 @@ import {
   type TunedLight,
 } from './moves.ts';
 import { causesOf, fails, isBetter, isClean, type Score } from './score.ts';
-import { errorOf, isOf, sizeOf } from './trial.ts';
+import { errorOf, sizeOf } from './trial.ts';
 
 const UNSEEN_TEXEL = threshold('tune.unseenTexel');
 const FINE_TEXEL = threshold('truth.fineTexel');
 export const SMALLEST_MAP = 256;
-const MOST_HINTS = 3;
-/** Each is tried until one is clean. A depth bias serves where the normal points the wrong way, or there is none. */
-const MORE_BIAS: Biases[] = [
-  [1, 0],
-  [1, 1],
-  [0.3, 2.5],
-  [2, 3],
-];
-const LESS_BIAS: Biases[] = [
-  [0.5, 0],
-  [0.15, 0],
-  [0.15, 0.4],
-];
-const BIAS_STEP = 3;
+/** Of the trials in which one thing is followed up: a hint, or a range that is halved. */
+const MOST_STEPS = 3;
+/** As shares of the filter's reach. */
+const BIAS_RANGE: Range = [1 / 16, 4];
+const BIAS_MARGIN = threshold('tune.biasMargin');
 /** The share of an error that is left by a change which is worth making for its own sake. */
-const PLAIN_GAIN = 0.7;
-/** And by one that is worth making beside others. */
-const SLIGHT_GAIN = 0.85;
-/** How much wider a map is made, where one that holds every shadow in view would be too coarse or too large. */
-const WIDENINGS = [1.4, 1.7, 2, 3];
+const PLAIN_GAIN = 1 - threshold('tune.plainGain');
+const ALONG_NORMAL: Biases = [1, 0];
+/** A depth bias serves where the normal points the wrong way, or there is none. */
+const ALONG_LIGHT: Biases = [0.2, 2];
 /** What the settings of a map can cure. Any other cause lies in an object or in the scene's code. */
 const OF_THE_MAP =
   /^(acne|detachment|coarse|seam)\/|^missing\/(sides|joint|thin-joint|unexplained|bleed)|^parity\/unseen/;
@@ -58,12 +52,14 @@ export interface LightTask extends Pick<LiveLight, 'options' | 'projects'> {
   isStill: boolean;
   /** The side of the largest map that the budget allows. */
   mostSize: number;
-  /** Whether the scene fails or nearly does, so that a light which passes is worth improving too. */
-  isSceneFaulty: boolean;
 }
 
 /** Yields settings to try, and is given their score. */
 type Steps<Result = void> = Generator<Change[], Result, Score>;
+
+const HOLDS_SHADOWS = 'the map holds the shadows that show';
+
+const times = (biases: Biases, factor: number): Biases => biases.map((share) => share * factor) as Biases;
 
 const keyOf = (changes: Change[]): string => `${changes.map(({ property, to }) => `${property}=${to}`).sort()}`;
 
@@ -71,7 +67,7 @@ const keyOf = (changes: Change[]): string => `${changes.map(({ property, to }) =
 export class LightSearch {
   best: Score;
   private readonly task: LightTask;
-  /** With its frustum around the casters, whether or not that was enough. */
+  /** With its frustum around the shadows or the casters, whether or not that was enough. */
   private fitted?: Score;
   private readonly scores = new Map<string, Score>();
 
@@ -82,31 +78,30 @@ export class LightSearch {
   }
 
   *run(): Steps {
-    const { whole, start, mostSize, isSceneFaulty } = this.task;
+    const { whole, start, mostSize } = this.task;
     if (sizeOf(start.light) > mostSize)
       this.best = yield* this.try(start, (light) =>
         reframed(light, { size: mostSize }, 'a larger map is over the budget'),
       );
-    const isFaulty = fails(whole) || fails(this.best);
     const own = this.best;
-    if (!isClean(whole) || !isClean(own)) yield* this.cure();
+    const isFaulty = fails(whole) || fails(own);
+    const isFlawed = !isClean(whole) || !isClean(own);
+    if (isFlawed) yield* this.cure();
     if (fails(this.best)) return;
     if (isFaulty) yield* this.fit();
-    if (isSceneFaulty || this.has(/^detachment/, whole)) yield* this.lowerBiases();
+    if (isFlawed || this.has(/^detachment/, whole)) yield* this.lowerBiases();
     if (isFaulty) return;
     // A light that passes is changed only for a plain gain, which may show at an hour that no sample has seen.
     const hasGained =
-      errorOf([this.best.light]) < (isSceneFaulty ? SLIGHT_GAIN : PLAIN_GAIN) * errorOf([own.light]) ||
+      errorOf([this.best.light]) < PLAIN_GAIN * errorOf([own.light]) ||
       (!isClean(own) && this.best.visibleError < PLAIN_GAIN * own.visibleError);
     if (!hasGained) this.best = own;
     yield* this.shrink();
   }
 
+  /** A larger map comes last. */
   private *cure(): Steps {
-    yield* this.followHints();
-    if (this.has(/^missing\/sides/, this.task.whole)) yield* this.widen();
-    const ownSize = sizeOf(this.task.start.light);
-    if (sizeOf(this.best.light) > ownSize) yield* this.reframe(this.best, { size: ownSize }, 'it is enough');
+    yield* this.widen(yield* this.followHints());
     if (fails(this.best) && this.has(/^coarse|joint/)) yield* this.fit();
     yield* this.tryBiases(this.best);
     if (!fails(this.best) || !this.has(OF_THE_MAP)) return;
@@ -126,50 +121,50 @@ export class LightSearch {
     return fails(score) && !this.has(/^coarse|sides/, score) ? yield* this.tryBiases(score) : score;
   }
 
-  /** One fault may hide another, so the hints are followed even through a trial that is no better. */
-  private *followHints(): Steps {
+  /** One fault may hide another, so the hints are followed even through a trial that is no better. Returns the last. */
+  private *followHints(): Steps<Score> {
     let latest = this.best;
-    let { faults } = this.best === this.task.start && this.best.changes.length === 0 ? this.task.whole : this.best;
-    for (let round = 0; round < MOST_HINTS && faults.length > 0; round++) {
-      const fixes = faults.flatMap(({ fix = [] }) => fix.filter((change) => isOf(latest.light, change)));
-      latest = yield* this.try(latest, (light) => [...this.withinLimits(light, fixes), ...deeperCascades(light)]);
-      ({ faults } = latest);
+    let { hints } = this.best === this.task.start && this.best.changes.length === 0 ? this.task.whole : this.best;
+    for (let round = 0; round < MOST_STEPS; round++) {
+      const before = latest;
+      latest = yield* this.try(latest, (light) => [...this.withinLimits(light, hints), ...deeperCascades(light)]);
+      // To narrow a map again that has just been widened is left to `widen`.
+      if (latest === before || isClean(latest) || (this.has(/^coarse/, latest) && this.has(/sides/, before))) break;
+      ({ hints } = latest);
     }
+    return latest;
   }
 
-  /** A hint's frustum and size, within the budget, and no tighter than its texels need where things may move. */
+  /** A hint's frustum in a map of the present size, no tighter than its texels need where things may move. */
   private withinLimits(light: TunedLight, fixes: Change[]): Change[] {
     const hinted = (property: string): number | undefined =>
       fixes.findLast((fix) => fix.property === `shadow.${property}`)?.to as number;
-    const [left, right, bottom, top] = (['left', 'right', 'bottom', 'top'] as const).map(
-      (side) => hinted(`camera.${side}`) ?? light.box[side],
-    );
-    const [box, size] = [{ left, right, bottom, top }, hinted('mapSize.width') ?? sizeOf(light)];
+    const box = boxOf((side) => hinted(`camera.${side}`) ?? light.box[side]);
     const roomy = hasSides(light) ? this.withRoom(light, box) : box;
-    if (roomy === box && size <= this.task.mostSize) return fixes;
-    const frame = {
-      box: hasSides(light) ? roomy : undefined,
-      size: roomy === box ? this.task.mostSize : sizeOf(light),
-    };
+    if (roomy === box && !hinted('mapSize.width')) return fixes;
     const others = fixes.filter(({ property }) => !/mapSize|left|right|bottom|top|ias$/.test(property));
-    return [...others, ...reframed(light, frame, 'the map holds the shadows in view, in texels as fine as they need')];
+    return [...others, ...reframed(light, { box: hasSides(light) ? roomy : undefined }, HOLDS_SHADOWS)];
   }
 
   private withRoom(light: TunedLight, box: Box): Box {
     const needed = Math.min(1, FINE_TEXEL / 3 / (light.reach?.texelShare ?? 0));
     const growth = growthUnder(light, box);
-    return this.task.isStill || growth >= needed ? box : scaledBox(box, needed / growth);
+    return this.task.isStill || growth >= needed ? box : scaledBox(box, () => needed / growth);
   }
 
-  /** The user's own frustum, widened until no shadow that shows is cut off. */
-  private *widen(): Steps {
-    const { start } = this.task;
-    if (!hasSides(start.light)) return;
-    for (const factor of WIDENINGS) {
-      if (isClean(this.best) && sizeOf(this.best.light) <= sizeOf(start.light)) return;
-      const box = scaledBox(start.light.box, factor);
-      const wider = yield* this.reframe(start, { box }, 'the map holds the shadows that show');
-      if (!this.has(/^missing\/sides/, wider) || this.has(/^coarse/, wider)) return;
+  /** Where a map that holds every shadow in view is too coarse, one between that and the user's may hold those that show. */
+  private *widen(hinted: Score): Steps {
+    const { start, whole, isStill } = this.task;
+    const cut = whole.light.faults.filter(({ cause }) => cause === 'missing/sides');
+    if (cut.length === 0 || !hasSides(start.light) || !fails(hinted) || !this.has(/^coarse|sides/, hinted)) return;
+    const widest = boxFor(start.light, unionOf([WHOLE_MAP, ...cut.map(({ needs }) => needs)]));
+    if (this.has(/^coarse/, hinted)) this.fitted = hinted;
+    for (const step of bisection([1, 2], MOST_STEPS)) {
+      const box = boxBetween(start.light.box, widest, Math.log2(step.factor), !isStill);
+      const score = yield* this.reframe(start, { box }, HOLDS_SHADOWS);
+      if (!fails(score)) return;
+      step.wantsMore = !this.has(/^coarse/, score);
+      if (!step.wantsMore) this.fitted = score;
     }
   }
 
@@ -189,52 +184,46 @@ export class LightSearch {
       );
   }
 
-  /** Returns the best of the score and those of other biases. */
+  /** Returns the best of the score and those of other biases. A cause may be named wrongly, so a light that fails always gets some. */
   private *tryBiases(from: Score): Steps<Score> {
-    const cause = causesOf(from.light).find((each) => OF_THE_MAP.test(each) && !/^coarse|sides/.test(each));
-    const [likely, other] =
-      cause && ['acne', 'parity'].includes(kindOf(cause)) ? [MORE_BIAS, LESS_BIAS] : [LESS_BIAS, MORE_BIAS];
-    // A cause may be named wrongly, so a light that fails gets a trial in each direction whatever it is.
-    const own = biasesOf(this.tuned(from));
-    const nearby =
-      Math.max(...own) > 0.3 && Math.max(...own) < 1.5
-        ? [own.map((share) => share * (likely === MORE_BIAS ? 1.7 : 0.6)) as Biases]
-        : [];
-    const ladder = [...(cause ? [...nearby, ...likely] : []), ...(fails(from) ? [likely[0], other[1]] : [])];
+    const causeOf = ({ light }: Score): Cause | undefined =>
+      causesOf(light).find((each) => OF_THE_MAP.test(each) && !/^coarse|sides/.test(each));
+    const directions = [ALONG_NORMAL, ALONG_LIGHT];
     let best = from;
-    for (const biases of ladder) {
-      if (isClean(best)) break;
-      const score = yield* this.try(from, (light) => biased(light, biases));
-      if (isBetter(score, best, sizeOf(from.light))) best = score;
-      else if (!fails(best)) break;
+    for (const direction of causeOf(from) === 'acne/back-face' ? directions.reverse() : directions) {
+      if (isClean(best) || !(fails(best) || (best === from && causeOf(from)))) break;
+      for (const step of bisection(BIAS_RANGE, MOST_STEPS)) {
+        const score = yield* this.try(from, (light) => biased(light, times(direction, step.factor)));
+        const cause = causeOf(score);
+        if (isBetter(score, best, sizeOf(from.light))) best = score;
+        if (!cause || isClean(best) || !(best === score || fails(best))) break;
+        step.wantsMore = ['acne', 'parity'].includes(kindOf(cause));
+      }
     }
     return best;
   }
 
-  /**
-   * Less bias is less error, until acne begins. It steps down while that gains much, by a half step if a whole one is too
-   * far, and then settles between the last two good trials, so that views which it has not seen have a margin.
-   */
+  /** Less bias is less error, until acne begins. It goes down while that gains much, and back up by a margin for the views that it has not seen. */
   private *lowerBiases(): Steps {
     const [ownNormal, ownDepth] = biasesOf(this.tuned(this.best));
     // A depth bias opens a gap at every foot, or makes acne if its sign is wrong, so a normal bias is tried in its place.
     if (ownDepth < 0 || ownDepth > Math.max(0.5, 2 * ownNormal))
-      yield* this.try(this.best, (light) => biased(light, [0.5, Math.max(0, Math.min(ownDepth / 3, 1))]));
+      yield* this.try(this.best, (light) => biased(light, [0.5, clamp(ownDepth / 3, 0, 1)]));
     const first = this.best;
-    const [normal, depth] = biasesOf(this.tuned(first)).map((share) => Math.min(share, 2));
-    const lowered = (factor: number) => (light: TunedLight) => biased(light, [normal / factor, depth / factor]);
-    let [above, lowest] = [1, 1];
-    for (let factor = BIAS_STEP, step = 0; step < 2 && Math.max(normal, depth) / lowest >= 0.1; step++) {
+    const biases = biasesOf(this.tuned(first)).map((share) => Math.min(share, 2)) as Biases;
+    let lowest = 1;
+    for (const step of bisection([BIAS_RANGE[0], 1], Math.max(...biases) > BIAS_RANGE[0] ? 2 : 0)) {
       const before = this.best;
-      const score = yield* this.try(first, lowered(factor));
+      const score = yield* this.try(first, (light) => biased(light, times(biases, step.factor)));
       const gain = errorOf([score.light]) / errorOf([before.light]);
-      if (this.best !== before) [above, lowest] = [lowest, factor];
-      if (this.best !== before ? gain > PLAIN_GAIN : gain < 1 / PLAIN_GAIN) break;
-      factor = this.best === before ? Math.sqrt(factor) : factor * BIAS_STEP;
+      step.wantsMore = this.best === before;
+      if (!step.wantsMore) lowest = step.factor;
+      if (gain > PLAIN_GAIN && gain < 1 / PLAIN_GAIN) break;
     }
-    const between = lowered(lowest ** 0.65 * above ** 0.35)(this.tuned(first));
-    if (lowest > 1) this.best = { ...this.best, changes: mergeChanges([...first.changes, ...between]) };
+    const safe = biased(this.tuned(first), times(biases, lowest * BIAS_MARGIN));
+    if (lowest < 1) this.best = { ...this.best, changes: mergeChanges([...first.changes, ...safe]) };
     // Under a wide filter, the normal bias that clears it shifts every shadow. A depth bias shifts none.
+    const [normal, depth] = biases;
     if ((first.light.settings?.radius ?? 1) > 2 && normal > 0.3)
       yield* this.try(first, (light) => biased(light, [normal / 4, depth + 0.75 * normal]));
   }

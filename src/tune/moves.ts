@@ -106,12 +106,26 @@ export const sharpened = (light: TunedLight): Change[] =>
     'a narrower filter needs less bias',
   );
 
-/** The same box about its middle. */
-export function scaledBox({ left, right, bottom, top }: Box, factor: number): Box {
-  const edges = (low: number, high: number): number[] =>
-    [-1, 1].map((end) => Number(((low + high + end * factor * (high - low)) / 2).toPrecision(3)));
-  const [[newLeft, newRight], [newBottom, newTop]] = [edges(left, right), edges(bottom, top)];
-  return { left: newLeft, right: newRight, bottom: newBottom, top: newTop };
+type Side = keyof Box;
+const OPPOSITE: Record<Side, Side> = { left: 'right', right: 'left', bottom: 'top', top: 'bottom' };
+
+export const boxOf = (at: (side: Side) => number): Box => ({
+  left: at('left'),
+  right: at('right'),
+  bottom: at('bottom'),
+  top: at('top'),
+});
+
+const middleOf = (box: Box, side: Side): number => (box[side] + box[OPPOSITE[side]]) / 2;
+
+/** The box with each side further from its middle by a factor. */
+export const scaledBox = (box: Box, factorOf: (side: Side) => number): Box =>
+  boxOf((side) => Number((middleOf(box, side) + factorOf(side) * (box[side] - middleOf(box, side))).toPrecision(3)));
+
+/** A share of the way from one box to a wider one. Where things move, what one side needs now its opposite will need later. */
+export function boxBetween(from: Box, to: Box, share: number, isMirrored: boolean): Box {
+  const growthOf = (side: Side): number => (to[side] - middleOf(from, side)) / (from[side] - middleOf(from, side));
+  return scaledBox(from, (side) => Math.max(1, growthOf(side), isMirrored ? growthOf(OPPOSITE[side]) : 1) ** share);
 }
 
 const widthOf = ({ x, y }: Needs): number => Math.max(x[1] - x[0], y[1] - y[0]);

@@ -1,5 +1,5 @@
 // What is decided in fresh pages: whether settings hold where the search has not looked, and harm nothing.
-import { sum } from 'simple-statistics';
+import { ratioOf } from '../checks/truth/diagnose.ts';
 import { MOST_VISIBLE_ERROR } from '../checks/truth/metrics.ts';
 import type { LightResult } from '../model/evidence/truth.ts';
 import { type Change, mergeChanges } from '../model/result/change.ts';
@@ -70,9 +70,7 @@ export function harmedLights(proof: JudgedTrial, own: JudgedTrial): LightResult[
   ): number => {
     const sample = samples.find((each) => each.view === view && each.frame === frame);
     const seen = sample?.lights.find((each) => keyOf(each) === keyOf(light));
-    return sample && seen
-      ? sum(seen.faults.map(({ pixels }) => pixels)) / Math.max(seen.checked, sample.pixels / 2)
-      : Number.NaN;
+    return sample && seen ? ratioOf(seen.faults, seen, sample) : Number.NaN;
   };
   return lightsOf(proof.samples).filter((light) => {
     const was = lightsOf(own.samples).find((each) => keyOf(each) === keyOf(light));

@@ -18,6 +18,8 @@ export interface Score {
   /** Its own, without those that the scene's code overruled: they were never rendered. */
   changes: Change[];
   faults: Finding[];
+  /** What its faults suggest for the light, or else the errors that keep it from being clean. */
+  hints: Change[];
   /** What a player sees of its error, as the verdict measures it. */
   visibleError: number;
 }
@@ -25,13 +27,17 @@ export interface Score {
 export function scoreOf(wanted: LightResult, { changes, samples }: Trial, judge: Judge): Score {
   const own = onlyLight(samples, wanted);
   const [light] = lightsOf(own);
-  if (!light) return { light: wanted, changes: [], faults: [], visibleError: Number.POSITIVE_INFINITY };
+  if (!light) return { light: wanted, changes: [], faults: [], hints: [], visibleError: Number.POSITIVE_INFINITY };
   const { findings, numbers } = judge(own);
   const seen = propertiesOf(light);
+  const failing = (all: Finding[]): Finding[] => all.filter(({ verdict }) => verdict === 'fail');
+  const faults = failing(findings);
+  const hinting = faults.length > 0 ? faults : failing(judge(own, CLEAN_ERROR).findings);
   return {
     light,
     changes: changes.filter((change) => isOf(light, change) && (seen[change.property] ?? change.to) === change.to),
-    faults: findings.filter(({ verdict }) => verdict === 'fail'),
+    faults,
+    hints: hinting.flatMap(({ fix = [] }) => fix.filter((change) => isOf(light, change))),
     visibleError: sum([VISIBLE_ERROR, WRONG_SHADOWS].map((metric) => numbers[metric]?.value ?? 0)),
   };
 }

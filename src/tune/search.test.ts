@@ -12,7 +12,7 @@ const RANGE = 50;
  * detaches from 0.2 m, and is coarse from 1% texels. Its error grows with texel and bias.
  */
 function sunWith(
-  { name = 'sun', path = [0], span = 8, acneTexels = 1, isCard = false, own, fixed, cause, ...facts },
+  { name = 'sun', path = [0], span = 8, acneTexels = 1, isCard = false, own, fixed, cause, cutOff, ...facts },
   changes,
 ) {
   const mine = changes.filter(({ target }) => target === name);
@@ -31,7 +31,9 @@ function sunWith(
     'detachment/depth-bias': texelMetres <= 0.08 && lift > 0.2,
     [cause]: Boolean(cause),
   };
-  const faults = Object.keys(holding).flatMap((each) => (holding[each] ? { cause: each, pixels: 500 } : []));
+  const faults = Object.keys(holding).flatMap((each) =>
+    holding[each] ? { cause: each, pixels: 500, needs: cutOff ?? needs } : [],
+  );
   return {
     name,
     type: 'directional',
@@ -81,6 +83,7 @@ async function tune(suns, { hint, follows = false, ...scene } = {}) {
     lights: [{ name: 'sun', path: [0], follows, options: {} }],
     bytes: 8 * all.length,
     mostBytes: Number.POSITIVE_INFINITY,
+    mostSide: Number.POSITIVE_INFINITY,
     earlier: [],
     judge: judgeWith(hint),
     try: async (changes, moments) => moments.map(({ view }) => seen.add(view) && render(changes, view)),
@@ -106,7 +109,7 @@ test('a scene that passes and wastes nothing is not even tried', async () => {
 test('acne is cured with a margin above where it begins, and the held-out view is never seen', async () => {
   const { faults, settings, reach, seen } = await tune({ acneTexels: 0.5, own: { normalBias: 0 } });
   expect([faults, [...seen]]).toEqual([[], ['default']]);
-  expect(settings.normalBias / reach.texelMetres).toBeGreaterThan(1);
+  expect(settings.normalBias / reach.texelMetres).toBeGreaterThan(1.5 * 0.5);
   expect(settings.normalBias / reach.texelMetres).toBeLessThan(2);
 });
 
@@ -136,12 +139,19 @@ test('a coarse map is fitted to still casters, and leaves room around one that m
   expect([still.faults, moving.faults, still.width < 1, moving.width > 20]).toEqual([[], [], true, true]);
 });
 
+test('where a map of all that is cut off is too coarse, one is found that holds what shows, on both sides if the sun turns', async () => {
+  const far = { x: [-1, 40], y: [-1, 1], depthMetres: [5, 15] };
+  const { faults, size, box } = await tune({ span: 30, cutOff: far, hasMoved: true });
+  expect([faults, size, box.left, box.top]).toEqual([[], 1024, -box.right, 5]);
+});
+
 test('a map grows only as far as a pass needs, and never beyond the budget', async () => {
   const world = { span: 120, own: WIDE };
   expect(await tune(world)).toMatchObject({ faults: [], size: 2048 });
   const { size, search } = await tune(world, { mostBytes: 20 });
   expect([size, search.isFailing]).toEqual([1024, true]);
   expect(await tune({}, { mostBytes: 3 })).toMatchObject({ faults: [], size: 512 });
+  expect((await tune(world, { mostSide: 1024 })).size).toBe(1024);
 });
 
 test('texels that nobody can see are saved', async () => {

@@ -7,7 +7,8 @@ import { largestMapOf } from '../truth/explain/fit-map.ts';
 import { LightSearch, SMALLEST_MAP } from './light-search.ts';
 import { chooseMoments } from './moments.ts';
 import { reframed, snapped } from './moves.ts';
-import { causesOf, fails, isClean, type Score, scoreOf } from './score.ts';
+import type { Room } from './room.ts';
+import { causesOf, fails, type Score, scoreOf } from './score.ts';
 import { errorOf, isOf, type Judge, keyOf, lightsOf, type Samples, sizeOf, type Trial, texelsOf } from './trial.ts';
 
 const UNSEEN_TEXEL = threshold('tune.unseenTexel');
@@ -17,11 +18,9 @@ const OF_LOGIC = ['missing/target-left-behind', 'missing/underground'];
 /** Nodes of other kinds copy their light's settings, or ignore them. */
 const FOLLOW_THEIR_LIGHT = /^(single|csm|sun|clipmap|cascade-atlas|cached-spot|cached-point)$/;
 
-export interface SearchedScene extends LiveScene {
+export interface SearchedScene extends LiveScene, Room {
   /** With the user's own settings: every sample of `truth`. */
   samples: Samples;
-  /** The budget on the maps' bytes. */
-  mostBytes: number;
   /** What an earlier tune left in the module. */
   earlier: Change[];
   /** Whether its settings are tuned ones that have failed their proof, in whichever view. */
@@ -130,7 +129,7 @@ export class Search {
         const isOffered =
           factor < 1
             ? size >= SMALLEST_MAP
-            : size <= largestMapOf(score.light) && (score.light.reach?.texelShare ?? 0) > UNSEEN_TEXEL;
+            : size <= this.largestMapOf(score) && (score.light.reach?.texelShare ?? 0) > UNSEEN_TEXEL;
         const why = factor < 1 ? 'a quarter of the memory' : 'sharper shadows';
         return isOffered && this.isSearched(score) ? reframed(this.searches[index].tuned(score), { size }, why) : [];
       });
@@ -138,7 +137,7 @@ export class Search {
         scores.map(({ light }, index) => texelsOf(light) * (resized[index].length > 0 ? factor ** 2 : 1)),
       );
       if (resized.flat().length === 0 || this.bytesFor(texels) > this.scene.mostBytes) continue;
-      const trial = await this.try(
+      const trial = await this.render(
         mergeChanges([...shared, ...scores.flatMap(({ changes }) => changes), ...resized.flat()]),
       );
       const own = this.scoresIn(trial);
@@ -163,7 +162,6 @@ export class Search {
   /** Steps every light's search at once, and keeps the result if it is the best so far. */
   private async searchLights(shared: Change[], starts: Score[], whole: Score[]): Promise<Score[]> {
     const mostSizes = this.mostSizes(whole);
-    const isSceneFaulty = !whole.every(isClean);
     this.searches = starts.map((start, index) => {
       const { hasMoved, hasMovers } = whole[index].light;
       const { options = {}, projects = false } = this.factsOf(start.light) ?? {};
@@ -174,7 +172,6 @@ export class Search {
         options,
         projects,
         isStill,
-        isSceneFaulty,
         mostSize: mostSizes[index],
       });
     });
@@ -202,13 +199,13 @@ export class Search {
 
   /** Within the budget: the largest maps are halved while it is broken, and what it leaves goes to the lights that fail. */
   private mostSizes(whole: Score[]): number[] {
-    const sizes = whole.map(({ light }) => sizeOf(light));
+    const sizes = whole.map(({ light }) => Math.min(sizeOf(light), this.scene.mostSide));
     const texels = (): number[] =>
       whole.map(({ light }, index) => texelsOf(light) * (sizes[index] / sizeOf(light)) ** 2 || 0);
     const isOver = (): boolean => this.bytesFor(sum(texels())) > this.scene.mostBytes;
     while (isOver() && Math.max(...sizes) > SMALLEST_MAP / 4) sizes[texels().indexOf(Math.max(...texels()))] /= 2;
     for (const [index, score] of whole.entries()) {
-      while (fails(score) && sizes[index] > 0 && 2 * sizes[index] <= largestMapOf(score.light)) {
+      while (fails(score) && sizes[index] > 0 && 2 * sizes[index] <= this.largestMapOf(score)) {
         sizes[index] *= 2;
         if (!isOver()) continue;
         sizes[index] /= 2;
@@ -216,6 +213,10 @@ export class Search {
       }
     }
     return sizes;
+  }
+
+  private largestMapOf({ light }: Score): number {
+    return Math.min(largestMapOf(light), this.scene.mostSide);
   }
 
   private bytesFor(texels: number): number {
@@ -231,8 +232,12 @@ export class Search {
   }
 
   private async try(changes: Change[]): Promise<Trial> {
-    this.trials++;
     for (const { property } of changes) this.tried.add(property);
+    return this.render(changes);
+  }
+
+  private async render(changes: Change[]): Promise<Trial> {
+    this.trials++;
     // Snapping changes no still picture by more than a texel, and a page may not evaluate its code.
     const live = changes.filter(({ to }) => to !== SNAPPED);
     return { changes, samples: await this.scene.try(live, this.moments) };

@@ -18,8 +18,8 @@ export interface JudgedTrial extends Trial {
   judged: Pick<CaseReport, 'kind' | 'verdict' | 'findings' | 'numbers'>;
 }
 
-/** The run's own verdict on some samples, under its gates and waivers. */
-export type Judge = (samples: Samples) => Pick<CaseReport, 'findings' | 'numbers'>;
+/** The run's own verdict on some samples, under its gates and waivers, and under a further gate on visible error if one is given. */
+export type Judge = (samples: Samples, mostError?: number) => Pick<CaseReport, 'findings' | 'numbers'>;
 
 export const faultsOf = ({ judged }: Pick<JudgedTrial, 'judged'>): Finding[] =>
   judged.findings.filter(({ verdict }) => verdict === 'fail' || verdict === 'inconclusive');

@@ -49,6 +49,7 @@ export class TruthWalk {
   private readonly memory: TruthMemory;
   private readonly kept = noSamplesYet();
   private recalled?: Recalled;
+  private isRetaking = false;
 
   constructor(context: CaptureContext, session: Session, memory = memoryOf(context.plan.source)) {
     this.context = context;
@@ -104,7 +105,7 @@ export class TruthWalk {
 
   /** Examines moments of an earlier walk through this page again, as `tune` has set it now. */
   async again(moments: Moment[]): Promise<Samples> {
-    this.kept.which = 'none';
+    [this.kept.which, this.isRetaking] = ['none', true];
     const retake = async (): Promise<void> => {
       for (const { view, frame } of moments)
         await this.take(view, frame, await this.session.page.tune.sample({ view, frame }), performance.now());
@@ -189,7 +190,7 @@ export class TruthWalk {
 
     const { topologyPlan } = this.context.plan;
     const memory = shortcutsTaken().includes('repeated-rays') ? this.memory : new TruthMemory();
-    this.recalled = memory.recall(sample, `${view} ${frame}`, this.recalled);
+    this.recalled = memory.recall(sample, `${view} ${frame}`, this.recalled, this.isRetaking);
     const { casters, traced, answers } = this.recalled;
     // The other kinds tell their own distance.
     const distanceMetres = ['as-authored', 'follow', 'custom'].includes(topologyPlan.kind)

@@ -15,19 +15,20 @@ import { hasSides } from '../../tune/moves.ts';
 import { figuresBeside, figuresOf, summaryOf, sunBeyondOneMap } from '../../tune/outcome.ts';
 import { pasteText } from '../../tune/paste-text.ts';
 import { hintsOf, repaired, withoutHarm } from '../../tune/proof.ts';
+import type { Room } from '../../tune/room.ts';
 import { faultsOf, type JudgedTrial, lightsOf, type Samples } from '../../tune/trial.ts';
 import { outDirectory } from '../options.ts';
 import type { Tuned } from './conclude.ts';
 import { adopt, type Bench, inOwnViews, type SavedTrial, savedTrial, trialsOf } from './trials.ts';
 import { addToModule, type TuneModule, tuneModules } from './tune-modules.ts';
-import { nothingSearched, searchingRound } from './tune-search.ts';
+import { nothingSearched, roomOf, searchingRound } from './tune-search.ts';
 
 /** For a sun that one map cannot serve. */
 const WIDER_KINDS: TopologyKind[] = ['follow', 'sun', 'csm', 'clipmap'];
 const MOST_TOPOLOGIES = 2;
 /** The checks that give a choice its price. */
 const PRICING: CheckId[] = ['truth', 'trace', 'resources'];
-/** Those that the scene as it ships always gets. It gets others where a pass or a comparison needs them. */
+/** Those that a model or module as it ships always gets. It gets others where a pass or a comparison needs them. */
 const FIRST_CHECKS: CheckId[] = [...PRICING, 'rules'];
 const MOST_FURTHER_PROOFS = 2;
 
@@ -43,9 +44,12 @@ const pictureIn = (samples: Samples, at?: Moment): string | undefined =>
 class CaseTuning {
   private readonly bench: Bench;
   private readonly planned: PlannedCase;
+  /** With the checks that it gets before the search. */
+  private readonly first: PlannedCase;
   private readonly module: TuneModule;
   private readonly searched = nothingSearched();
   private readonly tried = new Set<string>();
+  private room!: Room;
   private proofs = 0;
   private proving?: Change[];
   /** The scene as it ships, under the checks that have been needed so far. */
@@ -57,14 +61,16 @@ class CaseTuning {
   constructor(bench: Bench, planned: PlannedCase, module: TuneModule) {
     this.bench = bench;
     this.planned = { ...planned, plan: { ...planned.plan, hasHeldOutViews: true } };
+    // An app's checks share one page, so any that came later would cost a load of their own.
+    this.first = planned.plan.source.kind === 'url' ? this.planned : withChecks(this.planned, FIRST_CHECKS);
     this.module = module;
   }
 
   async run(): Promise<Tuned> {
     try {
-      const { bench, module, searched } = this;
-      const planned = withChecks(this.planned, FIRST_CHECKS);
-      this.own = await trialsOf(bench, planned, searchingRound(bench, planned, searched, module.changes))([]);
+      const { bench, first, module, searched } = this;
+      this.room = await roomOf(bench, withChecks(first, ['trace', 'resources']));
+      this.own = await trialsOf(bench, first, searchingRound(bench, first, searched, this.room, module.changes))([]);
       this.shipped = inOwnViews(bench, this.own);
       const after = await this.prove(await this.candidate());
       return this.result(after, await this.tryTopologies(after));
@@ -115,7 +121,7 @@ class CaseTuning {
       const again = nothingSearched();
       const isSearched = this.proofs++ === 0 && !searched.search?.isFailing;
       this.proving = wanted;
-      const round = isSearched ? searchingRound(this.bench, planned, again) : undefined;
+      const round = isSearched ? searchingRound(this.bench, planned, again, this.room) : undefined;
       const proof = await trialsOf(this.bench, planned, round, module.changes)(wanted);
       further = again.search && !again.search.isFailing ? again.search.changes : [];
       this.furtherTrials += again.search?.trials ?? 0;
@@ -157,7 +163,7 @@ class CaseTuning {
 
   /** A run that was stopped keeps the best settings so far, which nothing has proved. */
   private stopped(changes: Change[]): Tuned {
-    this.shipped ??= savedTrial(this.bench, withChecks(this.planned, FIRST_CHECKS), []);
+    this.shipped ??= savedTrial(this.bench, this.first, []);
     const stop: Finding = {
       rule: 'judge/no-evidence',
       kind: 'setup',

@@ -1,9 +1,10 @@
 // What is decided in fresh pages: whether settings hold where the search has not looked, and harm nothing.
 import { ratioOf } from '../checks/truth/diagnose.ts';
-import { MOST_VISIBLE_ERROR } from '../checks/truth/metrics.ts';
+import { MOST_VISIBLE_ERROR, VISIBLE_ERROR } from '../checks/truth/metrics.ts';
 import type { LightResult } from '../model/evidence/truth.ts';
 import { type Change, mergeChanges } from '../model/result/change.ts';
 import type { Finding } from '../model/result/finding.ts';
+import { threshold } from '../model/thresholds.ts';
 import { MAX_MAP_SIZE } from '../truth/explain/fit-map.ts';
 import { snapped } from './moves.ts';
 import { faultsOf, isOf, type JudgedTrial, keyOf, lightsOf, sizeOf } from './trial.ts';
@@ -85,8 +86,17 @@ export function harmedLights(proof: JudgedTrial, own: JudgedTrial): LightResult[
   });
 }
 
+/** Settings that leave a scene failing are worth making only if they cure a fault, or plainly lessen the error. */
+function helps(proof: JudgedTrial, own: JudgedTrial): boolean {
+  const left = faultsOf(proof);
+  const isCured = ({ rule, light }: Finding): boolean =>
+    !left.some((each) => each.rule === rule && each.light === light);
+  const [error, ownError] = [proof, own].map(({ judged }) => judged.numbers[VISIBLE_ERROR]?.value ?? 0);
+  return left.length === 0 || faultsOf(own).some(isCured) || error < (1 - threshold('tune.plainGain')) * ownError;
+}
+
 /**
- * The proof if it harms nothing. Otherwise each harmed light keeps its own settings, if that harms nothing in turn.
+ * The proof if it helps, and harms nothing. Otherwise each harmed light keeps its own settings, if that harms nothing in turn.
  * Undefined where the scene is best left as it is.
  * @param ownFor The scene with its own settings, under at least the checks of these findings.
  */
@@ -98,7 +108,7 @@ export async function withoutHarm<Run extends JudgedTrial>(
   const harmOf = async (trial: Run): Promise<{ isHarmless: boolean; lights: LightResult[] }> => {
     const own = await ownFor(trial.judged.findings);
     const lights = harmedLights(trial, own);
-    return { isHarmless: lights.length + addedFindings(trial, own).length === 0, lights };
+    return { isHarmless: lights.length + addedFindings(trial, own).length === 0 && helps(trial, own), lights };
   };
   const { isHarmless, lights } = await harmOf(proof);
   if (isHarmless) return proof;

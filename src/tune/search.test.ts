@@ -201,11 +201,16 @@ test('the alternatives pass, and each has its price', async () => {
 const SUNS = [{ own: { normalBias: 0 } }, { name: 'moon', path: [1] }];
 function proofOf(changes, more = []) {
   const samples = [{ view: 'default', frame: 0, pixels: 1000, lights: SUNS.map((sun) => sunWith(sun, changes)) }];
-  const { findings } = judgeWith({ 'shadow.normalBias': 0.02 })(samples);
+  const { findings, numbers } = judgeWith({ 'shadow.normalBias': 0.02 })(samples);
   return {
     changes,
     samples,
-    judged: { kind: 'as-authored', verdict: findings.length ? 'fail' : 'pass', findings: [...findings, ...more] },
+    judged: {
+      kind: 'as-authored',
+      verdict: findings.length ? 'fail' : 'pass',
+      findings: [...findings, ...more],
+      numbers,
+    },
   };
 }
 const setting = (index, to) => onLight(sunWith(SUNS[index], []), { 'shadow.normalBias': to }, 'why');
@@ -221,6 +226,10 @@ test('a light that the proof leaves worse keeps its own settings, and a new warn
   expect(
     await harmless(proofOf(setting(0, 0.02), [{ rule: 'rules/redraw', verdict: 'warn', light: 'sun' }])),
   ).toBeUndefined();
+});
+
+test('settings that cure nothing are not offered', async () => {
+  expect(await withoutHarm(proofOf(setting(1, 0.03)), undefined, async () => proofOf([]))).toBeUndefined();
 });
 
 test("a proof's own findings get a further proof, and shimmer is met with snapping", async () => {

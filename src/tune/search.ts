@@ -105,14 +105,26 @@ export class Search {
         const withNews = hinted.flatMap(({ faults }) =>
           faults.flatMap(({ fix = [] }) => (fix.some((change) => news.includes(change)) ? fix : [])),
         );
-        const changes = mergeChanges([...shared, ...scores.flatMap((score) => score.changes), ...withNews]);
-        const tried = this.scoresIn(await this.try(changes));
+        const trial = await this.tryObjects([...shared, ...scores.flatMap((score) => score.changes), ...withNews]);
+        const tried = this.scoresIn(trial);
         const isIdle = tried.every(({ light }, index) => Math.abs(light.error - scores[index].light.error) < 1);
-        const ofObjects = changes.filter((change) => !this.lights.some((light) => isOf(light, change)));
+        const ofObjects = trial.changes.filter((change) => !this.lights.some((light) => isOf(light, change)));
         if (!isIdle || !tried.some(fails)) [shared, scores] = [ofObjects, tried];
       }
       hinted = scores = await this.searchLights(shared, scores, whole);
     }
+  }
+
+  /** An object that must be edited anyway also gets what its slighter errors call for, such as a second flag, if that helps. */
+  private async tryObjects(changes: Change[]): Promise<Trial> {
+    const first = await this.try(mergeChanges(changes));
+    const isEdited = ({ subject, path }: Change): boolean =>
+      subject !== 'light' && changes.some((change) => `${change.path}` === `${path}`);
+    const slight = this.scene.judge(first.samples, Number.MIN_VALUE).findings.flatMap(({ fix = [] }) => fix);
+    const more = mergeChanges([...changes, ...slight.filter(isEdited)]);
+    if (more.length === first.changes.length) return first;
+    const second = await this.try(more);
+    return errorOf(lightsOf(second.samples)) < errorOf(lightsOf(first.samples)) ? second : first;
   }
 
   /** The best settings with smaller maps and with larger ones, where each passes and gives something for its price. */

@@ -3,7 +3,7 @@ import type { TruthSample } from '../model/evidence/truth-sample.ts';
 import { Surface } from '../model/geometry/surface.ts';
 import { type ExplainedLight, explain, type LabelledError } from './explain/faults.ts';
 import { CAUSES } from './explain/registry.ts';
-import { withEndlessCatcher } from './measure/catchers.ts';
+import { withCatchersAsSeen } from './measure/catchers.ts';
 import { EITHER, LIT } from './measure/comparison.ts';
 import { type Measure, measureLight } from './measure/measure-light.ts';
 import { compare } from './measure/reference.ts';
@@ -39,7 +39,7 @@ export async function measureSample(
   tracer: Tracer,
   { traced = [], distanceMetres }: ExamineOptions = {},
 ): Promise<Measure[]> {
-  const sample = withEndlessCatcher(given);
+  const sample = withCatchersAsSeen(given);
   const surface = new Surface(sample.surface);
   const nonCasters = new Tracer(castersOf(sample.nonCasters), tracer.services);
   // While one light waits for the page or for another thread, the next is worked on.

@@ -76,7 +76,7 @@ test('a fork of three that does not tell its revision is judged', async () => {
   expect([code, report.cases[0].environment.three]).toEqual([0, '?']);
 });
 
-test('too much that cannot be checked is inconclusive, no shadow at all warns, and a waiver excuses only the object that it names', async () => {
+test('a glass roof is judged, an unlit scene is inconclusive, no shadow at all warns, and a waiver excuses only the object that it names', async () => {
   const glass = `import * as THREE from 'three/webgpu';
     import { bench, clay } from ${JSON.stringify(fixture('faults/bench.js'))};
     export default () => {
@@ -90,12 +90,14 @@ test('too much that cannot be checked is inconclusive, no shadow at all warns, a
     { rule: 'truth/stale', objects: ['ball'], scenes: ['unwaived'], why: 'another object' },
   ];
   const bare = tinyScene('crate.position.y = -9');
-  const { report } = await runScenes({ glass, bare, waived: stale, unwaived: stale }, SMALL, { waivers });
+  const unlit = tinyScene('scene.traverse((object) => object.castShadow && object.isLight && (object.intensity = 0))');
+  const { report } = await runScenes({ glass, bare, unlit, waived: stale, unwaived: stale }, SMALL, { waivers });
   expect(caseOf(report, 'bare').findings).toContainEqual(
     expect.objectContaining({ rule: 'truth/no-shadow', verdict: 'warn' }),
   );
-  expect(caseOf(report, 'glass').verdict).toBe('inconclusive');
-  expect(caseOf(report, 'glass').findings.map(({ rule }) => rule)).toContain('truth/unchecked');
+  expect(caseOf(report, 'glass').numbers['truth.uncheckedRatio'].value).toBe(0);
+  expect(caseOf(report, 'unlit').verdict).toBe('inconclusive');
+  expect(caseOf(report, 'unlit').findings.map(({ rule }) => rule)).toContain('truth/unchecked');
   expect(caseOf(report, 'waived').verdict).toBe('pass');
   expect(caseOf(report, 'unwaived').verdict).toBe('fail');
 });

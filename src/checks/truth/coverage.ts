@@ -32,7 +32,10 @@ export function nothingChecked(shots: Shot[]): Finding[] {
     message: `${dim.light.name} is meant to cast shadows, and lights nothing in view enough to show one.`,
     hint: 'See that it is aimed at the scene and above it, that its distance reaches that far, and that its shadow.intensity and intensity are enough: from r155 a lamp needs its distance squared.',
   };
-  return [{ rule: 'truth/setup', kind: 'setup', verdict: 'fail', ...fault, ...placeOf(dim) }, unknown];
+  return [
+    { rule: 'truth/setup', kind: 'setup', verdict: 'fail', ...fault, ...placeOf(dim) },
+    { ...unknown, hint: `Correct ${dim.light.name} first.` },
+  ];
 }
 
 /** What rays could not decide is always said, and is no pass where it is most of the shadows or much of a picture. */
@@ -44,13 +47,11 @@ export function uncheckedFindings(all: Shot[], waived: Waived): Finding[] {
   if (!worst || worst.light.unchecked <= TRUTH.leastUnchecked * worst.sample.pixels) return [];
   const unchecked = sum(shots.map(({ light }) => light.unchecked));
   const ofShadows = unchecked / (unchecked + sum(all.map(({ light }) => light.shadowed)));
-  const { object, others } = subjectOf(worst.light.uncheckedBehind ?? []);
   const verdict = shareOf(worst) > TRUTH.maxUnchecked || ofShadows > TRUTH.maxUncheckedShadow ? 'inconclusive' : 'warn';
-  const message = `${formatAmount(ofShadows, 'ratio')} of the shadows went unchecked, and ${formatAmount(shareOf(worst), 'ratio')} of what ${worst.light.name} lights in one view${object ? `, behind ${object}` : ''}.`;
-  const hint = object
-    ? 'Rays cannot say how dark the shadow of a half-transparent caster should be. Look at it yourself, and then waive truth/unchecked for it.'
-    : 'The shader of those pixels reads no shadow, or reads it in a way of its own. If shadows were switched on after it was compiled, set needsUpdate on its material.';
-  return [{ rule: 'truth/unchecked', kind: 'setup', verdict, message, hint, object, others, ...placeOf(worst) }];
+  const message = `${formatAmount(ofShadows, 'ratio')} of the shadows went unchecked, and ${formatAmount(shareOf(worst), 'ratio')} of what ${worst.light.name} lights in one view.`;
+  const hint =
+    'The shader of those pixels reads no shadow, or reads it in a way of its own. If shadows were switched on after it was compiled, set needsUpdate on its material.';
+  return [{ rule: 'truth/unchecked', kind: 'setup', verdict, message, hint, ...placeOf(worst) }];
 }
 
 /** The objects whose flags take much shadow from the picture, where that may still be a choice. */

@@ -115,7 +115,7 @@ const lightResultSchema = z.object({
   hasMovers: z.boolean().optional(),
   checked: z.number(),
   unchecked: z.number(),
-  /** The casters that leave pixels unchecked, the largest first. */
+  /** In stored evidence only: the half-transparent casters that left pixels unchecked, the largest first. */
   uncheckedBehind: z.array(z.string()).optional(),
   /** Wrong pixels that are no fault: too faint to see, beside a true edge, at a caster's foot, or in a filter's blur. */
   excused: z.object({ faint: z.number(), edge: z.number(), contact: z.number(), filter: z.number() }).optional(),

@@ -98,9 +98,16 @@ describe('no error', () => {
     ).toEqual([]);
   });
 
-  test('a half-transparent caster leaves its shadow unchecked, by name', async () => {
-    const result = await examine({ draw: { opacity: 'shader', cutOut: 'blend', blends: true }, opacity: 0.6 });
-    expect(result).toMatchObject({ faults: [], unchecked: 24 * 24, uncheckedBehind: ['slab'] });
+  test('a half-transparent caster may cast a full shadow or a pale one, but not half of one, or none', async () => {
+    const pane = (rendered) => ({ draw: { opacity: 'shader', cutOut: 'blend', blends: true }, opacity: 0.6, rendered });
+    for (const shade of [0, 0.4])
+      expect(await examine(pane((point) => (isInSquare(point) ? shade : 1)))).toMatchObject({
+        faults: [],
+        unchecked: 0,
+        shadowed: 24 * 24,
+      });
+    expect(await faultsOf(pane((point) => Number(!isInSquare(point) || point[2] > 0)))).not.toEqual([]);
+    expect(await faultsOf(pane(() => 1))).not.toEqual([]);
   });
 
   test('a castShadowNode is judged by where its shadow falls', async () => {

@@ -17,7 +17,7 @@ import { beyondTolerance, isBesideEdge, isInClutter, isMatchedBeside, isThinLine
 const MOST_EXAMINED = { plain: 2000, faint: 500 };
 const FAINT_ERROR = 0.1;
 
-type Totals = Pick<LightResult, 'checked' | 'unchecked' | 'shadowed' | 'error' | 'uncheckedBehind' | 'shadowCasters'>;
+type Totals = Pick<LightResult, 'checked' | 'unchecked' | 'shadowed' | 'error' | 'shadowCasters'>;
 type Gaps = Pick<LightResult, 'contactGapMetres' | 'contactGapPixels'>;
 
 /** How wrong one light's shadows look. This alone decides the verdict. */
@@ -46,24 +46,10 @@ function totalsOf(comparison: Comparison): Totals & { wrong: number[] } {
   }
   const objectAt = (pixel: number) =>
     rays.met.sorts[pixel] >= UNSURE && sample.objects[rays.casterAt(pixel)?.object ?? -1];
-  const [shadowCasters, unsure] = [
-    shadowed.concat(unchecked),
-    unchecked.filter((at) => rays.met.sorts[at] === UNSURE),
-  ].map((pixels) =>
-    largestGroups(pixels, objectAt).flatMap(([by, own]) =>
-      by ? { name: by.name, path: by.path, pixels: own.length } : [],
-    ),
+  const shadowCasters = largestGroups(shadowed.concat(unchecked), objectAt).flatMap(([by, own]) =>
+    by ? { name: by.name, path: by.path, pixels: own.length } : [],
   );
-  const uncheckedBehind = [...new Set(unsure.map(({ name }) => name))];
-  return {
-    checked,
-    error,
-    wrong,
-    unchecked: unchecked.length,
-    shadowed: shadowed.length,
-    shadowCasters,
-    uncheckedBehind,
-  };
+  return { checked, error, wrong, unchecked: unchecked.length, shadowed: shadowed.length, shadowCasters };
 }
 
 function blocksOf(comparison: Comparison, pixels: number[]): Map<PixelFacts, number[]> {

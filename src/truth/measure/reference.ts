@@ -78,7 +78,8 @@ function housingsOf(comparison: Comparison, pixels: number[]): number[] {
 
 /**
  * Of the casters whose authors choose how much light they stop, those that are held to a full shadow: a stand-in that
- * mostly casts one, a `castShadowNode` that darkens nothing, and either where the map cuts much of its shadow off.
+ * mostly casts one, a half-transparent caster unless its shadow is pale, a `castShadowNode` that darkens nothing, and
+ * any of them where the map cuts much of its shadow off.
  */
 function fullCastersOf(comparison: Comparison, pixels: number[]): number[] {
   const { light, rays, seen } = comparison;
@@ -87,18 +88,21 @@ function fullCastersOf(comparison: Comparison, pixels: number[]): number[] {
   );
   return [...groupBy(behind, (pixel) => rays.casterAt(pixel) as CasterDraw)].flatMap(([draw, own]) => {
     const { opacity, cutOut = 'blend', object } = draw;
+    // What is unsure of a cut-out is its fringe.
+    if (cutOut !== 'blend' && opacity !== 'authored') return [];
     const shareOf = (test: (pixel: number) => boolean): number => own.filter(test).length / own.length;
     const isLit = (pixel: number): boolean => seen[pixel] > 1 - SAME_VISIBILITY;
+    const isDark = (pixel: number): boolean => seen[pixel] < TRUTH.leastDifference;
     const isMapped = (pixel: number): boolean =>
       isInAMap(light, rays.rayAt(pixel).origin) && isInAMap(light, (rays.outcomeAt(pixel).met as Hit).point);
     // Under VSM, every receiver is a stand-in, though nobody asked for its shadow.
-    const isStandIn = opacity === 'proxy' && cutOut === 'blend';
-    const isAsked = opacity === 'authored' || (isStandIn && light.filter !== 'vsm');
+    const isAsked = opacity !== 'proxy' || light.filter !== 'vsm';
     const isFull =
-      (opacity === 'authored' && shareOf(isLit) > TRUTH.nearlyAll) ||
-      (isStandIn && shareOf((pixel) => seen[pixel] < TRUTH.leastDifference) > 0.5) ||
-      (isAsked && shareOf((pixel) => isLit(pixel) && !isMapped(pixel)) > TRUTH.cutOffShadow);
-    return isFull ? object : [];
+      opacity === 'authored'
+        ? shareOf(isLit) > TRUTH.nearlyAll
+        : shareOf((pixel) => isDark(pixel) || (opacity !== 'proxy' && isLit(pixel))) > 0.5;
+    const isCut = isAsked && shareOf((pixel) => isLit(pixel) && !isMapped(pixel)) > TRUTH.cutOffShadow;
+    return isFull || isCut ? object : [];
   });
 }
 
@@ -139,11 +143,9 @@ export async function compare(
   if (rays.met !== unhoused.met) await rays.cover(judged);
 
   for (const pixel of unknown) truth[pixel] = UNCHECKED;
-  for (const pixel of judged) {
-    const opacity = rays.met.sorts[pixel] === UNSURE && rays.casterAt(pixel)?.opacity;
-    if (opacity) truth[pixel] = opacity === 'authored' || opacity === 'proxy' ? EITHER : UNCHECKED;
-    else truth[pixel] = rays.met.sorts[pixel] === BLOCKER ? BLOCKED : LIT;
-  }
+  const { sorts } = rays.met;
+  for (const pixel of judged)
+    truth[pixel] = sorts[pixel] === BLOCKER ? BLOCKED : sorts[pixel] === UNSURE ? EITHER : LIT;
   restoreStrength(comparison);
   return { comparison, unread, unlit };
 }

@@ -42,18 +42,18 @@ const SORTS: Partial<Record<CasterDraw['opacity'], number>> = { solid: BLOCKER, 
 /** Threads read a batch where it lies, and the next is written over it: fresh memory costs more than the rays. */
 const idleBuffers: SharedArrayBuffer[] = [];
 
-function sortAt({ blends, cutOut }: CasterDraw, opacity: number): number {
+function sortAt({ blends, cutOut }: CasterDraw, opacity: number, unsure: number): number {
   if (opacity === DISCARDED) return HOLE;
   if (!blends || opacity >= TRUTH.nearlyAll) return BLOCKER;
   if (opacity <= 1 - TRUTH.nearlyAll) return HOLE;
-  return opacity <= TRUTH.glassOpacity && (cutOut === 'blend' || cutOut === 'opacity-node') ? GLASS : UNSURE;
+  return opacity <= TRUTH.glassOpacity && (cutOut === 'blend' || cutOut === 'opacity-node') ? GLASS : unsure;
 }
 
 /** Traces shadow rays against what the visible pass draws. It never looks at a shadow map. */
 export class Tracer {
   readonly casters: Casters;
   readonly services: TracerServices;
-  /** By object: what it is taken for, whatever its material says. */
+  /** By object: `NOTHING` if it is left out, or what its unsure triangles are taken for. */
   readonly assumed: Map<number, number>;
 
   constructor(casters: Casters, services: TracerServices, assumed = new Map<number, number>()) {
@@ -143,7 +143,7 @@ export class Tracer {
     for (let which = 0; which < sorts.length; which++) {
       const draw = drawIndexOf(geometry, tree, hits[crossings[which]]);
       const { object, opacity } = geometry.draws[draw];
-      if (opacity === 'shader' && !this.assumed.has(object)) {
+      if (opacity === 'shader' && this.assumed.get(object) !== NOTHING) {
         byDraw[draw] ??= [];
         byDraw[draw].push(which);
         count++;
@@ -165,7 +165,9 @@ export class Tracer {
     const answers = await this.services.ask(questions);
     let next = 0;
     byDraw.forEach((own, draw) => {
-      for (const which of own) sorts[which] = sortAt(geometry.draws[draw], answers[next++]);
+      const caster = geometry.draws[draw];
+      const unsure = this.assumed.get(caster.object) ?? UNSURE;
+      for (const which of own) sorts[which] = sortAt(caster, answers[next++], unsure);
     });
     return sorts;
   }

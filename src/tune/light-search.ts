@@ -26,7 +26,6 @@ import { causesOf, fails, isBetter, isClean, type Score } from './score.ts';
 import { errorOf, sizeOf } from './trial.ts';
 
 const UNSEEN_TEXEL = threshold('tune.unseenTexel');
-const FINE_TEXEL = threshold('truth.fineTexel');
 export const SMALLEST_MAP = 256;
 /** Of the trials in which one thing is followed up: a hint, or a range that is halved. */
 const MOST_STEPS = 3;
@@ -38,6 +37,10 @@ const PLAIN_GAIN = 1 - threshold('tune.plainGain');
 const ALONG_NORMAL: Biases = [1, 0];
 /** A depth bias serves where the normal points the wrong way, or there is none. */
 const ALONG_LIGHT: Biases = [0.2, 2];
+/** No bias needs to be more times the filter's reach. */
+const MOST_BIAS = 2;
+/** Where things may move, a frustum is fitted no more tightly than gives texels of this share of the picture's height. */
+const FINE_ENOUGH = threshold('truth.fineTexel') / 3;
 /** What the settings of a map can cure. Any other cause lies in an object or in the scene's code. */
 const OF_THE_MAP =
   /^(acne|detachment|coarse|seam)\/|^missing\/(sides|joint|thin-joint|unexplained|bleed)|^parity\/unseen/;
@@ -135,19 +138,20 @@ export class LightSearch {
     return latest;
   }
 
-  /** A hint's frustum in a map of the present size, no tighter than its texels need where things may move. */
+  /** A hint's frustum in a map of the present size, with room for what may move, and for a light that turns. */
   private withinLimits(light: TunedLight, fixes: Change[]): Change[] {
     const hinted = (property: string): number | undefined =>
       fixes.findLast((fix) => fix.property === `shadow.${property}`)?.to as number;
     const box = boxOf((side) => hinted(`camera.${side}`) ?? light.box[side]);
-    const roomy = hasSides(light) ? this.withRoom(light, box) : box;
+    const isMirrored = this.task.whole.light.hasMoved && growthUnder(light, box) > 1;
+    const roomy = !hasSides(light) ? box : isMirrored ? boxBetween(light.box, box, 1, true) : this.withRoom(light, box);
     if (roomy === box && !hinted('mapSize.width')) return fixes;
     const others = fixes.filter(({ property }) => !/mapSize|left|right|bottom|top|ias$/.test(property));
     return [...others, ...reframed(light, { box: hasSides(light) ? roomy : undefined }, HOLDS_SHADOWS)];
   }
 
   private withRoom(light: TunedLight, box: Box): Box {
-    const needed = Math.min(1, FINE_TEXEL / 3 / (light.reach?.texelShare ?? 0));
+    const needed = Math.min(1, FINE_ENOUGH / (light.reach?.texelShare ?? 0));
     const growth = growthUnder(light, box);
     return this.task.isStill || growth >= needed ? box : scaledBox(box, () => needed / growth);
   }
@@ -188,9 +192,10 @@ export class LightSearch {
   private *tryBiases(from: Score): Steps<Score> {
     const causeOf = ({ light }: Score): Cause | undefined =>
       causesOf(light).find((each) => OF_THE_MAP.test(each) && !/^coarse|sides/.test(each));
-    const directions = [ALONG_NORMAL, ALONG_LIGHT];
+    // Too much depth bias may want only less of it, as on leaves, whose normals point away from the light as often as not.
+    const isOfDepth = [from, this.task.start].some((score) => /back-face|depth-bias/.test(`${causeOf(score)}`));
     let best = from;
-    for (const direction of causeOf(from) === 'acne/back-face' ? directions.reverse() : directions) {
+    for (const direction of isOfDepth ? [ALONG_LIGHT, ALONG_NORMAL] : [ALONG_NORMAL, ALONG_LIGHT]) {
       if (isClean(best) || !(fails(best) || (best === from && causeOf(from)))) break;
       for (const step of bisection(BIAS_RANGE, MOST_STEPS)) {
         const score = yield* this.try(from, (light) => biased(light, times(direction, step.factor)));
@@ -210,7 +215,7 @@ export class LightSearch {
     if (ownDepth < 0 || ownDepth > Math.max(0.5, 2 * ownNormal))
       yield* this.try(this.best, (light) => biased(light, [0.5, clamp(ownDepth / 3, 0, 1)]));
     const first = this.best;
-    const biases = biasesOf(this.tuned(first)).map((share) => Math.min(share, 2)) as Biases;
+    const biases = biasesOf(this.tuned(first)).map((share) => Math.min(share, MOST_BIAS)) as Biases;
     let lowest = 1;
     for (const step of bisection([BIAS_RANGE[0], 1], Math.max(...biases) > BIAS_RANGE[0] ? 2 : 0)) {
       const before = this.best;

@@ -118,6 +118,11 @@ test('where a normal bias does nothing, a depth bias is found', async () => {
   expect([faults, settings.bias < 0]).toEqual([[], true]);
 });
 
+test('too much depth bias on cards is cured by less of it, before any normal bias is tried', async () => {
+  const { faults, settings, search } = await tune({ isCard: true, own: { normalBias: 0, bias: -0.01 } });
+  expect([faults, settings.bias < 0, settings.normalBias < 0.005, search.trials < 6]).toEqual([[], true, true, true]);
+});
+
 test('a hint that makes things worse is not kept', async () => {
   const { faults, settings } = await tune({ own: { normalBias: 0 } }, { hint: { 'shadow.normalBias': 0.9 } });
   expect([faults, settings.normalBias < 0.03]).toEqual([[], true]);
@@ -143,6 +148,12 @@ test('where a map of all that is cut off is too coarse, one is found that holds 
   const far = { x: [-1, 40], y: [-1, 1], depthMetres: [5, 15] };
   const { faults, size, box } = await tune({ span: 30, cutOff: far, hasMoved: true });
   expect([faults, size, box.left, box.top]).toEqual([[], 1024, -box.right, 5]);
+});
+
+test('a hint that widens one side of a sun that turns widens the other too', async () => {
+  const hint = { 'shadow.camera.right': 12 };
+  const sides = async (hasMoved) => (await tune({ span: 16, hasMoved, hasMovers: true }, { hint })).box;
+  expect([(await sides(true)).left, (await sides(false)).left]).toEqual([-12, -5]);
 });
 
 test('a map grows only as far as a pass needs, and never beyond the budget', async () => {

@@ -22,12 +22,14 @@ export function truthThen(search: (page: TuningPage) => Promise<void>): CaptureS
       const putOff = (rest: CaptureStep): boolean => (isPutOff = context.putOff(lending(rest)));
       const part = (await step({ ...context, open, putOff })) as TruthPart;
       const resume: CaptureStep = async (later) => {
-        await (await later.open(TRUTH_NEEDS)).page.truth.resume(false);
+        await later.open(TRUTH_NEEDS);
         return part;
       };
       if (isPutOff || putOff(resume)) return part;
 
-      const { tune } = session.page;
+      const { truth, tune } = session.page;
+      // A trial may replace a map, or keep one, so none is skipped from here on.
+      await truth.resume(false);
       await search({
         ...part,
         ...(await tune.describe()),

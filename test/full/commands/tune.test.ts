@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { buildApps } from '../../support/apps.ts';
-import { fixture, project, shadowcheck } from '../../support/cli.ts';
+import { fixture, project, sceneCalling, shadowcheck } from '../../support/cli.ts';
 import { serveFolder } from '../../support/serve.ts';
 import { SMALL, tuningsIn } from '../../support/tuning.ts';
 
@@ -23,6 +23,17 @@ test('where one map cannot be wide and fine, it says so and tries topologies', a
       code: expect.stringContaining('sun'),
     }),
   );
+});
+
+test('a trial takes effect on what three has cached, and on cascades whose maps the walk had skipped', async () => {
+  const scenes = { 'cut-out.js': 'parity-opacity-cutout', 'cascades.js': 'seam-csm-splits' };
+  const folder = project(
+    Object.fromEntries(
+      Object.entries(scenes).map(([file, name]) => [file, sceneCalling(`cases/${name}.js`, 'build', true)]),
+    ),
+  );
+  const { code, output } = await shadowcheck(folder, ['tune', ...Object.keys(scenes), ...SMALL, '--frames', '8']);
+  expect([code, output]).toEqual([0, expect.stringMatching(/maskShadowNode = .*customSplitsCallback = /s)]);
 });
 
 test('a minified app is tuned by its URL, and takes topologies on its own sun', async () => {

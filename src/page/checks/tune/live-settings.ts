@@ -99,6 +99,8 @@ export class LiveSettings {
       (shadow.camera as OrthographicCamera).updateProjectionMatrix();
     const bindsOldMaps = outdated.length > 0 && !('isWebGLRenderer' in renderer);
     if (bindsOldMaps || differing.some(({ subject }) => subject !== 'light'))
-      for (const material of new Set(meshesUnder(scene).flatMap(materialsOf))) material.dispose();
+      // `WebGPURenderer` keeps what a material gives the shadow pass until its version changes.
+      for (const material of new Set(meshesUnder(scene).flatMap(materialsOf)))
+        Object.assign(material, { needsUpdate: true }).dispose();
   }
 }

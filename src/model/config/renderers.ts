@@ -19,11 +19,11 @@ export const rendererOf = ({ renderer = 'webgpu' }: { renderer?: RendererKind })
 
 export function revisionObstacle(
   renderer: RendererKind,
-  revision: number,
+  revision: number | string,
   oldests = OLDEST_REVISIONS,
 ): string | undefined {
   const oldest = oldests[renderer];
-  if (!(revision < oldest)) return undefined;
+  if (!(Number.parseInt(String(revision), 10) < oldest)) return undefined;
   return `three r${revision}; shadowcheck checks ${RENDERER_NAMES[renderer]} from r${oldest} on.`;
 }
 

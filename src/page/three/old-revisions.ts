@@ -11,14 +11,14 @@ function supply(owner: object, members: Record<string, unknown>): void {
 const classOf = Object.getPrototypeOf;
 
 /** Before r111 three tells its revision only to a page that has it as a global. */
-const UNTOLD_REVISION = '110 or older';
+const untoldRevision = (renderer: object): string => `${'properties' in renderer ? 110 : 71} or older`;
 
 /** Call it when a `WebGLRenderer` has been made. `told` is what three has announced. */
 export function supplyGlobals(renderer: object, told: string | undefined): void {
   supply(renderer, { isWebGLRenderer: true, getRenderTarget: Reflect.get(renderer, 'getCurrentRenderTarget') });
   const three = Reflect.get(globalThis, 'THREE') ?? {};
   if (Reflect.has(globalThis, '__THREE__')) return;
-  supply(globalThis, { __THREE__: told ?? three.REVISION ?? UNTOLD_REVISION });
+  supply(globalThis, { __THREE__: told ?? three.REVISION ?? untoldRevision(renderer) });
   // Before r80 there are no flags, and no modules either.
   if (!three.Mesh || three.Mesh.prototype.isMesh) return;
   for (const name of Object.keys(three))

@@ -86,6 +86,7 @@ test('the app is judged once it has loaded, and not on its intro', async () => {
       sliced: ['loading/sliced', 'pass'],
       poll: ['loading/longPoll', 'pass'],
       worker: ['loading/introBeforeWorker', 'detachment'],
+      physics: ['loading/freeRunningWorker', 'detachment'],
       scene: ['loading/introScene', 'detachment'],
       grown: ['loading/growingIn', 'detachment'],
       empty: ['loading/droppingIn', 'detachment'],

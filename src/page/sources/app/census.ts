@@ -99,7 +99,7 @@ export class Census {
     try {
       const tooOld = revisionObstacle(
         'isWebGLRenderer' in renderer ? 'webgl' : 'webgpu',
-        Number.parseInt(this.revision ?? '', 10),
+        this.revision ?? '',
         OLDEST_IN_APPS,
       );
       if (tooOld) throw new PageProblem('scene', `The app uses ${tooOld}`, 'Upgrade three in the app.');

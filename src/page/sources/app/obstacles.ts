@@ -15,9 +15,8 @@ const wrong = (message: string, hint: string): Problem => ({ kind: 'scene', mess
 /** What no waiting is likely to mend. */
 export function unfitness(census: Census): Problem | undefined {
   if (census.refusal) return census.refusal;
-  const revision = Number.parseInt(census.revision ?? '', 10);
   // An old `WebGPURenderer` does not announce itself.
-  const tooOld = revisionObstacle(census.hasWebGpuCanvas ? 'webgpu' : 'webgl', revision, OLDEST_IN_APPS);
+  const tooOld = revisionObstacle(census.hasWebGpuCanvas ? 'webgpu' : 'webgl', census.revision ?? '', OLDEST_IN_APPS);
   if (tooOld) return wrong(`The app uses ${tooOld}`, 'Upgrade three in the app.');
   if (!isSecureContext && census.hasNodeRenderer) {
     const message = `Chrome offers no WebGPU to ${location.origin}, which is not a secure origin.`;

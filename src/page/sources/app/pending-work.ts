@@ -7,7 +7,7 @@ import { intercept } from '../../runtime/intercept.ts';
 type Starters = Record<string, (...args: unknown[]) => Promise<unknown>>;
 
 const POLL_MS = 4;
-/** Many workers never answer, so one is not waited for as long as a file is. */
+/** Many workers never answer, and a physics engine's is asked again with each answer. Neither is waited for once it has taken so long. */
 const LONGEST_REPLY_MS = 3000;
 /** A worker that speaks unasked may be reporting its progress, until it has been quiet for this long. */
 const QUIET_MS = 1500;
@@ -44,9 +44,11 @@ function onConstruct<Made extends object>(name: 'Worker' | 'WebSocket', hear: (m
  */
 export class PendingWork {
   private readonly deadlinesMs = new Map<unknown, number>();
-  private readonly silentWorkers = new WeakSet<Worker>();
+  private readonly endlessWorkers = new WeakSet<Worker>();
   /** Until when each may be at work: for ever, while it owes a first word or an answer. */
   private readonly workers = new Map<Worker, number>();
+  /** While `finish` waits: when each worker was first asked for something. */
+  private firstAskedMs?: Map<Worker, number>;
 
   constructor() {
     for (const [owner, names] of slowCalls())
@@ -81,6 +83,7 @@ export class PendingWork {
   /** True if there was anything to wait for. */
   async finish(): Promise<boolean> {
     let hasWaited = false;
+    this.firstAskedMs = new Map();
     for (let idle = 0; idle < IDLE_TASKS; idle++) {
       await nextTask();
       while (this.isBusy()) {
@@ -89,6 +92,7 @@ export class PendingWork {
         await realPause(POLL_MS);
       }
     }
+    this.firstAskedMs = undefined;
     return hasWaited;
   }
 
@@ -96,7 +100,7 @@ export class PendingWork {
     for (const [work, deadlineMs] of this.deadlinesMs) {
       if (deadlineMs > realNow()) continue;
       this.end(work);
-      if (work instanceof Worker) this.silentWorkers.add(work);
+      if (work instanceof Worker) this.endlessWorkers.add(work);
     }
     return this.deadlinesMs.size > 0;
   }
@@ -135,7 +139,9 @@ export class PendingWork {
     intercept(Worker.prototype, 'postMessage', (original, args, worker) => {
       owedAnswers.set(worker, (owedAnswers.get(worker) ?? 0) + 1);
       workers.set(worker, Number.POSITIVE_INFINITY);
-      if (!this.silentWorkers.has(worker)) this.begin(worker, LONGEST_REPLY_MS);
+      const askedMs = this.firstAskedMs?.get(worker) ?? realNow();
+      this.firstAskedMs?.set(worker, askedMs);
+      if (!this.endlessWorkers.has(worker)) this.deadlinesMs.set(worker, askedMs + LONGEST_REPLY_MS);
       return original(...args);
     });
     intercept(Worker.prototype, 'terminate', (original, _, worker) => {

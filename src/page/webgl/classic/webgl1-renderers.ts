@@ -40,7 +40,7 @@ export function watchWebGl1Renderers(): void {
   intercept(canvases, 'getContext', (original, [kind, options], canvas) => {
     const renderer = building;
     building = undefined;
-    const gl = renderer && kind === 'webgl' && canvas.getContext('webgl2', options);
+    const gl = renderer && kind.endsWith('webgl') && canvas.getContext('webgl2', options);
     if (!renderer || !gl) return original(kind, options);
     announceOnceBuilt(renderer);
     return asWebGl1(gl as WebGL2RenderingContext);

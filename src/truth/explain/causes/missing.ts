@@ -1,5 +1,5 @@
 import { clipOf } from '../../../model/geometry/light-facts.ts';
-import { length, minus } from '../../../model/geometry/vector.ts';
+import { dot, length, minus, rotated, transformed, unit } from '../../../model/geometry/vector.ts';
 import { TRUTH } from '../../../model/truth-thresholds.ts';
 import { PIERCED, UNDERGROUND } from '../../measure/comparison.ts';
 import { type Blame, type CauseDefinition, type Causes, DEPTH_MATERIAL, type Test } from '../cause.ts';
@@ -13,6 +13,8 @@ type Adviser = CauseDefinition['advise'];
 /** A spot light's map cannot be a half space. */
 const MAX_ANGLE = 1.35;
 const CATCHER_GROWTH = 4;
+/** What lies within 25° of the view's centre is its subject. */
+const LOOKING_COSINE = 0.9;
 const JOINT = { problem: 'lets a line of light in where it meets another surface', remedy: 'finer texels' } as const;
 const NOT_HANDED_DOWN = 'The flag is set on a group, and three does not hand it down to the meshes.';
 const SHOWS_NONE = 'shows none of the shadows that are drawn onto it';
@@ -103,7 +105,11 @@ export const missing: Causes = {
       const fromCamera = (point = light.position): number => comparison.distanceFromCamera(point);
       const isCutOff = !isCovered || isBeyondFar(facts) || blocker.absence === 'near';
       const isNearerThanTarget = fromCamera(light.target) > 1.25 * fromCamera(light.position);
-      return isCutOff && isNearerThanTarget && (light.movedAgo !== undefined || blocker.absence === 'near');
+      const hasTravelled = light.movedAgo !== undefined || blocker.absence === 'near';
+      const { viewToWorld } = comparison.sample.surface;
+      const towardsTarget = unit(minus(light.target ?? light.position, transformed(viewToWorld, [0, 0, 0])));
+      const isLookedAt = dot(towardsTarget, rotated(viewToWorld, [0, 0, -1])) > LOOKING_COSINE;
+      return isCutOff && isNearerThanTarget && hasTravelled && !isLookedAt;
     },
     problem:
       'has a shadow that swings round and is cut off, because the light is here and its target has stayed behind',

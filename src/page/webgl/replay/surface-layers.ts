@@ -47,10 +47,8 @@ function redraw(
     const isMask = index < 0;
     const { locate } = replayer.prepare(command, surfaceVariant);
     if (command.stencil) gl.enable(GL.STENCIL_TEST);
-    if (isMask) {
-      gl.colorMask(false, false, false, false);
-      gl.depthMask(false);
-    }
+    if (isMask) gl.colorMask(false, false, false, false);
+    gl.depthMask(!isMask && command.pipeline.writesDepth);
     const marks = Array.from({ length: LIGHTS_PER_LAYER }, (_, slot) =>
       lights[slot] && !isMask ? marksOf(command.owner, lights[slot]) : [0, 0],
     );

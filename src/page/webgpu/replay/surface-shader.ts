@@ -117,7 +117,7 @@ struct ScTexel {
     primitive: pipeline.primitive,
     depthStencil: {
       ...replayDepthStencil(pipeline),
-      depthWriteEnabled: isSurface,
+      depthWriteEnabled: isSurface && pipeline.writesDepth,
       depthCompare,
       depthBias,
       depthBiasSlopeScale,

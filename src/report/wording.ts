@@ -159,9 +159,16 @@ const PROOF_WORDS: Partial<Record<Verdict, string>> = { pass: 'hold', fail: 'lea
 export const headline = (report: Report): string =>
   [verdictWords(report) + describeProofs(report), ...excuseCounts(report.cases)].join(', ');
 
+/** That of a scene which `tune` leaves unchanged only repeats its case. */
+export const proofsWithNews = ({ cases, proofs = [], tunings = [] }: Report): CaseReport[] =>
+  proofs.filter(
+    ({ verdict }, at) => tunings[at]?.code || verdict !== cases.find(({ id }) => id === tunings[at]?.case)?.verdict,
+  );
+
 /** What follows the verdict of `tune`, which is that of the scenes as they ship. */
-export function describeProofs({ proofs }: Report): string {
-  return proofs ? `, as shipped; the tuned settings ${PROOF_WORDS[combineVerdicts(proofs)] ?? 'are not proven'}` : '';
+export function describeProofs(report: Report): string {
+  if (proofsWithNews(report).length === 0) return '';
+  return `, as shipped; the tuned settings ${PROOF_WORDS[combineVerdicts(report.proofs ?? [])] ?? 'are not proven'}`;
 }
 
 function verdictWords({ cases, verdict, comparisons }: Report): string {

@@ -139,7 +139,11 @@ export class LightSearch {
   }
 
   /** A hint's frustum in a map of the present size, with room for what may move, and for a light that turns. */
-  private withinLimits(light: TunedLight, fixes: Change[]): Change[] {
+  private withinLimits(light: TunedLight, all: Change[]): Change[] {
+    // A lamp's angle or distance also decides what it lights, so only a fault is worth another.
+    const fixes = all.filter(
+      ({ property }) => property.startsWith('shadow.') || [this.task.whole, this.best].some(fails),
+    );
     const hinted = (property: string): number | undefined =>
       fixes.findLast((fix) => fix.property === `shadow.${property}`)?.to as number;
     const box = boxOf((side) => hinted(`camera.${side}`) ?? light.box[side]);

@@ -1,6 +1,6 @@
 import { VISIBLE_ERROR } from '../checks/truth/metrics.ts';
 import { formatAmount } from '../model/result/format-amount.ts';
-import { derivedQuantity, measuredQuantity, type Quantities } from '../model/result/quantity.ts';
+import { derivedQuantity, type Quantities } from '../model/result/quantity.ts';
 import type { Choice } from '../model/result/tuning.ts';
 import { TUNING_METRICS } from '../model/result/tuning-rows.ts';
 import { causesOf } from './score.ts';
@@ -13,16 +13,18 @@ export const figuresOf = ({ judged: { numbers } }: Pick<JudgedTrial, 'judged'>):
     Object.keys(TUNING_METRICS).flatMap((metric) => (numbers[metric] ? [[metric, numbers[metric]]] : [])),
   );
 
-/** An alternative was rendered in fewer views than the proof, so its figures are carried over by the ratio in those. */
-export function figuresBeside({ factors, visibleError }: Alternative, proof: JudgedTrial): Quantities {
-  const source = 'that of the tuned settings, times what this choice makes of it in the views of the search';
+/** An alternative was rendered in fewer views than the proof, so its figures are carried over by what it changes in those. */
+export function figuresBeside({ factors, addedError }: Alternative, proof: JudgedTrial): Quantities {
+  const source = 'that of the tuned settings, changed as this choice changes it in the views of the search';
   const scaled = Object.entries(figuresOf(proof)).map(([metric, { value, unit }]) => {
     const inputs = { tuned: value ?? 0, factor: factors[metric] ?? 1 };
     return [metric, derivedQuantity(inputs.tuned * inputs.factor, unit, source, 'tuned * factor', inputs)];
   });
+  const inputs = { tuned: proof.judged.numbers[VISIBLE_ERROR]?.value ?? 0, added: addedError };
+  const visible = Math.max(0, inputs.tuned + inputs.added);
   return {
     ...Object.fromEntries(scaled),
-    [VISIBLE_ERROR]: measuredQuantity(visibleError, 'ratio', 'the views of the search'),
+    [VISIBLE_ERROR]: derivedQuantity(visible, 'ratio', source, 'max(0, tuned + added)', inputs),
   };
 }
 

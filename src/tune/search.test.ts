@@ -123,6 +123,13 @@ test('too much depth bias on cards is cured by less of it, before any normal bia
   expect([faults, settings.bias < 0, settings.normalBias < 0.005, search.trials < 6]).toEqual([[], true, true, true]);
 });
 
+test("a light's own cone is changed for a fault, and not for a speck that passes", async () => {
+  const judge = judgeWith({ angle: 0.5 });
+  const lenient = (samples, limit) => (limit ? judge(samples) : { ...judge(samples), findings: [] });
+  const triesAngle = async (own) => (await tune({ own: { normalBias: 0 } }, { judge: own })).search.tried.has('angle');
+  expect([await triesAngle(judge), await triesAngle(lenient)]).toEqual([true, false]);
+});
+
 test('a hint that makes things worse is not kept', async () => {
   const { faults, settings } = await tune({ own: { normalBias: 0 } }, { hint: { 'shadow.normalBias': 0.9 } });
   expect([faults, settings.normalBias < 0.03]).toEqual([[], true]);

@@ -35,7 +35,8 @@ export interface Alternative extends Trial {
   name: string;
   /** Its figures as multiples of the best settings', by metric. */
   factors: Record<string, number>;
-  visibleError: number;
+  /** How much more of it is visibly wrong. */
+  addedError: number;
 }
 
 /** Finds the settings of one scene. Each light has a search of its own, and one trial serves them all. */
@@ -165,7 +166,7 @@ export class Search {
         changes: [...shared, ...own.flatMap(({ changes }) => changes), ...snaps],
         name,
         factors,
-        visibleError: Math.max(...own.map((score) => score.visibleError)),
+        addedError: Math.max(...own.map((score) => score.visibleError)) - this.visibleError,
       });
     }
     return found;

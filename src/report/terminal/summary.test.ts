@@ -12,6 +12,17 @@ test('a fault leads to its page, and to tune if a setting can cure it', () => {
   expect(summaryOf({})).not.toContain('tune');
 });
 
+test('the proof of a scene that tune leaves unchanged is not told a second time', () => {
+  const judged = judgedCase('a', 'csm', { findings: [finding({})] });
+  const toldWith = (code) => {
+    const tuned = { proofs: [{ ...judged, id: 'the proof' }], tunings: [{ case: judged.id, code }] };
+    const report = { ...reportOf([judged]), ...tuned };
+    return caseSummaries(report, 'reports') + runSummary(report, 'reports', String);
+  };
+  expect(toldWith('light.shadow.bias = 0;')).toMatch(/the proof.*tuned settings/s);
+  expect(toldWith('')).not.toMatch(/the proof|tuned settings/);
+});
+
 const broken = (metric, value, limit, unit, builtIn) => ({
   ...{ label: 'Gated', bound: 'max', verdict: 'fail', why: 'phones', margin: limit - value },
   ...{ metric, value, limit, unit, builtIn },

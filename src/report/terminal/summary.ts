@@ -5,7 +5,7 @@ import { formatAmount } from '../../model/result/format-amount.ts';
 import type { CaseReport, Report } from '../../model/result/report.ts';
 import { faultyCasesFirst } from '../../model/result/verdict.ts';
 import { excuseCounts, faultCommands, faultName, fixedFaultsOf } from '../excuses.ts';
-import { allFindings, counted, describeProofs, faultPages, needsAttention } from '../wording.ts';
+import { allFindings, counted, describeProofs, faultPages, needsAttention, proofsWithNews } from '../wording.ts';
 import { costLines } from './costs.ts';
 import { findingLines, INDENT, MOST_SHOWN } from './findings.ts';
 import { colours, terminalLines, terminalText, verdictText } from './text.ts';
@@ -83,7 +83,8 @@ function tally(report: Report): string {
 }
 
 /** Cases with the worst last, where the eye lands. `out` is the output folder as the user would type it. */
-export function caseSummaries({ cases, proofs = [], comparisons }: Report, out: string): string {
+export function caseSummaries(report: Report, out: string): string {
+  const [{ cases, comparisons }, proofs] = [report, proofsWithNews(report)];
   // A comparison says itself why each rival lost, but not what to do about one that could not be judged.
   const isShown = ({ verdict, findings }: CaseReport): boolean =>
     !comparisons ||

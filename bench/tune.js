@@ -52,8 +52,8 @@ const cases = positionals.map((file) => {
   return { name: basename(file, '.js'), renderer, source: sourceOf(true), repair: sourceOf(false) };
 });
 
-const tunedSource = (name) => `import build from './${name}.js';
-  import apply from './tune/tune/${name}.js';
+const tunedSource = (name, { module }) => `import build from './${name}.js';
+  import apply from './tune/${module}';
   export * from './${name}.js';
   export default async (context) => { const built = await build(context); apply({ ...context, ...built }); return built; };`;
 
@@ -95,7 +95,7 @@ async function tuneBatch(jobs) {
   const sources = jobs
     .filter(isChanged)
     .flatMap(({ name, repair }) => [
-      [`${name}-tuned`, tunedSource(name)],
+      [`${name}-tuned`, tunedSource(name, tuningOf({ name }))],
       ...(repair ? [[`${name}-repair`, repair]] : []),
     ]);
   const checked = sources.length > 0 && (await run('run', sources, values.check ?? 'truth,shimmer,resources'));

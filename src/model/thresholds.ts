@@ -117,6 +117,7 @@ const THRESHOLDS = {
   'presentation.framesInFlight': [3, 'frames', 'the trace may end while its last frames are still in flight'],
   'tune.glance': [8, 'degrees', 'a camera that cannot orbit can still turn this far'],
   'tune.unseenTexel': [0.0015, 'ratio', "of the picture's height: finer texels look no sharper"],
+  'tune.cheapMap': [1024, 'texels', 'any phone has room for a map of this side'],
   'tune.cleanShare': [0.25, 'ratio', 'of the gate on visible error: settings with less leave room for other views'],
   'tune.leastGain': [0.03, 'ratio', 'of the error: less is not worth a change'],
   'tune.plainGain': [0.3, 'ratio', 'of the error: a light that passes is changed for no less'],

@@ -37,6 +37,14 @@ test("the module waits while another object is in an unnamed light's place", () 
   expect(scene.children[0].shadow.bias).toBe(-1);
 });
 
+test("the module needs nothing that an old three's scene lacks", () => {
+  const sun = sunNamed('');
+  const scene = { children: [new Group().add(sun)], getObjectByName() {} };
+  apply(changes({ 'shadow.bias': -1 }, { target: 'DirectionalLight' }), scene);
+  scene.onBeforeRender();
+  expect(sun.shadow.bias).toBe(-1);
+});
+
 test('a snapped map keeps each point at one place in its texel, wherever the sun goes', () => {
   const sun = sunNamed('sun');
   const scene = new Scene().add(sun, sun.target);

@@ -16,6 +16,7 @@ import {
   fittedBox,
   fittedFocus,
   hasSides,
+  lacksNormalBias,
   moreCascades,
   reframed,
   scaledBox,
@@ -26,7 +27,9 @@ import { causesOf, fails, isBetter, isClean, type Score } from './score.ts';
 import { errorOf, sizeOf } from './trial.ts';
 
 const UNSEEN_TEXEL = threshold('tune.unseenTexel');
+const FINE_TEXEL = threshold('truth.fineTexel');
 export const SMALLEST_MAP = 256;
+const CHEAP_MAP = threshold('tune.cheapMap');
 /** Of the trials in which one thing is followed up: a hint, or a range that is halved. */
 const MOST_STEPS = 3;
 /** As shares of the filter's reach. */
@@ -40,7 +43,7 @@ const ALONG_LIGHT: Biases = [0.2, 2];
 /** No bias needs to be more times the filter's reach. */
 const MOST_BIAS = 2;
 /** Where things may move, a frustum is fitted no more tightly than gives texels of this share of the picture's height. */
-const FINE_ENOUGH = threshold('truth.fineTexel') / 3;
+const FINE_ENOUGH = FINE_TEXEL / 3;
 /** What the settings of a map can cure. Any other cause lies in an object or in the scene's code. */
 const OF_THE_MAP =
   /^(acne|detachment|coarse|seam)\/|^missing\/(sides|joint|thin-joint|unexplained|bleed)|^parity\/unseen/;
@@ -138,20 +141,29 @@ export class LightSearch {
     return latest;
   }
 
-  /** A hint's frustum in a map of the present size, with room for what may move, and for a light that turns. */
+  /** A hint's frustum, with room for what may move, and in no larger a map than it needs. */
   private withinLimits(light: TunedLight, all: Change[]): Change[] {
     // A lamp's angle or distance also decides what it lights, so only a fault is worth another.
-    const fixes = all.filter(
-      ({ property }) => property.startsWith('shadow.') || [this.task.whole, this.best].some(fails),
-    );
+    const fixes = all
+      .filter(({ property }) => property.startsWith('shadow.') || [this.task.whole, this.best].some(fails))
+      .filter(({ property }) => property !== 'shadow.normalBias' || !lacksNormalBias(light));
     const hinted = (property: string): number | undefined =>
       fixes.findLast((fix) => fix.property === `shadow.${property}`)?.to as number;
     const box = boxOf((side) => hinted(`camera.${side}`) ?? light.box[side]);
-    const isMirrored = this.task.whole.light.hasMoved && growthUnder(light, box) > 1;
+    const isMirrored = !this.task.isStill && growthUnder(light, box) > 1;
     const roomy = !hasSides(light) ? box : isMirrored ? boxBetween(light.box, box, 1, true) : this.withRoom(light, box);
     if (roomy === box && !hinted('mapSize.width')) return fixes;
     const others = fixes.filter(({ property }) => !/mapSize|left|right|bottom|top|ias$/.test(property));
-    return [...others, ...reframed(light, { box: hasSides(light) ? roomy : undefined }, HOLDS_SHADOWS)];
+    return [...others, ...reframed(light, hasSides(light) ? this.frameFor(light, roomy) : {}, HOLDS_SHADOWS)];
+  }
+
+  /** Texels that are not fine make some shadow coarse sooner or later, so a map grows with its frustum while that costs little. */
+  private frameFor(light: TunedLight, box: Box): Frame {
+    const { whole, mostSize } = this.task;
+    const needed =
+      (sizeOf(whole.light) * growthUnder(whole.light, box) * (whole.light.reach?.texelShare ?? 0)) / FINE_TEXEL;
+    const size = Math.min(2 ** Math.ceil(Math.log2(needed)), CHEAP_MAP, mostSize);
+    return { box, size: Math.max(sizeOf(light), fails(whole) ? size : 0) };
   }
 
   private withRoom(light: TunedLight, box: Box): Box {
@@ -169,7 +181,7 @@ export class LightSearch {
     if (this.has(/^coarse/, hinted)) this.fitted = hinted;
     for (const step of bisection([1, 2], MOST_STEPS)) {
       const box = boxBetween(start.light.box, widest, Math.log2(step.factor), !isStill);
-      const score = yield* this.reframe(start, { box }, HOLDS_SHADOWS);
+      const score = yield* this.reframe(start, this.frameFor(this.tuned(start), box), HOLDS_SHADOWS);
       if (!fails(score)) return;
       step.wantsMore = !this.has(/^coarse/, score);
       if (!step.wantsMore) this.fitted = score;

@@ -5,14 +5,14 @@ const WHEN_FOUND = `// Each object is found by its name, or else by its place an
 const find = (name, path) => {
   const placed = path.reduce((parent, index) => parent?.children[index], scene);
   const fits = (object) => object && (object.name ? name.endsWith(object.name) : name.includes(object.type));
-  const suns = () => scene.getObjectsByProperty('type', name).filter((light) => !light.name && light.castShadow);
-  return (placed?.name === name ? placed : scene.getObjectByName(name)) ?? (fits(placed) ? placed : suns()[0]);
+  const unnamed = (object) => object.type === name && !object.name && object.castShadow ? object : object.children.map(unnamed).find(Boolean);
+  return (placed?.name === name ? placed : scene.getObjectByName(name)) ?? (fits(placed) ? placed : unnamed(scene));
 };
 const found = [], { onBeforeRender } = scene;
 const apply = () => targets.forEach(([name, path, set], index) => {
   if (!found[index]?.parent && (found[index] = find(name, path))) set(found[index]);
 });
-scene.onBeforeRender = function (...args) { onBeforeRender.apply(this, args); apply(); };
+scene.onBeforeRender = function (...args) { onBeforeRender?.apply(this, args); apply(); };
 apply();`;
 
 export const indented = (lines: string[]): string[] =>
@@ -48,7 +48,7 @@ export function statementsFor(changes: Change[], isInModule: boolean): string[] 
   });
   const touches = (pattern: RegExp): boolean => changes.some(({ property }) => pattern.test(property));
   const each = cascades ? 'for (const light of csm.lights) ' : '';
-  const dropMaps = `if (renderer.isWebGLRenderer) ${each}for (const map of ['map', 'mapPass']) { light.shadow[map]?.dispose(); light.shadow[map] = null; }`;
+  const dropMaps = `if (!renderer.isWebGPURenderer) ${each}for (const map of ['map', 'mapPass']) { light.shadow[map]?.dispose(); light.shadow[map] = null; }`;
   return [
     ...(cascades && isInModule
       ? ['const csm = { lights: light.parent.children.filter((each) => each.isDirectionalLight && each.castShadow) };']

@@ -1,4 +1,5 @@
 // Each move gives the changes that take a light from the settings that it was rendered with to others worth a trial.
+import { FIRST_REVISION_WITH_CUBE_MAPS, FIRST_REVISION_WITH_NORMAL_BIAS } from '../model/config/renderers.ts';
 import type { LightResult, Needs } from '../model/evidence/truth.ts';
 import type { LiveLight } from '../model/protocol/tune.ts';
 import { type Change, SNAPPED } from '../model/result/change.ts';
@@ -10,13 +11,15 @@ import { sizeOf } from './trial.ts';
 export type TunedLight = LightResult & Pick<LiveLight, 'options'>;
 
 const NODE = 'shadow.shadowNode';
-const LAST_REVISION_WITH_LINEAR_CUBES = 181;
 /** Casters out of view are kept in the map while that makes it no more than this much wider. */
 const OUT_OF_VIEW_FACTOR = 2;
 const FOCUS_MARGIN = 1.15;
 
 /** Cascades fit themselves, and a lamp's frustum is its cone. */
 export const hasSides = ({ type, topology }: LightResult): boolean => type === 'directional' && topology === 'single';
+
+export const lacksNormalBias = ({ settings }: LightResult): boolean =>
+  Number(settings?.revision) < FIRST_REVISION_WITH_NORMAL_BIAS;
 
 const isCsmAddon = ({ topology, settings }: LightResult): boolean =>
   topology === 'csm' && settings?.renderer === 'webgl';
@@ -37,7 +40,7 @@ function supportMetres(light: TunedLight): number {
 
 /** What one unit of `shadow.bias` comes to where the shadows in view fall. */
 function metresPerBias({ type, box: { near, far }, reach, settings }: LightResult): number {
-  const isLinearCube = type === 'point' && (settings?.revision ?? 0) <= LAST_REVISION_WITH_LINEAR_CUBES;
+  const isLinearCube = type === 'point' && (settings?.revision ?? 0) < FIRST_REVISION_WITH_CUBE_MAPS;
   if (type === 'directional' || isLinearCube) return far - near;
   const [least, most] = reach?.shadows.depthMetres ?? [near, far];
   return (((least + most) / 2) ** 2 * (far - near)) / (far * near);
@@ -68,8 +71,9 @@ export function biased(light: TunedLight, [normal, depth]: Biases, growth = 1): 
       why,
     );
   }
-  const bias = light.topology === 'clipmap' ? {} : { 'shadow.bias': 0 - round(depthMetres / metresPerBias(light)) };
-  return set(light, { 'shadow.normalBias': normalBias, ...(bias as object) }, why);
+  const biasOf = (metres: number) => ({ 'shadow.bias': 0 - round(metres / metresPerBias(light)) });
+  if (lacksNormalBias(light)) return set(light, biasOf(normalBias + depthMetres), why);
+  return set(light, { 'shadow.normalBias': normalBias, ...(light.topology !== 'clipmap' && biasOf(depthMetres)) }, why);
 }
 
 export interface Frame {

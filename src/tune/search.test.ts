@@ -12,7 +12,7 @@ const RANGE = 50;
  * detaches from 0.2 m, and is coarse from 1% texels. Its error grows with texel and bias.
  */
 function sunWith(
-  { name = 'sun', path = [0], span = 8, acneTexels = 1, isCard = false, own, fixed, cause, cutOff, ...facts },
+  { name = 'sun', path = [0], span = 8, acneTexels = 1, isCard = false, own, fixed, cause, cutOff, revision, ...facts },
   changes,
 ) {
   const mine = changes.filter(({ target }) => target === name);
@@ -39,7 +39,7 @@ function sunWith(
     type: 'directional',
     topology: 'single',
     box: { left, right, bottom, top, near: 0, far: RANGE },
-    settings: { path, mapSize: [size, size], bias, normalBias, radius: 1 },
+    settings: { path, mapSize: [size, size], bias, normalBias, radius: 1, revision },
     reach: { shadows: needs, casters: needs, texelMetres, texelShare: texelMetres / 8, supportTexels: 2.4 },
     faults,
     checked: 1000,
@@ -157,10 +157,24 @@ test('where a map of all that is cut off is too coarse, one is found that holds 
   expect([faults, size, box.left, box.top]).toEqual([[], 1024, -box.right, 5]);
 });
 
-test('a hint that widens one side of a sun that turns widens the other too', async () => {
+test('a hint that widens one side widens the other too where things move', async () => {
   const hint = { 'shadow.camera.right': 12 };
-  const sides = async (hasMoved) => (await tune({ span: 16, hasMoved, hasMovers: true }, { hint })).box;
-  expect([(await sides(true)).left, (await sides(false)).left]).toEqual([-12, -5]);
+  expect((await tune({ span: 16, hasMovers: true }, { hint })).box).toMatchObject({ left: -12, right: 12 });
+});
+
+test('a small map grows with its frustum, rather than stay at the brink of coarse', async () => {
+  const hint = { 'shadow.camera.left': -12, 'shadow.camera.right': 12 };
+  const { faults, size, search } = await tune(
+    { span: 16, hasMovers: true, own: { size: 256, normalBias: 0.05 } },
+    { hint },
+  );
+  expect([faults, size, search.trials < 5]).toEqual([[], 512, true]);
+});
+
+test('a three that has no normal bias is given none', async () => {
+  const old = { isCard: true, revision: 85, own: { normalBias: 0 } };
+  const { faults, search } = await tune(old, { hint: { 'shadow.normalBias': 0.02 } });
+  expect([faults, [...search.tried].filter((property) => /ias$/.test(property))]).toEqual([[], ['shadow.bias']]);
 });
 
 test('a map grows only as far as a pass needs, and never beyond the budget', async () => {

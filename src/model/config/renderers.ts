@@ -66,6 +66,7 @@ export const orPackMaps = (ranOn: RanOn): string =>
 
 /** Before it, a point light's six faces lie side by side in one flat map. */
 export const FIRST_REVISION_WITH_CUBE_MAPS = 182;
+export const FIRST_REVISION_WITH_NORMAL_BIAS = 118;
 
 /** Where to put a cut-out so that both the picture and `WebGPURenderer`'s shadow pass obey it on this revision. */
 export function cutOutAdvice(revision: number): string {

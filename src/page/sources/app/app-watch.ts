@@ -1,4 +1,5 @@
 import type { AppPlan } from '../../../model/config/plan.ts';
+import { FIRST_REVISION_WITH_NORMAL_BIAS } from '../../../model/config/renderers.ts';
 import type { Problem } from '../../../model/evidence/case.ts';
 import { PageProblem } from '../../runtime/page-problem.ts';
 import type { ProbeHost, Stage } from '../../stage/stage.ts';
@@ -17,8 +18,6 @@ import { uncaughtSinceDraw, watchUncaught } from './uncaught.ts';
 
 /** Frames that must draw the same things before an app counts as loaded. */
 export const CALM_FRAMES = 2;
-
-const FIRST_REVISION_WITH_NORMAL_BIAS = 118;
 
 const STOPPED: Problem = { kind: 'scene', message: 'The app stopped at an error.' };
 

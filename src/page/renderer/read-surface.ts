@@ -4,7 +4,7 @@ import { PageProblem } from '../runtime/page-problem.ts';
 import { type AnyMaterial, isCatcher, isClearGlass } from '../three/caster-state.ts';
 import type { ShadowLight } from '../three/internals.ts';
 import { shadowLightsOf } from '../three/scene-graph.ts';
-import type { DrawCommand, OwnedCommand } from './passes.ts';
+import type { OwnedCommand } from './passes.ts';
 import { probeOf, type Shading, type ShadingRequest, type SurfaceRequest } from './probe.ts';
 import { hasCanvasShape, type RenderCall } from './render-calls.ts';
 
@@ -25,9 +25,9 @@ export const sceneDrawsOf = ({ passes, camera, arrayCamera = camera }: RenderCal
     .flatMap(({ commands }) => commands)
     .filter((command): command is OwnedCommand => command.owner?.camera === arrayCamera);
 
-/** Backgrounds and overlays ignore depth, and a proxy that only casts writes nothing: none is a surface. */
-export const showsSurface = ({ pipeline }: Pick<DrawCommand, 'pipeline'>): boolean =>
-  pipeline.testsDepth && (pipeline.writesColour || pipeline.writesDepth);
+/** Backgrounds and overlays ignore depth and shadows, and a proxy that only casts writes nothing: none is a surface. */
+const showsSurface = ({ pipeline, owner }: OwnedCommand): boolean =>
+  (pipeline.testsDepth || owner.object.receiveShadow) && (pipeline.writesColour || pipeline.writesDepth);
 
 export const showsSurfaces = (call: RenderCall): boolean => sceneDrawsOf(call).some(showsSurface);
 

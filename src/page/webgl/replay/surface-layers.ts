@@ -47,7 +47,7 @@ function redraw(
     const isMask = index < 0;
     const { locate } = replayer.prepare(command, surfaceVariant);
     if (command.stencil) gl.enable(GL.STENCIL_TEST);
-    if (isMask) gl.colorMask(false, false, false, false);
+    if (isMask || !command.pipeline.writesColour) gl.colorMask(false, false, false, false);
     gl.depthMask(!isMask && command.pipeline.writesDepth);
     const marks = Array.from({ length: LIGHTS_PER_LAYER }, (_, slot) =>
       lights[slot] && !isMask ? marksOf(command.owner, lights[slot]) : [0, 0],

@@ -1,4 +1,3 @@
-import { showsSurface } from '../../renderer/read-surface.ts';
 import { TERM_END, TERM_START } from '../../renderer/shadow-terms.ts';
 import type { PipelineInfo } from '../api/pipelines.ts';
 import { replayDepthStencil } from './redraw-view.ts';
@@ -107,17 +106,15 @@ struct ScTexel {
   return ScTexel(sc_words, sc_packColour(${colourOf(shader, pipeline.blends)})${depthMember ? `, sc_shaded.${depthMember}` : ''});
 }`;
   const { depthCompare, depthBias, depthBiasSlopeScale } = pipeline.depthStencil ?? {};
-  // Any other draw is here only as a stencil mask.
-  const isSurface = showsSurface({ pipeline });
   return {
     vertexCode: pipeline.vertexCode,
     vertexBuffers: pipeline.vertexBuffers,
     fragmentCode,
-    targets: SURFACE_FORMATS.map((format) => ({ format, writeMask: isSurface ? GPUColorWrite.ALL : 0 })),
+    targets: SURFACE_FORMATS.map((format) => ({ format, writeMask: pipeline.writesColour ? GPUColorWrite.ALL : 0 })),
     primitive: pipeline.primitive,
     depthStencil: {
       ...replayDepthStencil(pipeline),
-      depthWriteEnabled: isSurface && pipeline.writesDepth,
+      depthWriteEnabled: pipeline.writesDepth,
       depthCompare,
       depthBias,
       depthBiasSlopeScale,

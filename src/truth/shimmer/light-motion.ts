@@ -11,6 +11,7 @@ export const hasTurned = (before: LightFacts, after: LightFacts): boolean =>
 export class LightMotion {
   private readonly isAccumulated: boolean;
   private isWandering = false;
+  private isCarried = false;
   private lastTurn: Triple = [0, 0, 0];
 
   /** A picture that is accumulated over frames may shake its sun to soften shadows. */
@@ -29,7 +30,8 @@ export class LightMotion {
     const turn = minus(after.towardsLight, before.towardsLight);
     const isShaking = dot(turn, this.lastTurn) < 0 && !this.isAccumulated;
     this.lastTurn = turn;
-    // A sun may turn by itself or with the camera, but not because the camera travelled.
-    return this.isWandering ? !isShaking : isTurning && motion === 'turn';
+    // A sun may turn by itself, or as a headlight that the camera carries, but not only because the camera travelled.
+    this.isCarried ||= isTurning && motion === 'turn';
+    return this.isWandering ? !isShaking : isTurning && this.isCarried;
   }
 }

@@ -36,14 +36,15 @@ function sample({ shade = (x) => Number(x > 20), depth = 5, mapX = 0, halfWidth 
   };
 }
 
-/** `scene` gets the camera's travel and the number of the step, and returns what `sample` takes. */
+/** `scene` gets the camera's travel, the number of the step and more, and returns what `sample` takes. */
 async function measure(scene) {
-  let [travel, step] = [0, 0];
-  const move = async (metres, _, isRestless) => {
+  let [travel, turn, step] = [0, 0, 0];
+  const move = async (metres, degrees, isRestless) => {
     travel += metres;
-    return sample(scene(travel, ++step, isRestless));
+    turn += degrees;
+    return sample(scene(travel, ++step, isRestless, turn));
   };
-  return measureShimmer(sample(scene(0, 0)), move);
+  return measureShimmer(sample(scene(0, 0, false, 0)), move);
 }
 
 const stepsOf = async (scene) => (await measure(scene)).steps;
@@ -94,6 +95,14 @@ test('a sun that shakes crawls, unless the picture is accumulated', async () => 
   expect(changesOf(await stepsOf(shaking(true)))).toBe(0);
 });
 
+test('a sun that turns with the camera is a headlight, which may turn as it travels too', async () => {
+  const { steps, unmeasured } = await measure((travel, step, _, turn) => ({
+    tilt: (travel + turn) / 1000,
+    shade: crawling(Math.max(0, step - 1)),
+  }));
+  expect([changesOf(steps), unmeasured]).toEqual([0, [{ light: 'sun', because: 'light moves' }]]);
+});
+
 const RESTLESS = [
   ['casters move', () => ({ shaderDriven: [WHOLE_FLOOR] })],
   ['light moves', (step) => ({ tilt: step / 1000 })],
@@ -109,7 +118,7 @@ test.each(RESTLESS)('where the %s, a map that travels is compared with the same 
     const untravelled = isRestless ? sample({ ...unrest(step), shade: crawling(step + crawls) }) : undefined;
     return { ...unrest(step), mapX: travel, shade: crawling(step), untravelled };
   };
-  expect((await stepsOf(following(1)))[0]).toMatchObject({ changed: SIZE, cause: 'slid' });
+  expect((await stepsOf(following(1))).at(-1)).toMatchObject({ changed: SIZE, cause: 'slid' });
   const { steps, unmeasured } = await measure(following(0));
   expect([steps.length, changesOf(steps), unmeasured]).toEqual([11, 0, []]);
 });

@@ -1,4 +1,4 @@
-import type { Camera, Quaternion, Vector3 } from 'three/webgpu';
+import type { Camera, Matrix4, Quaternion, Vector3 } from 'three/webgpu';
 import type { Triple } from '../../model/config/plan.ts';
 import { EULER_FIELDS, QUATERNION_FIELDS } from './private-names.ts';
 
@@ -8,11 +8,21 @@ export interface Pose {
   quaternion: Quaternion;
 }
 
+/** A game engine or a tracker writes such a camera's matrices itself, and an update of ours would undo that. */
+const hasOwnMatrices = (camera: Camera): boolean => !camera.matrixAutoUpdate || camera.matrixWorldAutoUpdate === false;
+
+/** Brings a camera's world matrix up to date. */
+export function updateCamera(camera: Camera): void {
+  if (hasOwnMatrices(camera) && !camera.matrixWorldNeedsUpdate) return;
+  // Every revision updates the matrix here, and only later ones have `updateWorldMatrix`.
+  camera.getWorldPosition(camera.position.clone());
+}
+
 export function poseOf(camera: Camera): Pose {
-  return {
-    position: camera.getWorldPosition(camera.position.clone()),
-    quaternion: camera.getWorldQuaternion(camera.quaternion.clone()),
-  };
+  const pose = { position: camera.position.clone(), quaternion: camera.quaternion.clone() };
+  updateCamera(camera);
+  camera.matrixWorld.decompose(pose.position, pose.quaternion, camera.scale.clone());
+  return pose;
 }
 
 export function poseLookingAt(camera: Camera, from: Triple, target: Triple): Pose {
@@ -27,6 +37,12 @@ function setFields(target: object, source: object, fields: string[], locked: boo
     const access = locked ? { get: () => value, set: () => {} } : { value, writable: true };
     Object.defineProperty(target, field, { ...access, configurable: true, enumerable: true });
   }
+}
+
+/** A locked matrix hands out copies of its elements, so that writing to them changes nothing. */
+function setMatrix(target: Matrix4, { elements }: Matrix4, locked: boolean): void {
+  const access = locked ? { get: () => elements.slice(), set: () => {} } : { value: elements, writable: true };
+  Object.defineProperty(target, 'elements', { ...access, configurable: true, enumerable: true });
 }
 
 function place(camera: Camera, position: Vector3, quaternion: Quaternion, locked: boolean): void {
@@ -47,18 +63,22 @@ export function placeCamera(camera: Camera, pose: Pose, locked: boolean): void {
     quaternion.premultiply(camera.parent.getWorldQuaternion(quaternion.clone()).invert());
   }
   place(camera, position, quaternion, locked);
-  camera.updateMatrix();
+  if (hasOwnMatrices(camera)) {
+    setMatrix(camera.matrix, camera.matrix.clone().compose(position, quaternion, camera.scale), locked);
+    setMatrix(camera.matrixWorld, camera.matrix.clone().compose(pose.position, pose.quaternion, camera.scale), locked);
+  }
   camera.updateMatrixWorld(true);
 }
 
 /** Returns what unlocks the camera and puts it back exactly: within its parent, and with the Euler angles that it had. */
 export function savePlace(camera: Camera): () => void {
   const [position, quaternion] = [camera.position.clone(), camera.quaternion.clone()];
-  const [rotation, matrix] = [camera.rotation.clone(), camera.matrix.clone()];
+  const [rotation, matrix, matrixWorld] = [camera.rotation.clone(), camera.matrix.clone(), camera.matrixWorld.clone()];
   return () => {
     place(camera, position, quaternion, false);
     setFields(camera.rotation, rotation, EULER_FIELDS, false);
-    camera.matrix.copy(matrix);
-    camera.updateMatrixWorld(true);
+    setMatrix(camera.matrix, matrix, false);
+    setMatrix(camera.matrixWorld, matrixWorld, false);
+    camera.updateMatrixWorld(!hasOwnMatrices(camera));
   };
 }

@@ -1,5 +1,6 @@
 import { type DirectionalLight, type OrthographicCamera, type Scene, Vector3 } from 'three/webgpu';
 import { derivedQuantity } from '../../model/result/quantity.ts';
+import { poseOf } from '../three/camera-pin.ts';
 import { depthRange, type Footprint, measureScene, type SceneBounds } from './scene-bounds.ts';
 import { type KindContext, planned } from './sun-rig.ts';
 
@@ -63,7 +64,7 @@ function pixelMetres({ renderer, built }: KindContext, sun: DirectionalLight): n
   const { camera, scene } = built;
   const centre = measureScene(scene, sun).casters.world.getCenter(new Vector3());
   const isPerspective = camera.projectionMatrix.elements[15] === 0;
-  const distance = isPerspective ? camera.getWorldPosition(new Vector3()).distanceTo(centre) || 1 : 1;
+  const distance = isPerspective ? poseOf(camera).position.distanceTo(centre) || 1 : 1;
   return (2 * distance) / Math.abs(camera.projectionMatrix.elements[5]) / renderer.domElement.height;
 }
 

@@ -1,4 +1,5 @@
 import { type Camera, type DirectionalLight, Vector3 } from 'three/webgpu';
+import { updateCamera } from '../three/camera-pin.ts';
 import { biasMap, logMap, reachTexels } from './bias.ts';
 import { depthRange, measureScene } from './scene-bounds.ts';
 import { followedDistance } from './shadow-distance.ts';
@@ -38,7 +39,7 @@ export function fitCascades(
   const refit = (camera = built.camera) => {
     csm.camera = camera;
     const bounds = measureScene(built.scene, sun);
-    camera.updateWorldMatrix(true, false);
+    updateCamera(camera);
     csm.maxFar = distanceFor(bounds, camera);
     csm.lightMargin = csm.maxFar;
     csm.updateFrustums();

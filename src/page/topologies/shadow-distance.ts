@@ -1,6 +1,7 @@
 import { type Camera, type DirectionalLight, type PerspectiveCamera, Vector3 } from 'three/webgpu';
 import { authoredQuantity, derivedQuantity } from '../../model/result/quantity.ts';
 import { probeHost } from '../stage/stage.ts';
+import { poseOf } from '../three/camera-pin.ts';
 import { measureScene, type SceneBounds, shadowedBox } from './scene-bounds.ts';
 import type { TopologyContext } from './topology.ts';
 
@@ -9,7 +10,7 @@ const HEADROOM = 1.2;
 /** A move of this share of the distance within one frame is a cut to another view. */
 const CUT_SHARE = 0.05;
 
-const eyeOf = (camera: Camera): Vector3 => camera.getWorldPosition(new Vector3());
+const eyeOf = (camera: Camera): Vector3 => poseOf(camera).position;
 
 /** How far from `eye` the farthest point lies on which a shadow can fall. */
 function reachMetres(bounds: SceneBounds, eye: Vector3): number {

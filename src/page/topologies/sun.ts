@@ -1,6 +1,7 @@
 import * as lightModule from 'shadowcheck:optional/three/addons/lights/SunLight.js';
 import type { DirectionalLight, PerspectiveCamera } from 'three/webgpu';
 import { PageProblem } from '../runtime/page-problem.ts';
+import { updateCamera } from '../three/camera-pin.ts';
 import { biasMap, logMap, reachTexels } from './bias.ts';
 import { depthSpan } from './bounded-fit.ts';
 import { isClassic } from './filter.ts';
@@ -63,7 +64,7 @@ export function applySun(context: KindContext): AppliedTopology {
     light.position.setFromMatrixColumn(bounds.lightToWorld, 2);
     followSun();
     light.updateMatrixWorld();
-    camera.updateWorldMatrix(true, false);
+    updateCamera(camera);
     shadow.camera.near = (camera as PerspectiveCamera).near;
     shadow.camera.far = distanceFor(bounds, camera) / (1 - FADE_SHARE);
     shadow.updateMatrices(light, camera);

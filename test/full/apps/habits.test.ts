@@ -157,6 +157,18 @@ test("a game's clock is not taken for progress in loading", async () => {
   expect([code, output]).toEqual([2, expect.stringContaining('no mesh that casts a shadow')]);
 });
 
+test('a camera whose matrices the app writes is moved like any other', async () => {
+  const notesOf = await expectOutcomes(
+    {
+      local: ['walking/byMatrix', 'shimmer'],
+      world: ['walking/byWorldMatrix', 'shimmer'],
+      snapped: ['walking/snappedByWorldMatrix', 'pass'],
+    },
+    'truth,shimmer',
+  );
+  expect(notesOf('snapped')).not.toMatch(/not measured/);
+});
+
 test('a sun that follows a player is measured by walking, or said not to be', async () => {
   const notesOf = await expectOutcomes(
     {

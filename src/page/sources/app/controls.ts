@@ -1,5 +1,6 @@
 import type { Camera, Scene, Vector3 } from 'three/webgpu';
 import type { Orbit } from '../../stage/orbit.ts';
+import { poseOf } from '../../three/camera-pin.ts';
 
 /** What three's controls, and those modelled on them, have in common. */
 export interface Controls extends Partial<Orbit> {
@@ -67,7 +68,7 @@ export class ControlsProxy {
 
   /** Call it after each frame in which the app had its camera. */
   remember(): void {
-    const eye = this.camera.getWorldPosition(this.camera.position.clone());
+    const eye = poseOf(this.camera).position;
     this.own = this.all.flatMap(({ target }) =>
       target?.isVector3 ? { target, point: target.clone(), distance: target.distanceTo(eye) } : [],
     );
@@ -75,7 +76,7 @@ export class ControlsProxy {
 
   /** Puts each target ahead of the camera: at `distance`, or else as far ahead as it last was. */
   aim(distance?: number): void {
-    const eye = this.camera.getWorldPosition(this.camera.position.clone());
+    const eye = poseOf(this.camera).position;
     for (const [index, own] of this.own.entries()) {
       this.distances[index] = distance ?? this.distances[index] ?? own.distance;
       this.camera.getWorldDirection(own.target).multiplyScalar(this.distances[index]).add(eye);

@@ -54,7 +54,7 @@ export function summaryOf(before: JudgedTrial, after: JudgedTrial, topologies: C
     return `${didFail ? 'These settings pass every gate' : 'The scene passes, and so do these settings, which cost less or look better'}.${price}`;
   if (!rules && didFail)
     return 'The settings that the module already holds pass every gate. Call it before the first render.';
-  if (!rules) return 'The scene passes and wastes nothing, so it is left unchanged.';
+  if (!rules) return 'The scene passes, and no other settings would gain much, so it is left unchanged.';
   const rest = isChanged ? ` The changes below help with the rest.${price}` : '';
   if (topologies.length > 0)
     return `One map cannot be both this wide and this fine, so ${rules} needs another topology. These pass: ${topologies.map(({ name }) => name).join(', ')}.${rest}`;

@@ -25,7 +25,7 @@ describe.each(RENDERERS)('on %s, under every type of light, at 0.01x to 100x', (
       const [first] = failuresOf(result);
       expect.soft([...new Set(failuresOf(result).map((finding) => finding.kind))], name).toEqual([kind]);
       expect.soft(first, name).toMatchObject({ light: expect.any(String), view: expect.any(String) });
-      if (name === 'setup-lamp-too-short') continue;
+      if (name.startsWith('setup-lamp-too-')) continue;
       const roles = result.pictures.filter(({ group }) => group === first?.picture).map(({ role }) => role);
       expect.soft([typeof first?.object, ...roles], name).toEqual(['string', 'truth-overlay', 'actual', 'expected']);
     }

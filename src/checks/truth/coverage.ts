@@ -2,6 +2,7 @@ import { sum } from 'simple-statistics';
 import type { Finding } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import { TRUTH } from '../../model/truth-thresholds.ts';
+import { onLight } from '../../truth/explain/changes.ts';
 import type { CheckContext } from '../check.ts';
 import { placeOf, type Shot, subjectOf } from './diagnose.ts';
 
@@ -22,6 +23,15 @@ export const NO_SHADOW: Finding = {
   hint: 'Set castShadow on each mesh, aim a view at where the shadows fall, and see that no other light drowns them.',
 };
 
+/** Only a weak lamp loses its falloff, since a strong one would dazzle. */
+function furtherReach(light: Shot['light']): Finding['fix'] {
+  const isWeak = (light.settings?.intensity ?? Number.POSITIVE_INFINITY) <= TRUTH.weakLamp;
+  const changes = light.isFaint
+    ? onLight(light, isWeak ? { decay: 0 } : {}, 'the lamp reaches as far as it did before r155')
+    : onLight(light, { distance: 0 }, 'the lamp reaches the scene');
+  return changes.length > 0 ? changes : undefined;
+}
+
 /** It is a fault if lights are on and meant to cast, and add nothing that could show. Otherwise nothing is known. */
 export function nothingChecked(shots: Shot[]): Finding[] {
   const [message, hint] = shots.length === 0 ? NO_LIGHT : NO_PIXEL;
@@ -31,6 +41,7 @@ export function nothingChecked(shots: Shot[]): Finding[] {
   const fault = {
     message: `${dim.light.name} is meant to cast shadows, and lights nothing in view enough to show one.`,
     hint: 'See that it is aimed at the scene and above it, that its distance reaches that far, and that its shadow.intensity and intensity are enough: from r155 a lamp needs its distance squared.',
+    fix: furtherReach(dim.light),
   };
   return [
     { rule: 'truth/setup', kind: 'setup', verdict: 'fail', ...fault, ...placeOf(dim) },

@@ -53,6 +53,9 @@ const settingsSchema = z.object({
   /** These two are a spot light's. */
   angle: z.number().optional(),
   focus: z.number().optional(),
+  /** These two are a spot or point light's. */
+  intensity: z.number().optional(),
+  decay: z.number().optional(),
   /** How a CSMShadowNode splits its cascades. */
   splitMode: z.string().optional(),
   splits: z.array(z.number()).optional(),
@@ -143,6 +146,8 @@ const lightResultSchema = z.object({
     .optional(),
   /** Pixels that read this light's shadow, and get too little of its light to show one. */
   unlit: z.number().optional(),
+  /** Whether its map reaches some of those, so that neither its aim nor its `distance` is to blame. */
+  isFaint: z.boolean().optional(),
   /** Together they are the measured error, each pixel once. */
   faults: z.array(faultSchema),
   /** The shadows that fail by themselves, each with the index of the fault that holds most of its error. */

@@ -29,7 +29,7 @@ export interface Measure {
   readonly blocks: ReadonlyMap<PixelFacts, number[]>;
   readonly wrongShadows: readonly WrongShadow[];
   readonly unflagged: readonly Unflagged[];
-  readonly figures: Totals & Gaps & Pick<LightResult, 'excused' | 'unlit'>;
+  readonly figures: Totals & Gaps & Pick<LightResult, 'excused' | 'unlit' | 'isFaint'>;
 }
 
 function totalsOf(comparison: Comparison): Totals & { wrong: number[] } {
@@ -91,7 +91,10 @@ function gapsOf(blocks: Map<PixelFacts, number[]>): Gaps {
 }
 
 /** @param nonCasters A tracer of the sample's surfaces that cast nothing. */
-export async function measureLight({ comparison, unread, unlit }: Compared, nonCasters: Tracer): Promise<Measure> {
+export async function measureLight(
+  { comparison, unread, unlit, isFaint }: Compared,
+  nonCasters: Tracer,
+): Promise<Measure> {
   const unflagged = [...(await addLostShadows(comparison, unread)), ...(await addNonCasters(comparison, nonCasters))];
   const { truth, implied, unresolved } = comparison;
   const { wrong, ...totals } = totalsOf(comparison);
@@ -122,7 +125,7 @@ export async function measureLight({ comparison, unread, unlit }: Compared, nonC
   const contact = pixelsOf(sorts.get('line')).length;
   const [faint, edge] = [wrong.length - visible.length, visible.length - offEdges.length];
   const excused = { faint, edge, contact, filter: offEdges.length - pixelsOf([...blocks.keys()]).length - contact };
-  const figures = { ...totals, ...gapsOf(examined), excused, unlit: comparison.light.isOn ? unlit : 0 };
+  const figures = { ...totals, ...gapsOf(examined), excused, isFaint, unlit: comparison.light.isOn ? unlit : 0 };
   const wrongShadows = blocks.size > 0 ? wrongShadowsOf(comparison, error) : [];
   return { comparison, error, blocks, wrongShadows, unflagged, figures };
 }

@@ -19,27 +19,32 @@ const SAME_VISIBILITY = 0.01;
 /**
  * The pixels that face a light. A shadow would visibly change the `judged`, and the `unread` read none, for a reason that
  * is known. Where none is judged, so many are `unlit`: they read a shadow that could not show, as the light adds nothing.
+ * It `isFaint` if its map reaches some of those.
  */
-type Receivers = Record<'judged' | 'unread' | 'unknown', number[]> & { unlit: number };
+type Receivers = Record<'judged' | 'unread' | 'unknown', number[]> & { unlit: number; isFaint: boolean };
 
-export type Compared = { comparison: Comparison } & Pick<Receivers, 'unread' | 'unlit'>;
+export type Compared = { comparison: Comparison } & Pick<Receivers, 'unread' | 'unlit' | 'isFaint'>;
 
 function receiversOf(sample: TruthSample, surface: Surface, lightIndex: number, distanceMetres: number): Receivers {
   const light = sample.lights[lightIndex];
   const colours = sample.colours.lights.at(lightIndex);
-  const found: Receivers = { judged: [], unread: [], unknown: [], unlit: 0 };
+  const found: Receivers = { judged: [], unread: [], unknown: [], unlit: 0, isFaint: false };
   for (let pixel = 0; pixel < surface.pixels; pixel++) {
     const draw = surface.drawAt(pixel);
     if (draw < 0 || surface.depthAt(pixel) > distanceMetres) continue;
     const { isLitBy, declines } = sample.receivers[draw];
     if (colours ? !isLitBy[lightIndex] : declines === 'material' || declines === 'flag') continue;
     const isRead = colours !== undefined && !Number.isNaN(surface.visibilityAt(pixel, lightIndex));
-    if (isRead && !showsShadow(colours.lit, colours.dark, pixel * 3))
-      found.unlit += Number(found.judged.length === 0 && facesLight(light, surface, pixel));
-    else if (facesLight(light, surface, pixel))
+    if (isRead && !showsShadow(colours.lit, colours.dark, pixel * 3)) {
+      if (found.judged.length > 0 || !facesLight(light, surface, pixel)) continue;
+      found.unlit++;
+      found.isFaint ||= isInAMap(light, surface.positionAt(pixel));
+    } else if (facesLight(light, surface, pixel))
       (isRead ? found.judged : declines || !colours ? found.unread : found.unknown).push(pixel);
   }
-  return found.judged.length > 0 ? { ...found, unlit: 0 } : found;
+  if (found.judged.length > 0) return { ...found, unlit: 0, isFaint: false };
+  // A light that is too faint for the surfaces that read its shadow would show none on the others either.
+  return found.isFaint ? { ...found, unread: [] } : found;
 }
 
 /** Whether the object shuts a lamp in on every side. */
@@ -124,13 +129,8 @@ export async function compare(
   metres?: number,
 ): Promise<Compared> {
   const [light, { surface }] = [sample.lights[index], all];
-  const { judged, unread, unknown, unlit } = receiversOf(
-    sample,
-    surface,
-    index,
-    metres ?? light.distanceMetres ?? Infinity,
-  );
-  const inView = judged.length > 0 ? judged : unread;
+  const { judged, unknown, ...rest } = receiversOf(sample, surface, index, metres ?? light.distanceMetres ?? Infinity);
+  const inView = judged.length > 0 ? judged : rest.unread;
   const comparison = new Comparison(sample, index, all, inView);
   comparison.rays = all.assuming(housingsOf(comparison, inView), NOTHING);
   const { truth, seen } = comparison;
@@ -147,5 +147,5 @@ export async function compare(
   for (const pixel of judged)
     truth[pixel] = sorts[pixel] === BLOCKER ? BLOCKED : sorts[pixel] === UNSURE ? EITHER : LIT;
   restoreStrength(comparison);
-  return { comparison, unread, unlit };
+  return { comparison, ...rest };
 }

@@ -135,7 +135,7 @@ export function describeTruthLight(
   { renderer, camera }: RenderCall,
   history: ShadowHistory,
 ): TruthLight {
-  const { shadow, angle } = light as ShadowLight & Partial<Pick<SpotLight, 'angle'>>;
+  const { shadow, angle, decay } = light as ShadowLight & Partial<Pick<SpotLight, 'angle' | 'decay'>>;
   const { box, mapSize, bias, normalBias, radius } = numbersOf(shadow);
   return {
     ...describeLight(light, renderer, camera),
@@ -153,6 +153,7 @@ export function describeTruthLight(
       layersMask: shadow.camera.layers.mask,
       angle,
       focus: (shadow as SpotLight['shadow']).focus,
+      ...(decay !== undefined && { intensity: light.intensity, decay }),
       splitMode: Object(Reflect.get(shadow, 'shadowNode')).mode,
       splits: Object(Reflect.get(shadow, 'shadowNode')).breaks,
       highPrecision: renderer.highPrecision === true,

@@ -1,4 +1,4 @@
-import { median, sum } from 'simple-statistics';
+import { median } from 'simple-statistics';
 import { groupBy, someOf } from '../../model/collections.ts';
 import { isInAMap, rayToLight } from '../../model/geometry/light-facts.ts';
 import { dot } from '../../model/geometry/vector.ts';
@@ -33,14 +33,18 @@ function isCutByEdge(comparison: Comparison, unread: number[]): boolean {
   return borders.some(isShadow) && (rises.length === 0 || median(rises) <= TRUTH.faintLevels);
 }
 
-/** Whether nearly all of the light's shadows land on broad surfaces that show none, and no ground shows any. */
-function isNearlyAllLost(comparison: Comparison, lostPixels: number): boolean {
-  const received = lostPixels > 0 ? comparison.pixelsThatAre(BLOCKED) : [];
+/**
+ * Whether nearly all of the light's shadows land on broad surfaces that show none, and no ground shows any. Where some
+ * shadow does show, only a ground is missed, since nothing seems to float for want of one on a wall.
+ */
+function isNearlyAllLost(comparison: Comparison, lost: number[]): boolean {
+  const { surface, sample } = comparison;
+  const noticeable = comparison.areaOf(TRUTH.noticeableShadow);
+  const received = lost.length > 0 ? comparison.pixelsThatAre(BLOCKED) : [];
   const onGround = received.filter((pixel) => !comparison.receiverAt(pixel).casts);
-  return (
-    lostPixels > TRUTH.lostShadows * (lostPixels + received.length) &&
-    onGround.length < comparison.areaOf(TRUTH.noticeableShadow)
-  );
+  const isLevel = (pixel: number): boolean => dot(surface.faceNormalAt(pixel), sample.up) > Math.SQRT1_2;
+  const missed = received.length < noticeable ? lost : lost.filter(isLevel);
+  return missed.length > TRUTH.lostShadows * (missed.length + received.length) && onGround.length < noticeable;
 }
 
 /**
@@ -74,7 +78,10 @@ export async function addLostShadows(comparison: Comparison, unread: number[]): 
     isMeant: receiver.declines === 'edge' || isGrouped(pixels[0]),
   }));
   const broad = receivers.filter((own) => !own.isMeant && own.isOpen);
-  const isAllLost = isNearlyAllLost(comparison, sum(broad.map(({ lost }) => lost.length)));
+  const isAllLost = isNearlyAllLost(
+    comparison,
+    broad.flatMap(({ lost }) => lost),
+  );
   return receivers.flatMap(({ object, declines, pixels, lost, isMeant, isOpen }): Unflagged | [] => {
     if (isMeant || isAllLost) {
       for (const pixel of pixels) [truth[pixel], comparison.seen[pixel], comparison.implied[pixel]] = [LIT, 1, UNREAD];

@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { PIPELINES } from '../../fixtures/faults/pipelines.js';
 import { outcomeOf } from '../support/apps.ts';
@@ -15,19 +18,21 @@ const onBench = (code, requiredLimits) => `import * as THREE from 'three/webgpu'
     return set;
   };`;
 
-test('shadows are judged through second passes, split screens and a full set of uniform buffers', async () => {
+test('shadows are judged through second passes, portals, split screens and a full set of uniform buffers', async () => {
   const names = Object.keys(PIPELINES);
   const scene = (name, detached) => sceneCalling('faults/pipelines.js', 'buildPipeline', name, detached);
   const sources = names.flatMap((name) => [
     [name, scene(name, false)],
     [`${name}-detached`, scene(name, true)],
   ]);
-  const { report } = await runScenes(Object.fromEntries(sources), small('truth'));
+  const { report, folder } = await runScenes(Object.fromEntries(sources), small('truth'));
   for (const name of names) {
     expect.soft(outcomeOf(report, name), name).toBe('pass');
     expect.soft(outcomeOf(report, `${name}-detached`), name).toContain('detachment');
   }
   expect(caseOf(report, 'array-camera').pictures.some(({ file }) => file.startsWith('camera-2.'))).toBe(true);
+  const portal = readFileSync(join(folder, 'reports', caseOf(report, 'portal').folder, 'default.picture.png'));
+  expect(new Set(PNG.sync.read(portal).data).size).toBeGreaterThan(20);
 });
 
 test('a limit is named only where it is exceeded, and then as the one cause', async () => {

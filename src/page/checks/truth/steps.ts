@@ -68,11 +68,17 @@ async function render(
   // Post-processing turns the renderer's tone mapping off while it draws.
   const { toneMapping, toneMappingExposure } = director.stage.renderer;
   const all: (Sampled | null)[] = [];
+  /** A scene in a portal reaches the canvas only through a later call. */
+  let isOnCanvas = true;
   const taken = await observeFrame(director, frame, aimOf(aim), async (call) => {
     if (!isWanted(call)) return null;
     picker.noteSample(call);
     // The sample replays the call's draws after the frame, so no later view, such as a minimap, may change their uniforms.
-    dropCalls((later) => later.role === 'picture' && drawsWorld(later) && !director.isMainCall(later));
+    dropCalls((later) => {
+      const isDropped = later.role === 'picture' && drawsWorld(later) && !director.isMainCall(later);
+      isOnCanvas &&= !(isDropped && call.target && !later.target && later.scene !== call.scene);
+      return isDropped;
+    });
     if (!showsSurfaces(call)) return null;
     const sampled = await takeSample(call, shadowHistory(), { toneMapping, toneMappingExposure });
     all.push(sampled);
@@ -81,7 +87,7 @@ async function render(
   for (const sampled of all) if (sampled !== taken) sampled?.geometry.dispose();
   if (!taken) return null;
   const picture =
-    director.rasterise === 'all'
+    isOnCanvas && director.rasterise === 'all'
       ? await readPicture(director, backdropOf(director.stage.renderer.domElement)).catch(() => undefined)
       : undefined;
   const sample = { ...taken.finish(), picture };

@@ -20,7 +20,16 @@ export async function playwright(cwd, args, env) {
   const { stdout, stderr } = await promisify(execFile)(
     process.execPath,
     ['node_modules/@playwright/test/cli.js', 'test', '--reporter=json,html', ...args],
-    { cwd, env: { ...process.env, SHADOWCHECK_BROWSER: findBrowsers()[0], PLAYWRIGHT_HTML_OPEN: 'never', ...env } },
+    {
+      cwd,
+      env: {
+        ...process.env,
+        SHADOWCHECK_BROWSER: findBrowsers()[0],
+        PLAYWRIGHT_HTML_OPEN: 'never',
+        NO_COLOR: '1',
+        ...env,
+      },
+    },
   ).catch((failure) => failure);
   const { suites, errors } = JSON.parse(stdout);
   expect(errors, stderr).toEqual([]);

@@ -64,7 +64,8 @@ test('a fault is printed when it is found, and a run that is stopped keeps it', 
   );
   const scenes = { first: { source: url }, second: { source: url } };
   const folder = project({ 'shadowcheck.config.json': { scenes } });
-  const cli = startShadowcheck(folder, ['run', '--check', 'truth,rules', ...SMALL]);
+  // Both checks look further ahead than the app lives, so neither can finish before the signal comes.
+  const cli = startShadowcheck(folder, ['run', '--check', 'truth,lifecycle', ...SMALL]);
   await cli.printed('found truth/detachment');
   cli.kill('SIGINT');
   expect(await cli.ended()).toMatchObject({ code: 130, leftovers: [] });

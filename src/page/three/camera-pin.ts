@@ -31,18 +31,18 @@ export function poseLookingAt(camera: Camera, from: Triple, target: Triple): Pos
   return { position, quaternion: camera.quaternion.clone().setFromRotationMatrix(rotation) };
 }
 
+/** A locked array is handed out as a copy, so that writing to it changes nothing. */
 function setFields(target: object, source: object, fields: string[], locked: boolean): void {
   for (const field of fields) {
     const value = Reflect.get(source, field);
-    const access = locked ? { get: () => value, set: () => {} } : { value, writable: true };
+    const access = locked ? { get: () => value.slice?.() ?? value, set: () => {} } : { value, writable: true };
     Object.defineProperty(target, field, { ...access, configurable: true, enumerable: true });
   }
 }
 
-/** A locked matrix hands out copies of its elements, so that writing to them changes nothing. */
-function setMatrix(target: Matrix4, { elements }: Matrix4, locked: boolean): void {
-  const access = locked ? { get: () => elements.slice(), set: () => {} } : { value: elements, writable: true };
-  Object.defineProperty(target, 'elements', { ...access, configurable: true, enumerable: true });
+function setMatrices(camera: Camera, matrix: Matrix4, matrixWorld: Matrix4, locked: boolean): void {
+  setFields(camera.matrix, matrix, ['elements'], locked);
+  setFields(camera.matrixWorld, matrixWorld, ['elements'], locked);
 }
 
 function place(camera: Camera, position: Vector3, quaternion: Quaternion, locked: boolean): void {
@@ -64,8 +64,8 @@ export function placeCamera(camera: Camera, pose: Pose, locked: boolean): void {
   }
   place(camera, position, quaternion, locked);
   if (hasOwnMatrices(camera)) {
-    setMatrix(camera.matrix, camera.matrix.clone().compose(position, quaternion, camera.scale), locked);
-    setMatrix(camera.matrixWorld, camera.matrix.clone().compose(pose.position, pose.quaternion, camera.scale), locked);
+    const matrixOf = (at: Pose): Matrix4 => camera.matrix.clone().compose(at.position, at.quaternion, camera.scale);
+    setMatrices(camera, matrixOf({ position, quaternion }), matrixOf(pose), locked);
   }
   camera.updateMatrixWorld(true);
 }
@@ -77,8 +77,7 @@ export function savePlace(camera: Camera): () => void {
   return () => {
     place(camera, position, quaternion, false);
     setFields(camera.rotation, rotation, EULER_FIELDS, false);
-    setMatrix(camera.matrix, matrix, false);
-    setMatrix(camera.matrixWorld, matrixWorld, false);
+    setMatrices(camera, matrix, matrixWorld, false);
     camera.updateMatrixWorld(!hasOwnMatrices(camera));
   };
 }

@@ -48,6 +48,7 @@ async function measure(scene) {
 }
 
 const stepsOf = async (scene) => (await measure(scene)).steps;
+const firstPan = (steps) => steps.find(({ motion }) => motion === 'sub-texel pan');
 const changesOf = (steps) => steps.reduce((sum, { changed }) => sum + changed, 0);
 /** The shadow's edge goes back and forth by a pixel. */
 const crawling = (step) => (x) => Number(x > 20 + (step % 2));
@@ -64,14 +65,13 @@ test.each([
   ['turned', (travel) => ({ tilt: travel / 1000 })],
 ])('a map that is %s by the camera crawls', async (cause, follow) => {
   const steps = await stepsOf((travel, step) => ({ ...follow(travel), shade: crawling(step) }));
-  const pan = steps.find(({ motion }) => motion === 'sub-texel pan');
-  expect(pan).toMatchObject({ cause, changed: SIZE, receiver: 'floor', light: 'sun', texelMetres: 2 });
+  expect(firstPan(steps)).toMatchObject({ cause, changed: SIZE, receiver: 'floor', light: 'sun', texelMetres: 2 });
 });
 
 test('a few soft flips in a map on its grid are rounding, and an outright one is not', async () => {
   const flipping = (by) => (_, step) => ({ shade: (x, y) => (x === 20 && y === 9 ? by * (step % 2) : Number(x > 20)) });
-  expect((await stepsOf(flipping(0.4)))[1]).toMatchObject({ changed: 0, rounded: 1 });
-  expect((await stepsOf(flipping(1)))[1]).toMatchObject({ changed: 1, rounded: 0 });
+  expect(firstPan(await stepsOf(flipping(0.4)))).toMatchObject({ changed: 0, rounded: 1 });
+  expect(firstPan(await stepsOf(flipping(1)))).toMatchObject({ changed: 1, rounded: 0 });
 });
 
 test.each([
@@ -86,7 +86,7 @@ test.each([
 test('a moving caster excuses only what lies under it', async () => {
   const movers = [{ centre: [-11, 32, 0], radius: 8 }];
   const steps = await stepsOf((travel, step) => ({ mapX: travel, shade: crawling(step), movers }));
-  expect(steps[1].changed).toBe(SIZE - 16);
+  expect(firstPan(steps).changed).toBe(SIZE - 16);
 });
 
 test('a sun that shakes crawls, unless the picture is accumulated', async () => {
@@ -118,7 +118,7 @@ test.each(RESTLESS)('where the %s, a map that travels is compared with the same 
     const untravelled = isRestless ? sample({ ...unrest(step), shade: crawling(step + crawls) }) : undefined;
     return { ...unrest(step), mapX: travel, shade: crawling(step), untravelled };
   };
-  expect((await stepsOf(following(1))).at(-1)).toMatchObject({ changed: SIZE, cause: 'slid' });
+  expect(firstPan(await stepsOf(following(1)))).toMatchObject({ changed: SIZE, cause: 'slid' });
   const { steps, unmeasured } = await measure(following(0));
   expect([steps.length, changesOf(steps), unmeasured]).toEqual([11, 0, []]);
 });

@@ -1,6 +1,8 @@
 // Runs on a thread of its own, so that the page can draw the next sample meanwhile.
+import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import type { MessagePort } from 'node:worker_threads';
+import { isNumberList, replaceWithin } from '../model/collections.ts';
 import type { TruthSample } from '../model/evidence/truth-sample.ts';
 import { sampleBytes } from '../store/samples.ts';
 import { explainSample, measureSample } from '../truth/examine-sample.ts';
@@ -33,8 +35,13 @@ export interface ExaminerResult extends EncodedSample, Pick<ExaminerTask, 'trace
 /** On two cores, the page has the other. */
 const serve = availableParallelism() > 2 ? castOnThreads : undefined;
 
-/** Arrays from another thread hold boxed numbers, and slow all arithmetic that meets them. Those of JSON do not. */
-const unboxed = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
+/** Arrays from another thread hold boxed numbers. One that reaches a vector function boxes all that pass through it later. */
+function unboxed(part: object): number[] | undefined {
+  if (!isNumberList(part) || part.length === 0) return undefined;
+  const numbers = [];
+  for (const number of part) numbers.push(number);
+  return numbers;
+}
 
 export async function examine({
   sample,
@@ -53,14 +60,12 @@ export async function examine({
       waiting.push((answers) => (answers ? resolve(answers) : reject(new Error('The page did not answer.'))));
       port.postMessage(questions, [questions.buffer as ArrayBuffer]);
     });
-  sample.lights = unboxed(sample.lights);
-  sample.objects = unboxed(sample.objects);
-  sample.up = unboxed(sample.up);
-  sample.nonCasters.origin = unboxed(sample.nonCasters.origin);
-  casters.geometry.origin = unboxed(casters.geometry.origin);
+  replaceWithin([sample, casters], unboxed);
   const tracer = new Tracer(casters, { ask: kept.which === 'none' ? ask : recording(ask, answers), serve });
   const measures = await measureSample(sample, tracer, { traced, distanceMetres });
   port.close();
+  // The page waits to hear of it, and would not until this thread had nothing more to do.
+  await once(port, 'close');
   const files = asFiles(sample, explainSample(sample, measures), kept.which !== 'none');
   return {
     ...files,

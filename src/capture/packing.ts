@@ -1,3 +1,4 @@
+import { isNumberList, replaceWithin } from '../model/collections.ts';
 import { ARRAY_TYPES, type CallOutcome, LEAST_PARCELLED_BYTES, type PackedArray } from '../model/protocol/probe.ts';
 
 /** The arguments of a call into a page, as JSON. One large array may go in a parcel, if the page can get that. */
@@ -23,9 +24,10 @@ export class Unpacker {
   unpack(answer: string, parcel: Buffer): CallOutcome {
     const known = this.arrays;
     this.arrays = new Map();
-    return JSON.parse(answer, (_, value: PackedArray | null) => {
-      if (!value?.$array) return value;
-      const { $array, id, base64, from, length } = value;
+    return replaceWithin(JSON.parse(answer), (part) => {
+      if (isNumberList(part)) return part;
+      const { $array, id, base64, from, length } = part as PackedArray;
+      if (!$array) return undefined;
       const Type: new (buffer: ArrayBuffer, from?: number, length?: number) => ArrayBufferView = ARRAY_TYPES[$array];
       let array = known.get(id);
       if (base64 !== undefined) array = new Type(new Uint8Array(Buffer.from(base64, 'base64')).buffer);

@@ -17,3 +17,24 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 /** The groups, the largest first. */
 export const largestGroups = <Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): [Key, Item[]][] =>
   [...groupBy(items, keyOf)].sort((a, b) => b[1].length - a[1].length);
+
+/**
+ * Puts what `replace` gives in place of each array or object within the data, and looks inside those for which it gives
+ * nothing. Unlike a reviver, it is not called for every number.
+ */
+export function replaceWithin<Data extends object>(data: Data, replace: (part: object) => unknown): Data {
+  const fields = data as Record<string | number, unknown>;
+  const visit = (key: string | number): void => {
+    const part = fields[key];
+    if (typeof part !== 'object' || part === null || ArrayBuffer.isView(part)) return;
+    const other = replace(part);
+    if (other === undefined) replaceWithin(part, replace);
+    else fields[key] = other;
+  };
+  if (Array.isArray(data)) for (let index = 0; index < data.length; index++) visit(index);
+  else for (const key in fields) visit(key);
+  return data;
+}
+
+export const isNumberList = (value: unknown): value is number[] =>
+  Array.isArray(value) && value.every((item) => typeof item === 'number');

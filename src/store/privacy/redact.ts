@@ -1,3 +1,4 @@
+import { isNumberList } from '../../model/collections.ts';
 import type { CasePlan } from '../../model/config/plan.ts';
 import type { CaseEvidence } from '../../model/evidence/case.ts';
 import { publicUrl, withPublicUrls } from '../../model/public-url.ts';
@@ -67,19 +68,26 @@ function parsedRecord(text: string): object | undefined {
   }
 }
 
-/** A copy of data with every text changed, in keys and in lines of JSON too, but for the fields that are `kept`. */
+/** Data with every text changed, in keys and in lines of JSON too, but for the fields that are `kept`. It shares what has not changed. */
 function withTexts<Data>(data: Data, change: Redact, kept?: string): Data {
   if (typeof data === 'string') {
     const record = parsedRecord(data);
     return (record ? JSON.stringify(withTexts(record, change)) : change(data)) as Data;
   }
-  if (typeof data !== 'object' || data === null || ArrayBuffer.isView(data)) return data;
-  if (Array.isArray(data)) return data.map((item) => withTexts(item, change, kept)) as Data;
-  const fields = Object.entries(data).map(([key, value]) => [
-    change(key),
-    key === kept ? value : withTexts(value, change, kept),
-  ]);
-  return Object.fromEntries(fields);
+  if (typeof data !== 'object' || data === null || ArrayBuffer.isView(data) || isNumberList(data)) return data;
+  if (Array.isArray(data)) {
+    const items = data.map((item) => withTexts(item, change, kept));
+    return items.some((item, index) => item !== data[index]) ? (items as Data) : data;
+  }
+  const fields = Object.entries(data);
+  let hasChanged = false;
+  for (const field of fields) {
+    const [key, value] = field;
+    field[0] = change(key);
+    field[1] = key === kept ? value : withTexts(value, change, kept);
+    hasChanged ||= field[0] !== key || field[1] !== value;
+  }
+  return hasChanged ? (Object.fromEntries(fields) as Data) : data;
 }
 
 /** Redacts all that one page answers, so that no sample, log or file name holds a secret. */

@@ -21,11 +21,10 @@ export interface Variant {
   locate(uniform: string): WebGLUniformLocation | null;
 }
 
-/** State that only probes would change without `GlState`'s knowing: its setter, and the parameters that it takes. */
-const FURTHER_SETTERS = {
+/** State that only `add` changes: its setter, and the parameters that it takes. Asking for one waits for the GPU's process. */
+const BLEND_SETTERS = {
   blendFuncSeparate: ['BLEND_SRC_RGB', 'BLEND_DST_RGB', 'BLEND_SRC_ALPHA', 'BLEND_DST_ALPHA'],
   blendEquationSeparate: ['BLEND_EQUATION_RGB', 'BLEND_EQUATION_ALPHA'],
-  activeTexture: ['ACTIVE_TEXTURE'],
 } as const;
 
 export const unreadable = (cause: string): PageProblem =>
@@ -39,6 +38,8 @@ export class Replayer {
   private readonly attributeCount: number;
   private bound: Bindings;
   private cleanUps: (() => void)[] = [];
+  /** The calls that put back the page's way of blending, once a probe has changed it. */
+  private blending?: [string, unknown[]][];
 
   constructor(gl: Gl, state: GlState) {
     this.gl = gl;
@@ -111,9 +112,11 @@ export class Replayer {
 
   /** Adds each fragment to what is there. */
   add(): void {
-    this.gl.enable(GL.BLEND);
-    this.gl.blendEquation(GL.FUNC_ADD);
-    this.gl.blendFunc(GL.ONE, GL.ONE);
+    const { gl } = this;
+    this.blending ??= Object.entries(BLEND_SETTERS).map(([setter, names]) => [setter, parametersOf(gl, names)]);
+    gl.enable(GL.BLEND);
+    gl.blendEquation(GL.FUNC_ADD);
+    gl.blendFunc(GL.ONE, GL.ONE);
   }
 
   link({ vertexCode, fragmentCode, feedback }: Shaders, attributes = new Map<string, number>()): Variant {
@@ -205,6 +208,7 @@ export class Replayer {
     const calls: [string, unknown[]][] = [
       ['bindVertexArray', [bound(GL.VERTEX_ARRAY_BINDING)]],
       ['useProgram', [bound(GL.CURRENT_PROGRAM)]],
+      ['activeTexture', [bound(GL.ACTIVE_TEXTURE)]],
       ['bindRenderbuffer', [GL.RENDERBUFFER, bound(GL.RENDERBUFFER_BINDING)]],
       ['bindTransformFeedback', [GL.TRANSFORM_FEEDBACK, bound(GL.TRANSFORM_FEEDBACK_BINDING)]],
     ];
@@ -212,9 +216,9 @@ export class Replayer {
       calls.push(['bindFramebuffer', [GL[name], bound(GL[`${name}_BINDING`])]]);
     for (const name of ['ARRAY_BUFFER', 'UNIFORM_BUFFER', 'COPY_READ_BUFFER', 'PIXEL_PACK_BUFFER'] as const)
       calls.push(['bindBuffer', [GL[name], bound(GL[`${name}_BINDING`])]]);
-    for (const [setter, names] of Object.entries(FURTHER_SETTERS)) calls.push([setter, parametersOf(gl, names)]);
     return () => {
-      for (const call of calls) invoke(gl, ...call);
+      for (const call of [...calls, ...(this.blending ?? [])]) invoke(gl, ...call);
+      this.blending = undefined;
     };
   }
 }

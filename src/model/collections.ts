@@ -7,9 +7,17 @@ export function someOf<Item>(items: ArrayLike<Item>, count: number): Item[] {
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
+  let [lastKey, group]: [Key?, Item[]?] = [];
   for (const item of items) {
     const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+    // Neighbouring pixels mostly belong together.
+    if (!group || key !== lastKey) group = groups.get(key);
+    lastKey = key;
+    if (group) group.push(item);
+    else {
+      group = [item];
+      groups.set(key, group);
+    }
   }
   return groups;
 }

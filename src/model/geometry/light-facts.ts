@@ -58,25 +58,34 @@ export function rayToLight(light: LightPose, point: Triple): { direction: Triple
   return { direction: scaled(offset, 1 / distance), distance };
 }
 
-export function clipOf({ worldToClip }: Pick<MapFacts, 'worldToClip'>, point: Triple): Triple {
-  const w = Math.max(rowAt(worldToClip, 3, point), Number.MIN_VALUE);
-  return [rowAt(worldToClip, 0, point) / w, rowAt(worldToClip, 1, point) / w, rowAt(worldToClip, 2, point) / w];
+/** Behind the light, a point lies infinitely far outside. */
+function clipAt(worldToClip: Matrix, axis: number, point: Triple): number {
+  const w = rowAt(worldToClip, 3, point);
+  return rowAt(worldToClip, axis, point) / (w > 0 ? w : 0);
 }
+
+export const clipOf = ({ worldToClip }: Pick<MapFacts, 'worldToClip'>, point: Triple): Triple => [
+  clipAt(worldToClip, 0, point),
+  clipAt(worldToClip, 1, point),
+  clipAt(worldToClip, 2, point),
+];
 
 export function isWithinSides(
   map: Pick<MapFacts, 'worldToClip' | 'width' | 'height'>,
   point: Triple,
   insetTexels = 0,
 ): boolean {
-  const [x, y] = clipOf(map, point);
-  return Math.abs(x) <= 1 - (2 * insetTexels) / map.width && Math.abs(y) <= 1 - (2 * insetTexels) / map.height;
+  return (
+    Math.abs(clipAt(map.worldToClip, 0, point)) <= 1 - (2 * insetTexels) / map.width &&
+    Math.abs(clipAt(map.worldToClip, 1, point)) <= 1 - (2 * insetTexels) / map.height
+  );
 }
 
 /** Whether any of the light's maps holds the point, between its sides and its near and far planes. */
 export const isInAMap = (
   { maps }: { maps: Pick<MapFacts, 'worldToClip' | 'width' | 'height'>[] },
   point: Triple,
-): boolean => maps.some((map) => isWithinSides(map, point) && Math.abs(clipOf(map, point)[2] - 0.5) <= 0.5);
+): boolean => maps.some((map) => isWithinSides(map, point) && Math.abs(clipAt(map.worldToClip, 2, point) - 0.5) <= 0.5);
 
 const rowOf = (m: Matrix, row: number): Triple => [m[row], m[row + 4], m[row + 8]];
 
@@ -99,10 +108,11 @@ export function metresPerDepth(map: MapFacts, point: Triple, direction: Triple):
 
 /** Index of the map that a receiver at this point and view depth samples, or -1. */
 export function mapIndexAt({ maps }: LightFacts, point: Triple, viewDepth: number): number {
-  return maps.findIndex((map) => {
-    const range = map.viewDepthMetres;
-    return range ? viewDepth >= range[0] && viewDepth <= range[1] : isWithinSides(map, point);
-  });
+  for (let index = 0; index < maps.length; index++) {
+    const range = maps[index].viewDepthMetres;
+    if (range ? viewDepth >= range[0] && viewDepth <= range[1] : isWithinSides(maps[index], point)) return index;
+  }
+  return -1;
 }
 
 const LEAST_COSINE = threshold('truth.leastCosine');

@@ -1,5 +1,5 @@
 import { extent, mean, median } from 'simple-statistics';
-import { someOf } from '../../model/collections.ts';
+import { groupBy, someOf } from '../../model/collections.ts';
 import { clipOf, isWithinSides, type MapFacts, texelWidthAt } from '../../model/geometry/light-facts.ts';
 import { TRUTH } from '../../model/truth-thresholds.ts';
 import { BESIDE_CRISP, BLOCKED, type Comparison, SHAPELESS } from './comparison.ts';
@@ -14,7 +14,8 @@ const PROBES = 16;
  */
 async function isShapeless(comparison: Comparison, patch: number[]): Promise<boolean> {
   const { width } = comparison.surface;
-  const inOrder = patch.toSorted((a, b) => (a % width) - (b % width));
+  const columns = [...groupBy(patch, (pixel) => pixel % width)].sort(([a], [b]) => a - b);
+  const inOrder = ([] as number[]).concat(...columns.map(([, pixels]) => pixels));
   const probes = someOf(inOrder, PROBES).map((pixel) => factsAt(comparison, pixel));
   const [{ map }] = probes;
   const texel = median(probes.map(({ texelMetres, viewMetres }) => texelMetres / viewMetres));
@@ -63,8 +64,10 @@ function besideCrisperMaps(comparison: Comparison, wrong: number[]): number[] {
 /** Marks the pixels at which a map's resolution is itself what shows. */
 export async function markUnresolved(comparison: Comparison, wrong: number[]): Promise<void> {
   const { unresolved } = comparison;
-  for (const patch of patchesOf(comparison, (pixel) => comparison.isCast(pixel)))
+  const mark = async (patch: number[]): Promise<void> => {
     if (patch.length >= comparison.areaOf(TRUTH.largeShadow) && (await isShapeless(comparison, patch)))
       for (const pixel of patch) unresolved[pixel] = SHAPELESS;
+  };
+  await Promise.all(patchesOf(comparison, (pixel) => comparison.isCast(pixel)).map(mark));
   for (const pixel of besideCrisperMaps(comparison, wrong)) unresolved[pixel] = BESIDE_CRISP;
 }

@@ -37,6 +37,9 @@ export interface TracerServices {
   serve?(batch: RayBatch): Promise<HitBatch>;
 }
 
+/** The page answers so many questions in about the time that it takes to ask it one. */
+const QUESTIONS_A_TRIP = 1 << 15;
+
 const SORTS: Partial<Record<CasterDraw['opacity'], number>> = { solid: BLOCKER, clear: GLASS };
 
 /** Threads read a batch where it lies, and the next is written over it: fresh memory costs more than the rays. */
@@ -81,7 +84,8 @@ export class Tracer {
       else note(met, index, BLOCKER, hits[at], hits[at + 1]);
     }
     const mayGoOn = wanted === 'nearest' ? open : [];
-    for (let [from, to] = [0, 2 * HIT_WORDS]; open.length > 0; [from, to] = [to, to * 4]) {
+    for (let [from, to] = [0, 0]; open.length > 0; from = to) {
+      to = Math.max(4 * from, HIT_WORDS * Math.max(2, Math.floor(QUESTIONS_A_TRIP / open.length)));
       const [owners, crossings]: number[][] = [[], []];
       for (const index of open) {
         for (let at = starts[index] + from; at < Math.min(starts[index] + to, starts[index + 1]); at += HIT_WORDS) {

@@ -6,6 +6,7 @@ import type { CutOutAnswers } from './cut-out-answers.ts';
 const SCHEMA_VERSION = 1;
 /** The bytes of one pixel of a surface layer, and a multiple of those of a float. */
 const STRIDE = 16;
+const BLOCK = 1024 * STRIDE;
 
 /** All that is needed to examine a frame again, with no browser. */
 export interface StoredSample {
@@ -13,6 +14,20 @@ export interface StoredSample {
   answers: CutOutAnswers;
   /** How far shadows were declared to reach. */
   distanceMetres?: number;
+}
+
+/** It goes a block at a time, since each of the sixteen passes would otherwise fetch the whole array from memory. */
+function regroup(bytes: Uint8Array, planes: Uint8Array): void {
+  for (let block = 0; block < bytes.length; block += BLOCK) {
+    const end = Math.min(block + BLOCK, bytes.length);
+    for (let plane = 0, first = 0; plane < STRIDE; first += Math.ceil((bytes.length - plane++) / STRIDE)) {
+      let before = block > 0 ? bytes[block + plane - STRIDE] : 0;
+      for (let at = block + plane, next = first + block / STRIDE; at < end; at += STRIDE) {
+        planes[next++] = bytes[at] - before;
+        before = bytes[at];
+      }
+    }
+  }
 }
 
 /**
@@ -32,9 +47,8 @@ export function encodeSample(stored: StoredSample): Uint8Array {
   file.set(header);
   let next = header.length;
   for (const bytes of arrays) {
-    for (let plane = 0; plane < STRIDE; plane++)
-      for (let at = plane; at < bytes.length; at += STRIDE)
-        file[next++] = bytes[at] - (at < STRIDE ? 0 : bytes[at - STRIDE]);
+    regroup(bytes, file.subarray(next));
+    next += bytes.length;
   }
   return file;
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { crc32 } from 'node:zlib';
 import type { TruthSample } from '../model/evidence/truth-sample.ts';
 import { type Casters, castersOf } from '../truth/rays/casters.ts';
 import type { Traced } from '../truth/rays/ground-truth.ts';
@@ -22,12 +23,23 @@ interface Remembered extends Recalled {
   isSolid: boolean;
 }
 
+/** A texel's fourth word holds its shadows. It goes a block at a time, as fresh memory costs more than the sum. */
+function checksumWithoutShadows(texels: Uint32Array): number {
+  const block = new Uint32Array(1 << 14);
+  let sum = 0;
+  for (let from = 0; from < texels.length; from += block.length) {
+    block.set(texels.subarray(from, from + block.length));
+    for (let visibility = 3; visibility < block.length; visibility += 4) block[visibility] = 0;
+    sum = crc32(block, sum);
+  }
+  return sum;
+}
+
 /** Equal for samples whose rays are the same: all that they show and hold, but their shadows. */
 function digestOf({ surface, geometry, lights }: TruthSample, moment: string): string {
-  const shown = surface.layers[0].slice();
-  for (let visibility = 3; visibility < shown.length; visibility += 4) shown[visibility] = 0;
   const facts = [
     moment,
+    checksumWithoutShadows(surface.layers[0]),
     surface.projection,
     surface.viewToWorld,
     lights.map(({ type, position, towardsLight }) => [type === 'directional' ? towardsLight : position]),
@@ -35,7 +47,7 @@ function digestOf({ surface, geometry, lights }: TruthSample, moment: string): s
     geometry.draws.map(({ shadowSide: _, ...draw }) => draw),
   ];
   const hash = createHash('sha1').update(JSON.stringify(facts));
-  for (const words of [shown, surface.shifts, geometry.positions, geometry.corners]) if (words) hash.update(words);
+  for (const words of [surface.shifts, geometry.positions, geometry.corners]) if (words) hash.update(words);
   return hash.digest('hex');
 }
 

@@ -46,3 +46,14 @@ export function replaceWithin<Data extends object>(data: Data, replace: (part: o
 
 export const isNumberList = (value: unknown): value is number[] =>
   Array.isArray(value) && value.every((item) => typeof item === 'number');
+
+let gathered = new Uint32Array(0);
+
+/** The indices below `count` that pass a test, which must not call this. A list that grows to a picture's size costs far more. */
+export function indicesWhere(count: number, passes: (index: number) => boolean): Uint32Array {
+  if (gathered.length < count) gathered = new Uint32Array(count);
+  const indices = gathered;
+  let length = 0;
+  for (let index = 0; index < count; index++) if (passes(index)) indices[length++] = index;
+  return indices.slice(0, length);
+}

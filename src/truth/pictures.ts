@@ -34,14 +34,16 @@ export function expectedPicture(picture: Image, measures: Measure[]): Image {
   const data = new Uint8ClampedArray(picture.data);
   for (const { comparison, unflagged } of measures) {
     const { shaded, lights } = comparison.sample.colours;
+    const { lit, dark } = lights[comparison.lightIndex] ?? {};
     const wanted = comparison.truth.slice();
     for (const { pixels } of unflagged) for (const pixel of pixels) wanted[pixel] = BLOCKED;
     for (let pixel = 0; pixel < wanted.length; pixel++) {
       const isRead = comparison.isCompared(pixel) && comparison.implied[pixel] !== UNREAD;
-      const end = isRead && lights[comparison.lightIndex][wanted[pixel] === LIT ? 'lit' : 'dark'];
-      for (let channel = 0; channel < 3; channel++) {
-        if (end) data[pixel * 4 + channel] += end[pixel * 3 + channel] - shaded[pixel * 3 + channel];
-        else if (wanted[pixel] === BLOCKED) data[pixel * 4 + channel] *= ASSUMED_SHADE;
+      const end = wanted[pixel] === LIT ? lit : dark;
+      if (!isRead && wanted[pixel] !== BLOCKED) continue;
+      for (let at = pixel * 3; at < pixel * 3 + 3; at++) {
+        if (!isRead) data[at + pixel] *= ASSUMED_SHADE;
+        else if (end[at] !== shaded[at]) data[at + pixel] += end[at] - shaded[at];
       }
     }
   }

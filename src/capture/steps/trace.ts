@@ -11,8 +11,8 @@ const rounded = (value: number | null): number | null => (value === null ? null 
 /** Culling changes a game's frames by about this much, and a cache's updates by far more. */
 const NEARLY_EVEN = 1.25;
 
-function drawsAlike({ totals: { shadow, frame }, summedFrames }: TraceSummary, slack: number): boolean {
-  return [shadow.draws, shadow.triangles, frame.draws].every(({ sum, max }) => max * summedFrames <= sum * slack);
+function drawsAlike({ totals: { shadow, frame }, summedFrames }: TraceSummary): boolean {
+  return [shadow.draws, shadow.triangles, frame.draws].every(({ sum, max }) => max * summedFrames <= sum * NEARLY_EVEN);
 }
 
 async function sampleIn(session: Session, plan: SamplePlan): Promise<WorkSample> {
@@ -34,10 +34,8 @@ async function sampleWork(
   summary: TraceSummary,
 ): Promise<WorkSample> {
   if (context.isRepeat) return { frames: [], raster: NOT_SAMPLED, receivers: NOT_SAMPLED, maps: [] };
-  const [isEven, isOnlyRun] = [
-    drawsAlike(summary, context.savesLoads ? NEARLY_EVEN : 1),
-    Boolean(context.plan.sustainSeconds) || context.isLive || context.savesLoads,
-  ];
+  const isEven = drawsAlike(summary);
+  const isOnlyRun = Boolean(context.plan.sustainSeconds) || context.isLive || context.savesLoads;
   if (isEven || isOnlyRun) {
     const sample = await sampleIn(timed, sampleAfter(round.elapsed.length, isEven));
     if (isOnlyRun || typeof sample.raster !== 'string') return sample;

@@ -1,5 +1,5 @@
 import { median } from 'simple-statistics';
-import { someOf } from '../../model/collections.ts';
+import { indicesWhere, someOf } from '../../model/collections.ts';
 import type { Triple } from '../../model/config/plan.ts';
 import type { TruthLight, TruthSample } from '../../model/evidence/truth-sample.ts';
 import { mapIndexAt } from '../../model/geometry/light-facts.ts';
@@ -65,11 +65,9 @@ export class Comparison {
   }
 
   /** Without those whose shadow is only implied. */
-  pixelsThatAre(state: number): number[] {
-    const pixels: number[] = [];
-    for (let pixel = 0; pixel < this.truth.length; pixel++)
-      if (this.truth[pixel] === state && !this.implied[pixel]) pixels.push(pixel);
-    return pixels;
+  pixelsThatAre(state: number): Uint32Array {
+    const { truth, implied } = this;
+    return indicesWhere(truth.length, (pixel) => truth[pixel] === state && !implied[pixel]);
   }
 
   /** Whether the pixel lies in the shadow of something that casts one. */

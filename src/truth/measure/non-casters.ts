@@ -94,7 +94,7 @@ export async function addNonCasters(comparison: Comparison, tracer: Tracer): Pro
   };
   if (!isMuch && !probed.some(reasonOf)) return [];
 
-  const all = await blockedOf(comparison, tracer, lit);
+  const all = await blockedOf(comparison, tracer, [...lit]);
   for (const blocked of all.filter(reasonOf)) {
     [truth[blocked.pixel], implied[blocked.pixel]] = [BLOCKED, reasonOf(blocked)];
     comparison.nonCasters.set(blocked.pixel, blocked.hit.draw.object);

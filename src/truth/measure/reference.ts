@@ -1,5 +1,5 @@
 import { quantile } from 'simple-statistics';
-import { groupBy, someOf } from '../../model/collections.ts';
+import { groupBy, indicesWhere, someOf } from '../../model/collections.ts';
 import type { CasterDraw, TruthSample } from '../../model/evidence/truth-sample.ts';
 import { clipOf, facesLight, isInAMap, isWithinSides } from '../../model/geometry/light-facts.ts';
 import type { Surface } from '../../model/geometry/surface.ts';
@@ -7,7 +7,7 @@ import { unit } from '../../model/geometry/vector.ts';
 import { TRUTH } from '../../model/truth-thresholds.ts';
 import type { GroundTruth } from '../rays/ground-truth.ts';
 import type { Hit, Ray } from '../rays/hit.ts';
-import { BLOCKER, NOTHING, UNSURE } from '../rays/tracer.ts';
+import { BLOCKER, type Met, NOTHING, UNSURE } from '../rays/tracer.ts';
 import { BLOCKED, Comparison, EITHER, LIT, UNCHECKED } from './comparison.ts';
 import { differingBy } from './contrast.ts';
 
@@ -21,30 +21,33 @@ const SAME_VISIBILITY = 0.01;
  * is known. Where none is judged, so many are `unlit`: they read a shadow that could not show, as the light adds nothing.
  * It `isFaint` if its map reaches some of those.
  */
-type Receivers = Record<'judged' | 'unread' | 'unknown', number[]> & { unlit: number; isFaint: boolean };
+type Receivers = { judged: Uint32Array; unread: number[]; unknown: number[]; unlit: number; isFaint: boolean };
 
 export type Compared = { comparison: Comparison } & Pick<Receivers, 'unread' | 'unlit' | 'isFaint'>;
 
 function receiversOf(sample: TruthSample, surface: Surface, lightIndex: number, distanceMetres: number): Receivers {
   const light = sample.lights[lightIndex];
   const colours = sample.colours.lights.at(lightIndex);
-  const found: Receivers = { judged: [], unread: [], unknown: [], unlit: 0, isFaint: false };
-  for (let pixel = 0; pixel < surface.pixels; pixel++) {
+  const found = { unread: [] as number[], unknown: [] as number[], unlit: 0, isFaint: false };
+  let hasJudged = false;
+  const judged = indicesWhere(surface.pixels, (pixel) => {
     const draw = surface.drawAt(pixel);
-    if (draw < 0 || surface.depthAt(pixel) > distanceMetres) continue;
+    if (draw < 0 || surface.depthAt(pixel) > distanceMetres) return false;
     const { isLitBy, declines } = sample.receivers[draw];
-    if (colours ? !isLitBy[lightIndex] : declines === 'material' || declines === 'flag') continue;
+    if (colours ? !isLitBy[lightIndex] : declines === 'material' || declines === 'flag') return false;
     const isRead = colours !== undefined && !Number.isNaN(surface.visibilityAt(pixel, lightIndex));
-    if (isRead && !showsShadow(colours.lit, colours.dark, pixel * 3)) {
-      if (found.judged.length > 0 || !facesLight(light, surface, pixel)) continue;
+    const isUnlit = isRead && !showsShadow(colours.lit, colours.dark, pixel * 3);
+    if ((isUnlit && hasJudged) || !facesLight(light, surface, pixel)) return false;
+    if (isUnlit) {
       found.unlit++;
       found.isFaint ||= isInAMap(light, surface.positionAt(pixel));
-    } else if (facesLight(light, surface, pixel))
-      (isRead ? found.judged : declines || !colours ? found.unread : found.unknown).push(pixel);
-  }
-  if (found.judged.length > 0) return { ...found, unlit: 0, isFaint: false };
+    } else if (isRead) hasJudged = true;
+    else (declines || !colours ? found.unread : found.unknown).push(pixel);
+    return isRead && !isUnlit;
+  });
+  if (hasJudged) return { ...found, judged, unlit: 0, isFaint: false };
   // A light that is too faint for the surfaces that read its shadow would show none on the others either.
-  return found.isFaint ? { ...found, unread: [] } : found;
+  return { ...found, judged, unread: found.isFaint ? [] : found.unread };
 }
 
 /** Whether the object shuts a lamp in on every side. */
@@ -63,7 +66,7 @@ function encloses({ rays, light: { position: origin, type } }: Comparison, objec
  * A bulb around a lamp, or a sky dome around the world, often casts only because a whole model was told to. It would
  * put out the light. Its author cannot have meant that if it lies where the map cannot see it, or seals the lamp in.
  */
-function housingsOf(comparison: Comparison, pixels: number[]): number[] {
+function housingsOf(comparison: Comparison, pixels: ArrayLike<number>): number[] {
   const { rays, light } = comparison;
   const isUnseen = ({ point, draw }: Hit): boolean =>
     (light.type !== 'directional' || draw.visibleSide === 'back') &&
@@ -86,11 +89,11 @@ function housingsOf(comparison: Comparison, pixels: number[]): number[] {
  * mostly casts one, a half-transparent caster unless its shadow is pale, a `castShadowNode` that darkens nothing, and
  * any of them where the map cuts much of its shadow off.
  */
-function fullCastersOf(comparison: Comparison, pixels: number[]): number[] {
+function fullCastersOf(comparison: Comparison): number[] {
   const { light, rays, seen } = comparison;
-  const behind = pixels.filter(
-    (pixel) => rays.met.sorts[pixel] === UNSURE && rays.casterAt(pixel)?.object !== comparison.receiverAt(pixel).object,
-  );
+  const behind = comparison
+    .pixelsThatAre(EITHER)
+    .filter((pixel) => rays.casterAt(pixel)?.object !== comparison.receiverAt(pixel).object);
   return [...groupBy(behind, (pixel) => rays.casterAt(pixel) as CasterDraw)].flatMap(([draw, own]) => {
     const { opacity, cutOut = 'blend', object } = draw;
     // What is unsure of a cut-out is its fringe.
@@ -135,17 +138,18 @@ export async function compare(
   comparison.rays = all.assuming(housingsOf(comparison, inView), NOTHING);
   const { truth, seen } = comparison;
   const strength = Math.min(1, light.shadowIntensity);
-  for (const pixel of judged) seen[pixel] = Math.max(0, 1 - (1 - surface.visibilityAt(pixel, index)) / strength);
-  const unhoused = comparison.rays;
-  await unhoused.cover(judged);
-  comparison.rays = unhoused.assuming(fullCastersOf(comparison, judged), BLOCKER);
-  const { rays } = comparison;
-  if (rays.met !== unhoused.met) await rays.cover(judged);
-
   for (const pixel of unknown) truth[pixel] = UNCHECKED;
-  const { sorts } = rays.met;
-  for (const pixel of judged)
-    truth[pixel] = sorts[pixel] === BLOCKER ? BLOCKED : sorts[pixel] === UNSURE ? EITHER : LIT;
+  const setSideBySide = ({ sorts }: Met): void => {
+    for (let at = 0; at < judged.length; at++) {
+      const pixel = judged[at];
+      seen[pixel] = Math.max(0, 1 - (1 - surface.visibilityAt(pixel, index)) / strength);
+      truth[pixel] = sorts[pixel] === BLOCKER ? BLOCKED : sorts[pixel] === UNSURE ? EITHER : LIT;
+    }
+  };
+  const unhoused = comparison.rays;
+  setSideBySide(await unhoused.cover(judged));
+  comparison.rays = unhoused.assuming(fullCastersOf(comparison), BLOCKER);
+  if (comparison.rays.met !== unhoused.met) setSideBySide(await comparison.rays.cover(judged));
   restoreStrength(comparison);
   return { comparison, ...rest };
 }

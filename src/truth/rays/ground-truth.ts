@@ -1,3 +1,4 @@
+import { indicesWhere } from '../../model/collections.ts';
 import type { Triple } from '../../model/config/plan.ts';
 import type { CasterDraw } from '../../model/evidence/truth-sample.ts';
 import { type LightPose, rayToLight } from '../../model/geometry/light-facts.ts';
@@ -43,16 +44,20 @@ export class GroundTruth {
   }
 
   /** Casts the rays of those pixels that it does not know yet. */
-  async cover(pixels: number[]): Promise<void> {
-    const unknown = pixels.filter((pixel) => this.met.sorts[pixel] === UNTRACED);
+  async cover(pixels: ArrayLike<number>): Promise<Met> {
+    const { sorts } = this.met;
+    let unknown = indicesWhere(pixels.length, (at) => sorts[pixels[at]] === UNTRACED);
+    for (let at = 0; at < unknown.length; at++) unknown[at] = pixels[unknown[at]];
     const size = Math.min(MOST_RAYS, Math.max(FEWEST_RAYS, Math.ceil(unknown.length / BATCHES_AT_ONCE)));
     const work = async (): Promise<void> => {
       while (unknown.length > 0) {
-        const [batch, point] = [unknown.splice(-size), [0.5, 0.5, 0.5] as Triple];
+        const [batch, point] = [unknown.subarray(-size), [0.5, 0.5, 0.5] as Triple];
+        unknown = unknown.subarray(0, -size);
         noteAll(this.met, batch, await this.tracer.trace(batch.length, (index) => this.rayAt(batch[index], point)));
       }
     };
     await Promise.all(Array.from({ length: BATCHES_AT_ONCE }, work));
+    return this.met;
   }
 
   /** The draw that decided the pixel's ray, if any did. */

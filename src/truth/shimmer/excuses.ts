@@ -31,11 +31,9 @@ export function hideEdges(movers: Sphere[], frame: HeldFrame, index: number, jud
 /** Those of `pixels` that lie on the edge of a shadow, where alone it can crawl. */
 export function edgePixels({ surface, lights }: HeldFrame, index: number, pixels: number[]): number[] {
   const leastStep = threshold('shimmer.leastChange') * lights[index].shadowIntensity;
-  return pixels.filter((pixel) =>
-    [1, surface.width].some(
-      (next) => Math.abs(surface.visibilityAt(pixel, index) - surface.visibilityAt(pixel + next, index)) > leastStep,
-    ),
-  );
+  const differ = (pixel: number, other: number): boolean =>
+    Math.abs(surface.visibilityAt(pixel, index) - surface.visibilityAt(other, index)) > leastStep;
+  return pixels.filter((pixel) => differ(pixel, pixel + 1) || differ(pixel, pixel + surface.width));
 }
 
 /**

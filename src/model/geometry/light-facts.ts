@@ -61,7 +61,7 @@ export function rayToLight(light: LightPose, point: Triple): { direction: Triple
 /** Behind the light, a point lies infinitely far outside. */
 function clipAt(worldToClip: Matrix, axis: number, point: Triple): number {
   const w = rowAt(worldToClip, 3, point);
-  return rowAt(worldToClip, axis, point) / (w > 0 ? w : 0);
+  return rowAt(worldToClip, axis, point) / Math.max(w, 0);
 }
 
 export const clipOf = ({ worldToClip }: Pick<MapFacts, 'worldToClip'>, point: Triple): Triple => [

@@ -78,7 +78,7 @@ function feedBack(replayer: Replayer, runs: [draw: Placed, varying?: string][]):
 
 /** The varyings that a caster's fragment shader reads, one after another, each for all of the draw's points. */
 function readVaryings(replayer: Replayer, draw: Placed): { names: string[]; cells: Float32Array } {
-  const { program } = replayer.variantOf(draw.command.pipeline.program, opacityVariant);
+  const { program } = replayer.linkAll([draw.command], opacityVariant)[0]();
   const names = activeUniformsOf(replayer.gl, program).flatMap(({ name }) =>
     name.startsWith(CELL_PREFIX) ? name.slice(CELL_PREFIX.length) : [],
   );
@@ -147,7 +147,10 @@ function ask(
 }
 
 export function readCasters(replayer: Replayer, commands: GlCommand[]): CasterVertices {
-  const ranges = replayer.probe(() => readRanges(replayer, commands));
+  const ranges = replayer.probe(() => {
+    replayer.linkAll(commands, vertexVariant);
+    return readRanges(replayer, commands);
+  });
   const placed = placeRanges(ranges);
   if (pointsOf(placed) * CELL_BYTES > MAX_BUFFER_BYTES) throw tooLarge(`${pointsOf(placed)} vertices`);
   const clips = replayer.probe(() =>

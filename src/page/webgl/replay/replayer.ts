@@ -34,7 +34,7 @@ export const unreadable = (cause: string): PageProblem =>
 export class Replayer {
   readonly gl: Gl;
   private readonly state: GlState;
-  private readonly variants = new Map<Vary, WeakMap<ProgramInfo, Variant>>();
+  private readonly variants = new Map<Vary, WeakMap<ProgramInfo, () => Variant>>();
   private readonly attributeCount: number;
   private bound: Bindings;
   private cleanUps: (() => void)[] = [];
@@ -79,25 +79,24 @@ export class Replayer {
     return resource;
   }
 
-  /** Binds a new framebuffer, for drawing and reading, with a renderbuffer of each format: colour, then depth. */
+  /** Binds a new framebuffer, for drawing and reading, with a renderbuffer of each format: those of the outputs, then depth. */
   target(width: number, height: number, ...formats: number[]): void {
     const { gl } = this;
     gl.bindFramebuffer(GL.FRAMEBUFFER, this.scratch(gl.createFramebuffer(), 'deleteFramebuffer'));
+    const depths: Record<number, number> = {
+      [GL.DEPTH32F_STENCIL8]: GL.DEPTH_STENCIL_ATTACHMENT,
+      [GL.DEPTH_COMPONENT32F]: GL.DEPTH_ATTACHMENT,
+    };
+    const outputs: number[] = [];
     for (const [index, format] of formats.entries()) {
       const buffer = this.scratch(gl.createRenderbuffer(), 'deleteRenderbuffer');
+      const attachment = depths[format] ?? GL.COLOR_ATTACHMENT0 + index;
       gl.bindRenderbuffer(GL.RENDERBUFFER, buffer);
       gl.renderbufferStorage(GL.RENDERBUFFER, format, width, height);
-      gl.framebufferRenderbuffer(
-        GL.FRAMEBUFFER,
-        format === GL.DEPTH32F_STENCIL8
-          ? GL.DEPTH_STENCIL_ATTACHMENT
-          : index
-            ? GL.DEPTH_ATTACHMENT
-            : GL.COLOR_ATTACHMENT0,
-        GL.RENDERBUFFER,
-        buffer,
-      );
+      gl.framebufferRenderbuffer(GL.FRAMEBUFFER, attachment, GL.RENDERBUFFER, buffer);
+      if (!depths[format]) outputs.push(attachment);
     }
+    if (outputs.length > 1) gl.drawBuffers(outputs);
     this.openUp();
   }
 
@@ -119,7 +118,8 @@ export class Replayer {
     gl.blendFunc(GL.ONE, GL.ONE);
   }
 
-  link({ vertexCode, fragmentCode, feedback }: Shaders, attributes = new Map<string, number>()): Variant {
+  /** Begins to link a program, and returns what waits for it. */
+  link({ vertexCode, fragmentCode, feedback }: Shaders, attributes = new Map<string, number>()): () => Variant {
     const { gl } = this;
     const program = gl.createProgram();
     for (const [type, code] of [
@@ -134,13 +134,17 @@ export class Replayer {
     for (const [name, location] of attributes) gl.bindAttribLocation(program, location, name);
     if (feedback) gl.transformFeedbackVaryings(program, [feedback], GL.INTERLEAVED_ATTRIBS);
     gl.linkProgram(program);
-    if (!gl.getProgramParameter(program, GL.LINK_STATUS)) throw unreadable(logOf(gl, program));
     const locations = new Map<string, WebGLUniformLocation | null>();
     const locate = (name: string): WebGLUniformLocation | null => {
       if (!locations.has(name)) locations.set(name, gl.getUniformLocation(program, name));
       return locations.get(name) ?? null;
     };
-    return { program, blockNames: blockNamesOf(gl, program), locate };
+    let linked: Variant | undefined;
+    return () => {
+      if (!linked && !gl.getProgramParameter(program, GL.LINK_STATUS)) throw unreadable(logOf(gl, program));
+      linked ??= { program, blockNames: blockNamesOf(gl, program), locate };
+      return linked;
+    };
   }
 
   activate({ program }: Variant): void {
@@ -148,18 +152,21 @@ export class Replayer {
     this.gl.useProgram(program);
   }
 
-  variantOf(program: ProgramInfo, vary: Vary): Variant {
+  /** As `link`, for each command. The browser compiles side by side those that are begun before any is waited for. */
+  linkAll(commands: GlCommand[], vary: Vary): (() => Variant)[] {
     const known = this.variants.get(vary) ?? new WeakMap();
     this.variants.set(vary, known);
-    if (!known.has(program)) known.set(program, this.link(vary(program), program.attributes));
-    return known.get(program) as Variant;
+    return commands.map(({ pipeline: { program } }) => {
+      if (!known.has(program)) known.set(program, this.link(vary(program), program.attributes));
+      return known.get(program) as () => Variant;
+    });
   }
 
   /** Sets all that the command ran under, but for what `openUp` lifts. */
   prepare(command: GlCommand, vary: Vary): Variant {
     const { gl } = this;
     const { program } = command.pipeline;
-    const variant = this.variantOf(program, vary);
+    const variant = this.linkAll([command], vary)[0]();
     this.activate(variant);
     this.state.apply(command.bindings, this.bound);
     this.bound = command.bindings;

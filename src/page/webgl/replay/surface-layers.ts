@@ -14,14 +14,14 @@ export type MarksOf = (owner: DrawOwner, light: ShadowLight) => [first: number, 
 
 type Draws = Omit<SurfaceRequest<GlCommand>, 'layers'>;
 
-/** Without a `darkest`, the texels of a surface; with one, colours, for which the first of `lights` is flipped. */
+/** The shader's first so many `outputs`. With a `darkest`, the first of `lights` is flipped. */
 function redraw(
   replayer: Replayer,
   marksOf: MarksOf,
   { call, pass, draws }: Draws,
   lights: ShadowLight[],
-  darkest = -1,
-): Uint32Array {
+  { darkest = -1, outputs = 1 } = {},
+): Uint32Array[] {
   const { gl } = replayer;
   const { width, height } = pass.attachments[0].info;
   const probe = probeOf(call.renderer);
@@ -29,13 +29,15 @@ function redraw(
   const isPerspective = p[15] === 0;
   // From view space to the depth that a fragment sees, which runs from 0 to 1.
   const [depthScale, depthShift] = probe.isDepthReversed ? [p[10], p[14]] : [p[10] / 2, p[14] / 2 + 0.5];
+  replayer.linkAll(draws, surfaceVariant);
+  const formats = Array.from({ length: outputs }, () => GL.RGBA32UI);
   replayer.target(
     width,
     height,
-    GL.RGBA32UI,
+    ...formats,
     draws.some(({ stencil }) => stencil) ? GL.DEPTH32F_STENCIL8 : GL.DEPTH_COMPONENT32F,
   );
-  gl.clearBufferuiv(GL.COLOR, 0, [0, 0, 0, 0]);
+  for (const output of formats.keys()) gl.clearBufferuiv(GL.COLOR, output, [0, 0, 0, 0]);
   gl.clearBufferfv(GL.DEPTH, 0, [probe.isDepthReversed ? 0 : 1]);
   for (const step of withStencilMasks(draws)) {
     if ('clearedTo' in step) {
@@ -71,14 +73,18 @@ function redraw(
     gl.uniform3fv(locate('sc_shift'), isPerspective ? [p[8], p[9], 0] : [p[12], p[13], depthShift]);
     replayer.issue(command);
   }
-  return replayer.read(new Uint32Array(width * height * 4), width, height);
+  return formats.map((_, output) => {
+    gl.readBuffer(GL.COLOR_ATTACHMENT0 + output);
+    return replayer.read(new Uint32Array(width * height * 4), width, height);
+  });
 }
 
 export const readSurfaceLayers = (
   replayer: Replayer,
   marksOf: MarksOf,
   request: SurfaceRequest<GlCommand>,
-): Uint32Array[] => request.layers.map((lights) => replayer.probe(() => redraw(replayer, marksOf, request, lights)));
+): Uint32Array[] =>
+  request.layers.flatMap((lights) => replayer.probe(() => redraw(replayer, marksOf, request, lights)));
 
 function firstWordsOf(texels: Uint32Array): Uint32Array {
   const words = new Uint32Array(texels.length / 4);
@@ -88,15 +94,16 @@ function firstWordsOf(texels: Uint32Array): Uint32Array {
 
 /** What goes straight to the canvas has been through tone mapping in its own shader. On old revisions, all has. */
 export function readShading(replayer: Replayer, marksOf: MarksOf, request: ShadingRequest<GlCommand>): Shading {
-  const { call, pass, draws, flips } = request;
-  const texels = [{ light: undefined, darkest: 0 }, ...flips].map(({ light, darkest }) =>
-    replayer.probe(() => redraw(replayer, marksOf, request, light ? [light] : [], darkest)),
+  const { call, pass, draws, flips, layers } = request;
+  const [first, shading] = replayer.probe(() => redraw(replayer, marksOf, request, layers[0], { outputs: 2 }));
+  const flipped = flips.flatMap(({ light, darkest }) =>
+    replayer.probe(() => redraw(replayer, marksOf, request, [light], { darkest })),
   );
   const mapsTones = draws.some(({ pipeline }) => pipeline.program.fragmentCode.includes('#define TONE_MAPPING'));
   return {
-    layers: readSurfaceLayers(replayer, marksOf, request),
-    colours: texels.map(firstWordsOf),
-    lookups: new Float32Array(texels[0].buffer),
+    layers: [first, ...readSurfaceLayers(replayer, marksOf, { ...request, layers: layers.slice(1) })],
+    colours: [shading, ...flipped].map(firstWordsOf),
+    lookups: new Float32Array(shading.buffer),
     isToneMapped: mapsTones || probeOf(call.renderer).isOnScreen(pass),
   };
 }

@@ -28,7 +28,8 @@ uniform bool sc_isPerspective;
 uniform vec4 sc_viewport;
 uniform vec3 sc_scale;
 uniform vec3 sc_shift;
-out uvec4 sc_words;
+layout(location = 0) out uvec4 sc_words;
+layout(location = 1) out uvec4 sc_shading;
 
 vec3 sc_viewPosition() {
   vec2 ndc = ((gl_FragCoord.xy - sc_viewport.xy) / sc_viewport.zw - 0.5) * 2.0;
@@ -64,8 +65,8 @@ void main() {
     sc_packDirection(sc_face, 16u),
     sc_visibility.x | (sc_visibility.y << 8u) | (sc_visibility.z << 16u) | (sc_visibility.w << 24u)
   );
-  if (sc_darkest >= 0.0)
-    sc_words = uvec4(sc_packColour(SC_COLOUR), sc_lookup == vec3(0.0) ? uvec3(0xffffffffu) : floatBitsToUint(sc_lookup));
+  sc_shading = uvec4(sc_packColour(SC_COLOUR), sc_lookup == vec3(0.0) ? uvec3(0xffffffffu) : floatBitsToUint(sc_lookup));
+  if (sc_darkest >= 0.0) sc_words = sc_shading;
 }`;
 
 /** Where node materials, and then the chunks of `WebGLRenderer`, settle the normal that they shade with. */
@@ -77,8 +78,8 @@ const WITHIN_REACH = /directLight\.visible(?= && receiveShadow|, receiveShadow| 
 const CHUNK_LOOKUP = 'vec4 shadowWorldPosition;';
 
 /**
- * The material's own shader, made to write the texel that `model/geometry/surface.ts` describes; or, where the draw
- * has a `darkest`, its colour and the point at which it looks shadows up.
+ * The material's own shader, made to write the texel that `model/geometry/surface.ts` describes, and then its
+ * colour and the point at which it looks shadows up. A draw that has a `darkest` writes the latter alone.
  */
 export const surfaceVariant: Vary = ({ vertexCode, fragmentCode }) => {
   const hasChunks = vertexCode.includes(CHUNK_LOOKUP);

@@ -45,7 +45,7 @@ export function readDepths(replayer: Replayer, view: ViewInfo, width: number, he
     gl.blitFramebuffer(0, 0, view.info.width, view.info.height, 0, 0, width, height, GL.DEPTH_BUFFER_BIT, GL.NEAREST);
 
     replayer.target(width, height, GL.RGBA32UI);
-    const variant = replayer.link(SHADERS);
+    const variant = replayer.link(SHADERS)();
     replayer.scratch(variant.program, 'deleteProgram');
     replayer.activate(variant);
     gl.disable(GL.CULL_FACE);

@@ -65,6 +65,7 @@ export function readReceiverWork(replayer: Replayer, call: RenderCall): Required
   if (!pass) return total;
   const { width, height } = pass.attachments[0].info;
   const work = replayer.probe(() => {
+    replayer.linkAll(drawn, countingVariant);
     gl.getExtension('EXT_color_buffer_float');
     replayer.target(width, height, GL.RGBA16F, GL.DEPTH_COMPONENT32F);
     gl.clearBufferfv(GL.DEPTH, 0, [probeOf(call.renderer).isDepthReversed ? 0 : 1]);

@@ -1,4 +1,5 @@
 import { RENDERER_NAMES, rendererOf } from '../../model/config/renderers.ts';
+import { hasContactShadows } from '../../model/evidence/case.ts';
 import { type RulesEvidence, rulesEvidenceSchema } from '../../model/evidence/rules.ts';
 import type { Finding } from '../../model/result/finding.ts';
 import type { Check, CheckContext } from '../check.ts';
@@ -54,6 +55,9 @@ export const rulesCheck: Check<RulesEvidence> = {
       topology: plan.topologyPlan.kind,
     };
     const applicable = RULES.filter((rule) => holdsOn(rule, facts));
-    return { findings: applicable.flatMap((rule) => findingsOf(rule, facts, context)) };
+    const findings = applicable.flatMap((rule) => findingsOf(rule, facts, context));
+    // A product viewer often keeps a lamp that draws no map, so nothing about that lamp can break its picture.
+    const needsNoMap = !part.renderer.shadowsEnabled && hasContactShadows(context.evidence);
+    return { findings: needsNoMap ? findings.map((finding) => ({ ...finding, verdict: 'warn' })) : findings };
   },
 };

@@ -1,5 +1,6 @@
 import { median, sum } from 'simple-statistics';
 import { HELD_OUT } from '../../model/config/plan.ts';
+import { hasContactShadows } from '../../model/evidence/case.ts';
 import type { Picture } from '../../model/evidence/image.ts';
 import { FAULT_KINDS, kindOf, OVERLAY_COLOURS, type TruthPart, truthPartSchema } from '../../model/evidence/truth.ts';
 import type { Diagnosis } from '../../model/result/finding.ts';
@@ -104,9 +105,8 @@ function judge({ samples }: TruthPart, context: CheckContext): CheckResult {
   const hasFaults = shots.some(({ light, sample }) => ratioOf(light.faults, light, sample) > MOST_VISIBLE_ERROR);
   const findings = uncheckedFindings(shots, context.waived);
   const isBlind = total('checked') === 0;
-  const { skipped } = context.evidence;
   // A product viewer often keeps a lamp that shows nothing. Its shadow is the contact shadow, which has a check of its own.
-  if (isBlind && !hasFaults && findings.length === 0 && skipped && !skipped.contact) {
+  if (isBlind && !hasFaults && findings.length === 0 && hasContactShadows(context.evidence)) {
     const reason = 'No shadow map shows in any view: the only shadows are contact shadows.';
     return { skipped: reason, notes: [reason] };
   }

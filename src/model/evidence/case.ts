@@ -79,3 +79,6 @@ export interface CaseEvidence {
   /** The checks whose parts are what they had when they were cut short. They can fail, and cannot pass. */
   incomplete?: CheckId[];
 }
+
+/** False where the evidence cannot tell. */
+export const hasContactShadows = ({ skipped }: CaseEvidence): boolean => skipped !== undefined && !skipped.contact;

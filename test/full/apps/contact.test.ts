@@ -100,6 +100,15 @@ test('its passes and bytes are counted, and a shadow map beside it is still judg
   expect(numbers['contact.bytes'].value).toBe(2 * 64 * 64 * 8);
 });
 
+test('a lamp that is left over with shadows switched off is only warned of', async () => {
+  const leftover = 'sun.castShadow = true; renderer.shadowMap.enabled = floor.receiveShadow = false; bake();';
+  const pages = { viewer: contactApp(leftover), bare: contactApp(`${leftover} scene.remove(rig)`) };
+  const { report, output } = await runPages(pages, ['--check', 'contact,rules', ...SMALL]);
+  const verdictOf = (name) =>
+    caseOf(report, name).findings.find(({ rule }) => rule === 'rules/shadows-disabled').verdict;
+  expect(Object.keys(pages).map(verdictOf), output).toEqual(['warn', 'fail']);
+});
+
 test('a light map that is grey all over is judged by what is darker still', async () => {
   const tinted = lightMapApp(`renderer.setClearAlpha(0.3);
     renderer.setRenderTarget(map);

@@ -113,6 +113,12 @@ test('steps can wait and drag', async () => {
   expect(notesOf('waited')).toMatch(/^Judged 4 casters .* from 21\.\d s/);
 });
 
+test('a step clicks what only a desktop window shows', () =>
+  expectOutcomes(
+    { menu: ['visiting/desktopMenu', 'detachment', { steps: [{ click: '#first' }, { click: '#second' }] }] },
+    'truth',
+  ));
+
 test('a page that scrolls is judged to its end, and a step turns the wheel', async () => {
   const notesOf = await expectOutcomes(
     {

@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type { Page } from 'puppeteer-core';
+import type { Page, Viewport } from 'puppeteer-core';
 import { messageOf } from '../../model/errors.ts';
 import type { Problem } from '../../model/evidence/case.ts';
 import type { AppLoading, AppStatus } from '../../model/protocol/app.ts';
@@ -13,6 +13,10 @@ const LONGEST_WAIT_SHARE = 0.25;
 const IDLE_PAUSE_MS = 20;
 /** A dev server reloads a page once or twice, and a login leads through a few. */
 const MOST_NAVIGATIONS = 8;
+
+const DESKTOP = { width: 1280, height: 720 };
+/** The window is enlarged after so many idle frames, and then ever more seldom. Seconds would differ between machines. */
+const ENLARGED_AFTER = 32;
 
 const ENDLESS_RELOADS: Problem = {
   kind: 'scene',
@@ -41,6 +45,7 @@ export class AppPage {
   private readonly lastBeatMs: () => number;
   private navigations = 0;
   private busyAtMs = performance.now();
+  private idle = { frames: 0, enlargeAfter: ENLARGED_AFTER };
 
   constructor(page: Page, timeoutSeconds: number, onProgress: () => void, lastBeatMs: () => number) {
     this.lastBeatMs = lastBeatMs;
@@ -88,13 +93,28 @@ export class AppPage {
           await pause(IDLE_PAUSE_MS);
         }
         this.status = await this.call('step');
-        if (this.status.hasProgressed) this.busyAtMs = performance.now();
+        this.idle.frames++;
+        if (this.status.hasProgressed) this.noteWork();
       } catch (error) {
         // A dev server reloads the page when it has found a new dependency, and a step may follow a link.
         if (!wasReplaced(error) || performance.now() > this.deadlineMs) throw error;
         this.status = undefined;
       }
     }
+  }
+
+  /**
+   * Returns what hinders an attempt. A page is seldom laid out for a window as small as the picture, where its buttons
+   * may lie outside or under each other, so a hindered attempt is made again in a desktop's window.
+   */
+  async inAnyWindow<Hindrance>(attempt: () => Promise<Hindrance>): Promise<Hindrance> {
+    const hindrance = await attempt();
+    if (!hindrance || this.idle.frames < this.idle.enlargeAfter) return hindrance;
+    this.idle.enlargeAfter = 2 * this.idle.frames;
+    const own = this.page.viewport() as Viewport;
+    const [width, height] = [Math.max(own.width, DESKTOP.width), Math.max(own.height, DESKTOP.height)];
+    await this.page.setViewport({ ...own, width, height });
+    return attempt().finally(() => this.page.setViewport(own));
   }
 
   /** A reload undoes what `work` has done to the page, so it is then cut short and run once more. */
@@ -112,7 +132,8 @@ export class AppPage {
 
   /** Call it before another attempt to load. */
   begin(): void {
-    this.startMs = this.busyAtMs = performance.now();
+    this.startMs = performance.now();
+    this.noteWork();
     this.navigations = 0;
     this.status = undefined;
   }
@@ -135,8 +156,13 @@ export class AppPage {
   async disturb(): Promise<void> {
     this.navigations = 0;
     this.status = undefined;
-    this.busyAtMs = performance.now();
+    this.noteWork();
     await this.call('disturb').catch((error) => wasReplaced(error) || Promise.reject(error));
+  }
+
+  private noteWork(): void {
+    this.busyAtMs = performance.now();
+    this.idle = { frames: 0, enlargeAfter: ENLARGED_AFTER };
   }
 
   private async finishLoads(): Promise<void> {
@@ -144,7 +170,7 @@ export class AppPage {
     for (let isBusy = true; isBusy && performance.now() < untilMs; ) {
       const hasWorked = await this.call('finishWork');
       const hasLoaded = await this.traffic.finish();
-      if (hasLoaded) this.busyAtMs = performance.now();
+      if (hasLoaded) this.noteWork();
       isBusy = hasWorked || hasLoaded;
     }
   }

@@ -31,17 +31,6 @@ async function hindrance(page: Page, selector: string, mustTakeClicks: boolean):
   });
 }
 
-const DESKTOP = { width: 1280, height: 720 };
-const IDLE_BEFORE_ENLARGING_MS = 1000;
-
-/** A page is seldom laid out for a window as small as the picture, so its buttons may lie outside that, or under each other. */
-async function inDesktopWindow<Result>(page: Page, work: () => Promise<Result>): Promise<Result> {
-  const own = page.viewport() as Viewport;
-  const [width, height] = [Math.max(own.width, DESKTOP.width), Math.max(own.height, DESKTOP.height)];
-  await page.setViewport({ ...own, width, height });
-  return work().finally(() => page.setViewport(own));
-}
-
 const DRAG = { moves: 8, seconds: 0.5 };
 
 /** Frames run on the way, since controls take up a move in the next one. */
@@ -99,13 +88,8 @@ async function perform(app: AppPage, step: AppStep, failure: (reason: string) =>
     if (!reason && 'click' in step) await page.click(selector);
     return reason;
   };
-  let enlargeAtMs = 0;
   await app.until(async () => {
-    let reason = await attempt();
-    if (reason && app.idleMs > IDLE_BEFORE_ENLARGING_MS && performance.now() > enlargeAtMs) {
-      reason = await inDesktopWindow(page, attempt);
-      enlargeAtMs = performance.now() + IDLE_BEFORE_ENLARGING_MS;
-    }
+    const reason = await app.inAnyWindow(attempt);
     const problem = reason ? explained(failure(reason), app) : null;
     if (problem && hasGivenUp(app)) throw new CaptureProblem(problem);
     return problem;

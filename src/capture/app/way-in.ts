@@ -23,6 +23,12 @@ export class WayIn {
 
   /** False if there is nothing left to try. */
   async goOn(): Promise<boolean> {
+    const isStuck = await this.app.inAnyWindow(async () => !(await this.act()));
+    if (!isStuck) await this.app.disturb();
+    return !isStuck;
+  }
+
+  private async act(): Promise<boolean> {
     const { app, used } = this;
     const { controls, screens } = await app.call('waysIn');
     const control = used.length < MOST_CONTROLS && controls.find(({ label }) => !used.includes(label));
@@ -31,7 +37,6 @@ export class WayIn {
       await (control.key ? app.page.keyboard.press(control.key as KeyInput) : app.page.mouse.click(...control.point));
     } else if (this.screens < Math.min(screens, MOST_SCREENS)) await app.call('scrollTo', ++this.screens);
     else return false;
-    await app.disturb();
     return true;
   }
 }

@@ -157,7 +157,8 @@ export class TruthWalk {
       if (reached < frame)
         throw new CaptureProblem({ kind: 'timeout', message: stopped("The scene's own code takes long to run.") });
       looks.noteDaylight(later.daylight);
-      const isLevel = plan.source.kind === 'url' && !hasGrown && later.casters >= Math.max(1, LEVEL_RATIO * first.casters);
+      const isLevel =
+        plan.source.kind === 'url' && !hasGrown && later.casters >= Math.max(1, LEVEL_RATIO * first.casters);
       hasGrown ||= isLevel;
       if (isLevel)
         note(

@@ -113,9 +113,12 @@ test('steps can wait and drag', async () => {
   expect(notesOf('waited')).toMatch(/^Judged 4 casters .* from 21\.\d s/);
 });
 
-test('a step clicks what only a desktop window shows', () =>
+test('a button that only a desktop window shows is clicked, with a step or without', () =>
   expectOutcomes(
-    { menu: ['visiting/desktopMenu', 'detachment', { steps: [{ click: '#first' }, { click: '#second' }] }] },
+    {
+      menu: ['visiting/desktopMenu', 'detachment', { steps: [{ click: '#first' }, { click: '#second' }] }],
+      unasked: ['visiting/desktopMenu', 'detachment'],
+    },
     'truth',
   ));
 

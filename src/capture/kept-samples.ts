@@ -18,13 +18,16 @@ export function noSamplesYet({ SHADOWCHECK_SAMPLES: asked, CI: isCi } = process.
   return { which, largest: new Map() };
 }
 
+/** Under the built-in gates, and with no waiver. */
+export const failsIn = (light: ExplainedLight, pixels: number): boolean =>
+  Boolean(light.wrongShadows?.length) || ratioOf(light.faults, light, { pixels }) > MOST_VISIBLE_ERROR;
+
 /** By light and cause, the errors of a sample that make a finding. */
 export function findingsOf(lights: ExplainedLight[], pixels: number): Map<string, number> {
   const found = new Map<string, number>();
   for (const light of lights) {
-    const { name, faults, wrongShadows = [], shadowless = [] } = light;
-    const fails = wrongShadows.length > 0 || ratioOf(faults, light, { pixels }) > MOST_VISIBLE_ERROR;
-    for (const error of [...(fails ? faults : []), ...shadowless]) {
+    const { name, faults, shadowless = [] } = light;
+    for (const error of [...(failsIn(light, pixels) ? faults : []), ...shadowless]) {
       const key = `${name} ${'cause' in error ? error.cause : error.flag}`;
       found.set(key, (found.get(key) ?? 0) + error.pixels);
     }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { TruthPart } from '../../model/evidence/truth.ts';
+import { ENDED_AT_A_FAULT, type TruthPart } from '../../model/evidence/truth.ts';
 import type { Taken, TruthStop } from '../../model/evidence/truth-sample.ts';
 import type { NamedAim, SceneSize } from '../../model/protocol/calls.ts';
 import { TIMEOUTS_OF_WORK } from '../../model/protocol/probe.ts';
@@ -8,7 +8,7 @@ import { slug } from '../../model/slug.ts';
 import { sampleFileOf } from '../../store/samples.ts';
 import type { ExaminerResult } from '../examiner.ts';
 import { EXAMINERS, examineOnThread, examiners } from '../examiners.ts';
-import { noSamplesYet } from '../kept-samples.ts';
+import { failsIn, noSamplesYet } from '../kept-samples.ts';
 import { saveExamined } from '../save-examined.ts';
 import { shortcutsTaken } from '../shortcuts.ts';
 import { type CaptureContext, CaptureProblem, type CaptureStep, type Session } from '../step.ts';
@@ -26,6 +26,12 @@ const LEVEL_RATIO = 3;
 
 /** The scene went on to keep a map that the page had not drawn. */
 class SkippedMapNeeded extends Error {}
+
+/** The walk has met the fault at which it was to end. */
+class FaultMet extends Error {}
+
+const failsUnderASun = ({ lights, pixels }: Samples[number]): boolean =>
+  lights.some((light) => light.type === 'directional' && failsIn(light, pixels));
 
 let latest: { source: object; memory: TruthMemory } | undefined;
 
@@ -50,6 +56,7 @@ export class TruthWalk {
   private readonly kept = noSamplesYet();
   private recalled?: Recalled;
   private isRetaking = false;
+  private isLast = (_: Samples[number]): boolean => false;
 
   constructor(context: CaptureContext, session: Session, memory = memoryOf(context.plan.source)) {
     this.context = context;
@@ -57,14 +64,22 @@ export class TruthWalk {
     this.memory = memory;
   }
 
-  run(skipsMaps: boolean): Promise<Samples> {
+  run(skipsMaps: boolean, isLast = this.isLast): Promise<Samples> {
+    this.isLast = isLast;
     return this.finish(this.walk(skipsMaps));
   }
 
   /** Nothing is left running when it rejects. */
   private async finish(walk: Promise<void>): Promise<Samples> {
-    await walk.finally(() => Promise.allSettled(this.samples));
-    return Promise.all(this.samples);
+    await walk
+      .catch((error) => error instanceof FaultMet || Promise.reject(error))
+      .finally(() => Promise.allSettled(this.samples));
+    const samples = await Promise.all(this.samples);
+    const last = samples.findIndex(this.isLast);
+    if (last < 0) return samples;
+    this.context.note(ENDED_AT_A_FAULT);
+    // How many more the page had taken by then depends on the machine.
+    return samples.slice(0, last + 1);
   }
 
   /** Examines one frame of some views, or of the `path`, and nothing else. */
@@ -221,6 +236,7 @@ export class TruthWalk {
     this.samples.push(saved);
     if (hasCutOuts) await isAnswered.then(() => truth.release());
     await this.samples.at(-2 - EXAMINERS);
+    if (this.examined.some(this.isLast)) throw new FaultMet();
     return true;
   }
 
@@ -253,7 +269,14 @@ async function walkWith(
   }
 }
 
-export function captureTruth(context: CaptureContext, skipsMaps = !context.isLive): Promise<TruthPart> {
+export function captureTruth(
+  context: CaptureContext,
+  skipsMaps = !context.isLive,
+  isLast?: (sample: Samples[number]) => boolean,
+): Promise<TruthPart> {
   examiners();
-  return walkWith(context, skipsMaps, (session) => new TruthWalk(context, session).run(skipsMaps));
+  return walkWith(context, skipsMaps, (session) => new TruthWalk(context, session).run(skipsMaps, isLast));
 }
+
+/** For a set-up that one fault rules out. Only the judge knows whether that fault counts. */
+export const truthUntilAFault: CaptureStep = (context) => captureTruth(context, true, failsUnderASun);

@@ -1,5 +1,6 @@
 import { authored } from '../../model/config/helpers.ts';
 import type { PlannedCase } from '../../model/evidence/manifest.ts';
+import { ENDED_AT_A_FAULT } from '../../model/evidence/truth.ts';
 import type { Comparison } from '../../model/result/comparison.ts';
 import { COMPARISON_METRICS } from '../../model/result/comparison-columns.ts';
 import type { CaseReport } from '../../model/result/report.ts';
@@ -40,6 +41,7 @@ function compareScene(planned: PlannedCase[], cases: CaseReport[]): Comparison {
     };
   });
   const rivals = planned.filter(({ plan }) => plan.scene === cases[0].scene);
+  const endedEarly = cases.some(({ notes }) => notes.includes(ENDED_AT_A_FAULT));
   const chosen = rivals.find(({ plan }) => plan.topology === winner?.topology);
   return {
     scene: cases[0].scene,
@@ -48,7 +50,7 @@ function compareScene(planned: PlannedCase[], cases: CaseReport[]): Comparison {
     candidates,
     costMetric: COST_METRIC,
     recommended: winner?.topology ?? null,
-    reason: [reason, ...lampsLeftOut(cases)].join(' '),
+    reason: [reason, ...lampsLeftOut(cases), ...(endedEarly ? [ENDED_AT_A_FAULT] : [])].join(' '),
     config: chosen ? configToPaste(chosen) : null,
     code:
       chosen && winner

@@ -174,3 +174,7 @@ export const truthPartSchema = z.object({
   ),
 });
 export type TruthPart = z.infer<typeof truthPartSchema>;
+
+/** The note of a case whose `truth` was not taken to its end. */
+export const ENDED_AT_A_FAULT =
+  'Where a topology fails `truth`, its error is that of the frames up to its first fault.';

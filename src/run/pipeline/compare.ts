@@ -1,14 +1,18 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { truthUntilAFault } from '../../capture/steps/truth.ts';
 import { worthTimingAgain } from '../../judge/compare/contention.ts';
 import { obstacleOn } from '../../model/config/renderers.ts';
 import type { Problem } from '../../model/evidence/case.ts';
 import { evidenceFolder, type PlannedCase } from '../../model/evidence/manifest.ts';
+import { ENDED_AT_A_FAULT } from '../../model/evidence/truth.ts';
+import type { Change } from '../../model/result/change.ts';
 import { writeEvidence } from '../../store/evidence.ts';
 import { hintsOf, repaired } from '../../tune/proof.ts';
 import { faultsOf } from '../../tune/trial.ts';
 import { all } from './all.ts';
-import { adopt, type Bench, judgeCaptured, savedTrial, trialsOf } from './trials.ts';
+import type { CaptureRound } from './capturer.ts';
+import { adopt, type Bench, judgeCaptured, type SavedTrial, trialsOf } from './trials.ts';
 
 const ROUNDS = 3;
 const MOST_DOUBLINGS = 3;
@@ -17,17 +21,23 @@ const PARTIAL = { isPartial: true };
 
 const isTraced = ({ plan }: PlannedCase): boolean => plan.checks.includes('truth');
 
-function wantsLargerMap(bench: Bench, planned: PlannedCase): boolean {
-  const { kind, mapSize } = planned.plan.topologyPlan;
-  if (!isTraced(planned) || kind === 'as-authored' || mapSize !== undefined) return false;
-  return faultsOf({ judged: judgeCaptured(bench, planned) }).length > 0;
+const isOurs = ({ plan }: PlannedCase): boolean => !['as-authored', 'custom'].includes(plan.topologyPlan.kind);
+
+/** One fault rules a set-up of ours out, so its `truth` ends there. If the gates let that fault pass, it is taken whole. */
+async function traceRival(bench: Bench, planned: PlannedCase, changes: Change[]): Promise<SavedTrial> {
+  const render = (round: CaptureRound): Promise<SavedTrial> =>
+    trialsOf(bench, { ...planned, plan: { ...planned.plan, checks: ['truth'] } }, round)(changes);
+  const trial = await render(isOurs(planned) ? { ...PARTIAL, steps: { truth: truthUntilAFault } } : PARTIAL);
+  return trial.judged.verdict !== 'fail' && trial.judged.notes.includes(ENDED_AT_A_FAULT) ? render(PARTIAL) : trial;
 }
 
-/** So that no rival loses on a default, one that fails `truth` gets the map size that it needs, if one does. */
+/** Captures `truth`. So that no rival loses on a default, one that fails gets the map size that it needs, if one does. */
 async function withFittingMap(bench: Bench, planned: PlannedCase): Promise<PlannedCase> {
-  const first = savedTrial(bench, planned, []);
-  const render = trialsOf(bench, { ...planned, plan: { ...planned.plan, checks: ['truth'] } }, PARTIAL);
-  const finest = await repaired(first, render, MOST_DOUBLINGS, (trial) =>
+  const { kind, mapSize } = planned.plan.topologyPlan;
+  const render = (changes: Change[]): Promise<SavedTrial> => traceRival(bench, planned, changes);
+  const first = await render([]);
+  const doublings = kind === 'as-authored' || mapSize !== undefined ? 0 : MOST_DOUBLINGS;
+  const finest = await repaired(first, render, doublings, (trial) =>
     hintsOf(trial).filter(({ subject }) => subject === 'topology'),
   );
   const best = faultsOf(finest).length === 0 ? finest : first;
@@ -41,12 +51,9 @@ async function withFittingMap(bench: Bench, planned: PlannedCase): Promise<Plann
 /** Every check of a rival, with one round of its trace. Returns the rival as it is to be ranked. */
 async function captureOnce(bench: Bench, planned: PlannedCase): Promise<PlannedCase> {
   const { manifest, capturer } = bench;
-  if (isTraced(planned))
-    await capturer.capture(manifest, [{ ...planned, plan: { ...planned.plan, checks: ['truth'] } }], PARTIAL);
-  const fitted = wantsLargerMap(bench, planned) ? await withFittingMap(bench, planned) : planned;
+  const fitted = isTraced(planned) ? await withFittingMap(bench, planned) : planned;
   // A set-up of ours that is out already is still shown with its price, but whether it also shimmers decides nothing.
-  const isOurs = !['as-authored', 'custom'].includes(fitted.plan.topologyPlan.kind);
-  const isOut = isOurs && isTraced(fitted) && judgeCaptured(bench, fitted).verdict === 'fail';
+  const isOut = isOurs(fitted) && isTraced(fitted) && judgeCaptured(bench, fitted).verdict === 'fail';
   const checks = fitted.plan.checks.filter((check) => !isOut || check !== 'shimmer');
   const ranked = { ...fitted, plan: { ...fitted.plan, checks } };
   await capturer.capture(manifest, [ranked], { captured: () => ['truth'] });

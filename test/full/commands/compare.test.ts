@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { FAULT_KINDS } from '../../../src/model/evidence/truth.ts';
 import { fixture, project, shadowcheck, write } from '../../support/cli.ts';
 import { CONFIG, read, rulesOf, TINY, tinyProject } from '../../support/tiny-project.ts';
 
@@ -114,4 +115,19 @@ export default () => {
   expect(code, output).toBe(0);
   expect(output).toMatch(/faults of lamp are left out[\s\S]*In your app, for .* error and \d+ shadow draws:/);
   expect((await shadowcheck(folder, ['audit'])).output).toMatch(/^compare\.drawTime +Authored +[\d.]+ ms/m);
+});
+
+test("a rival's truth ends at its first fault, unless the gates let that pass", async () => {
+  const coarse = { single: { kind: 'single', mapSize: { label: 'Authored', value: 16 } } };
+  const compare = async (waivers) => {
+    const folder = tinyProject({ yard: '' }, { topologies: coarse, waivers });
+    const flags = ['--topology', 'single', '--check', 'truth', '--size', '160x90', '--frames', '8'];
+    const { report } = await shadowcheck(folder, ['compare', ...flags]);
+    const { evidence } = JSON.parse(read(folder, 'reports/evidence/yard/single/evidence.json'));
+    return { ...report.cases[0], reason: report.comparisons[0].reason, samples: evidence.parts.truth.samples.length };
+  };
+  const failed = await compare([]);
+  expect(failed).toMatchObject({ verdict: 'fail', samples: 1, reason: expect.stringContaining('its first fault') });
+  const waived = await compare(FAULT_KINDS.map((kind) => ({ rule: `truth/${kind}`, why: 'It is meant to be rough.' })));
+  expect([waived.verdict, waived.samples > 1, waived.reason.includes('first fault')]).toEqual(['pass', true, false]);
 });

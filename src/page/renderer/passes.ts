@@ -34,8 +34,6 @@ export interface DrawCommand {
   args: unknown[];
   /** An `ArrayCamera` changes it within a pass. */
   viewport?: Rectangle;
-  /** When it is run again, even its faintest fragments are kept. */
-  isReadWhole?: boolean;
   /** What its target's stencil buffer held. Absent where it is not under a stencil test. */
   stencil?: Stencil;
 }

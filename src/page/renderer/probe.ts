@@ -17,6 +17,8 @@ export interface SurfaceRequest<Command = DrawCommand> {
   call: RenderCall;
   pass: Pass;
   draws: OwnedCommand<Command>[];
+  /** A draw's fragments of a lower alpha are left out, and what lies behind them is read. */
+  leastAlphaOf(command: OwnedCommand): number;
   /** For each layer, its lights. */
   layers: ShadowLight[][];
 }

@@ -1,14 +1,15 @@
 import { LIGHTS_PER_LAYER, type SurfaceData } from '../../model/geometry/surface.ts';
 import { threshold } from '../../model/thresholds.ts';
 import { PageProblem } from '../runtime/page-problem.ts';
-import { type AnyMaterial, isCatcher, isClearGlass } from '../three/caster-state.ts';
+import { type AnyMaterial, isCatcher, isClearGlass, NORMAL_BLENDING } from '../three/caster-state.ts';
 import type { ShadowLight } from '../three/internals.ts';
 import { shadowLightsOf } from '../three/scene-graph.ts';
 import type { OwnedCommand } from './passes.ts';
 import { probeOf, type Shading, type ShadingRequest, type SurfaceRequest } from './probe.ts';
 import { hasCanvasShape, type RenderCall } from './render-calls.ts';
 
-const ADDITIVE_BLENDING = 2;
+const [CUSTOM_BLENDING, ONE_MINUS_SOURCE_ALPHA] = [5, 205];
+const VEIL_OPACITY = threshold('truth.veilOpacity');
 
 export interface SurfaceReading {
   data: SurfaceData;
@@ -41,30 +42,41 @@ export function shadowsShownBy(call: RenderCall): number {
 }
 
 /** A shadow catcher is faint exactly where it is lit. */
-export const keepsFaintFragments = ({ pipeline, owner, isReadWhole }: OwnedCommand): boolean =>
-  !pipeline.blends || Boolean(isReadWhole) || isCatcher(owner.material);
+const leastAlphaOf = ({ pipeline, owner }: OwnedCommand): number =>
+  pipeline.blends && !isCatcher(owner.material) ? 0.5 : 0;
 
-/** A window, shallow water or a shaft of light: it shows no shadow of its own, and those behind it show through. */
-function isVeil({ pipeline, owner }: OwnedCommand): boolean {
-  const material: AnyMaterial = owner.material;
-  const isSheer = material.opacity <= threshold('truth.veilOpacity') || material.blending === ADDITIVE_BLENDING;
-  return isClearGlass(material) || (pipeline.blends && isSheer && !owner.object.receiveShadow);
-}
+/** Adding and multiplying leave the pattern of what lies behind, at any alpha. */
+const coversByAlpha = ({ blending, blendDst }: AnyMaterial): boolean =>
+  blending === CUSTOM_BLENDING ? blendDst === ONE_MINUS_SOURCE_ALPHA : blending === NORMAL_BLENDING;
+
+/** Whether it lies over the picture, whatever its flags say, and not among the things that shadows fall on. */
+const isOverlay = ({ pipeline, owner }: OwnedCommand): boolean =>
+  !isCatcher(owner.material) && (!pipeline.testsDepth || owner.object.parent === owner.camera);
 
 type SurfaceDraws = Omit<SurfaceRequest, 'layers'>;
 
-/** The draws of the surfaces on which a viewer sees shadows. */
+/**
+ * The draws of the surfaces on which a viewer sees shadows. A window, shallow water, a shaft of light or a vignette is
+ * a veil: it shows no shadow of its own, and those behind it show through, except at pixels where it is dense.
+ */
 export function unveiledDrawsOf(call: RenderCall): SurfaceDraws {
-  const all = surfaceDrawsOf(call);
-  const draws = all.draws.filter((command) => !isVeil(command));
-  return draws.length > 0 ? { ...all, draws } : all;
+  const [all, probe, lights] = [surfaceDrawsOf(call), probeOf(call.renderer), shadowLightsOf(call.scene)];
+  const showsShadows = (command: OwnedCommand): boolean =>
+    command.owner.object.receiveShadow && !isOverlay(command) && lights.some((light) => probe.isLitBy(command, light));
+  const veils = new Set(all.draws.filter((command) => command.pipeline.blends && !showsShadows(command)));
+  const isSheer = (material: AnyMaterial): boolean => material.opacity <= VEIL_OPACITY || !coversByAlpha(material);
+  const draws = all.draws.filter(
+    (command) => !isClearGlass(command.owner.material) && !(veils.has(command) && isSheer(command.owner.material)),
+  );
+  if (draws.length === 0) return all;
+  return { ...all, draws, leastAlphaOf: (command) => (veils.has(command) ? VEIL_OPACITY : leastAlphaOf(command)) };
 }
 
 export function surfaceDrawsOf(call: RenderCall): SurfaceDraws {
   const draws = sceneDrawsOf(call).filter(showsSurface);
   const pass = call.passes.find(({ commands }) => commands.includes(draws[0]));
   if (!pass) throw blankView();
-  return { call, pass, draws };
+  return { call, pass, draws, leastAlphaOf };
 }
 
 function requestOf(call: RenderCall, lights: ShadowLight[], drawsOf: typeof surfaceDrawsOf): SurfaceRequest {

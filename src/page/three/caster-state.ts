@@ -148,6 +148,8 @@ export function worldSphereOf(mesh: AnyMesh): Sphere {
   };
 }
 
+export const NORMAL_BLENDING = 1;
+
 export const isCatcher = (material: Material): boolean =>
   'isShadowMaterial' in material || 'isShadowNodeMaterial' in material;
 

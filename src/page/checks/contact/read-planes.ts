@@ -40,9 +40,8 @@ export async function readPlanes(call: RenderCall): Promise<PlaneReading[]> {
     const own = all.draws.filter(({ owner }) => owner.object === shadow.plane);
     const boxes = boxesFor(shadow.bake);
     if (own.length === 0) return { ...shadow, boxes };
-    const draws = own.map((command) => ({ ...command, isReadWhole: true }));
     const [{ data, shading }, others] = await Promise.all([
-      readShadedSurface(call, [], () => ({ ...all, draws })),
+      readShadedSurface(call, [], () => ({ ...all, draws: own, leastAlphaOf: () => 0 })),
       rest,
     ]);
     const strengths = Float32Array.from(shading.colours[0], strengthOf);

@@ -4,7 +4,7 @@ import type { OwnedCommand } from '../../renderer/passes.ts';
 import { sceneDrawsOf } from '../../renderer/read-surface.ts';
 import type { RenderCall } from '../../renderer/render-calls.ts';
 import { renderHeld } from '../../stage/observe.ts';
-import { type AnyMaterial, isCatcher, isClearGlass } from '../../three/caster-state.ts';
+import { type AnyMaterial, isCatcher, isClearGlass, NORMAL_BLENDING } from '../../three/caster-state.ts';
 import { glslTraits } from '../../three/glsl-traits.ts';
 import { buffersOf } from '../../three/old-revisions.ts';
 import { relistInstances } from '../../three/private-names.ts';
@@ -12,7 +12,6 @@ import { relistInstances } from '../../three/private-names.ts';
 export const SIDES: Side[] = ['front', 'back', 'both'];
 const OPPOSITE: Record<Side, Side> = { front: 'back', back: 'front', both: 'both' };
 const VSM_SHADOW_MAP = 3;
-const NORMAL_BLENDING = 1;
 
 const isVsm = (renderer: WebGPURenderer): boolean => renderer.shadowMap.type === VSM_SHADOW_MAP;
 

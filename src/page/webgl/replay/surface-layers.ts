@@ -1,7 +1,6 @@
 import { LIGHTS_PER_LAYER } from '../../../model/geometry/surface.ts';
 import type { DrawOwner } from '../../renderer/passes.ts';
 import { probeOf, type Shading, type ShadingRequest, type SurfaceRequest } from '../../renderer/probe.ts';
-import { keepsFaintFragments } from '../../renderer/read-surface.ts';
 import { withStencilMasks } from '../../renderer/stencil.ts';
 import type { ShadowLight } from '../../three/internals.ts';
 import { GL } from '../api/context.ts';
@@ -18,7 +17,7 @@ type Draws = Omit<SurfaceRequest<GlCommand>, 'layers'>;
 function redraw(
   replayer: Replayer,
   marksOf: MarksOf,
-  { call, pass, draws }: Draws,
+  { call, pass, draws, leastAlphaOf }: Draws,
   lights: ShadowLight[],
   darkest = -1,
 ): Uint32Array {
@@ -62,7 +61,7 @@ function redraw(
     );
     gl.uniform1f(locate('sc_darkest'), darkest);
     gl.uniform1ui(locate('sc_draw'), index + 1);
-    gl.uniform1i(locate('sc_keepsFaintFragments'), Number(isMask || keepsFaintFragments(command)));
+    gl.uniform1f(locate('sc_leastAlpha'), isMask ? 0 : leastAlphaOf(command));
     gl.uniform1i(locate('sc_blends'), Number(command.pipeline.blends));
     gl.uniform1i(locate('sc_isEncoded'), Number(probe.isOnScreen(pass)));
     gl.uniform1i(locate('sc_isPerspective'), Number(isPerspective));

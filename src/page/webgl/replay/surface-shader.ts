@@ -21,7 +21,7 @@ vec4 sc_term(int mark, vec4 term) { return vec4(sc_term(mark, term.rgb), term.a)
 
 const WRITE_TEXEL = `
 uniform uint sc_draw;
-uniform bool sc_keepsFaintFragments;
+uniform float sc_leastAlpha;
 uniform bool sc_blends;
 uniform bool sc_isEncoded;
 uniform bool sc_isPerspective;
@@ -57,7 +57,7 @@ void main() {
   vec3 sc_face = cross(normalize(dFdx(sc_point)), normalize(dFdy(sc_point)));
   SC_START_LOOKUP
   sc_main();
-  if (!sc_keepsFaintFragments && SC_COLOUR.a < 0.5) discard;
+  if (max(SC_COLOUR.a, 0.0) < sc_leastAlpha) discard;
   sc_words = uvec4(
     floatBitsToUint(-sc_point.z),
     sc_draw | (sc_packDirection(dot(sc_normal, sc_normal) > 0.0 ? sc_normal : sc_face, 6u) << 20u),

@@ -1,6 +1,5 @@
 import { LIGHTS_PER_LAYER } from '../../../model/geometry/surface.ts';
 import type { Shading, ShadingRequest, SurfaceRequest } from '../../renderer/probe.ts';
-import { keepsFaintFragments } from '../../renderer/read-surface.ts';
 import { lightsMarkedIn } from '../../renderer/shadow-terms.ts';
 import { withStencilMasks } from '../../renderer/stencil.ts';
 import { rememberReadings } from '../../shortcuts/repeated-passes/drop-repeats.ts';
@@ -18,7 +17,7 @@ type Replays = Omit<Replay, 'issue'>[];
 /** A larger reading is not kept to know its repeats by, since a page's memory counts against the scene's limit. */
 const MOST_REMEMBERED_BYTES = 2 ** 27;
 /** No light, no draw, and every fragment kept. */
-const MASK_WORDS = [...Array(LIGHTS_PER_LAYER).fill(-1), 0, 1];
+const MASK_WORDS = [...Array(LIGHTS_PER_LAYER).fill(-1), 0, 0];
 
 const replayerFor = perDevice((device) => new Replayer(device, [], surfaceVariant));
 const knownLayers = rememberReadings<Promise<Uint32Array[]>>();
@@ -34,7 +33,7 @@ const callsOf = ({ pipeline, bindGroups, vertexBuffers, indexBuffer, method, arg
 const floatBits = (values: number[]): Uint32Array => new Uint32Array(new Float32Array(values).buffer);
 
 /** With a `darkest`, the first of `lights` is flipped. */
-function replaysOf({ call, pass, draws }: Request, lights: ShadowLight[], darkest = -1): Replays {
+function replaysOf({ call, pass, draws, leastAlphaOf }: Request, lights: ShadowLight[], darkest = -1): Replays {
   const projection = call.camera.projectionMatrix.elements;
   const isPerspective = projection[15] === 0;
   const shift = projection.slice(isPerspective ? 8 : 12, isPerspective ? 12 : 16);
@@ -42,7 +41,7 @@ function replaysOf({ call, pass, draws }: Request, lights: ShadowLight[], darkes
   return draws.map((command, index) => {
     const marked = lightsMarkedIn(command.owner);
     const marks = Array.from({ length: LIGHTS_PER_LAYER }, (_, slot) => marked.indexOf(lights[slot]));
-    const flags = [index + 1, Number(keepsFaintFragments(command)), Number(isPerspective)];
+    const flags = [index + 1, ...floatBits([leastAlphaOf(command)]), Number(isPerspective)];
     return { command, words: [...marks, ...flags, ...view] };
   });
 }

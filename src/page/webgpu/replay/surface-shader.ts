@@ -10,7 +10,7 @@ const probeCode = (group: number): string => `
 struct ScDraw {
   marks: vec4u,
   draw: u32,
-  keepsFaintFragments: u32,
+  leastAlpha: f32,
   isPerspective: u32,
   darkest: f32,
   viewport: vec4f,
@@ -61,11 +61,10 @@ fn sc_packDirection(direction: vec3f, bits: u32) -> u32 {
 const TERM = new RegExp(`${TERM_START.source}(.*?)${TERM_END.source}`, 'gs');
 
 /** The colour that `sc_main` has just shaded. Of several outputs, the first need not be the picture. */
-function colourOf(shader: OpenedShader, blends: boolean): string {
+function colourOf(shader: OpenedShader): string {
   const members = new RegExp(`struct ${shader.returnType} \\{([^}]*)`).exec(shader.code)?.[1] ?? '';
   const only = /^(?!.*@location\s*\(\s*1).*@location\s*\(\s*0\s*\)\s*(\w+)\s*:\s*vec4<f32>/s.exec(members)?.[1];
-  const rgba = only ? `sc_shaded.${only}` : (privateVariable(shader, 'Output') ?? 'vec4f(0.5)');
-  return blends ? `mix(vec3f(0.5), ${rgba}.rgb, saturate(${rgba}.a))` : `${rgba}.rgb`;
+  return only ? `sc_shaded.${only}` : (privateVariable(shader, 'Output') ?? `vec4f(vec3f(0.5), ${opacityOf(shader)})`);
 }
 
 /**
@@ -81,6 +80,7 @@ export function surfaceVariant(pipeline: PipelineInfo, group: number): Variant {
   const lookup = privateVariable(shader, 'shadowPositionWorld')
     ? 'select(bitcast<vec3u>(shadowPositionWorld), vec3u(0xffffffffu), all(shadowPositionWorld == vec3f()))'
     : 'vec3u(0xffffffffu)';
+  const shown = pipeline.blends ? 'mix(vec3f(0.5), sc_colour.rgb, saturate(sc_colour.a))' : 'sc_colour.rgb';
   const fragmentCode = `${shader.code.replace(TERM, 'sc_$3($1u, $2)')}
 ${probeCode(group)}
 struct ScTexel {
@@ -92,7 +92,8 @@ struct ScTexel {
   let sc_point = sc_viewPosition(${names.position});
   let sc_face = cross(normalize(dpdy(sc_point)), normalize(dpdx(sc_point)));
   let sc_shaded = ${callMain(shader)};
-  if (sc_draw.keepsFaintFragments == 0u && ${opacityOf(shader)} < 0.5) { discard; }
+  let sc_colour = ${colourOf(shader)};
+  if (saturate(sc_colour.a) < sc_draw.leastAlpha) { discard; }
   let sc_normal = select(sc_face, ${shadingNormal}, dot(${shadingNormal}, ${shadingNormal}) > 0.0);
   var sc_words = vec4u(
     bitcast<u32>(-sc_point.z),
@@ -103,7 +104,7 @@ struct ScTexel {
   if (sc_draw.darkest >= 0.0) {
     sc_words = vec4u(0u, ${lookup});
   }
-  return ScTexel(sc_words, sc_packColour(${colourOf(shader, pipeline.blends)})${depthMember ? `, sc_shaded.${depthMember}` : ''});
+  return ScTexel(sc_words, sc_packColour(${shown})${depthMember ? `, sc_shaded.${depthMember}` : ''});
 }`;
   const { depthCompare, depthBias, depthBiasSlopeScale } = pipeline.depthStencil ?? {};
   return {

@@ -24,6 +24,11 @@ export class Traffic {
     const end = (request: HTTPRequest): void => {
       if (this.deadlinesMs.delete(request)) this.hasAnyEnded = true;
     };
+    const noteAnswer = (request: HTTPRequest): boolean => {
+      const deadlineMs = isScripted(request) && this.deadlinesMs.get(request);
+      if (deadlineMs) polls.noteAnswer(request.url(), deadlineMs - LONGEST_LOAD_MS, performance.now());
+      return Boolean(deadlineMs);
+    };
     const fail = (request: HTTPRequest, reason: string | undefined): void => {
       if (reason !== 'net::ERR_ABORTED' && !request.url().endsWith('/favicon.ico'))
         this.failures.add(`${reason} for ${request.url()}`);
@@ -35,16 +40,16 @@ export class Traffic {
       if (isWatched && !isPoll) this.deadlinesMs.set(request, performance.now() + LONGEST_LOAD_MS);
     });
     page.on('response', (response) => {
-      const deadlineMs = this.deadlinesMs.get(response.request());
-      if (deadlineMs && isScripted(response.request())) {
-        polls.noteAnswer(response.url(), performance.now() - (deadlineMs - LONGEST_LOAD_MS));
+      if (noteAnswer(response.request()))
         this.hasAskedServer ||= !/\.(?!json|php)\w+$/.test(new URL(response.url()).pathname);
-      }
       if (response.status() >= 400) fail(response.request(), `HTTP ${response.status()}`);
       if (response.headers()['content-type']?.startsWith('text/event-stream')) end(response.request());
     });
     page.on('requestfinished', end);
-    page.on('requestfailed', (request) => fail(request, request.failure()?.errorText));
+    page.on('requestfailed', (request) => {
+      if (!request.response()) noteAnswer(request);
+      fail(request, request.failure()?.errorText);
+    });
   }
 
   /** Waits until none is under way. True if any has ended since the last call. */

@@ -10,7 +10,7 @@ import { tinyScene } from '../../support/tiny-project.ts';
 const [habits, three] = [fixture('apps/habits'), threeFolder('185')].map((folder) => sirv(folder, { dev: true }));
 let polls = 0;
 const server = createServer((request, response) => {
-  if (request.url === '/token') return response.end(JSON.stringify({ issuedAtMs: Date.now() }));
+  if (request.url.startsWith('/token')) return response.end(JSON.stringify({ issuedAtMs: Date.now() }));
   if (request.url !== '/poll') return habits(request, response, () => three(request, response));
   polls++;
   setTimeout(() => response.end(), 3000);
@@ -100,6 +100,9 @@ test('the app is judged once it has loaded, and not on its intro', async () => {
   expect(notesOf('grown')).toMatch(/^Judged 3 casters .* from 1\.\d s/);
   expect(polls).toBeGreaterThan(1);
 });
+
+test('requests that are made again and again are not waited for', async () =>
+  expectOutcomes({ polls: [`loading/tightPolls#${await vacantUrl()}`, 'detachment'] }, 'truth'));
 
 test('steps can wait and drag', async () => {
   const notesOf = await expectOutcomes(

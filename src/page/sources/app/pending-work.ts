@@ -45,6 +45,8 @@ function onConstruct<Made extends object>(name: 'Worker' | 'WebSocket', hear: (m
 export class PendingWork {
   private readonly deadlinesMs = new Map<unknown, number>();
   private readonly endlessWorkers = new WeakSet<Worker>();
+  /** The answers to polls, whose bodies are not waited for either. */
+  private readonly news = new WeakSet<object>();
   /** Until when each may be at work: for ever, while it owes a first word or an answer. */
   private readonly workers = new Map<Worker, number>();
   /** While `finish` waits: when each worker was first asked for something. */
@@ -110,10 +112,14 @@ export class PendingWork {
     intercept(globalThis, 'fetch', (original, [input, init]) => {
       const { url, method } = input instanceof Request ? input : { url: String(input), method: init?.method ?? 'GET' };
       const [promise, startMs] = [original(input, init), realNow()];
-      if (polls.includes(url, method)) return promise;
+      if (polls.includes(url, method))
+        return promise.then((response) => {
+          this.news.add(response);
+          return response;
+        });
       this.begin(promise);
       return promise.finally(() => {
-        polls.noteAnswer(url, realNow() - startMs);
+        polls.noteAnswer(url, startMs, realNow());
         this.end(promise);
       });
     });
@@ -151,8 +157,9 @@ export class PendingWork {
   }
 
   private watch(owner: Starters, name: string): void {
-    intercept(owner, name, (original, args) => {
+    intercept(owner, name, (original, args, self) => {
       const promise = original(...args);
+      if (this.news.has(self)) return promise;
       this.begin(promise);
       return promise.finally(() => this.end(promise));
     });

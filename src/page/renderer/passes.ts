@@ -34,6 +34,8 @@ export interface DrawCommand {
   args: unknown[];
   /** An `ArrayCamera` changes it within a pass. */
   viewport?: Rectangle;
+  /** With this, a caster is read where its shader has it in the world, and not where that shows it. */
+  worldToClip?: number[];
   /** What its target's stencil buffer held. Absent where it is not under a stencil test. */
   stencil?: Stencil;
 }

@@ -3,6 +3,8 @@ import type { Light, Material, Mesh } from 'three/webgpu';
 /** What an author's own GLSL, in a `ShaderMaterial` or from `onBeforeCompile`, does to a mesh's shape. */
 export interface GlslTraits {
   movesVertices: boolean;
+  /** It moves them on their way to the screen, and not in the world. */
+  bendsView: boolean;
   discards: boolean;
 }
 

@@ -15,7 +15,7 @@ const STOCK_DISCARD =
 export const discardsOfItsOwn = (fragmentCode: string): boolean =>
   squeezed(fragmentCode).replace(STOCK_DISCARD, '').includes('discard;');
 
-const POSITION_WRITE = /(?:transformed|mvPosition|gl_Position)(?:\.\w+)?[-+*/]?=(?!=)([^;]*);/g;
+const POSITION_WRITE = /(transformed|mvPosition|gl_Position)(?:\.\w+)?[-+*/]?=(?!=)([^;]*);/g;
 const STOCK_POSITIONS = [
   /^(vec3\(position\)|position|vec4\(transformed,1\.0?\))$/,
   /^(batching|instance|modelView|projection)Matrix\*mvPosition$/,
@@ -24,11 +24,17 @@ const STOCK_POSITIONS = [
   /logDepthBufFC|^(\(gl_Position\.z-1\.0\)\*)?gl_Position\.w$/,
 ];
 
-/** Whether it may put vertices elsewhere than three's depth material does. */
-export const movesVertices = (vertexCode: string): boolean =>
-  [...squeezed(vertexCode).matchAll(POSITION_WRITE)].some(
-    ([, value]) => !STOCK_POSITIONS.some((stock) => stock.test(value)),
+const positionsWrittenBy = (vertexCode: string): string[] =>
+  [...squeezed(vertexCode).matchAll(POSITION_WRITE)].flatMap(([, name, value]) =>
+    STOCK_POSITIONS.some((stock) => stock.test(value)) ? [] : name,
   );
+
+/** Whether it may put vertices elsewhere than three's depth material does. */
+export const movesVertices = (vertexCode: string): boolean => positionsWrittenBy(vertexCode).length > 0;
+
+/** Whether it may show them elsewhere than where it looks their shadows up. */
+export const bendsView = (vertexCode: string): boolean =>
+  positionsWrittenBy(vertexCode).some((name) => name !== 'transformed');
 
 const STOCK_MAP_READER = /^(texture\w*|VSMShadow|get\w*Shadow)$/;
 

@@ -77,12 +77,14 @@ export function shownColours(
 
 /**
  * Where each pixel looks its shadows up, counted from the point that it shows. An artist may move that on purpose, and
- * a software rasteriser moves it on huge triangles. The draws that are `astray` look in the wrong space, or far away.
+ * a software rasteriser moves it on huge triangles. The draws that are `astray` look in the wrong space, or far away
+ * without being `curved`.
  */
 export function lookupShifts(
   lookups: Float32Array,
   surface: Surface,
   draws: OwnedCommand[],
+  curved: Set<OwnedCommand>,
 ): { shifts?: Float32Array; astray: boolean[] } {
   let shifts: Float32Array | undefined;
   const point: Triple = [0.5, 0.5, 0.5];
@@ -112,7 +114,8 @@ export function lookupShifts(
     sum.depth += Math.abs(surface.depthAt(pixel));
   }
   const astray = sums.map(
-    ({ fromWorld, fromLocal, depth }) => 2 * fromLocal < fromWorld || fromWorld > MAX_SHIFT_SHARE * depth,
+    ({ fromWorld, fromLocal, depth }, draw) =>
+      !curved.has(draws[draw]) && (2 * fromLocal < fromWorld || fromWorld > MAX_SHIFT_SHARE * depth),
   );
   if (!shifts || sums.every(({ fromWorld }, draw) => fromWorld === 0 || astray[draw])) return { astray };
   for (let pixel = 0; pixel < surface.pixels; pixel++)

@@ -10,6 +10,7 @@ import { shadowLightsOf } from '../../three/scene-graph.ts';
 import { flaggedByGroup } from '../../three/shadow-flags.ts';
 import { type Display, displayCurve, NO_TONE_MAPPING } from '../../three/tone-mapping.ts';
 import { describeCaster, drawEveryCaster, entersMaps } from './caster-draws.ts';
+import { curvedDrawsOf, unbent } from './curved-world.ts';
 import { describeObject, describeReceiver, describeTruthLight } from './describe.ts';
 import { largestNonCasters } from './non-casters.ts';
 import { darkestTermOf, lookupShifts, shownColours } from './read-shading.ts';
@@ -64,8 +65,10 @@ export async function takeSample(call: RenderCall, history: ShadowHistory, displ
   const { data, draws, shading } = await reading;
   const surface = new Surface(data);
   if (surface.isEmpty) return null;
+  const curved = curvedDrawsOf(surface, draws);
+  const placed = (some: OwnedCommand[]): OwnedCommand[] => (curved.size > 0 ? unbent(some, call, data) : some);
   const geometry = await probe.readCasters(
-    commands,
+    placed(commands),
     casters.map(({ opacity }) => opacity === 'shader'),
   );
   const mesh = casterMesh(geometry, data);
@@ -75,7 +78,7 @@ export async function takeSample(call: RenderCall, history: ShadowHistory, displ
     object: objectOf(commands[index]),
   }));
   const idleVertices = await probe.readCasters(
-    idleCommands,
+    placed(idleCommands),
     idleCommands.map(() => false),
   );
   idleVertices.dispose();
@@ -91,7 +94,7 @@ export async function takeSample(call: RenderCall, history: ShadowHistory, displ
   }));
 
   const finish = (): TruthSample => {
-    const lookups = shading.lookups && lookupShifts(shading.lookups, surface, draws);
+    const lookups = shading.lookups && lookupShifts(shading.lookups, surface, draws, curved);
     const levelOf = shading.isToneMapped
       ? displayCurve(NO_TONE_MAPPING, false)
       : displayCurve(display, call.target !== null);

@@ -1,6 +1,6 @@
 import { validationErrors } from '../../renderer/probe.ts';
 import type { GlslTraits } from '../../three/glsl-traits.ts';
-import { discardsOfItsOwn, movesVertices } from '../stock-glsl.ts';
+import { bendsView, discardsOfItsOwn, movesVertices } from '../stock-glsl.ts';
 import { after, GL, type Gl } from './context.ts';
 
 /** A uniform's name, and the call that last set it, without its location. */
@@ -83,6 +83,7 @@ export class ProgramInfo {
   get traits(): GlslTraits {
     this.knownTraits ??= {
       movesVertices: movesVertices(this.vertexCode),
+      bendsView: bendsView(this.vertexCode),
       discards: discardsOfItsOwn(this.fragmentCode),
     };
     return this.knownTraits;

@@ -1,5 +1,5 @@
 import { DITHER_SIDE } from '../../renderer/caster-geometry.ts';
-import { markVaryings, openFragmentShader, openVertexShader } from './glsl.ts';
+import { CHUNK_LOOKUP, markVaryings, openFragmentShader, openVertexShader } from './glsl.ts';
 import type { Vary } from './replayer.ts';
 
 /** Each question is one point on a target this wide. */
@@ -17,14 +17,17 @@ const ifInForce = (names: string[], lineFor: (name: string) => string): string =
 /** The caster's own vertex shader, made to store where each vertex went, or one thing that it hands on. */
 export const vertexVariant: Vary = ({ vertexCode }) => {
   const asCell = (name: string, type: string): string => `vec4(${name}${', 0'.repeat(4 - componentsOf(type))})`;
-  const [code, names] = markVaryings(openVertexShader(vertexCode), 'vertex', asCell);
+  const noted = vertexCode.replace(CHUNK_LOOKUP, '$& sc_world = vec4(worldPosition.xyz, 1.0);');
+  const [code, names] = markVaryings(openVertexShader(noted, 'vec4 sc_world = vec4(0.0);'), 'vertex', asCell);
   return {
     vertexCode: `${code}
 ${ifInForce(names, (name) => `uniform bool ${CELL_PREFIX}${name};`)}
+uniform bool sc_isUnbent;
+uniform mat4 sc_worldToClip;
 out vec4 sc_stored;
 void main() {
 sc_main();
-sc_stored = gl_Position;
+sc_stored = sc_isUnbent && sc_world.w > 0.0 ? sc_worldToClip * sc_world : gl_Position;
 ${ifInForce(names, (name) => `if (${CELL_PREFIX}${name}) sc_stored = SC_VARYING_${name};`)}
 }`,
     fragmentCode: '#version 300 es\nout highp vec4 colour;\nvoid main() { colour = vec4(0.0); }',

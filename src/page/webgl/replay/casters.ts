@@ -61,7 +61,10 @@ function feedBack(replayer: Replayer, runs: [draw: Placed, varying?: string][]):
   for (const [draw, varying] of runs) {
     const bytes = pointsOf([draw]) * CELL_BYTES;
     if (bytes === 0) continue;
-    const taken = replayer.prepare(draw.command, vertexVariant).locate(CELL_PREFIX + varying);
+    const { locate } = replayer.prepare(draw.command, vertexVariant);
+    const [taken, { worldToClip }] = [locate(CELL_PREFIX + varying), draw.command];
+    gl.uniform1i(locate('sc_isUnbent'), Number(worldToClip !== undefined));
+    if (worldToClip) gl.uniformMatrix4fv(locate('sc_worldToClip'), false, worldToClip);
     gl.uniform1i(taken, 1);
     gl.enable(GL.RASTERIZER_DISCARD);
     gl.bindBufferRange(GL.TRANSFORM_FEEDBACK_BUFFER, 0, buffer, offset, bytes);

@@ -6,6 +6,9 @@ import { withoutComments } from '../stock-glsl.ts';
 export const MARKS_PER_TYPE = 64;
 export const LIGHT_TYPES = ['directional', 'spot', 'point', 'sun'] as const;
 
+/** The chunks look shadows up from a point that only their vertex shader knows: its `worldPosition` at this line. */
+export const CHUNK_LOOKUP = 'vec4 shadowWorldPosition;';
+
 /** A global `in`, `out` or `varying`. A function's parameters end at a bracket, and so do not match. */
 const INTERFACE =
   /(?<=[;}\n][ \t]*)(?:layout\s*\([^)]*\)\s*)?(?:(?:flat|smooth|centroid)\s+)*(varying|in|out)\s+((?:(?:low|medium|high)p\s+)?(\w+)\s+([^;(){}]*));/g;

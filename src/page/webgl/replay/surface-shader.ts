@@ -1,4 +1,4 @@
-import { markTerms, openFragmentShader, openVertexShader } from './glsl.ts';
+import { CHUNK_LOOKUP, markTerms, openFragmentShader, openVertexShader } from './glsl.ts';
 import type { Vary } from './replayer.ts';
 
 const NOTE_TERMS = `
@@ -73,8 +73,6 @@ const NORMAL_WRITE = /(?<=^\s*(?:normalView|transformedNormalView) =|vec3 geomet
 const LOOKUP_WRITE = /(?<=^\s*shadowPositionWorld =) /gm;
 /** The chunks spare themselves the term where a light gives nothing. Node materials do not, and no term would read as a gap. */
 const WITHIN_REACH = /directLight\.visible(?= && receiveShadow|, receiveShadow| \) \) \?)/g;
-/** The chunks look shadows up from a point that only their vertex shader knows. */
-const CHUNK_LOOKUP = 'vec4 shadowWorldPosition;';
 
 /**
  * The material's own shader, made to write the texel that `model/geometry/surface.ts` describes; or, where the draw

@@ -42,7 +42,7 @@ export const TRUTH_THRESHOLDS = {
   'truth.glassOpacity': [
     0.35,
     'ratio',
-    'what stops no more light than this looks clear, and a solid shadow under it is wrong',
+    'what stops no more light than this looks clear, and a pane of it must let the light in',
   ],
   'truth.veilOpacity': [0.8, 'ratio', 'shadows show through a surface that is no denser'],
   'truth.clearRoughness': [0.4, '', 'rougher glass is frosted, and may cast'],

@@ -10,6 +10,7 @@ const withStain = (visibility) => (point) => (isInSquare(point) ? 0 : isInSquare
 const OVER_STAIN = [{ centre: [-0.8, 2, 0], radius: 1.5 }];
 const STAIN = { rendered: withStain(0) };
 const STIPPLE = { rendered: withStain(0.6) };
+const ROOF = { quads: [slab({ half: 9 })], rendered: () => 0 };
 const cutOut = (kind) => ({ opacity: 'shader', cutOut: kind });
 const TRAPS = ['shadow-position', 'vertex-node', 'depth-material', 'shadow-mask', 'lod', 'wireframe', 'sprite'];
 const CUT_OUTS = [
@@ -84,8 +85,8 @@ const DARK = [
     { rendered: (point) => Number(!isInSquare(point) && !isInSquare(point, 1)), map: { normalBiasMetres: 1 } },
   ],
   ['stale/caster', { ...STAIN, map: { ageFrames: 9 }, object: { changedAgo: 2, drawnAgo: [9], places: OVER_STAIN } }],
-  ['parity/glass', { draw: { opacity: 'clear' } }],
-  ['parity/glass', { draw: { ...cutOut('blend'), blends: true }, opacity: 0.12 }],
+  ['parity/glass', { ...ROOF, draw: { opacity: 'clear' } }],
+  ['parity/glass', { ...ROOF, draw: { ...cutOut('blend'), blends: true }, opacity: 0.12 }],
   ...CUT_OUTS.map((kind) => [`parity/${kind}`, { draw: cutOut(kind), opacity: DISCARDED }]),
   ['stale/returned-pose', { ...STAIN, object: { isBackUnnoticed: true, changedAgo: 0, places: OVER_STAIN } }],
   ['parity/lod', { ...STAIN, object: { shapeTrap: 'lod' } }],

@@ -7,7 +7,7 @@ import { unit } from '../../model/geometry/vector.ts';
 import { TRUTH } from '../../model/truth-thresholds.ts';
 import type { GroundTruth } from '../rays/ground-truth.ts';
 import type { Hit, Ray } from '../rays/hit.ts';
-import { BLOCKER, NOTHING, UNSURE } from '../rays/tracer.ts';
+import { BLOCKER, GLASS, NOTHING, UNSURE } from '../rays/tracer.ts';
 import { BLOCKED, Comparison, EITHER, LIT, UNCHECKED } from './comparison.ts';
 import { differingBy } from './contrast.ts';
 
@@ -81,6 +81,28 @@ function housingsOf(comparison: Comparison, pixels: number[]): number[] {
   });
 }
 
+/** Whether the map leaves out much of the shadow that should lie on these pixels. */
+function isCutOff({ light, rays, seen }: Comparison, pixels: number[]): boolean {
+  const isMapped = (pixel: number): boolean =>
+    isInAMap(light, rays.rayAt(pixel).origin) && isInAMap(light, (rays.outcomeAt(pixel).met as Hit).point);
+  const lost = pixels.filter((pixel) => seen[pixel] > 1 - SAME_VISIBILITY && !isMapped(pixel));
+  return lost.length > TRUTH.cutOffShadow * pixels.length;
+}
+
+/**
+ * Things of glass whose shadow has an outline of its own, and so reads as theirs. A pane's lies among other shadows,
+ * where the eye looks for a patch of light.
+ */
+function glasswareOf(comparison: Comparison, pixels: number[]): number[] {
+  const [{ rays, surface }, { sorts }] = [comparison, comparison.rays.met];
+  const behind = pixels.filter((pixel) => sorts[pixel] === GLASS);
+  return [...groupBy(behind, (pixel) => (rays.casterAt(pixel) as CasterDraw).object)].flatMap(([object, own]) => {
+    const beside = (sort: number): number =>
+      own.filter((pixel) => [-1, 1, -surface.width, surface.width].some((step) => sorts[pixel + step] === sort)).length;
+    return beside(NOTHING) > beside(BLOCKER) && !isCutOff(comparison, own) ? object : [];
+  });
+}
+
 /**
  * Of the casters whose authors choose how much light they stop, those that are held to a full shadow: a stand-in that
  * mostly casts one, a half-transparent caster unless its shadow is pale, a `castShadowNode` that darkens nothing, and
@@ -98,16 +120,13 @@ function fullCastersOf(comparison: Comparison, pixels: number[]): number[] {
     const shareOf = (test: (pixel: number) => boolean): number => own.filter(test).length / own.length;
     const isLit = (pixel: number): boolean => seen[pixel] > 1 - SAME_VISIBILITY;
     const isDark = (pixel: number): boolean => seen[pixel] < TRUTH.leastDifference;
-    const isMapped = (pixel: number): boolean =>
-      isInAMap(light, rays.rayAt(pixel).origin) && isInAMap(light, (rays.outcomeAt(pixel).met as Hit).point);
     // Under VSM, every receiver is a stand-in, though nobody asked for its shadow.
     const isAsked = opacity !== 'proxy' || light.filter !== 'vsm';
     const isFull =
       opacity === 'authored'
         ? shareOf(isLit) > TRUTH.nearlyAll
         : shareOf((pixel) => isDark(pixel) || (opacity !== 'proxy' && isLit(pixel))) > 0.5;
-    const isCut = isAsked && shareOf((pixel) => isLit(pixel) && !isMapped(pixel)) > TRUTH.cutOffShadow;
-    return isFull || isCut ? object : [];
+    return isFull || (isAsked && isCutOff(comparison, own)) ? object : [];
   });
 }
 
@@ -138,7 +157,9 @@ export async function compare(
   for (const pixel of judged) seen[pixel] = Math.max(0, 1 - (1 - surface.visibilityAt(pixel, index)) / strength);
   const unhoused = comparison.rays;
   await unhoused.cover(judged);
-  comparison.rays = unhoused.assuming(fullCastersOf(comparison, judged), BLOCKER);
+  comparison.rays = unhoused
+    .assuming(glasswareOf(comparison, judged), UNSURE)
+    .assuming(fullCastersOf(comparison, judged), BLOCKER);
   const { rays } = comparison;
   if (rays.met !== unhoused.met) await rays.cover(judged);
 

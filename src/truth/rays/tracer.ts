@@ -42,18 +42,19 @@ const SORTS: Partial<Record<CasterDraw['opacity'], number>> = { solid: BLOCKER, 
 /** Threads read a batch where it lies, and the next is written over it: fresh memory costs more than the rays. */
 const idleBuffers: SharedArrayBuffer[] = [];
 
-function sortAt({ blends, cutOut }: CasterDraw, opacity: number, unsure: number): number {
+function sortAt({ blends, cutOut }: CasterDraw, opacity: number, assumed?: number): number {
   if (opacity === DISCARDED) return HOLE;
   if (!blends || opacity >= TRUTH.nearlyAll) return BLOCKER;
   if (opacity <= 1 - TRUTH.nearlyAll) return HOLE;
-  return opacity <= TRUTH.glassOpacity && (cutOut === 'blend' || cutOut === 'opacity-node') ? GLASS : unsure;
+  const isClear = opacity <= TRUTH.glassOpacity && (cutOut === 'blend' || cutOut === 'opacity-node');
+  return isClear && assumed !== UNSURE ? GLASS : (assumed ?? UNSURE);
 }
 
 /** Traces shadow rays against what the visible pass draws. It never looks at a shadow map. */
 export class Tracer {
   readonly casters: Casters;
   readonly services: TracerServices;
-  /** By object: `NOTHING` if it is left out, or what its unsure triangles are taken for. */
+  /** By object: `NOTHING` if it is left out, `UNSURE` if its glass may cast, or what its unsure triangles are taken for. */
   readonly assumed: Map<number, number>;
 
   constructor(casters: Casters, services: TracerServices, assumed = new Map<number, number>()) {
@@ -166,8 +167,8 @@ export class Tracer {
     let next = 0;
     byDraw.forEach((own, draw) => {
       const caster = geometry.draws[draw];
-      const unsure = this.assumed.get(caster.object) ?? UNSURE;
-      for (const which of own) sorts[which] = sortAt(caster, answers[next++], unsure);
+      const assumed = this.assumed.get(caster.object);
+      for (const which of own) sorts[which] = sortAt(caster, answers[next++], assumed);
     });
     return sorts;
   }

@@ -149,7 +149,7 @@ export function sampleOf({
         ...parts.light,
       },
     ],
-    up: [0, 1, 0],
+    up: parts.up ?? [0, 1, 0],
     nonCasters: { origin: [0, 0, 0], positions: new Float32Array(), corners: new Uint32Array(), shapes: [], draws: [] },
     geometry: {
       origin: [0, 0, centre],

@@ -4,7 +4,7 @@ import type { Triple } from '../../model/config/plan.ts';
 import type { TruthLight, TruthSample } from '../../model/evidence/truth-sample.ts';
 import { mapIndexAt } from '../../model/geometry/light-facts.ts';
 import type { Surface } from '../../model/geometry/surface.ts';
-import { length, minus, transformed } from '../../model/geometry/vector.ts';
+import { dot, length, minus, transformed } from '../../model/geometry/vector.ts';
 import { TRUTH } from '../../model/truth-thresholds.ts';
 import type { GroundTruth } from '../rays/ground-truth.ts';
 import { levelsBetween, plainnessOf } from './contrast.ts';
@@ -75,6 +75,11 @@ export class Comparison {
   /** Whether the pixel lies in the shadow of something that casts one. */
   isCast(pixel: number): boolean {
     return this.truth[pixel] === BLOCKED && !this.implied[pixel];
+  }
+
+  /** Whether the pixel shows ground, or the top of something. */
+  isLevel(pixel: number): boolean {
+    return dot(this.surface.faceNormalAt(pixel), this.sample.up) > Math.SQRT1_2;
   }
 
   /** The pixel, and some of those near it that show a surface. By default, those that the eye takes in with it. */

@@ -38,12 +38,10 @@ function isCutByEdge(comparison: Comparison, unread: number[]): boolean {
  * shadow does show, only a ground is missed, since nothing seems to float for want of one on a wall.
  */
 function isNearlyAllLost(comparison: Comparison, lost: number[]): boolean {
-  const { surface, sample } = comparison;
   const noticeable = comparison.areaOf(TRUTH.noticeableShadow);
   const received = lost.length > 0 ? comparison.pixelsThatAre(BLOCKED) : [];
   const onGround = received.filter((pixel) => !comparison.receiverAt(pixel).casts);
-  const isLevel = (pixel: number): boolean => dot(surface.faceNormalAt(pixel), sample.up) > Math.SQRT1_2;
-  const missed = received.length < noticeable ? lost : lost.filter(isLevel);
+  const missed = received.length < noticeable ? lost : lost.filter((pixel) => comparison.isLevel(pixel));
   return missed.length > TRUTH.lostShadows * (missed.length + received.length) && onGround.length < noticeable;
 }
 

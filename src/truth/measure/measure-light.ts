@@ -7,6 +7,7 @@ import { BLOCKED, type Comparison, EITHER, LIT, UNCHECKED } from './comparison.t
 import { withoutFade } from './fade.ts';
 import { addLostShadows, type Unflagged } from './lost-shadows.ts';
 import { addNonCasters } from './non-casters.ts';
+import { withoutUnmissedShade } from './own-shade.ts';
 import { clearanceOf, factsAt, type PixelFacts } from './pixel-facts.ts';
 import type { Compared } from './reference.ts';
 import { markUnresolved } from './resolution.ts';
@@ -110,7 +111,8 @@ export async function measureLight(
   const sorts = groupBy(examined.keys(), (facts) =>
     hasNoTolerance(facts.pixel) ? 'certain' : isThinLine(facts, isIndoors) ? 'line' : 'doubtful',
   );
-  const confirmed = withoutFade(comparison, await beyondTolerance(comparison, sorts.get('doubtful') ?? []));
+  const untolerated = await beyondTolerance(comparison, sorts.get('doubtful') ?? []);
+  const confirmed = withoutUnmissedShade(comparison, withoutFade(comparison, untolerated));
 
   const pixelsOf = (some: PixelFacts[] = []): number[] => some.flatMap((facts) => examined.get(facts) ?? []);
   const blocks = new Map([...(sorts.get('certain') ?? []), ...confirmed].map((facts) => [facts, pixelsOf([facts])]));

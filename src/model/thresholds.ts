@@ -121,6 +121,7 @@ const THRESHOLDS = {
   'tune.cleanShare': [0.25, 'ratio', 'of the gate on visible error: settings with less leave room for other views'],
   'tune.leastGain': [0.03, 'ratio', 'of the error: less is not worth a change'],
   'tune.plainGain': [0.3, 'ratio', 'of the error: a light that passes is changed for no less'],
+  'tune.clearGain': [0.15, 'ratio', "of the error: a finding's hint that passes is given up for no less"],
   'tune.biasMargin': [1.5, '', 'times the least bias that did well, for the views that were not tried'],
   'compare.worseError': [1.6, '', "so many times the best rival's error is a worse picture"],
   'compare.leastErrorGap': [0.005, 'ratio', 'if it is also this much more'],

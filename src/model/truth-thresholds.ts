@@ -18,6 +18,7 @@ export const TRUTH_THRESHOLDS = {
   // What a map may do.
   'truth.plainTexels': [3, 'texels', 'a plain filter or bias reaches this far, and more was chosen'],
   'truth.fineTexel': [0.01, 'ratio', 'a finer texel makes no shadow coarse'],
+  'truth.passableTexel': [0.015, 'ratio', 'no wider frustum or smaller map is offered if its texels would be larger'],
   'truth.coarseTexel': [0.03, 'ratio', 'texels excuse no edge that lies further than this from its place'],
   'truth.blobSpan': [16, 'texels', 'a whole shadow of fewer, and most of it edge, is a blob'],
   'truth.unknownPenumbra': [

@@ -3,33 +3,24 @@ import { type Cause, kindOf } from '../model/evidence/truth.ts';
 import type { LiveLight } from '../model/protocol/tune.ts';
 import { type Change, mergeChanges } from '../model/result/change.ts';
 import { threshold } from '../model/thresholds.ts';
-import { type Box, boxFor, growthUnder, unionOf, WHOLE_MAP } from '../truth/explain/fit-map.ts';
-import { bisection, type Range } from './bisection.ts';
+import { type Biases, biasesOf, type TunedLight } from '../truth/explain/biases.ts';
 import {
-  type Biases,
-  biased,
-  biasesOf,
-  boxBetween,
   boxOf,
-  deeperCascades,
   type Frame,
-  fittedBox,
-  fittedFocus,
+  fittedFrame,
   hasSides,
-  lacksNormalBias,
-  moreCascades,
-  reframed,
-  scaledBox,
-  sharpened,
-  type TunedLight,
-} from './moves.ts';
+  isStill,
+  sizeOf,
+  texelGrowthUnder,
+} from '../truth/explain/fit-map.ts';
+import { CHEAP_MAP, sized, widened } from '../truth/explain/refit.ts';
+import { bisection, type Range } from './bisection.ts';
+import { biased, deeperCascades, moreCascades, reframed, sharpened } from './moves.ts';
 import { causesOf, fails, isBetter, isClean, type Score } from './score.ts';
-import { errorOf, sizeOf } from './trial.ts';
+import { errorOf } from './trial.ts';
 
 const UNSEEN_TEXEL = threshold('tune.unseenTexel');
-const FINE_TEXEL = threshold('truth.fineTexel');
 export const SMALLEST_MAP = 256;
-const CHEAP_MAP = threshold('tune.cheapMap');
 /** Of the trials in which one thing is followed up: a hint, or a range that is halved. */
 const MOST_STEPS = 3;
 /** As shares of the filter's reach. */
@@ -37,25 +28,24 @@ const BIAS_RANGE: Range = [1 / 16, 4];
 const BIAS_MARGIN = threshold('tune.biasMargin');
 /** The share of an error that is left by a change which is worth making for its own sake. */
 const PLAIN_GAIN = 1 - threshold('tune.plainGain');
+const CLEAR_GAIN = 1 - threshold('tune.clearGain');
 const ALONG_NORMAL: Biases = [1, 0];
 /** A depth bias serves where the normal points the wrong way, or there is none. */
 const ALONG_LIGHT: Biases = [0.2, 2];
 /** No bias needs to be more times the filter's reach. */
 const MOST_BIAS = 2;
-/** Where things may move, a frustum is fitted no more tightly than gives texels of this share of the picture's height. */
-const FINE_ENOUGH = FINE_TEXEL / 3;
 /** What the settings of a map can cure. Any other cause lies in an object or in the scene's code. */
 const OF_THE_MAP =
   /^(acne|detachment|coarse|seam)\/|^missing\/(sides|joint|thin-joint|unexplained|bleed)|^parity\/unseen/;
 
 /** What a light's search starts from, and must keep to. */
-export interface LightTask extends Pick<LiveLight, 'options' | 'projects'> {
+export interface LightTask extends Pick<LiveLight, 'options'> {
   /** With the user's settings, over every sample that the search may know of. */
   whole: Score;
   /** At the moments that are tried. */
   start: Score;
-  /** Whether neither it nor any caster can go where no sample has seen it. */
-  isStill: boolean;
+  /** Whose hints are tried first. With the user's settings, they are those that `run` gives. */
+  hinting: Score;
   /** The side of the largest map that the budget allows. */
   mostSize: number;
 }
@@ -69,12 +59,28 @@ const times = (biases: Biases, factor: number): Biases => biases.map((share) => 
 
 const keyOf = (changes: Change[]): string => `${changes.map(({ property, to }) => `${property}=${to}`).sort()}`;
 
+/** The hints, or their frustum in the largest map that is allowed, with the biases for that. */
+function withinSize(light: TunedLight, hints: Change[], mostSize: number): Change[] {
+  const hinted = (property: string): number | undefined =>
+    hints.findLast((hint) => hint.property === `shadow.${property}`)?.to as number;
+  if ((hinted('mapSize.width') ?? 0) <= mostSize) return hints;
+  const box = hasSides(light) ? boxOf((side) => hinted(`camera.${side}`) ?? light.box[side]) : undefined;
+  const others = hints.filter(({ property }) => !/mapSize|left|right|bottom|top|focus|radius|ias$/.test(property));
+  return [...others, ...reframed(light, { box, focus: hinted('focus'), size: mostSize }, HOLDS_SHADOWS)];
+}
+
+const hasGained = (score: Score, over: Score, share: number): boolean =>
+  errorOf([score.light]) < share * errorOf([over.light]) ||
+  (!isClean(over) && score.visibleError < share * over.visibleError);
+
 /** Searches one light's settings. Formulas and hints propose, and only scores decide. */
 export class LightSearch {
   best: Score;
   private readonly task: LightTask;
   /** With its frustum around the shadows or the casters, whether or not that was enough. */
   private fitted?: Score;
+  /** With the first hints, just as they were given, if that passes. */
+  private hinted?: Score;
   private readonly scores = new Map<string, Score>();
 
   constructor(task: LightTask) {
@@ -93,15 +99,18 @@ export class LightSearch {
     const isFaulty = fails(whole) || fails(own);
     const isFlawed = !isClean(whole) || !isClean(own);
     if (isFlawed) yield* this.cure();
+    if (fails(this.best)) this.best = this.hinted ?? this.best;
     if (fails(this.best)) return;
     if (isFaulty) yield* this.fit();
     if (isFlawed || this.has(/^detachment/, whole)) yield* this.lowerBiases();
-    if (isFaulty) return;
+    if (isFaulty) {
+      // So that `run` and `tune` give the same values, unless there is a reason to differ.
+      const { best, hinted = best } = this;
+      if (sizeOf(best.light) >= sizeOf(hinted.light) && !hasGained(best, hinted, CLEAR_GAIN)) this.best = hinted;
+      return;
+    }
     // A light that passes is changed only for a plain gain, which may show at an hour that no sample has seen.
-    const hasGained =
-      errorOf([this.best.light]) < PLAIN_GAIN * errorOf([own.light]) ||
-      (!isClean(own) && this.best.visibleError < PLAIN_GAIN * own.visibleError);
-    if (!hasGained) this.best = own;
+    if (!hasGained(this.best, own, PLAIN_GAIN)) this.best = own;
     yield* this.shrink();
   }
 
@@ -115,6 +124,7 @@ export class LightSearch {
     if (fails(this.best) && this.has(/^(coarse|seam)/)) yield* this.try(this.best, moreCascades);
     let latest = this.fitted ?? this.best;
     for (let size = 2 * sizeOf(latest.light); fails(this.best) && size <= this.task.mostSize; size *= 2) {
+      if (this.hinted && size >= sizeOf(this.hinted.light)) return;
       const finer = yield* this.reframe(latest, { size }, 'a smaller map is too coarse for the view');
       if (finer.visibleError > PLAIN_GAIN * latest.visibleError && !this.has(/^coarse/, finer)) return;
       latest = finer;
@@ -129,59 +139,48 @@ export class LightSearch {
 
   /** One fault may hide another, so the hints are followed even through a trial that is no better. Returns the last. */
   private *followHints(): Steps<Score> {
-    let latest = this.best;
-    let { hints } = this.best === this.task.start && this.best.changes.length === 0 ? this.task.whole : this.best;
+    const { start, hinting, mostSize } = this.task;
+    const own = this.best;
+    let [latest, hints] = [own, this.hintsOf(own === start ? hinting : own)];
+    const first = yield* this.try(own, (light) => withinSize(light, hints, mostSize));
+    if (!fails(first)) this.hinted = first;
+    // A hint's dearer map waits until nothing cheaper has passed.
+    if (sizeOf(first.light) > this.cheapSize) this.best = own;
     for (let round = 0; round < MOST_STEPS; round++) {
       const before = latest;
-      latest = yield* this.try(latest, (light) => [...this.withinLimits(light, hints), ...deeperCascades(light)]);
-      // To narrow a map again that has just been widened is left to `widen`.
-      if (latest === before || isClean(latest) || (this.has(/^coarse/, latest) && this.has(/sides/, before))) break;
-      ({ hints } = latest);
+      latest = yield* this.try(latest, (light) => withinSize(light, hints, this.cheapSize));
+      // To move sides again that have just been moved is left to `widen`.
+      const isWidened = this.has(/sides/, before) && this.has(fails(latest) ? /^coarse/ : /^coarse|sides/, latest);
+      if (latest === before || isClean(latest) || isWidened) break;
+      hints = this.hintsOf(latest);
     }
     return latest;
   }
 
-  /** A hint's frustum, with room for what may move, and in no larger a map than it needs. */
-  private withinLimits(light: TunedLight, all: Change[]): Change[] {
+  private hintsOf(score: Score): Change[] {
     // A lamp's angle or distance also decides what it lights, so only a fault is worth another.
-    const fixes = all
-      .filter(({ property }) => property.startsWith('shadow.') || [this.task.whole, this.best].some(fails))
-      .filter(({ property }) => property !== 'shadow.normalBias' || !lacksNormalBias(light));
-    const hinted = (property: string): number | undefined =>
-      fixes.findLast((fix) => fix.property === `shadow.${property}`)?.to as number;
-    const box = boxOf((side) => hinted(`camera.${side}`) ?? light.box[side]);
-    const isMirrored = !this.task.isStill && growthUnder(light, box) > 1;
-    const roomy = !hasSides(light) ? box : isMirrored ? boxBetween(light.box, box, 1, true) : this.withRoom(light, box);
-    if (roomy === box && !hinted('mapSize.width')) return fixes;
-    const others = fixes.filter(({ property }) => !/mapSize|left|right|bottom|top|ias$/.test(property));
-    return [...others, ...reframed(light, hasSides(light) ? this.frameFor(light, roomy) : {}, HOLDS_SHADOWS)];
+    const isFaulty = [this.task.whole, this.best].some(fails);
+    const hints = score.hints.filter(({ property }) => isFaulty || property.startsWith('shadow.'));
+    return [...hints, ...deeperCascades(this.tuned(score))];
   }
 
-  /** Texels that are not fine make some shadow coarse sooner or later, so a map grows with its frustum while that costs little. */
-  private frameFor(light: TunedLight, box: Box): Frame {
-    const { whole, mostSize } = this.task;
-    const needed =
-      (sizeOf(whole.light) * growthUnder(whole.light, box) * (whole.light.reach?.texelShare ?? 0)) / FINE_TEXEL;
-    const size = Math.min(2 ** Math.ceil(Math.log2(needed)), CHEAP_MAP, mostSize);
-    return { box, size: Math.max(sizeOf(light), fails(whole) ? size : 0) };
-  }
-
-  private withRoom(light: TunedLight, box: Box): Box {
-    const needed = Math.min(1, FINE_ENOUGH / (light.reach?.texelShare ?? 0));
-    const growth = growthUnder(light, box);
-    return this.task.isStill || growth >= needed ? box : scaledBox(box, () => needed / growth);
+  /** The side of the largest map that is taken before all else has been tried. A light that passes keeps its own. */
+  private get cheapSize(): number {
+    const { whole, start, mostSize } = this.task;
+    return Math.min(mostSize, Math.max(sizeOf(start.light), fails(whole) ? CHEAP_MAP : 0));
   }
 
   /** Where a map that holds every shadow in view is too coarse, one between that and the user's may hold those that show. */
   private *widen(hinted: Score): Steps {
-    const { start, whole, isStill } = this.task;
-    const cut = whole.light.faults.filter(({ cause }) => cause === 'missing/sides');
+    const { start, whole } = this.task;
+    const cut = whole.light.faults.flatMap(({ cause, needs }) => (cause === 'missing/sides' ? needs : []));
     if (cut.length === 0 || !hasSides(start.light) || !fails(hinted) || !this.has(/^coarse|sides/, hinted)) return;
-    const widest = boxFor(start.light, unionOf([WHOLE_MAP, ...cut.map(({ needs }) => needs)]));
     if (this.has(/^coarse/, hinted)) this.fitted = hinted;
     for (const step of bisection([1, 2], MOST_STEPS)) {
-      const box = boxBetween(start.light.box, widest, Math.log2(step.factor), !isStill);
-      const score = yield* this.reframe(start, this.frameFor(this.tuned(start), box), HOLDS_SHADOWS);
+      const { light } = whole;
+      const frame = sized(light, widened(light, cut, Math.log2(step.factor)), light.reach ?? {}, Infinity);
+      const size = clamp(Number(frame.size), sizeOf(start.light), this.cheapSize);
+      const score = yield* this.reframe(start, { ...frame, size }, HOLDS_SHADOWS);
       if (!fails(score)) return;
       step.wantsMore = !this.has(/^coarse/, score);
       if (!step.wantsMore) this.fitted = score;
@@ -190,16 +189,16 @@ export class LightSearch {
 
   /** Spends the map's texels on the casters. A blur that was chosen in texels would narrow with them. */
   private *fit(): Steps {
-    const { whole, isStill, projects } = this.task;
+    const { whole } = this.task;
     const { light } = this.best;
-    if (!fails(this.best) && (!isStill || (light.settings?.radius ?? 1) > 1)) return;
-    const fitted = fittedBox(whole.light);
-    const box = fitted && this.withRoom({ ...light, options: {} }, fitted);
-    const focus = isStill && !projects ? fittedFocus(light) : undefined;
-    if (focus || (box && growthUnder(light, box) < 0.9))
+    if (!fails(this.best) && (!isStill(whole.light) || (light.settings?.radius ?? 1) > 1)) return;
+    const { hasMoved, hasMovers, mayMove } = whole.light;
+    // The clip coordinates of all samples hold only under the frustum that they were taken with.
+    const frame = fittedFrame(hasSides(light) ? whole.light : { ...light, hasMoved, hasMovers, mayMove });
+    if (texelGrowthUnder(light, frame) < 1)
       this.fitted = yield* this.reframe(
         this.best,
-        { box, focus },
+        frame,
         'the frustum holds the casters, and spends no texels elsewhere',
       );
   }

@@ -5,9 +5,9 @@ import type { LightResult } from '../model/evidence/truth.ts';
 import { type Change, mergeChanges } from '../model/result/change.ts';
 import type { Finding } from '../model/result/finding.ts';
 import { threshold } from '../model/thresholds.ts';
-import { MAX_MAP_SIZE } from '../truth/explain/fit-map.ts';
+import { MAX_MAP_SIZE, sizeOf } from '../truth/explain/fit-map.ts';
 import { snapped } from './moves.ts';
-import { faultsOf, isOf, type JudgedTrial, keyOf, lightsOf, sizeOf } from './trial.ts';
+import { faultsOf, isOf, type JudgedTrial, keyOf, lightsOf } from './trial.ts';
 
 /** What a finer map of a topology can cure. */
 const TEXEL_FAULTS = ['coarse', 'acne', 'detachment', 'seam', 'missing'];
@@ -68,10 +68,10 @@ export function harmedLights(proof: JudgedTrial, own: JudgedTrial): LightResult[
     { samples }: JudgedTrial,
     light: LightResult,
     { view, frame }: { view: string; frame: number },
-  ): number => {
+  ): number | undefined => {
     const sample = samples.find((each) => each.view === view && each.frame === frame);
     const seen = sample?.lights.find((each) => keyOf(each) === keyOf(light));
-    return sample && seen ? ratioOf(seen.faults, seen, sample) : Number.NaN;
+    return sample && seen && ratioOf(seen.faults, seen, sample);
   };
   return lightsOf(proof.samples).filter((light) => {
     const was = lightsOf(own.samples).find((each) => keyOf(each) === keyOf(light));
@@ -79,8 +79,12 @@ export function harmedLights(proof: JudgedTrial, own: JudgedTrial): LightResult[
       was &&
       sizeOf(light) > sizeOf(was) &&
       faultsOf(proof).some((fault) => fault.light === light.name && fault.rule.startsWith('truth/'));
+    // An app's later samples fall on other frames in each page, and are then held against the worst that it had.
+    const ownWorst = Math.max(...own.samples.map((moment) => shareIn(own, light, moment) ?? 0));
     const looksWorse = proof.samples.some(
-      (moment) => shareIn(proof, light, moment) > Math.max(1.1 * shareIn(own, light, moment), MOST_VISIBLE_ERROR),
+      (moment) =>
+        (shareIn(proof, light, moment) ?? 0) >
+        Math.max(1.1 * (shareIn(own, light, moment) ?? ownWorst), MOST_VISIBLE_ERROR),
     );
     return isDearer || looksWorse || added.some((finding) => finding.light === light.name);
   });

@@ -5,7 +5,8 @@ import type { Change } from '../model/result/change.ts';
 import type { Finding } from '../model/result/finding.ts';
 import { threshold } from '../model/thresholds.ts';
 import { propertiesOf } from '../truth/explain/changes.ts';
-import { errorOf, isOf, type Judge, lightsOf, onlyLight, sizeOf, type Trial } from './trial.ts';
+import { sizeOf } from '../truth/explain/fit-map.ts';
+import { errorOf, isOf, type Judge, lightsOf, onlyLight, type Trial } from './trial.ts';
 
 const CLEAN_ERROR = threshold('tune.cleanShare') * MOST_VISIBLE_ERROR;
 const LEAST_GAIN = threshold('tune.leastGain');

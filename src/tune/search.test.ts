@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { onLight } from '../truth/explain/changes.ts';
-import { hintsOf, repaired, withoutHarm } from './proof.ts';
+import { advise } from '../truth/explain/registry.ts';
+import { harmedLights, hintsOf, repaired, withoutHarm } from './proof.ts';
 import { Search } from './search.ts';
 
 const OWN = { left: -5, right: 5, bottom: -5, top: 5, size: 1024, normalBias: 0.02, bias: 0 };
@@ -31,8 +32,9 @@ function sunWith(
     'detachment/depth-bias': texelMetres <= 0.08 && lift > 0.2,
     [cause]: Boolean(cause),
   };
+  const texels = { texelMetres, texelShare: texelMetres / 8, supportTexels: 2.4 };
   const faults = Object.keys(holding).flatMap((each) =>
-    holding[each] ? { cause: each, pixels: 500, needs: cutOff ?? needs } : [],
+    holding[each] ? { cause: each, pixels: 500, needs: cutOff ?? needs, ...texels, normalBiasMetres: normalBias } : [],
   );
   return {
     name,
@@ -40,7 +42,7 @@ function sunWith(
     topology: 'single',
     box: { left, right, bottom, top, near: 0, far: RANGE },
     settings: { path, mapSize: [size, size], bias, normalBias, radius: 1, revision },
-    reach: { shadows: needs, casters: needs, texelMetres, texelShare: texelMetres / 8, supportTexels: 2.4 },
+    reach: { shadows: needs, casters: needs, ...texels },
     faults,
     checked: 1000,
     error: 100 * (texelMetres + Math.abs(lift) + faults.length),
@@ -48,12 +50,15 @@ function sunWith(
   };
 }
 
+const AS_RUN = 'the hints of the causes';
+const fixOf = (fault, light) => advise({ ...fault, objects: [], groups: [], receivers: [] }, light).fix;
+
 /** Its hints are `hint`, or none, so that what is found is the search's own work. */
 const judgeWith = (hint) => (samples) => {
   const findings = samples.flatMap(({ view, frame, lights }) =>
     lights.flatMap((light) =>
-      light.faults.map(({ cause }) => {
-        const [kind] = cause.split('/');
+      light.faults.map((fault) => {
+        const [kind] = fault.cause.split('/');
         return {
           rule: `truth/${kind}`,
           kind,
@@ -61,7 +66,7 @@ const judgeWith = (hint) => (samples) => {
           light: light.name,
           view,
           frame,
-          fix: hint && onLight(light, hint, 'hint'),
+          fix: hint === AS_RUN ? fixOf(fault, light) : hint && onLight(light, hint, 'hint'),
         };
       }),
     ),
@@ -147,7 +152,7 @@ test("a hint's larger map is given up where the user's size is enough", async ()
 
 test('a coarse map is fitted to still casters, and leaves room around one that may move', async () => {
   const still = await tune({ span: 0.7, own: WIDE });
-  const moving = await tune({ span: 0.7, own: WIDE }, { mayMove: true });
+  const moving = await tune({ span: 0.7, own: WIDE, mayMove: true });
   expect([still.faults, moving.faults, still.width < 1, moving.width > 20]).toEqual([[], [], true, true]);
 });
 
@@ -158,22 +163,40 @@ test('where a map of all that is cut off is too coarse, one is found that holds 
 });
 
 test('a hint that widens one side widens the other too where things move', async () => {
-  const hint = { 'shadow.camera.right': 12 };
-  expect((await tune({ span: 16, hasMovers: true }, { hint })).box).toMatchObject({ left: -12, right: 12 });
+  const cutOff = { x: [-1, 2], y: [-1, 1], depthMetres: [5, 15] };
+  const { box } = await tune({ span: 16, cutOff, hasMovers: true }, { hint: AS_RUN });
+  expect(box).toMatchObject({ left: -box.right, top: 5 });
+  expect(box.right).toBeGreaterThan(10);
+});
+
+test('where all that is cut off would take a dearer map, the hint holds the nearer part in the same one, and tune keeps it', async () => {
+  const cutOff = { x: [-1, 4], y: [-1, 2], depthMetres: [5, 15] };
+  const own = { left: -32, right: 32, bottom: -32, top: 32, size: 2048, normalBias: 0.07 };
+  const sun = { span: 100, cutOff, hasMoved: true, acneTexels: 1.8, own };
+  const shipped = sunWith(sun, []);
+  const { faults, size, search } = await tune(sun, { hint: AS_RUN });
+  expect([faults, size, search.changes]).toEqual([[], 2048, fixOf(shipped.faults[0], shipped)]);
+});
+
+test('a hint that passes is kept, unless other values are clearly better', async () => {
+  const biasAfter = async (to) =>
+    (await tune({ acneTexels: 0.1, own: { normalBias: 0 } }, { hint: { 'shadow.normalBias': to } })).settings
+      .normalBias;
+  expect(await biasAfter(0.002)).toBe(0.002);
+  expect(await biasAfter(0.04)).toBeLessThan(0.02);
 });
 
 test('a small map grows with its frustum, rather than stay at the brink of coarse', async () => {
-  const hint = { 'shadow.camera.left': -12, 'shadow.camera.right': 12 };
   const { faults, size, search } = await tune(
-    { span: 16, hasMovers: true, own: { size: 256, normalBias: 0.05 } },
-    { hint },
+    { span: 20, hasMovers: true, own: { size: 256, normalBias: 0.05 } },
+    { hint: AS_RUN },
   );
   expect([faults, size, search.trials < 5]).toEqual([[], 512, true]);
 });
 
 test('a three that has no normal bias is given none', async () => {
   const old = { isCard: true, revision: 85, own: { normalBias: 0 } };
-  const { faults, search } = await tune(old, { hint: { 'shadow.normalBias': 0.02 } });
+  const { faults, search } = await tune(old, { hint: AS_RUN });
   expect([faults, [...search.tried].filter((property) => /ias$/.test(property))]).toEqual([[], ['shadow.bias']]);
 });
 
@@ -258,6 +281,17 @@ test('a light that the proof leaves worse keeps its own settings, and a new warn
   expect(
     await harmless(proofOf(setting(0, 0.02), [{ rule: 'rules/redraw', verdict: 'warn', light: 'sun' }])),
   ).toBeUndefined();
+});
+
+test('a frame that only the proof has sampled is held against the worst of the scene as it ships', () => {
+  const withAcne = (pixels) => {
+    const proof = proofOf([]);
+    const [sample] = proof.samples;
+    sample.frame = 77;
+    sample.lights[0].faults[0].pixels = pixels;
+    return harmedLights(proof, proofOf([])).map(({ name }) => name);
+  };
+  expect([withAcne(500), withAcne(900)]).toEqual([[], ['sun']]);
 });
 
 test('settings that cure nothing are not offered', async () => {

@@ -3,15 +3,16 @@ import type { LightResult } from '../model/evidence/truth.ts';
 import type { LiveScene, Moment } from '../model/protocol/tune.ts';
 import { type Change, keyOfChange, mergeChanges, SNAPPED } from '../model/result/change.ts';
 import { threshold } from '../model/thresholds.ts';
-import { largestMapOf } from '../truth/explain/fit-map.ts';
+import { largestMapOf, sizeOf } from '../truth/explain/fit-map.ts';
 import { LightSearch, SMALLEST_MAP } from './light-search.ts';
-import { chooseMoments } from './moments.ts';
+import { chooseMoments, isHeldOut } from './moments.ts';
 import { reframed, snapped } from './moves.ts';
 import type { Room } from './room.ts';
 import { causesOf, fails, type Score, scoreOf } from './score.ts';
-import { errorOf, isOf, type Judge, keyOf, lightsOf, type Samples, sizeOf, type Trial, texelsOf } from './trial.ts';
+import { errorOf, isOf, type Judge, keyOf, lightsOf, type Samples, type Trial, texelsOf } from './trial.ts';
 
 const UNSEEN_TEXEL = threshold('tune.unseenTexel');
+const PASSABLE_TEXEL = threshold('truth.passableTexel');
 const MOST_ROUNDS = 3;
 /** No setting may hide these: the light is not where the scene's code means it to be. */
 const OF_LOGIC = ['missing/target-left-behind', 'missing/underground'];
@@ -85,7 +86,8 @@ export class Search {
   async run(): Promise<void> {
     let whole = this.scoresIn({ changes: [], samples: this.seen });
     let { shared, scores } = this.best;
-    let hinted = whole;
+    const asRun = this.scoresIn({ changes: [], samples: this.seen.filter((sample) => !isHeldOut(sample)) });
+    let hinted = whole.map((own, index) => (fails(asRun[index]) ? { ...asRun[index], faults: own.faults } : own));
     if (this.scene.earlier.length > 0) {
       shared = this.scene.earlier.filter((change) => !this.lights.some((light) => isOf(light, change)));
       scores = this.scoresIn(await this.try(this.scene.earlier));
@@ -112,7 +114,7 @@ export class Search {
         const ofObjects = trial.changes.filter((change) => !this.lights.some((light) => isOf(light, change)));
         if (!isIdle || !tried.some(fails)) [shared, scores] = [ofObjects, tried];
       }
-      hinted = scores = await this.searchLights(shared, scores, whole);
+      hinted = scores = await this.searchLights(shared, scores, whole, round === 0 ? hinted : scores);
     }
   }
 
@@ -139,10 +141,11 @@ export class Search {
     ] as const) {
       const resized = scores.map((score, index) => {
         const size = factor * sizeOf(score.light);
+        const texelShare = score.light.reach?.texelShare ?? 0;
         const isOffered =
           factor < 1
-            ? size >= SMALLEST_MAP
-            : size <= this.largestMapOf(score) && (score.light.reach?.texelShare ?? 0) > UNSEEN_TEXEL;
+            ? size >= SMALLEST_MAP && texelShare <= factor * PASSABLE_TEXEL
+            : size <= this.largestMapOf(score) && texelShare > UNSEEN_TEXEL;
         const why = factor < 1 ? 'a quarter of the memory' : 'sharper shadows';
         return isOffered && this.isSearched(score) ? reframed(this.searches[index].tuned(score), { size }, why) : [];
       });
@@ -173,18 +176,15 @@ export class Search {
   }
 
   /** Steps every light's search at once, and keeps the result if it is the best so far. */
-  private async searchLights(shared: Change[], starts: Score[], whole: Score[]): Promise<Score[]> {
+  private async searchLights(shared: Change[], starts: Score[], whole: Score[], hinting: Score[]): Promise<Score[]> {
     const mostSizes = this.mostSizes(whole);
     this.searches = starts.map((start, index) => {
-      const { hasMoved, hasMovers } = whole[index].light;
-      const { options = {}, projects = false } = this.factsOf(start.light) ?? {};
-      const isStill = !hasMoved && !hasMovers && !this.scene.mayMove;
+      const { options = {} } = this.factsOf(start.light) ?? {};
       return new LightSearch({
         start,
         whole: whole[index],
+        hinting: hinting[index],
         options,
-        projects,
-        isStill,
         mostSize: mostSizes[index],
       });
     });

@@ -3,7 +3,8 @@ import type { LightResult, TruthPart } from '../model/evidence/truth.ts';
 import type { Change } from '../model/result/change.ts';
 import type { Finding } from '../model/result/finding.ts';
 import type { CaseReport } from '../model/result/report.ts';
-import { unionOf } from '../truth/explain/fit-map.ts';
+import { sizeOf } from '../truth/explain/fit-map.ts';
+import { wholeLight } from '../truth/explain/whole-light.ts';
 
 export type Samples = TruthPart['samples'];
 
@@ -35,33 +36,12 @@ export const onlyLight = (samples: Samples, light: LightResult): Samples =>
 /** Each light once, with all that the samples know of it. */
 export function lightsOf(samples: Samples): LightResult[] {
   const all = samples.flatMap(({ lights }) => lights);
-  return [...new Set(all.map(keyOf))].map((key) => {
-    const own = all.filter((light) => keyOf(light) === key);
-    const reaches = own.flatMap(({ reach }) => reach ?? []);
-    const most = (measure: 'texelMetres' | 'texelShare'): number => Math.max(...reaches.map((reach) => reach[measure]));
-    return {
-      ...own[0],
-      hasMoved: own.some(({ hasMoved }) => hasMoved),
-      hasMovers: own.some(({ hasMovers }) => hasMovers),
-      faults: own.flatMap(({ faults }) => faults),
-      checked: sum(own.map(({ checked }) => checked)),
-      error: sum(own.map(({ error }) => error)),
-      reach: reaches[0] && {
-        shadows: unionOf(reaches.map(({ shadows }) => shadows)),
-        casters: unionOf(reaches.map(({ casters }) => casters)),
-        texelMetres: most('texelMetres'),
-        texelShare: most('texelShare'),
-        supportTexels: reaches[0].supportTexels,
-      },
-    };
-  });
+  return [...new Set(all.map(keyOf))].map((key) => wholeLight(all.filter((light) => keyOf(light) === key)));
 }
 
 /** The mean difference from the traced shadows. */
 export const errorOf = (lights: LightResult[]): number =>
   sum(lights.map(({ error }) => error)) / Math.max(1, sum(lights.map(({ checked }) => checked)));
-
-export const sizeOf = ({ settings }: LightResult): number => Math.max(...(settings?.mapSize ?? [0]));
 
 const MAPS: Record<string, number> = { single: 1, sun: 2 };
 

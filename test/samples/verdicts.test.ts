@@ -8,20 +8,40 @@ import { measureSample } from '../../src/truth/examine-sample.ts';
 import { explain } from '../../src/truth/explain/faults.ts';
 import { CAUSES } from '../../src/truth/explain/registry.ts';
 import { examineStored, tracerOfStored } from '../../src/truth/sample/examine-stored.ts';
+import { Search } from '../../src/tune/search.ts';
 import { judgeLights } from '../support/judge-truth.ts';
 
 const pathOf = (file) => fileURLToPath(new URL(file, import.meta.url));
 
 /** The verdict on a sample, and under `unexplained` that with every cause switched off. */
-async function judged(renderer, name) {
+async function judgeSample(renderer, name) {
   const stored = readSample(pathOf(`${renderer}/${name}.sample`));
   const measures = await measureSample(stored.sample, tracerOfStored(stored), stored);
   const [explained, unexplained] = [CAUSES, new Map()].map((causes) => {
     const lights = measures.map((measure) => explain(measure, causes).result);
-    return { lights, ...judgeLights(lights, stored.sample.surface.width * stored.sample.surface.height) };
+    const pixels = stored.sample.surface.width * stored.sample.surface.height;
+    return { lights, pixels, ...judgeLights(lights, pixels) };
   });
   return { ...explained, unexplained };
 }
+
+const verdicts = {};
+const judged = (renderer, name) => (verdicts[`${renderer}/${name}`] ??= judgeSample(renderer, name));
+
+/** What `tune` renders first. */
+async function firstTrialOf({ lights, pixels }) {
+  const samples = [{ view: 'default', frame: 0, pixels, lights }];
+  const trials = [];
+  const judge = ([sample], limit) =>
+    sample && !limit ? judgeLights(sample.lights, pixels) : { findings: [], numbers: {} };
+  const room = { bytes: 1, mostBytes: Infinity, mostSide: Infinity };
+  const render = async (changes) => trials.push(changes) && samples;
+  await new Search({ samples, lights: [], earlier: [], judge, try: render, ...room }).run();
+  return trials[0];
+}
+
+const valuesOf = (changes) =>
+  new Set(changes.map(({ target, path, property, to }) => `${target} ${path} ${property} ${to}`));
 
 describe.each(RENDERERS)('recorded on %s', (renderer) => {
   const scenes = labelledFor(renderer);
@@ -39,6 +59,16 @@ describe.each(RENDERERS)('recorded on %s', (renderer) => {
     const error = ({ 'truth.visibleErrorRatio': { value } }) => value ?? 0;
     expect(error(unexplained.numbers)).toBeCloseTo(error(numbers), 9);
   });
+
+  test.each(scenes.filter(({ kind, hasNoFix }) => kind && !hasNoFix))(
+    'the hint for $name is the first trial of tune',
+    async ({ name }) => {
+      const verdict = await judged(renderer, name);
+      const hinted = verdict.findings.flatMap(({ fix = [] }) => fix);
+      expect(hinted).not.toEqual([]);
+      expect(valuesOf(await firstTrialOf(verdict))).toEqual(valuesOf(hinted));
+    },
+  );
 
   test.each(scenes.filter(({ kind }) => !kind))('$name passes', async ({ name, says = [] }) => {
     const { verdict, findings, unexplained } = await judged(renderer, name);

@@ -5,6 +5,7 @@ import { formatAmount } from '../../model/result/format-amount.ts';
 import { TRUTH } from '../../model/truth-thresholds.ts';
 import { unionOf } from '../../truth/explain/fit-map.ts';
 import { advise } from '../../truth/explain/registry.ts';
+import { wholeLight } from '../../truth/explain/whole-light.ts';
 import { MOST_VISIBLE_ERROR } from './metrics.ts';
 
 export type Sample = TruthPart['samples'][number];
@@ -48,16 +49,17 @@ function diagnose(occurrences: Occurrence[], shots: Shot[]): Diagnosis {
   const { light, faults } = worst;
   const [{ cause, caster, receiver }] = faults;
   const all = occurrences.flatMap((each) => each.faults);
-  const reaches = shots.flatMap(({ light: { name, reach } }) => (name === light.name && reach ? reach.casters : []));
+  const whole = wholeLight([light, ...shots.flatMap((shot) => (shot.light.name === light.name ? shot.light : []))]);
+  // A frustum must serve every sample, and its texels are weighed where the fault is worst.
+  const reach = whole.reach && { ...whole.reach, texelShare: (light.reach ?? whole.reach).texelShare };
   const diagnosed = {
     ...faults[0],
     needs: unionOf(all.map(({ needs }) => needs)),
     objects: distinctObjects(all.map((fault) => fault.caster ?? fault.receiver)),
     groups: distinctObjects(all.flatMap(({ group }) => group ?? [])),
     receivers: distinctObjects(all.map(({ receiver }) => receiver)),
-    casterNeeds: reaches.length > 0 ? unionOf(reaches) : undefined,
   };
-  const [kind, { problem, hint, fix }] = [kindOf(cause), advise(diagnosed, light)];
+  const [kind, { problem, hint, fix }] = [kindOf(cause), advise(diagnosed, { ...whole, reach })];
   const where = caster && caster.name !== receiver.name ? `, on ${receiver.name}` : '';
   const message = `${(caster ?? receiver).name} ${problem} (${formatAmount(sizeOf(worst), 'ratio')} of what ${light.name} lights${where}).`;
   const subject = subjectOf(diagnosed.objects.map(({ name }) => name));

@@ -138,6 +138,8 @@ export interface TruthSample {
   colours: { shaded: Uint8Array; lights: { lit: Uint8Array; dark: Uint8Array }[] };
   /** The canvas, if this frame was drawn to it. */
   picture?: Image;
+  /** As in a light's result. */
+  mayMove?: boolean;
 }
 
 /** What a frame gave: a sample or nothing. The page keeps its cut-outs on the GPU, to answer for them, until they are released. */

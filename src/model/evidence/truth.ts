@@ -53,6 +53,8 @@ const settingsSchema = z.object({
   /** These two are a spot light's. */
   angle: z.number().optional(),
   focus: z.number().optional(),
+  /** Whether it projects a texture, which its shadow camera's frustum places. */
+  projects: z.boolean().optional(),
   /** These two are a spot or point light's. */
   intensity: z.number().optional(),
   decay: z.number().optional(),
@@ -116,6 +118,8 @@ const lightResultSchema = z.object({
   /** Whether the light has moved since the page opened, and whether any caster has changed. */
   hasMoved: z.boolean().optional(),
   hasMovers: z.boolean().optional(),
+  /** Whether casters may go where no sample has seen them: keys steer something, or a mesh has bones. */
+  mayMove: z.boolean().optional(),
   checked: z.number(),
   unchecked: z.number(),
   /** In stored evidence only: the half-transparent casters that left pixels unchecked, the largest first. */

@@ -13,8 +13,6 @@ export interface LiveLight {
   path: number[];
   /** Whether its target has moved, as that of a sun which follows the player. */
   follows: boolean;
-  /** It projects a texture, which its shadow camera's frustum places. */
-  projects: boolean;
   /** The options of its shadow node, by the property that a change names. */
   options: Record<string, number>;
 }
@@ -24,8 +22,6 @@ export type Framework = 'three' | 'fiber' | 'aframe';
 
 export interface LiveScene {
   lights: LiveLight[];
-  /** Whether casters may go where no sample has seen them: keys steer something, or a mesh has bones. */
-  mayMove: boolean;
   /** Of all shadow maps. */
   bytes: number;
   /** By path, joined with commas. Absent: `three`. */

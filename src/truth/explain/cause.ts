@@ -1,5 +1,5 @@
 import type { Triple } from '../../model/config/plan.ts';
-import type { Fault, LightResult, NamedObject, Needs } from '../../model/evidence/truth.ts';
+import type { Fault, LightResult, NamedObject } from '../../model/evidence/truth.ts';
 import type { Change } from '../../model/result/change.ts';
 import type { ErrorFacts } from './error-facts.ts';
 
@@ -16,10 +16,7 @@ export interface Blame {
 export type Test = (facts: ErrorFacts) => Blame | boolean | undefined;
 
 /** The largest of the faults that share a cause, with the objects, groups and receivers of them all. */
-export interface Diagnosed extends Fault, Record<'objects' | 'groups' | 'receivers', NamedObject[]> {
-  /** What the light's map must cover for every caster, in every sample. */
-  casterNeeds?: Needs;
-}
+export type Diagnosed = Fault & Record<'objects' | 'groups' | 'receivers', NamedObject[]>;
 
 /** By the path of a property, such as `shadow.bias`. */
 export type Values = Record<string, Change['to']>;

@@ -58,7 +58,8 @@ export const onRenderer = (values: Values | undefined, why: string): Change[] =>
 
 /** The advice's values as changes, without those that are set already. */
 export function changesOf(advice: Advice, fault: Diagnosed, light: LightResult): Change[] {
-  const why = advice.reason ?? '';
+  // It ends up as a comment in the user's code, where the alternatives that follow would mislead.
+  const [why] = (advice.reason ?? '').split(/(?<=\.) /);
   const onObjects = (['objects', 'groups', 'receivers'] as const).flatMap((part) =>
     fault[part].flatMap(({ name, path, material, scale = [] }) => {
       const target: Target = { target: name, subject: part === 'groups' ? 'group' : 'object', path };

@@ -65,6 +65,7 @@ export function explain(measure: Measure, causes: typeof CAUSES): { result: Expl
     ...{ name, type, topology, range, box, settings, filter, ...figures },
     hasMoved: movedAgo !== undefined,
     hasMovers: objects.some(({ changedAgo, isShaderDriven }) => changedAgo !== undefined || isShaderDriven),
+    mayMove: comparison.sample.mayMove,
     reach: reachOf(comparison),
     shadowless: unflagged.map((own) => ({ ...named(objects[own.object]), flag: own.flag, pixels: own.pixels.length })),
     faults: faults.map(({ fault }) => fault),

@@ -1,8 +1,10 @@
 import { kindsWith } from '../../model/config/plan.ts';
 import type { Fault, LightResult } from '../../model/evidence/truth.ts';
-import { type Advice, type Diagnosed, isWebGl, type Values } from './cause.ts';
+import { biasesOf, biasValues, isCsmAddon } from './biases.ts';
+import type { Advice, Values } from './cause.ts';
 import { metres, round } from './changes.ts';
-import { isOneMap, refit, WHOLE_MAP, withinMap } from './fit-map.ts';
+import { type Frame, fittedFrame, isOneMap, texelGrowthUnder } from './fit-map.ts';
+import { frameValues, sized } from './refit.ts';
 
 /** The nodes of `shadowcheck/shadows` take their sizes and biases as options, and ignore the light's. */
 const OWN_NODES: string[] = [...kindsWith('cached'), 'cached-spot', 'cached-point'];
@@ -11,9 +13,6 @@ const OF_NODE = {
   'less bias': "Lower the node's bias options",
   'finer texels': 'Give the node larger maps, or a shorter distance',
 };
-
-/** The `CSM` addon has a light for each cascade and places them itself, so no one light's property is the fix. */
-export const isCsmAddon = (light: LightResult): boolean => isWebGl(light) && light.topology === 'csm';
 
 /** Clears the slope under the filter's whole support at any angle, and keeps within what counts as attached. */
 export const fittingNormalBias = ({ texelMetres, supportTexels }: Fault): number => round(texelMetres * supportTexels);
@@ -38,11 +37,18 @@ export function managedAdvice(remedy: keyof typeof OF_NODE, fault: Fault, light:
   return isCsmAddon(light) && { reason: `${texels}. ${ofCsm}.` };
 }
 
-export const finer = (fault: Diagnosed, light: LightResult, wantedShare: number): ReturnType<typeof refit> =>
-  refit(light, fault, withinMap(fault.casterNeeds ?? WHOLE_MAP), wantedShare);
+/** A map with texels of at most this share of the picture's height: by a tighter frustum, and only then by its size. */
+export const finerFrame = (fault: Fault, light: LightResult, mostShare: number): Frame =>
+  sized(light, fittedFrame(light), fault, mostShare);
 
-export const ifEnough = (reason: string, { values, limit }: ReturnType<typeof refit>): Advice =>
-  limit ? { reason: `${reason} ${limit}` } : { reason, light: values };
+/** Large texels may have hidden acne, so finer ones come with the normal bias that clears it. */
+export function finerValues(light: LightResult, frame: Frame): Values {
+  const growth = texelGrowthUnder(light, frame);
+  return growth < 1 ? { ...frameValues(light, frame), ...biasValues(light, [1, biasesOf(light)[1]], growth) } : {};
+}
+
+export const unlessLimited = (reason: string, light: Values, limit?: string): Advice =>
+  limit ? { reason: `${reason} ${limit}` } : { reason, light };
 
 /** A depth bias is a share of the range, so it must shrink as the range grows. */
 export function withRange({ type, range, box, settings }: LightResult, near = box.near, far = box.far): Values {

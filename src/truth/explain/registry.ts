@@ -1,5 +1,6 @@
 import { type Cause, type FaultKind, kindOf, type LightResult } from '../../model/evidence/truth.ts';
 import type { Change } from '../../model/result/change.ts';
+import { asSupported } from './biases.ts';
 import { type Blame, type CauseDefinition, type Causes, type Diagnosed, isWebGl } from './cause.ts';
 import { acne } from './causes/acne.ts';
 import { coarse } from './causes/coarse.ts';
@@ -42,6 +43,10 @@ export function advise(fault: Diagnosed, light: LightResult): { problem: string;
   const own = { ...cause, ...cause.advise?.(fault, light) };
   const advice =
     (isWebGl(light) && cause.onWebGl) || (cause.remedy && managedAdvice(cause.remedy, fault, light)) || own;
-  const [{ problem = '' }, { reason = '' }, fix] = [own, advice, changesOf(advice, fault, light)];
+  const [{ problem = '' }, { reason = '' }, fix] = [
+    own,
+    advice,
+    changesOf({ ...advice, light: asSupported(light, advice.light) }, fault, light),
+  ];
   return fix.length > 0 ? { problem, hint: reason, fix } : { problem, hint: reason };
 }

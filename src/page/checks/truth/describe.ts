@@ -153,6 +153,7 @@ export function describeTruthLight(
       layersMask: shadow.camera.layers.mask,
       angle,
       focus: (shadow as SpotLight['shadow']).focus,
+      projects: Boolean(Reflect.get(light, 'map') ?? Reflect.get(light, 'colorNode')),
       ...(decay !== undefined && { intensity: light.intensity, decay }),
       splitMode: Object(Reflect.get(shadow, 'shadowNode')).mode,
       splits: Object(Reflect.get(shadow, 'shadowNode')).breaks,

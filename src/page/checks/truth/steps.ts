@@ -90,7 +90,9 @@ async function render(
     isOnCanvas && director.rasterise === 'all'
       ? await readPicture(director, backdropOf(director.stage.renderer.domElement)).catch(() => undefined)
       : undefined;
-  const sample = { ...taken.finish(), picture };
+  const { keyboard, scene } = director.stage;
+  const mayMove = keyboard?.isWatched() || castersOf(scene).some((caster) => 'skeleton' in caster);
+  const sample = { ...taken.finish(), picture, mayMove };
   const hasCutOuts = sample.geometry.draws.some(({ opacity }) => opacity === 'shader');
   if (hasCutOuts) cutOuts = taken.geometry;
   else taken.geometry.dispose();

@@ -8,7 +8,7 @@ import { liveTargets } from '../../renderer/workload/targets.ts';
 import type { Director } from '../../stage/director.ts';
 import { type Pose, poseOf } from '../../three/camera-pin.ts';
 import type { ShadowLight } from '../../three/internals.ts';
-import { castersOf, lightNameOf, namedObjects, pathOf, placeOf, shadowLightsOf } from '../../three/scene-graph.ts';
+import { lightNameOf, namedObjects, pathOf, placeOf, shadowLightsOf } from '../../three/scene-graph.ts';
 import * as truth from '../truth/steps.ts';
 import { LiveSettings } from './live-settings.ts';
 import { snapshot } from './snapshot.ts';
@@ -54,7 +54,7 @@ function optionsOf({ shadow }: ShadowLight): LiveLight['options'] {
   return Object.fromEntries(all.filter(([, value]) => typeof value === 'number'));
 }
 
-export function describe({ stage: { scene, keyboard } }: Director): LiveScene {
+export function describe({ stage: { scene } }: Director): LiveScene {
   noteLights(scene);
   const frameworks: LiveScene['frameworks'] = {};
   scene.traverse((object) => {
@@ -68,12 +68,10 @@ export function describe({ stage: { scene, keyboard } }: Director): LiveScene {
           name: lightNameOf(light),
           path: path.split(',').map(Number),
           follows: targets.size > 1,
-          projects: Boolean(Reflect.get(light, 'map') ?? Reflect.get(light, 'colorNode')),
           options: optionsOf(light),
         };
       }),
     ),
-    mayMove: keyboard?.isWatched() || castersOf(scene).some((caster) => 'skeleton' in caster),
     bytes: liveTargets().reduce((sum, { role, info }) => sum + (role === 'shadow' ? info.bytes : 0), 0),
     frameworks,
   };

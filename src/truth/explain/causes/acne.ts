@@ -6,7 +6,7 @@ import { type Blame, type CauseDefinition, type Causes, isWebGl } from '../cause
 import { metres, round, roundOutwards } from '../changes.ts';
 import { type ErrorFacts, isStipple } from '../error-facts.ts';
 import { isOneMap } from '../fit-map.ts';
-import { enoughNormalBias, finer, perMap, withRange } from '../map-advice.ts';
+import { enoughNormalBias, finerFrame, finerValues, perMap, withRange } from '../map-advice.ts';
 
 /** One step of a 24-bit depth buffer, or of the half floats that a variance map keeps. */
 const roundingOf = ({ light, map, ray }: ErrorFacts): number =>
@@ -81,11 +81,10 @@ export const acne: Causes = {
       const isWrongSign = (fault.depthBias ?? 0) < 0;
       // On a map that is nearly coarse, a bias as long as its texels would detach the shadows.
       const isNearlyCoarse = (fault.texelShare ?? 0) > TRUTH.fineTexel / 2 && isOneMap(light);
-      const fitted = isNearlyCoarse ? finer(fault, light, TRUTH.fineTexel / 3).values : {};
-      const isBiased = isNearlyCoarse && fitted['shadow.normalBias'] !== light.settings?.normalBias;
+      const finer = isNearlyCoarse && finerValues(light, finerFrame(fault, light, TRUTH.fineTexel));
       return {
         reason: `${isWrongSign ? 'A positive bias pushes surfaces into their own shadow. ' : ''}Texels are ${metres(fault.texelMetres)} here and the filter reaches ${round(fault.supportTexels)} of them, but normalBias is ${metres(fault.normalBiasMetres)}.${perMap(light, fault)}`,
-        light: { ...(isBiased ? fitted : enoughNormalBias(fault)), ...(isWrongSign && { 'shadow.bias': 0 }) },
+        light: { ...enoughNormalBias(fault), ...finer, ...(isWrongSign && { 'shadow.bias': 0 }) },
       };
     },
   },

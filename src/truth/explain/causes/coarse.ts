@@ -1,7 +1,8 @@
 import { TRUTH } from '../../../model/truth-thresholds.ts';
 import type { Causes } from '../cause.ts';
 import { metres, round } from '../changes.ts';
-import { finer, ifEnough } from '../map-advice.ts';
+import { finerFrame, finerValues, unlessLimited } from '../map-advice.ts';
+import { limitOf } from '../refit.ts';
 
 /** In radians. A map's texels grow with the tangent of its angle, which has no bound at a right angle. */
 const [WIDEST_ANGLE, USUAL_ANGLE] = [1.4, 1];
@@ -23,7 +24,8 @@ export const coarse: Causes = {
     remedy: 'finer texels',
     advise(fault, light) {
       const size = `A texel is ${metres(fault.texelMetres)} here, ${round(100 * (fault.texelShare ?? 0))}% of the picture's height, and no bias can make up for that.`;
-      return ifEnough(size, finer(fault, light, TRUTH.fineTexel / 3));
+      const frame = finerFrame(fault, light, TRUTH.fineTexel);
+      return unlessLimited(size, finerValues(light, frame), limitOf(light, frame, fault));
     },
   },
 };

@@ -2,11 +2,13 @@ import { clipOf } from '../../../model/geometry/light-facts.ts';
 import { dot, length, minus, rotated, transformed, unit } from '../../../model/geometry/vector.ts';
 import { TRUTH } from '../../../model/truth-thresholds.ts';
 import { PIERCED, UNDERGROUND } from '../../measure/comparison.ts';
+import { isCsmAddon } from '../biases.ts';
 import { type Blame, type CauseDefinition, type Causes, DEPTH_MATERIAL, type Test } from '../cause.ts';
 import { metres, round, roundOutwards, scaleValues } from '../changes.ts';
 import { type Absence, type ErrorFacts, isAtContact, RECEIVER } from '../error-facts.ts';
-import { isOneMap, refit, unionOf, WHOLE_MAP } from '../fit-map.ts';
-import { enoughNormalBias, finer, ifEnough, isCsmAddon, withRange } from '../map-advice.ts';
+import { cascadeDepthFor, isOneMap, sizeOf } from '../fit-map.ts';
+import { enoughNormalBias, finerFrame, finerValues, unlessLimited, withRange } from '../map-advice.ts';
+import { CHEAP_MAP, frameValues, limitOf, sized, widened } from '../refit.ts';
 
 type Adviser = CauseDefinition['advise'];
 
@@ -42,22 +44,31 @@ const sides: Adviser = (fault, light) => {
   }
   if (!isOneMap(light)) return {};
   const { left, right, bottom, top } = light.box;
-  const reason = `The map covers ${metres(right - left)} by ${metres(top - bottom)}, and these shadows need more. If they are meant to end, fade them out before its edge, or declare the topology's distance.`;
-  return ifEnough(reason, refit(light, light.reach ?? fault, unionOf([fault.needs, WHOLE_MAP]), TRUTH.fineTexel / 2));
+  const texels = light.reach ?? fault;
+  const [all, nearer] = [1, 0.5].map((share) =>
+    sized(light, widened(light, [fault.needs], share), texels, TRUTH.passableTexel),
+  );
+  // Texels are too large for all of them only where the camera is close, and from there the far ones hardly show.
+  const frame = Number(all.size) <= Math.max(sizeOf(light), CHEAP_MAP) && !limitOf(light, all, texels) ? all : nearer;
+  const rest = frame === all ? '' : ' The furthest would also take a larger map, or cascades.';
+  const reason = `The map covers ${metres(right - left)} by ${metres(top - bottom)}, and these shadows need more.${rest} If they are meant to end, fade them out before its edge, or declare the topology's distance.`;
+  return unlessLimited(reason, frameValues(light, frame), limitOf(light, frame, texels));
 };
 
 const near: Adviser = ({ needs }, light) => {
   const [[least], { near: plane, far }] = [needs.depthMetres, light.box];
   const [owner, end] = isCsmAddon(light) ? ["CSM's", 'its `lightFar`'] : ["node's", "the shadow camera's far"];
-  const margin = `Raise the ${owner} \`lightMargin\` by at least ${metres(1.5 * (plane - least))}, and ${end} by as much.`;
+  const margin = `Raise the ${owner} \`lightMargin\` by ${metres(cascadeDepthFor(light, needs).moreMetres)}, and ${end} by as much.`;
   if (light.topology === 'csm') return { reason: margin };
   const wanted = light.type === 'directional' ? least - 0.25 * Math.max(Math.abs(least), far - plane) : least / 2;
   const reason = `It lies ${metres(least)} along the light, and the near plane at ${metres(plane)}.`;
   return { reason, light: withRange(light, round(wanted)) };
 };
 
-const far: Adviser = ({ needs: { depthMetres } }, light) => {
-  if (isCsmAddon(light)) return { reason: `Raise the CSM's \`lightFar\` to ${metres(1.5 * depthMetres[1])}.` };
+const far: Adviser = ({ needs }, light) => {
+  const { depthMetres } = needs;
+  if (isCsmAddon(light))
+    return { reason: `Raise the CSM's \`lightFar\` to ${metres(cascadeDepthFor(light, needs).farMetres)}.` };
   const reason = `Receivers reach ${metres(depthMetres[1])} along the light, and the map ends at ${metres(light.box.far)}.`;
   return { reason, light: withRange(light, undefined, roundOutwards(depthMetres[1] * 1.5)) };
 };
@@ -180,7 +191,7 @@ export const missing: Causes = {
     ...JOINT,
     suggests: leaksAtJoint,
     reason: 'It is thinner than the filter. Make it thicker, or the map finer.',
-    advise: (fault, light) => ({ light: finer(fault, light, TRUTH.thinLine / 6).values }),
+    advise: (fault, light) => ({ light: finerValues(light, finerFrame(fault, light, TRUTH.thinLine / 6)) }),
   },
   bleed: {
     suggests: ({ isBlocked, light }) => isBlocked && light.filter === 'vsm',

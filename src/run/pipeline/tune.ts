@@ -11,7 +11,7 @@ import { type Change, mergeChanges, SNAPPED } from '../../model/result/change.ts
 import type { Finding } from '../../model/result/finding.ts';
 import type { Choice } from '../../model/result/tuning.ts';
 import { portablePath } from '../../store/input-file.ts';
-import { hasSides } from '../../tune/moves.ts';
+import { snapped } from '../../tune/moves.ts';
 import { figuresBeside, figuresOf, summaryOf, sunBeyondOneMap } from '../../tune/outcome.ts';
 import { pasteText } from '../../tune/paste-text.ts';
 import { hintsOf, repaired, withoutHarm } from '../../tune/proof.ts';
@@ -28,7 +28,7 @@ const WIDER_KINDS: TopologyKind[] = ['follow', 'sun', 'csm', 'clipmap'];
 const MOST_TOPOLOGIES = 2;
 /** The checks that give a choice its price. */
 const PRICING: CheckId[] = ['truth', 'trace', 'resources'];
-/** Those that a model or module as it ships always gets. It gets others where a pass or a comparison needs them. */
+/** Those that a scene as it ships always gets. It gets others where a pass or a comparison needs them. */
 const FIRST_CHECKS: CheckId[] = [...PRICING, 'rules'];
 const MOST_FURTHER_PROOFS = 2;
 
@@ -61,8 +61,7 @@ class CaseTuning {
   constructor(bench: Bench, planned: PlannedCase, module: TuneModule) {
     this.bench = bench;
     this.planned = { ...planned, plan: { ...planned.plan, hasHeldOutViews: true } };
-    // An app's checks share one page, so any that came later would cost a load of their own.
-    this.first = planned.plan.source.kind === 'url' ? this.planned : withChecks(this.planned, FIRST_CHECKS);
+    this.first = withChecks(this.planned, FIRST_CHECKS);
     this.module = module;
   }
 
@@ -97,9 +96,7 @@ class CaseTuning {
     const { search } = this.searched;
     const { samples, judged } = this.shipped as SavedTrial;
     const changes = search?.changes ?? [];
-    const mayFollow = lightsOf(samples).some(
-      (light) => hasSides(light) && (light.hasMoved || this.searched.scene?.mayMove),
-    );
+    const mayFollow = lightsOf(samples).some((light) => snapped(light).length > 0 && (light.hasMoved || light.mayMove));
     const mayCrawl = mayFollow && changes.every(({ to }) => to !== SNAPPED);
     const needsAll = judged.verdict === 'pass' || changes.length === 0;
     const own = await this.asShipped(needsAll ? this.planned.plan.checks : mayCrawl ? ['shimmer'] : []);

@@ -1,5 +1,6 @@
 // A default run of built apps, against a bare script that loads each, draws 60 frames and takes a screenshot.
-//   node bench/apps.js FOLDER[=SELECTOR_TO_CLICK]... [--adapter hardware]
+//   node bench/apps.js FOLDER[=SELECTOR_TO_CLICK]... [--adapter hardware] [--hold KEY] [--size WxH] [--tune]
+// With --tune, it is `tune` against that run.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { availableParallelism } from 'node:os';
@@ -12,14 +13,48 @@ import { inRepository, lastReport } from './support/timed-cli.js';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { adapter: { type: 'string', default: 'software' } },
+  options: {
+    adapter: { type: 'string', default: 'software' },
+    hold: { type: 'string' },
+    size: { type: 'string' },
+    tune: { type: 'boolean' },
+  },
 });
 const short = (value, unit) => `${Number(value.toPrecision(2))}${unit}`;
 
-async function timeApp(folder, click) {
-  const server = createServer(sirv(folder, { dev: true })).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const url = `http://127.0.0.1:${server.address().port}/`;
+function start(command, url, click) {
+  const { adapter, hold, size } = flags;
+  const given = Object.entries({ click: click[0], adapter, hold, size }).filter(([, value]) => value);
+  return startNode([
+    inRepository('bin/shadowcheck.js'),
+    command,
+    url,
+    ...given.flatMap(([flag, value]) => [`--${flag}`, value]),
+  ]);
+}
+
+async function finished(command) {
+  const cost = await command.end();
+  // One that gave up early would look fast.
+  if (cost.code > 1) throw new Error(cost.output);
+  return cost;
+}
+
+async function timeTune(url, click) {
+  const run = await finished(start('run', url, click));
+  const tune = await finished(start('tune', url, click));
+  const [{ trials, verdict }] = lastReport().tunings;
+  return [
+    short(tune.seconds, ' s'),
+    short(run.seconds, ' s'),
+    short(tune.seconds / run.seconds, 'x'),
+    short(tune.cpuSeconds / run.cpuSeconds, 'x'),
+    trials,
+    `${run.code === 0 ? 'pass' : 'fail'}, then ${verdict}`,
+  ];
+}
+
+async function timeRun(url, click) {
   const bare = await startNode([
     inRepository('bench/support/bare-app.js'),
     flags.adapter,
@@ -28,16 +63,11 @@ async function timeApp(folder, click) {
     ...click,
   ]).end();
   if (bare.code !== 0) throw new Error(bare.output);
-  const clicks = click.flatMap((selector) => ['--click', selector]);
-  const run = startNode([inRepository('bin/shadowcheck.js'), 'run', url, ...clicks, '--adapter', flags.adapter]);
+  const run = start('run', url, click);
   const first = await run.until(': found ').catch(() => undefined);
-  const rest = await run.end();
-  server.close();
-  // A run that gave up early would look fast.
-  if (rest.code > 1) throw new Error(rest.output);
+  const rest = await finished(run);
   const [seconds, cpuSeconds] = ['seconds', 'cpuSeconds'].map((cost) => (first?.[cost] ?? 0) + rest[cost]);
   return [
-    basename(folder),
     short(seconds, ' s'),
     short(bare.seconds, ' s'),
     short(seconds / bare.seconds, 'x'),
@@ -47,13 +77,20 @@ async function timeApp(folder, click) {
 }
 
 const rows = [];
-for (const [folder, ...click] of positionals.map((word) => word.split(/=(.+)/, 2)))
-  rows.push(await timeApp(folder, click));
+for (const [folder, ...click] of positionals.map((word) => word.split(/=(.+)/, 2))) {
+  const server = createServer(sirv(folder, { dev: true })).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const url = `http://127.0.0.1:${server.address().port}/`;
+  rows.push([basename(folder), ...(await (flags.tune ? timeTune : timeRun)(url, click))]);
+  server.close();
+}
 const adapter =
   flags.adapter === 'hardware' ? lastReport().cases[0].environment.adapter.description : 'the software adapter';
 record(
   `${availableParallelism()} cores, with ${adapter}`,
-  ['App', 'Run', 'Bare script', 'Ratio', 'Ratio of CPU time', 'First finding'],
+  flags.tune
+    ? ['App', 'Tune', 'Run', 'Ratio', 'Ratio of CPU time', 'Trials', 'Verdict']
+    : ['App', 'Run', 'Bare script', 'Ratio', 'Ratio of CPU time', 'First finding'],
   rows,
-  `apps ${flags.adapter}`,
+  `apps ${flags.tune ? 'tune ' : ''}${flags.adapter}`,
 );

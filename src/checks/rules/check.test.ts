@@ -157,6 +157,15 @@ it('reports a trap once, at the first moment in which it fails', () => {
   expect(judge({ moments, kind: 'csm' })).toMatchObject([{ verdict: 'fail', light: 'sun', frame: 1 }]);
 });
 
+it('warns once of all meshes that share a trap and are not waived, and fails each by itself', () => {
+  const meshesWith = (trait) => ['oak', 'ash', 'elm'].map((name) => ({ name, groups: [], trait, offsetMetres: 9 }));
+  expect(judge({ meshes: meshesWith('unshared-cut-out'), waive: 'oak' })).toMatchObject([
+    { verdict: 'warn', object: 'ash', others: ['elm'] },
+  ]);
+  const failures = judge({ meshes: meshesWith('local-receiver-position'), lights: [sun()] });
+  expect(failures.map(({ verdict, object }) => `${verdict} ${object}`)).toEqual(['fail oak', 'fail ash', 'fail elm']);
+});
+
 it("honours a waiver for a mesh's group", () => {
   const meshes = [{ name: 'leaf', groups: ['hedge'], trait: 'unshared-cut-out', offsetMetres: 0 }];
   expect(judge({ meshes, waive: 'wall' })).toHaveLength(1);

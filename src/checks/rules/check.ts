@@ -1,3 +1,4 @@
+import { groupBy } from '../../model/collections.ts';
 import { RENDERER_NAMES, rendererOf } from '../../model/config/renderers.ts';
 import { type RulesEvidence, rulesEvidenceSchema } from '../../model/evidence/rules.ts';
 import type { Finding } from '../../model/result/finding.ts';
@@ -16,6 +17,14 @@ function scopeOf({ renderers, from, until }: Rule): string {
   return parts.length > 0 ? ` (${parts.join(', ')})` : '';
 }
 
+/** Meshes with the same warning share one. */
+function grouped(findings: Finding[]): Finding[] {
+  const groups = groupBy(findings, (own) => (own.verdict === 'warn' && !own.light ? own.message : own));
+  return [...groups.values()].map(([first, ...rest]) =>
+    rest.length > 0 ? { ...first, others: rest.flatMap(({ object }) => object ?? []) } : first,
+  );
+}
+
 /** A trap shows at many moments. It is reported once for each light or mesh: where it first fails, else first warns. */
 function findingsOf(rule: Rule, facts: Facts, { waived }: CheckContext): Finding[] {
   const id = `rules/${rule.id}`;
@@ -27,7 +36,7 @@ function findingsOf(rule: Rule, facts: Facts, { waived }: CheckContext): Finding
     if (known && (known.verdict === 'fail' || fault.verdict === 'warn')) continue;
     bySubject.set(subject, { rule: id, kind: rule.kind ?? 'setup', ...fault });
   }
-  return [...bySubject.values()];
+  return grouped([...bySubject.values()]);
 }
 
 export const rulesCheck: Check<RulesEvidence> = {

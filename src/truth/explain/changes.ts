@@ -29,7 +29,7 @@ export function propertiesOf({ box, range, settings }: LightResult): Properties 
     ...boxProperties(box),
     distance: range,
     angle: settings?.angle,
-    decay: settings?.decay,
+    intensity: settings?.intensity,
     'shadow.focus': settings?.focus,
     'shadow.bias': settings?.bias,
     'shadow.normalBias': settings?.normalBias,

@@ -227,7 +227,7 @@ export class LightSearch {
   private *lowerBiases(): Steps {
     const [ownNormal, ownDepth] = biasesOf(this.tuned(this.best));
     // A depth bias opens a gap at every foot, or makes acne if its sign is wrong, so a normal bias is tried in its place.
-    if (ownDepth < 0 || ownDepth > Math.max(0.5, 2 * ownNormal))
+    if ((ownDepth < 0 || ownDepth > Math.max(0.5, 2 * ownNormal)) && !this.has(/back-face/, this.task.whole))
       yield* this.try(this.best, (light) => biased(light, [0.5, clamp(ownDepth / 3, 0, 1)]));
     const first = this.best;
     const biases = biasesOf(this.tuned(first)).map((share) => Math.min(share, MOST_BIAS)) as Biases;

@@ -15,9 +15,9 @@ const wrongIn = ({ lights }: Samples[number]): number =>
 
 /**
  * The few samples in which settings are tried: the worst of each fault, and the least like it where one would be all.
- * The held-out views are left for the proof, but for one that shows a further fault of a scene that fails anyway.
+ * Only a proof that failed has held-out views. They are left for the next, but for one that shows a further fault.
  */
-export function chooseMoments(samples: Samples, judge: Judge, isProof = false): { seen: Samples; chosen: Samples } {
+export function chooseMoments(samples: Samples, judge: Judge): { seen: Samples; chosen: Samples } {
   const faultsIn = (some: Samples): Finding[] => judge(some).findings.filter(({ verdict }) => verdict === 'fail');
   const worstOf = ({ view, frame }: Finding): Samples =>
     samples.filter((each) => each.view === view && each.frame === frame).slice(0, 1);
@@ -25,7 +25,7 @@ export function chooseMoments(samples: Samples, judge: Judge, isProof = false): 
   const known = faultsIn(open);
   const isNews = ({ rule, light }: Finding): boolean =>
     !known.some((each) => each.rule === rule && each.light === light);
-  const hidden = known.length > 0 || isProof ? faultsIn(samples).filter(isNews).slice(0, 1) : [];
+  const hidden = samples.some(isHeldOut) ? faultsIn(samples).filter(isNews).slice(0, 1) : [];
   const chosen = [...new Set([...known, ...hidden].flatMap(worstOf))].slice(0, MOST_MOMENTS);
   if (chosen.length === 0) chosen.push(...open.toSorted((a, b) => wrongIn(b) - wrongIn(a)).slice(0, 1));
 

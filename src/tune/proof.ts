@@ -6,6 +6,7 @@ import { type Change, mergeChanges } from '../model/result/change.ts';
 import type { Finding } from '../model/result/finding.ts';
 import { threshold } from '../model/thresholds.ts';
 import { MAX_MAP_SIZE, sizeOf } from '../truth/explain/fit-map.ts';
+import { isHeldOut } from './moments.ts';
 import { snapped } from './moves.ts';
 import { faultsOf, isOf, type JudgedTrial, keyOf, lightsOf } from './trial.ts';
 
@@ -49,15 +50,24 @@ export async function repaired<Run extends JudgedTrial>(
   return best;
 }
 
+const counts = ({ verdict }: Finding): boolean => verdict !== 'pass' && verdict !== 'skipped';
+
+/** Hidden by a fault or not, the other two say that a shadow is absent by choice, which no setting of a map brings about. */
+const isOurs = (finding: Finding): boolean =>
+  counts(finding) && !['truth/shadowless', 'truth/unchecked'].includes(finding.rule);
+
+/** Only then can it matter how the scene as it ships looks in those views. */
+export const isWrongInHeldOutViews = ({ samples, judged }: JudgedTrial): boolean =>
+  judged.findings.some((finding) => isOurs(finding) && isHeldOut({ view: finding.view ?? '' })) ||
+  samples
+    .filter(isHeldOut)
+    .some((sample) => sample.lights.some((light) => ratioOf(light.faults, light, sample) > MOST_VISIBLE_ERROR));
+
 /** The faults and warnings of a proof that the scene does not have with its own settings. */
 export function addedFindings(proof: JudgedTrial, own: JudgedTrial): Finding[] {
-  const counts = ({ verdict }: Finding): boolean => verdict !== 'pass' && verdict !== 'skipped';
-  // Hidden by a fault or not, these say that a shadow is absent by choice, which no setting of a map brings about.
-  const isOurs = ({ rule }: Finding): boolean => !['truth/shadowless', 'truth/unchecked'].includes(rule);
   const had = own.judged.findings.filter(counts);
   return proof.judged.findings.filter(
-    (found) =>
-      counts(found) && isOurs(found) && !had.some(({ rule, light }) => rule === found.rule && light === found.light),
+    (found) => isOurs(found) && !had.some(({ rule, light }) => rule === found.rule && light === found.light),
   );
 }
 
@@ -102,15 +112,15 @@ function helps(proof: JudgedTrial, own: JudgedTrial): boolean {
 /**
  * The proof if it helps, and harms nothing. Otherwise each harmed light keeps its own settings, if that harms nothing in turn.
  * Undefined where the scene is best left as it is.
- * @param ownFor The scene with its own settings, under at least the checks of these findings.
+ * @param ownFor The scene with its own settings, under the checks and in the views where this trial shows something.
  */
 export async function withoutHarm<Run extends JudgedTrial>(
   proof: Run,
   prove: (changes: Change[]) => Promise<Run>,
-  ownFor: (findings: Finding[]) => Promise<JudgedTrial>,
+  ownFor: (trial: Run) => Promise<JudgedTrial>,
 ): Promise<Run | undefined> {
   const harmOf = async (trial: Run): Promise<{ isHarmless: boolean; lights: LightResult[] }> => {
-    const own = await ownFor(trial.judged.findings);
+    const own = await ownFor(trial);
     const lights = harmedLights(trial, own);
     return { isHarmless: lights.length + addedFindings(trial, own).length === 0 && helps(trial, own), lights };
   };

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { onLight } from '../truth/explain/changes.ts';
 import { advise } from '../truth/explain/registry.ts';
-import { harmedLights, hintsOf, repaired, withoutHarm } from './proof.ts';
+import { harmedLights, hintsOf, isWrongInHeldOutViews, repaired, withoutHarm } from './proof.ts';
 import { Search } from './search.ts';
 
 const OWN = { left: -5, right: 5, bottom: -5, top: 5, size: 1024, normalBias: 0.02, bias: 0 };
@@ -292,6 +292,18 @@ test('a frame that only the proof has sampled is held against the worst of the s
     return harmedLights(proof, proofOf([])).map(({ name }) => name);
   };
   expect([withAcne(500), withAcne(900)]).toEqual([[], ['sun']]);
+});
+
+test('the scene as it ships is needed in the held-out views only where the proof shows an error in one', () => {
+  const inView = (view, changes) => {
+    const proof = proofOf(changes);
+    return isWrongInHeldOutViews({ ...proof, samples: proof.samples.map((sample) => ({ ...sample, view })) });
+  };
+  expect([inView('held-out-left', []), inView('held-out-left', setting(0, 0.02)), inView('default', [])]).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });
 
 test('settings that cure nothing are not offered', async () => {

@@ -5,7 +5,7 @@ import { type Change, keyOfChange, mergeChanges, SNAPPED } from '../model/result
 import { threshold } from '../model/thresholds.ts';
 import { largestMapOf, sizeOf } from '../truth/explain/fit-map.ts';
 import { LightSearch, SMALLEST_MAP } from './light-search.ts';
-import { chooseMoments, isHeldOut } from './moments.ts';
+import { chooseMoments } from './moments.ts';
 import { reframed, snapped } from './moves.ts';
 import type { Room } from './room.ts';
 import { causesOf, fails, type Score, scoreOf } from './score.ts';
@@ -24,8 +24,6 @@ export interface SearchedScene extends LiveScene, Room {
   samples: Samples;
   /** What an earlier tune left in the module. */
   earlier: Change[];
-  /** Whether its settings are tuned ones that have failed their proof, in whichever view. */
-  isProof?: boolean;
   judge: Judge;
   /** Renders some of the samples again with these changes in place of any before. */
   try(changes: Change[], moments: Moment[]): Promise<Samples>;
@@ -56,7 +54,7 @@ export class Search {
 
   constructor(scene: SearchedScene) {
     this.scene = scene;
-    const { seen, chosen } = chooseMoments(scene.samples, scene.judge, scene.isProof);
+    const { seen, chosen } = chooseMoments(scene.samples, scene.judge);
     this.seen = seen;
     this.moments = chosen.map(({ view, frame }) => ({ view, frame }));
     this.lights = lightsOf(chosen).filter(({ settings }) => settings);
@@ -86,8 +84,7 @@ export class Search {
   async run(): Promise<void> {
     let whole = this.scoresIn({ changes: [], samples: this.seen });
     let { shared, scores } = this.best;
-    const asRun = this.scoresIn({ changes: [], samples: this.seen.filter((sample) => !isHeldOut(sample)) });
-    let hinted = whole.map((own, index) => (fails(asRun[index]) ? { ...asRun[index], faults: own.faults } : own));
+    let hinted = whole;
     if (this.scene.earlier.length > 0) {
       shared = this.scene.earlier.filter((change) => !this.lights.some((light) => isOf(light, change)));
       scores = this.scoresIn(await this.try(this.scene.earlier));

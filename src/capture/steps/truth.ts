@@ -184,7 +184,7 @@ export class TruthWalk {
   private async take(view: string, frame: number, taken: Taken, startMs: number): Promise<boolean> {
     if (!taken) return false;
     if (await this.session.page.truth.hasLostMaps()) throw new SkippedMapNeeded();
-    if (this.context.plan.hasHeldOutViews) await this.session.page.tune.remember({ view, frame });
+    if (this.context.plan.isTuned) await this.session.page.tune.remember({ view, frame });
     const { sample, hasCutOuts } = taken;
     this.context.progress(`tracing ${view === 'path' ? `frame ${frame}` : `view ${view}`}`);
 

@@ -126,6 +126,8 @@ export interface CasePlan {
   path?: PathPlan;
   /** `tune`: the text of `function applyShadowSettings`, which the page calls before the scene's first render. */
   shadowSettings?: string;
+  /** `tune`: the page remembers the moments that `truth` samples, to render them again. */
+  isTuned?: boolean;
   /** `tune`: `truth` also judges views that the search did not see. */
   hasHeldOutViews?: boolean;
   /** The objects that waivers name. The config makes these names public, so they are never taken for secrets. */

@@ -84,7 +84,6 @@ export function searchingRound(
     const search: Search = new Search({
       ...page,
       earlier: earlier ?? [],
-      isProof: !earlier,
       judge,
       ...room,
       async try(changes, moments) {

@@ -14,7 +14,7 @@ import { portablePath } from '../../store/input-file.ts';
 import { snapped } from '../../tune/moves.ts';
 import { figuresBeside, figuresOf, summaryOf, sunBeyondOneMap } from '../../tune/outcome.ts';
 import { pasteText } from '../../tune/paste-text.ts';
-import { hintsOf, repaired, withoutHarm } from '../../tune/proof.ts';
+import { hintsOf, isWrongInHeldOutViews, repaired, withoutHarm } from '../../tune/proof.ts';
 import type { Room } from '../../tune/room.ts';
 import { faultsOf, type JudgedTrial, lightsOf, type Samples } from '../../tune/trial.ts';
 import { outDirectory } from '../options.ts';
@@ -44,6 +44,8 @@ const pictureIn = (samples: Samples, at?: Moment): string | undefined =>
 class CaseTuning {
   private readonly bench: Bench;
   private readonly planned: PlannedCase;
+  /** With the held-out views. */
+  private readonly proved: PlannedCase;
   /** With the checks that it gets before the search. */
   private readonly first: PlannedCase;
   private readonly module: TuneModule;
@@ -54,13 +56,14 @@ class CaseTuning {
   private proving?: Change[];
   /** The scene as it ships, under the checks that have been needed so far. */
   private shipped?: SavedTrial;
-  /** The same at first, with the held-out views. */
-  private own?: SavedTrial;
+  /** Its `truth` with the held-out views, once a proof has shown something in those. */
+  private heldOut?: SavedTrial;
   private furtherTrials = 0;
 
   constructor(bench: Bench, planned: PlannedCase, module: TuneModule) {
     this.bench = bench;
-    this.planned = { ...planned, plan: { ...planned.plan, hasHeldOutViews: true } };
+    this.planned = { ...planned, plan: { ...planned.plan, isTuned: true } };
+    this.proved = { ...planned, plan: { ...this.planned.plan, hasHeldOutViews: true } };
     this.first = withChecks(this.planned, FIRST_CHECKS);
     this.module = module;
   }
@@ -69,8 +72,11 @@ class CaseTuning {
     try {
       const { bench, first, module, searched } = this;
       this.room = await roomOf(bench, withChecks(first, ['trace', 'resources']));
-      this.own = await trialsOf(bench, first, searchingRound(bench, first, searched, this.room, module.changes))([]);
-      this.shipped = inOwnViews(bench, this.own);
+      this.shipped = await trialsOf(
+        bench,
+        first,
+        searchingRound(bench, first, searched, this.room, module.changes),
+      )([]);
       const after = await this.prove(await this.candidate());
       return this.result(after, await this.tryTopologies(after));
     } catch (error) {
@@ -119,7 +125,7 @@ class CaseTuning {
       const isSearched = this.proofs++ === 0 && !searched.search?.isFailing;
       this.proving = wanted;
       const round = isSearched ? searchingRound(this.bench, planned, again, this.room) : undefined;
-      const proof = await trialsOf(this.bench, planned, round, module.changes)(wanted);
+      const proof = await trialsOf(this.bench, this.proved, round, module.changes)(wanted);
       further = again.search && !again.search.isFailing ? again.search.changes : [];
       this.furtherTrials += again.search?.trials ?? 0;
       for (const property of [...wanted.map(({ property }) => property), ...(again.search?.tried ?? [])])
@@ -132,10 +138,12 @@ class CaseTuning {
     const next = (trial: SavedTrial): Change[] => [...further, ...this.hintsBeyondSearch(trial)];
     const proof = await repaired(await render(changes), render, MOST_FURTHER_PROOFS, next);
     if (proof.judged.verdict === 'inconclusive') return proof;
-    const ownFor = async (found: Finding[]): Promise<JudgedTrial> => {
-      const { judged } = await this.asShipped(found.map(({ rule }) => rule.split('/')[0]));
-      const own = this.own as SavedTrial;
-      return { ...own, judged: { ...judged, findings: [...judged.findings, ...own.judged.findings] } };
+    const ownFor = async (trial: SavedTrial): Promise<JudgedTrial> => {
+      const shipped = await this.asShipped(trial.judged.findings.map(({ rule }) => rule.split('/')[0]));
+      if (!isWrongInHeldOutViews(trial)) return shipped;
+      this.heldOut ??= await trialsOf(this.bench, withChecks(this.proved, ['truth']), { isPartial: true })([]);
+      const findings = [...shipped.judged.findings, ...this.heldOut.judged.findings];
+      return { ...this.heldOut, judged: { ...shipped.judged, findings } };
     };
     const kept = await withoutHarm(proof, render, ownFor);
     // What is left in a held-out view was there before, and no player need ever see it.
@@ -145,7 +153,7 @@ class CaseTuning {
   /** The first few topologies that this renderer can run and that pass, where one map is not enough. */
   private async tryTopologies(after: SavedTrial): Promise<SavedTrial[]> {
     const sun = sunBeyondOneMap(after);
-    const { plan, ...rest } = withChecks(this.planned, PRICING);
+    const { plan, ...rest } = withChecks(this.proved, PRICING);
     const passing: SavedTrial[] = [];
     for (const kind of sun === undefined ? [] : kindsThatRun(after.judged.environment, WIDER_KINDS)) {
       if (passing.length === MOST_TOPOLOGIES) break;

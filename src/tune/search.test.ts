@@ -150,6 +150,15 @@ test("a hint's larger map is given up where the user's size is enough", async ()
   expect(await tune({ span: 16 }, { hint })).toMatchObject({ faults: [], size: 1024 });
 });
 
+test("a hint's larger map is kept where nothing cheaper passes", async () => {
+  const sun = { span: 120, own: WIDE };
+  const shipped = sunWith(sun, []);
+  const { faults, size, box } = await tune(sun, { hint: AS_RUN });
+  const hinted = sunWith(sun, fixOf(shipped.faults[0], shipped));
+  expect([faults, size, box]).toEqual([[], 2048, hinted.box]);
+  expect(hinted.settings.mapSize).toEqual([2048, 2048]);
+});
+
 test('a coarse map is fitted to still casters, and leaves room around one that may move', async () => {
   const still = await tune({ span: 0.7, own: WIDE });
   const moving = await tune({ span: 0.7, own: WIDE, mayMove: true });

@@ -18,6 +18,7 @@ export const TRUTH_THRESHOLDS = {
   // What a map may do.
   'truth.plainTexels': [3, 'texels', 'a plain filter or bias reaches this far, and more was chosen'],
   'truth.fineTexel': [0.01, 'ratio', 'a finer texel makes no shadow coarse'],
+  'truth.passableTexel': [0.015, 'ratio', 'no wider frustum or smaller map is offered if its texels would be larger'],
   'truth.coarseTexel': [0.03, 'ratio', 'texels excuse no edge that lies further than this from its place'],
   'truth.blobSpan': [16, 'texels', 'a whole shadow of fewer, and most of it edge, is a blob'],
   'truth.unknownPenumbra': [
@@ -46,7 +47,6 @@ export const TRUTH_THRESHOLDS = {
   ],
   'truth.veilOpacity': [0.8, 'ratio', 'shadows show through a surface that is no denser'],
   'truth.clearRoughness': [0.4, '', 'rougher glass is frosted, and may cast'],
-  'truth.weakLamp': [20, '', 'the intensity up to which a lamp that lights nothing was meant to have no falloff'],
   'truth.maxLookupShift': [0.15, 'ratio', 'of its distance: a lookup that is moved further is no ripple'],
   'truth.lostShadows': [0.75, 'ratio', 'where so much of all shadow lands on what receives none, a flag was forgotten'],
   'truth.cutOffShadow': [0.25, 'ratio', "a map that leaves out more of a stand-in's shadow has cut it off"],

@@ -5,9 +5,10 @@ import type { LightResult } from '../model/evidence/truth.ts';
 import { type Change, mergeChanges } from '../model/result/change.ts';
 import type { Finding } from '../model/result/finding.ts';
 import { threshold } from '../model/thresholds.ts';
-import { MAX_MAP_SIZE } from '../truth/explain/fit-map.ts';
+import { MAX_MAP_SIZE, sizeOf } from '../truth/explain/fit-map.ts';
+import { isHeldOut } from './moments.ts';
 import { snapped } from './moves.ts';
-import { faultsOf, isOf, type JudgedTrial, keyOf, lightsOf, sizeOf } from './trial.ts';
+import { faultsOf, isOf, type JudgedTrial, keyOf, lightsOf } from './trial.ts';
 
 /** What a finer map of a topology can cure. */
 const TEXEL_FAULTS = ['coarse', 'acne', 'detachment', 'seam', 'missing'];
@@ -49,15 +50,24 @@ export async function repaired<Run extends JudgedTrial>(
   return best;
 }
 
+const counts = ({ verdict }: Finding): boolean => verdict !== 'pass' && verdict !== 'skipped';
+
+/** Hidden by a fault or not, the other two say that a shadow is absent by choice, which no setting of a map brings about. */
+const isOurs = (finding: Finding): boolean =>
+  counts(finding) && !['truth/shadowless', 'truth/unchecked'].includes(finding.rule);
+
+/** Only then can it matter how the scene as it ships looks in those views. */
+export const isWrongInHeldOutViews = ({ samples, judged }: JudgedTrial): boolean =>
+  judged.findings.some((finding) => isOurs(finding) && isHeldOut({ view: finding.view ?? '' })) ||
+  samples
+    .filter(isHeldOut)
+    .some((sample) => sample.lights.some((light) => ratioOf(light.faults, light, sample) > MOST_VISIBLE_ERROR));
+
 /** The faults and warnings of a proof that the scene does not have with its own settings. */
 export function addedFindings(proof: JudgedTrial, own: JudgedTrial): Finding[] {
-  const counts = ({ verdict }: Finding): boolean => verdict !== 'pass' && verdict !== 'skipped';
-  // Hidden by a fault or not, these say that a shadow is absent by choice, which no setting of a map brings about.
-  const isOurs = ({ rule }: Finding): boolean => !['truth/shadowless', 'truth/unchecked'].includes(rule);
   const had = own.judged.findings.filter(counts);
   return proof.judged.findings.filter(
-    (found) =>
-      counts(found) && isOurs(found) && !had.some(({ rule, light }) => rule === found.rule && light === found.light),
+    (found) => isOurs(found) && !had.some(({ rule, light }) => rule === found.rule && light === found.light),
   );
 }
 
@@ -68,10 +78,10 @@ export function harmedLights(proof: JudgedTrial, own: JudgedTrial): LightResult[
     { samples }: JudgedTrial,
     light: LightResult,
     { view, frame }: { view: string; frame: number },
-  ): number => {
+  ): number | undefined => {
     const sample = samples.find((each) => each.view === view && each.frame === frame);
     const seen = sample?.lights.find((each) => keyOf(each) === keyOf(light));
-    return sample && seen ? ratioOf(seen.faults, seen, sample) : Number.NaN;
+    return sample && seen && ratioOf(seen.faults, seen, sample);
   };
   return lightsOf(proof.samples).filter((light) => {
     const was = lightsOf(own.samples).find((each) => keyOf(each) === keyOf(light));
@@ -79,8 +89,12 @@ export function harmedLights(proof: JudgedTrial, own: JudgedTrial): LightResult[
       was &&
       sizeOf(light) > sizeOf(was) &&
       faultsOf(proof).some((fault) => fault.light === light.name && fault.rule.startsWith('truth/'));
+    // An app's later samples fall on other frames in each page, and are then held against the worst that it had.
+    const ownWorst = Math.max(...own.samples.map((moment) => shareIn(own, light, moment) ?? 0));
     const looksWorse = proof.samples.some(
-      (moment) => shareIn(proof, light, moment) > Math.max(1.1 * shareIn(own, light, moment), MOST_VISIBLE_ERROR),
+      (moment) =>
+        (shareIn(proof, light, moment) ?? 0) >
+        Math.max(1.1 * (shareIn(own, light, moment) ?? ownWorst), MOST_VISIBLE_ERROR),
     );
     return isDearer || looksWorse || added.some((finding) => finding.light === light.name);
   });
@@ -98,15 +112,15 @@ function helps(proof: JudgedTrial, own: JudgedTrial): boolean {
 /**
  * The proof if it helps, and harms nothing. Otherwise each harmed light keeps its own settings, if that harms nothing in turn.
  * Undefined where the scene is best left as it is.
- * @param ownFor The scene with its own settings, under at least the checks of these findings.
+ * @param ownFor The scene with its own settings, under the checks and in the views where this trial shows something.
  */
 export async function withoutHarm<Run extends JudgedTrial>(
   proof: Run,
   prove: (changes: Change[]) => Promise<Run>,
-  ownFor: (findings: Finding[]) => Promise<JudgedTrial>,
+  ownFor: (trial: Run) => Promise<JudgedTrial>,
 ): Promise<Run | undefined> {
   const harmOf = async (trial: Run): Promise<{ isHarmless: boolean; lights: LightResult[] }> => {
-    const own = await ownFor(trial.judged.findings);
+    const own = await ownFor(trial);
     const lights = harmedLights(trial, own);
     return { isHarmless: lights.length + addedFindings(trial, own).length === 0 && helps(trial, own), lights };
   };

@@ -194,3 +194,6 @@ test('a sun that follows a player is measured by walking, or said not to be', as
   expect(['snapped', 'unusual'].map((name) => /not measured.*--hold/.test(notesOf(name)))).toEqual([false, true]);
   await expectOutcomes({ held: ['walking/unusualKey', 'shimmer'] }, 'shimmer', ['--hold', 'KeyI']);
 });
+
+test('orbit views are judged unless the app overrules its controls', () =>
+  expectOutcomes({ idle: ['walking/idleOrbit', 'missing'], overruled: ['walking/overruledOrbit', 'pass'] }, 'truth'));

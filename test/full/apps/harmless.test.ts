@@ -72,3 +72,24 @@ test.runIf(process.platform === 'linux')('a crash for lack of fonts is named', a
   const { code, output } = await shadowcheck(folder, ['run', url, '--check', 'resources', ...SMALL], env);
   expect([code, output]).toEqual([3, expect.stringContaining('a machine with no fonts')]);
 });
+
+test('a caster may be disposed of in the frame that drew it', async () => {
+  const edit = `sun.shadow.bias = -0.004;
+    const holed = new THREE.DataTexture(new Uint8Array(4).fill(255));
+    Object.assign(crate.material, { map: holed, alphaTest: 0.5 });
+    const renew = () => {
+      crate.geometry.dispose();
+      crate.geometry = crate.geometry.clone();
+      holed.dispose();
+      holed.needsUpdate = true;
+      requestAnimationFrame(renew);
+    };
+    holed.needsUpdate = true;
+    setTimeout(() => requestAnimationFrame(renew))`;
+  const pages = { webgl: yardApp(edit), webgpu: yardApp(edit, { isNode: true }) };
+  const { report, output } = await runPages(pages, JUDGING);
+  expect(
+    Object.keys(pages).map((name) => outcomeOf(report, name)),
+    output,
+  ).toEqual(['detachment', 'detachment']);
+});

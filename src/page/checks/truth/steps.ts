@@ -3,6 +3,7 @@ import type { Stretch, Taken, TruthStop } from '../../../model/evidence/truth-sa
 import type { LaterFrame, NamedAim, SceneSize } from '../../../model/protocol/calls.ts';
 import { threshold } from '../../../model/thresholds.ts';
 import type { CasterVertices } from '../../renderer/caster-geometry.ts';
+import { freePostponed, postponeFrees } from '../../renderer/postponed-frees.ts';
 import { showsSurfaces } from '../../renderer/read-surface.ts';
 import {
   areShadowsHeld,
@@ -80,12 +81,21 @@ async function render(
       return isDropped;
     });
     if (!showsSurfaces(call)) return null;
+    postponeFrees();
     const sampled = await takeSample(call, shadowHistory(), { toneMapping, toneMappingExposure });
     all.push(sampled);
     return sampled;
-  }).finally(() => dropCalls(null));
+  })
+    .catch((error) => {
+      release();
+      throw error;
+    })
+    .finally(() => dropCalls(null));
   for (const sampled of all) if (sampled !== taken) sampled?.geometry.dispose();
-  if (!taken) return null;
+  if (!taken) {
+    release();
+    return null;
+  }
   const picture =
     isOnCanvas && director.rasterise === 'all'
       ? await readPicture(director, backdropOf(director.stage.renderer.domElement)).catch(() => undefined)
@@ -94,8 +104,8 @@ async function render(
   const mayMove = keyboard?.isWatched() || castersOf(scene).some((caster) => 'skeleton' in caster);
   const sample = { ...taken.finish(), picture, mayMove };
   const hasCutOuts = sample.geometry.draws.some(({ opacity }) => opacity === 'shader');
-  if (hasCutOuts) cutOuts = taken.geometry;
-  else taken.geometry.dispose();
+  cutOuts = taken.geometry;
+  if (!hasCutOuts) release();
   return { sample, hasCutOuts };
 }
 
@@ -207,4 +217,5 @@ export const opacities = (_: Director, questions: Uint32Array): Promise<Float32A
 export function release(): void {
   cutOuts?.dispose();
   cutOuts = undefined;
+  freePostponed();
 }

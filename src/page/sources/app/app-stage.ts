@@ -13,7 +13,7 @@ import type { SetupLog, Tick } from '../../stage/scene-module.ts';
 import type { Stage } from '../../stage/stage.ts';
 import { type Pose, poseOf } from '../../three/camera-pin.ts';
 import type { AppFrames } from './app-frames.ts';
-import { type Controls, ControlsProxy, orbitOf } from './controls.ts';
+import { type Controls, ControlsProxy } from './controls.ts';
 import { holdKeys, watchesHeldKeys } from './keyboard.ts';
 import { isInWindow, screensToScroll, scrollTo } from './scrolling.ts';
 import type { Sighting } from './sightings.ts';
@@ -49,7 +49,7 @@ export class AppStage implements Stage {
   };
   readonly cameras: Record<string, Camera>;
   keepsHistory: boolean;
-  readonly orbit?: Orbit;
+  orbit?: Orbit;
   readonly log: SetupLog = { notes: [], numbers: {} };
   private readonly frames: AppFrames;
   private readonly plan: CasePlan;
@@ -67,7 +67,6 @@ export class AppStage implements Stage {
     this.keyboard = { isWatched: watchesHeldKeys, hold: (codes) => holdKeys(view.renderer.domElement, codes) };
     this.frames = frames;
     this.plan = plan;
-    this.orbit = orbitOf(controls);
     this.controls = new ControlsProxy(controls, this.camera);
   }
 

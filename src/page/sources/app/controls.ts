@@ -1,6 +1,6 @@
 import type { Camera, Scene, Vector3 } from 'three/webgpu';
 import type { Orbit } from '../../stage/orbit.ts';
-import { poseOf } from '../../three/camera-pin.ts';
+import { poseOf, savePlace } from '../../three/camera-pin.ts';
 
 /** What three's controls, and those modelled on them, have in common. */
 export interface Controls extends Partial<Orbit> {
@@ -14,6 +14,29 @@ export const orbitOf = (all: Controls[]): Orbit | undefined =>
   all.find((each): each is Orbit =>
     Boolean(each.enabled && each.enableRotate && each.target && 'minAzimuthAngle' in each),
   );
+
+/** Controls aim the camera to well within this. */
+const AIMED_COSINE = Math.cos(0.01);
+
+/**
+ * Runs a frame, and returns the orbit unless the app overrules it in every frame, as a game that has kept its debugging
+ * controls does. Controls leave the camera aimed at their target, so such an app turns it away again.
+ */
+export async function usableOrbit(all: Controls[], runFrame: () => Promise<void>): Promise<Orbit | undefined> {
+  const orbit = orbitOf(all);
+  const camera = (orbit as Controls | undefined)?.object;
+  const isAimed = (): boolean => {
+    if (!orbit || !camera) return true;
+    const towards = orbit.target.clone().sub(poseOf(camera).position).normalize();
+    return camera.getWorldDirection(towards.clone()).dot(towards) > AIMED_COSINE;
+  };
+  const putBack = orbit && camera && !isAimed() && savePlace(camera);
+  if (putBack) camera.lookAt(orbit.target);
+  await runFrame();
+  if (!isAimed()) return undefined;
+  if (putBack) putBack();
+  return orbit;
+}
 
 interface FiberState {
   controls: Controls | null;

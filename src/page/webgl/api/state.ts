@@ -1,4 +1,6 @@
-import { after, GL, type Gl, invoke } from './context.ts';
+import { freeOrPostpone } from '../../renderer/postponed-frees.ts';
+import { intercept } from '../../runtime/intercept.ts';
+import { after, GL, type Gl, invoke, isProbing } from './context.ts';
 
 /** Each setter of the state that a draw runs under, and the parameters that it sets. */
 const SETTERS = {
@@ -125,8 +127,12 @@ export class GlState implements Bindings {
     after(gl, 'bindTexture', ([target, texture]: [number, WebGLTexture | null]) => {
       this.textures[unit * 4 + targets.indexOf(target)] = texture;
     });
-    for (const method of ['deleteTexture', 'deleteBuffer'] as const)
+    for (const method of ['deleteTexture', 'deleteBuffer'] as const) {
       after(gl, method, ([resource]: [object | null]) => resource && this.deleted.add(resource));
+      intercept(gl, method, (free: (resource: object | null) => void, [resource]: [object | null]) =>
+        isProbing() ? free(resource) : freeOrPostpone(() => free(resource)),
+      );
+    }
   }
 
   private watchBuffers(): void {

@@ -1,3 +1,4 @@
+import { freeOrPostpone } from '../../renderer/postponed-frees.ts';
 import {
   describeBuffer,
   describeTexture,
@@ -27,8 +28,9 @@ export function watchResources(withStacks: boolean): void {
   };
   const release = (original: () => undefined, _: [], resource: GPUTexture | GPUBuffer): undefined => {
     const info = infos.get(resource);
-    if (info) liveResources.delete(info);
-    return original();
+    if (!info) return original();
+    liveResources.delete(info);
+    return freeOrPostpone(original);
   };
 
   intercept(GPUDevice.prototype, 'createTexture', (original, args) => {

@@ -50,7 +50,8 @@ export class AppWatch {
     const frames = new AppFrames(view, plan.target.refreshHz, this.work);
     const controls = this.controls.of(view);
     const orbit = await usableOrbit(controls, () => frames.learnPace());
-    const stage = Object.assign(new AppStage(view, frames, plan, controls, this.sightings.all), { orbit });
+    const stage = new AppStage(view, frames, plan, controls, this.sightings.all);
+    stage.orbit = orbit;
     stage.log.notes.push(...this.notesOn(view, app));
     const [missing] = this.census.failedLoads;
     if (missing) stage.log.notes.push(`The app could not load ${missing.slice(0, 200)}, and is checked without it.`);

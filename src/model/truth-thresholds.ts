@@ -47,6 +47,7 @@ export const TRUTH_THRESHOLDS = {
   ],
   'truth.veilOpacity': [0.8, 'ratio', 'shadows show through a surface that is no denser'],
   'truth.clearRoughness': [0.4, '', 'rougher glass is frosted, and may cast'],
+  'truth.weakLamp': [20, '', 'the intensity up to which a lamp that lights nothing was meant to have no falloff'],
   'truth.maxLookupShift': [0.15, 'ratio', 'of its distance: a lookup that is moved further is no ripple'],
   'truth.lostShadows': [0.75, 'ratio', 'where so much of all shadow lands on what receives none, a flag was forgotten'],
   'truth.cutOffShadow': [0.25, 'ratio', "a map that leaves out more of a stand-in's shadow has cut it off"],

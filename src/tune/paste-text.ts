@@ -12,7 +12,7 @@ export interface Places {
 /** The properties that A-Frame's `light` component sets, and would set back. Its angle is in degrees. */
 function attributeOf({ property, to }: Change): string | undefined {
   if (property === 'angle') return `angle: ${Math.round((Number(to) * 180) / Math.PI)}`;
-  if (!/^(distance|intensity|shadow\.(bias|radius|mapSize\.\w+|camera\.\w+))$/.test(property)) return undefined;
+  if (!/^(distance|shadow\.(bias|radius|mapSize\.\w+|camera\.\w+))$/.test(property)) return undefined;
   return `${property.replace('mapSize', 'map').replace(/\.(\w)/g, (_, letter) => letter.toUpperCase())}: ${to}`;
 }
 

@@ -222,18 +222,6 @@ test('texels that nobody can see are saved', async () => {
   expect(await tune({ own: { size: 4096 } })).toMatchObject({ faults: [], size: 1024 });
 });
 
-test('a light too dim to show a shadow is left alone where another shows one', async () => {
-  const dim = { name: 'dim', path: [1], checked: 0 };
-  const judge = (samples) => {
-    const lights = samples.flatMap(({ lights }) => lights);
-    const fix = lights.flatMap((light) => onLight(light, { intensity: 3 }, 'why'));
-    const isBlind = lights.every(({ checked }) => checked === 0);
-    return { findings: isBlind ? [{ verdict: 'fail', view: 'default', frame: 0, fix }] : [], numbers: {} };
-  };
-  const brightens = async (suns) => (await tune(suns, { judge })).search.tried.has('intensity');
-  expect([await brightens([dim]), await brightens([{}, dim])]).toEqual([true, false]);
-});
-
 test('a fault of logic is not hidden under another map', async () => {
   const { search } = await tune({ span: 16, cause: 'missing/target-left-behind' });
   expect([search.changes, search.trials]).toEqual([[], 0]);

@@ -204,9 +204,6 @@ export class Search {
   }
 
   private isSearched({ light }: Score): boolean {
-    const shows = ({ checked, faults }: LightResult): boolean => checked > 0 || faults.length > 0;
-    // A light that shows no shadow is a fault only where none does. Beside others, it is dim by choice.
-    if (!shows(light) && lightsOf(this.seen).some(shows)) return false;
     return FOLLOW_THEIR_LIGHT.test(light.topology) && !causesOf(light).some((cause) => OF_LOGIC.includes(cause));
   }
 

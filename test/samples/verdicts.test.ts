@@ -97,13 +97,6 @@ test.each([
   expect(findings[0].hint).toMatch(hint);
 });
 
-test.each(RENDERERS)('on %s, a faint lamp is given an intensity for its distance', async (renderer) => {
-  const { lights, findings } = await judged(renderer, 'setup-lamp-too-faint');
-  const [{ property, from, to }] = findings[0].fix;
-  expect([property, from]).toEqual(['intensity', 1]);
-  expect(to / lights[0].nearestMetres ** 2).toBeCloseTo(Math.PI, 0);
-});
-
 test('a small player fails by his own shadow, where the picture would pass', async () => {
   const { budgets } = await judged('webgl', 'detachment-small-player');
   expect(budgets.map(({ metric, verdict }) => [metric, verdict])).toEqual([

@@ -2,15 +2,13 @@ import { sum } from 'simple-statistics';
 import type { Finding } from '../../model/result/finding.ts';
 import { formatAmount } from '../../model/result/format-amount.ts';
 import { TRUTH } from '../../model/truth-thresholds.ts';
-import { onLight, round } from '../../truth/explain/changes.ts';
+import { onLight } from '../../truth/explain/changes.ts';
 import type { CheckContext } from '../check.ts';
 import { placeOf, type Shot, subjectOf } from './diagnose.ts';
 
 type Waived = CheckContext['waived'];
 
 const NAMES_SAID = 6;
-/** Under it, three shows a surface that faces the light in its own colour. */
-const FULL_IRRADIANCE = Math.PI;
 const NO_LIGHT = ['The scene has no shadow-casting light.', 'Set castShadow on a directional, spot or point light.'];
 const NO_PIXEL = [
   'No pixel in view both receives shadows and is lit by a light that casts them.',
@@ -25,16 +23,11 @@ export const NO_SHADOW: Finding = {
   hint: 'Set castShadow on each mesh, aim a view at where the shadows fall, and see that no other light drowns them.',
 };
 
-/** A faint lamp gets the intensity that its falloff asks for. One that has as much is faint for another reason. */
+/** Only a weak lamp loses its falloff, since a strong one would dazzle. */
 function furtherReach(light: Shot['light']): Finding['fix'] {
-  const { intensity: own = Number.POSITIVE_INFINITY, decay = 2 } = light.settings ?? {};
-  const intensity = round(FULL_IRRADIANCE * (light.nearestMetres ?? 0) ** decay);
+  const isWeak = (light.settings?.intensity ?? Number.POSITIVE_INFINITY) <= TRUTH.weakLamp;
   const changes = light.isFaint
-    ? onLight(
-        light,
-        light.nearestMetres && intensity > own ? { intensity } : {},
-        'the lamp lights what is nearest to it in full',
-      )
+    ? onLight(light, isWeak ? { decay: 0 } : {}, 'the lamp reaches as far as it did before r155')
     : onLight(light, { distance: 0 }, 'the lamp reaches the scene');
   return changes.length > 0 ? changes : undefined;
 }

@@ -152,8 +152,6 @@ const lightResultSchema = z.object({
   unlit: z.number().optional(),
   /** Whether its map reaches some of those, so that neither its aim nor its `distance` is to blame. */
   isFaint: z.boolean().optional(),
-  /** Where it is faint: how far it is from what it should light most. */
-  nearestMetres: z.number().optional(),
   /** Together they are the measured error, each pixel once. */
   faults: z.array(faultSchema),
   /** The shadows that fail by themselves, each with the index of the fault that holds most of its error. */

@@ -29,7 +29,7 @@ export function propertiesOf({ box, range, settings }: LightResult): Properties 
     ...boxProperties(box),
     distance: range,
     angle: settings?.angle,
-    intensity: settings?.intensity,
+    decay: settings?.decay,
     'shadow.focus': settings?.focus,
     'shadow.bias': settings?.bias,
     'shadow.normalBias': settings?.normalBias,

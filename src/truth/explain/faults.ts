@@ -6,7 +6,7 @@ import type { Measure } from '../measure/measure-light.ts';
 import type { PixelFacts } from '../measure/pixel-facts.ts';
 import type { Blame } from './cause.ts';
 import { errorFactsOf } from './error-facts.ts';
-import { nearestMetresOf, needsOf, reachOf } from './reach.ts';
+import { needsOf, reachOf } from './reach.ts';
 import { type CAUSES, causeOf } from './registry.ts';
 
 /** Some pixels of a measure's error, with their cause. */
@@ -66,7 +66,6 @@ export function explain(measure: Measure, causes: typeof CAUSES): { result: Expl
     hasMoved: movedAgo !== undefined,
     hasMovers: objects.some(({ changedAgo, isShaderDriven }) => changedAgo !== undefined || isShaderDriven),
     mayMove: comparison.sample.mayMove,
-    nearestMetres: figures.isFaint ? nearestMetresOf(comparison) : undefined,
     reach: reachOf(comparison),
     shadowless: unflagged.map((own) => ({ ...named(objects[own.object]), flag: own.flag, pixels: own.pixels.length })),
     faults: faults.map(({ fault }) => fault),

@@ -2,7 +2,7 @@ import { extent, quantile } from 'simple-statistics';
 import { someOf } from '../../model/collections.ts';
 import type { Triple } from '../../model/config/plan.ts';
 import type { LightResult, Needs } from '../../model/evidence/truth.ts';
-import { clipOf, depthAlongLight, isInAMap, type MapFacts, texelWidthAt } from '../../model/geometry/light-facts.ts';
+import { clipOf, depthAlongLight, type MapFacts, texelWidthAt } from '../../model/geometry/light-facts.ts';
 import { length, minus } from '../../model/geometry/vector.ts';
 import { BLOCKED, type Comparison } from '../measure/comparison.ts';
 import type { Box } from '../rays/casters.ts';
@@ -23,14 +23,6 @@ export function needsOf({ light }: Comparison, map: MapFacts, points: Triple[]):
       : depthAlongLight(light.box, map, point);
   const [x, y] = [0, 1].map((axis) => rangeOf((point) => clipOf(map, point)[axis]));
   return { x, y, depthMetres: rangeOf(depthOf) };
-}
-
-/** From a light to the nearest tenth of the surfaces in view that its map holds. */
-export function nearestMetresOf({ light, surface }: Comparison): number | undefined {
-  const shown = Array.from({ length: surface.pixels }, (_, pixel) => pixel).filter((at) => surface.drawAt(at) >= 0);
-  const points = someOf(shown, SHADOW_PROBES).map((pixel) => surface.positionAt(pixel));
-  const distances = points.flatMap((point) => (isInAMap(light, point) ? length(minus(point, light.position)) : []));
-  return distances.length > 0 ? quantile(distances, 0.1) : undefined;
 }
 
 const cornersOf = (box: Box): Triple[] =>
